@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.22)
+project(warpmark VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+# The grader waits for compilers and programs; only the virtual GPU asks for more than -O1.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+
+option(WARPMARK_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wnon-virtual-dtor -Wno-missing-field-initializers)
+if(WARPMARK_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(CUDAToolkit 12)
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+# The program finds its helpers and its bundled data beside itself.
+set(WARPMARK_HELPER_DIR "${PROJECT_BINARY_DIR}/libexec")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
+foreach(folder specs exercises reference student_template)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/${folder}" SYMBOLIC)
+endforeach()
+
+include(cmake/Modules.cmake)
+add_subdirectory(reference/models)
+add_subdirectory(grader)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,177 @@
+#include "support/text.hpp"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <sstream>
+
+namespace warpmark {
+namespace {
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+/// Bytes that are not valid in `encoding` become U+FFFD.
+std::string convert_to_utf8(std::string input, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) return input;
+  std::string output(input.size() * 4, '\0');
+  char* in = input.data();
+  char* out = output.data();
+  size_t in_left = input.size();
+  size_t out_left = output.size();
+  while (iconv(converter, &in, &in_left, &out, &out_left) == size_t(-1) && in_left > 0) {
+    out = std::copy_n("\uFFFD", 3, out);
+    out_left -= 3;
+    ++in;
+    --in_left;
+  }
+  iconv_close(converter);
+  output.resize(output.size() - out_left);
+  return output;
+}
+
+/// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
+size_t sequence_length(std::string_view text) {
+  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
+  const unsigned char lead = byte(0);
+  if (lead < 0x80) return 1;
+  const size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  for (size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0) != 0x80) return 0;
+  }
+  const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
+  const bool no_character = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
+  return overlong || no_character ? 0 : length;
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const size_t length = sequence_length(text);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+const char* guess_encoding(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == 0)) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0)) return "UTF-16BE";
+  return is_utf8(bytes) ? "UTF-8" : "WINDOWS-1252";
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.emplace_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::vector<std::string> split_words(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  std::vector<std::string> words;
+  for (std::string word; stream >> word;) words.push_back(word);
+  return words;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string result;
+  for (const auto& part : parts) {
+    if (&part != parts.data()) result += separator;
+    result += part;
+  }
+  return result;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  std::string result;
+  size_t done = 0;
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
+  }
+  return done == 0 ? std::move(text) : result.append(text, done);
+}
+
+std::string counted(uint64_t count, std::string_view singular, std::string_view plural) {
+  if (count == 1) return fmt::format("1 {}", singular);
+  return plural.empty() ? fmt::format("{} {}s", count, singular)
+                        : fmt::format("{} {}", count, plural);
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
+  if (choices.empty()) return "";
+  const auto distance = [&](const std::string& choice) { return edit_distance(word, choice); };
+  const std::string nearest = std::ranges::min(choices, {}, distance);
+  if (distance(nearest) <= (word.size() + 1) / 3)
+    return fmt::format(" Did you mean '{}'?", nearest);
+  return fmt::format(" Use one of: {}.", join(choices, ", "));
+}
+
+std::string decode_text(std::string_view bytes) {
+  std::string text = convert_to_utf8(std::string(bytes), guess_encoding(bytes));
+  return replace_all(replace_all(replace_all(text, "\uFEFF", ""), "\r\n", "\n"), "\r", "\n");
+}
+
+std::string printable(std::string_view text, size_t limit) {
+  std::string result;
+  while (!text.empty() && result.size() < limit) {
+    const size_t length = sequence_length(text);
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const bool control =
+        (lead < 0x20 && lead != '\n' && lead != '\t') || lead == 0x7F ||
+        (length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0);
+    if (lead != '\r') result += length == 0 || control ? "\uFFFD" : text.substr(0, length);
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return text.empty() ? result : result + " …";
+}
+
+std::string shell_word(std::string_view word) {
+  const auto plain = [](char c) {
+    return is_letter(c) || is_digit(c) || contains("_-./=+:,", {&c, 1});
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
+  return fmt::format("'{}'", replace_all(std::string(word), "'", "'\\''"));
+}
+
+}  // namespace warpmark

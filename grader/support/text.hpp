@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpmark {
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+bool is_digit(char c);
+bool is_letter(char c);
+std::vector<std::string> split(std::string_view text, char separator);
+std::vector<std::string> split_words(std::string_view text);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// "1 launch", "3 launches"; `plural` defaults to the singular and an s.
+std::string counted(uint64_t count, std::string_view singular, std::string_view plural = {});
+
+/// " Did you mean 'x'?" for a near miss, or else the list of choices.
+std::string suggest(std::string_view word, const std::vector<std::string>& choices);
+
+/// UTF-8 with LF line ends, from UTF-8, UTF-16 or Windows-1252, with or without a byte order mark.
+std::string decode_text(std::string_view bytes);
+/// Valid UTF-8 without control characters other than tab and newline, cut to about `limit` bytes.
+std::string printable(std::string_view text, size_t limit = 4000);
+/// The word as a POSIX shell must be given it.
+std::string shell_word(std::string_view word);
+
+}  // namespace warpmark

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace warpmark::models {
+
+/// A calculation that makes no sense: unlike dimensions added, or a figure the machine lacks.
+struct ModelError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Exponents of the base units.
+struct Dimension {
+  int second = 0;
+  int byte = 0;
+  int flop = 0;
+  int cycle = 0;
+  bool operator==(const Dimension&) const = default;
+};
+
+inline constexpr Dimension kNumber{};
+inline constexpr Dimension kTime{.second = 1};
+inline constexpr Dimension kBytes{.byte = 1};
+inline constexpr Dimension kFlops{.flop = 1};
+inline constexpr Dimension kCycles{.cycle = 1};
+inline constexpr Dimension kBandwidth{.second = -1, .byte = 1};
+inline constexpr Dimension kFlopRate{.second = -1, .flop = 1};
+inline constexpr Dimension kFrequency{.second = -1, .cycle = 1};
+
+/// A value in base units: seconds, bytes, floating-point operations and cycles.
+struct Quantity {
+  double value = 0;
+  Dimension dimension;
+};
+
+Quantity operator+(Quantity a, Quantity b);
+Quantity operator-(Quantity a, Quantity b);
+Quantity operator*(Quantity a, Quantity b);
+Quantity operator*(double factor, Quantity a);
+Quantity operator/(Quantity a, Quantity b);
+Quantity power(Quantity base, Quantity exponent);
+
+/// The value in base units; throws unless the quantity has that dimension.
+double value_as(Quantity quantity, Dimension dimension);
+
+/// "a time", "a bandwidth", ...
+std::string describe(Dimension dimension);
+/// Up to `digits` significant digits, with an exponent only for extreme values.
+std::string format_number(double value, int digits = 5);
+/// With the SI prefix that suits the value: "13.981 ms".
+std::string to_string(Quantity quantity, int digits = 5);
+
+}  // namespace warpmark::models
