@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "wire/protocol.hpp"
+
+/// The student's side of the connection. It keeps nothing that a mark depends on.
+namespace warpmark::preload {
+
+struct Message {
+  wire::Verb verb{};
+  std::array<uint64_t, 10> arguments{};
+  std::string_view payload;
+  /// The stack to report, if not the present one.
+  const wire::Stack* stack = nullptr;
+};
+
+struct Answer : wire::Reply {
+  std::string payload;
+};
+
+/// False in a child of the program, which keeps the real clocks and has no GPU.
+bool is_connected();
+/// Also moves the pageable bytes of a copy. Ends the process if the virtual GPU has ended the run.
+Answer ask(const Message& message);
+wire::Stack capture_stack();
+
+inline uint64_t word(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+
+}  // namespace warpmark::preload

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ptx/lexer.hpp"
+#include "ptx/module.hpp"
+
+namespace warpmark::ptx {
+
+/// The state space that a directive such as ".shared" declares, if it is one.
+std::optional<Space> declared_space(std::string_view directive);
+
+/// Reads what follows the state space: ".align 8 .b8 table[16] = {1, 2}", without the semicolon.
+Variable parse_variable(Lexer& lexer, Space space);
+
+/// Reads "+8", "+-8" or "-8" where one follows.
+int64_t parse_offset(Lexer& lexer);
+
+}  // namespace warpmark::ptx

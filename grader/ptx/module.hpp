@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// PTX as a tree, with every name inside a function resolved. It gives no meaning to opcodes.
+namespace warpmark::ptx {
+
+/// PTX that is malformed, or that uses something the virtual GPU lacks; the message names it.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Type {
+  enum Kind : uint8_t { Bits, Unsigned, Signed, Float, Predicate };
+  Kind kind = Bits;
+  uint8_t bytes = 4;
+  bool operator==(const Type&) const = default;
+};
+
+enum class Space : uint8_t { Generic, Global, Const, Shared, Local, Param };
+
+std::optional<Type> parse_type(std::string_view name);
+std::optional<Space> parse_space(std::string_view name);
+
+struct Variable {
+  /// A place in the initial bytes that holds the address of another symbol.
+  struct Pointer {
+    uint64_t at = 0;
+    std::string symbol;
+    int64_t addend = 0;
+  };
+  std::string name;
+  Space space = Space::Global;
+  uint64_t bytes = 0;
+  uint64_t alignment = 1;
+  bool is_extern = false;
+  bool is_managed = false;
+  std::string initial;
+  std::vector<Pointer> pointers;
+};
+
+struct Operand {
+  enum Kind : uint8_t {
+    Register,  // value: index into Function::registers
+    Variable,  // value: index into Function::variables
+    Label,     // value: index into Function::instructions
+    Name,      // a special register, or a variable or function of the module
+    Integer,
+    Single,   // value: the bits of a float
+    Double,   // value: the bits of a double
+    List,     // {a, b}, (a, b) or a|b
+    Address,  // [items[0] + offset]
+    Sink,
+  };
+  Kind kind = Sink;
+  bool negated = false;
+  uint64_t value = 0;
+  int64_t offset = 0;
+  std::string name;
+  std::vector<Operand> items;
+};
+
+struct Instruction {
+  /// "ld.global.f64"
+  std::string opcode;
+  std::optional<Operand> guard;
+  std::vector<Operand> operands;
+  /// Index into Module::locations, or -1.
+  int location = -1;
+};
+
+struct Function {
+  std::string name;
+  bool is_kernel = false;
+  bool is_defined = false;
+  uint64_t max_threads = 0;
+  std::vector<Type> registers;
+  std::vector<Variable> variables;
+  std::vector<size_t> parameters;  // indices into `variables`
+  std::vector<size_t> results;
+  std::vector<Instruction> instructions;
+};
+
+struct Location {
+  int file = 0;
+  int line = 0;
+  /// The place this code was inlined at: an index into Module::locations, or -1.
+  int caller = -1;
+};
+
+struct Module {
+  std::vector<Variable> variables;
+  std::vector<Function> functions;
+  std::vector<Location> locations;
+  std::map<int, std::string> files;
+};
+
+Module parse(std::string_view text);
+
+}  // namespace warpmark::ptx

@@ -1,0 +1,50 @@
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "trace/settings.hpp"
+#include "trace/trace.hpp"
+
+namespace warpmark::trace {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stack, addresses, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Allocation, address, bytes, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kind, stack, issued, returned, start, end, error, refusal,
+                                   target, source, bytes, launch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, where, detail, count, fatal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect::Run, begin, end, power, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect, type, element_bytes, source, target, runs, scattered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, store, grid, block, shape, reads, writes,
+                                   seconds, global_load_sectors, global_store_sectors,
+                                   shared_bank_conflicts, faults, replay_skipped, effect)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, signal, stack, address, on_device_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, launches, crash,
+                                   reused_launches, unsupported, endless, out_of_host_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
+                                   launch_budget, run_budget, fast, adds_host_time, reuses_launches,
+                                   replay_factor, seed)
+
+namespace {
+
+std::string dump(const nlohmann::json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class T>
+T read(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text).get<T>();
+  } catch (const nlohmann::json::exception& error) {
+    throw CannotRun(std::string("the virtual GPU's record is unreadable: ") + error.what());
+  }
+}
+
+}  // namespace
+
+std::string to_json(const Trace& trace) { return dump(nlohmann::json(trace)); }
+std::string to_json(const Settings& settings) { return dump(nlohmann::json(settings)); }
+Trace trace_from_json(std::string_view text) { return read<Trace>(text); }
+Settings settings_from_json(std::string_view text) { return read<Settings>(text); }
+
+}  // namespace warpmark::trace

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace warpmark::trace {
+
+/// Factors on the virtual machine's times. Figures that come from a timer must follow them.
+struct Slowdown {
+  double upload = 1;
+  double compute = 1;
+  double download = 1;
+};
+
+/// What the virtual GPU is asked to be and to record.
+struct Settings {
+  std::string machine_name;
+  /// The machine file's figures, in base units.
+  std::map<std::string, double> figures;
+  Slowdown slowdown;
+  /// Source files below this folder are the submission's own.
+  std::string source_root;
+  /// Warp instructions that one launch, and the whole run, may take.
+  uint64_t launch_budget = 0;
+  uint64_t run_budget = 0;
+  /// Spreads blocks over all cores.
+  bool fast = false;
+  bool adds_host_time = false;
+  /// Gives a repeated launch the time of its first run, and does not compute it again.
+  bool reuses_launches = false;
+  /// Unless 0, each different launch is replayed to see where it multiplies by this factor.
+  double replay_factor = 0;
+  uint64_t seed = 0;
+};
+
+std::string to_json(const Settings& settings);
+Settings settings_from_json(std::string_view text);
+
+}  // namespace warpmark::trace

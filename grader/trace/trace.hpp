@@ -1,0 +1,180 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The record of one run. Times are seconds since the program's start.
+namespace warpmark::trace {
+
+struct SourceLine {
+  std::string file;  // relative to the submission; empty if unknown
+  int line = 0;
+  bool operator==(const SourceLine&) const = default;
+};
+
+using Dim3 = std::array<uint32_t, 3>;
+inline uint64_t volume(const Dim3& d) { return uint64_t{d[0]} * d[1] * d[2]; }
+
+/// Where the host program stood when it made a call.
+struct Stack {
+  std::vector<uint64_t> addresses;  // in the executable, innermost first
+  std::vector<SourceLine> lines;    // the submission's own, innermost first
+};
+
+enum class MemoryKind { Device, Pinned, Managed, Variable };
+
+struct Allocation {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  MemoryKind kind = MemoryKind::Device;
+  bool holds(uint64_t at) const { return at >= address && at - address < bytes; }
+};
+
+enum class CallKind {
+  Allocate,
+  Free,
+  Upload,
+  Download,
+  DeviceCopy,
+  Fill,
+  Launch,
+  Wait,
+  ReadClock,
+  RecordEvent,
+  ReadEvents,  // the time between two events
+  Other,
+};
+
+/// Why a call was refused, where a check needs more than CUDA's error code.
+enum class Refusal { None, Overrun, WrongDirection, Configuration, NotReady, EarlierFault };
+
+struct Call {
+  CallKind kind = CallKind::Other;
+  int stack = 0;
+  /// On the host.
+  double issued = 0;
+  double returned = 0;
+  /// On the device. A clock read or a recorded event has its time stamp in both.
+  double start = 0;
+  double end = 0;
+  int error = 0;
+  Refusal refusal = Refusal::None;
+  /// Addresses; for ReadEvents, the indices of the calls that recorded the two events.
+  uint64_t target = 0;
+  uint64_t source = 0;
+  /// For ReadClock, the clock's resolution in nanoseconds.
+  uint64_t bytes = 0;
+  /// For a launch: its index in Trace::launches.
+  int launch = -1;
+};
+
+/// Something that a kernel did wrong, once for each instruction that did it.
+struct Fault {
+  enum Kind {
+    OutOfBounds,
+    WildAddress,
+    Misaligned,
+    Trap,
+    Assertion,
+    StackOverflow,
+    Deadlock,
+    OverBudget
+  };
+  Kind kind = OutOfBounds;
+  SourceLine where;
+  /// The first occurrence, in words.
+  std::string detail;
+  uint64_t count = 0;
+  /// Whether it ended the kernel and left the device in error.
+  bool fatal = false;
+};
+
+enum class ElementType { None, Double, Float, Int32, Int64 };
+
+/// What a launch does to each element of its array, shown by a replay on seeded data.
+struct Effect {
+  /// In place of a power: the element keeps what it held, or gets a value that is no power.
+  static constexpr int kUntouched = -1;
+  static constexpr int kRounded = -2;  // right but for a trip through single precision
+  static constexpr int kOther = -3;
+  /// Elements [begin, end) were multiplied by the factor `power` times.
+  struct Run {
+    uint64_t begin = 0;
+    uint64_t end = 0;
+    int power = 0;
+    /// The first element, before and after.
+    double before = 0;
+    double after = 0;
+  };
+  /// None: the launch does not turn one array into another, or was not replayed.
+  ElementType type = ElementType::None;
+  int element_bytes = 0;
+  /// Indices into Trace::allocations.
+  int source = -1;
+  int target = -1;
+  std::vector<Run> runs;
+  /// The runs stop before the array's end, because there were too many.
+  bool scattered = false;
+};
+
+/// A kernel with its configuration and arguments; repeated launches share one.
+struct Launch {
+  std::string kernel;
+  SourceLine where;
+  /// The line of its busiest store to global memory.
+  SourceLine store;
+  Dim3 grid{};
+  Dim3 block{};
+  /// Equal for launches that differ in their pointer arguments at most.
+  int shape = 0;
+  /// Indices into Trace::allocations.
+  std::vector<int> reads;
+  std::vector<int> writes;
+  /// What the launch adds to a queue of launches.
+  double seconds = 0;
+  uint64_t global_load_sectors = 0;
+  uint64_t global_store_sectors = 0;
+  uint64_t shared_bank_conflicts = 0;
+  std::vector<Fault> faults;
+  /// A replay was asked for and left out, as there were too many different launches.
+  bool replay_skipped = false;
+  Effect effect;
+};
+
+struct Crash {
+  int signal = 0;
+  int stack = 0;
+  uint64_t address = 0;
+  bool on_device_memory = false;
+};
+
+struct Trace {
+  int format = 1;
+  std::vector<Call> calls;
+  std::vector<Stack> stacks;
+  std::vector<Allocation> allocations;
+  std::vector<Launch> launches;
+  Crash crash;
+  /// Launches that took the time of an identical earlier one and computed nothing.
+  uint64_t reused_launches = 0;
+  /// Why the virtual GPU ended the run, if it did: something it lacks, or a program without end.
+  std::string unsupported;
+  std::string endless;
+  bool out_of_host_memory = false;
+
+  /// The index of the allocation that holds the address, or -1.
+  int allocation_at(uint64_t address) const;
+  /// The innermost line of the submission on the call's stack.
+  SourceLine line_of(const Call& call) const;
+  /// The line at which `call` parts from `other`, so that a shared helper is not blamed.
+  SourceLine line_apart_from(const Call& call, const Call& other) const;
+};
+
+std::string to_json(const Trace& trace);
+/// Throws CannotRun for anything but a trace.
+Trace trace_from_json(std::string_view text);
+
+}  // namespace warpmark::trace

@@ -1,0 +1,8 @@
+warpmark_module(vgpu USES ptx support trace wire LIBRARIES Threads::Threads)
+# Results must be those of the PTX: no fused operations that it did not ask for.
+target_compile_options(warpmark_vgpu PRIVATE -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing
+                       $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+
+add_executable(warpmark-vgpu main.cpp)
+target_link_libraries(warpmark-vgpu PRIVATE warpmark_vgpu)
+set_target_properties(warpmark-vgpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")

@@ -1,0 +1,263 @@
+#include "vgpu/decode/emitter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ptx/lexer.hpp"
+#include "support/text.hpp"
+#include "vgpu/decode/special_registers.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+using ptx::Operand;
+using ptx::Space;
+
+constexpr uint64_t kMostRegisterBytes = uint64_t{64} << 20;
+constexpr uint64_t kMostFrameBytes = uint64_t{512} << 10;
+constexpr uint64_t kMostParameterBytes = 32768;
+
+unsigned width_of(ptx::Type type) {
+  if (type.kind == ptx::Type::Predicate) return 0;
+  return type.bytes > 4 ? 8 : 4;
+}
+
+/// Puts a variable at the end of a space that is `used` bytes long so far.
+uint32_t place(const ptx::Variable& variable, uint32_t& used, uint64_t most) {
+  const uint64_t offset = round_up(used, variable.alignment);
+  if (offset + variable.bytes > most)
+    throw ptx::Unsupported("a variable as large as " + printable(variable.name, 80));
+  used = static_cast<uint32_t>(offset + variable.bytes);
+  return static_cast<uint32_t>(offset);
+}
+
+}  // namespace
+
+Emitter::Emitter(const Image& image, Kernel& kernel)
+    : image_(image), kernel_(kernel), carry_(allocate(0)), dynamic_shared_(allocate(8)) {
+  kernel_.frame_pointer = allocate(8);
+}
+
+Slot Emitter::allocate(unsigned width) {
+  const auto slot =
+      static_cast<Slot>(round_up(kernel_.register_bytes, width == 0 ? sizeof(Mask) : 64));
+  kernel_.register_bytes = slot + std::max<uint32_t>(width * kLanes, sizeof(Mask));
+  if (kernel_.register_bytes > kMostRegisterBytes)
+    throw ptx::Unsupported("a kernel with so many registers");
+  return slot;
+}
+
+DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol) {
+  symbol_ = &symbol;
+  const ptx::Function& function = *symbol.function;
+  registers_.clear();
+  for (const ptx::Type type : function.registers)
+    registers_.push_back({allocate(width_of(type)), width_of(type)});
+
+  frame_.assign(function.variables.size(), {});
+  frame_bytes_ = 0;
+  for (size_t i = 0; i < function.variables.size(); ++i) {
+    const ptx::Variable& variable = function.variables[i];
+    const auto bytes = static_cast<uint32_t>(variable.bytes);
+    if (function.is_kernel && i < function.parameters.size()) {
+      kernel_.parameters.push_back(
+          {place(variable, kernel_.parameter_bytes, kMostParameterBytes), bytes});
+    } else if (variable.space == Space::Local || variable.space == Space::Param) {
+      frame_[i] = {place(variable, frame_bytes_, kMostFrameBytes), bytes};
+    }
+  }
+  frame_bytes_ = static_cast<uint32_t>(round_up(frame_bytes_, 16));
+
+  DeviceFunction decoded{symbol.address, static_cast<uint32_t>(kernel_.ops.size()), frame_bytes_};
+  for (const size_t index : function.parameters) decoded.parameters.push_back(frame_[index]);
+  for (const size_t index : function.results) decoded.results.push_back(frame_[index]);
+  decoded.registers = registers_;
+  return decoded;
+}
+
+void Emitter::begin_instruction(const ptx::Instruction& instruction) {
+  instruction_ = &instruction;
+  temporaries_used_ = 0;
+  prototype_ = {};
+  if (const auto line = image_.locate(*symbol_->module, instruction.location); line.line > 0)
+    where_ = line;
+  if (!instruction.guard) return;
+  Operand guard = *instruction.guard;
+  const bool negated = std::exchange(guard.negated, false);
+  prototype_.guard = source(guard, kFlag);
+  prototype_.guard_flip = negated ? kAllLanes : 0;
+}
+
+void Emitter::end_instruction() {
+  for (const auto& [key, slots] : std::exchange(write_backs_, {})) append(key, slots);
+}
+
+void Emitter::finish() {
+  if (std::ranges::any_of(shared_offsets_,
+                          [](const auto& entry) { return entry.first->bytes == 0; })) {
+    kernel_.static_shared_bytes = static_cast<uint32_t>(round_up(kernel_.static_shared_bytes, 16));
+  }
+  kernel_.constants.push_back({{dynamic_shared_, 8}, kernel_.static_shared_bytes});
+}
+
+Slot Emitter::constant(uint64_t bits, ptx::Type type) {
+  const unsigned width = width_of(type);
+  const auto [entry, is_new] = constants_.try_emplace({bits, width});
+  if (is_new) {
+    entry->second = allocate(width);
+    kernel_.constants.push_back({{entry->second, width}, bits});
+  }
+  return entry->second;
+}
+
+Slot Emitter::temporary(ptx::Type /*type*/) {
+  if (temporaries_used_ == temporaries_.size()) temporaries_.push_back(allocate(8));
+  return temporaries_[temporaries_used_++];
+}
+
+Slot Emitter::resize(Slot slot, unsigned from_width, ptx::Type to) {
+  if (from_width == width_of(to)) return slot;
+  if (from_width == 0 || width_of(to) == 0) refuse();
+  return compute(from_width == 8 ? "cvt.u32.u64" : "cvt.u64.u32", {slot});
+}
+
+Slot Emitter::source(const Operand& operand, ptx::Type type) {
+  if (operand.kind == Operand::Integer || operand.kind == Operand::Single ||
+      operand.kind == Operand::Double) {
+    return constant(ptx::literal_bits(operand, type), type);
+  }
+  if (operand.kind == Operand::Register) {
+    const Register place = registers_[operand.value];
+    const Slot slot = resize(place.slot, place.width, type);
+    return operand.negated ? compute("not.pred", {slot}) : slot;
+  }
+  if (operand.kind == Operand::Name) {
+    if (const auto fill = find_special_register(operand.name)) {
+      const auto [entry, is_new] = specials_.try_emplace(operand.name);
+      if (is_new) kernel_.specials.push_back({fill, entry->second = allocate(4)});
+      return resize(entry->second, 4, type);
+    }
+  }
+  Slot slot = variable_address(operand);
+  if (operand.offset != 0) slot = compute("add.u64", {slot, constant(operand.offset, kLong)});
+  return resize(slot, 8, type);
+}
+
+Slot Emitter::variable_address(const Operand& operand) {
+  if (operand.kind == Operand::Name) return named(operand.name);
+  if (operand.kind != Operand::Variable) refuse();
+  const ptx::Variable& variable = symbol_->function->variables[operand.value];
+  if (variable.space == Space::Shared) return shared_address(variable);
+  if (const wire::Parameter* parameter = kernel_parameter(operand))
+    return constant(parameter->offset, kLong);
+  return compute("add.u64", {kernel_.frame_pointer, constant(frame_span(operand).offset, kLong)});
+}
+
+Slot Emitter::named(const std::string& name) {
+  if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
+    constexpr int64_t kCyclesPerOperation = 4;
+    constexpr int64_t kNanosecondsPerOperation = 2;
+    const Slot slot = temporary(kLong);
+    append("_clock", {slot}).immediate =
+        name == "%globaltimer" ? kNanosecondsPerOperation : kCyclesPerOperation;
+    return slot;
+  }
+  if (const VariableSymbol* symbol = image_.variable(name, symbol_->module)) {
+    return symbol->variable->space == Space::Shared ? shared_address(*symbol->variable)
+                                                    : constant(symbol->address, kLong);
+  }
+  if (const FunctionSymbol* function = image_.function(name, symbol_->module))
+    return constant(function->address, kLong);
+  throw ptx::Unsupported((name.starts_with('%') ? "the register " : "the device symbol ") +
+                         printable(name, 80));
+}
+
+Slot Emitter::shared_address(const ptx::Variable& variable) {
+  const auto [entry, is_new] = shared_offsets_.try_emplace(&variable);
+  if (variable.bytes == 0) return dynamic_shared_;
+  if (is_new) entry->second = place(variable, kernel_.static_shared_bytes, kMostFrameBytes);
+  return constant(entry->second, kLong);
+}
+
+Slot Emitter::destination(const Operand& operand, ptx::Type type) {
+  if (operand.kind == Operand::Sink) return temporary(type);
+  if (operand.kind != Operand::Register) refuse();
+  const Register place = registers_[operand.value];
+  if (place.width == width_of(type)) return place.slot;
+  if (place.width != 8 || width_of(type) != 4) refuse();
+  const Slot narrow = temporary(type);
+  write_backs_.push_back(
+      {type.kind == ptx::Type::Signed ? "cvt.s64.s32" : "cvt.u64.u32", {place.slot, narrow}});
+  return narrow;
+}
+
+const Row& Emitter::row(const std::string& key) const {
+  const auto found = rows().find(key);
+  if (found == rows().end()) refuse();
+  return found->second;
+}
+
+Op& Emitter::append(Control control) {
+  kernel_.notes.push_back({where_, Unit::Integer});
+  Op& op = kernel_.ops.emplace_back(prototype_);
+  op.index = static_cast<uint32_t>(kernel_.ops.size() - 1);
+  op.control = control;
+  return op;
+}
+
+Op& Emitter::append(const std::string& key, const std::vector<Slot>& slots) {
+  const Row& found = row(key);
+  Op& op = append(Control::None);
+  if (slots.size() > op.slots.size()) refuse();
+  op.run = found.run;
+  std::ranges::copy(slots, op.slots.begin());
+  kernel_.notes.back().unit = found.unit;
+  return op;
+}
+
+Slot Emitter::compute(const std::string& key, std::vector<Slot> arguments) {
+  arguments.insert(arguments.begin(), temporary(row(key).operands.at(0)));
+  append(key, arguments);
+  return arguments.front();
+}
+
+void Emitter::address(const Operand& operand, Space space, Op& op) {
+  if (operand.kind != Operand::Address) refuse();
+  const Operand& base = operand.items[0];
+  op.immediate = operand.offset;
+  op.space = space;
+  if (base.kind == Operand::Variable && !kernel_parameter(base) &&
+      symbol_->function->variables[base.value].space != Space::Shared) {
+    op.space = Space::Local;
+    op.immediate += frame_span(base).offset;
+    op.slots[0] = kernel_.frame_pointer;
+    return;
+  }
+  if (space == Space::Param && !symbol_->function->is_kernel) op.space = Space::Local;
+  if (space == Space::Generic && base.kind != Operand::Register && base.kind != Operand::Integer) {
+    const VariableSymbol* symbol = image_.variable(base.name, symbol_->module);
+    if (!symbol || symbol->variable->space == Space::Shared)
+      op.space = kernel_parameter(base) ? Space::Param : Space::Shared;
+  }
+  op.narrow_address = base.kind == Operand::Register && register_bytes(base) <= 4;
+  op.slots[0] = source(base, op.narrow_address ? kWord : kLong);
+}
+
+const wire::Parameter* Emitter::kernel_parameter(const Operand& operand) const {
+  const bool is_one = operand.kind == Operand::Variable && symbol_->function->is_kernel &&
+                      operand.value < kernel_.parameters.size();
+  return is_one ? &kernel_.parameters[operand.value] : nullptr;
+}
+
+FrameSpan Emitter::frame_span(const Operand& operand) const {
+  if (operand.kind != Operand::Variable) refuse();
+  return frame_[operand.value];
+}
+
+unsigned Emitter::register_bytes(const Operand& operand) const {
+  return operand.kind == Operand::Register ? symbol_->function->registers[operand.value].bytes : 0;
+}
+
+void Emitter::refuse() const { Opcode(instruction_->opcode).refuse(); }
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+// Loops over lanes are compiled twice, and the loader picks the version that the CPU can run.
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
+#define WARPMARK_VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+#define WARPMARK_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#else
+#define WARPMARK_VECTORIZED
+#define WARPMARK_INDEPENDENT_LANES
+#endif
+
+namespace warpmark::vgpu {
+
+inline constexpr unsigned kLanes = 32;
+inline constexpr uint64_t kSectorBytes = 32;
+
+/// One bit a lane.
+using Mask = uint32_t;
+inline constexpr Mask kAllLanes = ~Mask{0};
+
+/// A register's byte offset in a warp's frame. It holds 32 values of 4 or 8 bytes, or one Mask.
+using Slot = uint32_t;
+inline constexpr Slot kTrueSlot = 0;
+/// Results go here first when some lanes must keep their old value.
+inline constexpr Slot kScratchSlot = 64;
+inline constexpr Slot kFirstFreeSlot = kScratchSlot + kLanes * 8;
+
+constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
+constexpr bool has_lane(Mask mask, unsigned lane) { return (mask & lane_bit(lane)) != 0; }
+constexpr Mask first_lanes(unsigned count) {
+  return count >= kLanes ? kAllLanes : lane_bit(count) - 1;
+}
+constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }
+
+/// `for (unsigned lane : LanesOf{mask})`
+struct LanesOf {
+  Mask mask;
+  unsigned operator*() const { return first_lane(mask); }
+  void operator++() { mask &= mask - 1; }
+  bool operator==(const LanesOf&) const = default;
+  LanesOf begin() const { return *this; }
+  static LanesOf end() { return {0}; }
+};
+
+constexpr uint64_t round_up(uint64_t value, uint64_t step) {
+  return (value + step - 1) / step * step;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,21 @@
+#include <iostream>
+
+#include "vgpu/runtime/server.hpp"
+#include "wire/protocol.hpp"
+
+/// Takes its settings as one JSON argument, and writes the trace to standard output.
+int main(int argc, char** argv) {
+  using namespace warpmark;
+  if (argc != 2) {
+    std::cerr << "This is a helper of warpmark; use `warpmark run`.\n";
+    return 2;
+  }
+  try {
+    std::cout << trace::to_json(
+        vgpu::serve(trace::settings_from_json(argv[1]), wire::kSocket, wire::kSharedFile));
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,96 @@
+#include "vgpu/memory.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "vgpu/lanes.hpp"
+#include "wire/protocol.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+constexpr uint64_t kHugePage = uint64_t{2} << 20;
+constexpr uint64_t kLeastGap = uint64_t{16} << 20;
+
+bool is_host_visible(trace::MemoryKind kind) {
+  return kind == trace::MemoryKind::Pinned || kind == trace::MemoryKind::Managed;
+}
+
+}  // namespace
+
+Memory::~Memory() {
+  for (const auto& [address, region] : regions_) {
+    if (region.data) munmap(region.data, region.bytes);
+  }
+}
+
+bool Memory::is_shared(const Region& region) const {
+  return shared_file_ >= 0 && is_host_visible(region.kind);
+}
+
+const Region* Memory::allocate(trace::MemoryKind kind, uint64_t bytes) {
+  const uint64_t base = is_host_visible(kind) ? wire::kSharedBase : wire::kDeviceBase;
+  uint64_t& span = is_host_visible(kind) ? shared_span_ : device_span_;
+  const uint64_t gap = round_up(std::max(kLeastGap, bytes * 8), kHugePage);
+  if (bytes > wire::kSharedBytes || span + bytes + 2 * gap > wire::kSharedBytes) return nullptr;
+  const uint64_t address = base + span + gap;
+  span += round_up(bytes, kHugePage) + 2 * gap;
+  return &recreate({address, bytes, kind}, static_cast<int>(regions_.size()));
+}
+
+const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
+  Region region{allocation, index};
+  const bool shared = is_shared(region);
+  void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE,
+                    shared ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                    shared ? shared_file_ : -1,
+                    shared ? static_cast<off_t>(region.address - wire::kSharedBase) : 0);
+  if (data == MAP_FAILED) throw HostMemoryShort();
+  // First touch dominates large runs, and huge pages make it several times cheaper.
+  if (region.bytes >= kHugePage) madvise(data, region.bytes, MADV_HUGEPAGE);
+  region.data = static_cast<std::byte*>(data);
+  if (region.kind != trace::MemoryKind::Pinned) used_bytes_ += region.bytes;
+  return regions_[region.address] = region;
+}
+
+void Memory::release(uint64_t address) {
+  Region& region = regions_.at(address);
+  if (!region.data) return;
+  munmap(region.data, region.bytes);
+  region.data = nullptr;
+  if (region.kind != trace::MemoryKind::Pinned) used_bytes_ -= region.bytes;
+  if (is_shared(region)) {
+    fallocate(shared_file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              static_cast<off_t>(address - wire::kSharedBase),
+              static_cast<off_t>(round_up(region.bytes, kHugePage)));
+  }
+}
+
+const Region* Memory::find(uint64_t address) const {
+  const auto after = regions_.upper_bound(address);
+  if (after == regions_.begin()) return nullptr;
+  const Region& region = std::prev(after)->second;
+  return region.data && region.holds(address) ? &region : nullptr;
+}
+
+const Region* Memory::nearest(uint64_t address) const {
+  // Far enough for any 32-bit index into 16-byte elements.
+  uint64_t best_distance = uint64_t{1} << 36;
+  const Region* best = nullptr;
+  const auto consider = [&](const Region& region, uint64_t distance) {
+    if (distance >= best_distance) return;
+    best_distance = distance;
+    best = &region;
+  };
+  const auto after = regions_.upper_bound(address);
+  if (after != regions_.begin()) {
+    const Region& before = std::prev(after)->second;
+    consider(before, before.holds(address) ? 0 : address - before.address - before.bytes);
+  }
+  if (after != regions_.end()) consider(after->second, after->first - address);
+  return best;
+}
+
+}  // namespace warpmark::vgpu

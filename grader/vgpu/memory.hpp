@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <stdexcept>
+
+#include "trace/trace.hpp"
+
+namespace warpmark::vgpu {
+
+/// The machine that warpmark runs on has no memory left.
+struct HostMemoryShort : std::runtime_error {
+  HostMemoryShort() : std::runtime_error("out of memory") {}
+};
+
+struct Region : trace::Allocation {
+  /// Its index in the trace's allocations.
+  int index = 0;
+  /// Null once it is freed.
+  std::byte* data = nullptr;
+
+  bool covers(uint64_t at, uint64_t count) const {
+    return at - address <= bytes && count <= bytes - (at - address);
+  }
+  std::byte* at(uint64_t where) const { return data + (where - address); }
+};
+
+/// Everything that a kernel can address. Allocations lie far apart and addresses are never
+/// reused, so that a stray access can be traced to the allocation it was meant for.
+class Memory {
+ public:
+  /// Pinned and managed memory live in `shared_file`; without one, they are private too.
+  explicit Memory(int shared_file = -1) : shared_file_(shared_file) {}
+  ~Memory();
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+
+  /// Zero-filled. Null when the address space is used up.
+  const Region* allocate(trace::MemoryKind kind, uint64_t bytes);
+  /// Makes an allocation of another Memory again, at the same address.
+  const Region& recreate(const trace::Allocation& allocation, int index);
+  void release(uint64_t address);
+
+  /// The live region that holds the address.
+  const Region* find(uint64_t address) const;
+  /// The closest region, live or freed; null for an address that is no device address at all.
+  const Region* nearest(uint64_t address) const;
+  const std::map<uint64_t, Region>& regions() const { return regions_; }
+  /// Live bytes on the device.
+  uint64_t used_bytes() const { return used_bytes_; }
+
+ private:
+  bool is_shared(const Region& region) const;
+
+  int shared_file_;
+  std::map<uint64_t, Region> regions_;
+  uint64_t device_span_ = 0;
+  uint64_t shared_span_ = 0;
+  uint64_t used_bytes_ = 0;
+};
+
+}  // namespace warpmark::vgpu

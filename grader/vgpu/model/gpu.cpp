@@ -1,0 +1,61 @@
+#include "vgpu/model/gpu.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/error.hpp"
+#include "vgpu/lanes.hpp"
+
+namespace warpmark::vgpu {
+
+Gpu::Gpu(const std::string& name, const std::map<std::string, double>& figures) {
+  const auto figure = [&](const std::string& path) {
+    const auto found = figures.find(path);
+    if (found == figures.end() || !(found->second > 0)) {
+      throw CannotRun("the machine file needs a positive figure '" + path + "'");
+    }
+    return found->second;
+  };
+  const auto whole = [&](const std::string& path) { return static_cast<int>(figure(path)); };
+  const auto level = [&](const std::string& path) {
+    return Level{figure(path + ".sustained"), figure(path + ".round_trip"), figure(path + ".knee")};
+  };
+  sms = figure("gpu.sms");
+  subpartitions = figure("gpu.subpartitions");
+  clock = figure("gpu.clock");
+  single_fmas = figure("gpu.fmas_per_cycle.single");
+  double_fmas = figure("gpu.fmas_per_cycle.double");
+  dram = level("gpu.dram");
+  l2 = level("gpu.l2");
+  launch_call = figure("gpu.launch.call");
+  launch_start = figure("gpu.launch.start");
+  block_start = figure("gpu.launch.block");
+  link_latency = figure("link.latency");
+  pinned_bandwidth = figure("link.pinned");
+  pageable_upload_bandwidth = figure("link.pageable_upload");
+  pageable_download_bandwidth = figure("link.pageable_download");
+
+  name.copy(facts.name.data(), facts.name.size() - 1);
+  facts.memory_bytes = static_cast<uint64_t>(figure("gpu.dram.size"));
+  facts.major = whole("gpu.architecture") / 10;
+  facts.minor = whole("gpu.architecture") % 10;
+  facts.sms = whole("gpu.sms");
+  facts.clock_khz = static_cast<int>(std::lround(clock / 1e3));
+  facts.bus_bits = whole("gpu.dram.bus") * 8;
+  // Programs work out the peak as twice the clock times the bus.
+  facts.memory_clock_khz =
+      static_cast<int>(std::lround(figure("gpu.dram.bandwidth") / figure("gpu.dram.bus") / 2e3));
+  facts.l2_bytes = whole("gpu.l2.size");
+  facts.threads_per_sm = whole("gpu.per_sm.threads");
+  facts.blocks_per_sm = whole("gpu.per_sm.blocks");
+  facts.shared_bytes_per_sm = whole("gpu.per_sm.shared");
+}
+
+uint64_t Gpu::blocks_per_sm(uint64_t threads, uint64_t shared_bytes) const {
+  if (threads == 0 || threads > wire::kMostThreadsPerBlock || shared_bytes > INT32_MAX) return 0;
+  return std::min<uint64_t>(
+      {static_cast<uint64_t>(facts.blocks_per_sm), facts.threads_per_sm / round_up(threads, kLanes),
+       facts.shared_bytes_per_sm / round_up(shared_bytes + wire::kReservedSharedBytes, 128)});
+}
+
+}  // namespace warpmark::vgpu

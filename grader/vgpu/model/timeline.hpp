@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+
+namespace warpmark::vgpu {
+
+/// Virtual time. Work is computed at once, in the order of the calls; here it gets the start and
+/// the end that it would have on hardware, and the host gets ahead of it or waits.
+class Timeline {
+ public:
+  enum Engine { Compute, Upload, Download, kEngines };
+  /// CUDA's handles for the default stream (0 and 1) and a thread's own (2) are streams too.
+  static constexpr uint64_t kDefaultStream = 0;
+
+  struct Span {
+    double start = 0;
+    double end = 0;
+  };
+  struct Event {
+    bool timed = true;
+    std::optional<double> time;
+    /// Its place among the trace's calls.
+    size_t call = 0;
+  };
+
+  Timeline();
+
+  double now() const { return now_; }
+  void pass(double seconds) { now_ += seconds; }
+  void wait_until(double time);
+
+  uint64_t create_stream(bool blocking);
+  bool has_stream(uint64_t stream) const;
+  bool destroy_stream(uint64_t stream);
+  uint64_t create_event(bool timed);
+  /// Null for a handle that is no event.
+  Event* event(uint64_t handle);
+  bool destroy_event(uint64_t handle) { return events_.erase(handle) > 0; }
+
+  Span enqueue(uint64_t stream, Engine engine, double seconds);
+  /// Holds the stream's later work back until `time`, and returns when it gets to that point.
+  double mark(uint64_t stream, double time = 0);
+  /// When the work that is in the stream now will be done.
+  double stream_done(uint64_t stream) const;
+  double device_done() const { return device_done_; }
+
+ private:
+  struct Stream {
+    bool blocking = true;
+    double done = 0;
+  };
+
+  double now_ = 0;
+  double device_done_ = 0;
+  double blocking_streams_done_ = 0;
+  std::array<double, kEngines> engine_done_{};
+  std::map<uint64_t, Stream> streams_;
+  std::map<uint64_t, Event> events_;
+  uint64_t next_handle_ = 0x1000;
+};
+
+}  // namespace warpmark::vgpu

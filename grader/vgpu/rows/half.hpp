@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace warpmark::vgpu {
+
+/// A 16-bit floating-point format, told by the width of its fraction.
+inline constexpr int kHalf = 10;
+inline constexpr int kBrainFloat = 7;
+
+double widen_half(uint16_t bits, int fraction_bits);
+/// Rounds in the current rounding mode.
+uint16_t narrow_to_half(double value, int fraction_bits);
+/// a * b + c, rounded so that narrowing it to a half does not round twice.
+double fused_for_half(double a, double b, double c);
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "vgpu/kernel.hpp"
+
+namespace warpmark::vgpu {
+
+/// The handler for a function that the driver supplies to kernels, such as printf's; null for any
+/// other name. The operation's immediate is its call site.
+Handler find_builtin(std::string_view name, size_t argument_count);
+
+}  // namespace warpmark::vgpu

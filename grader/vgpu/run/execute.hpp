@@ -1,0 +1,26 @@
+#pragma once
+
+#include "vgpu/run/state.hpp"
+
+namespace warpmark::vgpu {
+
+/// What a launch did.
+struct Execution {
+  /// One for each of the kernel's operations.
+  std::vector<OpCounts> counts;
+  /// By region index.
+  std::map<int, Footprint> footprints;
+  std::vector<trace::Fault> faults;
+  std::string output;
+  std::string error_output;
+  uint64_t operations = 0;
+  uint64_t longest_warp = 0;
+
+  const trace::Fault* fatal_fault() const;
+};
+
+/// Runs a launch to its end, or until it has used `budget` warp operations. Blocks that may depend
+/// on each other run in one fixed, fair order; others are spread over up to `cores` threads.
+Execution execute(const Grid& grid, const Memory& memory, uint64_t budget, unsigned cores);
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "trace/settings.hpp"
+#include "trace/trace.hpp"
+#include "vgpu/decode/image.hpp"
+#include "vgpu/memory.hpp"
+#include "vgpu/model/gpu.hpp"
+#include "vgpu/model/timeline.hpp"
+#include "vgpu/runtime/replay.hpp"
+#include "wire/protocol.hpp"
+
+namespace warpmark::vgpu {
+
+/// The program would never end; the message says how that shows.
+struct Endless : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Everything that the virtual GPU keeps from one call to the next.
+struct Device {
+  Device(trace::Settings given, int shared_file)
+      : settings(std::move(given)),
+        gpu(settings.machine_name, settings.figures),
+        memory(shared_file) {}
+
+  trace::Settings settings;
+  Gpu gpu;
+  Memory memory;
+  Timeline timeline;
+  trace::Trace trace;
+
+  /// Images are parsed when first used.
+  std::deque<std::vector<std::string>> ptx_texts;
+  std::map<uint64_t, std::unique_ptr<Image>> images;
+  std::deque<Kernel> kernels;
+  /// Indices into the trace's launches, by kernel, configuration and arguments.
+  std::map<std::string, int> launch_numbers;
+  std::map<std::string, int> shape_numbers;
+  /// Device seconds of each of the trace's launches, the last time it was computed.
+  std::vector<double> launch_seconds;
+  std::map<int, Replay> replays;
+  uint64_t operations = 0;
+  uint64_t grid_workspace = 0;
+
+  /// Host ranges that the program pinned itself: address to bytes.
+  std::map<uint64_t, uint64_t> pinned_ranges;
+  /// Managed regions whose pages have moved to the device.
+  std::set<int> migrated;
+
+  /// A kernel's fault, which every call returns once the last kernel that ran is done.
+  wire::Error fault = wire::kSuccess;
+  double kernels_done = 0;
+  /// What kernels printed; the host gets it when it has waited for them.
+  std::string output;
+  std::string error_output;
+
+  double slept = 0;
+  /// Clock reads and queries since the last call of another kind.
+  uint64_t polls = 0;
+  double polling_since = 0;
+
+  unsigned cores() const;
+};
+
+/// One request, and the reply and the trace's record in the making.
+struct Exchange {
+  Device& device;
+  const wire::Request& request;
+  const std::string& payload;
+  wire::Reply reply;
+  std::string reply_payload;
+  trace::Call call;
+  /// The device's side of a copy whose bytes follow the reply through the socket.
+  std::byte* streamed = nullptr;
+
+  uint64_t argument(size_t index) const { return request.arguments.at(index); }
+  void refuse(wire::Error error, trace::Refusal why = trace::Refusal::None) {
+    reply.error = error;
+    call.refusal = why;
+  }
+  /// Refuses the call unless the stream exists.
+  bool check_stream(uint64_t stream);
+  void enqueue(uint64_t stream, Timeline::Engine engine, double seconds);
+  template <class T>
+  void attach(const T& record) {
+    reply_payload.append(reinterpret_cast<const char*>(&record), sizeof record);
+  }
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "support/text.hpp"
+#include "vgpu/decode/decode.hpp"
+#include "vgpu/model/timing.hpp"
+#include "vgpu/runtime/verbs.hpp"
+
+namespace warpmark::vgpu::verbs {
+namespace {
+
+constexpr size_t kMostReplays = 256;
+/// On-demand paging of managed memory reaches about this share of a pinned copy's bandwidth.
+constexpr double kPagingEfficiency = 0.3;
+
+const Image* image_of(Device& device, uint64_t number) {
+  if (number >= device.ptx_texts.size()) return nullptr;
+  if (device.ptx_texts[number].empty())
+    throw ptx::Unsupported("device code that comes without PTX");
+  auto& image = device.images[number];
+  if (!image)
+    image = std::make_unique<Image>(device.ptx_texts[number], device.memory,
+                                    device.settings.source_root);
+  return image.get();
+}
+
+bool is_legal(const Exchange& x, const Kernel& kernel) {
+  const std::array<uint64_t, 6> most{wire::kMostGridWidth,       wire::kMostGridHeight,
+                                     wire::kMostGridHeight,      wire::kMostThreadsPerBlock,
+                                     wire::kMostThreadsPerBlock, wire::kMostBlockDepth};
+  for (size_t i = 0; i < most.size(); ++i) {
+    if (x.argument(1 + i) == 0 || x.argument(1 + i) > most.at(i)) return false;
+  }
+  const uint64_t threads = x.argument(4) * x.argument(5) * x.argument(6);
+  return threads <= kernel.max_threads && x.argument(7) <= INT32_MAX &&
+         x.device.gpu.blocks_per_sm(threads, kernel.static_shared_bytes + x.argument(7)) > 0;
+}
+
+Grid grid_of(const Exchange& x, const Kernel& kernel) {
+  const auto at = [&](size_t index) { return static_cast<uint32_t>(x.argument(index)); };
+  Grid grid{&kernel, {at(1), at(2), at(3)}, {at(4), at(5), at(6)}, at(7), x.payload};
+  grid.parameters.resize(kernel.parameter_bytes);
+  grid.sms = x.device.gpu.facts.sms;
+  grid.resident_blocks =
+      grid.sms * x.device.gpu.blocks_per_sm(trace::volume(grid.threads),
+                                            uint64_t{kernel.static_shared_bytes} + at(7));
+  return grid;
+}
+
+std::string without_pointers(const Device& device, std::string parameters) {
+  for (size_t at = 0; at + sizeof(uint64_t) <= parameters.size(); at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    std::memcpy(&word, &parameters[at], sizeof word);
+    if (device.memory.find(word)) parameters.replace(at, sizeof word, sizeof word, '\0');
+  }
+  return parameters;
+}
+
+/// The launch's entry in the trace, made if it is the first of its kind.
+int launch_number(Exchange& x, const Grid& grid) {
+  Device& device = x.device;
+  const std::string configuration(reinterpret_cast<const char*>(x.request.arguments.data()),
+                                  8 * sizeof(uint64_t));
+  const auto [entry, is_new] = device.launch_numbers.try_emplace(configuration + grid.parameters,
+                                                                 device.trace.launches.size());
+  if (is_new) {
+    const auto shape = device.shape_numbers
+                           .try_emplace(configuration + without_pointers(device, grid.parameters),
+                                        device.shape_numbers.size())
+                           .first;
+    device.trace.launches.push_back(
+        {grid.kernel->name, grid.kernel->where, {}, grid.blocks, grid.threads, shape->second});
+    device.launch_seconds.push_back(0);
+  }
+  return entry->second;
+}
+
+void summarize(const Kernel& kernel, const Execution& execution, trace::Launch& launch) {
+  launch.global_load_sectors = launch.global_store_sectors = launch.shared_bank_conflicts = 0;
+  uint64_t busiest = 0;
+  for (const Op& op : kernel.ops) {
+    const OpCounts& counts = execution.counts[op.index];
+    launch.shared_bank_conflicts += counts.bank_conflicts;
+    if (op.space == ptx::Space::Const || op.access == AccessKind::Atomic) continue;
+    (op.access == AccessKind::Load ? launch.global_load_sectors : launch.global_store_sectors) +=
+        counts.sectors;
+    if (op.access == AccessKind::Store && counts.sectors > busiest) {
+      busiest = counts.sectors;
+      launch.store = kernel.notes[op.index].where;
+    }
+  }
+  launch.reads.clear();
+  launch.writes.clear();
+  for (const auto& [index, footprint] : execution.footprints) {
+    if (footprint.read.bytes() > 0) launch.reads.push_back(index);
+    if (footprint.written.bytes() > 0) launch.writes.push_back(index);
+  }
+  if (launch.faults.empty() || execution.fatal_fault()) launch.faults = execution.faults;
+}
+
+wire::Error error_for(const trace::Fault& fault) {
+  switch (fault.kind) {
+    case trace::Fault::Misaligned: return wire::kMisaligned;
+    case trace::Fault::Trap: return wire::kLaunchFailure;
+    case trace::Fault::Assertion: return wire::kAssertion;
+    case trace::Fault::Deadlock:
+    case trace::Fault::OverBudget: throw Endless(fault.detail);
+    default: return wire::kIllegalAddress;
+  }
+}
+
+double paging_seconds(Device& device, const Execution& execution) {
+  double bytes = 0;
+  for (const auto& [index, footprint] : execution.footprints) {
+    if (footprint.region.kind == trace::MemoryKind::Managed &&
+        device.migrated.insert(index).second) {
+      bytes += static_cast<double>(footprint.region.bytes);
+    }
+  }
+  return bytes / (device.gpu.pinned_bandwidth * kPagingEfficiency);
+}
+
+/// Computes the launch, and returns the seconds it takes on the device.
+double compute(Device& device, const Grid& grid, int number) {
+  trace::Launch& launch = device.trace.launches[number];
+  Replay* replay = nullptr;
+  if (device.settings.replay_factor != 0 && device.launch_seconds[number] == 0) {
+    launch.replay_skipped = device.replays.size() >= kMostReplays;
+    if (!launch.replay_skipped)
+      replay = &device.replays.try_emplace(number, grid, device.memory).first->second;
+  }
+  const Execution execution =
+      execute(grid, device.memory, device.settings.launch_budget, device.cores());
+  summarize(*grid.kernel, execution, launch);
+  device.output += execution.output;
+  device.error_output += execution.error_output;
+  device.operations += execution.operations;
+  if (const trace::Fault* fault = execution.fatal_fault()) {
+    device.replays.erase(number);
+    device.fault = error_for(*fault);
+  } else if (replay) {
+    replay->observe(execution);
+  }
+  if (device.operations > device.settings.run_budget) {
+    throw Endless(fmt::format("its kernels had run {} warp instructions, and it launched more",
+                              device.settings.run_budget));
+  }
+  device.launch_seconds[number] = launch_seconds(device.gpu, grid, execution);
+  launch.seconds = std::max(device.launch_seconds[number], device.gpu.launch_call);
+  return device.launch_seconds[number] + paging_seconds(device, execution);
+}
+
+uint64_t grid_workspace(Device& device) {
+  if (device.grid_workspace == 0) {
+    const Region* region = device.memory.allocate(trace::MemoryKind::Variable, 64);
+    if (!region) throw HostMemoryShort();
+    device.grid_workspace = region->address;
+  }
+  return device.grid_workspace;
+}
+
+}  // namespace
+
+void load_image(Exchange& x) {
+  x.reply.values[0] = x.device.ptx_texts.size();
+  std::erase(x.device.ptx_texts.emplace_back(split(x.payload, '\0')), "");
+}
+
+void find_kernel(Exchange& x) {
+  const Image* image = image_of(x.device, x.argument(0));
+  const FunctionSymbol* symbol = image ? image->function(x.payload) : nullptr;
+  if (!symbol || !symbol->function->is_kernel) return x.refuse(wire::kInvalidFunction);
+  const Kernel& kernel = x.device.kernels.emplace_back(decode_kernel(*image, *symbol));
+  x.reply.values = {x.device.kernels.size() - 1, kernel.parameter_bytes, kernel.max_threads,
+                    kernel.static_shared_bytes};
+  for (const wire::Parameter& parameter : kernel.parameters) x.attach(parameter);
+}
+
+void find_symbol(Exchange& x) {
+  const Image* image = image_of(x.device, x.argument(0));
+  const VariableSymbol* symbol = image ? image->variable(x.payload) : nullptr;
+  if (!symbol) return x.refuse(wire::kInvalidSymbol);
+  x.reply.values = {symbol->address, symbol->variable->bytes};
+}
+
+void describe(Exchange& x) { x.attach(x.device.gpu.facts); }
+
+void occupancy(Exchange& x) {
+  if (x.argument(0) >= x.device.kernels.size()) return x.refuse(wire::kInvalidFunction);
+  x.reply.values[0] = x.device.gpu.blocks_per_sm(
+      x.argument(1), x.device.kernels[x.argument(0)].static_shared_bytes + x.argument(2));
+}
+
+void launch(Exchange& x) {
+  Device& device = x.device;
+  if (x.argument(0) >= device.kernels.size()) return x.refuse(wire::kInvalidFunction);
+  const Kernel& kernel = device.kernels[x.argument(0)];
+  Grid grid = grid_of(x, kernel);
+  const int number = x.call.launch = launch_number(x, grid);
+  if (!is_legal(x, kernel))
+    return x.refuse(wire::kInvalidConfiguration, trace::Refusal::Configuration);
+  if (!x.check_stream(x.argument(8))) return;
+  if (x.argument(9) != 0) {
+    if (trace::volume(grid.blocks) > grid.resident_blocks)
+      return x.refuse(wire::kCooperativeTooLarge, trace::Refusal::Configuration);
+    grid.workspace = grid_workspace(device);
+  }
+  device.timeline.pass(device.gpu.launch_call * device.settings.slowdown.compute);
+  if (device.fault != wire::kSuccess) return x.enqueue(x.argument(8), Timeline::Compute, 0);
+
+  const bool reused = device.settings.reuses_launches && device.launch_seconds[number] > 0;
+  if (reused) ++device.trace.reused_launches;
+  x.enqueue(x.argument(8), Timeline::Compute,
+            reused ? device.launch_seconds[number] : compute(device, grid, number));
+  device.kernels_done = x.call.end;
+}
+
+}  // namespace warpmark::vgpu::verbs

@@ -1,0 +1,210 @@
+#include <cstring>
+
+#include "vgpu/model/timing.hpp"
+#include "vgpu/runtime/verbs.hpp"
+
+namespace warpmark::vgpu::verbs {
+namespace {
+
+using trace::CallKind;
+using trace::MemoryKind;
+using trace::Refusal;
+
+/// The host's share of an asynchronous copy or fill.
+constexpr double kEnqueueSeconds = 2e-6;
+constexpr double kAllocationSeconds = 1e-4;
+constexpr uint64_t kMostPinnedBytes = uint64_t{1} << 38;
+
+/// One side of a copy.
+struct Side {
+  uint64_t address = 0;
+  const Region* region = nullptr;
+  wire::Memory memory = wire::Memory::Pageable;
+  /// It points near an allocation, but into none.
+  bool stray = false;
+
+  bool on_device() const {
+    return memory == wire::Memory::Device || memory == wire::Memory::Managed;
+  }
+  bool overruns(uint64_t bytes) const {
+    return stray || (region && !region->covers(address, bytes));
+  }
+};
+
+Side side_at(const Device& device, uint64_t address) {
+  Side side{address, device.memory.find(address)};
+  if (side.region) {
+    side.memory = wire::Memory::Device;
+    if (side.region->kind == MemoryKind::Pinned) side.memory = wire::Memory::Pinned;
+    if (side.region->kind == MemoryKind::Managed) side.memory = wire::Memory::Managed;
+    return side;
+  }
+  side.stray = device.memory.nearest(address) != nullptr;
+  const auto after = device.pinned_ranges.upper_bound(address);
+  if (after != device.pinned_ranges.begin() &&
+      address - std::prev(after)->first < std::prev(after)->second) {
+    side.memory = wire::Memory::Pinned;
+  }
+  return side;
+}
+
+/// CUDA goes by the pointers, and objects only to pageable memory where the device was named.
+bool direction_fits(wire::Direction direction, const Side& target, const Side& source) {
+  using enum wire::Direction;
+  const bool needs_target = direction == HostToDevice || direction == DeviceToDevice;
+  const bool needs_source = direction == DeviceToHost || direction == DeviceToDevice;
+  return !(needs_target && target.memory == wire::Memory::Pageable) &&
+         !(needs_source && source.memory == wire::Memory::Pageable);
+}
+
+CallKind kind_of_copy(const Side& target, const Side& source) {
+  if (target.on_device()) return source.on_device() ? CallKind::DeviceCopy : CallKind::Upload;
+  return source.on_device() ? CallKind::Download : CallKind::Other;
+}
+
+void move_bytes(Exchange& x, const Side& target, const Side& source) {
+  auto streaming = wire::Streaming::LeftToHost;
+  if (target.region && source.region) {
+    std::memmove(target.region->at(target.address), source.region->at(source.address),
+                 x.call.bytes);
+    streaming = wire::Streaming::None;
+  } else if (target.region) {
+    x.streamed = target.region->at(target.address);
+    streaming = wire::Streaming::ToDevice;
+  } else if (source.region) {
+    x.streamed = source.region->at(source.address);
+    streaming = wire::Streaming::ToHost;
+  }
+  x.reply.values[0] = static_cast<uint64_t>(streaming);
+}
+
+void enqueue_transfer(Exchange& x, uint64_t stream, bool pinned) {
+  const bool upload = x.call.kind == CallKind::Upload;
+  const trace::Slowdown& slowdown = x.device.settings.slowdown;
+  x.device.timeline.pass(kEnqueueSeconds * (upload ? slowdown.upload : slowdown.download));
+  x.enqueue(stream, upload ? Timeline::Upload : Timeline::Download,
+            link_seconds(x.device.gpu, x.call.bytes, upload, pinned));
+}
+
+void enqueue_on_device(Exchange& x, uint64_t stream, uint64_t traffic) {
+  x.device.timeline.pass(kEnqueueSeconds * x.device.settings.slowdown.compute);
+  x.enqueue(stream, Timeline::Compute, device_seconds(x.device.gpu, traffic));
+}
+
+}  // namespace
+
+void allocate(Exchange& x) {
+  const auto memory = static_cast<wire::Memory>(x.argument(0));
+  const uint64_t bytes = x.call.bytes = x.argument(1);
+  if (bytes == 0) return;
+  MemoryKind kind = MemoryKind::Device;
+  if (memory == wire::Memory::Pinned) kind = MemoryKind::Pinned;
+  if (memory == wire::Memory::Managed) kind = MemoryKind::Managed;
+  const uint64_t total = x.device.gpu.facts.memory_bytes;
+  const uint64_t most = kind == MemoryKind::Pinned
+                            ? kMostPinnedBytes
+                            : total - std::min(total, x.device.memory.used_bytes());
+  const Region* region = bytes <= most ? x.device.memory.allocate(kind, bytes) : nullptr;
+  if (!region) return x.refuse(wire::kOutOfMemory);
+  x.reply.values[0] = x.call.target = region->address;
+  x.device.timeline.pass(kAllocationSeconds);
+}
+
+void free(Exchange& x) {
+  Device& device = x.device;
+  const uint64_t address = x.call.target = x.argument(1);
+  if (address == 0) return;
+  const Region* region = device.memory.find(address);
+  const bool as_pinned = static_cast<wire::Memory>(x.argument(0)) == wire::Memory::Pinned;
+  if (!region || region->address != address || region->kind == MemoryKind::Variable ||
+      as_pinned != (region->kind == MemoryKind::Pinned)) {
+    return x.refuse(wire::kInvalidValue);
+  }
+  if (region->kind != MemoryKind::Device) x.reply.values[0] = region->bytes;
+  device.timeline.wait_until(device.timeline.device_done());
+  device.memory.release(address);
+}
+
+void pin(Exchange& x) {
+  if (x.argument(0) == 0 || x.argument(1) == 0) return x.refuse(wire::kInvalidValue);
+  if (side_at(x.device, x.argument(0)).memory != wire::Memory::Pageable)
+    return x.refuse(wire::kAlreadyRegistered);
+  x.device.pinned_ranges[x.argument(0)] = x.argument(1);
+}
+
+void unpin(Exchange& x) {
+  if (x.device.pinned_ranges.erase(x.argument(0)) == 0) x.refuse(wire::kNotRegistered);
+}
+
+void classify(Exchange& x) {
+  x.reply.values[0] = static_cast<uint64_t>(side_at(x.device, x.argument(0)).memory);
+}
+
+void free_memory(Exchange& x) {
+  const uint64_t total = x.device.gpu.facts.memory_bytes;
+  x.reply.values = {total - std::min(total, x.device.memory.used_bytes()), total};
+}
+
+void copy(Exchange& x) {
+  const Side target = side_at(x.device, x.call.target = x.argument(0));
+  const Side source = side_at(x.device, x.call.source = x.argument(1));
+  const uint64_t bytes = x.call.bytes = x.argument(2);
+  const auto direction = static_cast<wire::Direction>(x.argument(3));
+  const uint64_t stream = x.argument(4);
+  x.call.kind = kind_of_copy(target, source);
+  if (direction > wire::Direction::Any) return x.refuse(wire::kInvalidDirection);
+  if (!x.check_stream(stream) || bytes == 0) return;
+  if (target.overruns(bytes) || source.overruns(bytes))
+    return x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  if (target.address == 0 || source.address == 0) return x.refuse(wire::kInvalidValue);
+  if (!direction_fits(direction, target, source))
+    return x.refuse(wire::kInvalidValue, Refusal::WrongDirection);
+
+  move_bytes(x, target, source);
+  const bool pageable =
+      target.memory == wire::Memory::Pageable || source.memory == wire::Memory::Pageable;
+  if (x.call.kind == CallKind::Upload || x.call.kind == CallKind::Download) {
+    enqueue_transfer(x, stream, !pageable);
+  } else {
+    enqueue_on_device(x, stream, 2 * bytes);
+  }
+  const bool asynchronous = x.argument(5) != 0 || x.call.kind == CallKind::DeviceCopy;
+  if (pageable || !asynchronous) x.device.timeline.wait_until(x.call.end);
+}
+
+void fill(Exchange& x) {
+  const Side target = side_at(x.device, x.call.target = x.argument(0));
+  const uint64_t bytes = x.call.bytes = x.argument(2);
+  if (!x.check_stream(x.argument(3)) || bytes == 0) return;
+  if (target.overruns(bytes)) return x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  if (!target.region) return x.refuse(wire::kInvalidValue);
+  std::memset(target.region->at(target.address), static_cast<int>(x.argument(1)), bytes);
+  enqueue_on_device(x, x.argument(3), bytes);
+}
+
+void prefetch(Exchange& x) {
+  const Side side = side_at(x.device, x.call.source = x.call.target = x.argument(0));
+  x.call.bytes = x.argument(1);
+  const bool to_device = x.argument(2) != 0;
+  x.call.kind = to_device ? CallKind::Upload : CallKind::Download;
+  if (!x.check_stream(x.argument(3))) return;
+  if (side.memory != wire::Memory::Managed || !side.region) return x.refuse(wire::kInvalidValue);
+  if (side.overruns(x.call.bytes)) return x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  if (to_device) {
+    x.device.migrated.insert(side.region->index);
+  } else {
+    x.device.migrated.erase(side.region->index);
+  }
+  enqueue_transfer(x, x.argument(3), true);
+}
+
+void reset(Exchange& x) {
+  Device& device = x.device;
+  device.timeline.wait_until(device.timeline.device_done());
+  device.fault = wire::kSuccess;
+  for (const auto& [address, region] : device.memory.regions()) {
+    if (region.kind == MemoryKind::Device) device.memory.release(address);
+  }
+}
+
+}  // namespace warpmark::vgpu::verbs

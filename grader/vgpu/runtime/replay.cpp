@@ -1,0 +1,158 @@
+#include "vgpu/runtime/replay.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <future>
+#include <limits>
+
+#include "support/random.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+using trace::Effect;
+using trace::ElementType;
+
+constexpr uint64_t kMostCopiedBytes = uint64_t{1} << 16;
+constexpr size_t kMostRuns = 4096;
+constexpr int kMostPower = 100;
+
+/// Of both signs and with all digits in use, so that no other operation passes for the right one.
+template <class T>
+T seeded(uint64_t seed, uint64_t index) {
+  const uint64_t bits = scramble(seed + index);
+  if constexpr (std::is_same_v<T, double>)
+    return std::bit_cast<double>((bits & 0x801F'FFFF'FFFF'FFFF) | 0x4020'0000'0000'0001);
+  if constexpr (std::is_same_v<T, float>)
+    return std::bit_cast<float>(static_cast<uint32_t>(bits & 0x80FF'FFFF) | 0x4100'0001);
+  return static_cast<T>(bits % 1000 + 3);
+}
+
+template <class T>
+int power_between(T before, T after, T held, double factor) {
+  if (after == held) return Effect::kUntouched;
+  auto exact = static_cast<double>(before);
+  for (int power = 0; power <= kMostPower; ++power) {
+    if (static_cast<double>(after) == exact) return power;
+    if (power == 1 && sizeof(T) == 8 && static_cast<double>(after) == static_cast<float>(exact))
+      return Effect::kRounded;
+    exact *= factor;
+    if constexpr (std::is_same_v<T, float>) exact = static_cast<float>(exact);
+  }
+  return Effect::kOther;
+}
+
+/// Splits [0, count) among the cores and returns each part's result, in order.
+template <class Work>
+auto in_parts(uint64_t count, unsigned cores, Work work) {
+  std::vector<std::future<decltype(work(0, 0))>> parts;
+  for (unsigned core = 0; core < cores; ++core) {
+    parts.push_back(std::async(core == 0 ? std::launch::deferred : std::launch::async, work,
+                               count * core / cores, count * (core + 1) / cores));
+  }
+  return parts;
+}
+
+void append_run(std::vector<Effect::Run>& runs, const Effect::Run& run) {
+  if (!runs.empty() && runs.back().power == run.power) {
+    runs.back().end = run.end;
+  } else {
+    runs.push_back(run);
+  }
+}
+
+bool scales_anything(const Effect& effect) {
+  return std::ranges::any_of(effect.runs, [](const Effect::Run& run) {
+    return run.power >= 0 || run.power == Effect::kRounded;
+  });
+}
+
+}  // namespace
+
+Replay::Replay(Grid grid, const Memory& memory) : grid_(std::move(grid)) {
+  for (const auto& [address, region] : memory.regions()) {
+    if (!region.data) continue;
+    regions_.push_back(region);
+    if (region.bytes <= kMostCopiedBytes)
+      contents_[region.index].assign(reinterpret_cast<const char*>(region.data), region.bytes);
+  }
+}
+
+void Replay::observe(const Execution& execution) {
+  for (const auto& [index, footprint] : execution.footprints) {
+    if (footprint.written.bytes() == 0 || footprint.region.bytes <= target_.bytes) continue;
+    target_ = footprint.region;
+    source_ = footprint.read.bytes() > 0 ? target_ : Region{};
+  }
+  for (const auto& [index, footprint] : execution.footprints) {
+    if (source_.bytes == 0 && footprint.read.bytes() > 0 && footprint.region.bytes == target_.bytes)
+      source_ = footprint.region;
+  }
+  for (size_t i = 0; i < execution.counts.size(); ++i) {
+    if (execution.counts[i].executions == 0) continue;
+    has_doubles_ |= grid_.kernel->notes[i].unit == Unit::Double;
+    has_singles_ |= grid_.kernel->notes[i].unit == Unit::Single;
+    if (grid_.kernel->ops[i].access == AccessKind::Store)
+      widest_store_ = std::max(widest_store_, grid_.kernel->ops[i].bytes);
+  }
+}
+
+template <class T>
+Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigned cores) const {
+  Memory memory;
+  for (const Region& region : regions_) {
+    std::byte* data = memory.recreate(region, region.index).data;
+    const auto content = contents_.find(region.index);
+    if (content != contents_.end()) std::memcpy(data, content->second.data(), region.bytes);
+  }
+  auto* const source = reinterpret_cast<T*>(memory.regions().at(source_.address).data);
+  auto* const target = reinterpret_cast<T*>(memory.regions().at(target_.address).data);
+  const uint64_t count = target_.bytes / sizeof(T);
+  const uint64_t seed = scramble(settings.seed);
+  const auto held = [&](T before) { return source == target ? before : T{1}; };
+  const auto fill = [&](uint64_t begin, uint64_t end) {
+    for (uint64_t i = begin; i < end; ++i) target[i] = held(source[i] = seeded<T>(seed, i));
+  };
+  for (auto& part : in_parts(count, cores, fill)) part.get();
+
+  execute(grid_, memory, settings.launch_budget, cores);
+
+  const auto classify = [&](uint64_t begin, uint64_t end) {
+    std::vector<Effect::Run> runs;
+    for (uint64_t i = begin; i < end && runs.size() <= kMostRuns; ++i) {
+      const T before = seeded<T>(seed, i);
+      const auto after = static_cast<double>(target[i]);
+      append_run(runs,
+                 {i, i + 1, power_between(before, target[i], held(before), settings.replay_factor),
+                  static_cast<double>(before),
+                  std::isfinite(after) ? after : std::numeric_limits<double>::max()});
+    }
+    return runs;
+  };
+  Effect effect{type, sizeof(T), source_.index, target_.index};
+  for (auto& part : in_parts(count, cores, classify)) {
+    const std::vector<Effect::Run> runs = part.get();
+    if (effect.scattered) continue;
+    for (const Effect::Run& run : runs) append_run(effect.runs, run);
+    effect.scattered = runs.size() > kMostRuns;
+  }
+  return effect;
+}
+
+Effect Replay::run(const trace::Settings& settings, unsigned cores) const {
+  if (source_.bytes == 0) return {};
+  const bool only_singles = has_singles_ && !has_doubles_;
+  Effect first = only_singles ? run_as<float>(ElementType::Float, settings, cores)
+                              : run_as<double>(ElementType::Double, settings, cores);
+  if (scales_anything(first)) return first;
+  Effect other = only_singles ? run_as<double>(ElementType::Double, settings, cores)
+                              : run_as<float>(ElementType::Float, settings, cores);
+  if (scales_anything(other)) return other;
+  if (has_singles_ || has_doubles_) return first;
+  other = widest_store_ == 4 ? run_as<int32_t>(ElementType::Int32, settings, cores)
+                             : run_as<int64_t>(ElementType::Int64, settings, cores);
+  return scales_anything(other) ? other : first;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <cmath>
+
+#include "vgpu/runtime/verbs.hpp"
+
+namespace warpmark::vgpu::verbs {
+namespace {
+
+constexpr double kTickSeconds = 50e-9;
+constexpr double kEventSeconds = 500e-9;
+/// From the end of the device's work until a waiting host knows of it.
+constexpr double kWakeSeconds = 1e-6;
+constexpr uint64_t kPollsAtFullResolution = 64;
+
+/// What a clock read or a query adds to the host's time. A long run of them takes growing steps,
+/// so that polling for seconds does not take millions of calls.
+double tick(Device& device) {
+  if (device.polls++ == 0) device.polling_since = device.timeline.now();
+  if (device.polls <= kPollsAtFullResolution) return kTickSeconds;
+  return std::clamp((device.timeline.now() - device.polling_since) / 64, kTickSeconds, 1.0);
+}
+
+void wait_or_ask(Exchange& x, double done, bool only_ask) {
+  Timeline& timeline = x.device.timeline;
+  if (!only_ask) {
+    timeline.wait_until(done);
+    return timeline.pass(kWakeSeconds);
+  }
+  timeline.pass(std::clamp(done - timeline.now(), kTickSeconds, tick(x.device)));
+  if (timeline.now() < done) x.refuse(wire::kNotReady, trace::Refusal::NotReady);
+}
+
+Timeline::Event* event_or_refuse(Exchange& x, uint64_t handle) {
+  Timeline::Event* event = x.device.timeline.event(handle);
+  if (!event) x.refuse(wire::kInvalidHandle);
+  return event;
+}
+
+}  // namespace
+
+void create_stream(Exchange& x) {
+  x.reply.values[0] = x.device.timeline.create_stream(x.argument(0) == 0);
+}
+
+void destroy_stream(Exchange& x) {
+  if (!x.device.timeline.destroy_stream(x.argument(0))) x.refuse(wire::kInvalidHandle);
+}
+
+void create_event(Exchange& x) {
+  x.reply.values[0] = x.device.timeline.create_event(x.argument(0) != 0);
+}
+
+void destroy_event(Exchange& x) {
+  if (!x.device.timeline.destroy_event(x.argument(0))) x.refuse(wire::kInvalidHandle);
+}
+
+void record_event(Exchange& x) {
+  Timeline::Event* event = event_or_refuse(x, x.argument(0));
+  if (!event || !x.check_stream(x.argument(1))) return;
+  x.device.timeline.pass(kEventSeconds);
+  event->time = x.call.start = x.call.end = x.device.timeline.mark(x.argument(1));
+  event->call = x.device.trace.calls.size();
+  if (!event->timed) x.call.kind = trace::CallKind::Other;
+}
+
+void stream_waits_for(Exchange& x) {
+  const Timeline::Event* event = event_or_refuse(x, x.argument(1));
+  if (event && x.check_stream(x.argument(0)))
+    x.device.timeline.mark(x.argument(0), event->time.value_or(0));
+}
+
+void wait_for_device(Exchange& x) { wait_or_ask(x, x.device.timeline.device_done(), false); }
+
+void wait_for_stream(Exchange& x) {
+  if (x.check_stream(x.argument(0)))
+    wait_or_ask(x, x.device.timeline.stream_done(x.argument(0)), x.argument(1) != 0);
+}
+
+void wait_for_event(Exchange& x) {
+  if (const auto* event = event_or_refuse(x, x.argument(0)))
+    wait_or_ask(x, event->time.value_or(0), x.argument(1) != 0);
+}
+
+void read_events(Exchange& x) {
+  const Timeline::Event* first = event_or_refuse(x, x.argument(0));
+  const Timeline::Event* second = event_or_refuse(x, x.argument(1));
+  if (!first || !second) return;
+  if (!first->timed || !second->timed || !first->time || !second->time)
+    return x.refuse(wire::kInvalidHandle);
+  x.call.source = first->call;
+  x.call.target = second->call;
+  wait_or_ask(x, std::max(*first->time, *second->time), true);
+  x.reply.values[0] = std::llround((*second->time - *first->time) * 1e9);
+}
+
+void read_clock(Exchange& x) {
+  Device& device = x.device;
+  device.timeline.pass(tick(device));
+  const uint64_t resolution = std::max<uint64_t>(x.argument(0), 1);
+  const double seconds = device.timeline.now() - (x.argument(1) != 0 ? device.slept : 0);
+  x.reply.values[0] = static_cast<uint64_t>(std::llround(seconds * 1e9)) / resolution * resolution;
+  x.call.start = x.call.end = device.timeline.now();
+  x.call.bytes = resolution;
+}
+
+void sleep(Exchange& x) {
+  const double given = static_cast<double>(x.argument(0)) * 1e-9;
+  const double seconds =
+      std::max(x.argument(1) != 0 ? given - x.device.timeline.now() : given, kTickSeconds);
+  x.device.timeline.pass(seconds);
+  x.device.slept += seconds;
+}
+
+}  // namespace warpmark::vgpu::verbs

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "vgpu/runtime/device.hpp"
+
+/// One function for each verb of the protocol. Requests come from untrusted code.
+namespace warpmark::vgpu::verbs {
+
+void load_image(Exchange& x);
+void find_kernel(Exchange& x);
+void find_symbol(Exchange& x);
+void describe(Exchange& x);
+void occupancy(Exchange& x);
+void launch(Exchange& x);
+
+void allocate(Exchange& x);
+void free(Exchange& x);
+void pin(Exchange& x);
+void unpin(Exchange& x);
+void classify(Exchange& x);
+void free_memory(Exchange& x);
+void copy(Exchange& x);
+void fill(Exchange& x);
+void prefetch(Exchange& x);
+void reset(Exchange& x);
+
+void create_stream(Exchange& x);
+void destroy_stream(Exchange& x);
+void create_event(Exchange& x);
+void destroy_event(Exchange& x);
+void record_event(Exchange& x);
+void stream_waits_for(Exchange& x);
+void wait_for_device(Exchange& x);
+void wait_for_stream(Exchange& x);
+void wait_for_event(Exchange& x);
+void read_events(Exchange& x);
+void read_clock(Exchange& x);
+void sleep(Exchange& x);
+
+}  // namespace warpmark::vgpu::verbs

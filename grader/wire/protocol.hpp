@@ -1,0 +1,136 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+/// What the CUDA runtime's stand-in, in a student's process, says to the virtual GPU's process.
+namespace warpmark::wire {
+
+/// Both processes inherit the two ends of a socket and one memory file under these numbers.
+inline constexpr int kSocket = 200;
+inline constexpr int kSharedFile = 201;
+
+/// Device addresses, which nothing maps in the student's process.
+inline constexpr uint64_t kDeviceBase = 0x2000'0000'0000;
+/// Pinned and managed memory: the address less this base is the offset in the memory file.
+inline constexpr uint64_t kSharedBase = 0x4000'0000'0000;
+inline constexpr uint64_t kSharedBytes = 0x1000'0000'0000;
+
+/// CUDA's error codes.
+enum Error : int32_t {
+  kSuccess = 0,
+  kInvalidValue = 1,
+  kOutOfMemory = 2,
+  kNotInitialised = 3,
+  kInvalidConfiguration = 9,
+  kInvalidSymbol = 13,
+  kInvalidDirection = 21,
+  kInvalidFunction = 98,
+  kInvalidHandle = 400,
+  kNotReady = 600,
+  kIllegalAddress = 700,
+  kAssertion = 710,
+  kAlreadyRegistered = 712,
+  kNotRegistered = 713,
+  kMisaligned = 716,
+  kLaunchFailure = 719,
+  kCooperativeTooLarge = 720,
+};
+
+enum class Memory : uint64_t { Pageable, Pinned, Device, Managed };
+/// As cudaMemcpyKind.
+enum class Direction : uint64_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Any };
+/// What follows the reply to a copy: the pageable side's bytes, or nothing.
+enum class Streaming : uint64_t { None, ToDevice, ToHost, LeftToHost };
+
+/// The comments give arguments [payload] -> values [payload].
+enum class Verb : uint32_t {
+  LoadImage,   // [PTX texts, each ended by NUL] -> image
+  FindKernel,  // image [name] -> kernel, parameter bytes, most threads, shared bytes [Parameter...]
+  FindSymbol,  // image [name] -> address, bytes
+  Describe,    // -> [DeviceFacts]
+  Occupancy,   // kernel, threads, dynamic shared bytes -> blocks an SM
+  Allocate,    // Memory, bytes -> address
+  Free,        // Memory, address -> bytes if mapped
+  Pin,         // address, bytes
+  Unpin,       // address
+  Classify,    // address -> Memory
+  FreeMemory,  // -> free bytes, all bytes
+  Copy,        // target, source, bytes, Direction, stream, asynchronous -> Streaming
+  Fill,        // target, byte, bytes, stream
+  Prefetch,    // address, bytes, to the device, stream
+  Launch,  // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative [parameters]
+  CreateStream,    // non-blocking -> stream
+  DestroyStream,   // stream
+  CreateEvent,     // timed -> event
+  DestroyEvent,    // event
+  RecordEvent,     // event, stream
+  StreamWaitsFor,  // stream, event
+  WaitForDevice,
+  WaitForStream,  // stream, only ask
+  WaitForEvent,   // event, only ask
+  ReadEvents,     // first, second -> nanoseconds
+  Reset,
+  ReadClock,  // resolution in nanoseconds, leave out sleep -> nanoseconds
+  Sleep,      // nanoseconds, or the time to wake at; whether the latter
+  Crash,      // signal, address
+  Refuse,     // [the name of something the stand-in lacks]
+};
+
+/// Return addresses within the executable, innermost first, ended by 0.
+using Stack = std::array<uint64_t, 32>;
+
+struct Request {
+  Verb verb{};
+  uint32_t payload_bytes = 0;
+  std::array<uint64_t, 10> arguments{};
+  /// CPU time that the program has used since its last request.
+  uint64_t host_nanoseconds = 0;
+  Stack stack{};
+};
+
+/// Followed by the payload, then by what kernels printed for standard output and standard error.
+struct Reply {
+  int32_t error = kSuccess;
+  uint32_t payload_bytes = 0;
+  uint32_t output_bytes = 0;
+  uint32_t error_output_bytes = 0;
+  std::array<uint64_t, 4> values{};
+};
+
+struct Parameter {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+};
+
+struct DeviceFacts {
+  std::array<char, 64> name{};
+  uint64_t memory_bytes = 0;
+  int major = 0;
+  int minor = 0;
+  int sms = 0;
+  int clock_khz = 0;
+  int memory_clock_khz = 0;
+  int bus_bits = 0;
+  int l2_bytes = 0;
+  int threads_per_sm = 0;
+  int blocks_per_sm = 0;
+  int shared_bytes_per_sm = 0;
+};
+
+/// Limits that every supported architecture shares.
+inline constexpr int kMostThreadsPerBlock = 1024;
+inline constexpr int kMostBlockDepth = 64;
+inline constexpr int kMostGridWidth = 0x7FFFFFFF;
+inline constexpr int kMostGridHeight = 65535;
+inline constexpr int kSharedBytesPerBlock = 49152;
+inline constexpr int kReservedSharedBytes = 1024;
+/// PTX does not say how many registers a thread gets; this many never limit occupancy.
+inline constexpr int kAssumedRegisters = 32;
+
+/// These return the number of bytes moved, which is less than `size` only after an error or EOF.
+size_t send_all(int socket, const void* data, size_t size);
+size_t receive_all(int socket, void* data, size_t size);
+
+}  // namespace warpmark::wire
