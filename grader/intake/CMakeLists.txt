@@ -1,0 +1,1 @@
+warpmark_module(intake USES models support LIBRARIES yaml-cpp::yaml-cpp PNG::PNG pugixml::pugixml ZLIB::ZLIB)

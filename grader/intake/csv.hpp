@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "intake/numbers.hpp"
+
+namespace warpmark::intake {
+
+/// A table of measurements as programs and spreadsheets save it.
+struct Csv {
+  struct Row {
+    int line = 0;
+    std::vector<std::string> cells;
+  };
+  /// The last line of names above the data; empty if there is none.
+  std::vector<std::string> header;
+  /// From the first line that holds two numbers on, without blank lines and comments.
+  std::vector<Row> rows;
+  Notation notation;
+};
+
+/// Finds the encoding and the separator (comma, semicolon, tab, bar or blanks) by itself.
+Csv read_csv(std::string_view bytes);
+
+}  // namespace warpmark::intake

@@ -1,0 +1,105 @@
+#include "intake/submission.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::intake {
+namespace {
+
+constexpr size_t kMostFiles = 5000;
+
+/// Version control, editors' droppings, and the trees that CMake leaves behind.
+bool is_clutter(const fs::path& path) {
+  const std::string name = path.filename();
+  std::error_code ignored;
+  const bool is_build_tree =
+      fs::exists(path / "CMakeCache.txt", ignored) && !fs::exists(path / "CMakeLists.txt", ignored);
+  return name.starts_with('.') || name == "__MACOSX" || name == "CMakeFiles" ||
+         name == "CMakeCache.txt" || is_build_tree;
+}
+
+void collect(Submission& submission, const fs::path& relative, bool descend) {
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(submission.root / relative, error)) {
+    const fs::file_status status = entry.symlink_status();
+    if (is_clutter(entry.path())) continue;
+    if (fs::is_regular_file(status)) submission.files.push_back(relative / entry.path().filename());
+    if (fs::is_directory(status) && descend)
+      collect(submission, relative / entry.path().filename(), descend);
+    if (descend && submission.files.size() > kMostFiles) {
+      throw UsageError(
+          fmt::format("{}: holds more than {} files. Name the folder of one submission.",
+                      submission.root.string(), kMostFiles));
+    }
+  }
+  if (error) {
+    throw UsageError(fmt::format("{}: cannot be read ({}). Check its permissions.",
+                                 (submission.root / relative).string(), error.message()));
+  }
+}
+
+Submission open(const fs::path& root, bool descend) {
+  Submission submission{root};
+  collect(submission, "", descend);
+  std::ranges::sort(submission.files, {}, [](const fs::path& file) {
+    return std::pair(std::distance(file.begin(), file.end()), file);
+  });
+  return submission;
+}
+
+}  // namespace
+
+std::optional<fs::path> Submission::find(const std::vector<std::string>& names) const {
+  for (const fs::path& file : files) {
+    const std::string name = lower(file.filename().string());
+    if (std::ranges::any_of(names,
+                            [&](const std::string& wanted) { return lower(wanted) == name; }))
+      return file;
+  }
+  return std::nullopt;
+}
+
+std::string Submission::read(const fs::path& file) const { return read_file(root / file); }
+
+std::string Submission::source_line(const std::string& file, int line) const {
+  if (line <= 0 || std::ranges::find(files, fs::path(file)) == files.end()) return "";
+  const std::vector<std::string> lines = split(decode_text(read(file)), '\n');
+  return static_cast<size_t>(line) <= lines.size() ? std::string(trim(lines[line - 1])) : "";
+}
+
+void Submission::copy_to(const fs::path& folder, uint64_t most_bytes) const {
+  fs::create_directories(folder);
+  for (const fs::path& file : files) {
+    fs::create_directories(folder / file.parent_path());
+    if (fs::file_size(root / file) > most_bytes) continue;
+    fs::copy_file(root / file, folder / file);
+    fs::permissions(folder / file, fs::perms::owner_read | fs::perms::owner_write,
+                    fs::perm_options::add);
+  }
+}
+
+Submission open_folder(const fs::path& folder) {
+  if (!fs::is_directory(folder)) {
+    throw UsageError(
+        fmt::format("{}: no such folder. Name the folder that holds the submission, or make one "
+                    "with `warpmark init`.",
+                    folder.string()));
+  }
+  return open(folder, true);
+}
+
+Submission open_file(const fs::path& file) {
+  if (!fs::is_regular_file(file))
+    throw UsageError(fmt::format("{}: no such file or folder. Name a source file or its folder.",
+                                 file.string()));
+  const fs::path real = fs::is_symlink(file) ? fs::canonical(file) : file;
+  Submission submission = open(real.has_parent_path() ? real.parent_path() : ".", false);
+  submission.only_source = real.filename();
+  return submission;
+}
+
+}  // namespace warpmark::intake

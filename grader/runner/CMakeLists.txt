@@ -1,0 +1,1 @@
+warpmark_module(runner USES models toolchain trace LIBRARIES warpmark_wire)

@@ -1,0 +1,185 @@
+#include "runner/runner.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "wire/protocol.hpp"
+
+namespace warpmark::runner {
+namespace {
+
+constexpr const char* kWorkingFolder = "/box";
+constexpr uint64_t kMostInputBytes = 8 * sandbox::kMiB;
+constexpr size_t kMostWrittenBytes = 1 << 16;
+
+void connect(sandbox::Job& program, sandbox::Job& device) {
+  std::array<int, 2> ends{-1, -1};
+  const bool has_socket = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  program.descriptors[wire::kSocket] = Descriptor(ends[0]);
+  device.descriptors[wire::kSocket] = Descriptor(ends[1]);
+  const int file = memfd_create("warpmark-pinned", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  program.descriptors[wire::kSharedFile] = Descriptor(file);
+  device.descriptors[wire::kSharedFile] = Descriptor(fcntl(file, F_DUPFD_CLOEXEC, 0));
+  // Sealed, so that the program cannot pull the memory away from under the virtual GPU.
+  if (!has_socket || ftruncate(file, wire::kSharedBytes) != 0 ||
+      fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
+    throw CannotRun(fmt::format("cannot connect to the virtual GPU: {}", std::strerror(errno)));
+  }
+  const int buffer_bytes = 1 << 20;
+  for (const int end : ends)
+    setsockopt(end, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
+}
+
+/// The folders outside /usr from which warpmark's own libraries came; its helpers need them too.
+std::vector<sandbox::Mount> own_library_folders() {
+  std::vector<sandbox::Mount> mounts;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t, void* data) {
+        auto& found = *static_cast<std::vector<sandbox::Mount>*>(data);
+        const fs::path folder = fs::path(library->dlpi_name).parent_path().lexically_normal();
+        const bool is_system =
+            is_within(folder, "/usr") || is_within(folder, "/lib") || is_within(folder, "/lib64");
+        if (folder.is_absolute() && !is_system &&
+            std::ranges::count(found, folder, &sandbox::Mount::host) == 0)
+          found.push_back({folder, folder});
+        return 0;
+      },
+      &mounts);
+  return mounts;
+}
+
+void refuse_closed_libraries(const toolchain::Program& program) {
+  for (const std::string& symbol : program.imports) {
+    const bool is_driver_call =
+        symbol.starts_with("cu") && symbol.size() > 2 && symbol[2] >= 'A' && symbol[2] <= 'Z';
+    const auto starts_it = [&](const char* prefix) { return symbol.starts_with(prefix); };
+    if (is_driver_call ||
+        std::ranges::any_of(std::array{"cublas", "curand", "cufft", "cusparse", "cusolver", "cudnn",
+                                       "cupti", "nccl", "nvml", "nvrtc", "npp"},
+                            starts_it)) {
+      throw CannotRun(fmt::format(
+          "the virtual GPU does not support {}, which is part of a closed NVIDIA library.",
+          printable(symbol, 80)));
+    }
+  }
+}
+
+/// The stand-in has no entry for a call that it lacks, so the loader names it.
+void refuse_unknown_calls(const toolchain::Program& program, const sandbox::Outcome& outcome) {
+  constexpr int kLoaderFailed = 127;
+  if (outcome.ending != sandbox::Ending::Exited || outcome.status != kLoaderFailed) return;
+  for (const std::string& symbol : program.imports) {
+    if (contains(outcome.errors, "undefined symbol: " + symbol + ","))
+      throw CannotRun(
+          fmt::format("the virtual GPU does not support the call {}.", printable(symbol, 80)));
+  }
+  if (contains(outcome.errors, "error while loading shared libraries")) {
+    throw CannotRun(fmt::format("the program cannot start on this machine ({}).",
+                                printable(trim(outcome.errors), 300)));
+  }
+}
+
+std::string newly_written(const intake::Submission& submission, const fs::path& folder) {
+  std::string written;
+  for (const fs::path& file : regular_files(folder)) {
+    if (written.size() > kMostWrittenBytes || access((folder / file).c_str(), R_OK) != 0) continue;
+    const std::string before =
+        std::ranges::count(submission.files, file) > 0 ? submission.read(file) : "";
+    const std::string now = read_file(folder / file, before.size() + kMostWrittenBytes);
+    if (now == before || now.find('\0') != std::string::npos) continue;
+    // Of a table that was appended to, the heading still explains the new rows.
+    written += now.starts_with(before)
+                   ? before.substr(0, before.find('\n') + 1) + now.substr(before.size())
+                   : now;
+    written += '\n';
+  }
+  return written;
+}
+
+}  // namespace
+
+sandbox::Job Runner::program_job(const Request& request, const fs::path& folder) const {
+  sandbox::Job job = toolchain_.job({"/warpmark/program"}, program_.folder, false);
+  job.command.insert(job.command.end(), request.arguments.begin(), request.arguments.end());
+  const std::string stand_in = fmt::format("libcudart.so.{}", toolchain::Toolchain::cuda_major());
+  job.directory = kWorkingFolder;
+  std::ranges::copy(own_library_folders(), std::inserter(job.mounts, job.mounts.begin()));
+  job.mounts.push_back({program_.folder / program_.executable, "/warpmark/program"});
+  job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
+  job.mounts.push_back({folder, kWorkingFolder, true});
+  job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
+  // Huge pages for large arrays, and the same threads on every machine.
+  job.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
+  job.environment["OMP_NUM_THREADS"] = "4";
+  job.environment["OMP_WAIT_POLICY"] = "passive";
+  job.limits = request.limits;
+  job.interactive = request.interactive;
+  return job;
+}
+
+sandbox::Job Runner::device_job(Request& request) const {
+  request.settings.machine_name = machine_.name;
+  request.settings.source_root = toolchain::kBuildRoot;
+  for (const auto& [path, figure] : machine_.figures) request.settings.figures[path] = figure.value;
+  sandbox::Job job{.command = {"/warpmark/vgpu", trace::to_json(request.settings)},
+                   .mounts = own_library_folders()};
+  job.mounts.push_back({helper_directory() / "warpmark-vgpu", "/warpmark/vgpu"});
+  // Its budgets in instructions end a run long before these do.
+  job.limits = {.cpu_seconds = 1e6,
+                .memory_bytes = 2 * request.limits.memory_bytes,
+                .processes = 4096,
+                .disk_bytes = 0,
+                .output_bytes = sandbox::kGiB};
+  return job;
+}
+
+Run Runner::run(Request request) const {
+  refuse_closed_libraries(program_);
+  const ScratchDirectory folder;
+  submission_.copy_to(folder.path(), kMostInputBytes);
+  std::vector<sandbox::Job> jobs;
+  jobs.push_back(program_job(request, folder.path()));
+  jobs.push_back(device_job(request));
+  connect(jobs[0], jobs[1]);
+  std::vector<sandbox::Outcome> outcomes = sandbox::run_together(std::move(jobs));
+
+  Run run{std::move(outcomes[0])};
+  const sandbox::Outcome& device = outcomes[1];
+  run.ending = sandbox::describe(run.outcome, request.limits);
+  refuse_unknown_calls(program_, run.outcome);
+  if (device.ending == sandbox::Ending::MemoryLimit ||
+      (device.ending == sandbox::Ending::Signalled && device.status == SIGKILL)) {
+    run.trace.out_of_host_memory = true;
+    return run;
+  }
+  if (!device.succeeded()) {
+    throw CannotRun(fmt::format("the virtual GPU {}: {}", sandbox::describe(device, request.limits),
+                                printable(trim(device.errors), 300)));
+  }
+  run.trace = trace::trace_from_json(device.output);
+  if (!run.trace.unsupported.empty())
+    throw CannotRun(fmt::format("the virtual GPU does not support {}.", run.trace.unsupported));
+  run.written = newly_written(submission_, folder.path());
+  return run;
+}
+
+void Runner::resolve_lines(const std::vector<Run*>& runs) const {
+  std::vector<trace::Stack*> stacks;
+  for (Run* run : runs) {
+    for (trace::Stack& stack : run->trace.stacks) stacks.push_back(&stack);
+  }
+  toolchain::resolve_lines(program_, toolchain_, stacks);
+}
+
+}  // namespace warpmark::runner

@@ -1,0 +1,83 @@
+#include "sandbox/sandbox.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <deque>
+
+#include "sandbox/process.hpp"
+#include "support/interrupt.hpp"
+
+namespace warpmark::sandbox {
+namespace {
+
+constexpr std::chrono::milliseconds kLookEvery{20};
+constexpr int kLooksPerDiskCheck = 10;
+/// Counted in looks, not seconds, so that a suspended or starved supervisor blames no one.
+constexpr int kIdleLooksUntilBlocked = 200;
+
+}  // namespace
+
+std::string describe(const Outcome& outcome, const Limits& limits) {
+  switch (outcome.ending) {
+    case Ending::Exited: return fmt::format("ended with exit status {}", outcome.status);
+    case Ending::Signalled:
+      return fmt::format("was ended by signal {} ({})", outcome.status, strsignal(outcome.status));
+    case Ending::CpuLimit:
+      return fmt::format("used more than its {:.0f} s of CPU time", limits.cpu_seconds);
+    case Ending::Blocked: return "waited for something that never came";
+    case Ending::MemoryLimit:
+      return fmt::format("used more than its {} MiB of memory", limits.memory_bytes / kMiB);
+    case Ending::ProcessLimit:
+      return fmt::format("started more than {} processes and threads", limits.processes);
+    case Ending::DiskLimit:
+      return fmt::format("wrote more than {} MiB to files", limits.disk_bytes / kMiB);
+    case Ending::OutputLimit:
+      return fmt::format("printed more than {} MiB", limits.output_bytes / kMiB);
+  }
+  return "";
+}
+
+std::vector<Outcome> run_together(std::vector<Job> jobs) {
+  const bool may_wait = std::ranges::any_of(jobs, &Job::interactive);
+  std::deque<Process> processes;
+  for (Job& job : jobs) processes.emplace_back(std::move(job));
+
+  auto next_look = std::chrono::steady_clock::now() + kLookEvery;
+  int looks = 0;
+  int idle_looks = 0;
+  while (std::ranges::any_of(processes, &Process::is_running)) {
+    std::vector<pollfd> watched;
+    for (const Process& process : processes) process.add_descriptors(watched);
+    poll(watched.data(), watched.size(), kLookEvery.count());
+    stop_if_interrupted();
+    for (Process& process : processes) process.collect();
+    if (std::chrono::steady_clock::now() < next_look) continue;
+
+    ++looks;
+    ++idle_looks;
+    for (Process& process : processes) {
+      if (process.enforce_limits(looks % kLooksPerDiskCheck == 0) || may_wait) idle_looks = 0;
+    }
+    const auto first = std::ranges::find_if(processes, &Process::is_running);
+    if (idle_looks >= kIdleLooksUntilBlocked && first != processes.end()) {
+      first->end(Ending::Blocked);
+      idle_looks = 0;
+    }
+    next_look = std::chrono::steady_clock::now() + kLookEvery;
+  }
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(processes.size());
+  for (Process& process : processes) outcomes.push_back(process.outcome());
+  return outcomes;
+}
+
+Outcome run(Job job) {
+  std::vector<Job> jobs;
+  jobs.push_back(std::move(job));
+  return std::move(run_together(std::move(jobs)).front());
+}
+
+}  // namespace warpmark::sandbox

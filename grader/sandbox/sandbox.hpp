@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+/// Confined process trees: no network, no home, and of the host's files only the system's
+/// programs and what the job is given.
+namespace warpmark::sandbox {
+
+inline constexpr uint64_t kMiB = uint64_t{1} << 20;
+inline constexpr uint64_t kGiB = uint64_t{1} << 30;
+
+struct Mount {
+  fs::path host;
+  fs::path inside;
+  bool writable = false;
+};
+
+/// For the whole tree. Time is CPU time, so that a loaded machine does not change the outcome.
+struct Limits {
+  double cpu_seconds = 60;
+  uint64_t memory_bytes = 2 * kGiB;
+  /// Threads count too.
+  uint64_t processes = 256;
+  /// In the writable mounts; /tmp holds as much again. 0 leaves files unlimited, for a job
+  /// that has no writable mount.
+  uint64_t disk_bytes = 256 * kMiB;
+  uint64_t output_bytes = 4 * kMiB;
+};
+
+struct Job {
+  std::vector<std::string> command;
+  fs::path directory = "/";
+  std::map<std::string, std::string> environment;
+  std::vector<Mount> mounts;
+  /// Host folders to cover up where they lie inside something that is mounted.
+  std::vector<fs::path> hidden;
+  /// Descriptors to hand over, by the number they get.
+  std::map<int, Descriptor> descriptors;
+  Limits limits;
+  /// The job's output goes to warpmark's own as it comes, and it reads warpmark's input.
+  bool interactive = false;
+};
+
+enum class Ending {
+  Exited,
+  Signalled,
+  CpuLimit,
+  Blocked,
+  MemoryLimit,
+  ProcessLimit,
+  DiskLimit,
+  OutputLimit
+};
+
+struct Outcome {
+  Ending ending = Ending::Exited;
+  /// The exit status or the signal.
+  int status = 0;
+  std::string output;
+  std::string errors;
+  uint64_t peak_memory_bytes = 0;
+
+  bool succeeded() const { return ending == Ending::Exited && status == 0; }
+};
+
+/// "was ended by SIGSEGV", "used more than its 20 s of CPU time", ...
+std::string describe(const Outcome& outcome, const Limits& limits);
+
+/// Runs jobs side by side. When all of them sleep for long, the first is ended as Blocked.
+/// Throws CannotRun where there is no working bubblewrap.
+std::vector<Outcome> run_together(std::vector<Job> jobs);
+Outcome run(Job job);
+
+/// What new processes can get on this machine and in this control group.
+uint64_t available_memory();
+
+}  // namespace warpmark::sandbox

@@ -1,0 +1,17 @@
+warpmark_module(toolchain USES intake sandbox support trace)
+if(CUDAToolkit_FOUND)
+  target_compile_definitions(warpmark_toolchain PRIVATE WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
+                             WARPMARK_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+else()
+  target_compile_definitions(warpmark_toolchain PRIVATE WARPMARK_NVCC="" WARPMARK_CUDA_MAJOR=0)
+endif()
+# The tools that built warpmark are the fallback for those that are not on PATH.
+cmake_path(GET CMAKE_COMMAND PARENT_PATH build_tools)
+target_compile_definitions(warpmark_toolchain PRIVATE WARPMARK_BUILD_TOOLS="${build_tools}")
+
+configure_file(wrappers/nvcc.sh "${WARPMARK_HELPER_DIR}/wrappers/nvcc" COPYONLY)
+foreach(compiler cc c++ gcc g++)
+  configure_file(wrappers/host_compiler.sh "${WARPMARK_HELPER_DIR}/wrappers/${compiler}" COPYONLY)
+endforeach()
+# A linker script in place of the static runtime, which would leave nothing to stand in for.
+file(CONFIGURE OUTPUT "${WARPMARK_HELPER_DIR}/shared_runtime.ld" CONTENT "INPUT(-lcudart)\n")

@@ -1,0 +1,83 @@
+#include "toolchain/build.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "support/error.hpp"
+#include "toolchain/workspace.hpp"
+
+namespace warpmark::toolchain {
+namespace {
+
+struct Attempt {
+  /// The student's build file, or empty.
+  std::string build_file;
+  std::function<void(Workspace&)> run;
+};
+
+std::vector<Attempt> attempts_for(const intake::Submission& submission,
+                                  const Toolchain& toolchain) {
+  std::vector<Attempt> attempts;
+  const auto makefile = submission.find({"Makefile", "GNUmakefile"});
+  const auto project = submission.find({"CMakeLists.txt"});
+  if (makefile && !submission.only_source) {
+    attempts.push_back({*makefile, [&toolchain, file = *makefile](Workspace& workspace) {
+                          toolchain.require("make", "make");
+                          workspace.run({"make", "-f", file.filename()}, file.parent_path());
+                        }});
+  }
+  if (project && !submission.only_source) {
+    attempts.push_back(
+        {*project, [&toolchain, folder = project->parent_path()](Workspace& workspace) {
+           toolchain.require("cmake", "cmake");
+           toolchain.require("make", "make");
+           if (workspace.run(
+                   {"cmake", "-S", ".", "-B", "warpmark-build", "-DCMAKE_CUDA_ARCHITECTURES=OFF"},
+                   folder)) {
+             workspace.run({"cmake", "--build", "warpmark-build"}, folder);
+           }
+         }});
+  }
+  for (const bool lenient : {false, true}) {
+    attempts.push_back({"", [&submission, lenient](Workspace& workspace) {
+                          build_loose_sources(workspace, submission, lenient);
+                        }});
+  }
+  return attempts;
+}
+
+}  // namespace
+
+Build build(const intake::Submission& submission, const Toolchain& toolchain,
+            const fs::path& scratch) {
+  Build result{.has_sources =
+                   submission.only_source || std::ranges::any_of(submission.files, is_source)};
+  if (!result.has_sources) return result;
+  int number = 0;
+  for (const Attempt& attempt : attempts_for(submission, toolchain)) {
+    Workspace workspace(submission, toolchain, scratch / fmt::format("build{}", number++));
+    attempt.run(workspace);
+    result.programs = workspace.programs();
+    if (!result.programs.empty()) return result;
+
+    const BuildError error = workspace.error();
+    if (!error.missing_toolkit_header.empty()) {
+      throw CannotRun(
+          fmt::format("the program includes {}, which this machine's CUDA toolkit lacks. Install "
+                      "that part of the toolkit.",
+                      error.missing_toolkit_header));
+    }
+    // An error in the student's code says more than one about the build.
+    if (result.error.message.empty() ||
+        (result.error.where.file.empty() && !error.where.file.empty()))
+      result.error = error;
+    if (!attempt.build_file.empty())
+      result.detour =
+          fmt::format("{} made no program here ({})", attempt.build_file, error.message);
+  }
+  return result;
+}
+
+}  // namespace warpmark::toolchain

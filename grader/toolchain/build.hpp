@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "intake/submission.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace warpmark::toolchain {
+
+struct Program {
+  /// The build tree on the host, and the executable relative to it.
+  fs::path folder;
+  fs::path executable;
+  /// What the student knows it as.
+  std::string name;
+  /// The dynamic symbols it needs.
+  std::vector<std::string> imports;
+};
+
+struct Build {
+  bool has_sources = true;
+  /// More than one if the submission holds several programs with kernels.
+  std::vector<Program> programs;
+  /// Why there is no program.
+  BuildError error;
+  /// Why the submission's own build file was passed over, if it was.
+  std::string detour;
+};
+
+bool is_source(const fs::path& file);
+
+/// Builds a copy of the submission below `scratch`: by its Makefile or CMakeLists.txt, and from
+/// its sources alone where there is none or where that fails.
+Build build(const intake::Submission& submission, const Toolchain& toolchain,
+            const fs::path& scratch);
+
+/// The submission's lines for addresses in the program, innermost first, inlined calls included.
+void resolve_lines(const Program& program, const Toolchain& toolchain,
+                   const std::vector<trace::Stack*>& stacks);
+
+}  // namespace warpmark::toolchain

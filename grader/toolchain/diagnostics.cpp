@@ -1,0 +1,103 @@
+#include "toolchain/diagnostics.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace warpmark::toolchain {
+namespace {
+
+/// "file.cu(12): error: ..." from nvcc, or "file.c:12:5: error: ..." from the host compiler.
+trace::SourceLine place_in(std::string_view line, const std::string& directory) {
+  for (size_t at = line.find_first_of("(:"); at != std::string_view::npos;
+       at = line.find_first_of("(:", at + 1)) {
+    int number = 0;
+    const auto [end, error] =
+        std::from_chars(line.data() + at + 1, line.data() + line.size(), number);
+    if (error != std::errc{} ||
+        !line.substr(end - line.data()).starts_with(line[at] == '(' ? "):" : ":"))
+      continue;
+    const fs::path file =
+        (fs::path(kBuildRoot) / directory / line.substr(0, at)).lexically_normal();
+    return is_within(file, kBuildRoot)
+               ? trace::SourceLine{file.lexically_relative(kBuildRoot), number}
+               : trace::SourceLine{};
+  }
+  return {};
+}
+
+bool is_compiler_error(const std::string& line) {
+  return contains(line, "error:") || contains(line, "error #") ||
+         contains(line, "undefined reference") || contains(line, "multiple definition") ||
+         contains(line, "cannot find -l") || contains(line, " fatal  ") ||
+         contains(line, " error  ");
+}
+
+bool is_summary(const std::string& line) { return contains(line, "ld returned"); }
+
+std::string change_in_cuda_13(const std::string& error) {
+  static const std::vector<std::pair<std::vector<std::string>, std::string>> changes{
+      {{"cudaMemLocation"},
+       "cudaMemPrefetchAsync and cudaMemAdvise take a cudaMemLocation in CUDA 13, such as "
+       "{cudaMemLocationTypeDevice, 0}, in place of a device number."},
+      {{"cudaThreadSynchronize", "cudaThreadExit"},
+       "CUDA 13 dropped the cudaThread calls: write cudaDeviceSynchronize and cudaDeviceReset."},
+      {{"\"clockRate\"", "\"memoryClockRate\"", "\"deviceOverlap\"", "\"kernelExecTimeoutEnabled\"",
+        "\"computeMode\"", "\"maxTexture1DLinear\"", "\"singleToDoublePrecisionPerfRatio\"",
+        "\"cooperativeMultiDeviceLaunch\""},
+       "CUDA 13 dropped this field of cudaDeviceProp: ask cudaDeviceGetAttribute for it."},
+      {{"texture is not a template", "cudaBindTexture"},
+       "CUDA 13 has no texture references; only texture objects remain."},
+      {{"\"__shfl", "\"__ballot\"", "\"__any\"", "\"__all\"", "without '.sync'"},
+       "CUDA 13 dropped the architectures that had warp functions without _sync: write "
+       "__shfl_down_sync(0xffffffff, ...)."},
+      {{"nvToolsExt"}, "CUDA 13 has NVTX as <nvtx3/nvToolsExt.h> only, with no library to link."},
+      {{"\"Sum\"", "\"Max\"", "\"Min\""},
+       "CUDA 13's CUB dropped cub::Sum, Max and Min: write cuda::std::plus<>, cuda::maximum<> or "
+       "cuda::minimum<>."},
+  };
+  for (const auto& [signs, change] : changes) {
+    if (std::ranges::any_of(signs, [&](const std::string& sign) { return contains(error, sign); }))
+      return change;
+  }
+  return "";
+}
+
+std::string toolkit_header_in(const std::string& error) {
+  for (const char* header : {"nvml.h", "cublas_v2.h", "cublas.h", "curand.h", "curand_kernel.h",
+                             "cufft.h", "cusparse.h", "cuda_profiler_api.h", "cupti.h"}) {
+    if (contains(error, std::string(" ") + header + ": No such file")) return header;
+  }
+  return "";
+}
+
+}  // namespace
+
+BuildError first_error(const std::string& log, const std::string& directory, int cuda_major) {
+  std::vector<std::string> lines = split(log, '\n');
+  std::vector<std::string> errors;
+  std::ranges::copy_if(lines, std::back_inserter(errors), [](const std::string& line) {
+    return is_compiler_error(line) && !is_summary(line);
+  });
+  if (errors.empty()) {
+    const auto complaint = std::ranges::find_if(lines, [](const std::string& line) {
+      return contains(line, "***") || contains(line, "Error");
+    });
+    return {complaint == lines.end() ? printable(trim(log), 400) : printable(*complaint, 400)};
+  }
+  BuildError error{printable(replace_all(errors[0], kBuildRoot, ""), 400),
+                   place_in(errors[0], directory)};
+  error.missing_toolkit_header = toolkit_header_in(errors[0]);
+  const auto is_change = [](const std::string& line) {
+    return !change_in_cuda_13(line).empty() || contains(line, "too few arguments");
+  };
+  if (cuda_major >= 13 && std::ranges::all_of(errors, is_change))
+    error.toolkit_change = change_in_cuda_13(errors[0]);
+  return error;
+}
+
+}  // namespace warpmark::toolchain

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "trace/trace.hpp"
+
+namespace warpmark::toolchain {
+
+/// The first error in the output of a compiler, a linker or a build tool.
+struct BuildError {
+  std::string message;
+  trace::SourceLine where;
+  /// Set when the code was right for CUDA 12: what CUDA 13 changed, and what to write now.
+  std::string toolkit_change;
+  /// Set when it includes a header of the toolkit that is not installed here.
+  std::string missing_toolkit_header;
+};
+
+/// `directory` is where the build ran, relative to the submission.
+BuildError first_error(const std::string& log, const std::string& directory, int cuda_major);
+
+}  // namespace warpmark::toolchain

@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "support/text.hpp"
+#include "toolchain/workspace.hpp"
+
+namespace warpmark::toolchain {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr const char* kOutputs = "warpmark-build";
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// nvcc hands names to a shell and splits them at commas, so odd ones are included by a wrapper.
+std::string safe_name(Workspace& workspace, const fs::path& source, size_t number) {
+  const std::string name = source.string();
+  if (name.find_first_of(",\"$`\\") == std::string::npos &&
+      source.extension() == lower(source.extension().string()))
+    return "./" + name;
+  const fs::path wrapper =
+      fs::path(kOutputs) / fmt::format("source{}{}", number, lower(source.extension().string()));
+  write_file(workspace.folder() / wrapper, fmt::format("#include <{}{}>\n", kBuildRoot, name));
+  return wrapper;
+}
+
+Words include_options(const intake::Submission& submission) {
+  std::set<std::string> folders{"."};
+  for (const fs::path& file : submission.files) {
+    const bool is_header = contains(".h.hpp.cuh.hh.hxx.", lower(file.extension().string()) + ".") &&
+                           file.has_extension();
+    for (fs::path folder = file.parent_path(); is_header && !folder.empty();
+         folder = folder.parent_path()) {
+      if (shell_word(folder.string()) == folder.string() && !contains(folder.string(), ","))
+        folders.insert(folder);
+    }
+  }
+  Words options;
+  for (const std::string& folder : folders) options.push_back("-I" + folder);
+  return options;
+}
+
+/// Whether another source includes this one, as students do with "kernel.cu".
+bool is_included(const fs::path& source, const std::string& dependencies) {
+  const std::string name = replace_all(source.filename(), " ", "\\ ");
+  const std::string words = replace_all(dependencies, "\n", " ") + " ";
+  return contains(words, " " + name + " ") || contains(words, "/" + name + " ");
+}
+
+class LooseBuild {
+ public:
+  LooseBuild(Workspace& workspace, const intake::Submission& submission, bool lenient)
+      : workspace_(workspace), lenient_(lenient) {
+    std::ranges::copy_if(submission.files, std::back_inserter(sources_), is_source);
+    if (submission.only_source) sources_ = {*submission.only_source};
+    // A missing return is harmless only in unoptimised code, so it sends the build to the lenient
+    // try.
+    const Words strict{"-O2", "-Xcompiler", "-Werror=return-type"};
+    const Words permissive{"-std=c++20", "-rdc=true", "--extended-lambda",
+                           "--expt-relaxed-constexpr"};
+    nvcc_ = Words{"nvcc", "-Xcompiler", "-fopenmp"} + (lenient ? permissive : strict) +
+            include_options(submission);
+    fs::create_directories(workspace.folder() / kOutputs);
+  }
+
+  void run() {
+    if (sources_.size() == 1) {
+      workspace_.run(nvcc_ + source_words(0) + Words{"-o", program_for(0)});
+      return;
+    }
+    const std::vector<size_t> units = separate_units();
+    std::vector<size_t> mains;
+    Words others;
+    for (const size_t i : units) {
+      if (!workspace_.run(nvcc_ + source_words(i) + Words{"-c", "-o", object_for(i)})) return;
+      if (std::ranges::count(workspace_.symbols({"--defined-only"}, object_for(i)), "main") > 0) {
+        mains.push_back(i);
+      } else {
+        others.push_back(object_for(i));
+      }
+    }
+    // From an archive the linker takes only what a program needs, so a stray draft does no harm.
+    const std::string archive = std::string(kOutputs) + "/others.a";
+    if (!workspace_.run(Words{"ar", "rcs", archive} + others)) return;
+    for (const size_t i : mains) {
+      workspace_.run(nvcc_ + Words{object_for(i)} + (others.empty() ? Words{} : Words{archive}) +
+                     Words{"-o", program_for(i)});
+    }
+  }
+
+ private:
+  Words source_words(size_t i) {
+    const std::string extension = lower(sources_[i].extension().string());
+    const bool as_cuda = extension != ".cu" && (lenient_ || !is_source(sources_[i]));
+    return (as_cuda ? Words{"-x", "cu"} : Words{}) + Words{safe_name(workspace_, sources_[i], i)};
+  }
+
+  std::vector<size_t> separate_units() {
+    std::vector<std::string> dependencies;
+    for (size_t i = 0; i < sources_.size(); ++i) {
+      const std::string list = object_for(i) + ".d";
+      const bool listed =
+          workspace_.run(nvcc_ + source_words(i) + Words{"-MM", "-MT", "x", "-MF", list});
+      dependencies.push_back(
+          listed && fs::is_regular_file(fs::symlink_status(workspace_.folder() / list))
+              ? read_file(workspace_.folder() / list)
+              : "");
+    }
+    std::vector<size_t> units;
+    for (size_t i = 0; i < sources_.size(); ++i) {
+      bool included = false;
+      for (size_t other = 0; other < sources_.size(); ++other) {
+        included |= sources_[other].filename() != sources_[i].filename() &&
+                    is_included(sources_[i], dependencies[other]);
+      }
+      if (!included) units.push_back(i);
+    }
+    return units;
+  }
+
+  static std::string object_for(size_t i) { return fmt::format("{}/unit{}.o", kOutputs, i); }
+
+  std::string program_for(size_t i) const {
+    std::string name = sources_[i].stem();
+    std::ranges::replace_if(
+        name, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
+    const fs::path folder = fs::path(kOutputs) / std::to_string(i);
+    fs::create_directories(workspace_.folder() / folder);
+    return folder / name;
+  }
+
+  Workspace& workspace_;
+  bool lenient_;
+  std::vector<fs::path> sources_;
+  Words nvcc_;
+};
+
+}  // namespace
+
+bool is_source(const fs::path& file) {
+  static const std::set<std::string> extensions{".cu", ".cpp", ".cc", ".cxx", ".c"};
+  return extensions.contains(lower(file.extension().string()));
+}
+
+void build_loose_sources(Workspace& workspace, const intake::Submission& submission, bool lenient) {
+  LooseBuild(workspace, submission, lenient).run();
+}
+
+}  // namespace warpmark::toolchain

@@ -1,0 +1,113 @@
+#include "toolchain/toolchain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::toolchain {
+namespace {
+
+constexpr const char* kWrappers = "/warpmark/bin";
+/// A second view of the toolkit, in which nvcc is still the real one.
+constexpr const char* kRealToolkit = "/warpmark/cuda";
+
+std::optional<fs::path> find_tool(const std::string& name) {
+  const fs::path beside_build_tools = fs::path(WARPMARK_BUILD_TOOLS) / name;
+  // A private prefix was made for warpmark, and its tools belong together.
+  if (!is_within(beside_build_tools, "/usr") && fs::exists(beside_build_tools))
+    return beside_build_tools;
+  return find_on_path(name);
+}
+
+fs::path find_nvcc() {
+  const char* chosen = std::getenv("WARPMARK_NVCC");
+  const fs::path nvcc = chosen ? chosen : WARPMARK_NVCC;
+  if (Toolchain::cuda_major() == 0) {
+    throw CannotRun(
+        "warpmark was built without a CUDA toolkit, so nvcc is missing. Run ./dev build, which "
+        "installs one.");
+  }
+  if (!fs::exists(nvcc)) {
+    throw CannotRun(
+        fmt::format("nvcc is not at {}. Set WARPMARK_NVCC to the nvcc of a CUDA {} toolkit, or run "
+                    "./dev build.",
+                    nvcc.string(), Toolchain::cuda_major()));
+  }
+  return fs::canonical(nvcc);
+}
+
+}  // namespace
+
+int Toolchain::cuda_major() { return WARPMARK_CUDA_MAJOR; }
+
+Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden)
+    : hidden_(std::move(hidden)), search_path_{kWrappers} {
+  add_toolkit(find_nvcc());
+  require("g++", "g++");
+  require("addr2line", "binutils");
+  for (const char* tool : {"g++", "addr2line", "make", "cmake"}) {
+    if (const auto program = find_tool(tool)) add_tool(*program);
+  }
+  search_path_.insert(search_path_.end(), {"/usr/bin", "/bin"});
+  overlays_.push_back({helper_directory() / "wrappers", kWrappers});
+  environment_["PATH"] = join(search_path_, ":");
+  environment_["WARPMARK_ARCHITECTURE"] = std::to_string(architecture);
+}
+
+void Toolchain::add_tool(const fs::path& program) {
+  const fs::path real = fs::canonical(program);
+  if (is_within(real, "/usr/bin") || contains(real.filename().string(), "ccache")) return;
+  if (std::ranges::count(search_path_, real.parent_path().string()) > 0) return;
+  const fs::path prefix = real.parent_path().parent_path();
+  const char* home = std::getenv("HOME");
+  // A tool in ~/bin or ~/.local/bin must not bring the home folder into view.
+  if (home && (is_within(home, prefix) || prefix == fs::path(home) / ".local")) return;
+  search_path_.push_back(real.parent_path());
+  if (!is_within(prefix, "/usr")) prefixes_.push_back({prefix, prefix});
+}
+
+void Toolchain::add_toolkit(const fs::path& nvcc) {
+  const fs::path root = nvcc.parent_path().parent_path();
+  add_tool(nvcc);
+  prefixes_.push_back({root, kRealToolkit});
+  overlays_.push_back({helper_directory() / "wrappers/nvcc", nvcc});
+  environment_["WARPMARK_NVCC"] = fs::path(kRealToolkit) / nvcc.lexically_relative(root);
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) environment_[name] = root;
+
+  for (const char* folder : {"lib64", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib",
+                             "lib/x86_64-linux-gnu", "lib"}) {
+    if (!fs::exists(root / folder / "libcudart.so")) continue;
+    if (library_path_.empty()) {
+      library_path_ = environment_["LIBRARY_PATH"] = environment_["LD_LIBRARY_PATH"] =
+          root / folder;
+      if (root != "/usr") environment_["CPATH"] = (root / folder).parent_path() / "include";
+    }
+    const fs::path archive = fs::weakly_canonical(root / folder / "libcudart_static.a");
+    if (!fs::exists(archive) || !is_within(archive, root)) continue;
+    for (const fs::path& view : {root, fs::path(kRealToolkit)}) {
+      overlays_.push_back(
+          {helper_directory() / "shared_runtime.ld", view / archive.lexically_relative(root)});
+    }
+  }
+}
+
+void Toolchain::require(const std::string& tool, const std::string& package) const {
+  if (!find_tool(tool))
+    throw CannotRun(fmt::format("{} is not on PATH. Install the package {}, or run ./dev build.",
+                                tool, package));
+}
+
+sandbox::Job Toolchain::job(std::vector<std::string> command, const fs::path& folder,
+                            bool writable) const {
+  sandbox::Job job{std::move(command), kBuildRoot, environment_, prefixes_, hidden_};
+  job.mounts.insert(job.mounts.end(), overlays_.begin(), overlays_.end());
+  job.mounts.push_back({folder, kBuildRoot, writable});
+  job.limits = {.cpu_seconds = 600, .memory_bytes = 6 * sandbox::kGiB, .disk_bytes = sandbox::kGiB};
+  return job;
+}
+
+}  // namespace warpmark::toolchain

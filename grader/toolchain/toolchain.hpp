@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sandbox/sandbox.hpp"
+
+namespace warpmark::toolchain {
+
+/// Where a submission's copy lies inside every sandbox; source lines are told by this prefix.
+inline constexpr std::string_view kBuildRoot = "/build/";
+
+/// The compilers of this machine, as a confined job sees them.
+class Toolchain {
+ public:
+  /// Throws CannotRun, with the remedy, when nvcc or a host compiler is missing.
+  Toolchain(int architecture, std::vector<fs::path> hidden);
+
+  /// A job that sees the toolchain, with `folder` at kBuildRoot.
+  sandbox::Job job(std::vector<std::string> command, const fs::path& folder, bool writable) const;
+  /// Throws CannotRun for a tool that is not installed.
+  void require(const std::string& tool, const std::string& package) const;
+
+  static int cuda_major();
+  /// The toolkit's libraries, as the job sees them.
+  const std::string& library_path() const { return library_path_; }
+
+ private:
+  void add_tool(const fs::path& program);
+  void add_toolkit(const fs::path& nvcc);
+
+  std::vector<fs::path> hidden_;
+  std::vector<sandbox::Mount> prefixes_;
+  std::vector<sandbox::Mount> overlays_;
+  std::vector<std::string> search_path_;
+  std::map<std::string, std::string> environment_;
+  std::string library_path_;
+};
+
+}  // namespace warpmark::toolchain

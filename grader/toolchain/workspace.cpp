@@ -1,0 +1,81 @@
+#include "toolchain/workspace.hpp"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "support/text.hpp"
+
+namespace warpmark::toolchain {
+namespace {
+
+constexpr uint64_t kMostFileBytes = 32 * sandbox::kMiB;
+
+bool is_compiled(const fs::path& file) {
+  const std::string start = read_file(file, 8);
+  return start.starts_with(ELFMAG) || start.starts_with("!<arch>");
+}
+
+/// Programs name their loader near the start; libraries and objects have none.
+bool is_executable(const fs::path& file) {
+  const std::string start = read_file(file, 4096);
+  return start.starts_with(ELFMAG) && contains(start, "/ld-linux");
+}
+
+bool has_kernels(const Program& program) {
+  return std::ranges::count(program.imports, "__cudaRegisterFunction") > 0;
+}
+
+}  // namespace
+
+Workspace::Workspace(const intake::Submission& submission, const Toolchain& toolchain,
+                     fs::path folder)
+    : toolchain_(toolchain), folder_(std::move(folder)) {
+  intake::Submission sources = submission;
+  std::erase_if(sources.files,
+                [&](const fs::path& file) { return is_compiled(submission.root / file); });
+  sources.copy_to(folder_, kMostFileBytes);
+}
+
+bool Workspace::run(const std::vector<std::string>& command, const fs::path& directory) {
+  sandbox::Job job = toolchain_.job(command, folder_, true);
+  job.directory /= directory_ = directory;
+  const sandbox::Limits limits = job.limits;
+  const sandbox::Outcome outcome = sandbox::run(std::move(job));
+  log_ += outcome.errors;
+  if (outcome.ending != sandbox::Ending::Exited)
+    log_ += "\nerror: the build " + sandbox::describe(outcome, limits) + "\n";
+  return outcome.succeeded();
+}
+
+std::vector<std::string> Workspace::symbols(const std::vector<std::string>& options,
+                                            const fs::path& file) const {
+  std::vector<std::string> command{"nm", "--portability", fs::path(kBuildRoot) / file};
+  command.insert(command.end(), options.begin(), options.end());
+  std::vector<std::string> names;
+  for (const std::string& line :
+       split(sandbox::run(toolchain_.job(command, folder_, false)).output, '\n')) {
+    names.push_back(line.substr(0, line.find_first_of(" @")));
+  }
+  return names;
+}
+
+std::vector<Program> Workspace::programs() const {
+  std::vector<Program> programs;
+  for (const fs::path& file : regular_files(folder_)) {
+    if (contains(file.string(), "CMakeFiles/") || !is_executable(folder_ / file)) continue;
+    programs.push_back(
+        {folder_, file, file.filename(), symbols({"--dynamic", "--undefined-only"}, file)});
+  }
+  if (std::ranges::any_of(programs, has_kernels)) std::erase_if(programs, std::not_fn(has_kernels));
+  return programs;
+}
+
+BuildError Workspace::error() const {
+  if (trim(log_).empty())
+    return {"the build made no program; does a source file have a main function?"};
+  return first_error(log_, directory_, Toolchain::cuda_major());
+}
+
+}  // namespace warpmark::toolchain
