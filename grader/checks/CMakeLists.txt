@@ -1,0 +1,1 @@
+warpmark_module(checks USES intake result runner spec)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "checks/benchmark/printed.hpp"
+#include "checks/benchmark/timers.hpp"
+
+/// Whether one printed number can be a timer's time, or the bandwidth that follows from it.
+namespace warpmark::checks {
+
+/// The bytes that the timed work may be said to move; the first is the plain count.
+std::vector<double> byte_counts(const Reading& reading, Section section, const Timing& timing,
+                                double accesses);
+
+/// In any unit, as a total or as an average.
+bool fits_time(const PrintedNumber& number, const Reading& reading, Section section,
+               const Timing& timing);
+
+enum class BandwidthFit { None, Exact, LoosePrefix };
+
+/// `times` are printed numbers that fit the timer: a bandwidth may follow from their cut digits.
+BandwidthFit fits_bandwidth(const PrintedNumber& number, const PrintedOutput& output,
+                            const Reading& reading, Section section, const Timing& timing,
+                            double accesses, const std::vector<const PrintedNumber*>& times);
+
+/// Whether it has enough digits for a fit to mean anything.
+bool is_informative(const PrintedNumber& number);
+
+}  // namespace warpmark::checks

@@ -1,0 +1,186 @@
+#include "checks/benchmark/reading.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <map>
+#include <tuple>
+
+namespace warpmark::checks {
+namespace {
+
+using trace::Call;
+using trace::CallKind;
+
+/// A copy of at most this many bytes of a far larger array is a peek, not a transfer.
+constexpr uint64_t kPeekBytes = 1024;
+
+bool is_mark(const Call& call) {
+  return call.kind == CallKind::ReadClock || call.kind == CallKind::RecordEvent;
+}
+
+uint64_t device_side(const Call& copy) {
+  return copy.kind == CallKind::Upload ? copy.target : copy.source;
+}
+uint64_t host_side(const Call& copy) {
+  return copy.kind == CallKind::Upload ? copy.source : copy.target;
+}
+bool is_transfer(const Call& call) {
+  return call.error == 0 && (call.kind == CallKind::Upload || call.kind == CallKind::Download);
+}
+
+std::set<int> copied_allocations(const trace::Trace& trace) {
+  std::set<int> allocations;
+  for (const Call& call : trace.calls) {
+    if (is_transfer(call)) allocations.insert(trace.allocation_at(device_side(call)));
+    if (call.kind == CallKind::DeviceCopy) allocations.insert(trace.allocation_at(call.target));
+  }
+  return allocations;
+}
+
+bool touches(const trace::Launch& launch, const std::set<int>& allocations) {
+  const auto is_one = [&](int allocation) { return allocations.contains(allocation); };
+  return std::ranges::any_of(launch.reads, is_one) || std::ranges::any_of(launch.writes, is_one);
+}
+
+}  // namespace
+
+const char* name_of(Section section) {
+  return std::array{"upload", "computation", "download"}.at(section);
+}
+
+bool scales_anything(const trace::Launch& launch) {
+  return std::ranges::any_of(launch.effect.runs, [](const auto& run) {
+    return run.power > 0 || run.power == trace::Effect::kRounded;
+  });
+}
+
+Reading::Reading(const runner::Run& evidence, const spec::Workload& workload,
+                 const spec::Arguments& arguments)
+    : run(evidence),
+      trace(evidence.trace),
+      elements(arguments.at(workload.elements)),
+      repetitions(arguments.at(workload.repetitions)),
+      blocks(arguments.at(workload.blocks)),
+      threads(arguments.at(workload.threads)),
+      element_bytes(workload.element_bytes) {
+  find_main_launch();
+  find_round();
+  find_copies();
+}
+
+bool Reading::has_asked_configuration(const trace::Launch& launch) const {
+  return trace::volume(launch.grid) == blocks && trace::volume(launch.block) == threads;
+}
+
+/// Of all that was launched, the work is what looks most like it. Each criterion below tells it
+/// from one kind of bystander, and a correct program meets them all.
+void Reading::find_main_launch() {
+  const std::set<int> copied = copied_allocations(trace);
+  std::map<int, uint64_t> counts;
+  for (const Call& call : trace.calls) {
+    if (call.kind == CallKind::Launch) ++counts[trace.launches[call.launch].shape];
+  }
+  const auto likeness = [&](size_t index) {
+    const Call& call = trace.calls[index];
+    const trace::Launch& launch = trace.launches[call.launch];
+    const bool scales = scales_anything(launch);
+    const bool often = counts.at(launch.shape) >= repetitions;
+    const bool as_asked = has_asked_configuration(launch);
+    return std::tuple(scales && often && as_asked, call.refusal == trace::Refusal::Configuration,
+                      scales && touches(launch, copied), scales && often, often && as_asked, scales,
+                      launch.effect.source >= 0, often, as_asked, touches(launch, copied), index);
+  };
+  for (size_t i = 0; i < trace.calls.size(); ++i) {
+    if (trace.calls[i].kind != CallKind::Launch || (main && likeness(i) < likeness(main_call)))
+      continue;
+    main_call = i;
+    main = &trace.launches[trace.calls[i].launch];
+  }
+  if (!main) return;
+  rejected = trace.calls[main_call].error != 0 &&
+             trace.calls[main_call].refusal != trace::Refusal::EarlierFault;
+  if (scales_anything(*main)) element_bytes = main->effect.element_bytes;
+}
+
+void Reading::find_round() {
+  if (!main) return;
+  std::set<int> arrays = copied_allocations(trace);
+  const bool any_array_will_do = !touches(*main, arrays);
+  // Launches that no timer separates from the last main one belong to its repetitions.
+  size_t first = main_call;
+  size_t last = main_call;
+  while (first > 0 && !is_mark(trace.calls[first - 1])) --first;
+  while (last + 1 < trace.calls.size() && !is_mark(trace.calls[last + 1])) ++last;
+  for (size_t i = 0; i < trace.calls.size(); ++i) {
+    if (trace.calls[i].kind != CallKind::Launch) continue;
+    const trace::Launch& launch = trace.launches[trace.calls[i].launch];
+    if (launch.shape == main->shape && (any_array_will_do || touches(launch, arrays))) {
+      calls[kCompute].push_back(i);
+      round.insert(trace.calls[i].launch);
+    } else if (i >= first && i <= last && scales_anything(launch) &&
+               launch.effect.target == main->effect.target) {
+      round.insert(trace.calls[i].launch);
+    }
+  }
+  const auto is_helper = [&](int launch) { return trace.launches[launch].shape != main->shape; };
+  const auto launches_of = [&](int launch) {
+    return std::ranges::count_if(trace.calls, [&](const Call& call) {
+      return call.kind == CallKind::Launch && call.launch == launch;
+    });
+  };
+  // A warm-up with other arguments is not launched in every repetition.
+  std::erase_if(round, [&](int launch) {
+    return is_helper(launch) && static_cast<uint64_t>(launches_of(launch)) < repetitions;
+  });
+}
+
+void Reading::find_copies() {
+  std::array<std::vector<size_t>, 3> peeks;
+  for (size_t i = 0; i < trace.calls.size(); ++i) {
+    const Call& call = trace.calls[i];
+    const int allocation = is_transfer(call) ? trace.allocation_at(device_side(call)) : -1;
+    if (allocation < 0 || call.bytes == 0) continue;
+    if (2 * trace.allocations[allocation].bytes < array_bytes() &&
+        !(main && touches(*main, {allocation}) && trace.allocations[allocation].bytes > kPeekBytes))
+      continue;
+    const bool is_peek = call.bytes <= kPeekBytes && call.bytes * 64 < array_bytes();
+    (is_peek ? peeks : calls)[call.kind == CallKind::Upload ? kUpload : kDownload].push_back(i);
+  }
+  for (const auto& [own, other] : {std::pair(kUpload, kDownload), std::pair(kDownload, kUpload)}) {
+    if (!calls[own].empty() || peeks[own].empty()) continue;
+    uint64_t bytes = 0;
+    for (const size_t i : peeks[own]) bytes += trace.calls[i].bytes;
+    const std::vector<size_t>& opposite = calls[other].empty() ? peeks[other] : calls[other];
+    // Many small pieces are a transfer, and so is one that is too short but meant for the array.
+    const bool is_host_array = !opposite.empty() && host_side(trace.calls[opposite.front()]) ==
+                                                        host_side(trace.calls[peeks[own].front()]);
+    if (2 * bytes >= array_bytes() || is_host_array) calls[own] = peeks[own];
+  }
+}
+
+const trace::Fault* Reading::fatal_fault() const {
+  for (const trace::Launch& launch : trace.launches) {
+    const auto fault = std::ranges::find(launch.faults, true, &trace::Fault::fatal);
+    if (fault != launch.faults.end()) return &*fault;
+  }
+  return nullptr;
+}
+
+const Call* Reading::overrunning_copy() const {
+  const auto found = std::ranges::find(trace.calls, trace::Refusal::Overrun, &Call::refusal);
+  return found == trace.calls.end() ? nullptr : &*found;
+}
+
+bool Reading::gave_up() const {
+  const sandbox::Outcome& outcome = run.outcome;
+  return outcome.ending == sandbox::Ending::Exited
+             ? outcome.status != 0
+             : outcome.ending == sandbox::Ending::Signalled && outcome.status == SIGABRT;
+}
+
+bool Reading::is_whole() const {
+  return main && !rejected && !fatal_fault() && !overrunning_copy() && trace.endless.empty() &&
+         (run.outcome.succeeded() || gave_up());
+}
+
+}  // namespace warpmark::checks

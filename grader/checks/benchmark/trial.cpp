@@ -1,0 +1,86 @@
+#include "checks/benchmark/trial.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+/// A large case only asks whether something breaks there that works elsewhere.
+void rename_failures(std::vector<Observation>& observations) {
+  std::set<std::string> elsewhere;
+  for (const Observation& observation : observations) {
+    if (observation.trial->test_case.failures_count_as.empty()) elsewhere.insert(observation.code);
+  }
+  std::erase_if(observations, [&](const Observation& observation) {
+    if (observation.trial->test_case.failures_count_as.empty()) return false;
+    const auto is_known = [&](const std::string& code) { return elsewhere.contains(code); };
+    return is_known(observation.code) || std::ranges::any_of(observation.follows_from, is_known);
+  });
+  // The cause goes before its consequences.
+  std::ranges::stable_partition(observations, [](const Observation& observation) {
+    return observation.follows_from.empty();
+  });
+  for (Observation& observation : observations) {
+    const std::string& code = observation.trial->test_case.failures_count_as;
+    if (code.empty() || observation.kind != Observation::Fault) continue;
+    observation.code = code;
+    observation.message = "Only with " + counted(observation.trial->reading().elements, "element") +
+                          ": " + observation.message;
+    observation.follows_from.clear();
+    observation.count = 1;
+  }
+}
+
+}  // namespace
+
+Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& arguments,
+             const std::vector<runner::Run>& runs)
+    : program(rules), test_case(which), command_line(rules.command_line(arguments)) {
+  for (const runner::Run& run : runs) readings.emplace_back(run, rules.workload, arguments);
+  const bool all_ran =
+      runs.size() == which.speeds.size() && std::ranges::all_of(readings, &Reading::is_whole);
+  if (all_ran && (judges_timers() || is_large())) figures = find_figures(readings, rules);
+}
+
+const std::vector<std::string>& reasons_to_give_up() {
+  static const std::vector<std::string> codes{
+      "no-grid-stride",    "wrong-result",  "missing-transfer",      "wrong-precision",
+      "repetitions-wrong", "out-of-bounds", "launch-config-ignored", "timer-not-synchronized"};
+  return codes;
+}
+
+void settle(const spec::Program& program, std::vector<Observation> observations,
+            const std::string& run_command, result::Part& marks) {
+  rename_failures(observations);
+  std::set<std::string> charged;
+  std::set<std::string> noted;
+  for (const Observation& observation : observations) {
+    const spec::Deduction* deduction = program.deduction(observation.code);
+    result::Finding finding{observation.code,       observation.message,  observation.where.file,
+                            observation.where.line, observation.expected, observation.observed};
+    finding.run = run_command + " " + join(observation.trial->command_line, " ");
+    const auto cause = std::ranges::find_if(
+        observation.follows_from, [&](const std::string& code) { return charged.contains(code); });
+    if (cause != observation.follows_from.end()) finding.follows_from = *cause;
+    if (charged.contains(finding.code)) continue;
+    if (observation.kind == Observation::Advice || !finding.follows_from.empty() || !deduction) {
+      if (noted.insert(finding.code).second) marks.notes.push_back(finding);
+      continue;
+    }
+    finding.hint = deduction->hint;
+    finding.credits = deduction->credits * (deduction->each ? observation.count : 1);
+    if (observation.kind == Observation::Fault) {
+      charged.insert(finding.code);
+      marks.findings.push_back(finding);
+    } else if (noted.insert("review " + finding.code).second) {
+      marks.reviews.push_back(finding);
+    }
+  }
+  std::erase_if(marks.reviews,
+                [&](const result::Finding& review) { return charged.contains(review.code); });
+}
+
+}  // namespace warpmark::checks

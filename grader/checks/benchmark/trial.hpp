@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/benchmark/figures.hpp"
+#include "checks/benchmark/reading.hpp"
+#include "result/result.hpp"
+
+namespace warpmark::checks {
+
+/// One case of the spec, run at each of its speeds.
+struct Trial {
+  /// Refers to `runs`, which must outlive it.
+  Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& arguments,
+        const std::vector<runner::Run>& runs);
+
+  const spec::Program& program;
+  const spec::Case& test_case;
+  std::vector<std::string> command_line;
+  std::vector<Reading> readings;
+  /// Only where figures are judged, and every run got through its work.
+  std::optional<Figures> figures;
+
+  /// The run at the machine's own speed.
+  const Reading& reading() const { return readings.front(); }
+  bool is_large() const { return test_case.needs_memory > 0; }
+  /// Timers and figures are judged only where the machine is run at several speeds.
+  bool judges_timers() const { return test_case.speeds.size() > 1; }
+};
+
+/// Something that a check saw in one trial.
+struct Observation {
+  enum Kind { Fault, Undecided, Advice };
+  const Trial* trial = nullptr;
+  std::string code;
+  std::string message;
+  trace::SourceLine where;
+  std::string expected;
+  std::string observed;
+  Kind kind = Fault;
+  /// It costs nothing where one of these was found, since it may be no more than a consequence.
+  std::vector<std::string> follows_from;
+  /// For deductions that are charged for each occurrence.
+  int count = 1;
+};
+
+/// The faults after which a program's own check fails, so that it may give up.
+const std::vector<std::string>& reasons_to_give_up();
+
+/// Turns observations into findings: each cause once, and consequences as notes.
+/// `run_command` is what stands before a case's arguments to run it by hand.
+void settle(const spec::Program& program, std::vector<Observation> observations,
+            const std::string& run_command, result::Part& marks);
+
+/// The copies, kernels, waits and timers of the trial's first run.
+result::Timeline timeline_of(const Trial& trial);
+
+}  // namespace warpmark::checks

@@ -1,0 +1,85 @@
+#include "checks/check.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+
+#include "checks/kinds/kinds.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+const std::map<std::string, std::unique_ptr<Check> (*)(const Setup&)> kOnFiles{
+    {"block-shape", make_block_shape},
+    {"data-series", make_data_series},
+    {"plot", make_plot},
+};
+
+const std::map<std::string, ProgramCheck (*)()> kOnRuns{
+    {"array-transfers", array_transfers},       {"clean-run", clean_run},
+    {"elementwise-kernel", elementwise_kernel}, {"printed-figures", printed_figures},
+    {"timed-sections", timed_sections},
+};
+
+[[noreturn]] void fail_unknown(const spec::Node& kind) {
+  std::vector<std::string> names;
+  names.reserve(kOnFiles.size() + kOnRuns.size());
+  for (const auto& entry : kOnFiles) names.push_back(entry.first);
+  for (const auto& entry : kOnRuns) names.push_back(entry.first);
+  kind.fail(fmt::format("unknown check kind '{}'.{}", kind.text(), suggest(kind.text(), names)));
+}
+
+void expect_prices(const spec::Program& program, const std::vector<std::string>& codes) {
+  for (const std::string& code : codes) {
+    if (!program.deduction(code))
+      program.place["deductions"].fail(
+          fmt::format("the checks can find '{}', which has no entry here. Add one.", code));
+  }
+}
+
+}  // namespace
+
+const spec::Table& Setup::table() const {
+  if (!part.table) node.fail("this check needs a `table` in its part. Add one.");
+  return *part.table;
+}
+
+PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& part) {
+  PartChecks checks;
+  if (!part.questions.empty())
+    checks.on_files.push_back(make_questions({assignment, part, part.place}));
+  if (part.program) expect_prices(*part.program, {"build-failed", "missing-file"});
+  for (const spec::Node& node : part.checks) {
+    const std::string& kind = node["kind"].text();
+    if (kOnFiles.contains(kind)) {
+      checks.on_files.push_back(kOnFiles.at(kind)({assignment, part, node}));
+      continue;
+    }
+    if (!kOnRuns.contains(kind)) fail_unknown(node["kind"]);
+    if (!part.program) node.fail("this check needs a `program` in its part. Add one.");
+    node.only({"kind"});
+    expect_prices(*part.program, checks.on_runs.emplace_back(kOnRuns.at(kind)()).codes);
+  }
+  if (part.program && checks.on_runs.empty())
+    part.place["program"].fail("no check judges this program. List some under `checks`.");
+  double credits = 0;
+  for (const auto& check : checks.on_files) credits += check->credits();
+  if (part.program ? credits > part.credits : std::abs(credits - part.credits) > 1e-6) {
+    part.place["credits"].fail(fmt::format(
+        "the part has {} credits, but its questions and checks have {}. Make them agree.",
+        part.credits, credits));
+  }
+  return checks;
+}
+
+void record(result::Part& marks, result::Item item, result::Finding finding) {
+  finding.credits = item.max_score - item.score;
+  if (item.status == result::Status::Failed) marks.findings.push_back(finding);
+  if (item.status == result::Status::Review) marks.reviews.push_back(finding);
+  if (item.status == result::Status::NotRun) marks.not_run.push_back(finding);
+  marks.items.push_back(std::move(item));
+}
+
+}  // namespace warpmark::checks

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checks/benchmark/trial.hpp"
+#include "checks/paper/answer_sheet.hpp"
+#include "result/result.hpp"
+#include "spec/assignment.hpp"
+
+/// A check is a pure function from evidence to a verdict. It builds nothing and runs nothing.
+namespace warpmark::checks {
+
+struct Evidence {
+  const spec::Assignment& assignment;
+  const spec::Part& part;
+  const intake::Submission& submission;
+  const AnswerSheet& sheet;
+  /// The marks of another part.
+  std::function<const result::Part&(const std::string& id)> marks_of;
+};
+
+/// Judges what was handed in as files, and is worth credits of its own.
+class Check {
+ public:
+  virtual ~Check() = default;
+  virtual double credits() const = 0;
+  virtual void judge(const Evidence& evidence, result::Part& marks) const = 0;
+  /// Adds the worked solution, where there is one.
+  virtual void solve(const AnswerSheet& /*model*/,
+                     std::vector<result::Solution>& /*solutions*/) const {}
+};
+
+/// Judges the runs of a program. The spec's deductions put a price on what it observes.
+struct ProgramCheck {
+  std::vector<std::string> codes;
+  void (*judge)(const std::vector<Trial>& trials, std::vector<Observation>& observations) = nullptr;
+};
+
+struct PartChecks {
+  std::vector<std::unique_ptr<Check>> on_files;
+  std::vector<ProgramCheck> on_runs;
+};
+
+/// Reads the part's checks. Throws UsageError for an unknown kind, a code without a deduction, or
+/// credits that do not add up.
+PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& part);
+
+/// Files the finding under the list that the status calls for, with an item for it.
+void record(result::Part& marks, result::Item item, result::Finding finding);
+
+}  // namespace warpmark::checks

@@ -1,0 +1,179 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "checks/incidents.hpp"
+#include "checks/kinds/kinds.hpp"
+
+// The whole array goes up before the launches, and their result comes back after them.
+namespace warpmark::checks {
+namespace {
+
+using trace::Call;
+using trace::CallKind;
+
+/// Follows the array through copies and launches, in pieces that no copy cuts.
+class Flow {
+ public:
+  enum State : uint8_t { Unset, Uploaded, Computed };
+
+  explicit Flow(const Reading& reading) : reading_(reading), trace_(reading.trace) {
+    std::set<uint64_t> cuts{0, reading.array_bytes()};
+    for (const Call& call : trace_.calls) {
+      if (!moves_data(call)) continue;
+      const uint64_t offset = offset_of(device_address(call));
+      cuts.insert({std::min(offset, reading.array_bytes()),
+                   std::min(offset + call.bytes, reading.array_bytes())});
+    }
+    cuts_.assign(cuts.begin(), cuts.end());
+    arrived_.assign(cuts_.size() - 1, false);
+    was_uploaded_ = arrived_;
+    for (size_t i = 0; i < trace_.calls.size(); ++i) follow(i);
+  }
+
+  /// The first byte that does not come back computed, and whether it ever went up.
+  std::optional<std::pair<uint64_t, bool>> first_lost() const {
+    const size_t piece = std::ranges::find(arrived_, false) - arrived_.begin();
+    return piece == arrived_.size()
+               ? std::nullopt
+               : std::optional(std::pair<uint64_t, bool>(cuts_[piece], was_uploaded_[piece]));
+  }
+
+ private:
+  static bool moves_data(const Call& call) {
+    return call.error == 0 && (call.kind == CallKind::Upload || call.kind == CallKind::Download ||
+                               call.kind == CallKind::DeviceCopy || call.kind == CallKind::Fill);
+  }
+
+  static uint64_t device_address(const Call& call) {
+    return call.kind == CallKind::Download ? call.source : call.target;
+  }
+
+  uint64_t offset_of(uint64_t address) const {
+    const int allocation = trace_.allocation_at(address);
+    return allocation < 0 ? 0 : address - trace_.allocations[allocation].address;
+  }
+
+  std::vector<State>& states_of(int allocation) {
+    return states_.try_emplace(allocation, arrived_.size(), Unset).first->second;
+  }
+
+  void follow(size_t index) {
+    const Call& call = trace_.calls[index];
+    if (call.kind == CallKind::Launch && call.error == 0) return follow_launch(index);
+    if (!moves_data(call)) return;
+    const uint64_t offset = offset_of(device_address(call));
+    std::vector<State>& states = states_of(trace_.allocation_at(device_address(call)));
+    const std::vector<State>& sources = states_of(trace_.allocation_at(call.source));
+    const bool after_the_work =
+        launches_ >= std::min<uint64_t>(reading_.repetitions, reading_.calls[kCompute].size());
+    for (size_t piece = std::ranges::lower_bound(cuts_, offset) - cuts_.begin();
+         piece < states.size() && cuts_[piece] < offset + call.bytes; ++piece) {
+      if (call.kind == CallKind::Upload) states[piece] = Uploaded;
+      if (call.kind == CallKind::Fill) states[piece] = Unset;
+      if (call.kind == CallKind::DeviceCopy) states[piece] = sources[piece];
+      if (call.kind == CallKind::Download && states[piece] == Computed && after_the_work)
+        arrived_[piece] = true;
+    }
+  }
+
+  void follow_launch(size_t index) {
+    const trace::Effect& effect = trace_.launches[trace_.calls[index].launch].effect;
+    const bool is_work = std::ranges::binary_search(reading_.calls[kCompute], index);
+    launches_ += is_work ? 1 : 0;
+    if (effect.source < 0) return;
+    std::vector<State>& sources = states_of(effect.source);
+    std::vector<State>& targets = states_of(effect.target);
+    for (size_t piece = 0; piece < sources.size(); ++piece) {
+      const State state = sources[piece];
+      if (!is_work || state == Unset) {
+        targets[piece] = state;
+        continue;
+      }
+      was_uploaded_[piece] = true;
+      // With two buffers, the one that was read is now a step behind.
+      sources[piece] = Uploaded;
+      targets[piece] = Computed;
+    }
+  }
+
+  const Reading& reading_;
+  const trace::Trace& trace_;
+  std::vector<uint64_t> cuts_;
+  std::map<int, std::vector<State>> states_;
+  std::vector<bool> arrived_;
+  std::vector<bool> was_uploaded_;
+  uint64_t launches_ = 0;
+};
+
+bool observe_missing(const Trial& trial, std::vector<Observation>& observations) {
+  const Reading& reading = trial.reading();
+  const bool no_upload = reading.calls[kUpload].empty();
+  if (!no_upload && !reading.calls[kDownload].empty()) return false;
+  Observation observation{&trial,
+                          "missing-transfer",
+                          fmt::format("The array is never copied {}.",
+                                      no_upload ? "to the device" : "back to the host"),
+                          reading.trace.line_of(reading.trace.calls[reading.main_call]),
+                          fmt::format("a copy of {} bytes {} the launches", reading.array_bytes(),
+                                      no_upload ? "before" : "after"),
+                          "none"};
+  if (const std::string failure = first_failed_call(reading.trace, &observation.where);
+      !failure.empty())
+    observation.observed = failure;
+  // It may have given up over something else before it came to the download.
+  if (!no_upload && reading.gave_up()) observation.follows_from = reasons_to_give_up();
+  if (trial.judges_timers() || trial.is_large()) observations.push_back(observation);
+  return true;
+}
+
+void observe_lost(const Trial& trial, std::vector<Observation>& observations) {
+  const Reading& reading = trial.reading();
+  const int target = reading.main->effect.target;
+  if (!scales_anything(*reading.main) ||
+      reading.trace.allocations[target].kind != trace::MemoryKind::Device)
+    return;
+  if (reading.trace.allocations[target].bytes < reading.array_bytes()) return;
+  const auto lost = Flow(reading).first_lost();
+  if (!lost) return;
+  const auto [byte, was_uploaded] = *lost;
+  const Section section = was_uploaded ? kDownload : kUpload;
+  uint64_t copied = 0;
+  for (const size_t index : reading.calls[section]) copied += reading.trace.calls[index].bytes;
+  const std::string when =
+      was_uploaded ? "after the last launch, from the buffer that it wrote" : "before the launches";
+  observations.push_back({&trial,
+                          "wrong-result",
+                          fmt::format("Element {} {}.", byte / reading.element_bytes,
+                                      was_uploaded ? "does not come back with its result"
+                                                   : "is not on the device when the kernel runs"),
+                          reading.trace.line_of(reading.trace.calls[reading.calls[section].back()]),
+                          fmt::format("{} bytes copied {}", reading.array_bytes(), when),
+                          copied < reading.array_bytes() ? fmt::format("{} bytes", copied)
+                                                         : "a copy at another time or place",
+                          Observation::Fault,
+                          {"missing-transfer"}});
+}
+
+void judge(const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+  for (const Trial& trial : trials) {
+    const Reading& reading = trial.reading();
+    const auto refused =
+        std::ranges::find(reading.trace.calls, trace::Refusal::WrongDirection, &Call::refusal);
+    if (refused != reading.trace.calls.end() && reading.gave_up()) {
+      observations.push_back({&trial, "missing-transfer", "A copy of the array is refused.",
+                              reading.trace.line_of(*refused),
+                              "cudaMemcpy(to, from, bytes, direction)",
+                              first_failed_call(reading.trace)});
+    } else if (reading.is_whole() && !observe_missing(trial, observations)) {
+      observe_lost(trial, observations);
+    }
+  }
+}
+
+}  // namespace
+
+ProgramCheck array_transfers() { return {{"missing-transfer", "wrong-result"}, judge}; }
+
+}  // namespace warpmark::checks

@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "checks/kinds/kinds.hpp"
+#include "support/text.hpp"
+
+// The shape of a 2-D block that minimises a cost, which the spec gives in terms of x and y.
+namespace warpmark::checks {
+namespace {
+
+using result::Status;
+using Shape = std::pair<int, int>;
+
+std::string name_of(Shape shape) { return fmt::format("{} x {}", shape.first, shape.second); }
+
+/// "1024 x 1", "(1024, 1)", "dim3(128, 8, 1)", "1024"; empty for anything else.
+std::optional<Shape> read_shape(const std::string& text) {
+  std::string plain = replace_all(lower(text), "dim3", "");
+  if (plain.starts_with("1,024") || plain.starts_with("1.024")) plain.erase(1, 1);
+  // A remark may follow the shape.
+  plain = plain.substr(0, plain.find(" (", plain.find_first_of("0123456789")));
+  if (plain.find_first_of(".-^") != std::string::npos) return std::nullopt;
+  std::ranges::replace_if(plain, std::not_fn(is_digit), ' ');
+  std::vector<int> sides;
+  for (const std::string& word : split_words(plain))
+    std::from_chars(word.data(), word.data() + word.size(), sides.emplace_back());
+  if (sides.size() == 3 && sides[2] == 1) sides.pop_back();
+  if (sides.size() == 1) sides.push_back(1);
+  return sides.size() == 2 ? std::optional(Shape{sides[0], sides[1]}) : std::nullopt;
+}
+
+class BlockShapeCheck : public Check {
+ public:
+  explicit BlockShapeCheck(const Setup& setup)
+      : id_(setup.node
+                .only({"kind", "id", "title", "credits", "most_threads", "cost", "partly_right",
+                       "hint"})["id"]
+                .text()),
+        title_(setup.node["title"].text()),
+        hint_(setup.node["hint"].text()),
+        credits_(setup.node["credits"].number()),
+        cost_(setup.node["cost"]),
+        bindings_(setup.assignment.bindings) {
+    const double most =
+        spec::Expression(setup.node["most_threads"]).evaluate_as(models::kNumber, bindings_);
+    if (!(most >= 1 && most <= 4096))
+      setup.node["most_threads"].fail("write a number from 1 to 4096.");
+    most_threads_ = static_cast<int>(most);
+    if (const spec::Node* partly = setup.node.find("partly_right")) {
+      partial_width_ = partly->only({"least_width", "credits"})["least_width"].number();
+      partial_credits_ = std::min((*partly)["credits"].number(), credits_);
+    }
+    find_best_shapes();
+  }
+
+  double credits() const override { return credits_; }
+
+  void judge(const Evidence& evidence, result::Part& marks) const override {
+    const AnswerSheet& sheet = evidence.sheet;
+    auto answer = sheet.answers().find(id_);
+    const auto shape = answer && !answer->contradicted ? read_shape(answer->text) : std::nullopt;
+    if (!answer) answer = sheet.unreadable_near(id_);
+    result::Item item{
+        id_, Status::Failed, 0, credits_, answer ? answer->text : "no answer", sheet.why(id_)};
+    result::Finding finding{"missing-answer",
+                            fmt::format("No answer to {}.", id_),
+                            sheet.file(),
+                            answer ? answer->line : 0,
+                            "",
+                            "",
+                            hint_};
+    if (shape) {
+      judge_shape(*shape, item, finding);
+    } else if (answer && std::ranges::any_of(answer->text, is_digit)) {
+      item.status = Status::Review;
+      finding.code = "unclear-answer";
+      finding.message = fmt::format("{} could not be read as one shape.", id_);
+      finding.hint = "Write the width and the height, such as 16 x 4.";
+    }
+    record(marks, item, finding);
+  }
+
+  void solve(const AnswerSheet& /*model*/,
+             std::vector<result::Solution>& solutions) const override {
+    result::Solution solution{id_, title_, {hint_}, name_of(best_.front())};
+    spec::Bindings bindings = bindings_;
+    cost_of(best_.front(), bindings, &solution.steps);
+    std::vector<std::string> ties;
+    std::transform(best_.begin() + 1, best_.end(), std::back_inserter(ties), name_of);
+    if (!ties.empty())
+      solution.steps.push_back(
+          fmt::format("No legal shape costs less; {} cost the same.", join(ties, ", ")));
+    solutions.push_back(solution);
+  }
+
+ private:
+  double cost_of(Shape shape, spec::Bindings& bindings,
+                 std::vector<std::string>* steps = nullptr) const {
+    bindings["x"] = models::Quantity{static_cast<double>(shape.first)};
+    bindings["y"] = models::Quantity{static_cast<double>(shape.second)};
+    return cost_.evaluate(bindings, steps).value;
+  }
+
+  void find_best_shapes() {
+    constexpr double kTie = 1e-12;
+    spec::Bindings bindings = bindings_;
+    double least = cost_of({1, 1}, bindings);
+    for (int y = 1; y <= most_threads_; ++y) {
+      for (int x = 1; x * y <= most_threads_; ++x) {
+        const double cost = cost_of({x, y}, bindings);
+        if (cost < least * (1 - kTie)) best_.clear();
+        least = std::min(least, cost);
+        if (cost <= least * (1 + kTie)) best_.emplace_back(x, y);
+      }
+    }
+    if (best_.empty()) cost_.place().fail("the cost has to be a positive number for every shape.");
+  }
+
+  void judge_shape(Shape shape, result::Item& item, result::Finding& finding) const {
+    const auto [x, y] = shape;
+    const bool legal = x > 0 && y > 0 && int64_t{x} * y <= most_threads_;
+    item.remark = finding.observed = name_of(shape);
+    finding.expected = name_of(best_.front());
+    finding.code = legal ? "wrong-shape" : "illegal-shape";
+    finding.message =
+        legal ? fmt::format("{}: another shape costs less.", id_)
+              : fmt::format("{}: a block has from 1 to {} threads.", id_, most_threads_);
+    if (legal && x >= partial_width_) item.score = partial_credits_;
+    if (std::ranges::count(best_, shape) > 0) item.score = credits_;
+    if (item.score == credits_) item.status = Status::Passed;
+  }
+
+  std::string id_;
+  std::string title_;
+  std::string hint_;
+  double credits_;
+  spec::Expression cost_;
+  const spec::Bindings& bindings_;
+  int most_threads_ = 0;
+  double partial_width_ = 0;
+  double partial_credits_ = 0;
+  std::vector<Shape> best_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> make_block_shape(const Setup& setup) {
+  return std::make_unique<BlockShapeCheck>(setup);
+}
+
+}  // namespace warpmark::checks

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/paper/measurements.hpp"
+#include "intake/answers.hpp"
+#include "spec/assignment.hpp"
+
+namespace warpmark::checks {
+
+/// What became of one question.
+struct Verdict {
+  enum Kind {
+    Right,
+    Follows,   // right, given the student's own earlier values
+    Unstated,  // fits a reading that was not stated
+    Unclear,   // a person has to read it
+    Missing,
+    NotANumber,
+    WrongDimension,
+    Wrong,
+    NoData,
+  };
+  Kind kind = Missing;
+  intake::Answer answer;
+  /// The ways to understand the answer, each as a number and the scale of its unit.
+  std::vector<std::pair<double, double>> readings;
+  /// The reading that was taken, in base units.
+  double value = 0;
+  /// What was expected, after the student's earlier values and stated readings.
+  std::optional<double> expected;
+  std::string detail;
+  /// The values from which a later answer may follow, the key first.
+  std::vector<double> usable;
+};
+
+/// A submission's answers and data, judged question by question in the order of the assignment.
+class AnswerSheet {
+ public:
+  AnswerSheet(const spec::Assignment& assignment, const intake::Submission& submission);
+  /// A sheet without answers, which holds the key for the given data.
+  AnswerSheet(const spec::Assignment& assignment, std::map<std::string, Measurements> data);
+
+  /// Empty if there is no such file.
+  const std::string& file() const { return file_; }
+  const intake::Answers& answers() const { return answers_; }
+  const Measurements& data_of(const spec::Part& part) const { return data_.at(part.id); }
+  const Verdict& verdict(const spec::Question& question) const { return verdicts_.at(question.id); }
+
+  /// A line that could not be read and may be meant for this answer.
+  std::optional<intake::Answer> unreadable_near(const std::string& id) const;
+  /// The student's prose on the question that the answer belongs to.
+  std::string why(const std::string& id) const;
+  /// Whether the answer is what `expression` gives for some value of the question's key.
+  bool shows(const spec::Part& part, const spec::Question& question,
+             const spec::Expression& expression) const;
+  /// The names of the part, with earlier answers at their keys and assumptions at their defaults.
+  spec::Bindings key_bindings(const spec::Part& part) const;
+
+ private:
+  /// One set of bindings for each choice of earlier values and assumptions; the key's comes first.
+  std::vector<spec::Bindings> variants(const spec::Part& part,
+                                       const std::vector<const spec::Expression*>& expressions,
+                                       bool any_reading) const;
+  std::optional<models::Quantity> stated(const spec::Assumption& assumption) const;
+  /// The reading that counts as `value`.
+  std::optional<double> fitting(const Verdict& verdict, double value) const;
+  /// The right value under these bindings that the answer counts as.
+  std::optional<double> accepted(Verdict& verdict, const spec::Question& question,
+                                 const spec::Bindings& bindings) const;
+  void understand(Verdict& verdict, const spec::Question& question) const;
+  void compare(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  Verdict judge(const spec::Part& part, const spec::Question& question) const;
+  void judge_all();
+
+  const spec::Assignment& assignment_;
+  std::string file_;
+  intake::Answers answers_;
+  std::map<std::string, Measurements> data_;
+  std::map<std::string, Verdict> verdicts_;
+  std::map<std::string, models::Dimension> dimensions_;
+};
+
+}  // namespace warpmark::checks

@@ -1,0 +1,178 @@
+#include "checks/paper/measurements.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "intake/csv.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+struct Heading {
+  /// In lower case, letters and digits only.
+  std::string name;
+  std::optional<models::Unit> unit;
+};
+
+/// The unit is the longest end of the heading that is one: "kernel [GB/s]", "kernel_gb_per_s".
+Heading heading_of(std::string text) {
+  std::erase_if(text, [](char c) { return c == ')' || c == ']'; });
+  Heading heading;
+  for (size_t at = 0; at < text.size() && !heading.unit; ++at) {
+    if (at > 0 && !contains(" _-([/", text.substr(at - 1, 1))) continue;
+    const auto unit = models::parse_unit(replace_all(lower(text.substr(at)), "b_s", "b/s"));
+    if (!unit || unit->dimension == models::kNumber) continue;
+    heading.unit = unit;
+    text.resize(at);
+  }
+  heading.name = lower(text);
+  std::erase_if(heading.name, [](char c) { return !is_letter(c) && !is_digit(c); });
+  return heading;
+}
+
+/// Its own name first, then the other names; a whole name before a part of one.
+std::optional<size_t> find_column(const spec::Column& column, const std::vector<Heading>& headings,
+                                  const std::vector<size_t>& taken) {
+  std::vector<std::string> names = column.also_called;
+  names.insert(names.begin(), lower(column.name));
+  for (const bool whole : {true, false}) {
+    for (const std::string& name : names) {
+      for (size_t i = 0; i < headings.size(); ++i) {
+        const Heading& heading = headings[i];
+        const bool is_other_quantity = heading.unit
+                                           ? heading.unit->dimension != column.unit.dimension
+                                           : contains(heading.name, "time");
+        const bool fits =
+            whole ? heading.name == name : name.size() > 1 && contains(heading.name, name);
+        if (fits && !is_other_quantity && std::ranges::count(taken, i) == 0) return i;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// The position of each column, x first. Where names do not tell, a table with nothing but the
+/// wanted columns has the rest in the spec's order.
+std::optional<std::vector<size_t>> find_columns(const std::vector<spec::Column>& columns,
+                                                const std::vector<Heading>& headings,
+                                                size_t width) {
+  constexpr size_t kUnknown = SIZE_MAX;
+  std::vector<size_t> positions;
+  positions.reserve(columns.size());
+  for (const spec::Column& column : columns)
+    positions.push_back(find_column(column, headings, positions).value_or(kUnknown));
+  for (size_t free = 0; free < width && width == columns.size(); ++free) {
+    const auto open = std::ranges::find(positions, kUnknown);
+    if (open == positions.end() || std::ranges::count(positions, free) > 0) continue;
+    const bool has_unit = free < headings.size() && headings[free].unit;
+    if (!has_unit ||
+        headings[free].unit->dimension == columns[open - positions.begin()].unit.dimension)
+      *open = free;
+  }
+  return std::ranges::count(positions, kUnknown) == 0 ? std::optional(positions) : std::nullopt;
+}
+
+std::optional<double> read_cell(const std::string& cell, const intake::Notation& notation,
+                                const spec::Column& column, const Heading& heading) {
+  const auto value = intake::read_value(cell, notation, column.unit.dimension == models::kNumber);
+  if (!value || (!value->unit && !value->unit_text.empty())) return std::nullopt;
+  const models::Unit unit = value->unit.value_or(heading.unit.value_or(column.unit));
+  if (unit.dimension != column.unit.dimension) return std::nullopt;
+  // "64.000" beside "1024.000" is a count with decimals.
+  const bool fraction_is_meant =
+      notation.decimal_point && contains(cell, ".") && column.unit.dimension == models::kNumber;
+  return (fraction_is_meant ? value->readings.back() : value->readings.front()) * unit.scale;
+}
+
+void add_medians(std::map<double, std::vector<double>>& values_at, models::Series& series) {
+  for (auto& [x, values] : values_at) {
+    std::ranges::sort(values);
+    series.points.push_back({x, values[values.size() / 2]});
+  }
+}
+
+}  // namespace
+
+Measurements read_measurements(const spec::Table& table, const std::string& file,
+                               std::string_view bytes) {
+  Measurements data{Measurements::Empty, file};
+  const intake::Csv csv = intake::read_csv(bytes);
+  if (csv.rows.empty()) return data;
+  std::vector<spec::Column> columns = table.columns;
+  columns.insert(columns.begin(), table.x);
+  std::vector<Heading> headings;
+  std::ranges::transform(csv.header, std::back_inserter(headings), heading_of);
+  const auto width = std::ranges::count_if(csv.rows[0].cells,
+                                           [](const std::string& cell) { return !cell.empty(); });
+  const auto positions = find_columns(columns, headings, width);
+  if (!positions) {
+    data.state = Measurements::Unclear;
+    data.problem = csv.header.empty()
+                       ? "it has no line of column names"
+                       : fmt::format("its columns are called {}", join(csv.header, ", "));
+    return data;
+  }
+
+  headings.resize(std::max(headings.size(), std::ranges::max(*positions) + 1));
+  std::vector<std::map<double, std::vector<double>>> values(columns.size());
+  for (const intake::Csv::Row& row : csv.rows) {
+    std::vector<double> numbers;
+    for (size_t i = 0; i < columns.size() && (*positions)[i] < row.cells.size(); ++i) {
+      if (const auto number = read_cell(row.cells[(*positions)[i]], csv.notation, columns[i],
+                                        headings[(*positions)[i]]))
+        numbers.push_back(*number);
+    }
+    if (numbers.size() < columns.size()) {
+      data.skipped_lines.push_back(row.line);
+      continue;
+    }
+    for (size_t i = 1; i < columns.size(); ++i) values[i][numbers[0]].push_back(numbers[i]);
+    data.line_of_x.emplace(numbers[0], row.line);
+    const std::string words = lower(join(row.cells, " "));
+    if (contains(words, kExtrapolated)) data.extrapolated.insert(numbers[0]);
+    data.simulated |= contains(words, kSimulated);
+  }
+  if (data.line_of_x.empty()) return data;
+  data.state = Measurements::Read;
+  for (size_t i = 1; i < columns.size(); ++i) {
+    add_medians(values[i], data.series[columns[i].name] = {{}, columns[i].unit.dimension});
+  }
+  return data;
+}
+
+Measurements read_measurements(const spec::Table& table, const intake::Submission& submission) {
+  const auto file =
+      submission.find({table.file, replace_all(table.file, "_", "-"),
+                       replace_all(table.file, "_", ""), table.file + ".txt", table.file + ".csv"});
+  if (!file) return {Measurements::Missing, table.file};
+  return read_measurements(table, *file, submission.read(*file));
+}
+
+result::Chart chart_of(const spec::Assignment& assignment, const spec::Table& table,
+                       const Measurements& data) {
+  const spec::NamedUnit& unit = table.columns.front().unit;
+  result::Chart chart{
+      table.title,
+      fmt::format("{}, {}", data.file,
+                  data.simulated ? "simulated on the virtual GPU" : "as handed in"),
+      table.x.label,
+      fmt::format("{} [{}]",
+                  unit.dimension == models::kBandwidth ? "Bandwidth" : table.columns.front().label,
+                  unit.name),
+      table.logarithmic};
+  for (const spec::Column& column : table.columns) {
+    result::Chart::Curve& curve = chart.curves.emplace_back();
+    curve.label = column.label;
+    for (const auto& [x, y] : data.series.at(column.name).points)
+      curve.points.push_back({x, y / unit.scale, data.extrapolated.contains(x)});
+    if (!column.limit) continue;
+    const double limit = column.limit->evaluate(assignment.bindings).value;
+    curve.limit = limit / unit.scale;
+    curve.limit_label = fmt::format("{}, {}", column.limit_label, unit.show(limit));
+  }
+  return chart;
+}
+
+}  // namespace warpmark::checks

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "intake/submission.hpp"
+#include "models/series.hpp"
+#include "result/result.hpp"
+#include "spec/assignment.hpp"
+
+namespace warpmark::checks {
+
+/// The words of the `source` column that `sweep` writes.
+inline constexpr const char* kSimulated = "simulated";
+inline constexpr const char* kExtrapolated = "extrapolated";
+
+/// A submission's data file, read into the columns that the spec names.
+struct Measurements {
+  enum State { Read, Missing, Empty, Unclear };
+  State state = Missing;
+  std::string file;
+  /// For Unclear: why.
+  std::string problem;
+  /// By column name. Repeated x values are merged into their median.
+  std::map<std::string, models::Series> series;
+  std::map<double, int> line_of_x;
+  std::set<double> extrapolated;
+  bool simulated = false;
+  std::vector<int> skipped_lines;
+};
+
+Measurements read_measurements(const spec::Table& table, const intake::Submission& submission);
+Measurements read_measurements(const spec::Table& table, const std::string& file,
+                               std::string_view bytes);
+
+/// The data over the machine's limits.
+result::Chart chart_of(const spec::Assignment& assignment, const spec::Table& table,
+                       const Measurements& data);
+
+}  // namespace warpmark::checks

@@ -1,0 +1,10 @@
+warpmark_module(cli USES engine report)
+
+add_executable(warpmark main.cpp)
+target_link_libraries(warpmark PRIVATE warpmark_cli CLI11::CLI11)
+target_compile_definitions(warpmark PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}")
+set_target_properties(warpmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(warpmark warpmark-vgpu)
+if(TARGET warpmark_cudart)
+  add_dependencies(warpmark warpmark_cudart)
+endif()

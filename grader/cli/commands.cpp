@@ -1,0 +1,149 @@
+#include "cli/commands.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "checks/paper/measurements.hpp"
+#include "cli/console.hpp"
+#include "engine/marking.hpp"
+#include "engine/materials.hpp"
+#include "engine/single_run.hpp"
+#include "engine/sweep.hpp"
+#include "report/html.hpp"
+#include "report/json.hpp"
+#include "report/svg.hpp"
+#include "spec/machine_file.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::cli {
+namespace {
+
+ExitStatus exit_status_of(result::Status status) {
+  if (status == result::Status::Passed) return kClean;
+  return status == result::Status::Failed ? kFindings : kUndecided;
+}
+
+void require_virtual_device(const Arguments& arguments) {
+  if (arguments.device != "virtual")
+    throw CannotRun("this version has the virtual GPU only. Leave out --device gpu.");
+}
+
+/// "-" is standard output.
+void save(const std::string& file, const std::string& content) {
+  if (file == "-") {
+    std::cout << content;
+  } else {
+    write_file(file, content);
+  }
+}
+
+/// Runs the work with the command line's options, and a progress line that is gone afterwards.
+template <class Work>
+auto with_options(const Arguments& arguments, Work work) {
+  ProgressLine progress;
+  return work(engine::Options{arguments.parts, arguments.quick, arguments.seed,
+                              arguments.assignment,
+                              [&](const std::string& step) { progress.show(step); }});
+}
+
+/// Data from a real GPU took a student hours to get.
+void protect_measurements(const spec::Assignment& assignment, const intake::Submission& submission,
+                          const Arguments& arguments) {
+  for (const spec::Part& part : assignment.parts) {
+    const bool is_swept =
+        arguments.parts.empty() || std::ranges::count(arguments.parts, part.id) > 0;
+    if (!part.table || !is_swept || !fs::is_regular_file(submission.root / part.table->file))
+      continue;
+    const auto data =
+        checks::read_measurements(*part.table, part.table->file, submission.read(part.table->file));
+    if (data.state != checks::Measurements::Empty && !data.simulated) {
+      throw UsageError(
+          fmt::format("{}: holds data that sweep did not write. Move it away, or give --overwrite.",
+                      (submission.root / part.table->file).string()));
+    }
+  }
+}
+
+}  // namespace
+
+ExitStatus init(const Arguments& arguments) {
+  const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  for (const fs::path& file : engine::initialise(assignment, arguments.path))
+    std::cout << "wrote " << file.string() << '\n';
+  std::cout << fmt::format(
+      "Read the handout, and see where you stand with: warpmark check {} {} --quick\n",
+      shell_word(arguments.assignment), shell_word(arguments.path));
+  return kClean;
+}
+
+ExitStatus check(const Arguments& arguments) {
+  const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  const intake::Submission submission = intake::open_folder(arguments.path);
+  require_virtual_device(arguments);
+  const result::Result result = with_options(arguments, [&](const engine::Options& options) {
+    return engine::mark(assignment, submission, options);
+  });
+  if (arguments.json != "-" && arguments.html != "-")
+    std::cout << report::to_text(result, terminal_of(STDOUT_FILENO));
+  if (!arguments.json.empty()) save(arguments.json, report::to_json(result));
+  if (!arguments.html.empty()) save(arguments.html, report::to_html(result));
+  return exit_status_of(result.status());
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const models::Machine machine = spec::load_machine(spec::find_machine(arguments.machine, {"."}));
+  spec::check_gpu_figures(machine);
+  const intake::Submission submission = fs::is_directory(arguments.path)
+                                            ? intake::open_folder(arguments.path)
+                                            : intake::open_file(arguments.path);
+  require_virtual_device(arguments);
+  const result::RunResult result = with_options(arguments, [&](const engine::Options& options) {
+    return engine::run_once(
+        submission, machine,
+        {arguments.program_arguments, arguments.fast, static_cast<uint64_t>(arguments.budget),
+         arguments.cpu_seconds, options.progress});
+  });
+  std::cerr << report::to_text(result, terminal_of(STDERR_FILENO));
+  if (!arguments.json.empty()) save(arguments.json, report::to_json(result));
+  return exit_status_of(result.status());
+}
+
+ExitStatus sweep(const Arguments& arguments) {
+  const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  const intake::Submission submission = intake::open_folder(arguments.path);
+  require_virtual_device(arguments);
+  if (!arguments.overwrite) protect_measurements(assignment, submission, arguments);
+  const engine::Sweep swept = with_options(arguments, [&](const engine::Options& options) {
+    return engine::sweep(assignment, submission, options);
+  });
+  if (swept.tables.empty() && swept.findings.empty())
+    throw UsageError("none of these parts has data to sweep. Leave out --part.");
+  for (const engine::SweptTable& table : swept.tables) {
+    const fs::path data = submission.root / table.file;
+    const fs::path plot = fs::path(data).replace_extension(".svg");
+    write_file(data, table.csv);
+    write_file(plot, report::to_svg(table.chart));
+    std::cout << fmt::format("wrote {} and {}\n", data.string(), plot.string());
+  }
+  if (!swept.tables.empty()) {
+    std::cout << "The figures are simulated, and come from your program's timers. A repeated "
+                 "launch was computed\n"
+                 "once and its time reused, so a sweep says nothing about correctness; `warpmark "
+                 "check` does.\n";
+  }
+  for (const std::string& remark : swept.remarks) std::cout << remark << '\n';
+  std::cout << report::to_text(swept.findings, terminal_of(STDOUT_FILENO));
+  return swept.findings.empty() ? kClean : kFindings;
+}
+
+ExitStatus solve(const Arguments& arguments) {
+  std::cout << report::to_text(engine::solve(spec::load_assignment(arguments.assignment)),
+                               terminal_of(STDOUT_FILENO));
+  return kClean;
+}
+
+}  // namespace warpmark::cli

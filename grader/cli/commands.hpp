@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpmark::cli {
+
+enum ExitStatus { kClean = 0, kFindings = 1, kWrongCall = 2, kUndecided = 3 };
+
+/// The command line's values; each command reads its own.
+struct Arguments {
+  std::string assignment;
+  std::string path = ".";
+  std::vector<std::string> parts;
+  bool quick = false;
+  uint64_t seed = 0;
+  std::string device = "virtual";
+  std::string json;
+  std::string html;
+  std::string student;
+  bool overwrite = false;
+  std::string machine = "a40";
+  bool fast = false;
+  double budget = 4e9;
+  double cpu_seconds = 60;
+  std::vector<std::string> program_arguments;
+};
+
+ExitStatus init(const Arguments& arguments);
+ExitStatus check(const Arguments& arguments);
+ExitStatus run(const Arguments& arguments);
+ExitStatus sweep(const Arguments& arguments);
+ExitStatus solve(const Arguments& arguments);
+
+}  // namespace warpmark::cli

@@ -1,0 +1,161 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <map>
+
+#include "cli/commands.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+
+namespace warpmark::cli {
+namespace {
+
+using Command = ExitStatus (*)(const Arguments&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.name("warpmark")
+        ->description("Marks GPU coursework, on a virtual GPU where there is no real one.");
+    app_.footer(
+        "Exit status: 0 full marks or no finding, 1 credits lost or a finding, 2 a wrong call or "
+        "spec,\n3 something is for review or was not run.");
+    app_.set_version_flag("--version", "warpmark " WARPMARK_VERSION);
+    app_.require_subcommand(0, 1);
+    declare_init();
+    declare_check();
+    declare_run();
+    declare_sweep();
+    declare_solve();
+  }
+
+  ExitStatus execute(int argc, char** argv) {
+    // Whatever follows "--" is the program's, even if it looks like an option.
+    char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) arguments_.program_arguments.assign(dashes + 1, argv + argc);
+    try {
+      app_.parse(static_cast<int>(dashes - argv), argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kClean : kWrongCall;
+    }
+    if (app_.get_subcommands().empty()) {
+      std::cerr << app_.help();
+      return kWrongCall;
+    }
+    const Command command = commands_.at(app_.get_subcommands().front());
+    if (command != run && !arguments_.program_arguments.empty())
+      throw UsageError("only `run` takes arguments after --. Leave them out.");
+    return command(arguments_);
+  }
+
+ private:
+  CLI::App& add(const char* name, Command command, const char* description, const char* example) {
+    CLI::App* subcommand = app_.add_subcommand(name, description);
+    subcommand->footer(std::string("Example: ") + example);
+    commands_[subcommand] = command;
+    if (command != run)
+      subcommand
+          ->add_option("assignment", arguments_.assignment,
+                       "A bundled assignment's name, or the path of a spec")
+          ->required();
+    return *subcommand;
+  }
+
+  void add_device(CLI::App& command) {
+    command.add_option("--device", arguments_.device, "Where kernels run")
+        ->check(CLI::IsMember({"virtual", "gpu"}))
+        ->capture_default_str();
+  }
+
+  void add_submission(CLI::App& command) {
+    command.add_option("dir", arguments_.path, "The submission's folder")->capture_default_str();
+    command.add_option("--part", arguments_.parts, "Only this part; may be repeated")
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->type_name("ID");
+    add_device(command);
+  }
+
+  void declare_init() {
+    CLI::App& command = add("init", init, "Write the handout and the files to start from",
+                            "warpmark init gpus my-work");
+    command.add_option("dir", arguments_.path, "The folder to write into")->required();
+  }
+
+  void declare_check() {
+    CLI::App& command = add("check", check, "Mark one submission",
+                            "warpmark check gpus my-work --quick --html report.html");
+    add_submission(command);
+    command.add_flag("--quick", arguments_.quick, "Leave out the cases that need gigabytes");
+    command.add_option("--seed", arguments_.seed, "Draw the test cases from this number")
+        ->capture_default_str();
+    command.add_option("--json", arguments_.json, "Write the result as JSON; - is standard output")
+        ->type_name("FILE");
+    command.add_option("--html", arguments_.html, "Write the report as one web page")
+        ->type_name("FILE");
+  }
+
+  void declare_run() {
+    CLI::App& command = add("run", run, "Build a CUDA program and run it on the virtual GPU",
+                            "warpmark run scale.cu -- 1000000 10 168 256");
+    command.add_option("program", arguments_.path, "A source file, or a folder of sources")
+        ->required();
+    command
+        .add_option("--machine", arguments_.machine, "A bundled machine's name, or a machine file")
+        ->capture_default_str();
+    add_device(command);
+    command.add_flag("--fast", arguments_.fast,
+                     "Use all cores; a program with data races may then vary");
+    command.add_option("--budget", arguments_.budget, "Warp instructions that one launch may take")
+        ->check(CLI::Range(1.0, 1e18))
+        ->capture_default_str();
+    command
+        .add_option("--cpu-time", arguments_.cpu_seconds, "Seconds of CPU time for the host code")
+        ->check(CLI::Range(1.0, 1e6))
+        ->capture_default_str();
+    command.add_option("--json", arguments_.json, "Write findings and launches as JSON")
+        ->type_name("FILE");
+  }
+
+  void declare_sweep() {
+    CLI::App& command = add(
+        "sweep", sweep, "Run your program over the assignment's ranges, and write data and plots",
+        "warpmark sweep gpus my-work");
+    add_submission(command);
+    command.add_flag("--overwrite", arguments_.overwrite,
+                     "Replace data files that sweep did not write");
+  }
+
+  void declare_solve() {
+    CLI::App& command = add("solve", solve, "Print a worked solution", "warpmark solve gpus");
+    command
+        .add_option("--student", arguments_.student,
+                    "Whose variant; an assignment without variants is the same for all")
+        ->type_name("ID");
+  }
+
+  CLI::App app_;
+  Arguments arguments_;
+  std::map<const CLI::App*, Command> commands_;
+};
+
+}  // namespace
+}  // namespace warpmark::cli
+
+int main(int argc, char** argv) {
+  using namespace warpmark;
+  catch_interrupts();
+  try {
+    return cli::CommandLine().execute(argc, argv);
+  } catch (const UsageError& error) {
+    std::cerr << "warpmark: " << error.what() << '\n';
+    return cli::kWrongCall;
+  } catch (const Interrupted& interrupt) {
+    std::signal(interrupt.signal, SIG_DFL);
+    std::raise(interrupt.signal);
+  } catch (const std::exception& error) {
+    std::cerr << "warpmark: not run: " << error.what() << '\n';
+  }
+  return cli::kUndecided;
+}

@@ -1,0 +1,1 @@
+warpmark_module(engine USES checks)

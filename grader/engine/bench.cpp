@@ -1,0 +1,221 @@
+#include "engine/bench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <deque>
+
+#include "checks/incidents.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::engine {
+namespace {
+
+using checks::Trial;
+
+constexpr uint64_t kSmallCaseMemory = 2 * sandbox::kGiB;
+constexpr size_t kMostPrograms = 4;
+/// A whole run may take as many instructions as this many launches beyond its repetitions.
+constexpr uint64_t kSpareLaunches = 40;
+
+std::string as_gigabytes(uint64_t bytes) {
+  return fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
+}
+
+bool timed_out(const runner::Run& run) {
+  return std::ranges::count(checks::incidents_of(run), "timeout", &checks::Incident::code) > 0;
+}
+
+/// The kernel's own killer leaves no other mark than its signal.
+bool ran_out_of_memory(const runner::Run& run, bool is_large) {
+  const sandbox::Outcome& outcome = run.outcome;
+  const bool was_killed = outcome.ending == sandbox::Ending::Signalled && outcome.status == SIGKILL;
+  return run.trace.out_of_host_memory ||
+         (is_large && (was_killed || outcome.ending == sandbox::Ending::MemoryLimit));
+}
+
+void judge(const spec::Program& program, const std::vector<checks::ProgramCheck>& checks,
+           const std::vector<Trial>& trials, const std::string& run_command, result::Part& marks) {
+  std::vector<checks::Observation> observations;
+  for (const checks::ProgramCheck& check : checks) check.judge(trials, observations);
+  // What can only follow from something else is settled after it.
+  std::ranges::stable_partition(
+      observations, [](const checks::Observation& each) { return each.follows_from.empty(); });
+  checks::settle(program, observations, run_command, marks);
+}
+
+}  // namespace
+
+result::Finding build_failure(const toolchain::Build& build) {
+  if (!build.has_sources) return {"missing-file", "There is no source file (.cu, .cpp or .c)."};
+  const toolchain::BuildError& error = build.error;
+  return {"build-failed", "The program does not build.", error.where.file, error.where.line, "",
+          error.message,  error.toolkit_change};
+}
+
+Bench::Bench(const spec::Assignment& assignment, const spec::Part& part,
+             const intake::Submission& submission, const Options& options)
+    : program_(*part.program),
+      submission_(submission),
+      options_(options),
+      toolchain_(static_cast<int>(program_.machine->number("gpu.architecture")),
+                 assignment.secret_folders()) {
+  options.progress("building");
+  build_ = toolchain::build(submission, toolchain_, scratch_.path());
+  if (build_.programs.size() == 1)
+    chosen_.emplace(submission_, toolchain_, build_.programs.front(), *program_.machine);
+}
+
+std::string Bench::run_command() const {
+  const fs::path file = fs::weakly_canonical(program_.machine->file);
+  const bool is_bundled = is_within(file, fs::weakly_canonical(data_directory() / "specs"));
+  return fmt::format("warpmark run {} --machine {} --", shell_word(submission_.root.string()),
+                     shell_word((is_bundled ? file.stem() : file).string()));
+}
+
+runner::Request Bench::request_for(const spec::Arguments& arguments) const {
+  const auto elements = static_cast<double>(arguments.at(program_.workload.elements));
+  runner::Request request{program_.command_line(arguments)};
+  request.settings.launch_budget =
+      static_cast<uint64_t>(program_.instructions + program_.instructions_per_element * elements);
+  request.settings.run_budget = request.settings.launch_budget *
+                                (arguments.at(program_.workload.repetitions) + kSpareLaunches);
+  request.settings.replay_factor = program_.workload.factor;
+  request.settings.seed = options_.seed;
+  request.limits.cpu_seconds = program_.cpu_seconds + program_.cpu_seconds_per_element * elements;
+  request.limits.memory_bytes = kSmallCaseMemory;
+  return request;
+}
+
+std::vector<runner::Run> Bench::run_case(const runner::Runner& runner,
+                                         const spec::Case& test_case) const {
+  const spec::Arguments arguments = test_case.draw(options_.seed);
+  runner::Request request = request_for(arguments);
+  const bool is_large = test_case.needs_memory > 0;
+  const uint64_t available = sandbox::available_memory();
+  const auto memory_is_short = [&](const std::string& need) {
+    return CannotRun(
+        fmt::format("the case '{}' needs {} memory, and {} is free here. Use --quick to leave out "
+                    "the cases that need gigabytes.",
+                    test_case.name, need, as_gigabytes(available)));
+  };
+  if (is_large) {
+    if (available < test_case.needs_memory)
+      throw memory_is_short(as_gigabytes(test_case.needs_memory) + " of");
+    request.settings.fast = true;
+    const uint64_t on_device =
+        arguments.at(program_.workload.elements) * program_.workload.element_bytes;
+    request.limits.memory_bytes =
+        std::max(available - std::min(available, on_device), available / 2);
+  }
+  options_.progress(fmt::format("running '{}': {}", test_case.name, join(request.arguments, " ")));
+  std::vector<runner::Run> runs;
+  for (const trace::Slowdown& speed : test_case.speeds) {
+    request.settings.slowdown = speed;
+    if (ran_out_of_memory(runs.emplace_back(runner.run(request)), is_large))
+      throw memory_is_short("more");
+    if (timed_out(runs.back())) break;
+  }
+  return runs;
+}
+
+void Bench::mark_program(const runner::Runner& runner,
+                         const std::vector<checks::ProgramCheck>& checks, bool quick,
+                         result::Part& marks) const {
+  std::deque<std::vector<runner::Run>> runs;
+  std::vector<Trial> trials;
+  const auto run_cases = [&](const std::vector<const spec::Case*>& cases) {
+    const size_t first = runs.size();
+    std::vector<runner::Run*> fresh;
+    for (const spec::Case* test_case : cases) {
+      for (runner::Run& run : runs.emplace_back(run_case(runner, *test_case)))
+        fresh.push_back(&run);
+      // Each further case would only wait for the same limit.
+      if (timed_out(runs.back().back())) break;
+    }
+    runner.resolve_lines(fresh);
+    for (size_t i = first; i < runs.size(); ++i)
+      trials.emplace_back(program_, *cases[i - first], cases[i - first]->draw(options_.seed),
+                          runs[i]);
+  };
+  std::vector<const spec::Case*> small;
+  std::vector<const spec::Case*> large;
+  for (const spec::Case& test_case : program_.cases)
+    (test_case.needs_memory == 0 ? small : large).push_back(&test_case);
+  run_cases(small);
+
+  result::Part so_far = marks;
+  judge(program_, checks, trials, run_command(), so_far);
+  const auto stopper = std::ranges::find_if(so_far.findings, [&](const result::Finding& finding) {
+    return program_.deduction(finding.code)->skips_large_cases;
+  });
+  for (const spec::Case* test_case : large) {
+    const spec::Deduction* at_stake = program_.deduction(test_case->failures_count_as);
+    if (quick || stopper != so_far.findings.end() || so_far.score() + so_far.pending() == 0) {
+      marks.notes.push_back(
+          {"case-left-out",
+           fmt::format("The case '{}' was left out{}; the part is marked on the rest.",
+                       test_case->name,
+                       quick ? " because of --quick" : ", as it could only repeat what is found")});
+      continue;
+    }
+    try {
+      run_cases({test_case});
+    } catch (const CannotRun& problem) {
+      marks.not_run.push_back({.code = "not-run",
+                               .message = fmt::format("Not run: {}", problem.what()),
+                               .credits = at_stake ? at_stake->credits : marks.max_score});
+    }
+  }
+  judge(program_, checks, trials, run_command(), marks);
+  const auto shown = std::ranges::find_if(trials, &Trial::judges_timers);
+  if (shown != trials.end() && shown->reading().main) marks.timeline = checks::timeline_of(*shown);
+}
+
+void Bench::mark_failed_build(result::Part& marks) const {
+  result::Finding finding = build_failure(build_);
+  const spec::Deduction& deduction = *program_.deduction(finding.code);
+  finding.credits = deduction.credits;
+  // Code that an older toolkit accepts may well have run on the course's machine.
+  if (!finding.hint.empty()) {
+    finding.message = "The program does not build with CUDA 13, but may with an older toolkit.";
+    return marks.reviews.push_back(finding);
+  }
+  finding.hint = deduction.hint;
+  marks.findings.push_back(finding);
+}
+
+void Bench::mark(const std::vector<checks::ProgramCheck>& checks, bool quick, result::Part& marks) {
+  if (build_.programs.empty()) return mark_failed_build(marks);
+  if (!build_.detour.empty())
+    marks.notes.push_back(
+        {"build-file-passed-over", build_.detour + ", so the program was built another way."});
+  if (build_.programs.size() == 1) return mark_program(*chosen_, checks, quick, marks);
+
+  std::vector<std::string> names;
+  for (const toolchain::Program& program : build_.programs) {
+    names.push_back(program.name);
+    if (names.size() > kMostPrograms) continue;
+    result::Part candidate = marks;
+    mark_program(chosen_.emplace(submission_, toolchain_, program, *program_.machine), checks,
+                 quick, candidate);
+    if (!candidate.findings.empty() || !candidate.reviews.empty()) continue;
+    marks = candidate;
+    marks.notes.push_back(
+        {"several-programs",
+         fmt::format("The folder holds several programs; {} was marked.", program.name)});
+    return;
+  }
+  chosen_.reset();
+  marks.reviews.push_back(
+      {.code = "several-programs",
+       .message = fmt::format(
+           "The folder holds several programs with kernels ({}), and none is free of faults.",
+           join(names, ", ")),
+       .hint = "Leave only the one that is to be marked.",
+       .credits = marks.max_score});
+}
+
+}  // namespace warpmark::engine

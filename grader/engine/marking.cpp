@@ -1,0 +1,121 @@
+#include "engine/marking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks/check.hpp"
+#include "engine/bench.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::engine {
+namespace {
+
+class Marker {
+ public:
+  Marker(const spec::Assignment& assignment, const intake::Submission& submission,
+         const Options& options)
+      : assignment_(assignment),
+        submission_(submission),
+        options_(options),
+        sheet_(assignment, submission) {
+    for (const spec::Part& part : assignment.parts)
+      checks_[part.id] = checks::make_checks(assignment, part);
+  }
+
+  /// Marks each part once, also when another part asks about it.
+  const result::Part& marks_of(const std::string& id) {
+    if (!marks_.contains(id)) marks_[id] = mark_part(*assignment_.part(id));
+    return marks_.at(id);
+  }
+
+ private:
+  result::Part mark_part(const spec::Part& part) {
+    const checks::PartChecks& checks = checks_.at(part.id);
+    result::Part marks{part.id, part.title, part.credits};
+    const checks::Evidence evidence{
+        assignment_, part, submission_, sheet_,
+        [this](const std::string& id) -> const result::Part& { return marks_of(id); }};
+    for (const auto& check : checks.on_files) check->judge(evidence, marks);
+    if (part.program) {
+      try {
+        Bench(assignment_, part, submission_, options_).mark(checks.on_runs, options_.quick, marks);
+      } catch (const CannotRun& problem) {
+        marks.not_run.push_back({.code = "not-run",
+                                 .message = fmt::format("Not run: {}", problem.what()),
+                                 .credits = part.credits});
+      }
+    }
+    for (auto* findings : {&marks.findings, &marks.reviews, &marks.not_run, &marks.notes}) {
+      for (result::Finding& finding : *findings) {
+        if (findings != &marks.notes) finding.reproduce = check_command(part);
+        polish(finding, submission_);
+      }
+    }
+    for (result::Item& item : marks.items)
+      item = {item.id,
+              item.status,
+              item.score,
+              item.max_score,
+              printable(item.remark, 200),
+              printable(item.why)};
+    return marks;
+  }
+
+  std::string check_command(const spec::Part& part) const {
+    std::string command =
+        fmt::format("warpmark check {} {} --part {}", shell_word(options_.assignment_argument),
+                    shell_word(submission_.root.string()), shell_word(part.id));
+    if (part.program && options_.quick) command += " --quick";
+    if (part.program && options_.seed != 0) command += fmt::format(" --seed {}", options_.seed);
+    return command;
+  }
+
+  const spec::Assignment& assignment_;
+  const intake::Submission& submission_;
+  const Options& options_;
+  checks::AnswerSheet sheet_;
+  std::map<std::string, checks::PartChecks> checks_;
+  std::map<std::string, result::Part> marks_;
+};
+
+void check_part_names(const spec::Assignment& assignment, const Options& options) {
+  std::vector<std::string> ids;
+  for (const spec::Part& part : assignment.parts) ids.push_back(part.id);
+  for (const std::string& id : options.parts) {
+    if (!assignment.part(id))
+      throw UsageError(fmt::format("the assignment {} has no part '{}'. Its parts are {}.",
+                                   assignment.name, id, join(ids, ", ")));
+  }
+}
+
+}  // namespace
+
+void validate(const spec::Assignment& assignment, const Options& options) {
+  check_part_names(assignment, options);
+  for (const spec::Part& part : assignment.parts) checks::make_checks(assignment, part);
+}
+
+void polish(result::Finding& finding, const intake::Submission& submission) {
+  finding.source = printable(submission.source_line(finding.file, finding.line), 200);
+  for (std::string* text : {&finding.message, &finding.file, &finding.expected, &finding.observed,
+                            &finding.hint, &finding.reproduce, &finding.run}) {
+    *text = printable(*text, 1000);
+  }
+}
+
+result::Result mark(const spec::Assignment& assignment, const intake::Submission& submission,
+                    const Options& options) {
+  check_part_names(assignment, options);
+  result::Result result{assignment.name, assignment.title, printable(submission.root.string()),
+                        options.quick, options.seed};
+  Marker marker(assignment, submission, options);
+  for (const spec::Part& part : assignment.parts) {
+    if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
+      result.parts.push_back(marker.marks_of(part.id));
+  }
+  return result;
+}
+
+}  // namespace warpmark::engine

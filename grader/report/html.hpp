@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "result/result.hpp"
+
+namespace warpmark::report {
+
+/// One page that needs nothing else: no script, and no file or host to load from.
+std::string to_html(const result::Result& result);
+
+}  // namespace warpmark::report

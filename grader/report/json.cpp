@@ -1,0 +1,104 @@
+#include "report/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace warpmark::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+/// 30, not 30.0
+Json credits(double value) {
+  return value == std::round(value) ? Json(std::llround(value)) : Json(value);
+}
+
+Json list_of(const std::vector<result::Finding>& findings) {
+  Json list = Json::array();
+  for (const result::Finding& finding : findings) {
+    Json& entry = list.emplace_back(Json{{"code", finding.code}, {"message", finding.message}});
+    entry["file"] = finding.file.empty() ? Json() : Json(finding.file);
+    entry["line"] = finding.line == 0 ? Json() : Json(finding.line);
+    if (finding.credits > 0) entry["credits"] = credits(finding.credits);
+    const std::initializer_list<std::pair<const char*, const std::string&>> texts{
+        {"source", finding.source},
+        {"expected", finding.expected},
+        {"observed", finding.observed},
+        {"hint", finding.hint},
+        {"reproduce", finding.reproduce},
+        {"run", finding.run},
+        {"follows_from", finding.follows_from}};
+    for (const auto& [name, text] : texts) {
+      if (!text.empty()) entry[name] = text;
+    }
+  }
+  return list;
+}
+
+template <class Marked>
+void add_marks(Json& json, const Marked& marked, double max_score) {
+  json["status"] = name_of(marked.status());
+  json["score"] = credits(marked.score());
+  json["max_score"] = credits(max_score);
+  json["pending"] = credits(marked.pending());
+}
+
+Json json_of(const result::Part& part) {
+  Json json{{"id", part.id}, {"title", part.title}};
+  add_marks(json, part, part.max_score);
+  json["findings"] = list_of(part.findings);
+  json["notes"] = list_of(part.notes);
+  json["review"] = list_of(part.reviews);
+  json["not_run"] = list_of(part.not_run);
+  json["items"] = Json::array();
+  for (const result::Item& item : part.items) {
+    json["items"].push_back({{"id", item.id},
+                             {"status", name_of(item.status)},
+                             {"score", credits(item.score)},
+                             {"max_score", credits(item.max_score)},
+                             {"understood", item.remark},
+                             {"why", item.why}});
+  }
+  return json;
+}
+
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string to_json(const result::Result& result) {
+  Json json{{"format", kFormat}, {"assignment", result.assignment}};
+  add_marks(json, result, result.max_score());
+  json["quick"] = result.quick;
+  json["seed"] = result.seed;
+  json["parts"] = Json::array();
+  for (const result::Part& part : result.parts) json["parts"].push_back(json_of(part));
+  return dump(json);
+}
+
+std::string to_json(const result::RunResult& result) {
+  Json json{{"format", kFormat},
+            {"status", name_of(result.status())},
+            {"machine", result.machine},
+            {"exit_status", result.exit_status}};
+  json["findings"] = list_of(result.findings);
+  json["notes"] = list_of(result.notes);
+  json["not_run"] = list_of(result.not_run);
+  json["launches"] = Json::array();
+  for (const result::Launch& launch : result.launches) {
+    json["launches"].push_back({{"kernel", launch.kernel},
+                                {"grid", launch.grid},
+                                {"block", launch.block},
+                                {"seconds", launch.seconds},
+                                {"global_load_sectors", launch.global_load_sectors},
+                                {"global_store_sectors", launch.global_store_sectors},
+                                {"shared_bank_conflicts", launch.shared_bank_conflicts}});
+  }
+  return dump(json);
+}
+
+}  // namespace warpmark::report

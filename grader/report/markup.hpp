@@ -1,0 +1,40 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpmark::report {
+
+/// Writes HTML and SVG. All text and all attribute values are escaped, so that nothing a student
+/// typed can become markup.
+class Markup {
+ public:
+  struct Attribute {
+    Attribute(const char* key, std::string text) : name(key), value(std::move(text)) {}
+    Attribute(const char* key, double number);
+    const char* name;
+    std::string value;
+  };
+  using Attributes = std::initializer_list<Attribute>;
+
+  Markup& open(const char* tag, Attributes attributes = {});
+  Markup& close();
+  Markup& text(std::string_view content);
+  Markup& leaf(const char* tag, Attributes attributes, std::string_view content);
+  /// An element without content or end tag.
+  Markup& empty(const char* tag, Attributes attributes);
+  /// Only for markup that warpmark made itself.
+  Markup& trusted(std::string_view markup);
+  /// Closes what is still open.
+  std::string finish();
+
+ private:
+  void start_tag(const char* tag, Attributes attributes);
+
+  std::string markup_;
+  std::vector<const char*> open_;
+};
+
+}  // namespace warpmark::report

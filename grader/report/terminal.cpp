@@ -1,0 +1,216 @@
+#include "report/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::report {
+namespace {
+
+using result::Finding;
+using result::Status;
+
+constexpr const char* kBold = "1";
+constexpr const char* kFaint = "2";
+constexpr const char* kRed = "1;31";
+constexpr const char* kGreen = "32";
+constexpr const char* kYellow = "1;33";
+constexpr const char* kCyan = "36";
+constexpr size_t kMostLaunchRows = 20;
+
+const char* colour_of(Status status) {
+  return std::array{kGreen, kRed, kYellow, kYellow}.at(static_cast<size_t>(status));
+}
+const char* sign_of(Status status) {
+  return std::array{"✓", "✗", "?", "–"}.at(static_cast<size_t>(status));
+}
+
+size_t columns_of(std::string_view text) {
+  return std::ranges::count_if(
+      text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; });
+}
+
+class Page {
+ public:
+  explicit Page(Terminal terminal) : terminal_(terminal) {}
+
+  std::string paint(const char* style, const std::string& text) const {
+    return terminal_.colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, text) : text;
+  }
+
+  void line(const std::string& text = "") { text_.append(text).append("\n"); }
+
+  /// `lead` takes up `indent` columns of the first line; the others are indented as far.
+  void paragraph(const std::string& lead, size_t indent, const std::string& text) {
+    std::string current;
+    bool is_first = true;
+    const auto flush = [&] {
+      line((std::exchange(is_first, false) ? lead : std::string(indent, ' ')) +
+           std::exchange(current, ""));
+    };
+    for (const std::string& word : split_words(text)) {
+      if (!current.empty() && indent + columns_of(current) + 1 + columns_of(word) > terminal_.width)
+        flush();
+      current.append(current.empty() ? "" : " ").append(word);
+    }
+    flush();
+  }
+
+  void finding(const Finding& finding, Status status) {
+    std::string cost;
+    if (finding.credits > 0)
+      cost = status == Status::Failed ? fmt::format("  −{:g}", finding.credits)
+                                      : fmt::format("  {:g} undecided", finding.credits);
+    line();
+    line("  " +
+         paint(colour_of(status), fmt::format("{} {}{}", sign_of(status), finding.code, cost)));
+    paragraph("    ", 4, finding.message);
+    if (!finding.file.empty())
+      line("    " + paint(kCyan, place_of(finding)) +
+           (finding.source.empty() ? "" : " │ " + finding.source));
+    for (const auto& [name, text] : evidence_of(finding)) paragraph(label(name), 14, text);
+    for (const auto& [name, command] : commands_of(finding)) line(label(name) + command);
+  }
+
+  void findings(const std::vector<Finding>& list, Status status) {
+    for (const Finding& each : list) finding(each, status);
+  }
+
+  void notes(const std::vector<Finding>& list, bool after_findings) {
+    if (!list.empty() && after_findings) line();
+    for (const Finding& note : list)
+      paragraph(paint(kFaint, "  note  "), 8,
+                (note.file.empty() ? "" : place_of(note) + ": ") + note_text(note));
+  }
+
+  void heading(const std::string& left, const char* style, const std::string& right) {
+    const size_t used = columns_of(left) + columns_of(right);
+    const size_t width = std::min<size_t>(terminal_.width, 76);
+    line(paint(kBold, left) + std::string(used + 2 < width ? width - used : 2, ' ') +
+         paint(style, right));
+  }
+
+  std::string text() && { return std::move(text_); }
+
+ private:
+  std::string label(const std::string& name) const {
+    return paint(kFaint, fmt::format("    {:<10}", name));
+  }
+
+  Terminal terminal_;
+  std::string text_;
+};
+
+void write_part(Page& page, const result::Part& part) {
+  const Status status = part.status();
+  const std::string state = status == Status::Review || status == Status::NotRun
+                                ? fmt::format("{}  ", name_of(status))
+                                : "";
+  page.heading(fmt::format("Part {}  {}", part.id, part.title), colour_of(status),
+               state + score_text(part.score(), part.max_score, part.pending()));
+  size_t id_width = 0;
+  for (const result::Item& item : part.items) id_width = std::max(id_width, item.id.size());
+  const bool nothing_given = std::ranges::all_of(
+      part.items, [](const result::Item& item) { return item.remark == "no answer"; });
+  for (const result::Item& item : part.items) {
+    if (nothing_given) break;
+    page.line(fmt::format("  {} {:<{}}  {}",
+                          page.paint(colour_of(item.status), sign_of(item.status)), item.id,
+                          id_width, page.paint(kFaint, item.remark)));
+  }
+  page.findings(part.findings, Status::Failed);
+  page.findings(part.reviews, Status::Review);
+  page.findings(part.not_run, Status::NotRun);
+  page.notes(part.notes, status != Status::Passed);
+  page.line();
+}
+
+std::string box_text(const std::array<uint32_t, 3>& box) {
+  if (box[2] > 1) return fmt::format("({}, {}, {})", box[0], box[1], box[2]);
+  return box[1] > 1 ? fmt::format("({}, {})", box[0], box[1]) : std::to_string(box[0]);
+}
+
+void write_launches(Page& page, const std::vector<result::Launch>& launches) {
+  std::vector<std::pair<result::Launch, uint64_t>> groups;
+  uint64_t others = 0;
+  for (const result::Launch& launch : launches) {
+    const auto same =
+        std::ranges::find_if(groups, [&](const auto& group) { return group.first == launch; });
+    if (same != groups.end()) {
+      ++same->second;
+    } else if (groups.size() < kMostLaunchRows) {
+      groups.emplace_back(launch, 1);
+    } else {
+      ++others;
+    }
+  }
+  for (const auto& [launch, count] : groups) {
+    page.line(fmt::format("  {}<<<{}, {}>>>  {} × {}", page.paint(kCyan, launch.kernel),
+                          box_text(launch.grid), box_text(launch.block), count,
+                          time_text(launch.seconds)));
+  }
+  if (others > 0)
+    page.line(fmt::format("  and {}; --json lists all",
+                          counted(others, "other launch", "other launches")));
+}
+
+}  // namespace
+
+std::string to_text(const result::Result& result, Terminal terminal) {
+  Page page(terminal);
+  page.line(page.paint(
+      kFaint, fmt::format("{}: {} · {}", result.assignment, result.title, result.submission)));
+  page.line();
+  for (const result::Part& part : result.parts) write_part(page, part);
+  page.heading("Total", colour_of(result.status()),
+               score_text(result.score(), result.max_score(), result.pending()));
+  return std::move(page).text();
+}
+
+std::string to_text(const result::RunResult& result, Terminal terminal) {
+  Page page(terminal);
+  const std::string verdict =
+      result.findings.empty() ? "no finding" : counted(result.findings.size(), "finding");
+  page.heading(fmt::format("Simulated on a virtual {}", result.machine), colour_of(result.status()),
+               result.not_run.empty() ? verdict : "not run");
+  write_launches(page, result.launches);
+  page.findings(result.findings, Status::Failed);
+  page.findings(result.not_run, Status::NotRun);
+  page.notes(result.notes, result.status() != Status::Passed);
+  return std::move(page).text();
+}
+
+std::string to_text(const std::vector<Finding>& findings, Terminal terminal) {
+  Page page(terminal);
+  for (Finding finding : findings) {
+    finding.credits = 0;
+    page.finding(finding, Status::Failed);
+  }
+  return std::move(page).text();
+}
+
+std::string to_text(const std::vector<result::SolvedPart>& parts, Terminal terminal) {
+  Page page(terminal);
+  for (const result::SolvedPart& part : parts) {
+    page.line(page.paint(kBold, fmt::format("Part {}  {}", part.id, part.title)));
+    for (const result::Solution& solution : part.solutions) {
+      page.line();
+      page.line(fmt::format("  {}  {}", page.paint(kCyan, solution.id), solution.title));
+      for (const std::string& step : solution.steps) {
+        // A solution without an answer is a listing, whose lines stay as they are.
+        solution.answer.empty() ? page.line(step.empty() ? "" : "      " + step)
+                                : page.paragraph("      ", 6, step);
+      }
+      if (!solution.answer.empty())
+        page.line("      " + page.paint(kGreen, "→ " + solution.answer));
+    }
+    page.line();
+  }
+  return std::move(page).text();
+}
+
+}  // namespace warpmark::report

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "result/result.hpp"
+
+/// Phrases that every kind of report shares.
+namespace warpmark::report {
+
+/// "scale.cu:7", "answers.yaml", or nothing.
+std::string place_of(const result::Finding& finding);
+/// Those of expected, observed and hint that the finding has, with their names.
+std::vector<std::pair<std::string, std::string>> evidence_of(const result::Finding& finding);
+/// The same for its commands.
+std::vector<std::pair<std::string, std::string>> commands_of(const result::Finding& finding);
+/// A note's message, and the finding that it follows from.
+std::string note_text(const result::Finding& note);
+/// "22 / 30", or "22 / 30 (4 undecided)"
+std::string score_text(double score, double max_score, double pending);
+/// "13.9 ms"
+std::string time_text(double seconds);
+
+}  // namespace warpmark::report

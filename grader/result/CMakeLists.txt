@@ -1,0 +1,1 @@
+warpmark_module(result)

@@ -1,0 +1,1 @@
+warpmark_module(spec USES models support trace LIBRARIES yaml-cpp::yaml-cpp)

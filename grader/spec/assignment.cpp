@@ -1,0 +1,137 @@
+#include "spec/assignment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "spec/loading.hpp"
+#include "spec/machine_file.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::spec {
+namespace {
+
+constexpr const char* kRootFile = "assignment.yaml";
+
+fs::path find_root_file(const std::string& name) {
+  const fs::path bundled = data_directory() / "specs";
+  if (fs::is_regular_file(name) && fs::path(name).has_extension()) return name;
+  for (const fs::path& folder : {fs::path(name), bundled / name}) {
+    if (fs::is_regular_file(folder / kRootFile)) return folder / kRootFile;
+  }
+  std::vector<std::string> names;
+  for (const fs::path& file : regular_files(bundled)) {
+    if (file.filename() == kRootFile) names.push_back(file.parent_path());
+  }
+  throw UsageError(fmt::format("'{}' is no bundled assignment, and no folder with an {}.{}", name,
+                               kRootFile, suggest(name, names)));
+}
+
+void check_sweep(const Assignment& assignment, const Part& part) {
+  if (!part.table || !part.table->sweep) return;
+  const Node& node = part.place["table"]["sweep"];
+  const Part* source = assignment.part(part.table->sweep->part);
+  if (!source || !source->program) node["part"].fail("name a part that has a `program`.");
+  std::vector<std::string> fixed = source->program->arguments;
+  if (std::erase(fixed, part.table->x.name) == 0) {
+    part.place["table"]["x"].fail("a swept column is named after an argument." +
+                                  suggest(part.table->x.name, fixed));
+  }
+  for (const std::string& name : fixed) node["arguments"].only(fixed)[name];
+}
+
+}  // namespace
+
+std::string NamedUnit::show(double base_value, int digits) const {
+  return std::string(
+      trim(fmt::format("{} {}", models::format_number(base_value / scale, digits), name)));
+}
+
+void check_format(const Node& root) {
+  if (root["format"].text() != "1")
+    root["format"].fail("this release reads format 1 only. Update warpmark, or write `format: 1`.");
+}
+
+uint64_t count_at(const Node& node, const Bindings& bindings) {
+  const double value = Expression(node).evaluate_as(models::kNumber, bindings);
+  if (!(value >= 1 && value <= 1e15) || value != std::round(value))
+    node.fail(fmt::format("this is {}. Write a whole number from 1 on.", value));
+  return static_cast<uint64_t>(value);
+}
+
+const Part* Assignment::part(const std::string& id) const {
+  const auto found = std::ranges::find(parts, id, &Part::id);
+  return found == parts.end() ? nullptr : &*found;
+}
+
+fs::path Assignment::material(const std::string& kind) const {
+  const fs::path beside = fs::canonical(folder).parent_path().parent_path() / kind / name;
+  if (fs::is_directory(beside)) return beside;
+  if (fs::is_directory(data_directory() / kind / name)) return data_directory() / kind / name;
+  throw UsageError(
+      fmt::format("{}: no such folder. The assignment '{}' needs it for this command; create it.",
+                  beside.string(), name));
+}
+
+std::vector<fs::path> Assignment::secret_folders() const {
+  std::vector<fs::path> folders{folder};
+  for (const fs::path& specs :
+       {fs::canonical(folder).parent_path(), fs::weakly_canonical(data_directory() / "specs")}) {
+    folders.push_back(specs);
+    folders.push_back(specs.parent_path() / "reference");
+  }
+  return folders;
+}
+
+models::Machine Assignment::machine_at(const Node& name_node) const {
+  fs::path file;
+  const std::string& machine = name_node.text();
+  try {
+    file = find_machine(machine, {folder, folder / "../machines"});
+  } catch (const UsageError& error) {
+    name_node.fail(error.what());
+  }
+  return load_machine(file);
+}
+
+Assignment load_assignment(const std::string& name) {
+  const fs::path file = find_root_file(name);
+  const Node root = Node::load(file);
+  check_format(root);
+  root.only({"format", "name", "title", "answers", "tolerance", "least_digits",
+             "simulated_data_counts", "machines", "constants", "parts"});
+  Assignment assignment;
+  assignment.name = root["name"].text();
+  assignment.title = root["title"].text();
+  assignment.folder = file.has_parent_path() ? file.parent_path() : ".";
+  assignment.answers_file = root.text_or("answers", "answers.yaml");
+  assignment.tolerance = Expression(root["tolerance"]).evaluate_as(models::kNumber, {});
+  assignment.least_digits =
+      static_cast<int>(std::min<uint64_t>(count_at(root["least_digits"], {}), 15));
+  assignment.simulated_data_counts = root.flag("simulated_data_counts", true);
+  for (const Node& entry : root.entries_of("machines")) {
+    assignment.bindings[entry.key()] =
+        &assignment.machines.emplace_back(assignment.machine_at(entry));
+  }
+  for (const Node& entry : root.entries_of("constants")) {
+    const models::Quantity value = Expression(entry).evaluate(assignment.bindings);
+    assignment.bindings[entry.key()] = value;
+  }
+  Bindings known = assignment.bindings;
+  for (const Node& item : root["parts"].items()) {
+    const fs::path part_file = assignment.folder / item.text();
+    if (!fs::is_regular_file(part_file))
+      item.fail(fmt::format("the part file {} does not exist. Create it, or take it off this list.",
+                            part_file.string()));
+    Part part = load_part(part_file, assignment, known);
+    if (assignment.part(part.id))
+      part.place["id"].fail("another part has this id. Choose a new one.");
+    assignment.parts.push_back(std::move(part));
+  }
+  for (const Part& part : assignment.parts) check_sweep(assignment, part);
+  return assignment;
+}
+
+}  // namespace warpmark::spec

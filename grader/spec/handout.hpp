@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "spec/assignment.hpp"
+
+namespace warpmark::spec {
+
+/// The text of a file with its placeholders filled in from the spec:
+/// {{ expression }}, {{ expression | unit }}, {{ credits }}, {{ credits of PART }},
+/// {{ deductions of PART }} and {{ readings of ASSUMPTION }}.
+std::string fill_in(const fs::path& file, const Assignment& assignment);
+
+}  // namespace warpmark::spec

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "spec/loading.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::spec {
+namespace {
+
+NamedUnit unit_of(const Node& node) {
+  const std::string name = node.text_or("unit", "");
+  const auto unit = models::parse_unit(name);
+  if (!unit)
+    node["unit"].fail(
+        fmt::format("unknown unit '{}'. Write one such as ms, B, GB/s, TFLOP/s or %.", name));
+  return {*unit, name};
+}
+
+Question load_question(const Node& node, Bindings& known) {
+  node.only({"id", "title", "credits", "unit", "whole", "key", "also", "rounded_up", "hint"});
+  Question question{node["id"].text(), node["title"].text(),      node["credits"].number(),
+                    unit_of(node),     node.flag("whole", false), Expression(node["key"])};
+  question.hint = node.text_or("hint", "");
+  const models::Dimension dimension = question.unit.dimension;
+  for (const Node& item : node.items_of("also")) {
+    Question::Alternative& other = question.also.emplace_back();
+    other.from = Expression(item.is_map() ? item.only({"from", "to"})["from"] : item);
+    other.from.evaluate_as(dimension, known);
+    if (item.is_map()) other.to.emplace(item["to"]).evaluate_as(dimension, known);
+  }
+  if (const Node* rounding = node.find("rounded_up")) {
+    question.round_up_step =
+        static_cast<double>(count_at(rounding->only({"step", "most"})["step"], known));
+    question.round_up_most = static_cast<double>(count_at((*rounding)["most"], known));
+  }
+  const double key = question.key.evaluate_as(dimension, known);
+  if (!std::isfinite(key)) node["key"].fail("the key is not a finite number. Check its divisors.");
+  if (!known.emplace("$" + question.id, models::Quantity{key, dimension}).second)
+    node["id"].fail("another question has this id. Choose a new one.");
+  return question;
+}
+
+Assumption load_assumption(const Node& node, Bindings& known) {
+  node.only({"id", "unit", "readings"});
+  const std::string& id = node["id"].text();
+  Assumption assumption{id, id.substr(id.rfind('.') + 1), unit_of(node)};
+  for (const Node& item : node["readings"].items()) {
+    assumption.readings.push_back({Expression(item).evaluate_as(assumption.unit.dimension, known),
+                                   assumption.unit.dimension});
+  }
+  if (assumption.readings.empty()) node["readings"].fail("list at least the default reading.");
+  known[assumption.name] = assumption.readings.front();
+  return assumption;
+}
+
+Mistake load_mistake(const Node& node, const Part& part, Bindings known) {
+  node.only({"code", "says", "gives", "anywhere"});
+  Mistake mistake{node["code"].text(), node["says"].text()};
+  std::vector<std::string> ids;
+  for (const Question& question : part.questions) ids.push_back(question.id);
+  if (const Node* gives = node.find("gives")) gives->only(ids);
+  for (const Node& item : node.items_of("anywhere")) mistake.anywhere.emplace_back(item);
+  for (const Node& entry : node.entries_of("gives")) {
+    for (const Node& item : entry.items()) mistake.gives[entry.key()].emplace_back(item);
+  }
+  for (const Question& question : part.questions) {
+    known["key"] = known.at("$" + question.id);
+    std::vector<Expression> values = mistake.anywhere;
+    if (mistake.gives.contains(question.id))
+      std::ranges::copy(mistake.gives.at(question.id), std::back_inserter(values));
+    for (const Expression& value : values) value.evaluate_as(question.unit.dimension, known);
+  }
+  return mistake;
+}
+
+Column load_column(const Node& node, const Bindings& known) {
+  node.only(
+      {"name", "label", "unit", "also_called", "section", "limit", "limit_label", "logarithmic"});
+  Column column{node["name"].text(), node["label"].text(), unit_of(node),
+                node.texts_of("also_called"), node.text_or("section", "")};
+  if (const Node* limit = node.find("limit")) {
+    column.limit.emplace(*limit).evaluate_as(column.unit.dimension, known);
+    column.limit_label = node["limit_label"].text();
+  }
+  return column;
+}
+
+Table load_table(const Node& node, const Bindings& known) {
+  node.only({"file", "title", "x", "columns", "sweep"});
+  Table table{node["file"].text(), node["title"].text(), load_column(node["x"], known),
+              node["x"].flag("logarithmic", false)};
+  const Node* sweep = node.find("sweep");
+  const std::vector<std::string> sections{"upload", "compute", "download"};
+  for (const Node& item : node["columns"].items()) {
+    table.columns.push_back(load_column(item, known));
+    if (sweep && std::ranges::count(sections, item["section"].text()) == 0)
+      item["section"].fail("unknown section." + suggest(item["section"].text(), sections));
+  }
+  if (table.columns.empty()) node["columns"].fail("list at least one column.");
+  if (!sweep) return table;
+  table.sweep = {sweep->only({"part", "arguments", "values"})["part"].text()};
+  for (const Node& entry : (*sweep)["arguments"].entries())
+    table.sweep->arguments[entry.key()] = count_at(entry, known);
+  for (const Node& item : (*sweep)["values"].items())
+    table.sweep->values.push_back(count_at(item, known));
+  std::ranges::sort(table.sweep->values);
+  return table;
+}
+
+}  // namespace
+
+Part load_part(const fs::path& file, const Assignment& assignment, Bindings& known) {
+  Part part{.place = Node::load(file)};
+  const Node& root = part.place.only({"id", "title", "credits", "questions", "assumptions",
+                                      "mistakes", "table", "program", "checks"});
+  part.id = root["id"].text();
+  part.title = root["title"].text();
+  part.credits = root["credits"].number();
+  part.checks = root.items_of("checks");
+  if (const Node* program = root.find("program")) part.program = load_program(*program, assignment);
+
+  // Made-up data stands in for the student's, so that every expression is tried at load.
+  Bindings scope = known;
+  std::deque<models::Series> stand_ins;
+  if (const Node* table = root.find("table")) {
+    part.table = load_table(*table, assignment.bindings);
+    for (const Column& column : part.table->columns) {
+      scope[column.name] =
+          &stand_ins.emplace_back(models::Series{{{1, 1}, {2, 2}}, column.unit.dimension});
+    }
+  }
+  for (const Node& item : root.items_of("assumptions"))
+    part.assumptions.push_back(load_assumption(item, scope));
+  for (const Node& item : root.items_of("questions")) {
+    const std::string name = "$" + part.questions.emplace_back(load_question(item, scope)).id;
+    known[name] = scope.at(name);
+  }
+  for (const Node& item : root.items_of("mistakes"))
+    part.mistakes.push_back(load_mistake(item, part, scope));
+  return part;
+}
+
+}  // namespace warpmark::spec

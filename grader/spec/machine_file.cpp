@@ -1,0 +1,77 @@
+#include "spec/machine_file.hpp"
+
+#include <fmt/core.h>
+
+#include "models/units.hpp"
+#include "spec/loading.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::spec {
+namespace {
+
+void add_figures(const Node& node, const std::string& path, models::Machine& machine) {
+  if (node.is_map()) {
+    for (const Node& entry : node.entries()) add_figures(entry, path + "." + entry.key(), machine);
+    return;
+  }
+  const auto figure = models::parse_quantity(node.text());
+  if (!figure || figure->value <= 0) {
+    node.fail(
+        fmt::format("'{}' is '{}'. Write a positive number, with its unit if it has one, such as "
+                    "64 or 2.4 GHz.",
+                    path, node.text()));
+  }
+  machine.figures[path] = *figure;
+  machine.lines[path] = node.line();
+}
+
+}  // namespace
+
+fs::path find_machine(const std::string& name, std::vector<fs::path> folders) {
+  folders.push_back(data_directory() / "specs/machines");
+  std::vector<std::string> known;
+  for (const fs::path& folder : folders) {
+    for (const fs::path& file : {folder / name, folder / (name + ".yaml")}) {
+      if (fs::is_regular_file(file)) return file;
+    }
+  }
+  for (const fs::path& file : regular_files(folders.back())) known.push_back(file.stem());
+  throw UsageError(fmt::format("there is no machine file '{}'.{}", name, suggest(name, known)));
+}
+
+models::Machine load_machine(const fs::path& file) {
+  const Node root = Node::load(file);
+  check_format(root);
+  models::Machine machine{root["name"].text(), file.lexically_normal()};
+  for (const Node& entry : root.entries()) {
+    if (entry.key() != "format" && entry.key() != "name") add_figures(entry, entry.key(), machine);
+  }
+  return machine;
+}
+
+void check_gpu_figures(const models::Machine& machine) {
+  const std::vector<std::pair<models::Dimension, std::string_view>> needed{
+      {models::kNumber,
+       "gpu.architecture gpu.sms gpu.subpartitions gpu.fmas_per_cycle.single "
+       "gpu.fmas_per_cycle.double "
+       "gpu.per_sm.threads gpu.per_sm.blocks gpu.dram.knee gpu.l2.knee"},
+      {models::kFrequency, "gpu.clock"},
+      {models::kBytes, "gpu.per_sm.shared gpu.dram.size gpu.dram.bus gpu.l2.size"},
+      {models::kBandwidth,
+       "gpu.dram.bandwidth gpu.dram.sustained gpu.l2.sustained link.pinned link.pageable_upload "
+       "link.pageable_download"},
+      {models::kTime,
+       "gpu.dram.round_trip gpu.l2.round_trip gpu.launch.call gpu.launch.start gpu.launch.block "
+       "link.latency"},
+  };
+  try {
+    for (const auto& [dimension, paths] : needed) {
+      for (const std::string& path : split_words(paths)) machine.get(path, dimension);
+    }
+  } catch (const models::ModelError& error) {
+    throw UsageError(fmt::format("{}. The virtual GPU needs it.", error.what()));
+  }
+}
+
+}  // namespace warpmark::spec

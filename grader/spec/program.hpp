@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/machine.hpp"
+#include "spec/node.hpp"
+#include "trace/settings.hpp"
+
+/// The programming side of a part: what is run, and what each finding costs.
+namespace warpmark::spec {
+
+using Arguments = std::map<std::string, uint64_t>;
+
+struct Case {
+  /// from, from + step, ... up to `to`
+  struct Range {
+    uint64_t from = 0;
+    uint64_t to = 0;
+    uint64_t step = 1;
+  };
+  std::string name;
+  std::map<std::string, Range> arguments;
+  /// One run for each. A case with several is one on which timers and figures are judged.
+  std::vector<trace::Slowdown> speeds{{}};
+  /// Unless 0, the case is large: --quick leaves it out, and it runs without the slow analyses.
+  uint64_t needs_memory = 0;
+  /// The code for anything that goes wrong in this case and in no other.
+  std::string failures_count_as;
+
+  Arguments draw(uint64_t seed) const;
+};
+
+struct Deduction {
+  double credits = 0;
+  /// It is charged for each occurrence.
+  bool each = false;
+  std::string meaning;
+  std::string hint;
+  /// Large cases are not run after this finding, since they could only repeat it slowly.
+  bool skips_large_cases = false;
+};
+
+/// The program multiplies each element of one array by a factor, once a repetition.
+struct Workload {
+  /// The names of the arguments that give these.
+  std::string elements;
+  std::string repetitions;
+  std::string blocks;
+  std::string threads;
+  uint64_t element_bytes = 0;
+  double factor = 0;
+  /// Reads and writes of an element in one launch.
+  double accesses = 0;
+};
+
+struct Program {
+  const models::Machine* machine = nullptr;
+  /// Their names, in the order of the command line.
+  std::vector<std::string> arguments;
+  Workload workload;
+  /// Limits of one run: a part that is fixed, and one that grows with the array.
+  double cpu_seconds = 0;
+  double cpu_seconds_per_element = 0;
+  double instructions = 0;
+  double instructions_per_element = 0;
+  std::vector<Case> cases;
+  /// Words that label printed figures, by what they stand for.
+  std::map<std::string, std::vector<std::string>> words;
+  /// In the spec's order.
+  std::vector<std::pair<std::string, Deduction>> deductions;
+  Node place;
+
+  /// Null for a code that the spec does not price.
+  const Deduction* deduction(const std::string& code) const;
+  std::vector<std::string> command_line(const Arguments& values) const;
+};
+
+}  // namespace warpmark::spec
