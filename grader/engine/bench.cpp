@@ -178,12 +178,10 @@ void Bench::mark_failed_build(result::Part& marks) const {
   result::Finding finding = build_failure(build_);
   const spec::Deduction& deduction = *program_.deduction(finding.code);
   finding.credits = deduction.credits;
-  // Code that an older toolkit accepts may well have run on the course's machine.
   if (!finding.hint.empty()) {
-    finding.message = "The program does not build with CUDA 13, but may with an older toolkit.";
-    return marks.reviews.push_back(finding);
+    marks.reviews.push_back({"older-toolkit", "The errors are all ones that CUDA 13 brought, so the program may have built on the course's machine. A marker should decide."});
   }
-  finding.hint = deduction.hint;
+  if (finding.hint.empty()) finding.hint = deduction.hint;
   marks.findings.push_back(finding);
 }
 

@@ -119,8 +119,11 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
   job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
   job.mounts.push_back({folder, kWorkingFolder, true});
   job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
-  // Huge pages for large arrays, and the same threads on every machine.
+  // Huge pages for large arrays; malloc asks the kernel's settings first.
+  const fs::path huge_pages = "/sys/kernel/mm/transparent_hugepage";
+  if (fs::exists(huge_pages)) job.mounts.push_back({huge_pages, huge_pages});
   job.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
+  // The same threads on every machine.
   job.environment["OMP_NUM_THREADS"] = "4";
   job.environment["OMP_WAIT_POLICY"] = "passive";
   job.limits = request.limits;

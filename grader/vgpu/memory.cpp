@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "vgpu/lanes.hpp"
 #include "wire/protocol.hpp"
@@ -11,7 +12,6 @@
 namespace warpmark::vgpu {
 namespace {
 
-constexpr uint64_t kHugePage = uint64_t{2} << 20;
 constexpr uint64_t kLeastGap = uint64_t{16} << 20;
 
 bool is_host_visible(trace::MemoryKind kind) {
@@ -21,9 +21,7 @@ bool is_host_visible(trace::MemoryKind kind) {
 }  // namespace
 
 Memory::~Memory() {
-  for (const auto& [address, region] : regions_) {
-    if (region.data) munmap(region.data, region.bytes);
-  }
+  for (const auto& [address, region] : regions_) release(address);
 }
 
 bool Memory::is_shared(const Region& region) const {
@@ -42,15 +40,14 @@ const Region* Memory::allocate(trace::MemoryKind kind, uint64_t bytes) {
 
 const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
   Region region{allocation, index};
-  const bool shared = is_shared(region);
-  void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE,
-                    shared ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
-                    shared ? shared_file_ : -1,
-                    shared ? static_cast<off_t>(region.address - wire::kSharedBase) : 0);
-  if (data == MAP_FAILED) throw HostMemoryShort();
-  // First touch dominates large runs, and huge pages make it several times cheaper.
-  if (region.bytes >= kHugePage) madvise(data, region.bytes, MADV_HUGEPAGE);
-  region.data = static_cast<std::byte*>(data);
+  if (is_shared(region)) {
+    void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file_, static_cast<off_t>(region.address - wire::kSharedBase));
+    if (data == MAP_FAILED) throw HostMemoryShort();
+    madvise(data, region.bytes, MADV_HUGEPAGE);
+    region.data = static_cast<std::byte*>(data);
+  } else {
+    region.data = take_pages(region.bytes);
+  }
   if (region.kind != trace::MemoryKind::Pinned) used_bytes_ += region.bytes;
   return regions_[region.address] = region;
 }
@@ -58,10 +55,12 @@ const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
 void Memory::release(uint64_t address) {
   Region& region = regions_.at(address);
   if (!region.data) return;
-  munmap(region.data, region.bytes);
-  region.data = nullptr;
+  std::byte* const data = std::exchange(region.data, nullptr);
   if (region.kind != trace::MemoryKind::Pinned) used_bytes_ -= region.bytes;
-  if (is_shared(region)) {
+  if (!is_shared(region)) {
+    return_pages(data, region.bytes);
+  } else {
+    munmap(data, region.bytes);
     fallocate(shared_file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
               static_cast<off_t>(address - wire::kSharedBase),
               static_cast<off_t>(round_up(region.bytes, kHugePage)));

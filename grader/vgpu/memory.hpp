@@ -2,16 +2,11 @@
 
 #include <cstddef>
 #include <map>
-#include <stdexcept>
 
 #include "trace/trace.hpp"
+#include "vgpu/pages.hpp"
 
 namespace warpmark::vgpu {
-
-/// The machine that warpmark runs on has no memory left.
-struct HostMemoryShort : std::runtime_error {
-  HostMemoryShort() : std::runtime_error("out of memory") {}
-};
 
 struct Region : trace::Allocation {
   /// Its index in the trace's allocations.

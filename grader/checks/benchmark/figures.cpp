@@ -53,7 +53,17 @@ class FigureFinder {
     }
   }
 
-  Figures find() const { return {find(kUpload), find(kCompute), find(kDownload)}; }
+  /// Each call to find() takes its numbers, so that none stands for two figures.
+  Figures find() { return {find(kUpload), find(kCompute), find(kDownload)}; }
+
+  /// The digits that were found to be right; the more, the likelier that the dialect is.
+  double digits_found() const {
+    double digits = 0;
+    for (const Slot* slot : taken_) {
+      for (const PrintedNumber* number : slot->numbers) digits += is_informative(*number) ? std::log10(number->value / number->precision) : 0;
+    }
+    return digits;
+  }
 
  private:
   using Test = std::function<bool(size_t run, const Timing&)>;
@@ -280,28 +290,34 @@ class FigureFinder {
     return timings;
   }
 
-  SectionFigures find(Section section) const {
-    const Slot none;
-    const auto best_of = [&](std::array<int, 3> Slot::*fit) {
-      const auto best = std::ranges::min_element(
-          slots_, {}, [&](const Slot& slot) { return (slot.*fit)[section]; });
-      return best == slots_.end() ? &none : &*best;
+  /// Of the free numbers that fit best, one that fits few other sections.
+  const Slot* best_fit(Section section, std::array<int, 3> Slot::*fit) const {
+    const auto rank = [&](const Slot& slot) {
+      return std::pair(taken_.contains(&slot) ? kNoFit : (slot.*fit)[section], -std::ranges::count(slot.*fit, kNoFit));
     };
-    const Slot* time = best_of(&Slot::as_time);
-    const Slot* bandwidth = best_of(&Slot::as_bandwidth);
-    int time_flaws = time->as_time[section];
+    const auto best = std::ranges::min_element(slots_, {}, rank);
+    return best == slots_.end() || rank(*best).first == kNoFit ? &nothing_ : &*best;
+  }
+
+  /// A flawed time is a total of several sections, unless it is used or named as this section's,
+  /// or there is nothing else that could be.
+  const Slot* time_of(Section section, int bandwidth_flaws) const {
+    const Slot* time = best_fit(section, &Slot::as_time);
+    const int flaws = time->as_time[section];
+    if (flaws == kNoFit || flaws == 0 || flaws == bandwidth_flaws) return time;
+    if (flaws == timings_[0][section].front().flaws() && missing_time(section).state != Figure::Constant) return time;
+    const Slot* claimed = first_slot([&](const Slot& slot) { return slot.as_time[section] != kNoFit && is_called(slot, section, kTime); });
+    return claimed && bandwidth_flaws > flaws ? claimed : &nothing_;
+  }
+
+  SectionFigures find(Section section) {
+    const Slot* bandwidth = best_fit(section, &Slot::as_bandwidth);
     int bandwidth_flaws = bandwidth->as_bandwidth[section];
-    // A flawed time beside a sound timer is a total of several sections, unless it is used or
-    // named as this section's.
-    const std::vector<Timing>& all = timings_[0][section];
-    if (time_flaws != kNoFit && time_flaws > all.front().flaws() && bandwidth_flaws != time_flaws) {
-      const Slot* claimed = first_slot([&](const Slot& slot) {
-        return slot.as_time[section] != kNoFit && is_called(slot, section, kTime);
-      });
-      time = claimed && bandwidth_flaws > time_flaws ? claimed : &none;
-      time_flaws = time->as_time[section];
-    }
+    const Slot* time = time_of(section, bandwidth_flaws);
+    const int time_flaws = time->as_time[section];
     if (bandwidth_flaws > time_flaws) bandwidth_flaws = kNoFit;
+    if (time_flaws != kNoFit && !timings_[0][section].front().intruder) taken_.insert(time);
+    if (bandwidth_flaws != kNoFit) taken_.insert(bandwidth);
 
     SectionFigures figures;
     figures.time = time_flaws == kNoFit ? missing_time(section) : figure(Figure::Right, time);
@@ -322,7 +338,7 @@ class FigureFinder {
       return std::pair(timing.flaws(), timing.count);
     });
     figures.timings_are_printed = !figures.timings.empty();
-    if (!figures.timings_are_printed) figures.timings = all;
+    if (!figures.timings_are_printed) figures.timings = timings_[0][section];
     if (figures.timings.empty()) return figures;
 
     const Timing& timing = figures.timings.front();
@@ -341,16 +357,9 @@ class FigureFinder {
   const std::vector<std::array<std::vector<Timing>, 3>>& timings_;
   std::vector<PrintedOutput> outputs_;
   std::vector<Slot> slots_;
+  const Slot nothing_;
+  std::set<const Slot*> taken_;
 };
-
-int count_right(const Figures& figures) {
-  int right = 0;
-  for (const SectionFigures& section : figures) {
-    right += (section.time.state == Figure::Right ? 1 : 0) +
-             (section.bandwidth.state == Figure::Right ? 1 : 0);
-  }
-  return right;
-}
 
 }  // namespace
 
@@ -360,11 +369,14 @@ Figures find_figures(const std::vector<Reading>& readings, const spec::Program& 
   for (const Reading& reading : readings)
     timings.push_back({timings_of(reading, kUpload), timings_of(reading, kCompute),
                        timings_of(reading, kDownload)});
-  Figures best = FigureFinder(readings, program, timings, Dialect::Plain).find();
-  for (const Dialect dialect : {Dialect::ThousandsComma, Dialect::DecimalComma}) {
-    if (count_right(best) == 2 * std::ssize(kSections)) break;
-    Figures other = FigureFinder(readings, program, timings, dialect).find();
-    if (count_right(other) > count_right(best)) best = std::move(other);
+  Figures best;
+  double most_digits = -1;
+  for (const Dialect dialect : {Dialect::Plain, Dialect::ThousandsComma, Dialect::DecimalComma}) {
+    FigureFinder finder(readings, program, timings, dialect);
+    const Figures figures = finder.find();
+    if (finder.digits_found() <= most_digits) continue;
+    most_digits = finder.digits_found();
+    best = figures;
   }
   return best;
 }

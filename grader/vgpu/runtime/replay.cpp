@@ -21,7 +21,7 @@ constexpr int kMostPower = 100;
 /// Of both signs and with all digits in use, so that no other operation passes for the right one.
 template <class T>
 T seeded(uint64_t seed, uint64_t index) {
-  const uint64_t bits = scramble(seed + index);
+  const uint64_t bits = (seed + index) * 0x9E37'79B9'7F4A'7C15;
   if constexpr (std::is_same_v<T, double>)
     return std::bit_cast<double>((bits & 0x801F'FFFF'FFFF'FFFF) | 0x4020'0000'0000'0001);
   if constexpr (std::is_same_v<T, float>)
@@ -101,7 +101,10 @@ void Replay::observe(const Execution& execution) {
 template <class T>
 Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigned cores) const {
   Memory memory;
-  for (const Region& region : regions_) {
+  // The arrays first: they can take over the pages that the program's own arrays had.
+  std::vector<Region> regions = regions_;
+  std::ranges::stable_partition(regions, [&](const Region& region) { return region.index == source_.index || region.index == target_.index; });
+  for (const Region& region : regions) {
     std::byte* data = memory.recreate(region, region.index).data;
     const auto content = contents_.find(region.index);
     if (content != contents_.end()) std::memcpy(data, content->second.data(), region.bytes);
@@ -110,21 +113,27 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
   auto* const target = reinterpret_cast<T*>(memory.regions().at(target_.address).data);
   const uint64_t count = target_.bytes / sizeof(T);
   const uint64_t seed = scramble(settings.seed);
-  const auto held = [&](T before) { return source == target ? before : T{1}; };
-  const auto fill = [&](uint64_t begin, uint64_t end) {
+  const double factor = settings.replay_factor;
+  const auto held = [=](T before) { return source == target ? before : T{1}; };
+  const auto fill = [=](uint64_t begin, uint64_t end) {
     for (uint64_t i = begin; i < end; ++i) target[i] = held(source[i] = seeded<T>(seed, i));
   };
   for (auto& part : in_parts(count, cores, fill)) part.get();
 
   execute(grid_, memory, settings.launch_budget, cores);
 
-  const auto classify = [&](uint64_t begin, uint64_t end) {
+  const auto classify = [=](uint64_t begin, uint64_t end) {
     std::vector<Effect::Run> runs;
     for (uint64_t i = begin; i < end && runs.size() <= kMostRuns; ++i) {
+      if (!runs.empty() && runs.back().power == 1) {
+        while (i < end && static_cast<double>(target[i]) == static_cast<double>(seeded<T>(seed, i)) * factor) ++i;
+        runs.back().end = i;
+        if (i == end) break;
+      }
       const T before = seeded<T>(seed, i);
       const auto after = static_cast<double>(target[i]);
       append_run(runs,
-                 {i, i + 1, power_between(before, target[i], held(before), settings.replay_factor),
+                 {i, i + 1, power_between(before, target[i], held(before), factor),
                   static_cast<double>(before),
                   std::isfinite(after) ? after : std::numeric_limits<double>::max()});
     }

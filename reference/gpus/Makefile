@@ -1,0 +1,2 @@
+scale: scale.cu
+	nvcc -O2 -arch=sm_86 -o $@ $<
