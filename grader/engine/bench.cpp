@@ -83,6 +83,8 @@ runner::Request Bench::request_for(const spec::Arguments& arguments) const {
   request.settings.run_budget = request.settings.launch_budget *
                                 (arguments.at(program_.workload.repetitions) + kSpareLaunches);
   request.settings.replay_factor = program_.workload.factor;
+  request.settings.expected_bytes =
+      arguments.at(program_.workload.elements) * program_.workload.element_bytes;
   request.settings.seed = options_.seed;
   request.limits.cpu_seconds = program_.cpu_seconds + program_.cpu_seconds_per_element * elements;
   request.limits.memory_bytes = kSmallCaseMemory;
@@ -179,7 +181,9 @@ void Bench::mark_failed_build(result::Part& marks) const {
   const spec::Deduction& deduction = *program_.deduction(finding.code);
   finding.credits = deduction.credits;
   if (!finding.hint.empty()) {
-    marks.reviews.push_back({"older-toolkit", "The errors are all ones that CUDA 13 brought, so the program may have built on the course's machine. A marker should decide."});
+    marks.reviews.push_back({"older-toolkit",
+                             "The errors are all ones that CUDA 13 brought, so the program may "
+                             "have built on the course's machine. A marker should decide."});
   }
   if (finding.hint.empty()) finding.hint = deduction.hint;
   marks.findings.push_back(finding);

@@ -56,7 +56,7 @@ Words limiting_prefix(const Limits& limits) {
 }  // namespace
 
 Words confining_command(const Job& job, int status_descriptor) {
-  const auto bubblewrap = find_on_path("bwrap");
+  const auto bubblewrap = find_program("bwrap");
   if (!bubblewrap) {
     throw CannotRun(
         "bubblewrap (bwrap) is not on PATH, and warpmark runs no submission unconfined. "

@@ -1,2 +1,4 @@
 warpmark_module(support)
 target_link_libraries(warpmark_support PUBLIC fmt::fmt)
+set(WARPMARK_TOOL_FOLDER "" CACHE PATH "A folder of tools that are not on PATH")
+set_property(SOURCE files.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_TOOL_FOLDER="${WARPMARK_TOOL_FOLDER}")

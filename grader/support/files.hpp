@@ -18,7 +18,8 @@ void write_file(const fs::path& path, std::string_view content);
 /// Regular files below `root`, relative to it and sorted. Links are neither listed nor followed.
 std::vector<fs::path> regular_files(const fs::path& root);
 bool is_within(const fs::path& path, const fs::path& folder);
-std::optional<fs::path> find_on_path(std::string_view program);
+/// On PATH, or among the tools that were installed privately to build warpmark.
+std::optional<fs::path> find_program(std::string_view program);
 
 /// Where warpmark's helper programs and bundled data lie.
 fs::path helper_directory();

@@ -5,9 +5,6 @@ if(CUDAToolkit_FOUND)
 else()
   target_compile_definitions(warpmark_toolchain PRIVATE WARPMARK_NVCC="" WARPMARK_CUDA_MAJOR=0)
 endif()
-# The tools that built warpmark are the fallback for those that are not on PATH.
-cmake_path(GET CMAKE_COMMAND PARENT_PATH build_tools)
-target_compile_definitions(warpmark_toolchain PRIVATE WARPMARK_BUILD_TOOLS="${build_tools}")
 
 configure_file(wrappers/nvcc.sh "${WARPMARK_HELPER_DIR}/wrappers/nvcc" COPYONLY)
 foreach(compiler cc c++ gcc g++)

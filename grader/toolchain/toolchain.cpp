@@ -15,14 +15,6 @@ constexpr const char* kWrappers = "/warpmark/bin";
 /// A second view of the toolkit, in which nvcc is still the real one.
 constexpr const char* kRealToolkit = "/warpmark/cuda";
 
-std::optional<fs::path> find_tool(const std::string& name) {
-  const fs::path beside_build_tools = fs::path(WARPMARK_BUILD_TOOLS) / name;
-  // A private prefix was made for warpmark, and its tools belong together.
-  if (!is_within(beside_build_tools, "/usr") && fs::exists(beside_build_tools))
-    return beside_build_tools;
-  return find_on_path(name);
-}
-
 fs::path find_nvcc() {
   const char* chosen = std::getenv("WARPMARK_NVCC");
   const fs::path nvcc = chosen ? chosen : WARPMARK_NVCC;
@@ -50,7 +42,7 @@ Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden)
   require("g++", "g++");
   require("addr2line", "binutils");
   for (const char* tool : {"g++", "addr2line", "make", "cmake"}) {
-    if (const auto program = find_tool(tool)) add_tool(*program);
+    if (const auto program = find_program(tool)) add_tool(*program);
   }
   search_path_.insert(search_path_.end(), {"/usr/bin", "/bin"});
   overlays_.push_back({helper_directory() / "wrappers", kWrappers});
@@ -96,7 +88,7 @@ void Toolchain::add_toolkit(const fs::path& nvcc) {
 }
 
 void Toolchain::require(const std::string& tool, const std::string& package) const {
-  if (!find_tool(tool))
+  if (!find_program(tool))
     throw CannotRun(fmt::format("{} is not on PATH. Install the package {}, or run ./dev build.",
                                 tool, package));
 }

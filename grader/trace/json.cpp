@@ -22,8 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, la
                                    reused_launches, unsupported, endless, out_of_host_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
-                                   launch_budget, run_budget, fast, adds_host_time, reuses_launches,
-                                   replay_factor, seed)
+                                   launch_budget, run_budget, fast, expected_bytes, adds_host_time,
+                                   reuses_launches, replay_factor, seed)
 
 namespace {
 

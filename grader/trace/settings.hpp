@@ -27,6 +27,8 @@ struct Settings {
   uint64_t run_budget = 0;
   /// Spreads blocks over all cores.
   bool fast = false;
+  /// The size of an allocation that the program is expected to make; a hint for speed only.
+  uint64_t expected_bytes = 0;
   bool adds_host_time = false;
   /// Gives a repeated launch the time of its first run, and does not compute it again.
   bool reuses_launches = false;

@@ -41,7 +41,8 @@ const Region* Memory::allocate(trace::MemoryKind kind, uint64_t bytes) {
 const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
   Region region{allocation, index};
   if (is_shared(region)) {
-    void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file_, static_cast<off_t>(region.address - wire::kSharedBase));
+    void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file_,
+                      static_cast<off_t>(region.address - wire::kSharedBase));
     if (data == MAP_FAILED) throw HostMemoryShort();
     madvise(data, region.bytes, MADV_HUGEPAGE);
     region.data = static_cast<std::byte*>(data);

@@ -51,12 +51,14 @@ int main(int argc, char** argv) {
   // The first launch loads the kernel, which must not be timed.
   scale<<<1, 1>>>(device, 0);
 
-  const double upload = seconds_for([&] { check(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice), "uploading"); });
+  const double upload = seconds_for(
+      [&] { check(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice), "uploading"); });
   const double compute = seconds_for([&] {
     for (int i = 0; i < repetitions; ++i) scale<<<blocks, threads>>>(device, size);
     check(cudaGetLastError(), "launching");
   });
-  const double download = seconds_for([&] { check(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost), "downloading"); });
+  const double download = seconds_for(
+      [&] { check(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost), "downloading"); });
 
   // A launch reads each element and writes it.
   report("host to device", upload, static_cast<double>(bytes));

@@ -4,13 +4,13 @@
 #include <vector>
 
 // Wrap each CUDA call in this: a call that fails says so only through its result.
-#define CHECK(call)                                                                     \
-  do {                                                                                  \
-    const cudaError_t error = (call);                                                   \
-    if (error != cudaSuccess) {                                                         \
+#define CHECK(call)                                                                       \
+  do {                                                                                    \
+    const cudaError_t error = (call);                                                     \
+    if (error != cudaSuccess) {                                                           \
       std::fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, cudaGetErrorString(error)); \
-      std::exit(EXIT_FAILURE);                                                          \
-    }                                                                                   \
+      std::exit(EXIT_FAILURE);                                                            \
+    }                                                                                     \
   } while (false)
 
 // Your kernel goes here.
@@ -24,7 +24,8 @@ int main(int argc, char** argv) {
   const int repetitions = std::atoi(argv[2]);
   const int blocks = std::atoi(argv[3]);
   const int threads = std::atoi(argv[4]);
-  std::printf("%zu elements, %d repetitions, %d blocks of %d threads\n", size, repetitions, blocks, threads);
+  std::printf("%zu elements, %d repetitions, %d blocks of %d threads\n", size, repetitions, blocks,
+              threads);
 
   std::vector<double> values(size, 1.0);
 

@@ -60,7 +60,8 @@ class FigureFinder {
   double digits_found() const {
     double digits = 0;
     for (const Slot* slot : taken_) {
-      for (const PrintedNumber* number : slot->numbers) digits += is_informative(*number) ? std::log10(number->value / number->precision) : 0;
+      for (const PrintedNumber* number : slot->numbers)
+        digits += is_informative(*number) ? std::log10(number->value / number->precision) : 0;
     }
     return digits;
   }
@@ -293,7 +294,8 @@ class FigureFinder {
   /// Of the free numbers that fit best, one that fits few other sections.
   const Slot* best_fit(Section section, std::array<int, 3> Slot::*fit) const {
     const auto rank = [&](const Slot& slot) {
-      return std::pair(taken_.contains(&slot) ? kNoFit : (slot.*fit)[section], -std::ranges::count(slot.*fit, kNoFit));
+      return std::pair(taken_.contains(&slot) ? kNoFit : (slot.*fit)[section],
+                       -std::ranges::count(slot.*fit, kNoFit));
     };
     const auto best = std::ranges::min_element(slots_, {}, rank);
     return best == slots_.end() || rank(*best).first == kNoFit ? &nothing_ : &*best;
@@ -305,8 +307,12 @@ class FigureFinder {
     const Slot* time = best_fit(section, &Slot::as_time);
     const int flaws = time->as_time[section];
     if (flaws == kNoFit || flaws == 0 || flaws == bandwidth_flaws) return time;
-    if (flaws == timings_[0][section].front().flaws() && missing_time(section).state != Figure::Constant) return time;
-    const Slot* claimed = first_slot([&](const Slot& slot) { return slot.as_time[section] != kNoFit && is_called(slot, section, kTime); });
+    if (flaws == timings_[0][section].front().flaws() &&
+        missing_time(section).state != Figure::Constant)
+      return time;
+    const Slot* claimed = first_slot([&](const Slot& slot) {
+      return slot.as_time[section] != kNoFit && is_called(slot, section, kTime);
+    });
     return claimed && bandwidth_flaws > flaws ? claimed : &nothing_;
   }
 

@@ -103,7 +103,9 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
   Memory memory;
   // The arrays first: they can take over the pages that the program's own arrays had.
   std::vector<Region> regions = regions_;
-  std::ranges::stable_partition(regions, [&](const Region& region) { return region.index == source_.index || region.index == target_.index; });
+  std::ranges::stable_partition(regions, [&](const Region& region) {
+    return region.index == source_.index || region.index == target_.index;
+  });
   for (const Region& region : regions) {
     std::byte* data = memory.recreate(region, region.index).data;
     const auto content = contents_.find(region.index);
@@ -126,16 +128,17 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
     std::vector<Effect::Run> runs;
     for (uint64_t i = begin; i < end && runs.size() <= kMostRuns; ++i) {
       if (!runs.empty() && runs.back().power == 1) {
-        while (i < end && static_cast<double>(target[i]) == static_cast<double>(seeded<T>(seed, i)) * factor) ++i;
+        while (i < end &&
+               static_cast<double>(target[i]) == static_cast<double>(seeded<T>(seed, i)) * factor)
+          ++i;
         runs.back().end = i;
         if (i == end) break;
       }
       const T before = seeded<T>(seed, i);
       const auto after = static_cast<double>(target[i]);
-      append_run(runs,
-                 {i, i + 1, power_between(before, target[i], held(before), factor),
-                  static_cast<double>(before),
-                  std::isfinite(after) ? after : std::numeric_limits<double>::max()});
+      append_run(runs, {i, i + 1, power_between(before, target[i], held(before), factor),
+                        static_cast<double>(before),
+                        std::isfinite(after) ? after : std::numeric_limits<double>::max()});
     }
     return runs;
   };

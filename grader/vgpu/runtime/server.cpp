@@ -78,6 +78,7 @@ class Server {
 
   trace::Trace run() {
     try {
+      prepare_pages(device_.settings.expected_bytes);
       while (serve_one()) {
       }
     } catch (const ptx::Unsupported& problem) {

@@ -1,0 +1,2 @@
+add_executable(touch_memory touch_memory.cpp)
+target_link_libraries(touch_memory PRIVATE warpmark_vgpu)

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Measures speed and memory, each beside a yardstick taken in the same run.
+# usage: bench/run.sh [quick] [huge] [sweep]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+class=tests/data/classes/first
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+nvcc=$(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=//p' build/CMakeCache.txt)
+
+# Prints the seconds that a command takes.
+seconds() {
+  local start=$EPOCHREALTIME
+  "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && return 1; }
+  awk -v a="$start" -v b="$EPOCHREALTIME" 'BEGIN { printf "%.2f", b - a }'
+}
+
+median_of_five() { for _ in 1 2 3 4 5; do seconds "$@" && echo; done | sort -n | sed -n 3p; }
+
+available_kb() { awk '/^MemAvailable/ { print $2 }' /proc/meminfo; }
+
+quick() {
+  echo "check --quick against nvcc alone (target: at most 2.5 times)"
+  local source alone check
+  for source in "$class"/{s02,s15,s19,s22,s06}/*.cu; do
+    alone=$(median_of_five "$nvcc" -arch=sm_86 "$source" -o "$scratch/program")
+    check=$(median_of_five build/warpmark check gpus "$(dirname "$source")" --part 4 --quick)
+    awk -v n="$(basename "$source")" -v a="$alone" -v c="$check" 'BEGIN { printf "  %-28s %6.2f s / %6.2f s = %.2f\n", n, c, a, c / a }'
+  done
+}
+
+huge() {
+  echo "the huge case, beside a native program that only touches as much memory (target: 30 s and 10 GB more)"
+  local folder quick touch before least job
+  for folder in "$class"/{s15,s19,s03}; do
+    quick=$(seconds build/warpmark check gpus "$folder" --part 4 --quick)
+    # In a virtual machine, memory that was free for a while is far slower to touch again.
+    sleep 15
+    touch=$(seconds build/bench/touch_memory 8589934592)
+    sleep 15
+    before=$(available_kb)
+    least=$before
+    seconds build/warpmark check gpus "$folder" --part 4 >"$scratch/full" &
+    job=$!
+    while kill -0 "$job" 2>/dev/null; do
+      least=$(($(available_kb) < least ? $(available_kb) : least))
+      sleep 0.2
+    done
+    wait "$job"
+    awk -v n="$(basename "$folder")" -v q="$quick" -v t="$touch" -v kb=$((before - least)) \
+      '{ printf "  %s  +%.1f s / %.1f s = %.2f   +%.1f GB\n", n, $1 - q, t, ($1 - q) / t, kb * 1024 / 1e9 }' "$scratch/full"
+  done
+}
+
+sweep() {
+  echo "both sweeps (target: 180 s)"
+  local folder
+  for folder in reference/gpus "$class"/s19; do
+    rm -rf "$scratch/work"
+    cp -r "$folder" "$scratch/work"
+    echo "  $folder  $(seconds build/warpmark sweep gpus "$scratch/work") s, $(grep -c extrapolated "$scratch/work/problem_size.csv" || true) extrapolated"
+  done
+}
+
+(($#)) || set -- quick huge sweep
+for benchmark in "$@"; do
+  case $benchmark in
+    quick) quick ;;
+    huge) huge ;;
+    sweep) sweep ;;
+    *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
+  esac
+done

@@ -1,0 +1,119 @@
+# shellcheck shell=bash
+# Finds or installs what warpmark needs. Sourced by ./dev, from the top of the checkout.
+
+tools=$PWD/.deps/tools
+toolkit=$PWD/.deps/cuda
+nvcc=
+
+# What shows that it is there (a program or a header), its Debian package, its conda-forge package.
+needs=(
+  "g++ g++ gxx=12"
+  "addr2line binutils binutils"
+  "cmake cmake cmake"
+  "make make make"
+  "ninja ninja-build ninja"
+  "bwrap bubblewrap bubblewrap"
+  "CLI/CLI.hpp libcli11-dev cli11"
+  "doctest/doctest.h doctest-dev doctest"
+  "fmt/core.h libfmt-dev fmt"
+  "nlohmann/json.hpp nlohmann-json3-dev nlohmann_json"
+  "png.h libpng-dev libpng"
+  "pugixml.hpp libpugixml-dev pugixml"
+  "yaml-cpp/yaml.h libyaml-cpp-dev yaml-cpp"
+  "zlib.h zlib1g-dev zlib"
+)
+linters=(
+  "clang-format clang-format clang-format=14"
+  "clang-tidy clang-tidy clang-tools=14"
+  "shellcheck shellcheck shellcheck"
+)
+
+uses_private_tools() { [[ -d $tools/conda-meta ]]; }
+
+is_present() {
+  if uses_private_tools; then
+    [[ -e $tools/bin/$1 || -e $tools/include/$1 ]]
+  elif [[ $1 == *.h* ]]; then
+    [[ -e /usr/include/$1 || -e /usr/local/include/$1 ]]
+  else
+    command -v "$1" >/dev/null
+  fi
+}
+
+as_root() { if ((EUID == 0)); then "$@"; else sudo -n "$@"; fi; }
+
+can_use_apt() {
+  [[ ${WARPMARK_INSTALLER:-} != conda ]] && ! uses_private_tools && command -v apt-get >/dev/null && as_root true 2>/dev/null
+}
+
+apt_install() {
+  echo "dev: installing with apt: $*"
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  as_root "${apt[@]}" update
+  as_root "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
+}
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+conda_install() {
+  local prefix=$1 action=create
+  shift
+  [[ ! -d $prefix/conda-meta ]] || action=install
+  echo "dev: installing from conda-forge into $prefix: $*"
+  "$(conda_client)" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
+
+install_tools() {
+  local need sign debian conda missing=() everything=()
+  for need in "$@"; do
+    read -r sign debian conda <<<"$need"
+    everything+=("$conda")
+    is_present "$sign" || missing+=("$debian")
+  done
+  if ((${#missing[@]} == 0)) && { [[ ${WARPMARK_INSTALLER:-} != conda ]] || uses_private_tools; }; then
+    return
+  elif can_use_apt; then
+    apt_install "${missing[@]}"
+  elif conda_client >/dev/null; then
+    # All of them, since conda-forge's libraries need conda-forge's compiler.
+    conda_install "$tools" "${everything[@]}"
+  else
+    echo "dev: these Debian packages are missing: ${missing[*]}" >&2
+    echo "dev: install them, or run 'sudo -v' first, or put micromamba, mamba or conda on PATH." >&2
+    return 1
+  fi
+}
+
+find_nvcc() {
+  local candidate
+  for candidate in "${WARPMARK_NVCC:-}" "$toolkit/bin/nvcc" "$(command -v nvcc)" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"; do
+    if [[ -x $candidate && $("$candidate" --version) =~ release\ 1[23]\. ]]; then
+      nvcc=$candidate
+      return
+    fi
+    # Whoever asks for conda gets its toolkit too.
+    [[ ${WARPMARK_INSTALLER:-} != conda || $candidate != "$toolkit/bin/nvcc" ]] || break
+  done
+  return 1
+}
+
+install_toolkit() {
+  if find_nvcc; then
+    return
+  elif conda_client >/dev/null; then
+    echo "dev: the CUDA toolkit (1.4 GB on disk) comes under NVIDIA's licence; see docs/virtual-gpu.md."
+    conda_install "$toolkit" "cuda-version=${WARPMARK_CUDA:-13}" cuda-nvcc cuda-cudart-dev cuda-profiler-api
+  elif can_use_apt && [[ $(apt-cache policy nvidia-cuda-toolkit) =~ Candidate:\ 1[23]\. ]]; then
+    apt_install nvidia-cuda-toolkit
+  fi
+  find_nvcc && return
+  echo "dev: there is no nvcc 12 or 13, so programs cannot be marked; the paper parts can." >&2
+  echo "dev: put micromamba, mamba or conda on PATH and run this again, or install the CUDA toolkit." >&2
+}
+
+install_dependencies() {
+  [[ ${1:-} != linters ]] || needs+=("${linters[@]}")
+  install_tools "${needs[@]}"
+  if uses_private_tools; then PATH=$tools/bin:$PATH; fi
+  install_toolkit
+}

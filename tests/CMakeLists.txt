@@ -1,0 +1,38 @@
+find_package(doctest REQUIRED)
+
+add_library(warpmark_test_support STATIC support/main.cpp support/fixtures.cpp support/kernel_bench.cpp)
+target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/support")
+target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_engine warpmark_vgpu)
+target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Beside the program, where its helpers and data are found.
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
+add_executable(warpmark-tests ${sources})
+target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_report
+                      nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
+target_compile_options(warpmark-tests PRIVATE -O0)
+set_target_properties(warpmark-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(warpmark-tests warpmark)
+
+function(add_doctest name filter)
+  add_test(NAME "${name}" COMMAND warpmark-tests "${filter}")
+  set_tests_properties("${name}" PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 900)
+endfunction()
+
+# One test for each file, whose suite has the file's name.
+foreach(source ${sources})
+  cmake_path(GET source STEM suite)
+  string(REGEX REPLACE "_test$" "" suite "${suite}")
+  if(NOT suite STREQUAL "class")
+    add_doctest("${suite}" "--test-suite=${suite}")
+  endif()
+endforeach()
+set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "too little memory")
+
+# And one for each submission of each class.
+file(GLOB submissions CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/classes" data/classes/*/*)
+list(FILTER submissions EXCLUDE REGEX "expected\\.tsv$")
+foreach(submission ${submissions})
+  add_doctest("class/${submission}" "--test-suite=class")
+  set_tests_properties("class/${submission}" PROPERTIES ENVIRONMENT "SUBMISSION=${submission}")
+endforeach()

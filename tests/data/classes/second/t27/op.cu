@@ -1,0 +1,1 @@
+__device__ double apply(double v) { return 2.0 * v; }

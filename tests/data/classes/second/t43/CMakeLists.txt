@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.18)
+set(CMAKE_CUDA_ARCHITECTURES 86-real)
+project(gpubench LANGUAGES CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_subdirectory(lib)
+add_executable(gpubench app/main.cpp)
+target_link_libraries(gpubench PRIVATE kernels CUDA::cudart_static)

@@ -1,0 +1,29 @@
+#include "forms.cuh"
+
+// clang-format off
+#define FROM_INTEGERS(prefix, D) \
+  UNARY(prefix ".u8", D, r) UNARY(prefix ".s8", D, h) UNARY(prefix ".u16", D, h) UNARY(prefix ".s16", D, l) \
+  UNARY(prefix ".u32", D, r) UNARY(prefix ".s32", D, r) UNARY(prefix ".u64", D, l) UNARY(prefix ".s64", D, l)
+#define TO_INTEGERS(R, T, K) \
+  UNARY("cvt." R ".u8." T, r, K) UNARY("cvt." R ".s16." T, h, K) UNARY("cvt." R ".u32." T, r, K) \
+  UNARY("cvt." R ".s32." T, r, K) UNARY("cvt." R ".u64." T, l, K) UNARY("cvt." R ".s64." T, l, K) \
+  UNARY("cvt." R "." T "." T, K, K)
+#define ROUNDED(R) \
+  FROM_INTEGERS("cvt." R ".f32", f) FROM_INTEGERS("cvt." R ".f64", d) UNARY("cvt." R ".f32.f64", f, d) \
+  UNARY("cvt." R ".f16.f32", x, f) UNARY("cvt." R ".f16.f64", x, d) UNARY("cvt." R ".f16.s32", x, r) \
+  TO_INTEGERS(R "i", "f32", f) TO_INTEGERS(R "i", "f64", d) UNARY("cvt." R "i.s32.f16", r, x) \
+  UNARY("cvt." R "i.f16.f16", x, x)
+
+__global__ void forms(Sheet sheet) {
+  FROM_INTEGERS("cvt.u8", h) FROM_INTEGERS("cvt.s8", r) FROM_INTEGERS("cvt.u16", h)
+  FROM_INTEGERS("cvt.s16", r) FROM_INTEGERS("cvt.u32", r) FROM_INTEGERS("cvt.s32", l)
+  FROM_INTEGERS("cvt.u64", l) FROM_INTEGERS("cvt.s64", l)
+  ROUNDED("rn") ROUNDED("rz") ROUNDED("rm") ROUNDED("rp")
+  UNARY("cvt.sat.u8.s32", r, r) UNARY("cvt.sat.s16.u32", h, r) UNARY("cvt.sat.s32.s64", r, l)
+  UNARY("cvt.sat.u64.s64", l, l) UNARY("cvt.sat.s64.u64", l, l) UNARY("cvt.sat.f32.f32", f, f)
+  UNARY("cvt.f64.f32", d, f) UNARY("cvt.ftz.f64.f32", d, f) UNARY("cvt.rn.ftz.f32.f64", f, d)
+  UNARY("cvt.rpi.ftz.s32.f32", r, f) UNARY("cvt.f32.f16", f, x) UNARY("cvt.f64.f16", d, x)
+  UNARY("cvt.rn.bf16.f32", x, f) UNARY("cvt.rz.bf16.f32", x, f)
+  BINARY("cvt.rn.f16x2.f32", y, f, f) BINARY("cvt.rn.bf16x2.f32", y, f, f)
+}
+// clang-format on

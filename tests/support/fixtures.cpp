@@ -1,0 +1,89 @@
+#include "fixtures.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "engine/marking.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::test {
+
+fs::path source_path(const std::string& relative) {
+  return fs::path(WARPMARK_SOURCE_DIR) / relative;
+}
+
+const spec::Assignment& gpus() {
+  static const spec::Assignment assignment = spec::load_assignment(source_path("specs/gpus"));
+  return assignment;
+}
+
+Folder::Folder(const Files& files) {
+  for (const auto& [name, content] : files) write_file(path() / name, content);
+}
+
+SpecCopy::SpecCopy() {
+  fs::copy(source_path("specs"), path() / "specs", fs::copy_options::recursive);
+}
+
+void SpecCopy::edit(const std::string& file, const std::string& from, const std::string& to) const {
+  write_file(path() / "specs" / file, edited(read_file(path() / "specs" / file), from, to));
+}
+
+std::string edited(std::string text, const std::string& from, const std::string& to) {
+  const size_t at = text.find(from);
+  if (at == std::string::npos) throw std::invalid_argument("nothing to edit: " + from);
+  return text.replace(at, from.size(), to);
+}
+
+std::string reference_file(const std::string& name) {
+  return read_file(source_path("reference/gpus") / name);
+}
+
+std::vector<std::vector<std::string>> read_tsv(const fs::path& file) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string& line : split(trim(read_file(file)), '\n'))
+    rows.push_back(split(line, '\t'));
+  rows.erase(rows.begin());
+  return rows;
+}
+
+result::Part mark_part(const std::string& id, const fs::path& folder, bool quick,
+                       const spec::Assignment& assignment) {
+  return engine::mark(assignment, intake::open_folder(folder), {{id}, quick, 0, "gpus"})
+      .parts.at(0);
+}
+
+result::Part mark_files(const std::string& id, const Files& files) {
+  return mark_part(id, Folder(files).path());
+}
+
+std::string codes_of(const std::vector<result::Finding>& findings) {
+  std::vector<std::string> codes;
+  std::ranges::transform(findings, std::back_inserter(codes), &result::Finding::code);
+  std::ranges::sort(codes);
+  return codes.empty() ? "-" : join(codes, "+");
+}
+
+std::string verdict_of(const result::Part& part) {
+  std::string verdict = codes_of(part.findings);
+  if (!part.reviews.empty()) verdict += " review:" + codes_of(part.reviews);
+  if (!part.not_run.empty()) verdict += " " + part.not_run.front().message;
+  return verdict;
+}
+
+Command warpmark(const std::vector<std::string>& arguments, const std::string& environment) {
+  const ScratchDirectory scratch;
+  std::string line =
+      environment + " " + shell_word((helper_directory().parent_path() / "warpmark").string());
+  for (const std::string& argument : arguments) line.append(" ").append(shell_word(argument));
+  const int status = std::system(
+      fmt::format("{0} </dev/null >{1}/out 2>{1}/err", line, shell_word(scratch.path().string()))
+          .c_str());
+  return {WEXITSTATUS(status), read_file(scratch.path() / "out"),
+          read_file(scratch.path() / "err")};
+}
+
+}  // namespace warpmark::test

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "result/result.hpp"
+#include "spec/assignment.hpp"
+#include "support/files.hpp"
+
+namespace warpmark::test {
+
+using Files = std::map<std::string, std::string>;
+
+fs::path source_path(const std::string& relative);
+const spec::Assignment& gpus();
+
+/// A scratch folder that holds the given files.
+struct Folder : ScratchDirectory {
+  explicit Folder(const Files& files = {});
+  std::string string() const { return path().string(); }
+};
+
+/// A scratch copy of specs/, to be edited.
+struct SpecCopy : ScratchDirectory {
+  SpecCopy();
+  void edit(const std::string& file, const std::string& from, const std::string& to) const;
+  std::string assignment() const { return path() / "specs/gpus"; }
+};
+
+/// Throws if `from` is not in the text, so that a stale test cannot pass on unchanged input.
+std::string edited(std::string text, const std::string& from, const std::string& to);
+std::string reference_file(const std::string& name);
+/// The rows of a tab-separated file, without its heading.
+std::vector<std::vector<std::string>> read_tsv(const fs::path& file);
+
+result::Part mark_part(const std::string& id, const fs::path& folder, bool quick = true,
+                       const spec::Assignment& assignment = gpus());
+result::Part mark_files(const std::string& id, const Files& files);
+/// The codes in alphabetical order, joined by "+"; "-" for none.
+std::string codes_of(const std::vector<result::Finding>& findings);
+/// The findings' codes, then those for review, then why something was not run.
+std::string verdict_of(const result::Part& part);
+
+struct Command {
+  int status = 0;
+  std::string output;
+  std::string errors;
+};
+/// Runs the built program. `environment` is put before it, as in a shell.
+Command warpmark(const std::vector<std::string>& arguments, const std::string& environment = "");
+
+}  // namespace warpmark::test

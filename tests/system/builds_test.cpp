@@ -1,0 +1,82 @@
+#include <doctest/doctest.h>
+
+#include "fixtures.hpp"
+#include "support/text.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("builds");
+
+namespace {
+
+const std::string kKernel = "__global__ void k(int* x) { *x = 42; }\n";
+const std::string kMain = R"(#include <cstdio>
+int main() { int* x; cudaMallocManaged(&x, 4); k<<<1, 1>>>(x); cudaDeviceSynchronize(); printf("%d", *x); }
+)";
+
+std::string output_of(const Files& files) {
+  const Command run = test::warpmark({"run", Folder(files).string()});
+  return run.status == 0 ? run.output : run.errors;
+}
+
+}  // namespace
+
+TEST_CASE("loose sources build under any names") {
+  CHECK(output_of({{"o'neil & co, $HOME (1).CU", kKernel + kMain}}) == "42");
+  CHECK(output_of({{"src/kernel.cu", kKernel},
+                   {"src/main.cu", "#include \"kernel.cu\"\n" + kMain},
+                   {"__MACOSX/main.cu", "junk"}}) == "42");
+  CHECK(output_of({{"main.cpp", kKernel + kMain}, {"a.out", "\177ELF stale"}}) == "42");
+  CHECK(output_of(
+            {{"value.cu", "__device__ int value() { return 42; }"},
+             {"main.cu", "__device__ int value(); __global__ void k(int* x) { *x = value(); }\n" +
+                             kMain}}) == "42");
+  CHECK(output_of({{"main.cu", "int no_return() {}\nstatic int unused = no_return();\n" + kKernel +
+                                   kMain}}) == "42");
+}
+
+TEST_CASE("a build file is followed, but not in its architecture or its runtime") {
+  const std::string program = edited(kKernel, "42", "ANSWER") + kMain;
+  CHECK(output_of({{"main.cu", program},
+                   {"Makefile",
+                    "all:\n\tnvcc -DANSWER=7 -gencode arch=compute_35,code=sm_35 -c main.cu\n\tg++ "
+                    "main.o -lcudart_static -o p\n\t./p\n"}}) == "7");
+}
+
+TEST_CASE("a build file that needs the cluster gives way to the sources") {
+  const result::Part marks =
+      mark_files("4", {{"scale.cu", reference_file("scale.cu")},
+                       {"Makefile", "all:\n\tmodule load nvhpc && nvc++ scale.cu\n"}});
+  CHECK(verdict_of(marks) == "-");
+  CHECK(contains(codes_of(marks.notes), "build-file-passed-over"));
+}
+
+TEST_CASE("a failed build shows the first error, and cannot read the key") {
+  const result::Part marks = mark_files(
+      "4", {{"a.cu", "\n#include \"" + source_path("reference/gpus/scale.cu").string() + "\"\n"}});
+  CHECK(verdict_of(marks) == "build-failed");
+  CHECK(marks.findings.at(0).file == "a.cu");
+  CHECK(marks.findings.at(0).line == 2);
+  CHECK(contains(marks.findings.at(0).observed, "No such file"));
+
+  const Folder linked;
+  fs::create_symlink(source_path("reference/gpus/scale.cu"), linked.path() / "scale.cu");
+  CHECK(verdict_of(mark_part("4", linked.path())) == "missing-file");
+}
+
+TEST_CASE("of several programs a right one is marked; without one, a marker chooses") {
+  CHECK(verdict_of(mark_files("4", {{"draft.cu", kKernel + kMain},
+                                    {"final.cu", reference_file("scale.cu")}})) == "-");
+  CHECK(verdict_of(mark_files("4", {{"a.cu", kKernel + kMain}, {"b.cu", kKernel + kMain}})) ==
+        "- review:several-programs");
+}
+
+TEST_CASE("what the virtual GPU lacks is named and is never a zero") {
+  const std::string program = edited(reference_file("scale.cu"), "  // The first launch",
+                                     "  cudaDestroyTextureObject(0);\n  // The first launch");
+  const result::Part marks = mark_files("4", {{"scale.cu", program}});
+  CHECK(verdict_of(marks) ==
+        "- Not run: the virtual GPU does not support the call cudaDestroyTextureObject.");
+  CHECK(marks.pending() == 30);
+}

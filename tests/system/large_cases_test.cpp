@@ -1,0 +1,40 @@
+#include <doctest/doctest.h>
+
+#include "fixtures.hpp"
+#include "sandbox/sandbox.hpp"
+#include "support/text.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("large_cases");
+
+TEST_CASE("where memory is short, the huge case is not run and --quick is offered") {
+  const SpecCopy copy;
+  copy.edit("gpus/4-benchmark.yaml", "needs_memory: 9 GB", "needs_memory: 9 PB");
+  const result::Part marks = mark_part("4", source_path("reference/gpus"), false,
+                                       spec::load_assignment(copy.assignment()));
+  CHECK(marks.status() == result::Status::NotRun);
+  CHECK(marks.score() == 28);
+  CHECK(marks.pending() == 2);
+  CHECK(contains(marks.not_run.at(0).message, "--quick"));
+}
+
+TEST_CASE("the huge case finds 32-bit counts and passes the reference") {
+  if (sandbox::available_memory() < 10 * sandbox::kGiB) {
+    MESSAGE("too little memory");
+    return;
+  }
+  CHECK(verdict_of(mark_part("4", source_path("tests/data/classes/first/s16"), false)) ==
+        "index-overflow");
+  CHECK(verdict_of(mark_part("4", source_path("tests/data/classes/second/t25"), false)) ==
+        "index-overflow");
+  const std::string wrapping =
+      edited(reference_file("scale.cu"), "upload, static_cast<double>(bytes)",
+             "upload, static_cast<unsigned>(bytes)");
+  CHECK(verdict_of(mark_part("4", Folder({{"scale.cu", wrapping}}).path(), false)) ==
+        "index-overflow");
+  const Command full = test::warpmark({"check", "gpus", source_path("reference/gpus")});
+  CHECK(full.status == 0);
+  CHECK(contains(full.output, "100 / 100"));
+}

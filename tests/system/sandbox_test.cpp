@@ -1,0 +1,66 @@
+#include <doctest/doctest.h>
+
+#include "fixtures.hpp"
+#include "sandbox/sandbox.hpp"
+#include "support/text.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("sandbox");
+
+namespace {
+
+using sandbox::Ending;
+
+sandbox::Outcome confined(const std::string& script, const sandbox::Limits& limits = {}) {
+  const Folder folder;
+  return sandbox::run({.command = {"sh", "-c", script},
+                       .directory = "/box",
+                       .mounts = {{folder.path(), "/box", true}},
+                       .limits = limits});
+}
+
+}  // namespace
+
+TEST_CASE("a job sees its own folder, and no network, home or other file") {
+  const Folder secret(Files{{"key", "42"}});
+  CHECK(confined("echo kept >f && cat f").output == "kept\n");
+  CHECK(confined("tail -n +3 /proc/net/dev | cut -d: -f1 | grep -vE 'tunl|sit|gre|ip6|vti|erspan' "
+                 "| tr -d ' '")
+            .output == "lo\n");
+  CHECK_FALSE(confined("cat " + secret.string() + "/key").succeeded());
+  CHECK_FALSE(confined("ls /root || ls /home || ls " + source_path("specs").string()).succeeded());
+  CHECK_FALSE(confined("touch /usr/x || touch /x || touch /dev/x").succeeded());
+}
+
+TEST_CASE("a hidden folder is covered up inside a mount") {
+  const Folder tree({{"open/a", "1"}, {"specs/key", "2"}});
+  const auto outcome = sandbox::run({.command = {"find", "/tree", "-type", "f"},
+                                     .mounts = {{tree.path(), "/tree"}},
+                                     .hidden = {tree.path() / "specs"}});
+  CHECK(outcome.output == "/tree/open/a\n");
+}
+
+TEST_CASE("each limit ends the job and is named") {
+  CHECK(confined("timeout 60 sh -c 'while :; do :; done'", {.cpu_seconds = 1}).ending ==
+        Ending::CpuLimit);
+  CHECK(confined("head -c 300000000 /dev/zero | { tail -c 300000000; } | sleep 30",
+                 {.memory_bytes = 64 * sandbox::kMiB})
+            .ending == Ending::MemoryLimit);
+  CHECK(confined("for i in $(seq 30); do sleep 30 & done; wait", {.processes = 20}).ending ==
+        Ending::ProcessLimit);
+  CHECK(confined("for i in 1 2 3; do head -c 900000 /dev/zero >f$i; done",
+                 {.disk_bytes = sandbox::kMiB})
+            .ending == Ending::DiskLimit);
+  CHECK(confined("yes | head -c 9000000", {.output_bytes = sandbox::kMiB}).ending ==
+        Ending::OutputLimit);
+  CHECK(confined("sleep 60").ending == Ending::Blocked);
+}
+
+TEST_CASE("an exit status and a signal are told apart, and no child outlives the job") {
+  CHECK(confined("sleep 600 & exit 3").status == 3);
+  const auto outcome = confined("kill -SEGV $$");
+  CHECK(outcome.ending == Ending::Signalled);
+  CHECK(contains(sandbox::describe(outcome, {}), "Segmentation fault"));
+}

@@ -1,0 +1,44 @@
+#include <doctest/doctest.h>
+
+#include "checks/benchmark/printed.hpp"
+#include "fixtures.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("printed");
+
+namespace {
+
+std::vector<double> values_in(const std::string& text,
+                              checks::Dialect dialect = checks::Dialect::Plain) {
+  std::vector<double> values;
+  for (const auto& number : checks::read_output(text, dialect).numbers)
+    values.push_back(number.value);
+  return values;
+}
+
+}  // namespace
+
+TEST_CASE("digits within names and colour codes are no numbers") {
+  CHECK(values_in("\x1B[1;32mH2D\x1B[0m on A40 host2device->1.5ms bw=2e+03GB/s, -4") ==
+        std::vector{1.5, 2000.0, -4.0});
+}
+
+TEST_CASE("a comma is read by the dialect") {
+  CHECK(values_in("1,234.5") == std::vector{1.0, 234.5});
+  CHECK(values_in("1,234.5", checks::Dialect::ThousandsComma) == std::vector{1234.5});
+  CHECK(values_in("1.234,5", checks::Dialect::DecimalComma) == std::vector{1234.5});
+}
+
+TEST_CASE("a number knows its precision, its unit and its labels") {
+  const auto output = checks::read_output(
+      "phase;time (ms);bw [GiB/s]\nHost -> Device;0.25;12\ntook 3.0 µs", checks::Dialect::Plain);
+  REQUIRE(output.numbers.size() == 3);
+  CHECK(output.numbers[0].precision == doctest::Approx(0.005));
+  CHECK(output.numbers[1].precision == 1);
+  CHECK(output.numbers[1].labels.at(1) == "bwgibs");
+  CHECK(output.numbers[1].labels.at(2) == "hosttodevice");
+  CHECK(output.numbers[2].unit->scale == 1e-6);
+  CHECK(output.loose_bandwidth_units == std::vector<std::string>{"GiB/s"});
+}
