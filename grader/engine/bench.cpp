@@ -40,9 +40,6 @@ void judge(const spec::Program& program, const std::vector<checks::ProgramCheck>
            const std::vector<Trial>& trials, const std::string& run_command, result::Part& marks) {
   std::vector<checks::Observation> observations;
   for (const checks::ProgramCheck& check : checks) check.judge(trials, observations);
-  // What can only follow from something else is settled after it.
-  std::ranges::stable_partition(
-      observations, [](const checks::Observation& each) { return each.follows_from.empty(); });
   checks::settle(program, observations, run_command, marks);
 }
 
@@ -107,8 +104,7 @@ std::vector<runner::Run> Bench::run_case(const runner::Runner& runner,
     if (available < test_case.needs_memory)
       throw memory_is_short(as_gigabytes(test_case.needs_memory) + " of");
     request.settings.fast = true;
-    const uint64_t on_device =
-        arguments.at(program_.workload.elements) * program_.workload.element_bytes;
+    const uint64_t on_device = request.settings.expected_bytes;
     request.limits.memory_bytes =
         std::max(available - std::min(available, on_device), available / 2);
   }

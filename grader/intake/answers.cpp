@@ -30,6 +30,7 @@ std::string normal_key(std::string_view text) {
   std::erase_if(key, [](char c) { return contains("\"'()", {&c, 1}); });
   key = join(split_words(replace_all(key, "-", " ")), "_");
   if (key.starts_with("part")) key.erase(0, key.starts_with("part_") ? 5 : 4);
+  if (key == "width" || key == "height") return key == "width" ? "x" : "y";
   if (key.size() == 3 && is_digit(key[0]) && !is_digit(key[1]) && is_letter(key[2]))
     key.erase(1, 1);
   return key.ends_with('.') ? key.substr(0, key.size() - 1) : key;

@@ -65,7 +65,10 @@ Csv read_csv(std::string_view bytes) {
     const auto filled = std::ranges::count_if(cells, [](const std::string& cell) {
       return cell.find_first_not_of("-=:+ ") != std::string::npos;
     });
-    if (!is_comment && filled > 0 && (!csv.rows.empty() || is_data(cells))) {
+    // Under the heading, one number is enough: the other cell may hold "inf" or nothing.
+    const bool is_first_row = is_data(cells) || (cells.size() == csv.header.size() &&
+                                                 std::ranges::any_of(cells, is_number));
+    if (!is_comment && filled > 0 && (!csv.rows.empty() || is_first_row)) {
       csv.rows.push_back({static_cast<int>(i + 1), cells});
       for (const std::string& cell : cells) csv.notation.learn(cell);
     } else if (csv.rows.empty() && filled >= 2 &&

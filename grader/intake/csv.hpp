@@ -16,7 +16,7 @@ struct Csv {
   };
   /// The last line of names above the data; empty if there is none.
   std::vector<std::string> header;
-  /// From the first line that holds two numbers on, without blank lines and comments.
+  /// From the first line of numbers on, without blank lines and comments.
   std::vector<Row> rows;
   Notation notation;
 };

@@ -17,7 +17,11 @@ std::string plain_characters(std::string_view text) {
       {"⁷", "^7"},     {"⁸", "^8"},     {"⁹", "^9"},     {"**", "^"}};
   std::string plain(text);
   for (const auto& [from, to] : substitutes) plain = replace_all(plain, from, to);
-  return plain;
+  for (char digit = 0; digit < 10; ++digit) {
+    const std::string full_width{'\xEF', '\xBC', static_cast<char>('\x90' + digit)};
+    plain = replace_all(plain, full_width, std::to_string(digit));
+  }
+  return replace_all(plain, "．", ".");
 }
 
 /// What is left of shown working and of hedges such as "about".
@@ -29,8 +33,9 @@ std::string result_of(std::string_view text) {
       plain.find_first_of("0123456789") < remark)
     plain.resize(remark);
   std::string_view rest = trim(std::string_view(plain).substr(plain.rfind('=') + 1));
-  for (const std::string_view hedge : {"about", "approximately", "approx.", "approx", "around",
-                                       "roughly", "circa", "ca.", "ca", "etwa", "rund", "x"}) {
+  for (const std::string_view hedge :
+       {"about", "approximately", "approx.", "approx", "around", "roughly", "circa", "ca.", "ca",
+        "etwa", "rund", "a factor of", "factor of", "factor", "faktor", "x"}) {
     if (lower(rest).starts_with(hedge)) rest = trim(rest.substr(hedge.size()));
   }
   return std::string(rest);
@@ -135,6 +140,8 @@ std::optional<models::Unit> leading_unit(std::string_view text) {
   for (auto words = split_words(replace_all(std::string(text), ",", " ")); !words.empty();
        words.pop_back()) {
     std::string candidate = join(words, " ");
+    // "20% faster" is not 0.2.
+    if (candidate == "%" && (contains(text, "faster") || contains(text, "slower"))) break;
     std::erase_if(candidate, [](char c) { return contains("[]()", {&c, 1}); });
     // Arithmetic after the number is no remark: "2 x 3" is not 2.
     if (candidate == "x" && trim(text) != "x") break;

@@ -14,7 +14,13 @@ namespace warpmark::preload {
 /// Keeps an error for cudaGetLastError, and returns it.
 cudaError_t remember(int error);
 
-inline cudaError_t forward(const Message& message) { return remember(ask(message).error); }
+/// Takes the call into a graph, if its stream is being captured.
+bool capture(const Message& message);
+bool is_capturing(cudaStream_t stream);
+
+inline cudaError_t forward(const Message& message) {
+  return capture(message) ? cudaSuccess : remember(ask(message).error);
+}
 
 /// Forwards the call and hands its first value to the caller.
 template <class Result>

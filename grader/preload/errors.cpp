@@ -40,6 +40,10 @@ const ErrorText& text_of(cudaError_t error) {
       WARPMARK_ERROR(cudaErrorMisalignedAddress, "misaligned address"),
       WARPMARK_ERROR(cudaErrorLaunchFailure, "unspecified launch failure"),
       WARPMARK_ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
+      WARPMARK_ERROR(cudaErrorIllegalState,
+                     "the operation cannot be performed in the present state"),
+      WARPMARK_ERROR(cudaErrorStreamCaptureUnsupported,
+                     "operation not permitted when stream is capturing"),
       WARPMARK_ERROR(cudaErrorUnknown, "unknown error"),
   };
 #undef WARPMARK_ERROR

@@ -23,6 +23,14 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return forward({Verb::StreamWaitsFor, {word(stream), word(event)}});
 }
 
+/// There is no second thread to call it later, so the host waits for the stream here.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  if (is_capturing(stream)) ask({Verb::Refuse, {}, "host functions in graphs"});
+  const cudaError_t error = cudaStreamSynchronize(stream);
+  if (error == cudaSuccess) function(data);
+  return error;
+}
+
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return forward_into(event, {Verb::CreateEvent, {(flags & cudaEventDisableTiming) == 0}});
 }

@@ -197,7 +197,8 @@ class FunctionParser {
   Operand resolve(std::string_view name) {
     if (name == "_") return {.kind = Operand::Sink};
     if (name == "WARP_SZ") return {.kind = Operand::Integer, .value = 32};
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+    for (size_t depth = scopes_.size(); depth-- > 0;) {
+      Scope* scope = &scopes_[depth];
       if (const auto known = scope->names.find(name); known != scope->names.end())
         return known->second;
       if (const auto type = register_type(*scope, name)) {

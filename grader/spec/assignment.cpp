@@ -67,7 +67,7 @@ const Part* Assignment::part(const std::string& id) const {
 }
 
 fs::path Assignment::material(const std::string& kind) const {
-  const fs::path beside = fs::canonical(folder).parent_path().parent_path() / kind / name;
+  fs::path beside = fs::canonical(folder).parent_path().parent_path() / kind / name;
   if (fs::is_directory(beside)) return beside;
   if (fs::is_directory(data_directory() / kind / name)) return data_directory() / kind / name;
   throw UsageError(

@@ -46,7 +46,7 @@ class Parser {
   }
 
   std::string take(size_t length) {
-    const std::string taken(rest_.substr(0, length));
+    std::string taken(rest_.substr(0, length));
     rest_ = trim(rest_.substr(taken.size()));
     return taken;
   }

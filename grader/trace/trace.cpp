@@ -18,9 +18,11 @@ SourceLine Trace::line_of(const Call& call) const {
 SourceLine Trace::line_apart_from(const Call& call, const Call& other) const {
   const auto& own = stacks.at(call.stack).lines;
   const auto& others = stacks.at(other.stack).lines;
-  const auto parting =
-      std::mismatch(own.rbegin(), own.rend(), others.rbegin(), others.rend()).first;
-  return parting == own.rend() ? line_of(call) : *parting;
+  const auto [parting, other_parting] =
+      std::mismatch(own.rbegin(), own.rend(), others.rbegin(), others.rend());
+  if (parting == own.rend()) return line_of(call);
+  // Both stand on one line, and all that follows is inside a helper.
+  return other_parting == others.rend() && parting != own.rbegin() ? *std::prev(parting) : *parting;
 }
 
 }  // namespace warpmark::trace

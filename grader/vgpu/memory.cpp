@@ -41,6 +41,8 @@ const Region* Memory::allocate(trace::MemoryKind kind, uint64_t bytes) {
 const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
   Region region{allocation, index};
   if (is_shared(region)) {
+    // Managed memory takes the place of the device's array that was prepared for.
+    if (region.kind == trace::MemoryKind::Managed) make_room_for(region.bytes);
     void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file_,
                       static_cast<off_t>(region.address - wire::kSharedBase));
     if (data == MAP_FAILED) throw HostMemoryShort();

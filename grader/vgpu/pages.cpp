@@ -22,7 +22,10 @@ struct {
   std::jthread toucher;
 } prepared;
 
-void drop_spare_blocks() {
+}  // namespace
+
+void make_room_for(uint64_t bytes) {
+  if (bytes < kLeastKeptBytes) return;
   if (prepared.unclaimed_bytes > 0) {
     prepared.toucher = {};
     kept.emplace(std::exchange(prepared.unclaimed_bytes, 0), prepared.pages);
@@ -30,8 +33,6 @@ void drop_spare_blocks() {
   for (const auto& [size, pages] : kept) munmap(pages, size);
   kept.clear();
 }
-
-}  // namespace
 
 void prepare_pages(uint64_t bytes) {
   if (bytes < kLeastKeptBytes) return;
@@ -53,7 +54,7 @@ std::byte* take_pages(uint64_t bytes) {
   if (auto block = kept.extract(bytes)) {
     return static_cast<std::byte*>(std::memset(block.mapped(), 0, bytes));
   }
-  if (bytes >= kLeastKeptBytes) drop_spare_blocks();
+  make_room_for(bytes);
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) throw HostMemoryShort();

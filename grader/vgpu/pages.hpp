@@ -17,6 +17,8 @@ inline constexpr uint64_t kHugePage = uint64_t{2} << 20;
 
 /// Has a block of that size touched in the background, while the program fills its own array.
 void prepare_pages(uint64_t bytes);
+/// Gives the spare blocks back, if an allocation of this size is large.
+void make_room_for(uint64_t bytes);
 /// Zero-filled. For the server's thread only.
 std::byte* take_pages(uint64_t bytes);
 void return_pages(std::byte* pages, uint64_t bytes);

@@ -69,10 +69,22 @@ UnitTable make_table() {
   add(table, {"n", "nano"}, seconds, {""}, plain(1e-9, kTime));
   add(table, {""}, {"cycle", "cycles", "cy"}, {""}, plain(1, kCycles));
   add(table, {""}, {"%", "percent", "prozent"}, {""}, plain(0.01, kNumber));
-  const Words counted{
-      "",        "x",        "×",       "times",   "fold",          "-fold",
-      "fach",    "-fach",    "thread",  "threads", "threads/block", "threadsperblock",
-      "element", "elements", "matrices"};
+  const Words counted{"",
+                      "x",
+                      "×",
+                      "times",
+                      ":1",
+                      "fold",
+                      "-fold",
+                      "fach",
+                      "-fach",
+                      "thread",
+                      "threads",
+                      "threads/block",
+                      "threadsperblock",
+                      "element",
+                      "elements",
+                      "matrices"};
   add(table, {""}, counted, {""}, plain(1, kNumber));
   add(table, {"k", "thousand"}, {"", "threads"}, {""}, plain(1e3, kNumber));
   add(table, {"million", "mio"}, {"", "threads"}, {""}, plain(1e6, kNumber));

@@ -8,9 +8,11 @@
   UNARY("cvt." R ".u8." T, r, K) UNARY("cvt." R ".s16." T, h, K) UNARY("cvt." R ".u32." T, r, K) \
   UNARY("cvt." R ".s32." T, r, K) UNARY("cvt." R ".u64." T, l, K) UNARY("cvt." R ".s64." T, l, K) \
   UNARY("cvt." R "." T "." T, K, K)
+// PTX leaves the bits of a NaN open.
+#define NARROW(op) FORM(op, op " %0, %1;", x, "d"(fmax(value_d(threadIdx.x), -__builtin_inf())))
 #define ROUNDED(R) \
   FROM_INTEGERS("cvt." R ".f32", f) FROM_INTEGERS("cvt." R ".f64", d) UNARY("cvt." R ".f32.f64", f, d) \
-  UNARY("cvt." R ".f16.f32", x, f) UNARY("cvt." R ".f16.f64", x, d) UNARY("cvt." R ".f16.s32", x, r) \
+  UNARY("cvt." R ".f16.f32", x, f) NARROW("cvt." R ".f16.f64") UNARY("cvt." R ".f16.s32", x, r) \
   TO_INTEGERS(R "i", "f32", f) TO_INTEGERS(R "i", "f64", d) UNARY("cvt." R "i.s32.f16", r, x) \
   UNARY("cvt." R "i.f16.f16", x, x)
 

@@ -29,6 +29,6 @@ __global__ void forms(Sheet sheet) {
   HALF("f16", x) HALF("f16x2", y) HALF("bf16", x) HALF("bf16x2", y)
   HALF_ARITHMETIC("f16", x) HALF_ARITHMETIC("f16x2", y) TERNARY("fma.rn.relu.f16", x, x, x, x)
   COMPARE("setp.lt.f16", x) COMPARE("setp.geu.f16", x) COMPARE("setp.eq.f16", x)
-  BINARY("set.gt.f16.f16", x, x, x) BINARY("set.le.f16x2.f16x2", y, y, y) BINARY("set.neu.u32.f16x2", r, y, y)
+  BINARY("set.gt.u32.f16", r, x, x) BINARY("set.le.f16x2.f16x2", y, y, y) BINARY("set.neu.u32.f16x2", r, y, y)
 }
 // clang-format on

@@ -9,7 +9,7 @@ using namespace warpmark::test;
 
 TEST_SUITE_BEGIN("recorded");
 
-TEST_CASE("programs print on the virtual GPU what they printed on an H100") {
+TEST_CASE("programs print on the virtual GPU what they printed on hardware") {
   int programs = 0;
   for (const fs::path& file : regular_files(source_path("tests/recorded"))) {
     if (file.extension() != ".cu") continue;

@@ -63,6 +63,9 @@ TEST_CASE("a value is right up to the tolerance, or rounded to two digits") {
   CHECK_FALSE(is_right("2b.single", "1.09 ms"));
   CHECK_FALSE(is_right("1a.single", "10 TFLOP/s"));
   CHECK(is_right("3a.bytes_in_flight", "468.75 KB"));
+  CHECK(is_right("2d.double", "factor 1.2"));
+  CHECK(is_right("2d.single", "3.32:1"));
+  CHECK(status_of("2d.double", "2d.double: 20% faster") == result::Status::Review);
   CHECK(is_right("1a.single", "9.83"));
   CHECK(is_right("1a.single", "9.83e12"));
 }
@@ -104,10 +107,18 @@ TEST_CASE("known mistakes are named from the whole set of answers") {
 }
 
 TEST_CASE("block shapes earn all, half or nothing") {
-  const std::map<std::string, double> credits{
-      {"1024 x 1", 4},       {"1024", 4},    {"[512, 2]", 4}, {"dim3(256, 4, 1)", 4},
-      {"{x: 128, y: 8}", 4}, {"256 x 1", 2}, {"341 × 3", 2},  {"64 x 16", 0},
-      {"1 x 1024", 0},       {"1024 x 2", 0}};
+  const std::map<std::string, double> credits{{"1024 x 1", 4},
+                                              {"1024", 4},
+                                              {"[512, 2]", 4},
+                                              {"dim3(256, 4, 1)", 4},
+                                              {"{x: 128, y: 8}", 4},
+                                              {"{width: 512, height: 2}", 4},
+                                              {"height=1, width=1024", 4},
+                                              {"256 x 1", 2},
+                                              {"341 × 3", 2},
+                                              {"64 x 16", 0},
+                                              {"1 x 1024", 0},
+                                              {"1024 x 2", 0}};
   for (const auto& entry : credits) {
     CAPTURE(entry.first);
     CHECK(mark_answers("3", "3b:\n  block: " + entry.first).score() == entry.second);

@@ -66,6 +66,9 @@ std::string pdf_of(const std::string& drawing) {
 
 TEST_CASE("data is read as programs and spreadsheets save it") {
   CHECK(with_blocks(kSolid) == "-");
+  CHECK(with_blocks(edited(kSolid, "32,150", "16,inf\n３２,150")) == "-");
+  CHECK(verdict_with("6", {{"problem_size.csv", edited(reference_file("problem_size.csv"), "\n1,",
+                                                       "\n1,inf,")}}) == "-");
   CHECK(with_blocks(kSolid.substr(kSolid.find('\n') + 1)) == "-");
   CHECK(with_blocks(
             "My measurements\r\n\r\n" +
@@ -73,7 +76,7 @@ TEST_CASE("data is read as programs and spreadsheets save it") {
   CHECK(with_blocks("# bw_MB_s time_s block_size\n150e3 1 32\n290e3 1 64\n515e3 1 128\n614e3 1 "
                     "192\n644e3 1 256\n657e3 1 512\n") == "-");
   CHECK(with_blocks(kSolid + "256,640\n256,12\nfailed,\n") == "-");
-  CHECK(with_blocks("a,b,c\n1,2,3\n") == "- review:data-unclear+no-data+no-data");
+  CHECK(with_blocks("a,b,c\n1,2,3\n") == "- review:data-unclear+no-data");
 }
 
 TEST_CASE("data that is too short earns nothing") {

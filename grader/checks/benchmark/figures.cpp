@@ -33,6 +33,16 @@ struct Slot {
   }
 };
 
+/// Whether each section's bandwidth stands on the line of the other's time.
+bool are_crossed(const SectionFigures& a, const SectionFigures& b) {
+  const auto is_right = [](const Figure* figure) { return figure->state == Figure::Right; };
+  if (!std::ranges::all_of(std::array{&a.time, &a.bandwidth, &b.time, &b.bandwidth}, is_right))
+    return false;
+  return a.time.number->line != b.time.number->line &&
+         a.bandwidth.number->line == b.time.number->line &&
+         b.bandwidth.number->line == a.time.number->line;
+}
+
 class FigureFinder {
  public:
   FigureFinder(const std::vector<Reading>& readings, const spec::Program& program,
@@ -54,7 +64,14 @@ class FigureFinder {
   }
 
   /// Each call to find() takes its numbers, so that none stands for two figures.
-  Figures find() { return {find(kUpload), find(kCompute), find(kDownload)}; }
+  Figures find() {
+    Figures figures{find(kUpload), find(kCompute), find(kDownload)};
+    if (are_crossed(figures[kUpload], figures[kDownload])) {
+      std::swap(figures[kUpload].bandwidth, figures[kDownload].bandwidth);
+      figures[kUpload].bandwidth.state = figures[kDownload].bandwidth.state = Figure::Wrong;
+    }
+    return figures;
+  }
 
   /// The digits that were found to be right; the more, the likelier that the dialect is.
   double digits_found() const {
@@ -245,7 +262,9 @@ class FigureFinder {
     return unexplained(section, kTime);
   }
 
-  Figure missing_bandwidth(Section section, int flaws) const {
+  Figure missing_bandwidth(Section section, int time_flaws) const {
+    const bool has_time = time_flaws != kNoFit;
+    const int flaws = has_time ? time_flaws : 0;
     const auto is_right_elsewhere = [&](const Slot& slot) {
       return std::ranges::any_of(kSections, [&](Section other) {
         return slot.as_time[other] != kNoFit || slot.as_bandwidth[other] == 0;
@@ -253,6 +272,8 @@ class FigureFinder {
     };
     const Slot* slot = first_slot(
         [&](const Slot& each) { return is_called(each, section, kBandwidth) && each.varies(); });
+    // A line that repeats another section's time and bandwidth is one slip, not two.
+    if (slot && !has_time && is_right_elsewhere(*slot)) return {};
     if (!slot) {
       slot = first_slot([&](const Slot& each) {
         return kind_of(each.first()) != kOther && !is_right_elsewhere(each) &&
@@ -281,6 +302,9 @@ class FigureFinder {
     std::vector<Timing> timings;
     for (const Timing& timing : timings_[0][section]) {
       const auto is_twin = [&](const Timing& other) {
+        const bool same_calls =
+            readings_[0].trace.calls.size() == readings_[sharpest].trace.calls.size();
+        if (same_calls && (other.start != timing.start || other.stop != timing.stop)) return false;
         return other.count == timing.count && other.flaws() == timing.flaws() &&
                fits(sharpest, other);
       };
@@ -301,12 +325,12 @@ class FigureFinder {
     return best == slots_.end() || rank(*best).first == kNoFit ? &nothing_ : &*best;
   }
 
-  /// A flawed time is a total of several sections, unless it is used or named as this section's,
+  /// A time that holds other sections is a total, unless it is used or named as this section's,
   /// or there is nothing else that could be.
   const Slot* time_of(Section section, int bandwidth_flaws) const {
     const Slot* time = best_fit(section, &Slot::as_time);
     const int flaws = time->as_time[section];
-    if (flaws == kNoFit || flaws == 0 || flaws == bandwidth_flaws) return time;
+    if (flaws == kNoFit || flaws < Timing::kIntruderFlaws || flaws == bandwidth_flaws) return time;
     if (flaws == timings_[0][section].front().flaws() &&
         missing_time(section).state != Figure::Constant)
       return time;
@@ -327,9 +351,8 @@ class FigureFinder {
 
     SectionFigures figures;
     figures.time = time_flaws == kNoFit ? missing_time(section) : figure(Figure::Right, time);
-    figures.bandwidth = bandwidth_flaws == kNoFit
-                            ? missing_bandwidth(section, time_flaws == kNoFit ? 0 : time_flaws)
-                            : figure(Figure::Right, bandwidth);
+    figures.bandwidth = bandwidth_flaws == kNoFit ? missing_bandwidth(section, time_flaws)
+                                                  : figure(Figure::Right, bandwidth);
     if (time_flaws != kNoFit) {
       for (const Slot& slot : slots_) {
         if (slot.as_time[section] == time_flaws)
@@ -344,7 +367,12 @@ class FigureFinder {
       return std::pair(timing.flaws(), timing.count);
     });
     figures.timings_are_printed = !figures.timings.empty();
-    if (!figures.timings_are_printed) figures.timings = timings_[0][section];
+    if (!figures.timings_are_printed) {
+      figures.timings = timings_[0][section];
+      // The program asked for this one by name, so it is the one that it meant to print.
+      std::stable_partition(figures.timings.begin(), figures.timings.end(),
+                            std::mem_fn(&Timing::never_read));
+    }
     if (figures.timings.empty()) return figures;
 
     const Timing& timing = figures.timings.front();

@@ -60,6 +60,8 @@ class Timers {
     }
     add_unread(section, timings);
     mark_single_calls(timings);
+    for (Timing& timing : timings)
+      timing.overfull = section == kCompute && timing.count > reading_.repetitions;
     std::ranges::stable_sort(timings, {}, [](const Timing& timing) {
       return std::pair(timing.flaws(), timing.seconds);
     });

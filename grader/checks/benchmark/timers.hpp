@@ -30,12 +30,17 @@ struct Timing {
   double stopped_early = 0;
   /// The events were read before they had happened, so the program got no time at all.
   bool never_read = false;
+  /// It holds more launches than there are repetitions.
+  bool overfull = false;
   /// A call of another section that it encloses too.
   std::optional<size_t> intruder;
 
   bool is_unsynchronized() const { return started_early > 0 || stopped_early > 0 || never_read; }
   /// 0 for a timer that is as it should be; the higher, the less likely meant for this section.
-  int flaws() const { return (is_unsynchronized() ? 1 : 0) + (intruder ? 2 : 0); }
+  int flaws() const {
+    return (is_unsynchronized() ? 1 : 0) + (overfull ? 2 : 0) + (intruder ? kIntruderFlaws : 0);
+  }
+  static constexpr int kIntruderFlaws = 4;
 };
 
 /// Every time that encloses calls of the section, the least flawed and tightest first.

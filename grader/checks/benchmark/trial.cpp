@@ -19,10 +19,6 @@ void rename_failures(std::vector<Observation>& observations) {
     const auto is_known = [&](const std::string& code) { return elsewhere.contains(code); };
     return is_known(observation.code) || std::ranges::any_of(observation.follows_from, is_known);
   });
-  // The cause goes before its consequences.
-  std::ranges::stable_partition(observations, [](const Observation& observation) {
-    return observation.follows_from.empty();
-  });
   for (Observation& observation : observations) {
     const std::string& code = observation.trial->test_case.failures_count_as;
     if (code.empty() || observation.kind != Observation::Fault) continue;
@@ -54,6 +50,9 @@ const std::vector<std::string>& reasons_to_give_up() {
 
 void settle(const spec::Program& program, std::vector<Observation> observations,
             const std::string& run_command, result::Part& marks) {
+  // What may only follow from something else is settled after it.
+  std::stable_partition(observations.begin(), observations.end(),
+                        [](const Observation& each) { return each.follows_from.empty(); });
   rename_failures(observations);
   std::set<std::string> charged;
   std::set<std::string> noted;

@@ -119,6 +119,10 @@ bool observe_missing(const Trial& trial, std::vector<Observation>& observations)
                           fmt::format("a copy of {} bytes {} the launches", reading.array_bytes(),
                                       no_upload ? "before" : "after"),
                           "none"};
+  if (!no_upload && reading.calls[kUpload].back() > reading.main_call) {
+    observation.where = reading.trace.line_of(reading.trace.calls[reading.calls[kUpload].back()]);
+    observation.observed = "this copy goes to the device: its target comes first";
+  }
   if (const std::string failure = first_failed_call(reading.trace, &observation.where);
       !failure.empty())
     observation.observed = failure;

@@ -22,11 +22,13 @@ std::optional<Shape> read_shape(const std::string& text) {
   // A remark may follow the shape.
   plain = plain.substr(0, plain.find(" (", plain.find_first_of("0123456789")));
   if (plain.find_first_of(".-^") != std::string::npos) return std::nullopt;
+  const bool height_first = plain.starts_with("height") || plain.starts_with("y");
   std::ranges::replace_if(plain, std::not_fn(is_digit), ' ');
   std::vector<int> sides;
   for (const std::string& word : split_words(plain))
     std::from_chars(word.data(), word.data() + word.size(), sides.emplace_back());
   if (sides.size() == 3 && sides[2] == 1) sides.pop_back();
+  if (sides.size() == 2 && height_first) std::swap(sides[0], sides[1]);
   if (sides.size() == 1) sides.push_back(1);
   return sides.size() == 2 ? std::optional(Shape{sides[0], sides[1]}) : std::nullopt;
 }

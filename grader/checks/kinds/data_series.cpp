@@ -177,7 +177,7 @@ class DataSeriesCheck : public Check {
     for (const auto& [x, line] : data.line_of_x) {
       if (x > 0) decades.insert(std::floor(std::log10(x) + 1e-9));
     }
-    const double first = data.line_of_x.begin()->first;
+    const double first = data.least_x;
     const double last = data.line_of_x.rbegin()->first;
     // An end is reached within a factor of two, as powers of two come no closer to a power of ten.
     if (static_cast<double>(decades.size()) >= decades_.least && first <= 2 * decades_.from &&
@@ -216,7 +216,9 @@ class DataSeriesCheck : public Check {
       finding.line = line;
       finding.expected = fmt::format("a value of {} that the machine allows", table_.x.name);
       finding.observed = format_number(x);
-      if (x <= 0 || x > most_x_) return finding;
+      if (x > 0 && x <= most_x_) continue;
+      finding.hint = "Nothing can have run with this value. Take the row out.";
+      return finding;
     }
     for (const Limit& limit : possible_) {
       const spec::Column& measured = *limit.first;
@@ -244,7 +246,7 @@ class DataSeriesCheck : public Check {
   /// A finding for review if the data is right for another machine, or low for this one.
   std::optional<Finding> odd(const Measurements& data, bool is_possible) const {
     Finding finding{.code = "data-odd",
-                    .hint = "Say on which GPU you measured; a marker will look at it."};
+                    .hint = "Check the bytes that you count, and say on which GPU you measured."};
     if (is_possible && is_usual(data, bindings_)) return std::nullopt;
     finding.message = "The curve ends far below the machine's limit, as it would on another GPU.";
     if (is_possible) return finding;

@@ -61,6 +61,9 @@ class FiguresJudge {
            where, "a time that comes from a timer", quoted(figures.time)});
       return;
     }
+    has_half_a_section_ |=
+        (figures.time.state == Figure::Right && figures.bandwidth.state == Figure::Absent) ||
+        (figures.time.state == Figure::Absent && figures.bandwidth.state == Figure::Right);
     const bool has_timer = !figures.timings.empty() && !figures.timings.front().intruder;
     const std::string seconds =
         figures.timings.empty() ? ""
@@ -74,13 +77,14 @@ class FiguresJudge {
       const std::string working =
           fmt::format("{} in {}, so {}", to_string({figures.expected_bytes, models::kBytes}, 4),
                       seconds, bandwidth);
-      observations_.push_back(
-          {&trial_, "bandwidth-wrong",
-           fmt::format("The {}'s bandwidth does not follow from its time.", name_of(section)),
-           where, figures.timings.empty() ? "bytes over a measured time" : working,
-           quoted(figures.bandwidth) + ratio_of(figures),
-           figures.time.state == Figure::Unexplained ? Observation::Undecided
-                                                     : Observation::Fault});
+      observations_.push_back({&trial_, "bandwidth-wrong",
+                               fmt::format("The {}'s bandwidth does not follow from its time{}.",
+                                           name_of(section), others_wrong(section)),
+                               where,
+                               figures.timings.empty() ? "bytes over a measured time" : working,
+                               quoted(figures.bandwidth) + ratio_of(figures),
+                               figures.time.state == Figure::Unexplained ? Observation::Undecided
+                                                                         : Observation::Fault});
     }
     if (figures.bandwidth.loose_prefix) {
       observations_.push_back({&trial_, "loose-prefix",
@@ -90,15 +94,25 @@ class FiguresJudge {
     }
   }
 
+  std::string others_wrong(Section section) const {
+    std::string text;
+    for (const Section other : kSections) {
+      if (other > section && (*trial_.figures)[other].bandwidth.state == Figure::Wrong)
+        text += fmt::format(", nor does the {}'s", name_of(other));
+    }
+    return text;
+  }
+
   static std::string ratio_of(const SectionFigures& figures) {
     const PrintedNumber& number = *figures.bandwidth.number;
     if (!number.unit || !(number.value > 0) || !std::isfinite(number.value) ||
         figures.timings.empty())
       return "";
     const double ratio = number.value * number.unit->scale / figures.expected_bandwidth;
-    return fmt::format(", which is {} times too {}",
-                       models::format_number(std::max(ratio, 1 / ratio), 3),
-                       ratio > 1 ? "high" : "low");
+    const double factor = std::max(ratio, 1 / ratio);
+    const std::string amount = factor < 1.5 ? fmt::format("{:.2g}%", 100 * std::abs(ratio - 1))
+                                            : models::format_number(factor, 3) + " times";
+    return fmt::format(", which is {} too {}", amount, ratio > 1 ? "high" : "low");
   }
 
   void note_gap(const Figure& figure, const std::string& name, const std::string& expected,
@@ -124,7 +138,8 @@ class FiguresJudge {
                             gaps.observed,
                             kind};
     observation.count = static_cast<int>(gaps.names.size());
-    if (reading_.gave_up()) {
+    // A program that gave up lacks whole sections; half of one is a slip of its own.
+    if (reading_.gave_up() && !has_half_a_section_) {
       observation.follows_from = reasons_to_give_up();
       observation.follows_from.emplace_back("crashed");
     }
@@ -134,6 +149,7 @@ class FiguresJudge {
   const Trial& trial_;
   const Reading& reading_;
   std::vector<Observation>& observations_;
+  bool has_half_a_section_ = false;
   Gaps absent_;
   Gaps unexplained_;
 };

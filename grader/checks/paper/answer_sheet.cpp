@@ -214,7 +214,8 @@ void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) c
   } else if (!typed && std::ranges::any_of(answer->text, is_digit)) {
     verdict.detail = "it does not start with a number";
   } else if (typed && !typed->unit && !typed->unit_text.empty()) {
-    verdict.detail = fmt::format("'{}' is no unit that warpmark knows", typed->unit_text);
+    verdict.detail =
+        fmt::format("'{}' is no unit; after any working, write = and the result", typed->unit_text);
   }
   if (!verdict.detail.empty() || !typed) {
     verdict.kind = verdict.detail.empty() ? Verdict::NotANumber : Verdict::Unclear;

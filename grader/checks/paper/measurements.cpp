@@ -123,6 +123,7 @@ Measurements read_measurements(const spec::Table& table, const std::string& file
       if (const auto number = read_cell(row.cells[(*positions)[i]], csv.notation, columns[i],
                                         headings[(*positions)[i]]))
         numbers.push_back(*number);
+      if (i == 0 && !numbers.empty()) data.least_x = std::min(data.least_x, numbers[0]);
     }
     if (numbers.size() < columns.size()) {
       data.skipped_lines.push_back(row.line);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
@@ -29,6 +30,8 @@ struct Measurements {
   std::set<double> extrapolated;
   bool simulated = false;
   std::vector<int> skipped_lines;
+  /// The least x, counting rows that lack a value: the shortest runs are often too short to time.
+  double least_x = HUGE_VAL;
 };
 
 Measurements read_measurements(const spec::Table& table, const intake::Submission& submission);

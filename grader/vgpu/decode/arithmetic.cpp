@@ -44,6 +44,17 @@ struct FloatSteps {
   }
 };
 
+/// Hardware flushes a product that only rounding has lifted out of the subnormals. Twice the
+/// product shows whether it has.
+Slot doubled_product(Emitter& out, const FloatSteps& steps, const std::string& key,
+                     std::vector<Slot> slots, const std::string& type) {
+  slots[0] = out.temporary();
+  for (size_t i = 1; i < slots.size(); i += 2)
+    slots[i] = out.compute("add." + type, {slots[i], slots[i]});
+  steps.run(out, key, slots);
+  return slots[0];
+}
+
 /// The low (0) or high (1) half of a pair. Rows on halves read the low 16 bits only.
 Slot half_of(Emitter& out, Slot pair, int which) {
   return which == 0 ? pair : out.compute("shr.b32", {pair, out.constant(16, kWord)});
@@ -128,13 +139,20 @@ void decode_arithmetic(Decoding& in) {
       slots.push_back(
           steps.prepare(in.out, half_of(in.out, in.source(i, types[i]), half), single_of(type)));
     }
+    const bool multiplies =
+        in.opcode.mnemonic == "mul" || in.opcode.mnemonic == "fma" || in.opcode.mnemonic == "mad";
+    const Slot twice = steps.flush && multiplies
+                           ? doubled_product(in.out, steps, key, slots, single_of(type))
+                           : kTrueSlot;
     steps.run(in.out, key, slots);
+    if (twice != kTrueSlot)
+      in.out.append("_flush_tiny." + single_of(type), {target, target, twice});
     steps.conclude(in.out, target, single_of(type));
     return target;
   };
   if (is_pair(type)) {
-    const Slot low = compute_into(in.out.temporary(kWord), 0);
-    const Slot high = compute_into(in.out.temporary(kWord), 1);
+    const Slot low = compute_into(in.out.temporary(), 0);
+    const Slot high = compute_into(in.out.temporary(), 1);
     in.out.append("_join.b32", {in.destination(0, kWord), low, high});
   } else {
     compute_into(in.destination(0, types[0]), 0);
@@ -147,7 +165,7 @@ void decode_carrying(Decoding& in) {
   if (!carries_in && !carries_out) return decode_arithmetic(in);
   const Type type = in.opcode.type(0);
   const std::string suffix = "." + in.opcode.types[0];
-  std::vector<Slot> slots{in.out.temporary(type), in.source(1, type), in.source(2, type),
+  std::vector<Slot> slots{in.out.temporary(), in.source(1, type), in.source(2, type),
                           carries_in ? in.out.carry_flag() : in.out.constant(0, kFlag)};
   if (in.opcode.mnemonic.starts_with("mad")) {
     slots[1] =
@@ -204,8 +222,8 @@ void decode_conversion(Decoding& in) {
   if (in.opcode.types.size() != 2) in.opcode.refuse();
   if (!is_pair(in.opcode.types[0]))
     return convert(in, steps, whole, in.destination(0, in.opcode.type(0)), 1);
-  const Slot high = in.out.temporary(kWord);
-  const Slot low = in.out.temporary(kWord);
+  const Slot high = in.out.temporary();
+  const Slot low = in.out.temporary();
   convert(in, steps, whole, high, 1);
   convert(in, steps, whole, low, 2);
   in.out.append("_join.b32", {in.destination(0, kWord), low, high});

@@ -86,8 +86,8 @@ void decode_barrier(Decoding& in) {
   if (kind != "red") return;
   const bool counts = reduction == "popc";
   in.out.append("_barrier." + reduction + (counts ? ".u32" : ".pred"),
-                {counts ? in.destination(0, kWord) : in.out.temporary(kWord),
-                 counts ? in.out.temporary(kFlag) : in.destination(0, kFlag), number});
+                {counts ? in.destination(0, kWord) : in.out.temporary(),
+                 counts ? in.out.temporary() : in.destination(0, kFlag), number});
 }
 
 void decode_collective(Decoding& in) {
@@ -99,8 +99,8 @@ void decode_collective(Decoding& in) {
   if (targets.empty()) in.opcode.refuse();
   const bool gives_flag = types[0] == kFlag || targets.size() == 2;
   std::vector<Slot> slots{
-      types[0] == kFlag ? in.out.temporary(kWord) : in.out.destination(targets[0], kWord),
-      gives_flag ? in.out.destination(targets.back(), kFlag) : in.out.temporary(kFlag)};
+      types[0] == kFlag ? in.out.temporary() : in.out.destination(targets[0], kWord),
+      gives_flag ? in.out.destination(targets.back(), kFlag) : in.out.temporary()};
   for (size_t i = 1; i < types.size(); ++i) slots.push_back(in.source(i, types[i]));
   append_collective(in.out, key, slots, in.source(types.size(), kWord));
 }

@@ -110,7 +110,7 @@ Slot Emitter::constant(uint64_t bits, ptx::Type type) {
   return entry->second;
 }
 
-Slot Emitter::temporary(ptx::Type /*type*/) {
+Slot Emitter::temporary() {
   if (temporaries_used_ == temporaries_.size()) temporaries_.push_back(allocate(8));
   return temporaries_[temporaries_used_++];
 }
@@ -157,7 +157,7 @@ Slot Emitter::named(const std::string& name) {
   if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
     constexpr int64_t kCyclesPerOperation = 4;
     constexpr int64_t kNanosecondsPerOperation = 2;
-    const Slot slot = temporary(kLong);
+    const Slot slot = temporary();
     append("_clock", {slot}).immediate =
         name == "%globaltimer" ? kNanosecondsPerOperation : kCyclesPerOperation;
     return slot;
@@ -180,12 +180,12 @@ Slot Emitter::shared_address(const ptx::Variable& variable) {
 }
 
 Slot Emitter::destination(const Operand& operand, ptx::Type type) {
-  if (operand.kind == Operand::Sink) return temporary(type);
+  if (operand.kind == Operand::Sink) return temporary();
   if (operand.kind != Operand::Register) refuse();
   const Register place = registers_[operand.value];
   if (place.width == width_of(type)) return place.slot;
   if (place.width != 8 || width_of(type) != 4) refuse();
-  const Slot narrow = temporary(type);
+  const Slot narrow = temporary();
   write_backs_.push_back(
       {type.kind == ptx::Type::Signed ? "cvt.s64.s32" : "cvt.u64.u32", {place.slot, narrow}});
   return narrow;
@@ -216,7 +216,7 @@ Op& Emitter::append(const std::string& key, const std::vector<Slot>& slots) {
 }
 
 Slot Emitter::compute(const std::string& key, std::vector<Slot> arguments) {
-  arguments.insert(arguments.begin(), temporary(row(key).operands.at(0)));
+  arguments.insert(arguments.begin(), temporary());
   append(key, arguments);
   return arguments.front();
 }

@@ -31,7 +31,7 @@ class Emitter {
   Slot destination(const ptx::Operand& operand, ptx::Type type);
   Slot constant(uint64_t bits, ptx::Type type);
   /// Valid until the end of the instruction.
-  Slot temporary(ptx::Type type);
+  Slot temporary();
   Slot carry_flag() const { return carry_; }
 
   /// The reference is valid until the next operation is appended.

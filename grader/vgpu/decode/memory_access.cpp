@@ -106,7 +106,7 @@ void decode_atomic(Decoding& in) {
   in.opcode.mnemonic = "atom";
   const std::string key = in.opcode.key();
   const Type type = in.out.row(key).operands.at(0);
-  const std::vector<Slot> slots{address == 0 ? in.out.temporary(type) : in.destination(0, type),
+  const std::vector<Slot> slots{address == 0 ? in.out.temporary() : in.destination(0, type),
                                 in.source(address + 1, type),
                                 in.source(address + (compares ? 2 : 1), type)};
   append_access(in, key, slots, {.space = space, .access = AccessKind::Atomic, .bytes = type.bytes},

@@ -55,6 +55,9 @@ void add_precision(RowTable& table) {
   step("_flush", [](T a) {
     return std::abs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
   });
+  step("_flush_tiny", [](T a, T twice) {
+    return std::abs(twice) < 2 * std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
+  });
   step("_saturate", [](T a) { return saturate(a); });
 
   // The bits of an approximation are the hardware's secret; the exact value is within its bounds.

@@ -33,6 +33,8 @@ void add_format(RowTable& table, std::string_view type) {
   step("_widen", [](u16 a) { return static_cast<float>(wide<F>(a)); });
   step("_narrow", [](double a) { return narrow_to_half(a, F); });
   step("_flush", [](u16 a) { return u16((a & 0x7FFF) >> F == 0 ? a & 0x8000 : a); });
+  step("_flush_tiny",
+       [](u16 a, u16 twice) { return u16((twice & 0x7FFF) >> F < 2 ? a & 0x8000 : a); });
   step("_saturate", [](u16 a) { return narrow_to_half(saturate(wide<F>(a)), F); });
   step("_relu", [](u16 a) { return u16((a & 0x8000) != 0 ? 0 : a); });
 }

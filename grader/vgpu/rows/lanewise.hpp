@@ -118,7 +118,7 @@ struct Rows {
 
  private:
   template <class F, class Result, class... Arguments>
-  void add(std::string_view stem, Result (F::*)(Arguments...) const) const {
+  void add(std::string_view stem, Result (F::* /*call*/)(Arguments...) const) const {
     add_row(table, stem, type, lanewise<F, Result, Arguments...>,
             {type_of<Result>(), type_of<Arguments>()...}, unit);
   }

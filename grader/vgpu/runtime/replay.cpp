@@ -103,7 +103,7 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
   Memory memory;
   // The arrays first: they can take over the pages that the program's own arrays had.
   std::vector<Region> regions = regions_;
-  std::ranges::stable_partition(regions, [&](const Region& region) {
+  std::stable_partition(regions.begin(), regions.end(), [&](const Region& region) {
     return region.index == source_.index || region.index == target_.index;
   });
   for (const Region& region : regions) {
@@ -154,17 +154,23 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
 
 Effect Replay::run(const trace::Settings& settings, unsigned cores) const {
   if (source_.bytes == 0) return {};
-  const bool only_singles = has_singles_ && !has_doubles_;
-  Effect first = only_singles ? run_as<float>(ElementType::Float, settings, cores)
-                              : run_as<double>(ElementType::Double, settings, cores);
-  if (scales_anything(first)) return first;
-  Effect other = only_singles ? run_as<double>(ElementType::Double, settings, cores)
-                              : run_as<float>(ElementType::Float, settings, cores);
-  if (scales_anything(other)) return other;
-  if (has_singles_ || has_doubles_) return first;
-  other = widest_store_ == 4 ? run_as<int32_t>(ElementType::Int32, settings, cores)
-                             : run_as<int64_t>(ElementType::Int64, settings, cores);
-  return scales_anything(other) ? other : first;
+  // Only types that the kernel's instructions allow: read as another, some bits fit by chance.
+  using Attempt = std::pair<decltype(&Replay::run_as<double>), ElementType>;
+  std::vector<Attempt> attempts;
+  if (has_doubles_ || !has_singles_)
+    attempts.emplace_back(&Replay::run_as<double>, ElementType::Double);
+  if (has_singles_) attempts.emplace_back(&Replay::run_as<float>, ElementType::Float);
+  if (!has_singles_ && !has_doubles_) {
+    attempts.push_back(widest_store_ == 4 ? Attempt(&Replay::run_as<int32_t>, ElementType::Int32)
+                                          : Attempt(&Replay::run_as<int64_t>, ElementType::Int64));
+  }
+  Effect first;
+  for (const auto& [attempt, type] : attempts) {
+    Effect effect = (this->*attempt)(type, settings, cores);
+    if (scales_anything(effect)) return effect;
+    if (first.type == ElementType::None) first = std::move(effect);
+  }
+  return first;
 }
 
 }  // namespace warpmark::vgpu
