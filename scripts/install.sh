@@ -15,7 +15,7 @@ needs=(
   "bwrap bubblewrap bubblewrap"
   "CLI/CLI.hpp libcli11-dev cli11"
   "doctest/doctest.h doctest-dev doctest"
-  "fmt/core.h libfmt-dev fmt"
+  "fmt/format.h libfmt-dev fmt"
   "nlohmann/json.hpp nlohmann-json3-dev nlohmann_json"
   "png.h libpng-dev libpng"
   "pugixml.hpp libpugixml-dev pugixml"

@@ -1,6 +1,6 @@
 #include "checks/incidents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "engine/materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/check.hpp"
 #include "engine/marking.hpp"

@@ -1,6 +1,6 @@
 #include "engine/single_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/incidents.hpp"
 #include "engine/bench.hpp"

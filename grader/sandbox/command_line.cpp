@@ -1,6 +1,6 @@
 #include "sandbox/command_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

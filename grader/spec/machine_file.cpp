@@ -1,6 +1,6 @@
 #include "spec/machine_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/units.hpp"
 #include "spec/loading.hpp"

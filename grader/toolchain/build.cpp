@@ -1,6 +1,6 @@
 #include "toolchain/build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -17,28 +17,26 @@ struct Attempt {
   std::function<void(Workspace&)> run;
 };
 
-std::vector<Attempt> attempts_for(const intake::Submission& submission,
-                                  const Toolchain& toolchain) {
+std::vector<Attempt> attempts_for(const intake::Submission& submission) {
   std::vector<Attempt> attempts;
   const auto makefile = submission.find({"Makefile", "GNUmakefile"});
   const auto project = submission.find({"CMakeLists.txt"});
   if (makefile && !submission.only_source) {
-    attempts.push_back({*makefile, [&toolchain, file = *makefile](Workspace& workspace) {
-                          toolchain.require("make", "make");
+    attempts.push_back({*makefile, [file = *makefile](Workspace& workspace) {
+                          Toolchain::require("make", "make");
                           workspace.run({"make", "-f", file.filename()}, file.parent_path());
                         }});
   }
   if (project && !submission.only_source) {
-    attempts.push_back(
-        {*project, [&toolchain, folder = project->parent_path()](Workspace& workspace) {
-           toolchain.require("cmake", "cmake");
-           toolchain.require("make", "make");
-           if (workspace.run(
-                   {"cmake", "-S", ".", "-B", "warpmark-build", "-DCMAKE_CUDA_ARCHITECTURES=OFF"},
-                   folder)) {
-             workspace.run({"cmake", "--build", "warpmark-build"}, folder);
-           }
-         }});
+    attempts.push_back({*project, [folder = project->parent_path()](Workspace& workspace) {
+                          Toolchain::require("cmake", "cmake");
+                          Toolchain::require("make", "make");
+                          if (workspace.run({"cmake", "-S", ".", "-B", "warpmark-build",
+                                             "-DCMAKE_CUDA_ARCHITECTURES=OFF"},
+                                            folder)) {
+                            workspace.run({"cmake", "--build", "warpmark-build"}, folder);
+                          }
+                        }});
   }
   for (const bool lenient : {false, true}) {
     attempts.push_back({"", [&submission, lenient](Workspace& workspace) {
@@ -56,7 +54,7 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                    submission.only_source || std::ranges::any_of(submission.files, is_source)};
   if (!result.has_sources) return result;
   int number = 0;
-  for (const Attempt& attempt : attempts_for(submission, toolchain)) {
+  for (const Attempt& attempt : attempts_for(submission)) {
     Workspace workspace(submission, toolchain, scratch / fmt::format("build{}", number++));
     attempt.run(workspace);
     result.programs = workspace.programs();

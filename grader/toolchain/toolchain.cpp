@@ -1,6 +1,6 @@
 #include "toolchain/toolchain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -87,7 +87,7 @@ void Toolchain::add_toolkit(const fs::path& nvcc) {
   }
 }
 
-void Toolchain::require(const std::string& tool, const std::string& package) const {
+void Toolchain::require(const std::string& tool, const std::string& package) {
   if (!find_program(tool))
     throw CannotRun(fmt::format("{} is not on PATH. Install the package {}, or run ./dev build.",
                                 tool, package));

@@ -19,7 +19,7 @@ class Toolchain {
   /// A job that sees the toolchain, with `folder` at kBuildRoot.
   sandbox::Job job(std::vector<std::string> command, const fs::path& folder, bool writable) const;
   /// Throws CannotRun for a tool that is not installed.
-  void require(const std::string& tool, const std::string& package) const;
+  static void require(const std::string& tool, const std::string& package);
 
   static int cuda_major();
   /// The toolkit's libraries, as the job sees them.

@@ -1,6 +1,6 @@
 #include "models/functions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "models/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace warpmark::models {
 

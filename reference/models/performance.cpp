@@ -1,6 +1,6 @@
 #include "models/performance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

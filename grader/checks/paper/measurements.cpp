@@ -1,6 +1,6 @@
 #include "checks/paper/measurements.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "vgpu/run/access.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

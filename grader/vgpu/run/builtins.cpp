@@ -1,6 +1,6 @@
 #include "vgpu/run/builtins.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "vgpu/run/faults.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace warpmark::vgpu {
 namespace {
