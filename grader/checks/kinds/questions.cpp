@@ -155,7 +155,7 @@ class QuestionsCheck : public Check {
       }
       if (!best.empty() && explained == best) causes.push_back(&mistake);
     }
-    if (best.empty()) best = {wrong.front()};
+    if (best.empty()) best.push_back(wrong.front());
     std::erase_if(wrong,
                   [&](const Question* question) { return std::ranges::count(best, question) > 0; });
     Finding finding = finding_for(sheet, *best.front());
