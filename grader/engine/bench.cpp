@@ -48,6 +48,14 @@ void judge(const spec::Program& program, const std::vector<checks::ProgramCheck>
 result::Finding build_failure(const toolchain::Build& build) {
   if (!build.has_sources) return {"missing-file", "There is no source file (.cu, .cpp or .c)."};
   const toolchain::BuildError& error = build.error;
+  if (!error.missing_file.empty() && error.toolkit_change.empty()) {
+    return {"missing-file",
+            fmt::format("The build needs {}, which is not there.", error.missing_file),
+            error.where.file,
+            error.where.line,
+            "",
+            error.message};
+  }
   return {"build-failed", "The program does not build.", error.where.file, error.where.line, "",
           error.message,  error.toolkit_change};
 }

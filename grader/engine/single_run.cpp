@@ -46,7 +46,10 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
   if (!build.has_sources)
     throw UsageError(fmt::format("{}: holds no source file. Name a .cu file or its folder.",
                                  submission.root.string()));
-  if (build.programs.empty()) return result.findings.push_back(build_failure(build));
+  if (build.programs.empty()) {
+    result.findings.emplace_back(build_failure(build)).code = "build-failed";
+    return;
+  }
   if (build.programs.size() > 1)
     throw UsageError(fmt::format("{}: holds several programs. Name the source file of one.",
                                  submission.root.string()));

@@ -6,7 +6,7 @@
 
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "toolchain/toolchain.hpp"
+#include "toolchain/build.hpp"
 
 namespace warpmark::toolchain {
 namespace {
@@ -75,6 +75,30 @@ std::string toolkit_header_in(const std::string& error) {
   return "";
 }
 
+std::string between(const std::string& text, std::string_view before, std::string_view after) {
+  const size_t begin = text.find(before);
+  const size_t end = begin == std::string::npos ? begin : text.find(after, begin + before.size());
+  return end == std::string::npos ? ""
+                                  : text.substr(begin + before.size(), end - begin - before.size());
+}
+
+/// The compiler repeats the line, whose quotes tell the student's headers from the system's.
+std::string own_header_in(const std::string& error, const std::string& log) {
+  const std::string name = between(error, "fatal error: ", ": No such file");
+  return !name.empty() && contains(log, '"' + name + '"') ? name : "";
+}
+
+std::string own_source_in(const std::string& log) {
+  for (const std::string& name :
+       {between(log, "No rule to make target '", "'"),
+        std::string(trim(between(log, "Cannot find source file:\n\n", "\n")))}) {
+    if (is_source(name) || fs::path(name).extension() == ".h" ||
+        fs::path(name).extension() == ".cuh")
+      return name;
+  }
+  return "";
+}
+
 }  // namespace
 
 BuildError first_error(const std::string& log, const std::string& directory, int cuda_major) {
@@ -87,11 +111,13 @@ BuildError first_error(const std::string& log, const std::string& directory, int
     const auto complaint = std::ranges::find_if(lines, [](const std::string& line) {
       return contains(line, "***") || contains(line, "Error");
     });
-    return {complaint == lines.end() ? printable(trim(log), 400) : printable(*complaint, 400)};
+    return {.message = printable(complaint == lines.end() ? trim(log) : *complaint, 400),
+            .missing_file = own_source_in(log)};
   }
   BuildError error{printable(replace_all(errors[0], kBuildRoot, ""), 400),
                    place_in(errors[0], directory)};
   error.missing_toolkit_header = toolkit_header_in(errors[0]);
+  error.missing_file = own_header_in(errors[0], log);
   const auto is_change = [](const std::string& line) {
     return !change_in_cuda_13(line).empty() || contains(line, "too few arguments");
   };

@@ -12,6 +12,8 @@ struct BuildError {
   trace::SourceLine where;
   /// Set when the code was right for CUDA 12: what CUDA 13 changed, and what to write now.
   std::string toolkit_change;
+  /// Set when a source or header of the submission's own was not handed in.
+  std::string missing_file;
   /// Set when it includes a header of the toolkit that is not installed here.
   std::string missing_toolkit_header;
 };

@@ -27,6 +27,14 @@ bool has_kernels(const Program& program) {
   return std::ranges::count(program.imports, "__cudaRegisterFunction") > 0;
 }
 
+/// A build file can name a compiler that warpmark does not stand before, such as another toolkit's.
+/// Its program would look for a real GPU, find none, and seem to launch nothing.
+bool has_foreign_runtime(const Program& program) {
+  const std::string bytes = read_file(program.folder / program.executable, sandbox::kGiB);
+  const std::string runtime = "libcudart.so." + std::to_string(Toolchain::cuda_major());
+  return contains(bytes, ".nv_fatbin") && !contains(bytes, runtime);
+}
+
 }  // namespace
 
 Workspace::Workspace(const intake::Submission& submission, const Toolchain& toolchain,
@@ -61,12 +69,16 @@ std::vector<std::string> Workspace::symbols(const std::vector<std::string>& opti
   return names;
 }
 
-std::vector<Program> Workspace::programs() const {
+std::vector<Program> Workspace::programs() {
   std::vector<Program> programs;
   for (const fs::path& file : regular_files(folder_)) {
     if (contains(file.string(), "CMakeFiles/") || !is_executable(folder_ / file)) continue;
     programs.push_back(
         {folder_, file, file.filename(), symbols({"--dynamic", "--undefined-only"}, file)});
+  }
+  if (std::erase_if(programs, has_foreign_runtime) > 0) {
+    log_ += "\nerror: it uses another CUDA toolkit than warpmark does\n";
+    return {};
   }
   if (std::ranges::any_of(programs, has_kernels)) std::erase_if(programs, std::not_fn(has_kernels));
   return programs;

@@ -17,7 +17,7 @@ class Workspace {
   std::vector<std::string> symbols(const std::vector<std::string>& options,
                                    const fs::path& file) const;
   /// The executables that the commands made; only those with kernels, if any has one.
-  std::vector<Program> programs() const;
+  std::vector<Program> programs();
   BuildError error() const;
   const fs::path& folder() const { return folder_; }
 

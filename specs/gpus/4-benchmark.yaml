@@ -57,11 +57,11 @@ program:
       # gives digits to programs that print whole milliseconds.
       slowed:
         - {upload: 17, compute: 47, download: 29}
-        - {upload: 310, compute: 1300, download: 190}
+        - {upload: 1300, compute: 3100, download: 1900}
     - name: the huge array
       arguments:
         size: 2^29 + 1
-        repetitions: 1
+        repetitions: 2
         blocks: size_sweep_blocks
         threads: size_sweep_threads
       needs_memory: 9 GB
@@ -87,8 +87,8 @@ program:
       hint: Mend this first error and build again; later ones often follow from it.
     missing-file:
       credits: 30
-      meaning: There is no source file.
-      hint: Put the benchmark's .cu files into the folder that you hand in.
+      meaning: There is no source file, or one that the others need is missing.
+      hint: Put all of the benchmark's sources and headers into the folder that you hand in.
     no-kernel:
       credits: 30
       meaning: The program launches no kernel.

@@ -52,10 +52,18 @@ TEST_CASE("a build file that needs the cluster gives way to the sources") {
   CHECK(contains(codes_of(marks.notes), "build-file-passed-over"));
 }
 
+TEST_CASE("a program that a build file links with another runtime is built again") {
+  const std::string foreign =
+      "char code __attribute__((section(\".nv_fatbin\"))) = 1; int main() {}";
+  CHECK(output_of({{"main.cu", kKernel + kMain},
+                   {"other.txt", foreign},
+                   {"Makefile", "all:\n\tgcc -x c other.txt -o p\n"}}) == "42");
+}
+
 TEST_CASE("a failed build shows the first error, and cannot read the key") {
   const result::Part marks = mark_files(
       "4", {{"a.cu", "\n#include \"" + source_path("reference/gpus/scale.cu").string() + "\"\n"}});
-  CHECK(verdict_of(marks) == "build-failed");
+  CHECK(verdict_of(marks) == "missing-file");
   CHECK(marks.findings.at(0).file == "a.cu");
   CHECK(marks.findings.at(0).line == 2);
   CHECK(contains(marks.findings.at(0).observed, "No such file"));
@@ -63,6 +71,15 @@ TEST_CASE("a failed build shows the first error, and cannot read the key") {
   const Folder linked;
   fs::create_symlink(source_path("reference/gpus/scale.cu"), linked.path() / "scale.cu");
   CHECK(verdict_of(mark_part("4", linked.path())) == "missing-file");
+}
+
+TEST_CASE("a file that was not handed in is told from other errors") {
+  const std::string caller = "void run(); int main() { run(); }";
+  CHECK(verdict_of(mark_files(
+            "4", {{"main.cu", caller}, {"Makefile", "p: main.cu run.cu\n\tnvcc $^\n"}})) ==
+        "missing-file");
+  CHECK(verdict_of(mark_files("4", {{"main.cu", caller}})) == "build-failed");
+  CHECK(verdict_of(mark_files("4", {{"main.cu", "#include <helper_cuda.h>"}})) == "build-failed");
 }
 
 TEST_CASE("of several programs a right one is marked; without one, a marker chooses") {

@@ -34,6 +34,10 @@ TEST_CASE("the huge case finds 32-bit counts and passes the reference") {
              "upload, static_cast<unsigned>(bytes)");
   CHECK(verdict_of(mark_part("4", Folder({{"scale.cu", wrapping}}).path(), false)) ==
         "index-overflow");
+  // Its kernel time prints as 0.0 s, which says little but is not wrong.
+  const std::string coarse =
+      edited(edited(reference_file("scale.cu"), "%12.6f ms", "%.1f s"), "seconds * 1e3", "seconds");
+  CHECK(verdict_of(mark_part("4", Folder({{"scale.cu", coarse}}).path(), false)) == "-");
   const Command full = test::warpmark({"check", "gpus", source_path("reference/gpus")});
   CHECK(full.status == 0);
   CHECK(contains(full.output, "100 / 100"));

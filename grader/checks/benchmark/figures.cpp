@@ -26,8 +26,7 @@ struct Slot {
         numbers, [&](const PrintedNumber* number) { return number->text != first().text; });
   }
   bool is_informative() const {
-    return (numbers.size() == 1 || varies()) &&
-           std::ranges::any_of(numbers, [](const PrintedNumber* number) {
+    return varies() && std::ranges::any_of(numbers, [](const PrintedNumber* number) {
              return checks::is_informative(*number);
            });
   }
@@ -66,25 +65,28 @@ class FigureFinder {
   /// Each call to find() takes its numbers, so that none stands for two figures.
   Figures find() {
     Figures figures{find(kUpload), find(kCompute), find(kDownload)};
-    if (are_crossed(figures[kUpload], figures[kDownload])) {
+    if (!is_lenient() && are_crossed(figures[kUpload], figures[kDownload])) {
       std::swap(figures[kUpload].bandwidth, figures[kDownload].bandwidth);
       figures[kUpload].bandwidth.state = figures[kDownload].bandwidth.state = Figure::Wrong;
     }
     return figures;
   }
 
-  /// The digits that were found to be right; the more, the likelier that the dialect is.
-  double digits_found() const {
+  /// The figures that were found, then their digits: the more, the likelier the dialect.
+  std::pair<int, double> likelihood() const {
     double digits = 0;
     for (const Slot* slot : taken_) {
       for (const PrintedNumber* number : slot->numbers)
         digits += is_informative(*number) ? std::log10(number->value / number->precision) : 0;
     }
-    return digits;
+    return {found_, digits};
   }
 
  private:
   using Test = std::function<bool(size_t run, const Timing&)>;
+
+  /// A single run cannot tell a chance fit from a true one, so there any fit at all counts.
+  bool is_lenient() const { return readings_.size() == 1; }
 
   /// Where runs print different amounts, the report keeps its place from the start or the end.
   void align() {
@@ -123,6 +125,12 @@ class FigureFinder {
   }
 
   int flaws_in_all_runs(const Slot& slot, Section section, const Test& fits) const {
+    if (is_lenient()) {
+      return std::ranges::any_of(timings_[0][section],
+                                 [&](const Timing& timing) { return fits(0, timing); })
+                 ? 0
+                 : kNoFit;
+    }
     if (!slot.is_informative()) return kNoFit;
     int flaws = 0;
     for (size_t run = 0; run < readings_.size() && flaws != kNoFit; ++run) {
@@ -187,7 +195,7 @@ class FigureFinder {
       least = std::max(least, (number.value - number.precision) * (seconds - timing->slack) * 0.8);
       most = std::min(most, (number.value + number.precision) * (seconds + timing->slack) * 1.25);
     }
-    return readings_.size() > 1 && slot.varies() && least > 0 && least <= most;
+    return slot.varies() && least > 0 && least <= most;
   }
 
   bool is_explained(const Slot& slot) const {
@@ -251,12 +259,12 @@ class FigureFinder {
     }
     if (const Slot* slot =
             first_slot([&](const Slot& each) { return is_time_here(each) && !each.varies(); });
-        slot && readings_.size() > 1) {
+        slot && !is_lenient()) {
       return figure(Figure::Constant, slot);
     }
     // Without labels: fractions were printed, and nothing at all changed with the machine.
     const auto is_fraction = [](const Slot& slot) { return slot.first().precision < 0.5; };
-    const bool nothing_varies = readings_.size() > 1 && !first_slot(std::mem_fn(&Slot::varies));
+    const bool nothing_varies = !is_lenient() && !first_slot(std::mem_fn(&Slot::varies));
     if (nothing_varies && std::ranges::count_if(slots_, is_fraction) >= std::ssize(kSections))
       return figure(Figure::Constant, first_slot(is_fraction));
     return unexplained(section, kTime);
@@ -318,7 +326,7 @@ class FigureFinder {
   /// Of the free numbers that fit best, one that fits few other sections.
   const Slot* best_fit(Section section, std::array<int, 3> Slot::*fit) const {
     const auto rank = [&](const Slot& slot) {
-      return std::pair(taken_.contains(&slot) ? kNoFit : (slot.*fit)[section],
+      return std::pair(taken_.contains(&slot) && !is_lenient() ? kNoFit : (slot.*fit)[section],
                        -std::ranges::count(slot.*fit, kNoFit));
     };
     const auto best = std::ranges::min_element(slots_, {}, rank);
@@ -348,6 +356,8 @@ class FigureFinder {
     if (bandwidth_flaws > time_flaws) bandwidth_flaws = kNoFit;
     if (time_flaws != kNoFit && !timings_[0][section].front().intruder) taken_.insert(time);
     if (bandwidth_flaws != kNoFit) taken_.insert(bandwidth);
+
+    found_ += (time_flaws == kNoFit ? 0 : 1) + (bandwidth_flaws == kNoFit ? 0 : 1);
 
     SectionFigures figures;
     figures.time = time_flaws == kNoFit ? missing_time(section) : figure(Figure::Right, time);
@@ -393,6 +403,7 @@ class FigureFinder {
   std::vector<Slot> slots_;
   const Slot nothing_;
   std::set<const Slot*> taken_;
+  int found_ = 0;
 };
 
 }  // namespace
@@ -404,12 +415,12 @@ Figures find_figures(const std::vector<Reading>& readings, const spec::Program& 
     timings.push_back({timings_of(reading, kUpload), timings_of(reading, kCompute),
                        timings_of(reading, kDownload)});
   Figures best;
-  double most_digits = -1;
+  std::pair<int, double> highest{-1, 0};
   for (const Dialect dialect : {Dialect::Plain, Dialect::ThousandsComma, Dialect::DecimalComma}) {
     FigureFinder finder(readings, program, timings, dialect);
     const Figures figures = finder.find();
-    if (finder.digits_found() <= most_digits) continue;
-    most_digits = finder.digits_found();
+    if (finder.likelihood() <= highest) continue;
+    highest = finder.likelihood();
     best = figures;
   }
   return best;
