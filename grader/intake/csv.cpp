@@ -50,7 +50,7 @@ char find_separator(const Cells& lines) {
     return std::ranges::count_if(
         lines, [&](const std::string& line) { return is_data(split_cells(line, separator)); });
   };
-  return std::ranges::max({';', '\t', '|', ',', ' '}, {}, data_lines);
+  return std::ranges::max(std::string_view(";\t|, "), {}, data_lines);
 }
 
 }  // namespace
