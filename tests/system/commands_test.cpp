@@ -79,6 +79,16 @@ TEST_CASE("run passes output through and reports launches and findings") {
   CHECK(result["launches"][0]["global_load_sectors"] == 1025);
 }
 
+TEST_CASE("a wrong bandwidth is quoted whole, with how far off it is") {
+  const result::Finding finding =
+      mark_part("4", source_path("tests/data/classes/first/s25")).findings.at(0);
+  CHECK(finding.message ==
+        "The upload's bandwidth does not follow from its time, nor does the computation's, nor "
+        "does the download's.");
+  CHECK(finding.observed.starts_with("0.010"));
+  CHECK(finding.observed.ends_with("1000 times too low"));
+}
+
 TEST_CASE("solve shows its steps") {
   const Command solve = test::warpmark({"solve", "gpus", "--student", "ada"});
   CHECK(solve.status == 0);

@@ -26,6 +26,7 @@ TEST_CASE("digits within names and colour codes are no numbers") {
 }
 
 TEST_CASE("a comma is read by the dialect") {
+  CHECK(values_in("0.875 2.0625", checks::Dialect::DecimalComma) == std::vector{0.875, 2.0625});
   CHECK(values_in("1,234.5") == std::vector{1.0, 234.5});
   CHECK(values_in("1,234.5", checks::Dialect::ThousandsComma) == std::vector{1234.5});
   CHECK(values_in("1.234,5", checks::Dialect::DecimalComma) == std::vector{1234.5});

@@ -72,14 +72,14 @@ class FigureFinder {
     return figures;
   }
 
-  /// The figures that were found, then their digits: the more, the likelier the dialect.
+  /// The more digits fit, the likelier the dialect; a wrong one gives only short fragments.
   std::pair<int, double> likelihood() const {
     double digits = 0;
     for (const Slot* slot : taken_) {
       for (const PrintedNumber* number : slot->numbers)
         digits += is_informative(*number) ? std::log10(number->value / number->precision) : 0;
     }
-    return {found_, digits};
+    return {is_lenient() ? found_ : 0, digits};
   }
 
  private:

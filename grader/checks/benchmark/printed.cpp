@@ -49,18 +49,19 @@ size_t digits_at(std::string_view line, size_t at) {
 
 /// Reads the number at `at`, and returns where it ends.
 size_t read_number(std::string_view line, size_t at, Dialect dialect, PrintedNumber& number) {
-  const char decimal_mark = dialect == Dialect::DecimalComma ? ',' : '.';
+  // A point that groups no thousands is a decimal point in any dialect.
+  const std::string_view decimal_marks = dialect == Dialect::DecimalComma ? ",." : ".";
   const std::string_view group_marks =
       std::array{"", ",'_ ", ".' "}.at(static_cast<size_t>(dialect));
   std::string plain(line.substr(at, digits_at(line, at)));
   at += plain.size();
-  for (const bool may_group = plain.size() <= 3;
+  for (const bool may_group = plain.size() <= 3 && plain[0] != '0';
        may_group && digits_at(line, at + 1) == 3 && contains(group_marks, line.substr(at, 1));
        at += 4) {
     plain += line.substr(at + 1, 3);
   }
   const size_t decimals =
-      at < line.size() && line[at] == decimal_mark ? digits_at(line, at + 1) : 0;
+      at < line.size() && contains(decimal_marks, line.substr(at, 1)) ? digits_at(line, at + 1) : 0;
   if (decimals > 0) {
     plain.append(".").append(line.substr(at + 1, decimals));
     at += decimals + 1;

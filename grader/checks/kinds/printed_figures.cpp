@@ -110,8 +110,9 @@ class FiguresJudge {
       return "";
     const double ratio = number.value * number.unit->scale / figures.expected_bandwidth;
     const double factor = std::max(ratio, 1 / ratio);
-    const std::string amount = factor < 1.5 ? fmt::format("{:.2g}%", 100 * std::abs(ratio - 1))
-                                            : models::format_number(factor, 3) + " times";
+    const std::string amount =
+        factor < 1.5 ? fmt::format("{:.2g}%", 100 * std::abs(ratio - 1))
+                     : models::format_number(std::stod(fmt::format("{:.3g}", factor))) + " times";
     return fmt::format(", which is {} too {}", amount, ratio > 1 ? "high" : "low");
   }
 
