@@ -68,8 +68,8 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                       error.missing_toolkit_header));
     }
     // An error in the student's code says more than one about the build.
-    if (result.error.message.empty() ||
-        (result.error.where.file.empty() && !error.where.file.empty()))
+    const bool is_vague = result.error.where.file.empty() && result.error.missing_file.empty();
+    if (result.error.message.empty() || (is_vague && !error.where.file.empty()))
       result.error = error;
     if (!attempt.build_file.empty())
       result.detour =

@@ -85,7 +85,8 @@ class FigureFinder {
  private:
   using Test = std::function<bool(size_t run, const Timing&)>;
 
-  /// A single run cannot tell a chance fit from a true one, so there any fit at all counts.
+  /// A single run cannot tell a chance fit from a true one, so there any fit counts,
+  /// as long as each bandwidth has a number of its own.
   bool is_lenient() const { return readings_.size() == 1; }
 
   /// Where runs print different amounts, the report keeps its place from the start or the end.
@@ -326,7 +327,9 @@ class FigureFinder {
   /// Of the free numbers that fit best, one that fits few other sections.
   const Slot* best_fit(Section section, std::array<int, 3> Slot::*fit) const {
     const auto rank = [&](const Slot& slot) {
-      return std::pair(taken_.contains(&slot) && !is_lenient() ? kNoFit : (slot.*fit)[section],
+      return std::pair(taken_.contains(&slot) && (!is_lenient() || fit == &Slot::as_bandwidth)
+                           ? kNoFit
+                           : (slot.*fit)[section],
                        -std::ranges::count(slot.*fit, kNoFit));
     };
     const auto best = std::ranges::min_element(slots_, {}, rank);
@@ -354,7 +357,8 @@ class FigureFinder {
     const Slot* time = time_of(section, bandwidth_flaws);
     const int time_flaws = time->as_time[section];
     if (bandwidth_flaws > time_flaws) bandwidth_flaws = kNoFit;
-    if (time_flaws != kNoFit && !timings_[0][section].front().intruder) taken_.insert(time);
+    if (time_flaws != kNoFit && !is_lenient() && !timings_[0][section].front().intruder)
+      taken_.insert(time);
     if (bandwidth_flaws != kNoFit) taken_.insert(bandwidth);
 
     found_ += (time_flaws == kNoFit ? 0 : 1) + (bandwidth_flaws == kNoFit ? 0 : 1);
