@@ -15,15 +15,32 @@ using trace::Call;
 using trace::CallKind;
 using trace::Fault;
 
-Incident incident_for(const trace::Launch& launch, const Fault& fault) {
-  const char* code = "crashed";
-  if (fault.kind == Fault::OutOfBounds || fault.kind == Fault::WildAddress) code = "out-of-bounds";
-  if (fault.kind == Fault::Misaligned) code = "misaligned";
-  if (fault.kind == Fault::Deadlock || fault.kind == Fault::OverBudget) code = "timeout";
-  std::string message = fmt::format("In kernel {}, {}.", launch.kernel, fault.detail);
-  if (fault.count > 1)
-    message += fmt::format(" That happened {} times in this launch.", fault.count);
-  return {code, message, fault.where, &fault};
+const char* code_of(Fault::Kind kind) {
+  switch (kind) {
+    case Fault::OutOfBounds:
+    case Fault::WildAddress: return "out-of-bounds";
+    case Fault::Misaligned: return "misaligned";
+    case Fault::DataRace: return "data-race";
+    case Fault::UninitializedRead: return "uninitialized-read";
+    case Fault::Deadlock:
+    case Fault::BarrierDivergence: return "barrier-divergence";
+    case Fault::InvalidFree: return "invalid-free";
+    case Fault::OverBudget:
+    case Fault::Endless: return "timeout";
+    default: return "crashed";
+  }
+}
+
+/// Threads that miss a barrier go on to race, and an overrun leaves the intended bytes unwritten.
+std::string cause_of(const trace::Launch& launch, const Fault& fault) {
+  if (fault.kind != Fault::DataRace && fault.kind != Fault::UninitializedRead) return "";
+  for (const Fault& other : launch.faults) {
+    if (other.kind == Fault::BarrierDivergence ||
+        (other.kind == Fault::OutOfBounds && fault.kind == Fault::UninitializedRead &&
+         other.where == fault.where))
+      return code_of(other.kind);
+  }
+  return "";
 }
 
 std::string describe_overrun(const trace::Trace& trace, const Call& call) {
@@ -62,18 +79,75 @@ std::optional<Incident> host_incident(const runner::Run& run) {
 
 }  // namespace
 
+const std::vector<std::string>& incident_codes() {
+  static const std::vector<std::string> codes{
+      "barrier-divergence", "crashed",       "data-race", "invalid-free",
+      "misaligned",         "out-of-bounds", "timeout",   "uninitialized-read"};
+  return codes;
+}
+
+std::string hint_for(const Incident& incident) {
+  if (!incident.fault) return "";
+  switch (incident.fault->kind) {
+    case Fault::OutOfBounds:
+      return "Compare the index with the array's length, for the last block too. Sizes in "
+             "cudaMalloc and in a launch are bytes.";
+    case Fault::WildAddress:
+      return "A kernel can follow only pointers from cudaMalloc, cudaMallocManaged or "
+             "cudaMallocHost.";
+    case Fault::Misaligned:
+      return "A value must lie at a multiple of its size. Look for a pointer that is cast to a "
+             "wider type.";
+    case Fault::UninitializedRead:
+      return "Fresh memory holds anything on a real GPU, and zeros here. Write it first, with a "
+             "copy, cudaMemset or a store.";
+    case Fault::Deadlock:
+    case Fault::BarrierDivergence:
+      return "Every thread of the block that has not returned must come to the same "
+             "__syncthreads(), equally often. Move it out of the condition.";
+    case Fault::OverBudget:
+      return "Check that each loop moves towards its end. If the work is meant, raise --budget.";
+    case Fault::DataRace: break;
+    default: return "";
+  }
+  constexpr std::array kRemedies{
+      "Threads of a warp need not run in step. Put __syncwarp() between the two accesses, or use "
+      "an atomic.",
+      "Put __syncthreads() between the two accesses, or use an atomic. In a loop, the next turn's "
+      "write needs a barrier too.",
+      "Blocks run in any order, and __syncthreads() holds within one only. Use an atomic, a second "
+      "array or a second launch. A flag or a lock needs __threadfence() before it is set."};
+  return kRemedies.at(incident.fault->reach);
+}
+
 std::vector<Incident> incidents_of(const runner::Run& run) {
   const trace::Trace& trace = run.trace;
   std::vector<Incident> incidents;
+  std::vector<uint64_t> counts;
   const auto add = [&](Incident incident) {
-    const auto is_same = [&](const Incident& other) {
-      return other.code == incident.code &&
-             (other.where == incident.where || other.code == "timeout");
-    };
-    if (!std::ranges::any_of(incidents, is_same)) incidents.push_back(std::move(incident));
+    const auto known = std::ranges::find_if(incidents, [&](const Incident& other) {
+      // A line that races with itself and with others is mended once.
+      const bool same_places = other.where == incident.where ||
+                               (incident.other().line > 0 && other.where == incident.other() &&
+                                other.other() == incident.where);
+      return other.code == incident.code && (same_places || other.code == "timeout");
+    });
+    const uint64_t count = incident.fault ? incident.fault->count : 1;
+    if (known != incidents.end()) {
+      counts[known - incidents.begin()] += incident.code == "timeout" ? 0 : count;
+    } else {
+      incidents.push_back(std::move(incident));
+      counts.push_back(count);
+    }
   };
+  bool device_ended_it = false;
   for (const trace::Launch& launch : trace.launches) {
-    for (const Fault& fault : launch.faults) add(incident_for(launch, fault));
+    for (const Fault& fault : launch.faults) {
+      device_ended_it |= fault.kind == Fault::Deadlock;
+      if (fault.kind == Fault::LockStep) continue;
+      add({code_of(fault.kind), fmt::format("In kernel {}, {}.", launch.kernel, fault.detail),
+           fault.where, &fault, cause_of(launch, fault)});
+    }
   }
   for (const Call& call : trace.calls) {
     if (call.refusal == trace::Refusal::Overrun)
@@ -85,29 +159,38 @@ std::vector<Incident> incidents_of(const runner::Run& run) {
            trace.line_of(call)});
     }
   }
-  if (const auto incident = host_incident(run)) add(*incident);
+  if (const auto incident = host_incident(run); incident && !device_ended_it) add(*incident);
+  for (size_t i = 0; i < incidents.size(); ++i) {
+    if (counts[i] > 1) incidents[i].message += fmt::format(" That happened {} times.", counts[i]);
+  }
   return incidents;
 }
 
-std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where) {
-  const auto failed = std::ranges::find_if(trace.calls, [](const Call& call) {
-    return call.error != 0 && call.refusal != trace::Refusal::EarlierFault;
-  });
-  if (failed == trace.calls.end()) return "";
-  if (where) *where = trace.line_of(*failed);
-  if (failed->kind == CallKind::Allocate)
-    return fmt::format("An allocation of {} bytes failed.", failed->bytes);
-  if (failed->refusal == trace::Refusal::WrongDirection)
+bool has_failed_by_itself(const Call& call) {
+  return call.error != 0 && call.refusal != trace::Refusal::EarlierFault;
+}
+
+std::string describe_failure(const trace::Trace& trace, const Call& call) {
+  if (call.kind == CallKind::Allocate)
+    return fmt::format("An allocation of {} bytes failed.", call.bytes);
+  if (call.refusal == trace::Refusal::WrongDirection)
     return "A copy was refused, as its direction does not fit its pointers.";
-  if (failed->refusal == trace::Refusal::NotReady)
+  if (call.refusal == trace::Refusal::NotReady)
     return "The time between two events was asked for before they had happened.";
-  if (failed->kind == CallKind::Launch && failed->launch >= 0) {
-    const trace::Launch& launch = trace.launches[failed->launch];
+  if (call.kind == CallKind::Launch && call.launch >= 0) {
+    const trace::Launch& launch = trace.launches[call.launch];
     return fmt::format("The launch of {} with {} of {} was rejected.", launch.kernel,
                        counted(trace::volume(launch.grid), "block"),
                        counted(trace::volume(launch.block), "thread"));
   }
-  return fmt::format("A CUDA call failed with error {}.", failed->error);
+  return fmt::format("A CUDA call failed with error {}.", call.error);
+}
+
+std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where) {
+  const auto failed = std::ranges::find_if(trace.calls, has_failed_by_itself);
+  if (failed == trace.calls.end()) return "";
+  if (where) *where = trace.line_of(*failed);
+  return describe_failure(trace, *failed);
 }
 
 std::string last_words(const runner::Run& run) {

@@ -9,17 +9,27 @@ namespace warpmark::checks {
 
 /// Something that goes wrong in a run whatever the program is meant to do.
 struct Incident {
-  /// "out-of-bounds", "misaligned", "invalid-free", "crashed" or "timeout"
+  /// One of incident_codes().
   std::string code;
   std::string message;
   trace::SourceLine where;
   /// The kernel's fault behind it, if there is one.
   const trace::Fault* fault = nullptr;
+  /// The code of another incident that may be its cause.
+  std::string follows_from;
+
+  trace::SourceLine other() const { return fault ? fault->other : trace::SourceLine{}; }
 };
+
+const std::vector<std::string>& incident_codes();
+/// How such a thing is usually mended; empty if nothing general can be said.
+std::string hint_for(const Incident& incident);
 
 /// Each once, the device's before the host's.
 std::vector<Incident> incidents_of(const runner::Run& run);
 
+bool has_failed_by_itself(const trace::Call& call);
+std::string describe_failure(const trace::Trace& trace, const trace::Call& call);
 /// The first CUDA call that failed, in words; empty if none did.
 std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where = nullptr);
 /// The end of what the program printed, on one line.

@@ -99,8 +99,10 @@ void validate(const spec::Assignment& assignment, const Options& options) {
 
 void polish(result::Finding& finding, const intake::Submission& submission) {
   finding.source = printable(submission.source_line(finding.file, finding.line), 200);
-  for (std::string* text : {&finding.message, &finding.file, &finding.expected, &finding.observed,
-                            &finding.hint, &finding.reproduce, &finding.run}) {
+  finding.other_source =
+      printable(submission.source_line(finding.other_file, finding.other_line), 200);
+  for (std::string* text : {&finding.message, &finding.file, &finding.other_file, &finding.expected,
+                            &finding.observed, &finding.hint, &finding.reproduce, &finding.run}) {
     *text = printable(*text, 1000);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "checks/incidents.hpp"
+#include "checks/remarks.hpp"
 #include "engine/bench.hpp"
 #include "engine/marking.hpp"
 #include "support/error.hpp"
@@ -11,26 +11,51 @@
 namespace warpmark::engine {
 namespace {
 
-void report_on(const runner::Run& run, result::RunResult& result) {
-  const trace::Trace& trace = run.trace;
+/// A kernel that never ends shows long before a launch's whole budget is used.
+constexpr uint64_t kBlockBlockBudgetsInLaunch = 8;
+
+result::Roof roof_of(const models::Machine& machine) {
+  const auto figure = [&](const char* path) { return machine.figures.at(path).value; };
+  const double flops = 2 * figure("gpu.sms") * figure("gpu.subpartitions") * figure("gpu.clock");
+  return {figure("gpu.dram.bandwidth"), flops * figure("gpu.fmas_per_cycle.single"),
+          flops * figure("gpu.fmas_per_cycle.double")};
+}
+
+void add_findings(const runner::Run& run, result::RunResult& result) {
   for (const checks::Incident& incident : checks::incidents_of(run)) {
-    result.findings.push_back(
-        {incident.code, incident.message, incident.where.file, incident.where.line});
+    (incident.follows_from.empty() ? result.findings : result.notes)
+        .push_back({.code = incident.code,
+                    .message = incident.message,
+                    .file = incident.where.file,
+                    .line = incident.where.line,
+                    .hint = checks::hint_for(incident),
+                    .follows_from = incident.follows_from,
+                    .other_file = incident.other().file,
+                    .other_line = incident.other().line});
   }
-  trace::SourceLine where;
-  if (const std::string failure = checks::first_failed_call(trace, &where); !failure.empty()) {
-    result.notes.push_back({"cuda-error", failure, where.file, where.line});
-  }
+  for (const checks::Incident& remark : checks::remarks_on(run))
+    result.notes.push_back({remark.code, remark.message, remark.where.file, remark.where.line});
   if (run.outcome.ending == sandbox::Ending::Exited) result.exit_status = run.outcome.status;
   if (result.exit_status != 0)
     result.notes.push_back({"exit-status", fmt::format("The program {}.", run.ending)});
+}
+
+void add_launches(trace::Trace& trace, const intake::Submission& submission,
+                  result::RunResult& result) {
   for (const trace::Call& call : trace.calls) {
-    if (call.kind != trace::CallKind::Launch || call.refusal == trace::Refusal::Configuration)
-      continue;
+    if (call.profile < 0) continue;
     const trace::Launch& launch = trace.launches[call.launch];
-    result.launches.push_back({printable(launch.kernel), launch.grid, launch.block, launch.seconds,
-                               launch.global_load_sectors, launch.global_store_sectors,
-                               launch.shared_bank_conflicts});
+    result.launches.push_back(
+        {printable(launch.kernel), launch.grid, launch.block, static_cast<size_t>(call.profile)});
+  }
+  result.profiles = std::move(trace.profiles);
+  for (trace::Profile& profile : result.profiles) {
+    for (trace::LineProfile& line : profile.lines) {
+      const trace::SourceLine where = line.where;
+      line.where.file = printable(where.file);
+      const auto [source, is_new] = result.sources.try_emplace(line.where);
+      if (is_new) source->second = printable(submission.source_line(where.file, where.line), 200);
+    }
   }
 }
 
@@ -57,6 +82,7 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
   runner::Request request{.arguments = options.arguments, .interactive = true};
   request.settings = {.launch_budget = options.budget,
                       .run_budget = UINT64_MAX,
+                      .block_budget = options.budget / kBudgetsInLaunch,
                       .fast = options.fast,
                       .adds_host_time = true};
   request.limits = {.cpu_seconds = options.cpu_seconds,
@@ -69,14 +95,18 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
     throw CannotRun(
         "this machine has too little memory for what the program allocates on the device.");
   runner.resolve_lines({&run});
-  report_on(run, result);
+  add_findings(run, result);
+  add_launches(run.trace, submission, result);
 }
 
 }  // namespace
 
 result::RunResult run_once(const intake::Submission& submission, const models::Machine& machine,
                            const RunOptions& options) {
-  result::RunResult result{machine.name};
+  const fs::path program =
+      submission.only_source ? submission.root / *submission.only_source : submission.root;
+  result::RunResult result{printable(program.lexically_normal().string()), machine.name,
+                           roof_of(machine)};
   try {
     build_and_run(submission, machine, options, result);
   } catch (const CannotRun& problem) {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "report/markup.hpp"
 #include "report/svg.hpp"
+#include "report/web_page.hpp"
 #include "report/wording.hpp"
 
 namespace warpmark::report {
@@ -11,10 +11,6 @@ namespace {
 
 using result::Finding;
 using result::Status;
-
-constexpr std::string_view kStyle =
-#include "page_style.inc"
-    ;
 
 std::string base64(std::string_view bytes) {
   constexpr std::string_view kDigits =
@@ -29,26 +25,6 @@ std::string base64(std::string_view bytes) {
       text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
   }
   return text;
-}
-
-void write_finding(Markup& page, const Finding& finding, Status status) {
-  page.open("article", {{"class", name_of(status)}}).open("h3").leaf("code", {}, finding.code);
-  if (finding.credits > 0)
-    page.leaf("span", {{"class", "score"}},
-              status == Status::Failed ? fmt::format("−{:g}", finding.credits)
-                                       : fmt::format("{:g} undecided", finding.credits));
-  page.close().leaf("p", {}, finding.message);
-  if (!finding.file.empty())
-    page.open("pre")
-        .leaf("span", {{"class", "place"}}, place_of(finding))
-        .text(finding.source)
-        .close();
-  page.open("dl");
-  for (const auto& [name, text] : evidence_of(finding))
-    page.leaf("dt", {}, name).leaf("dd", {}, text);
-  for (const auto& [name, command] : commands_of(finding))
-    page.leaf("dt", {}, name).open("dd").leaf("code", {}, command).close();
-  page.close().close();
 }
 
 void write_items(Markup& page, const std::vector<result::Item>& items) {
@@ -98,9 +74,7 @@ void write_part(Markup& page, const result::Part& part) {
   for (const Finding& finding : part.findings) write_finding(page, finding, Status::Failed);
   for (const Finding& finding : part.reviews) write_finding(page, finding, Status::Review);
   for (const Finding& finding : part.not_run) write_finding(page, finding, Status::NotRun);
-  for (const Finding& note : part.notes)
-    page.leaf("p", {{"class", "note"}},
-              (note.file.empty() ? "" : place_of(note) + ": ") + note_text(note));
+  write_notes(page, part.notes);
   page.open("div", {{"class", "figures"}});
   if (!part.timeline.spans.empty()) {
     page.open("figure").trusted(to_svg(part.timeline));
@@ -122,22 +96,8 @@ void write_part(Markup& page, const result::Part& part) {
 
 std::string to_html(const result::Result& result) {
   const std::string total = score_text(result.score(), result.max_score(), result.pending());
-  Markup page;
-  page.trusted("<!DOCTYPE html>\n")
-      .open("html", {{"lang", "en"}})
-      .open("head")
-      .empty("meta", {{"charset", "utf-8"}});
-  page.empty("meta", {{"name", "viewport"}, {"content", "width=device-width, initial-scale=1"}});
-  page.empty("meta", {{"http-equiv", "Content-Security-Policy"},
-                      {"content", "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}});
-  page.leaf("title", {}, fmt::format("{}: {}", result.assignment, total))
-      .open("style")
-      .trusted(kStyle)
-      .close()
-      .close();
-
-  page.open("body")
-      .open("h1", {{"class", name_of(result.status())}})
+  Markup page = begin_page(fmt::format("{}: {}", result.assignment, total));
+  page.open("h1", {{"class", name_of(result.status())}})
       .text(result.title)
       .leaf("span", {{"class", "score"}}, total)
       .close();

@@ -3,12 +3,15 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "report/profile_wording.hpp"
+
 namespace warpmark::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
+constexpr size_t kMostLaunchesWithLines = 500;
 
 /// 30, not 30.0
 Json credits(double value) {
@@ -21,6 +24,10 @@ Json list_of(const std::vector<result::Finding>& findings) {
     Json& entry = list.emplace_back(Json{{"code", finding.code}, {"message", finding.message}});
     entry["file"] = finding.file.empty() ? Json() : Json(finding.file);
     entry["line"] = finding.line == 0 ? Json() : Json(finding.line);
+    if (finding.other_line > 0)
+      entry["other"] = {{"file", finding.other_file},
+                        {"line", finding.other_line},
+                        {"source", finding.other_source}};
     if (finding.credits > 0) entry["credits"] = credits(finding.credits);
     const std::initializer_list<std::pair<const char*, const std::string&>> texts{
         {"source", finding.source},
@@ -64,6 +71,47 @@ Json json_of(const result::Part& part) {
   return json;
 }
 
+void add_counters(Json& json, const trace::Counters& counters) {
+  const std::array<std::pair<std::string, const trace::Traffic&>, 3> kinds{
+      {{"global_load_", counters.loads},
+       {"global_store_", counters.stores},
+       {"global_atomic_", counters.atomics}}};
+  for (const auto& [kind, traffic] : kinds) {
+    json[kind + "sectors"] = traffic.sectors;
+    json[kind + "ideal_sectors"] = traffic.ideal_sectors;
+    json[kind + "requests"] = traffic.requests;
+  }
+  json["shared_bank_conflicts"] = counters.bank_conflicts;
+  json["shared_requests"] = counters.shared_requests;
+  json["instructions"] = counters.instructions;
+  json["thread_instructions"] = counters.thread_instructions;
+  json["branches"] = counters.branches;
+  json["divergent_branches"] = counters.divergent_branches;
+}
+
+Json json_of(const result::Launch& launch, const trace::Profile& profile, bool with_lines) {
+  Json json{{"kernel", launch.kernel},
+            {"grid", launch.grid},
+            {"block", launch.block},
+            {"seconds", profile.seconds}};
+  add_counters(json, profile.counters);
+  json["bound"] = id_of(profile.bound);
+  json["occupancy"] = profile.occupancy.reached;
+  json["occupancy_limit"] = id_of(profile.occupancy.limit);
+  json["registers"] = profile.occupancy.registers;
+  json["shared_bytes"] = profile.occupancy.shared_bytes;
+  json["flops"] = profile.single_flops + profile.double_flops;
+  json["l2_bytes"] = std::round(profile.l2_bytes);
+  json["dram_bytes"] = std::round(profile.dram_bytes);
+  if (!with_lines) return json;
+  for (const trace::LineProfile& line : profile.lines) {
+    add_counters(
+        json["lines"].emplace_back(Json{{"file", line.where.file}, {"line", line.where.line}}),
+        line.counters);
+  }
+  return json;
+}
+
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -90,13 +138,8 @@ std::string to_json(const result::RunResult& result) {
   json["not_run"] = list_of(result.not_run);
   json["launches"] = Json::array();
   for (const result::Launch& launch : result.launches) {
-    json["launches"].push_back({{"kernel", launch.kernel},
-                                {"grid", launch.grid},
-                                {"block", launch.block},
-                                {"seconds", launch.seconds},
-                                {"global_load_sectors", launch.global_load_sectors},
-                                {"global_store_sectors", launch.global_store_sectors},
-                                {"shared_bank_conflicts", launch.shared_bank_conflicts}});
+    const bool with_lines = json["launches"].size() < kMostLaunchesWithLines;
+    json["launches"].push_back(json_of(launch, result.profiles[launch.profile], with_lines));
   }
   return dump(json);
 }

@@ -5,53 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/axis.hpp"
-#include "report/markup.hpp"
+#include "report/canvas.hpp"
 #include "report/wording.hpp"
 
 namespace warpmark::report {
 namespace {
 
+using namespace drawing;
 using result::Chart;
 using result::Timeline;
-
-constexpr double kWidth = 720;
-constexpr double kLeft = 78;
-constexpr double kRight = kWidth - 26;
-constexpr double kTop = 64;
-constexpr const char* kInk = "#222";
-constexpr const char* kFaintInk = "#666";
-constexpr const char* kGrid = "#e4e4e4";
-/// Told apart by colour-blind readers too.
-constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7"};
-
-void label(Markup& svg, double x, double y, const char* anchor, const char* colour,
-           const std::string& text) {
-  svg.leaf("text", {{"x", x}, {"y", y}, {"text-anchor", anchor}, {"fill", colour}}, text);
-}
-
-Markup canvas(double height, const std::string& title, const std::string& subtitle) {
-  Markup svg;
-  svg.open("svg", {{"xmlns", "http://www.w3.org/2000/svg"},
-                   {"viewBox", fmt::format("0 0 {} {}", kWidth, height)},
-                   {"width", kWidth},
-                   {"height", height},
-                   {"font-family", "sans-serif"},
-                   {"font-size", 13.0},
-                   {"role", "img"},
-                   {"aria-label", title}});
-  svg.empty("rect", {{"width", kWidth}, {"height", height}, {"fill", "white"}});
-  svg.leaf(
-      "text",
-      {{"x", kLeft}, {"y", 24.0}, {"font-size", 16.0}, {"font-weight", "bold"}, {"fill", kInk}},
-      title);
-  label(svg, kLeft, 44, "start", kFaintInk, subtitle);
-  return svg;
-}
-
-void grid_line(Markup& svg, double x1, double y1, double x2, double y2) {
-  svg.empty("line", {{"x1", x1}, {"y1", y1}, {"x2", x2}, {"y2", y2}, {"stroke", kGrid}});
-}
 
 Axis axis_for(const Chart& chart, double Chart::Point::*coordinate, double first_pixel,
               double last_pixel) {
@@ -117,28 +79,13 @@ void draw_legend(Markup& svg, const Chart& chart, double bottom) {
 }  // namespace
 
 std::string to_svg(const Chart& chart) {
-  constexpr double kHeight = 440;
-  constexpr double kBottom = kHeight - 56;
-  Markup svg = canvas(kHeight, chart.title, chart.provenance);
+  Markup svg = canvas(kChartHeight, chart.title, chart.provenance);
   const Axis x = axis_for(chart, &Chart::Point::x, kLeft, kRight);
-  const Axis y = axis_for(chart, &Chart::Point::y, kBottom, kTop);
-  for (const double tick : x.ticks()) {
-    grid_line(svg, x.pixel(tick), kTop, x.pixel(tick), kBottom);
-    label(svg, x.pixel(tick), kBottom + 19, "middle", kFaintInk, x.label(tick));
-  }
-  for (const double tick : y.ticks()) {
-    grid_line(svg, kLeft, y.pixel(tick), kRight, y.pixel(tick));
-    label(svg, kLeft - 8, y.pixel(tick) + 4, "end", kFaintInk, y.label(tick));
-  }
-  label(svg, (kLeft + kRight) / 2, kHeight - 12, "middle", kInk, chart.x_label);
-  svg.leaf("text",
-           {{"transform", fmt::format("translate(18 {}) rotate(-90)", (kTop + kBottom) / 2)},
-            {"text-anchor", "middle"},
-            {"fill", kInk}},
-           chart.y_label);
+  const Axis y = axis_for(chart, &Chart::Point::y, kChartBottom, kTop);
+  draw_axes(svg, x, y, chart.x_label, chart.y_label);
   for (size_t i = 0; i < chart.curves.size(); ++i)
     draw_curve(svg, chart.curves[i], kColours.at(i % kColours.size()), x, y);
-  draw_legend(svg, chart, kBottom);
+  draw_legend(svg, chart, kChartBottom);
   return svg.finish();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "report/profile_wording.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
@@ -20,7 +21,8 @@ constexpr const char* kRed = "1;31";
 constexpr const char* kGreen = "32";
 constexpr const char* kYellow = "1;33";
 constexpr const char* kCyan = "36";
-constexpr size_t kMostLaunchRows = 20;
+constexpr size_t kMostKernels = 12;
+constexpr size_t kMostLineRemarks = 3;
 
 const char* colour_of(Status status) {
   return std::array{kGreen, kRed, kYellow, kYellow}.at(static_cast<size_t>(status));
@@ -69,9 +71,8 @@ class Page {
     line("  " +
          paint(colour_of(status), fmt::format("{} {}{}", sign_of(status), finding.code, cost)));
     paragraph("    ", 4, finding.message);
-    if (!finding.file.empty())
-      line("    " + paint(kCyan, place_of(finding)) +
-           (finding.source.empty() ? "" : " │ " + finding.source));
+    for (const auto& [place, source] : places_of(finding))
+      line("    " + paint(kCyan, place) + (source.empty() ? "" : " │ " + source));
     for (const auto& [name, text] : evidence_of(finding)) paragraph(label(name), 14, text);
     for (const auto& [name, command] : commands_of(finding)) line(label(name) + command);
   }
@@ -129,29 +130,25 @@ void write_part(Page& page, const result::Part& part) {
   page.line();
 }
 
-std::string box_text(const std::array<uint32_t, 3>& box) {
-  if (box[2] > 1) return fmt::format("({}, {}, {})", box[0], box[1], box[2]);
-  return box[1] > 1 ? fmt::format("({}, {})", box[0], box[1]) : std::to_string(box[0]);
+void write_kernel(Page& page, const KernelSummary& kernel) {
+  page.line();
+  page.line(
+      fmt::format("  {}  {}", page.paint(kCyan, launch_text(*kernel.longest)), times_text(kernel)));
+  const trace::Profile& profile = *kernel.profile;
+  if (profile.counters.instructions == 0) return;
+  page.paragraph("    ", 4, bound_text(profile) + " " + occupancy_text(profile.occupancy));
+  for (const trace::LineProfile* line : wasteful_lines(profile, kMostLineRemarks))
+    page.paragraph(
+        "    ", 4,
+        fmt::format("{}: {}", place_of(line->where), join(remarks_on(line->counters), " ")));
 }
 
-void write_launches(Page& page, const std::vector<result::Launch>& launches) {
-  std::vector<std::pair<result::Launch, uint64_t>> groups;
-  uint64_t others = 0;
-  for (const result::Launch& launch : launches) {
-    const auto same =
-        std::ranges::find_if(groups, [&](const auto& group) { return group.first == launch; });
-    if (same != groups.end()) {
-      ++same->second;
-    } else if (groups.size() < kMostLaunchRows) {
-      groups.emplace_back(launch, 1);
-    } else {
-      ++others;
-    }
-  }
-  for (const auto& [launch, count] : groups) {
-    page.line(fmt::format("  {}<<<{}, {}>>>  {} × {}", page.paint(kCyan, launch.kernel),
-                          box_text(launch.grid), box_text(launch.block), count,
-                          time_text(launch.seconds)));
+void write_kernels(Page& page, const result::RunResult& result) {
+  const std::vector<KernelSummary> kernels = summarize_kernels(result, kMostKernels);
+  uint64_t others = result.launches.size();
+  for (const KernelSummary& kernel : kernels) {
+    write_kernel(page, kernel);
+    others -= kernel.launches;
   }
   if (others > 0)
     page.line(fmt::format("  and {}; --json lists all",
@@ -173,14 +170,12 @@ std::string to_text(const result::Result& result, Terminal terminal) {
 
 std::string to_text(const result::RunResult& result, Terminal terminal) {
   Page page(terminal);
-  const std::string verdict =
-      result.findings.empty() ? "no finding" : counted(result.findings.size(), "finding");
   page.heading(fmt::format("Simulated on a virtual {}", result.machine), colour_of(result.status()),
-               result.not_run.empty() ? verdict : "not run");
-  write_launches(page, result.launches);
+               verdict_text(result));
+  write_kernels(page, result);
   page.findings(result.findings, Status::Failed);
   page.findings(result.not_run, Status::NotRun);
-  page.notes(result.notes, result.status() != Status::Passed);
+  page.notes(result.notes, result.status() != Status::Passed || !result.launches.empty());
   return std::move(page).text();
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "support/text.hpp"
+
 namespace warpmark::report {
 namespace {
 
@@ -12,10 +14,24 @@ Rows filled(Rows rows) {
   return rows;
 }
 
+std::string box_text(const std::array<uint32_t, 3>& box) {
+  if (box[2] > 1) return fmt::format("({}, {}, {})", box[0], box[1], box[2]);
+  return box[1] > 1 ? fmt::format("({}, {})", box[0], box[1]) : std::to_string(box[0]);
+}
+
 }  // namespace
 
 std::string place_of(const result::Finding& finding) {
   return finding.line > 0 ? fmt::format("{}:{}", finding.file, finding.line) : finding.file;
+}
+
+Rows places_of(const result::Finding& finding) {
+  Rows places;
+  if (!finding.file.empty()) places.emplace_back(place_of(finding), finding.source);
+  const std::string other = place_of({.file = finding.other_file, .line = finding.other_line});
+  if (!other.empty() && other != place_of(finding))
+    places.emplace_back(other, finding.other_source);
+  return places;
 }
 
 Rows evidence_of(const result::Finding& finding) {
@@ -39,10 +55,20 @@ std::string score_text(double score, double max_score, double pending) {
                      pending > 0 ? fmt::format(" ({:g} undecided)", pending) : "");
 }
 
+std::string verdict_text(const result::RunResult& result) {
+  if (!result.not_run.empty()) return "not run";
+  return result.findings.empty() ? "no finding" : counted(result.findings.size(), "finding");
+}
+
 std::string time_text(double seconds) {
   if (seconds >= 0.9995 || seconds == 0) return fmt::format("{:.3g} s", seconds);
   return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", seconds * 1e3)
                               : fmt::format("{:.3g} µs", seconds * 1e6);
+}
+
+std::string launch_text(const result::Launch& launch) {
+  return fmt::format("{}<<<{}, {}>>>", launch.kernel, box_text(launch.grid),
+                     box_text(launch.block));
 }
 
 }  // namespace warpmark::report

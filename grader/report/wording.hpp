@@ -11,6 +11,8 @@ namespace warpmark::report {
 
 /// "scale.cu:7", "answers.yaml", or nothing.
 std::string place_of(const result::Finding& finding);
+/// The finding's places, each with the text of its line.
+std::vector<std::pair<std::string, std::string>> places_of(const result::Finding& finding);
 /// Those of expected, observed and hint that the finding has, with their names.
 std::vector<std::pair<std::string, std::string>> evidence_of(const result::Finding& finding);
 /// The same for its commands.
@@ -19,7 +21,11 @@ std::vector<std::pair<std::string, std::string>> commands_of(const result::Findi
 std::string note_text(const result::Finding& note);
 /// "22 / 30", or "22 / 30 (4 undecided)"
 std::string score_text(double score, double max_score, double pending);
+/// "no finding", "2 findings" or "not run"
+std::string verdict_text(const result::RunResult& result);
 /// "13.9 ms"
 std::string time_text(double seconds);
+/// "scan<<<8, (16, 16)>>>"
+std::string launch_text(const result::Launch& launch);
 
 }  // namespace warpmark::report

@@ -1,1 +1,1 @@
-warpmark_module(result)
+warpmark_module(result USES trace)

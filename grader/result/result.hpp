@@ -2,8 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
+
+#include "trace/profile.hpp"
 
 /// What marking yields. Reports are made from this alone.
 namespace warpmark::result {
@@ -25,6 +28,10 @@ struct Finding {
   std::string run;
   /// In a note that costs nothing because it follows from a finding: that finding's code.
   std::string follows_from;
+  /// A second place: the other access of a race, or where the other threads of a barrier went.
+  std::string other_file;
+  int other_line = 0;
+  std::string other_source;
 };
 
 enum class Status { Passed, Failed, Review, NotRun };
@@ -124,21 +131,30 @@ struct Launch {
   std::string kernel;
   std::array<uint32_t, 3> grid{};
   std::array<uint32_t, 3> block{};
-  double seconds = 0;
-  uint64_t global_load_sectors = 0;
-  uint64_t global_store_sectors = 0;
-  uint64_t shared_bank_conflicts = 0;
-  bool operator==(const Launch&) const = default;
+  /// Index into RunResult::profiles.
+  size_t profile = 0;
+};
+
+/// A machine's peaks, in bytes and floating-point operations a second.
+struct Roof {
+  double bandwidth = 0;
+  double single_flops = 0;
+  double double_flops = 0;
 };
 
 /// Of one program run outside any assignment.
 struct RunResult {
+  std::string program;
   std::string machine;
+  Roof roof;
   int exit_status = 0;
   std::vector<Finding> findings;
   std::vector<Finding> not_run;
   std::vector<Finding> notes;
   std::vector<Launch> launches;
+  std::vector<trace::Profile> profiles;
+  /// The text of each line in the profiles.
+  std::map<trace::SourceLine, std::string> sources;
 
   Status status() const;
 };

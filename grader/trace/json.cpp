@@ -8,22 +8,32 @@ namespace warpmark::trace {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stack, addresses, lines)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Allocation, address, bytes, kind)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Allocation, address, bytes, kind, outlived)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kind, stack, issued, returned, start, end, error, refusal,
-                                   target, source, bytes, launch)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, where, detail, count, fatal)
+                                   target, source, bytes, launch, profile, unwritten_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, where, detail, count, fatal, other, reach)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect::Run, begin, end, power, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect, type, element_bytes, source, target, runs, scattered)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, store, grid, block, shape, reads, writes,
-                                   seconds, global_load_sectors, global_store_sectors,
-                                   shared_bank_conflicts, faults, replay_skipped, effect)
+                                   faults, replay_skipped, effect)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, requests, sectors, ideal_sectors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, instructions, thread_instructions, branches,
+                                   divergent_branches, loads, stores, atomics, shared_requests,
+                                   bank_conflicts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpAccess, shared, stores, bytes, offsets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineProfile, where, counters, example)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Occupancy, possible, reached, limit, registers, shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, seconds, bound, bound_seconds, occupancy, counters,
+                                   l2_bytes, dram_bytes, cold_bytes, single_flops, double_flops,
+                                   lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, signal, stack, address, on_device_memory)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, launches, crash,
-                                   reused_launches, unsupported, endless, out_of_host_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, launches, profiles,
+                                   crash, reused_launches, unsupported, endless, out_of_host_memory,
+                                   races_incomplete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
-                                   launch_budget, run_budget, fast, expected_bytes, adds_host_time,
-                                   reuses_launches, replay_factor, seed)
+                                   launch_budget, run_budget, block_budget, fast, expected_bytes,
+                                   adds_host_time, reuses_launches, replay_factor, seed)
 
 namespace {
 

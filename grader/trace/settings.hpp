@@ -25,7 +25,9 @@ struct Settings {
   /// Warp instructions that one launch, and the whole run, may take.
   uint64_t launch_budget = 0;
   uint64_t run_budget = 0;
-  /// Spreads blocks over all cores.
+  /// The same without any block coming to its end.
+  uint64_t block_budget = UINT64_MAX;
+  /// Leaves out the race and initialisation analyses, and spreads blocks over all cores.
   bool fast = false;
   /// The size of an allocation that the program is expected to make; a hint for speed only.
   uint64_t expected_bytes = 0;

@@ -6,14 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "trace/profile.hpp"
+
 /// The record of one run. Times are seconds since the program's start.
 namespace warpmark::trace {
-
-struct SourceLine {
-  std::string file;  // relative to the submission; empty if unknown
-  int line = 0;
-  bool operator==(const SourceLine&) const = default;
-};
 
 using Dim3 = std::array<uint32_t, 3>;
 inline uint64_t volume(const Dim3& d) { return uint64_t{d[0]} * d[1] * d[2]; }
@@ -30,6 +26,8 @@ struct Allocation {
   uint64_t address = 0;
   uint64_t bytes = 0;
   MemoryKind kind = MemoryKind::Device;
+  /// Nothing had freed it when the program ended.
+  bool outlived = false;
   bool holds(uint64_t at) const { return at >= address && at - address < bytes; }
 };
 
@@ -67,8 +65,11 @@ struct Call {
   uint64_t source = 0;
   /// For ReadClock, the clock's resolution in nanoseconds.
   uint64_t bytes = 0;
-  /// For a launch: its index in Trace::launches.
+  /// For a launch: its index in Trace::launches, and if it ran, in Trace::profiles.
   int launch = -1;
+  int profile = -1;
+  /// For a download: how many of its bytes nothing had written.
+  uint64_t unwritten_bytes = 0;
 };
 
 /// Something that a kernel did wrong, once for each instruction that did it.
@@ -81,8 +82,18 @@ struct Fault {
     Assertion,
     StackOverflow,
     Deadlock,
-    OverBudget
+    OverBudget,
+    Endless,
+    DataRace,
+    /// Volatile accesses that are right only while a warp's threads run in step.
+    LockStep,
+    UninitializedRead,
+    BarrierDivergence,
+    InvalidFree
   };
+  /// How far apart the threads of a race are.
+  enum Reach { Warp, Block, Grid };
+
   Kind kind = OutOfBounds;
   SourceLine where;
   /// The first occurrence, in words.
@@ -90,6 +101,9 @@ struct Fault {
   uint64_t count = 0;
   /// Whether it ended the kernel and left the device in error.
   bool fatal = false;
+  /// The other access of a race, or where the other threads of a barrier went.
+  SourceLine other;
+  Reach reach = Warp;
 };
 
 enum class ElementType { None, Double, Float, Int32, Int64 };
@@ -133,11 +147,6 @@ struct Launch {
   /// Indices into Trace::allocations.
   std::vector<int> reads;
   std::vector<int> writes;
-  /// What the launch adds to a queue of launches.
-  double seconds = 0;
-  uint64_t global_load_sectors = 0;
-  uint64_t global_store_sectors = 0;
-  uint64_t shared_bank_conflicts = 0;
   std::vector<Fault> faults;
   /// A replay was asked for and left out, as there were too many different launches.
   bool replay_skipped = false;
@@ -157,6 +166,7 @@ struct Trace {
   std::vector<Stack> stacks;
   std::vector<Allocation> allocations;
   std::vector<Launch> launches;
+  std::vector<Profile> profiles;
   Crash crash;
   /// Launches that took the time of an identical earlier one and computed nothing.
   uint64_t reused_launches = 0;
@@ -164,6 +174,8 @@ struct Trace {
   std::string unsupported;
   std::string endless;
   bool out_of_host_memory = false;
+  /// The race analysis had to forget accesses, to stay within its memory.
+  bool races_incomplete = false;
 
   /// The index of the allocation that holds the address, or -1.
   int allocation_at(uint64_t address) const;

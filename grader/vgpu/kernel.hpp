@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "ptx/module.hpp"
 #include "trace/trace.hpp"
 #include "vgpu/lanes.hpp"
@@ -41,23 +42,99 @@ struct Op {
   Control control = Control::None;
   ptx::Space space = ptx::Space::Generic;
   AccessKind access = AccessKind::Load;
-  /// What one lane moves.
+  /// What one lane moves, and in how many registers.
   uint8_t bytes = 0;
+  uint8_t elements = 1;
   bool narrow_address = false;
+  /// It reads what another thread may be about to change, so its thread may be waiting.
+  bool polls = false;
+  /// A branch that has an entry in Kernel::bypasses.
+  bool may_bypass_barrier = false;
 };
 
 /// The slot of a Collective that names the lanes it waits for.
 inline constexpr size_t kMembersSlot = 5;
 
+/// The immediate of a Barrier that all threads must reach at the same place.
+inline constexpr int64_t kAlignedBarrier = 1;
+
 /// The unit that an operation keeps busy. Free ones exist in PTX only, or only here.
-enum class Unit : uint8_t { Free, Integer, Single, Double, Special, Memory };
+enum class Unit : uint8_t { Free, Integer, Single, Double, Special, Memory, Shuffle, Control };
+
+/// How an access declares that other threads use the same memory.
+enum class Sharing : uint8_t { Plain, Volatile, Atomic };
+
+/// What the analyses need to tell an idiom from a mistake.
+struct AccessNotes {
+  enum Update : uint8_t { Other, CompareAndSwap, Monotone };
+
+  Sharing sharing = Sharing::Plain;
+  Update update = Other;
+  /// One bit for each element whose old value matters.
+  uint8_t used_elements = 0;
+  /// What it reads leads to a comparison.
+  bool decides = false;
+  /// What it reads is only stored elsewhere.
+  bool only_copies = false;
+  /// It is part of CUB, Thrust or cooperative groups.
+  bool in_library = false;
+};
+
+/// What one execution of an operation by a warp costs on hardware.
+struct Cost {
+  Unit unit = Unit::Free;
+  /// Machine instructions, in all and on that unit.
+  float instructions = 0;
+  float on_unit = 0;
+  /// What it adds to the time of a warp that runs alone: cycles, and trips to global memory.
+  float cycles = 0;
+  float round_trips = 0;
+  /// Floating-point operations of one lane.
+  float flops = 0;
+  /// The share of a shared-memory request that is left when neighbouring loads are merged.
+  float shared_share = 1;
+  /// An atomic whose lanes are combined within the warp when they have one address.
+  bool combines_lanes = false;
+};
 
 /// What the interpreter does not need to know about an operation.
 struct OpNotes {
   trace::SourceLine where;
+  /// Equal for the copies that the compiler makes of one place in the source.
+  size_t site = 0;
+
   Unit unit = Unit::Free;
-  /// It is the first to need a value from the loads before it: one round trip to memory.
-  bool waits_for_memory = false;
+  Cost cost;
+  AccessNotes access;
+};
+
+/// Each shared or local array gets addresses far from any other's, so that an overrun into its
+/// neighbour shows: its real offset plus a tag.
+struct OnChipArray {
+  static constexpr unsigned kTagShift = 22;
+  static constexpr size_t kMost = (size_t{1} << (32 - kTagShift)) - 2;
+
+  static constexpr uint64_t tag(size_t index) { return uint64_t{index + 1} << kTagShift; }
+  /// Beyond any array for an address without a tag.
+  static constexpr size_t index_at(uint64_t address) {
+    return ((address + (uint64_t{1} << (kTagShift - 1))) >> kTagShift) - 1;
+  }
+
+  std::string name;
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+  /// For a local array, the address of the function in whose frame it lies.
+  uint64_t function = 0;
+};
+
+/// The shared array whose size each launch gives.
+inline constexpr size_t kDynamicArray = 0;
+
+/// A way from a branch that leaves out barriers, and then joins the way that has them.
+struct Bypass {
+  bool when_taken = false;
+  /// Barriers, and calls that may lead to one.
+  std::vector<uint32_t> barriers;
 };
 
 struct FrameSpan {
@@ -109,6 +186,9 @@ struct Kernel {
   std::vector<CallSite> call_sites;
   std::vector<Constant> constants;
   std::vector<Special> specials;
+  std::vector<OnChipArray> shared_arrays;
+  std::vector<OnChipArray> local_arrays;
+  std::map<uint32_t, Bypass> bypasses;
   Slot frame_pointer = 0;
   uint32_t register_bytes = kFirstFreeSlot;
   uint32_t static_shared_bytes = 0;
@@ -118,6 +198,7 @@ struct Kernel {
   /// It has atomics, fences or volatile accesses, so its threads may wait for each other.
   bool threads_communicate = false;
   bool blocks_communicate = false;
+  bool has_fences = false;
 };
 
 }  // namespace warpmark::vgpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -35,6 +36,13 @@ constexpr Mask first_lanes(unsigned count) {
   return count >= kLanes ? kAllLanes : lane_bit(count) - 1;
 }
 constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }
+
+/// A table, because the oldest vector units cannot shift each lane by its own amount.
+inline constexpr auto kLaneBits = [] {
+  std::array<Mask, kLanes> bits{};
+  for (unsigned lane = 0; lane < kLanes; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
 
 /// `for (unsigned lane : LanesOf{mask})`
 struct LanesOf {

@@ -14,6 +14,9 @@ namespace {
 
 constexpr uint64_t kLeastGap = uint64_t{16} << 20;
 
+/// What hardware's heap spends on each allocation.
+constexpr uint64_t kHeapOverhead = 80;
+
 bool is_host_visible(trace::MemoryKind kind) {
   return kind == trace::MemoryKind::Pinned || kind == trace::MemoryKind::Managed;
 }
@@ -38,6 +41,16 @@ const Region* Memory::allocate(trace::MemoryKind kind, uint64_t bytes) {
   return &recreate({address, bytes, kind}, static_cast<int>(regions_.size()));
 }
 
+const Region* Memory::allocate_on_heap(uint64_t bytes) {
+  if (bytes == 0 || bytes > heap_limit || heap_bytes_ + bytes + kHeapOverhead > heap_limit)
+    return nullptr;
+  const Region* region = allocate(trace::MemoryKind::Device, bytes);
+  if (!region) return nullptr;
+  heap_bytes_ += bytes + kHeapOverhead;
+  regions_.at(region->address).on_heap = true;
+  return region;
+}
+
 const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
   Region region{allocation, index};
   if (is_shared(region)) {
@@ -51,7 +64,9 @@ const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
   } else {
     region.data = take_pages(region.bytes);
   }
-  if (region.kind != trace::MemoryKind::Pinned) used_bytes_ += region.bytes;
+  if (tracks_definedness_ && region.kind == trace::MemoryKind::Device)
+    region.defined = std::make_shared<DefinedBytes>(region.bytes);
+  (region.kind == trace::MemoryKind::Pinned ? pinned_bytes_ : used_bytes_) += region.bytes;
   return regions_[region.address] = region;
 }
 
@@ -59,7 +74,9 @@ void Memory::release(uint64_t address) {
   Region& region = regions_.at(address);
   if (!region.data) return;
   std::byte* const data = std::exchange(region.data, nullptr);
-  if (region.kind != trace::MemoryKind::Pinned) used_bytes_ -= region.bytes;
+  (region.kind == trace::MemoryKind::Pinned ? pinned_bytes_ : used_bytes_) -= region.bytes;
+  if (region.on_heap) heap_bytes_ -= region.bytes + kHeapOverhead;
+  region.defined = nullptr;
   if (!is_shared(region)) {
     return_pages(data, region.bytes);
   } else {

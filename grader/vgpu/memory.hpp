@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <map>
 
+#include <memory>
 #include "trace/trace.hpp"
+#include "vgpu/defined_bytes.hpp"
 #include "vgpu/pages.hpp"
 
 namespace warpmark::vgpu {
@@ -13,6 +15,10 @@ struct Region : trace::Allocation {
   int index = 0;
   /// Null once it is freed.
   std::byte* data = nullptr;
+  /// Null where that is not tracked, as in memory that the host writes directly.
+  std::shared_ptr<DefinedBytes> defined;
+  /// A kernel allocated it, with malloc or new.
+  bool on_heap = false;
 
   bool covers(uint64_t at, uint64_t count) const {
     return at - address <= bytes && count <= bytes - (at - address);
@@ -25,13 +31,16 @@ struct Region : trace::Allocation {
 class Memory {
  public:
   /// Pinned and managed memory live in `shared_file`; without one, they are private too.
-  explicit Memory(int shared_file = -1) : shared_file_(shared_file) {}
+  explicit Memory(int shared_file = -1, bool tracks_definedness = false)
+      : shared_file_(shared_file), tracks_definedness_(tracks_definedness) {}
   ~Memory();
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 
   /// Zero-filled. Null when the address space is used up.
   const Region* allocate(trace::MemoryKind kind, uint64_t bytes);
+  /// For a kernel's malloc. Null when the heap is full.
+  const Region* allocate_on_heap(uint64_t bytes);
   /// Makes an allocation of another Memory again, at the same address.
   const Region& recreate(const trace::Allocation& allocation, int index);
   void release(uint64_t address);
@@ -43,15 +52,22 @@ class Memory {
   const std::map<uint64_t, Region>& regions() const { return regions_; }
   /// Live bytes on the device.
   uint64_t used_bytes() const { return used_bytes_; }
+  /// With pinned memory.
+  uint64_t addressable_bytes() const { return used_bytes_ + pinned_bytes_; }
+
+  uint64_t heap_limit = uint64_t{8} << 20;
 
  private:
   bool is_shared(const Region& region) const;
 
   int shared_file_;
+  bool tracks_definedness_;
   std::map<uint64_t, Region> regions_;
   uint64_t device_span_ = 0;
   uint64_t shared_span_ = 0;
   uint64_t used_bytes_ = 0;
+  uint64_t pinned_bytes_ = 0;
+  uint64_t heap_bytes_ = 0;
 };
 
 }  // namespace warpmark::vgpu

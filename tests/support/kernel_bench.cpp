@@ -32,13 +32,13 @@ vgpu::Execution KernelBench::run(uint32_t blocks, uint32_t threads, uint64_t cou
            0,
            std::string(reinterpret_cast<const char*>(parameters.data()), sizeof parameters)};
   grid_.resident_blocks = 64;
-  return vgpu::execute(grid_, memory_, budget, cores);
+  return vgpu::execute(grid_, memory_, {budget, budget}, cores);
 }
 
 double KernelBench::seconds_on(const vgpu::Gpu& gpu, const vgpu::Execution& execution) {
   grid_.resident_blocks =
       gpu.facts.sms * gpu.blocks_per_sm(grid_.threads[0], kernel_.static_shared_bytes);
-  return std::max(vgpu::launch_seconds(gpu, grid_, execution), gpu.launch_call);
+  return std::max(vgpu::estimate_launch(gpu, {grid_, execution}).seconds, gpu.launch_call);
 }
 
 std::string doubling_loop() {

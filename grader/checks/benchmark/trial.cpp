@@ -60,6 +60,8 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
     const spec::Deduction* deduction = program.deduction(observation.code);
     result::Finding finding{observation.code,       observation.message,  observation.where.file,
                             observation.where.line, observation.expected, observation.observed};
+    finding.other_file = observation.other.file;
+    finding.other_line = observation.other.line;
     finding.run = run_command + " " + join(observation.trial->command_line, " ");
     const auto cause = std::ranges::find_if(
         observation.follows_from, [&](const std::string& code) { return charged.contains(code); });

@@ -44,6 +44,7 @@ struct Observation {
   std::vector<std::string> follows_from;
   /// For deductions that are charged for each occurrence.
   int count = 1;
+  trace::SourceLine other;
 };
 
 /// The faults after which a program's own check fails, so that it may give up.

@@ -11,13 +11,18 @@ namespace {
 
 using trace::Fault;
 
+/// Any other incident is a note, unless `safe-kernels` puts a price on it.
+const std::vector<std::string> kCodes{"crashed", "no-kernel", "out-of-bounds", "timeout"};
+
 void observe_incident(const Trial& trial, const Reading& reading, const Incident& incident,
                       std::vector<Observation>& observations) {
   Observation observation{&trial, incident.code, incident.message, incident.where};
   const bool kernel_crashed = incident.fault && (incident.fault->kind == Fault::WildAddress ||
                                                  incident.fault->kind == Fault::Misaligned);
   if (kernel_crashed) observation.code = "crashed";
-  if (incident.code == "invalid-free") observation.kind = Observation::Advice;
+  if (incident.fault && incident.fault->kind == Fault::Deadlock) observation.code = "timeout";
+  observation.other = incident.other();
+  if (std::ranges::count(kCodes, observation.code) == 0) observation.kind = Observation::Advice;
   const bool failed_own_check = incident.fault ? incident.fault->kind == Fault::Assertion
                                                : incident.code == "crashed" && reading.gave_up();
   // A check that prints each wrong element can fill the output.
@@ -101,6 +106,6 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
 
 }  // namespace
 
-ProgramCheck clean_run() { return {{"crashed", "no-kernel", "out-of-bounds", "timeout"}, judge}; }
+ProgramCheck clean_run() { return {kCodes, judge}; }
 
 }  // namespace warpmark::checks

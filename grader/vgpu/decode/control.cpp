@@ -31,13 +31,6 @@ const Operand* callee_of(const std::vector<Operand>& operands) {
   return found == operands.end() ? nullptr : &*found;
 }
 
-void decode_branch(Decoding& in) {
-  in.opcode.take("uni");
-  in.opcode.expect_nothing_left();
-  if (in.operand(0).kind != Operand::Label) in.opcode.refuse();
-  in.out.append(Control::Branch).immediate = static_cast<int64_t>(in.operand(0).value);
-}
-
 void decode_call(Decoding& in) {
   in.opcode.take("uni");
   in.opcode.expect_nothing_left();
@@ -53,6 +46,7 @@ void decode_call(Decoding& in) {
     const Handler builtin = find_builtin(callee->name, site.arguments.size());
     if (!builtin) throw ptx::Unsupported("the device function " + printable(callee->name, 80));
     in.out.append(Control::None).run = builtin;
+    in.out.kernel().blocks_communicate |= changes_allocations(builtin);
   } else {
     const Slot address = in.out.source(*callee, kLong);
     in.out.append(Control::Call).slots[0] = address;
@@ -69,7 +63,7 @@ void decode_return(Decoding& in) {
 
 void decode_barrier(Decoding& in) {
   in.opcode.take("cta");
-  in.opcode.take("aligned");
+  const bool aligned = in.opcode.take("aligned") || in.opcode.mnemonic == "bar";
   const bool within_warp = in.opcode.take("warp");
   const std::string kind = in.opcode.take_one_of({"sync", "arrive", "red"});
   const std::string reduction = in.opcode.take_one_of({"popc", "and", "or"});
@@ -83,6 +77,7 @@ void decode_barrier(Decoding& in) {
   const Slot vote = kind == "red" ? in.source(in.operands.size() - 1, kFlag) : kTrueSlot;
   in.out.append(kind == "arrive" ? Control::Arrive : Control::Barrier).slots = {number, count,
                                                                                 vote};
+  if (aligned) in.out.kernel().ops.back().immediate = kAlignedBarrier;
   if (kind != "red") return;
   const bool counts = reduction == "popc";
   in.out.append("_barrier." + reduction + (counts ? ".u32" : ".pred"),

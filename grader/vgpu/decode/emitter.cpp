@@ -1,10 +1,14 @@
 #include "vgpu/decode/emitter.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "ptx/lexer.hpp"
+#include "support/random.hpp"
 #include "support/text.hpp"
+#include "vgpu/decode/names.hpp"
 #include "vgpu/decode/special_registers.hpp"
 
 namespace warpmark::vgpu {
@@ -36,6 +40,7 @@ uint32_t place(const ptx::Variable& variable, uint32_t& used, uint64_t most) {
 Emitter::Emitter(const Image& image, Kernel& kernel)
     : image_(image), kernel_(kernel), carry_(allocate(0)), dynamic_shared_(allocate(8)) {
   kernel_.frame_pointer = allocate(8);
+  kernel_.shared_arrays.push_back({"the dynamic shared memory"});
 }
 
 Slot Emitter::allocate(unsigned width) {
@@ -47,13 +52,18 @@ Slot Emitter::allocate(unsigned width) {
   return slot;
 }
 
-DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol) {
+DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol,
+                                       const std::vector<RegisterUse>& uses) {
+  uses_ = &uses;
   symbol_ = &symbol;
   const ptx::Function& function = *symbol.function;
-  registers_.clear();
-  for (const ptx::Type type : function.registers)
-    registers_.push_back({allocate(width_of(type)), width_of(type)});
-
+  std::vector<Register> homes;
+  registers_.assign(uses.size(), {});
+  for (size_t i = 0; i < uses.size(); ++i) {
+    const unsigned width = width_of(function.registers[i]);
+    if (uses[i].home == i) registers_[i] = homes.emplace_back(Register{allocate(width), width});
+  }
+  for (size_t i = 0; i < uses.size(); ++i) registers_[i] = registers_[uses[i].home];
   frame_.assign(function.variables.size(), {});
   frame_bytes_ = 0;
   for (size_t i = 0; i < function.variables.size(); ++i) {
@@ -71,7 +81,7 @@ DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol) {
   DeviceFunction decoded{symbol.address, static_cast<uint32_t>(kernel_.ops.size()), frame_bytes_};
   for (const size_t index : function.parameters) decoded.parameters.push_back(frame_[index]);
   for (const size_t index : function.results) decoded.results.push_back(frame_[index]);
-  decoded.registers = registers_;
+  decoded.registers = homes;
   return decoded;
 }
 
@@ -80,7 +90,13 @@ void Emitter::begin_instruction(const ptx::Instruction& instruction) {
   temporaries_used_ = 0;
   prototype_ = {};
   if (const auto line = image_.locate(*symbol_->module, instruction.location); line.line > 0)
-    where_ = line;
+    notes_.where = line;
+  const std::vector<ptx::Location>& locations = symbol_->module->locations;
+
+  notes_.site = 0;
+  for (int at = instruction.location; at >= 0; at = locations[at].caller)
+    notes_.site =
+        scramble(notes_.site ^ (size_t(locations[at].file) << 32 | uint32_t(locations[at].line)));
   if (!instruction.guard) return;
   Operand guard = *instruction.guard;
   const bool negated = std::exchange(guard.negated, false);
@@ -93,11 +109,10 @@ void Emitter::end_instruction() {
 }
 
 void Emitter::finish() {
-  if (std::ranges::any_of(shared_offsets_,
-                          [](const auto& entry) { return entry.first->bytes == 0; })) {
-    kernel_.static_shared_bytes = static_cast<uint32_t>(round_up(kernel_.static_shared_bytes, 16));
-  }
-  kernel_.constants.push_back({{dynamic_shared_, 8}, kernel_.static_shared_bytes});
+  uint32_t& bytes = kernel_.static_shared_bytes;
+  if (has_dynamic_shared_) bytes = static_cast<uint32_t>(round_up(bytes, 16));
+  kernel_.shared_arrays[kDynamicArray].offset = bytes;
+  kernel_.constants.push_back({{dynamic_shared_, 8}, OnChipArray::tag(kDynamicArray) + bytes});
 }
 
 Slot Emitter::constant(uint64_t bits, ptx::Type type) {
@@ -162,6 +177,11 @@ Slot Emitter::named(const std::string& name) {
         name == "%globaltimer" ? kNanosecondsPerOperation : kCyclesPerOperation;
     return slot;
   }
+  if (name == "%reserved_smem_offset_1") {
+    // Cooperative groups keep the barriers of tiles wider than a warp here.
+    static const ptx::Variable reserved{"reserved", Space::Shared, 512, 16};
+    return shared_address(reserved);
+  }
   if (const VariableSymbol* symbol = image_.variable(name, symbol_->module)) {
     return symbol->variable->space == Space::Shared ? shared_address(*symbol->variable)
                                                     : constant(symbol->address, kLong);
@@ -173,9 +193,19 @@ Slot Emitter::named(const std::string& name) {
 }
 
 Slot Emitter::shared_address(const ptx::Variable& variable) {
-  const auto [entry, is_new] = shared_offsets_.try_emplace(&variable);
+  has_dynamic_shared_ |= variable.bytes == 0;
   if (variable.bytes == 0) return dynamic_shared_;
-  if (is_new) entry->second = place(variable, kernel_.static_shared_bytes, kMostFrameBytes);
+  const auto [entry, is_new] = shared_addresses_.try_emplace(&variable);
+  std::vector<OnChipArray>& arrays = kernel_.shared_arrays;
+  if (is_new) {
+    if (arrays.size() == OnChipArray::kMost)
+      throw ptx::Unsupported("a kernel with so many shared variables");
+    const uint32_t offset = place(variable, kernel_.static_shared_bytes, kMostFrameBytes);
+    entry->second = OnChipArray::tag(arrays.size()) + offset;
+    arrays.push_back(
+        {fmt::format("the shared array `{}`", printable(plain_name(variable.name), 80)), offset,
+         static_cast<uint32_t>(variable.bytes)});
+  }
   return constant(entry->second, kLong);
 }
 
@@ -198,7 +228,7 @@ const Row& Emitter::row(const std::string& key) const {
 }
 
 Op& Emitter::append(Control control) {
-  kernel_.notes.push_back({where_, Unit::Integer});
+  kernel_.notes.push_back(notes_);
   Op& op = kernel_.ops.emplace_back(prototype_);
   op.index = static_cast<uint32_t>(kernel_.ops.size() - 1);
   op.control = control;
@@ -256,6 +286,23 @@ FrameSpan Emitter::frame_span(const Operand& operand) const {
 
 unsigned Emitter::register_bytes(const Operand& operand) const {
   return operand.kind == Operand::Register ? symbol_->function->registers[operand.value].bytes : 0;
+}
+
+RegisterUse Emitter::use_of(const Operand& operand) const {
+  return operand.kind == Operand::Register ? (*uses_)[operand.value] : RegisterUse{};
+}
+
+bool Emitter::is_in_library() const {
+  const ptx::Module& module = *symbol_->module;
+  for (int at = instruction_->location; at >= 0; at = module.locations[at].caller) {
+    const auto file = module.files.find(module.locations[at].file);
+    if (file == module.files.end()) continue;
+    if (file->second.starts_with(image_.source_root())) return false;
+    for (const char* library : {"/cub/", "/thrust/", "/cooperative_groups"}) {
+      if (contains(file->second, library)) return true;
+    }
+  }
+  return false;
 }
 
 void Emitter::refuse() const { Opcode(instruction_->opcode).refuse(); }

@@ -6,6 +6,7 @@
 
 #include "vgpu/decode/image.hpp"
 #include "vgpu/decode/opcode.hpp"
+#include "vgpu/decode/registers.hpp"
 #include "vgpu/kernel.hpp"
 #include "vgpu/rows/table.hpp"
 
@@ -20,7 +21,8 @@ class Emitter {
  public:
   Emitter(const Image& image, Kernel& kernel);
 
-  DeviceFunction begin_function(const FunctionSymbol& symbol);
+  /// `uses` must last until the function is decoded.
+  DeviceFunction begin_function(const FunctionSymbol& symbol, const std::vector<RegisterUse>& uses);
   void begin_instruction(const ptx::Instruction& instruction);
   void end_instruction();
   void finish();
@@ -52,6 +54,8 @@ class Emitter {
   const FunctionSymbol& symbol() const { return *symbol_; }
   uint32_t frame_bytes() const { return frame_bytes_; }
   unsigned register_bytes(const ptx::Operand& operand) const;
+  RegisterUse use_of(const ptx::Operand& operand) const;
+  bool is_in_library() const;
   [[noreturn]] void refuse() const;
 
  private:
@@ -67,17 +71,19 @@ class Emitter {
   Slot dynamic_shared_ = 0;
   std::map<std::pair<uint64_t, unsigned>, Slot> constants_;
   std::map<std::string, Slot> specials_;
-  std::map<const ptx::Variable*, uint32_t> shared_offsets_;
+  std::map<const ptx::Variable*, uint64_t> shared_addresses_;
+  bool has_dynamic_shared_ = false;
   std::vector<Slot> temporaries_;
 
   const FunctionSymbol* symbol_ = nullptr;
+  const std::vector<RegisterUse>* uses_ = nullptr;
   std::vector<Register> registers_;
   std::vector<FrameSpan> frame_;
   uint32_t frame_bytes_ = 0;
 
   const ptx::Instruction* instruction_ = nullptr;
   Op prototype_;
-  trace::SourceLine where_;
+  OpNotes notes_{.unit = Unit::Integer};
   size_t temporaries_used_ = 0;
   std::vector<std::pair<std::string, std::vector<Slot>>> write_backs_;
 };

@@ -38,6 +38,8 @@ class Image {
   /// The innermost line of the submission's own that the location was inlined into.
   trace::SourceLine locate(const ptx::Module& module, int location) const;
 
+  const std::string& source_root() const { return source_root_; }
+
  private:
   template <class Symbol>
   using Table = std::map<std::string, std::map<const ptx::Module*, Symbol>>;

@@ -26,6 +26,16 @@ inline std::vector<ptx::Operand> items_of(const ptx::Operand& operand) {
   return operand.kind == ptx::Operand::List ? operand.items : std::vector{operand};
 }
 
+/// Any instruction but a branch, which belongs to the flow.
+void decode_instruction(Emitter& out, const ptx::Instruction& instruction);
+
+/// The row that loads or stores so many elements.
+std::string transfer_key(AccessKind kind, size_t elements, ptx::Type type);
+/// `access` gives the operation's space, kind and size.
+void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
+                   const ptx::Operand& address, AccessNotes notes);
+void append_fence(Emitter& out, bool within_block);
+
 /// Anything that is one row, with its rounding, flushing and saturation.
 void decode_arithmetic(Decoding& in);
 void decode_carrying(Decoding& in);
@@ -40,8 +50,9 @@ void decode_fence(Decoding& in);
 void decode_address_conversion(Decoding& in);
 void decode_space_test(Decoding& in);
 
-/// The target stays an instruction number until the function is complete.
-void decode_branch(Decoding& in);
+void decode_async_copy(Decoding& in);
+void decode_mbarrier(Decoding& in);
+
 void decode_call(Decoding& in);
 void decode_return(Decoding& in);
 void decode_barrier(Decoding& in);

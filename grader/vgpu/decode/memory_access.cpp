@@ -11,17 +11,43 @@ void note_communication(Kernel& kernel, Space space) {
   if (space != Space::Shared) kernel.blocks_communicate = true;
 }
 
+struct Ordering {
+  Sharing sharing = Sharing::Plain;
+  bool releases = false;
+  bool within_block = false;
+};
+
 /// Takes out ordering, scope and cache hints. The virtual GPU's memory is sequentially consistent,
-/// so ordering only tells it that threads may wait for each other.
-bool take_ordering(Opcode& opcode) {
-  const bool ordered =
-      !opcode.take_one_of({"volatile", "relaxed", "acquire", "release", "acq_rel", "sc"}).empty();
-  opcode.take_one_of({"cta", "gpu", "sys", "gl", "cluster"});
-  opcode.take_one_of({"weak"});
+/// so ordering changes no result: it tells the scheduler and the race analysis what is meant.
+Ordering take_ordering(Opcode& opcode) {
+  Ordering ordering{.releases = !opcode.take_one_of({"release", "acq_rel", "sc"}).empty()};
+  if (ordering.releases || !opcode.take_one_of({"relaxed", "acquire"}).empty())
+    ordering.sharing = Sharing::Atomic;
+  if (opcode.take("volatile")) ordering.sharing = Sharing::Volatile;
+  ordering.within_block = opcode.take_one_of({"cta", "gpu", "sys", "gl", "cluster"}) == "cta";
+  opcode.take_one_of({"weak", "mmio"});
   opcode.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   opcode.take("nc");
   opcode.discard({"L1::", "L2::"});
-  return ordered;
+  return ordering;
+}
+
+void apply(const Ordering& ordering, Emitter& out, Space space) {
+  if (ordering.sharing == Sharing::Plain || space == Space::Local) return;
+  note_communication(out.kernel(), space);
+  if (ordering.releases) append_fence(out, ordering.within_block);
+}
+
+void note_results(const Emitter& out, const ptx::Operand& results, AccessNotes& notes) {
+  unsigned element = 1;
+  notes.only_copies = true;
+  for (const ptx::Operand& item : items_of(results)) {
+    const RegisterUse use = out.use_of(item);
+    if (use.read) notes.used_elements |= static_cast<uint8_t>(element);
+    notes.decides |= use.decides;
+    notes.only_copies &= !use.computed_with;
+    element <<= 1;
+  }
 }
 
 /// Loads and stores move bits; only a narrow load cares for the sign.
@@ -30,27 +56,11 @@ std::string transfer_suffix(Type type) {
          std::to_string(type.bytes * 8);
 }
 
-void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
-                   const ptx::Operand& address) {
-  in.out.address(address, access.space, access);
-  std::vector<Slot> slots{access.slots[0]};
-  slots.insert(slots.end(), data.begin(), data.end());
-  Op& op = in.out.append(key, slots);
-  op.immediate = access.immediate;
-  op.space = access.space;
-  op.access = access.access;
-  op.bytes = access.bytes;
-  op.narrow_address = access.narrow_address;
-  if (op.space == Space::Param ||
-      (op.space == Space::Local && address.items[0].kind == ptx::Operand::Variable)) {
-    in.out.kernel().notes.back().unit = Unit::Free;
-  }
-}
-
 void decode_transfer(Decoding& in, AccessKind kind, const ptx::Operand& address,
                      const ptx::Operand& data) {
   const Space space = in.opcode.take_space();
-  if (take_ordering(in.opcode)) note_communication(in.out.kernel(), space);
+  const Ordering ordering = take_ordering(in.opcode);
+  apply(ordering, in.out, space);
   in.opcode.take_one_of({"v2", "v4"});
   in.opcode.expect_nothing_left();
   const Type type = in.opcode.type(0);
@@ -70,12 +80,14 @@ void decode_transfer(Decoding& in, AccessKind kind, const ptx::Operand& address,
     }
     return;
   }
-  const std::string key =
-      (loads ? "_load.v" : "_store.v") + std::to_string(slots.size()) + transfer_suffix(type);
-  append_access(
-      in, key, slots,
-      {.space = space, .access = kind, .bytes = static_cast<uint8_t>(slots.size() * type.bytes)},
-      address);
+  AccessNotes notes{ordering.sharing};
+  if (loads) note_results(in.out, data, notes);
+  append_access(in, transfer_key(kind, slots.size(), type), slots,
+                {.space = space,
+                 .access = kind,
+                 .bytes = static_cast<uint8_t>(slots.size() * type.bytes),
+                 .elements = static_cast<uint8_t>(slots.size())},
+                address, notes);
 }
 
 uint64_t window_of(Space space) {
@@ -89,6 +101,39 @@ uint64_t window_of(Space space) {
 
 }  // namespace
 
+std::string transfer_key(AccessKind kind, size_t elements, Type type) {
+  return (kind == AccessKind::Load ? "_load.v" : "_store.v") + std::to_string(elements) +
+         transfer_suffix(type);
+}
+
+void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
+                   const ptx::Operand& address, AccessNotes notes) {
+  in.out.address(address, access.space, access);
+  std::vector<Slot> slots{access.slots[0]};
+  slots.insert(slots.end(), data.begin(), data.end());
+  Op& op = in.out.append(key, slots);
+  op.immediate = access.immediate;
+  op.space = access.space;
+  op.access = access.access;
+  op.bytes = access.bytes;
+  op.elements = access.elements;
+  op.narrow_address = access.narrow_address;
+  op.polls = notes.sharing != Sharing::Plain && notes.decides;
+  OpNotes& added = in.out.kernel().notes.back();
+  notes.in_library = in.out.is_in_library();
+  added.access = notes;
+  if (op.space == Space::Param ||
+      (op.space == Space::Local && address.items[0].kind == ptx::Operand::Variable)) {
+    added.unit = Unit::Free;
+  }
+}
+
+void append_fence(Emitter& out, bool within_block) {
+  note_communication(out.kernel(), within_block ? Space::Shared : Space::Global);
+  out.kernel().has_fences = true;
+  out.append("_fence", {}).immediate = within_block ? 1 : 0;
+}
+
 void decode_load(Decoding& in) {
   decode_transfer(in, AccessKind::Load, in.operand(1), in.operand(0));
 }
@@ -100,24 +145,41 @@ void decode_store(Decoding& in) {
 void decode_atomic(Decoding& in) {
   const size_t address = in.opcode.mnemonic == "red" ? 0 : 1;
   const Space space = in.opcode.take_space();
-  take_ordering(in.opcode);
-  note_communication(in.out.kernel(), space);
-  const bool compares = Opcode(in.opcode).take("cas");
+  Ordering ordering = take_ordering(in.opcode);
+  AccessNotes notes{ordering.sharing = Sharing::Atomic};
+  apply(ordering, in.out, space);
+  if (address > 0) note_results(in.out, in.operand(0), notes);
+  notes.only_copies = false;
+  const std::string update =
+      Opcode(in.opcode).take_one_of({"cas", "exch", "min", "max", "and", "or"});
+  const bool compares = update == "cas";
+  if (update != "exch") notes.used_elements = 1;
+  if (update != "exch" && !update.empty())
+    notes.update = compares ? AccessNotes::CompareAndSwap : AccessNotes::Monotone;
   in.opcode.mnemonic = "atom";
+  in.opcode.take_one_of({"v2", "v4"});
   const std::string key = in.opcode.key();
   const Type type = in.out.row(key).operands.at(0);
-  const std::vector<Slot> slots{address == 0 ? in.out.temporary() : in.destination(0, type),
-                                in.source(address + 1, type),
-                                in.source(address + (compares ? 2 : 1), type)};
-  append_access(in, key, slots, {.space = space, .access = AccessKind::Atomic, .bytes = type.bytes},
-                in.operand(address));
+  const std::vector<ptx::Operand> values = items_of(in.operand(address + 1));
+  const std::vector<ptx::Operand> results =
+      address > 0 ? items_of(in.operand(0)) : std::vector<ptx::Operand>(values.size());
+  if (results.size() != values.size()) in.opcode.refuse();
+  // Each element of a vector is atomic by itself.
+  ptx::Operand place = in.operand(address);
+  for (size_t i = 0; i < values.size(); ++i, place.offset += type.bytes) {
+    const Slot value = in.out.source(values[i], type);
+    append_access(in, key,
+                  {in.out.destination(results[i], type), value,
+                   compares ? in.source(address + 2, type) : value},
+                  {.space = space, .access = AccessKind::Atomic, .bytes = type.bytes}, place,
+                  notes);
+  }
 }
 
 void decode_fence(Decoding& in) {
-  const bool within_block = in.opcode.take("cta");
-  take_ordering(in.opcode);
+  const Ordering ordering = take_ordering(in.opcode);
   in.opcode.expect_nothing_left();
-  note_communication(in.out.kernel(), within_block ? Space::Shared : Space::Global);
+  append_fence(in.out, ordering.within_block);
 }
 
 void decode_address_conversion(Decoding& in) {

@@ -47,13 +47,6 @@ constexpr std::string_view suffix(bool as_bits = false) {
                              : Names{".u8", ".u16", ".u32", ".u64"}[size];
 }
 
-/// A table, because the oldest vector units cannot shift each lane by its own amount.
-inline constexpr auto kLaneBits = [] {
-  std::array<Mask, kLanes> bits{};
-  for (unsigned lane = 0; lane < kLanes; ++lane) bits[lane] = lane_bit(lane);
-  return bits;
-}();
-
 template <class T>
 struct Argument {
   const Stored<T>* values;

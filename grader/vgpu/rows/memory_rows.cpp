@@ -16,28 +16,44 @@ T read_bytes(const std::byte* bytes) {
   return value;
 }
 
+/// Calls `visit(lane, bytes)` for each active lane, in order.
+template <uint64_t kBytes, class Visit>
+void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
+  if (op.polls) warp.turn_end -= std::min(warp.turn_end, kPollCost);
+  const Request request = resolve_together(warp, op, active);
+  std::byte* const data = request.data;
+  if (!data) {
+    LanePointers pointers;
+    resolve(warp, op, active, pointers);
+    for (const unsigned lane : LanesOf{active}) visit(lane, pointers[lane]);
+    return;
+  }
+  const Pattern& pattern = *request.pattern;
+  if (op.access == AccessKind::Atomic)
+    warp.worker->counts[op.index].collisions += pattern.collisions;
+  if (active != kAllLanes || op.access == AccessKind::Atomic) {
+    for (const unsigned lane : LanesOf{active}) visit(lane, data + pattern.deltas[lane]);
+  } else if (pattern.consecutive) {
+    WARPMARK_INDEPENDENT_LANES
+    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data + lane * kBytes);
+  } else if (pattern.distinct == 1 && op.access == AccessKind::Load) {
+    WARPMARK_INDEPENDENT_LANES
+    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data);
+  } else {
+    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data + pattern.deltas[lane]);
+  }
+}
+
 /// Calls `move(register, bytes)` for each element of each active lane.
 template <class T, unsigned kCount, class Move>
 void transfer(Warp& warp, const Op& op, Mask active, Move move) {
-  if (std::byte* const data = resolve_consecutive<sizeof(T) * kCount>(warp, op, active)) {
-    const auto move_lanes = [&](unsigned count) {
-      for (unsigned element = 0; element < kCount; ++element) {
-        auto* const values = warp.lanes<Stored<T>>(op.slots[1 + element]);
-        WARPMARK_INDEPENDENT_LANES
-        for (size_t lane = 0; lane < count; ++lane)
-          move(values[lane], data + (lane * kCount + element) * sizeof(T));
-      }
-    };
-    return active == kAllLanes ? move_lanes(kLanes) : move_lanes(std::countr_one(active));
-  }
-  LanePointers pointers;
-  resolve(warp, op, active, pointers);
-  for (const unsigned lane : LanesOf{active}) {
-    for (unsigned element = 0; element < kCount; ++element) {
-      move(warp.lanes<Stored<T>>(op.slots[1 + element])[lane],
-           pointers[lane] + element * sizeof(T));
-    }
-  }
+  std::array<Stored<T>*, kCount> values;
+  for (unsigned element = 0; element < kCount; ++element)
+    values[element] = warp.lanes<Stored<T>>(op.slots[1 + element]);
+  for_each_lane<sizeof(T) * kCount>(warp, op, active, [=](size_t lane, std::byte* bytes) {
+    for (unsigned element = 0; element < kCount; ++element)
+      move(values[element][lane], bytes + element * sizeof(T));
+  });
 }
 
 template <class T, unsigned kCount>
@@ -49,6 +65,7 @@ WARPMARK_VECTORIZED void load(Warp& warp, const Op& op, Mask active) {
 
 template <class T, unsigned kCount>
 WARPMARK_VECTORIZED void store(Warp& warp, const Op& op, Mask active) {
+  ++warp.worker->progress;
   transfer<T, kCount>(warp, op, active, [](Stored<T> value, std::byte* bytes) {
     const auto narrow = static_cast<T>(value);
     std::memcpy(bytes, &narrow, sizeof narrow);
@@ -81,16 +98,16 @@ void add_transfers(RowTable& table) {
 /// Kernels with atomics on global memory run on one host thread, so plain updates are atomic.
 template <class T, class Update>
 void atomic(Warp& warp, const Op& op, Mask active) {
-  LanePointers pointers;
-  resolve(warp, op, active, pointers);
   const Argument<T> first(warp, op.slots[2]);
   const Argument<T> second(warp, op.slots[3]);
-  for (const unsigned lane : LanesOf{active}) {
-    const T old = read_bytes<T>(pointers[lane]);
+  for_each_lane<sizeof(T)>(warp, op, active, [&](size_t at, std::byte* bytes) {
+    const auto lane = static_cast<unsigned>(at);
+    const T old = read_bytes<T>(bytes);
     const auto fresh = static_cast<T>(Update{}(old, first[lane], second[lane]));
-    std::memcpy(pointers[lane], &fresh, sizeof fresh);
+    if (fresh != old) ++warp.worker->progress;
+    std::memcpy(bytes, &fresh, sizeof fresh);
     warp.lanes<Stored<T>>(op.slots[1])[lane] = old;
-  }
+  });
 }
 
 template <class T, class Update>
@@ -121,8 +138,41 @@ void add_atomics(RowTable& table) {
                 [](U old, U expected, U fresh) { return old == expected ? fresh : old; });
 }
 
+template <int kFormat>
 u32 sum_of_halves(u32 a, u32 b) {
-  return narrow_to_half(widen_half(u16(a), kHalf) + widen_half(u16(b), kHalf), kHalf);
+  return narrow_to_half(fused_for_half(widen_half(u16(a), kFormat), 1, widen_half(u16(b), kFormat)),
+                        kFormat);
+}
+
+template <int kFormat>
+void add_half_atomics(RowTable& table, const std::string& type) {
+  add_atomic<u16>(table, "atom.add.noftz", type,
+                  [](u16 old, u16 a, u16) { return sum_of_halves<kFormat>(old, a); });
+  add_atomic<u32>(table, "atom.add.noftz", type + "x2", [](u32 old, u32 a, u32) {
+    return sum_of_halves<kFormat>(old >> 16, a >> 16) << 16 | sum_of_halves<kFormat>(old, a);
+  });
+}
+
+/// An mbarrier's eight bytes are opaque. Here they hold its phase, the arrivals that each phase
+/// expects, and those that this one still lacks.
+constexpr unsigned kPhaseBit = 63;
+constexpr unsigned kExpectedShift = 32;
+
+void add_mbarrier_rows(RowTable& table) {
+  add_atomic<u64>(table, "_mbarrier.arrive", "", [](u64 old, u64 count, u64 leaving) {
+    const u64 state = old - count - (leaving << kExpectedShift);
+    if (u32(state) != 0) return state;
+    return (state ^ u64{1} << kPhaseBit) | (state << 1 >> (kExpectedShift + 1));
+  });
+  const Rows row{table, ""};
+  row("_mbarrier.state", [](u32 count) { return u64{count} << kExpectedShift | count; });
+  row("_mbarrier.phase", [](u64 state) { return u32(state >> kPhaseBit); });
+}
+
+/// The immediate says whether it is for the block only.
+void fence(Warp& warp, const Op& op, Mask active) {
+  for (Observer* observer : warp.worker->observers)
+    observer->on_fence(warp, active, op.immediate != 0);
 }
 
 }  // namespace
@@ -140,11 +190,10 @@ void add_memory_rows(RowTable& table) {
   const auto sum = [](auto old, auto a, auto) { return old + a; };
   add_atomic<float>(table, "atom.add", ".f32", sum);
   add_atomic<double>(table, "atom.add", ".f64", sum);
-  add_atomic<u16>(table, "atom.add.noftz", ".f16",
-                  [](u16 old, u16 a, u16) { return sum_of_halves(old, a); });
-  add_atomic<u32>(table, "atom.add.noftz", ".f16x2", [](u32 old, u32 a, u32) {
-    return sum_of_halves(old >> 16, a >> 16) << 16 | sum_of_halves(old, a);
-  });
+  add_half_atomics<kHalf>(table, ".f16");
+  add_half_atomics<kBrainFloat>(table, ".bf16");
+  add_mbarrier_rows(table);
+  add_row(table, "_fence", "", fence, {}, Unit::Integer);
 }
 
 }  // namespace warpmark::vgpu

@@ -15,7 +15,8 @@ using trace::Fault;
 
 /// Hardware maps memory in pages of this size, and so overlooks an overrun within one.
 constexpr uint64_t kOverlookedBytes = uint64_t{2} << 20;
-constexpr unsigned kBanks = 32;
+/// Lanes that lie within such a stretch of a region have a pattern.
+constexpr unsigned kStretchBits = 30;
 
 struct Place {
   Space space;
@@ -23,6 +24,7 @@ struct Place {
 };
 
 Place place_of(Space space, uint64_t address) {
+  if (space == Space::Const) return {Space::Global, address};
   if (space != Space::Generic) return {space, address};
   if (address - kSharedWindow < kWindowBytes) return {Space::Shared, address - kSharedWindow};
   if (address - kLocalWindow < kWindowBytes) return {Space::Local, address - kLocalWindow};
@@ -30,27 +32,60 @@ Place place_of(Space space, uint64_t address) {
   return {Space::Global, address};
 }
 
-bool is_global(Space space) { return space == Space::Global || space == Space::Const; }
-
-std::span<std::byte> on_chip(Warp& warp, unsigned lane, Space space) {
-  if (space == Space::Shared) return warp.block->shared;
-  if (space == Space::Local) return warp.local[lane];
-  const std::string& parameters = warp.grid().parameters;
-  return {std::bit_cast<std::byte*>(parameters.data()), parameters.size()};
+bool fits(uint64_t offset, uint64_t count, uint64_t size) {
+  return offset <= size && count <= size - offset;
 }
 
-bool fits(std::span<std::byte> bytes, uint64_t offset, uint64_t count) {
-  return offset <= bytes.size() && count <= bytes.size() - offset;
+/// An address on the chip, and the array that it was meant for.
+struct OnChip {
+  std::span<std::byte> space;
+  uint64_t offset = 0;
+  uint64_t array_offset = 0;
+  uint64_t array_bytes = 0;
+  const OnChipArray* array = nullptr;
+
+  bool in_array(uint64_t count) const { return fits(offset - array_offset, count, array_bytes); }
+  std::byte* bytes(uint64_t count) const {
+    return fits(offset, count, space.size()) ? space.data() + offset : nullptr;
+  }
+};
+
+/// Of a function that has called itself, the frame that the offset lies in.
+uint64_t frame_holding(const Warp& warp, unsigned lane, const OnChipArray& array, uint64_t offset) {
+  uint64_t frame = 0;
+  bool found = false;
+  for (const Activation& activation : warp.calls[lane]) {
+    if (activation.function->address != array.function) continue;
+    if (!std::exchange(found, true) || activation.frame <= offset) frame = activation.frame;
+  }
+  return frame;
 }
 
-std::string name_access(const Op& op) {
-  constexpr std::array kVerbs{"read", "wrote", "updated"};
-  return fmt::format("{} {} bytes", kVerbs.at(static_cast<size_t>(op.access)), op.bytes);
+OnChip on_chip(Warp& warp, unsigned lane, Place place) {
+  if (place.space == Space::Param) {
+    const std::string& parameters = warp.grid().parameters;
+    return {{std::bit_cast<std::byte*>(parameters.data()), parameters.size()},
+            place.address,
+            0,
+            parameters.size()};
+  }
+  const bool shared = place.space == Space::Shared;
+  const std::span<std::byte> space = shared ? warp.block->shared : warp.local[lane];
+  const auto& arrays = shared ? warp.kernel().shared_arrays : warp.kernel().local_arrays;
+  const size_t index = OnChipArray::index_at(place.address);
+  // Every address of a shared array has a tag.
+  if (index >= arrays.size()) return {space, place.address, 0, shared ? 0 : space.size()};
+  const OnChipArray& array = arrays[index];
+  const uint64_t offset = place.address - OnChipArray::tag(index);
+  if (shared) return {space, offset, array.offset, size_of(warp, array), &array};
+  return {space, offset, frame_holding(warp, lane, array, offset) + array.offset, array.bytes,
+          &array};
 }
 
-std::string name_overrun(const Op& op, int64_t offset, uint64_t size, std::string_view what) {
-  return fmt::format("{} at element {} of {} that holds {} such elements ({} bytes)",
-                     name_access(op), offset / op.bytes, what, size / op.bytes, size);
+std::string name_overrun(const Op& op, uint64_t offset, uint64_t size, std::string_view what) {
+  return fmt::format("{} at element {} of {}, which holds {} such elements ({} bytes)",
+                     name_access(op), static_cast<int64_t>(offset) / op.bytes, what,
+                     size / op.bytes, size);
 }
 
 std::byte* void_bytes(Warp& warp, const Op& op) {
@@ -64,112 +99,118 @@ std::byte* stray_global(Warp& warp, const Op& op, unsigned lane, uint64_t addres
   if (!meant) {
     const char* what = address < kOverlookedBytes ? "through a null pointer"
                                                   : "at an address that is not device memory";
-    abort_kernel(warp, op, lane, Fault::WildAddress,
-                 fmt::format("{} {} ({:#x})", name_access(op), what, address));
+    // The host's addresses change from run to run.
+    abort_kernel(warp, op, lane, Fault::WildAddress, fmt::format("{} {}", name_access(op), what));
   }
   const auto deed = [&] {
     if (!meant->data)
       return fmt::format("{} in an allocation that was already freed", name_access(op));
-    return name_overrun(op, static_cast<int64_t>(address - meant->address), meant->bytes,
-                        "an allocation");
+    return name_overrun(op, address - meant->address, meant->bytes, "an allocation");
   };
   const bool small = address + kOverlookedBytes >= meant->address &&
                      address < meant->address + meant->bytes + kOverlookedBytes;
   if (!small) abort_kernel(warp, op, lane, Fault::OutOfBounds, deed());
   record_fault(warp, op, lane, Fault::OutOfBounds, deed);
+  if (!meant->data || !meant->holds(address)) return void_bytes(warp, op);
   // A vector that hangs over the end still reaches its first elements. Being aligned, it stays
   // within the last page.
-  return meant->data && meant->holds(address) ? meant->at(address) : void_bytes(warp, op);
+  const uint64_t offset = address - meant->address;
+  if (meant->defined && op.access != AccessKind::Load)
+    meant->defined->define(offset, meant->bytes - offset);
+  return meant->at(address);
 }
 
-std::byte* resolve_global(Warp& warp, const Op& op, unsigned lane, uint64_t address,
-                          Footprint*& footprint) {
-  if (!footprint || !footprint->region.covers(address, op.bytes)) {
-    const Region* region = warp.worker->memory->find(address);
-    if (!region || !region->covers(address, op.bytes)) return stray_global(warp, op, lane, address);
-    footprint =
-        &warp.worker->footprints.try_emplace(region->index, Footprint{*region}).first->second;
-  }
-  if (op.access != AccessKind::Store) footprint->read.include(address, address + op.bytes);
-  if (op.access != AccessKind::Load) footprint->written.include(address, address + op.bytes);
-  return footprint->region.at(address);
-}
-
-std::byte* resolve_on_chip(Warp& warp, const Op& op, unsigned lane, Place place) {
-  const std::span<std::byte> bytes = on_chip(warp, lane, place.space);
-  if (fits(bytes, place.address, op.bytes)) return bytes.data() + place.address;
+/// An overrun reaches the neighbouring array, as it does on hardware.
+std::byte* stray_on_chip(Warp& warp, const Op& op, unsigned lane, Space space, const OnChip& at) {
   record_fault(warp, op, lane, Fault::OutOfBounds, [&] {
-    return name_overrun(op, static_cast<int32_t>(place.address), bytes.size(),
-                        place.space == Space::Shared ? "a shared memory" : "a local memory");
+    const char* kind = space == Space::Shared ? "shared" : "local";
+    if (!at.array) return fmt::format("{} far outside the {} memory", name_access(op), kind);
+    return name_overrun(op, at.offset - at.array_offset, at.array_bytes, at.array->name);
   });
-  return void_bytes(warp, op);
+  std::byte* const bytes = at.bytes(op.bytes);
+  return bytes && space != Space::Param ? bytes : void_bytes(warp, op);
 }
 
-uint64_t count_distinct(std::span<uint64_t> values) {
-  if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
-  return std::unique(values.begin(), values.end()) - values.begin();
-}
-
-/// Wide accesses are served in halves or quarters of a warp; within each, a bank delivers one
-/// word a pass.
-uint64_t extra_passes(const std::array<uint64_t, kLanes>& addresses, Mask lanes, unsigned bytes) {
-  const unsigned lanes_at_once = kLanes / std::max(bytes / 4, 1U);
-  uint64_t extra = 0;
-  for (unsigned first = 0; first < kLanes; first += lanes_at_once) {
-    std::array<uint64_t, kLanes> words{};
-    size_t count = 0;
-    for (const unsigned lane : LanesOf{lanes & (first_lanes(lanes_at_once) << first)})
-      words[count++] = addresses[lane] / 4;
-    std::array<uint8_t, kBanks> passes{};
-    for (const uint64_t word : std::span(words.data(), count_distinct({words.data(), count})))
-      ++passes[word % kBanks];
-    extra += std::max<uint64_t>(std::ranges::max(passes), 1) - 1;
+/// Points the lane at its bytes. Returns a key that lanes which can form a request have in common,
+/// or 0 if there is nothing to count or to observe.
+uint64_t resolve_lane(Warp& warp, const Op& op, unsigned lane, std::byte*& pointer) {
+  const uint64_t address = address_of(warp, op, lane);
+  if ((address & (op.bytes - 1)) != 0) {
+    abort_kernel(warp, op, lane, Fault::Misaligned,
+                 fmt::format("{} at an address that is {} past a multiple of {}", name_access(op),
+                             address % op.bytes, op.bytes));
   }
-  return extra;
+  const Place place = place_of(op.space, address);
+  if (place.space == Space::Global) {
+    const Region* region = warp.worker->memory->find(address);
+    const bool within = region && region->covers(address, op.bytes);
+    pointer = within ? region->at(address) : stray_global(warp, op, lane, address);
+    return within ? region->address + ((address - region->address) >> kStretchBits) : 0;
+  }
+  const OnChip at = on_chip(warp, lane, place);
+  pointer = at.in_array(op.bytes) ? at.bytes(op.bytes) : nullptr;
+  if (pointer) return place.space == Space::Shared ? OnChipArray::index_at(place.address) + 1 : 0;
+  pointer = stray_on_chip(warp, op, lane, place.space, at);
+  return 0;
+}
+
+template <class Address>
+bool find_deltas(const Address* addresses, Mask active, Deltas& deltas) {
+  const Address lead = addresses[first_lane(active)];
+  Address too_far = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const Address delta =
+        (addresses[lane] - lead) & -static_cast<Address>((active & kLaneBits[lane]) != 0);
+    deltas[lane] = static_cast<int32_t>(delta);
+    too_far |= (delta + (Address{1} << kStretchBits)) >> (kStretchBits + 1);
+  }
+  return too_far == 0;
 }
 
 }  // namespace
 
+WARPMARK_VECTORIZED Pattern* find_pattern(const Warp& warp, const Op& op, Mask active) {
+  Deltas deltas;
+  const bool near = op.narrow_address
+                        ? find_deltas(warp.lanes<uint32_t>(op.slots[0]), active, deltas)
+                        : find_deltas(warp.lanes<uint64_t>(op.slots[0]), active, deltas);
+  return near ? &Pattern::find(deltas, active, op.bytes) : nullptr;
+}
+
+Footprint* find_footprint(Worker& worker, uint64_t address) {
+  const Region* region = worker.memory->find(address);
+  if (!region) return nullptr;
+  const auto [entry, is_new] = worker.footprints.try_emplace(region->index);
+  if (is_new) entry->second.region = *region;
+  return &entry->second;
+}
+
+void announce(Warp& warp, const Op& op, const Request& request, uint64_t waste) {
+  if (warp.block->sampled) warp.worker->samples.observe(warp, op, request, waste);
+  for (Observer* observer : warp.worker->observers) observer->on_access(warp, op, request);
+}
+
 void resolve(Warp& warp, const Op& op, Mask active, LanePointers& pointers) {
-  OpCounts& counts = warp.worker->counts[op.index];
-  Footprint* footprint = counts.footprint;
-  std::array<uint64_t, kLanes> addresses{};
-  std::array<uint64_t, kLanes> sectors{};
-  size_t global_lanes = 0;
-  Mask shared_lanes = 0;
+  std::array<uint64_t, kLanes> keys{};
+  Mask pending = 0;
   for (const unsigned lane : LanesOf{active}) {
-    const uint64_t address =
-        op.narrow_address
-            ? static_cast<uint32_t>(warp.lanes<uint32_t>(op.slots[0])[lane] + op.immediate)
-            : warp.lanes<uint64_t>(op.slots[0])[lane] + op.immediate;
-    const Place place = place_of(op.space, address);
-    if ((address & (op.bytes - 1)) != 0) {
-      abort_kernel(warp, op, lane, Fault::Misaligned,
-                   fmt::format("{} at an address that is {} past a multiple of {}", name_access(op),
-                               address % op.bytes, op.bytes));
-    }
-    addresses[lane] = place.address;
-    if (is_global(place.space)) {
-      pointers[lane] = resolve_global(warp, op, lane, address, footprint);
-      sectors[global_lanes++] = address / kSectorBytes;
-    } else {
-      pointers[lane] = resolve_on_chip(warp, op, lane, place);
-      if (place.space == Space::Shared) shared_lanes |= lane_bit(lane);
-    }
+    keys[lane] = resolve_lane(warp, op, lane, pointers[lane]);
+    if (keys[lane] != 0) pending |= lane_bit(lane);
   }
-  if (!op.narrow_address) counts.footprint = footprint;
-  counts.sectors += count_distinct({sectors.data(), global_lanes});
-  if (shared_lanes != 0) counts.bank_conflicts += extra_passes(addresses, shared_lanes, op.bytes);
+  while (pending != 0) {
+    Mask together = 0;
+    for (const unsigned lane : LanesOf{pending})
+      together |= keys[lane] == keys[first_lane(pending)] ? lane_bit(lane) : 0;
+    resolve_together(warp, op, together);
+    pending &= ~together;
+  }
 }
 
 std::byte* peek(Warp& warp, unsigned lane, uint64_t address, uint64_t bytes) {
   const Place place = place_of(Space::Generic, address);
-  if (is_global(place.space)) {
-    const Region* region = warp.worker->memory->find(address);
-    return region && region->covers(address, bytes) ? region->at(address) : nullptr;
-  }
-  const std::span<std::byte> space = on_chip(warp, lane, place.space);
-  return fits(space, place.address, bytes) ? space.data() + place.address : nullptr;
+  if (place.space != Space::Global) return on_chip(warp, lane, place).bytes(bytes);
+  const Region* region = warp.worker->memory->find(address);
+  return region && region->covers(address, bytes) ? region->at(address) : nullptr;
 }
 
 }  // namespace warpmark::vgpu

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "support/random.hpp"
 #include "vgpu/run/faults.hpp"
 #include "vgpu/run/warp_scheduler.hpp"
 
 namespace warpmark::vgpu {
 namespace {
-
-/// Operations in a warp's turn: few where threads may be waiting for each other.
-constexpr uint64_t kShortSlice = 1 << 9;
-constexpr uint64_t kLongSlice = 1 << 16;
 
 std::unique_ptr<Warp> make_warp(Worker& worker) {
   const Kernel& kernel = *worker.grid->kernel;
@@ -55,25 +52,28 @@ void start_warp(Worker& worker, Block& block) {
 
 }  // namespace
 
-void start_block(const Grid& grid, uint64_t number, Block& block) {
+void start_block(Worker& worker, uint64_t number, Block& block) {
+  const Grid& grid = *worker.grid;
   block.number = number;
   block.index = coordinates(number, grid.blocks);
   block.shared.assign(grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes, std::byte{});
   block.started_threads = 0;
   block.live_threads = static_cast<uint32_t>(trace::volume(grid.threads));
   block.barriers = {};
+  block.bypassers.clear();
+  block.sampled = Samples::includes(number, trace::volume(grid.blocks));
+  for (Observer* observer : worker.observers) observer->on_block_start(block);
 }
 
-uint64_t run_block(Worker& worker, Block& block) {
-  const uint64_t slice = worker.grid->kernel->threads_communicate ? kShortSlice : kLongSlice;
+Round run_block(Worker& worker, Block& block) {
   const uint64_t threads = trace::volume(worker.grid->threads);
-  uint64_t executed = 0;
+  Round round;
   for (size_t turn = 0; turn < block.warps.size() || block.started_threads < threads;) {
     if (turn == block.warps.size()) start_warp(worker, block);
     Warp& warp = *block.warps[turn];
     const uint64_t before = warp.executed;
-    run_warp(warp, slice);
-    executed += warp.executed - before;
+    round.may_be_waiting |= run_warp(warp);
+    round.operations += warp.executed - before;
     if (warp.alive != 0) {
       ++turn;
       continue;
@@ -82,9 +82,19 @@ uint64_t run_block(Worker& worker, Block& block) {
     worker.spare_warps.push_back(std::move(block.warps[turn]));
     block.warps.erase(block.warps.begin() + static_cast<ptrdiff_t>(turn));
   }
-  if (executed == 0)
+  if (round.operations == 0)
     abort_block(block, trace::Fault::Deadlock, "waits at a barrier that will never open");
-  return executed;
+  return round;
+}
+
+size_t hash_of(const Block& block, size_t hash) {
+  const auto add = [&](size_t value) { hash = scramble(hash ^ value); };
+  for (const auto& warp : block.warps) {
+    add(std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(warp->frame), warp->kernel().register_bytes}));
+    for (const Group& group : warp->groups) add(size_t{group.pc} << 32 | group.lanes);
+  }
+  return hash;
 }
 
 void abort_block(Block& block, trace::Fault::Kind kind, const std::string& deed) {

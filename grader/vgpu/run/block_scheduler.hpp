@@ -4,11 +4,19 @@
 
 namespace warpmark::vgpu {
 
-void start_block(const Grid& grid, uint64_t number, Block& block);
+struct Round {
+  uint64_t operations = 0;
+  /// A warp used up its turn, as one does that waits for another block.
+  bool may_be_waiting = false;
+};
 
-/// Gives each warp of the block one turn, and returns the operations they ran. The block is done
-/// when it has no live thread left.
-uint64_t run_block(Worker& worker, Block& block);
+void start_block(Worker& worker, uint64_t number, Block& block);
+
+/// Gives each warp of the block one turn. The block is done when it has no live thread left.
+Round run_block(Worker& worker, Block& block);
+
+/// Adds the registers and the places of the block's threads to a hash.
+size_t hash_of(const Block& block, size_t hash);
 
 /// Ends the kernel with a fault at the place where the block's first warp stands.
 [[noreturn]] void abort_block(Block& block, trace::Fault::Kind kind, const std::string& deed);

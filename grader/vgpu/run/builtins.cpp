@@ -147,11 +147,39 @@ void fail_assertion(Warp& warp, const Op& op, Mask active) {
                fmt::format("failed the assertion `{}`", condition));
 }
 
+void allocate(Warp& warp, const Op& op, Mask active) {
+  for (const unsigned lane : LanesOf{active}) {
+    const Caller caller{warp, op, lane};
+    const Region* region = warp.worker->memory->allocate_on_heap(caller.argument(0));
+    caller.give_back(region ? region->address : 0);
+  }
+}
+
+void release(Warp& warp, const Op& op, Mask active) {
+  for (const unsigned lane : LanesOf{active}) {
+    const uint64_t address = Caller{warp, op, lane}.argument(0);
+    Footprint* footprint = find_footprint(*warp.worker, address);
+    if (footprint && footprint->region.on_heap && footprint->region.address == address) {
+      // Operations remember the footprint, and must not find the bytes through it.
+      footprint->region.bytes = 0;
+      warp.worker->memory->release(address);
+    } else if (address != 0) {
+      record_fault(warp, op, lane, trace::Fault::InvalidFree, [] {
+        return "freed a pointer that was freed before, or that no malloc or new in a kernel gave";
+      });
+    }
+  }
+}
+
 }  // namespace
+
+bool changes_allocations(Handler builtin) { return builtin == allocate || builtin == release; }
 
 Handler find_builtin(std::string_view name, size_t argument_count) {
   if (name == "vprintf" && argument_count == 2) return print_formatted;
   if (name == "__assertfail" && argument_count == 5) return fail_assertion;
+  if (name == "malloc" && argument_count == 1) return allocate;
+  if (name == "free" && argument_count == 1) return release;
   return nullptr;
 }
 

@@ -10,4 +10,6 @@ namespace warpmark::vgpu {
 /// other name. The operation's immediate is its call site.
 Handler find_builtin(std::string_view name, size_t argument_count);
 
+bool changes_allocations(Handler builtin);
+
 }  // namespace warpmark::vgpu

@@ -56,7 +56,7 @@ uint32_t enter_function(Warp& warp, const Op& call, unsigned lane) {
     abort_kernel(warp, call, lane, trace::Fault::StackOverflow, "ran out of stack");
   }
 
-  Activation activation{&*callee, call.index};
+  Activation activation{&*callee, call.index, new_frame};
   if (std::ranges::find(stack, &*callee, &Activation::function) != stack.end()) {
     for (const Register place : callee->registers)
       activation.saved.push_back(read_register(warp, place, lane));

@@ -1,15 +1,20 @@
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "vgpu/run/state.hpp"
 
 namespace warpmark::vgpu {
 
-/// What a launch did.
+/// What a launch did. One that a fault has ended has its counters at zero.
 struct Execution {
   /// One for each of the kernel's operations.
   std::vector<OpCounts> counts;
   /// By region index.
   std::map<int, Footprint> footprints;
+  Samples samples;
   std::vector<trace::Fault> faults;
   std::string output;
   std::string error_output;
@@ -19,8 +24,10 @@ struct Execution {
   const trace::Fault* fatal_fault() const;
 };
 
-/// Runs a launch to its end, or until it has used `budget` warp operations. Blocks that may depend
-/// on each other run in one fixed, fair order; others are spread over up to `cores` threads.
-Execution execute(const Grid& grid, const Memory& memory, uint64_t budget, unsigned cores);
+/// Runs a launch to its end, or until it has used its budget. Blocks that are observed, or that may
+/// depend on each other, run in one fixed, fair order; others are spread over up to `cores`
+/// threads.
+Execution execute(const Grid& grid, Memory& memory, Budget budget, unsigned cores,
+                  const std::vector<Observer*>& observers = {});
 
 }  // namespace warpmark::vgpu

@@ -5,35 +5,66 @@
 namespace warpmark::vgpu {
 namespace {
 
-std::string name_point(const trace::Dim3& point, const trace::Dim3& box) {
+std::string name_point(uint64_t number, const trace::Dim3& box) {
+  const trace::Dim3 point = coordinates(number, box);
   if (box[2] > 1) return fmt::format("({}, {}, {})", point[0], point[1], point[2]);
   return box[1] > 1 ? fmt::format("({}, {})", point[0], point[1]) : std::to_string(point[0]);
 }
 
 }  // namespace
 
-std::string name_thread(const Warp& warp, unsigned lane) {
-  const Grid& grid = warp.grid();
-  return fmt::format("thread {} of block {}",
-                     name_point(coordinates(warp.first_thread + lane, grid.threads), grid.threads),
-                     name_point(warp.block->index, grid.blocks));
+std::string name_thread(const Grid& grid, uint64_t block, uint32_t thread) {
+  return fmt::format("thread {} of block {}", name_point(thread, grid.threads),
+                     name_point(block, grid.blocks));
+}
+
+std::string name_access(const Op& op) {
+  constexpr std::array kVerbs{"read", "wrote", "updated"};
+  return fmt::format("{} {} byte{}", kVerbs.at(static_cast<size_t>(op.access)), op.bytes,
+                     op.bytes == 1 ? "" : "s");
+}
+
+std::string name_element(const Kernel& kernel, const Op& op, const Region* region,
+                         uint64_t offset) {
+  const uint64_t element_bytes = op.bytes / op.elements;
+  if (region) {
+    const char* what =
+        region->kind == trace::MemoryKind::Variable ? "a device variable" : "an allocation";
+    return fmt::format("element {} of {} of {} bytes", offset / element_bytes, what, region->bytes);
+  }
+  const OnChipArray* holder = &kernel.shared_arrays[kDynamicArray];
+  for (const OnChipArray& array : kernel.shared_arrays) {
+    if (offset - array.offset < array.bytes) holder = &array;
+  }
+  return fmt::format("element {} of {}", (offset - holder->offset) / element_bytes, holder->name);
+}
+
+void record_fault(Worker& worker, uint64_t block, const FaultKey& key,
+                  const std::function<std::string()>& detail) {
+  FaultRecord& record = worker.faults[key];
+  if (record.fault.count++ > 0) return;
+  const std::vector<OpNotes>& notes = worker.grid->kernel->notes;
+  record.block = block;
+  record.fault.kind = key.kind;
+  record.fault.where = notes[key.op].where;
+  if (key.other_op != FaultKey::kNoOp) record.fault.other = notes[key.other_op].where;
+  record.fault.detail = detail();
 }
 
 void record_fault(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
                   const std::function<std::string()>& deed) {
-  FaultRecord& record = warp.worker->faults[{op.index, kind}];
-  if (record.fault.count++ > 0) return;
-  record.block = warp.block->number;
-  record.fault.kind = kind;
-  record.fault.where = warp.kernel().notes[op.index].where;
-  record.fault.detail = fmt::format("{} {}", name_thread(warp, lane), deed());
+  record_fault(*warp.worker, warp.block->number, {op.index, kind}, [&] {
+    return name_thread(warp.grid(), warp.block->number, warp.first_thread + lane) + " " + deed();
+  });
 }
 
 void abort_kernel(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
                   const std::string& deed) {
+  // An earlier, smaller overrun by this operation must not stand for the one that ends the kernel.
+  warp.worker->faults.erase({op.index, kind});
   record_fault(warp, op, lane, kind, [&] { return deed; });
   warp.worker->faults[{op.index, kind}].fault.fatal = true;
-  throw KernelAborted{};
+  throw KernelAborted{warp.block->number};
 }
 
 }  // namespace warpmark::vgpu

@@ -8,13 +8,19 @@
 namespace warpmark::vgpu {
 
 /// "thread 5 of block (1, 2)"
-std::string name_thread(const Warp& warp, unsigned lane);
+std::string name_thread(const Grid& grid, uint64_t block, uint32_t thread);
+/// "read 4 bytes"
+std::string name_access(const Op& op);
+/// "element 7 of the shared array tile", for an offset in a region or, without one, in shared
+/// memory.
+std::string name_element(const Kernel& kernel, const Op& op, const Region* region, uint64_t offset);
 
-/// Counts the fault and lets the kernel go on. `deed` completes "thread 5 of block 0 ...", and is
-/// called for the operation's first fault only.
+/// Counts the fault and lets the kernel go on. `detail` is called for the first of its key only.
+void record_fault(Worker& worker, uint64_t block, const FaultKey& key,
+                  const std::function<std::string()>& detail);
+/// `deed` completes "thread 5 of block 0 ...".
 void record_fault(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
                   const std::function<std::string()>& deed);
-
 [[noreturn]] void abort_kernel(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
                                const std::string& deed);
 

@@ -5,9 +5,13 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "trace/trace.hpp"
 #include "vgpu/kernel.hpp"
 #include "vgpu/memory.hpp"
+#include "vgpu/run/observer.hpp"
+#include "vgpu/run/pattern.hpp"
+#include "vgpu/run/samples.hpp"
 
 /// The state of a running launch: one Worker a host thread, which runs Blocks of Warps.
 namespace warpmark::vgpu {
@@ -23,6 +27,14 @@ struct Grid {
   /// How many blocks the machine holds at once, and on how many SMs.
   uint64_t resident_blocks = 1;
   uint32_t sms = 1;
+
+  uint64_t warps_per_block() const { return (trace::volume(threads) + kLanes - 1) / kLanes; }
+};
+
+/// Warp operations that a launch may take: in all, and without a block coming to its end.
+struct Budget {
+  uint64_t launch = UINT64_MAX;
+  uint64_t block = UINT64_MAX;
 };
 
 /// The part of a region between the lowest and the highest byte that was accessed.
@@ -40,17 +52,45 @@ struct Footprint {
   Region region;
   Extent read;
   Extent written;
+  /// By atomics, which count as reads and writes too.
+  Extent updated;
 };
 
 struct OpCounts {
   /// While running: the difference from the operation before, so that a straight run of
   /// operations is counted at its two ends. Afterwards: the count itself.
   uint64_t executions = 0;
+  uint64_t lanes = 0;
+  /// Times that a branch sent a warp's lanes two ways.
+  uint64_t splits = 0;
+  uint64_t global_requests = 0;
   uint64_t sectors = 0;
+  uint64_t ideal_sectors = 0;
+  uint64_t cache_lines = 0;
+  uint64_t shared_requests = 0;
+  uint64_t shared_passes = 0;
   uint64_t bank_conflicts = 0;
-  /// Where it accessed global memory last, which is where it will most likely go next.
+  /// For atomics: the most lanes on one address, summed over the requests.
+  uint64_t collisions = 0;
+
+  void add(const OpCounts& other);
+};
+
+/// What an operation accessed last, which is most likely what it will access next.
+struct OpMemo {
   Footprint* footprint = nullptr;
-  uint64_t last_address = 0;
+  Pattern* pattern = nullptr;
+  uint64_t address = 0;
+};
+
+struct FaultKey {
+  static constexpr uint32_t kNoOp = UINT32_MAX;
+
+  uint32_t op = 0;
+  trace::Fault::Kind kind{};
+  uint32_t other_op = kNoOp;
+
+  auto operator<=>(const FaultKey&) const = default;
 };
 
 struct FaultRecord {
@@ -59,14 +99,21 @@ struct FaultRecord {
 };
 
 /// Thrown once a fatal fault is recorded.
-struct KernelAborted {};
+struct KernelAborted {
+  uint64_t block = 0;
+};
 
 struct Worker {
   const Grid* grid = nullptr;
-  const Memory* memory = nullptr;
+  Memory* memory = nullptr;
+  std::vector<Observer*> observers;
   std::vector<OpCounts> counts;
+  std::vector<OpMemo> memos;
   std::map<int, Footprint> footprints;
-  std::map<std::pair<uint32_t, trace::Fault::Kind>, FaultRecord> faults;
+  std::map<FaultKey, FaultRecord> faults;
+  Samples samples;
+  /// Rises whenever memory may have changed or a thread has ended.
+  uint64_t progress = 0;
   /// By block.
   std::map<uint64_t, std::string> output;
   size_t output_bytes = 0;
@@ -87,17 +134,37 @@ struct Barrier {
   /// Of the last time it opened, for the reductions.
   uint32_t last_arrived = 0;
   uint32_t last_votes = 0;
+  /// The first to arrive since then.
+  const Op* first_op = nullptr;
+  uint32_t first_thread = 0;
+};
+
+/// Lanes of a warp that have gone around a barrier since the last one opened.
+struct Bypassers {
+  const Bypass* bypass = nullptr;
+  uint32_t branch = 0;
+  uint32_t first_thread = 0;
+  Mask lanes = 0;
 };
 
 struct Block {
   uint64_t number = 0;
+  /// No two blocks that run at once on a worker have the same; observers keep their state by it.
+  size_t seat = 0;
+  /// It is one of the few that are watched closely for the profile.
+  bool sampled = false;
   trace::Dim3 index{};
   std::vector<std::byte> shared;
   std::vector<std::unique_ptr<Warp>> warps;
   uint32_t started_threads = 0;
   uint32_t live_threads = 0;
   std::array<Barrier, kBarriers> barriers{};
+  std::vector<Bypassers> bypassers;
 };
+
+/// Operations in a warp's turn, and how many of them an operation that polls counts for.
+inline constexpr uint64_t kTurnLength = 1 << 16;
+inline constexpr uint64_t kPollCost = kTurnLength / 64;
 
 /// Lanes of a warp that stand at the same operation.
 struct Group {
@@ -111,6 +178,7 @@ struct Group {
 struct Activation {
   const DeviceFunction* function = nullptr;
   uint32_t call_pc = 0;
+  uint64_t frame = 0;
   /// The registers of an outer call of the same function.
   std::vector<uint64_t> saved;
 };
@@ -122,6 +190,8 @@ struct Warp {
   uint32_t first_thread = 0;
   Mask alive = 0;
   uint64_t executed = 0;
+  /// Its turn ends once it has executed this much; polling brings that nearer.
+  uint64_t turn_end = 0;
   std::vector<Group> groups;
   std::array<std::vector<std::byte>, kLanes> local;
   std::array<std::vector<Activation>, kLanes> calls;
@@ -139,6 +209,38 @@ struct Warp {
   void set_predicate(Slot slot, Mask value, Mask active) const {
     predicate(slot) = (predicate(slot) & ~active) | (value & active);
   }
+  /// Lets lanes go on at `pc`, together with any that already stand there.
+  void resume(uint32_t pc, Mask resumed) {
+    if (resumed == 0) return;
+    for (Group& group : groups) {
+      if (group.pc != pc || group.state == Group::AtBarrier) continue;
+      group = {pc, group.lanes | resumed};
+      return;
+    }
+    groups.push_back({pc, resumed});
+  }
+
+  /// Takes the first of the chosen groups out of the warp; it has no lanes if there is none.
+  template <class Choice>
+  Group take(Choice chosen) {
+    const auto found = std::ranges::find_if(groups, chosen);
+    if (found == groups.end()) return {};
+    const Group group = *found;
+    groups.erase(found);
+    return group;
+  }
+
+  /// Makes the chosen groups, which are not ready, ready. Returns their lanes.
+  template <class Choice>
+  Mask release(Choice chosen) {
+    Mask released = 0;
+    for (Group group = take(chosen); group.lanes != 0; group = take(chosen)) {
+      resume(group.pc, group.lanes);
+      released |= group.lanes;
+    }
+    return released;
+  }
+
   const Grid& grid() const { return *worker->grid; }
   const Kernel& kernel() const { return *worker->grid->kernel; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vgpu/run/barriers.hpp"
 #include "vgpu/run/calls.hpp"
 
 namespace warpmark::vgpu {
@@ -11,103 +12,64 @@ Mask enabled(const Warp& warp, const Op& op, Mask lanes) {
   return lanes & (warp.predicate(op.guard) ^ op.guard_flip);
 }
 
-void count(Warp& warp, uint32_t begin, uint32_t end) {
+void count(Warp& warp, uint32_t begin, uint32_t end, uint64_t lanes) {
   OpCounts* counts = warp.worker->counts.data();
   ++counts[begin].executions;
+  counts[begin].lanes += lanes;
   --counts[end].executions;
+  counts[end].lanes -= lanes;
   warp.executed += end - begin;
 }
 
-/// Lets lanes go on at `pc`, together with any that already stand there.
-void resume(Warp& warp, uint32_t pc, Mask lanes) {
-  if (lanes == 0) return;
-  for (Group& group : warp.groups) {
-    if (group.pc != pc || group.state == Group::AtBarrier) continue;
-    group = {pc, group.lanes | lanes};
-    return;
-  }
-  warp.groups.push_back({pc, lanes});
+Mask members_of(const Warp& warp, const Op& op, Mask lanes) {
+  Mask members = 0;
+  const Mask* named = warp.lanes<Mask>(op.slots[kMembersSlot]);
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    members |= named[lane] & -static_cast<Mask>((lanes & kLaneBits[lane]) != 0);
+  return members;
 }
 
-/// Takes the chosen groups out of the warp and returns them.
-template <class Choice>
-std::vector<Group> extract(Warp& warp, Choice chosen) {
-  std::vector<Group> groups;
-  std::ranges::copy_if(warp.groups, std::back_inserter(groups), chosen);
-  std::erase_if(warp.groups, chosen);
-  return groups;
-}
-
-void open_if_complete(Block& block, uint32_t id) {
-  Barrier& barrier = block.barriers[id];
-  if (barrier.arrived == 0 ||
-      barrier.arrived < (barrier.expected > 0 ? barrier.expected : block.live_threads))
-    return;
-  barrier = {.last_arrived = barrier.arrived, .last_votes = barrier.votes};
-  const auto waits_here = [&](const Group& group) {
-    return group.state == Group::AtBarrier && group.barrier == id;
-  };
-  for (const auto& warp : block.warps) {
-    if (warp->groups.size() == 1 && waits_here(warp->groups[0]))
-      warp->groups[0].state = Group::Ready;
-    for (const Group& group : extract(*warp, waits_here)) resume(*warp, group.pc, group.lanes);
+/// Lanes of several tiles may come here together; each meets only those that it names.
+void announce_sync(const Warp& warp, const Op& op, Mask lanes, Mask present) {
+  for (Observer* observer : warp.worker->observers) {
+    for (Mask rest = lanes, tile = 0; rest != 0; rest &= ~tile) {
+      const unsigned lane = first_lane(rest);
+      tile = (warp.lanes<Mask>(op.slots[kMembersSlot])[lane] & present) | lane_bit(lane);
+      observer->on_warp_sync(warp, tile);
+    }
   }
 }
 
-/// Slots: the barrier's number, the threads it expects, and each thread's vote.
-void arrive(Warp& warp, const Op& op, Mask lanes) {
-  Block& block = *warp.block;
-  const uint32_t id = warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kBarriers;
-  Barrier& barrier = block.barriers[id];
-  barrier.expected = warp.lanes<uint32_t>(op.slots[1])[first_lane(lanes)];
-  // A stated count is one of whole warps.
-  barrier.arrived += barrier.expected > 0 && lanes == warp.alive ? kLanes : std::popcount(lanes);
-  barrier.votes += std::popcount(lanes & warp.predicate(op.slots[2]));
-  if (op.control == Control::Arrive) {
-    resume(warp, op.index + 1, lanes);
-  } else {
-    warp.groups.push_back({op.index + 1, lanes, Group::AtBarrier, id});
-  }
-  open_if_complete(block, id);
-}
-
-void exit_lanes(Warp& warp, Mask lanes) {
-  warp.alive &= ~lanes;
-  warp.block->live_threads -= std::popcount(lanes);
-  open_if_complete(*warp.block, 0);
-}
-
-void run_collective(Warp& warp, const Op& op, Mask lanes) {
+void run_collective(Warp& warp, const Op& op, Mask lanes, Mask present) {
   op.run(warp, op, lanes);
-  resume(warp, op.index + 1, lanes);
+  announce_sync(warp, op, lanes, present);
+  warp.resume(op.index + 1, lanes);
 }
 
 void gather_for_collective(Warp& warp, const Op& op, Mask lanes) {
-  const auto waits_here = [&](const Group& group) {
-    return group.state == Group::AtCollective && group.pc == op.index;
-  };
-  for (const Group& group : extract(warp, waits_here)) lanes |= group.lanes;
-  Mask members = 0;
-  for (const unsigned lane : LanesOf{lanes})
-    members |= warp.lanes<Mask>(op.slots[kMembersSlot])[lane];
-  if ((members & warp.alive & ~lanes) == 0) return run_collective(warp, op, lanes);
+  lanes |= warp.take([&](const Group& group) {
+                 return group.state == Group::AtCollective && group.pc == op.index;
+               })
+               .lanes;
+  if (lanes == warp.alive || (members_of(warp, op, lanes) & warp.alive & ~lanes) == 0)
+    return run_collective(warp, op, lanes, lanes);
   warp.groups.push_back({op.index, lanes, Group::AtCollective});
 }
 
 void transfer_control(Warp& warp, const Op& op, Mask lanes) {
   switch (op.control) {
-    case Control::Branch: return resume(warp, static_cast<uint32_t>(op.immediate), lanes);
+    case Control::Branch: return warp.resume(static_cast<uint32_t>(op.immediate), lanes);
     case Control::Exit: return exit_lanes(warp, lanes);
     case Control::Barrier:
     case Control::Arrive: return arrive(warp, op, lanes);
     case Control::Collective: return gather_for_collective(warp, op, lanes);
     case Control::Call:
       for (const unsigned lane : LanesOf{lanes})
-        resume(warp, enter_function(warp, op, lane), lane_bit(lane));
+        warp.resume(enter_function(warp, op, lane), lane_bit(lane));
       return;
     case Control::Return:
       for (const unsigned lane : LanesOf{lanes})
-        resume(warp, leave_function(warp, lane), lane_bit(lane));
+        warp.resume(leave_function(warp, lane), lane_bit(lane));
       return;
     case Control::None: return;
   }
@@ -115,28 +77,31 @@ void transfer_control(Warp& warp, const Op& op, Mask lanes) {
 
 /// Runs lanes that were taken out of the warp's groups, and puts them back when they split, reach
 /// `meeting_pc`, or come to anything but a plain branch.
-void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t slice_end) {
+void run_group(Warp& warp, Group group, uint32_t meeting_pc) {
   const Op* const ops = warp.kernel().ops.data();
   const Op* const meeting = ops + meeting_pc;
   const Mask lanes = group.lanes;
+  const uint64_t lane_count = std::popcount(lanes);
   for (uint32_t pc = group.pc;;) {
     const Op* op = ops + pc;
     for (; op != meeting && op->control == Control::None; ++op) {
       if (const Mask active = enabled(warp, *op, lanes)) op->run(warp, *op, active);
     }
     if (op == meeting) {
-      count(warp, pc, meeting_pc);
-      return resume(warp, meeting_pc, lanes);
+      count(warp, pc, meeting_pc, lane_count);
+      return warp.resume(meeting_pc, lanes);
     }
-    count(warp, pc, op->index + 1);
+    count(warp, pc, op->index + 1, lane_count);
     const Mask taken = enabled(warp, *op, lanes);
+    if (op->may_bypass_barrier) note_bypass(warp, *op, taken, lanes & ~taken);
     if (taken != 0 && (taken != lanes || op->control != Control::Branch)) {
-      resume(warp, op->index + 1, lanes & ~taken);
+      if (taken != lanes) ++warp.worker->counts[op->index].splits;
+      warp.resume(op->index + 1, lanes & ~taken);
       return transfer_control(warp, *op, taken);
     }
     pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
-    if (pc >= meeting_pc) return resume(warp, pc, lanes);
-    if (warp.executed >= slice_end) {
+    if (pc >= meeting_pc) return warp.resume(pc, lanes);
+    if (warp.executed >= warp.turn_end && pc <= op->index) {
       // It may be spinning on a lock that another group holds.
       warp.groups.push_back(
           {pc, lanes, warp.kernel().threads_communicate ? Group::Yielded : Group::Ready});
@@ -148,26 +113,29 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t slice_end)
 /// When no group is ready: wakes those that gave way, or else those whose partners are not coming
 /// to the same operation. Returns whether there were any.
 bool wake_groups(Warp& warp) {
-  const auto yielded =
-      extract(warp, [](const Group& group) { return group.state == Group::Yielded; });
-  for (const Group& group : yielded) resume(warp, group.pc, group.lanes);
-  if (!yielded.empty()) return true;
-  const auto waiting =
-      extract(warp, [](const Group& group) { return group.state == Group::AtCollective; });
-  for (const Group& group : waiting) run_collective(warp, warp.kernel().ops[group.pc], group.lanes);
-  return !waiting.empty();
+  if (warp.release([](const Group& group) { return group.state == Group::Yielded; }) != 0)
+    return true;
+  const auto waits = [](const Group& group) { return group.state == Group::AtCollective; };
+  std::vector<Group> waiting;
+  Mask present = 0;
+  for (Group group = warp.take(waits); group.lanes != 0; group = warp.take(waits))
+    present |= waiting.emplace_back(group).lanes;
+  for (const Group& group : waiting)
+    run_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);
+  return present != 0;
 }
 
 }  // namespace
 
-void run_warp(Warp& warp, uint64_t slice) {
-  const uint64_t slice_end = warp.executed + slice;
-  while (warp.executed < slice_end && !warp.groups.empty()) {
+WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
+  warp.turn_end = warp.executed + kTurnLength;
+  while (!warp.groups.empty()) {
+    if (warp.executed >= warp.turn_end) return true;
     const auto next = std::ranges::min_element(warp.groups, {}, [](const Group& group) {
       return group.state == Group::Ready ? group.pc : UINT32_MAX;
     });
     if (next->state != Group::Ready) {
-      if (!wake_groups(warp)) return;
+      if (!wake_groups(warp)) break;
       continue;
     }
     const Group group = *next;
@@ -177,8 +145,9 @@ void run_warp(Warp& warp, uint64_t slice) {
       if (other.state == Group::Ready && other.pc > group.pc)
         meeting_pc = std::min(meeting_pc, other.pc);
     }
-    run_group(warp, group, meeting_pc, slice_end);
+    run_group(warp, group, meeting_pc);
   }
+  return false;
 }
 
 }  // namespace warpmark::vgpu

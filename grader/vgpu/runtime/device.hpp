@@ -8,6 +8,7 @@
 
 #include "trace/settings.hpp"
 #include "trace/trace.hpp"
+#include "vgpu/analyses/analyses.hpp"
 #include "vgpu/decode/image.hpp"
 #include "vgpu/memory.hpp"
 #include "vgpu/model/gpu.hpp"
@@ -27,11 +28,12 @@ struct Device {
   Device(trace::Settings given, int shared_file)
       : settings(std::move(given)),
         gpu(settings.machine_name, settings.figures),
-        memory(shared_file) {}
+        memory(shared_file, !settings.fast) {}
 
   trace::Settings settings;
   Gpu gpu;
   Memory memory;
+  Analyses analyses;
   Timeline timeline;
   trace::Trace trace;
 
@@ -44,6 +46,8 @@ struct Device {
   std::map<std::string, int> shape_numbers;
   /// Device seconds of each of the trace's launches, the last time it was computed.
   std::vector<double> launch_seconds;
+  /// The index of each kernel's latest profile in the trace.
+  std::map<const Kernel*, int> profile_numbers;
   std::map<int, Replay> replays;
   uint64_t operations = 0;
   uint64_t grid_workspace = 0;

@@ -5,13 +5,14 @@
 
 #include "support/text.hpp"
 #include "vgpu/decode/decode.hpp"
-#include "vgpu/model/timing.hpp"
+#include "vgpu/model/profile.hpp"
 #include "vgpu/runtime/verbs.hpp"
 
 namespace warpmark::vgpu::verbs {
 namespace {
 
 constexpr size_t kMostReplays = 256;
+constexpr size_t kMostLineProfiles = 2000;
 /// On-demand paging of managed memory reaches about this share of a pinned copy's bandwidth.
 constexpr double kPagingEfficiency = 0.3;
 
@@ -78,16 +79,11 @@ int launch_number(Exchange& x, const Grid& grid) {
 }
 
 void summarize(const Kernel& kernel, const Execution& execution, trace::Launch& launch) {
-  launch.global_load_sectors = launch.global_store_sectors = launch.shared_bank_conflicts = 0;
   uint64_t busiest = 0;
   for (const Op& op : kernel.ops) {
-    const OpCounts& counts = execution.counts[op.index];
-    launch.shared_bank_conflicts += counts.bank_conflicts;
-    if (op.space == ptx::Space::Const || op.access == AccessKind::Atomic) continue;
-    (op.access == AccessKind::Load ? launch.global_load_sectors : launch.global_store_sectors) +=
-        counts.sectors;
-    if (op.access == AccessKind::Store && counts.sectors > busiest) {
-      busiest = counts.sectors;
+    const uint64_t sectors = execution.counts[op.index].sectors;
+    if (op.access == AccessKind::Store && sectors > busiest) {
+      busiest = sectors;
       launch.store = kernel.notes[op.index].where;
     }
   }
@@ -97,7 +93,30 @@ void summarize(const Kernel& kernel, const Execution& execution, trace::Launch& 
     if (footprint.read.bytes() > 0) launch.reads.push_back(index);
     if (footprint.written.bytes() > 0) launch.writes.push_back(index);
   }
-  if (launch.faults.empty() || execution.fatal_fault()) launch.faults = execution.faults;
+  for (const trace::Fault& fault : execution.faults) {
+    const auto known = std::ranges::find_if(launch.faults, [&](const trace::Fault& other) {
+      return other.kind == fault.kind && other.where == fault.where && other.other == fault.other &&
+             other.fatal == fault.fatal;
+    });
+    if (known == launch.faults.end()) {
+      launch.faults.push_back(fault);
+    } else {
+      known->count += fault.count;
+      known->reach = std::max(known->reach, fault.reach);
+    }
+  }
+}
+
+/// The profile's index in the trace. Most launches repeat that of the kernel's last one.
+int profile_number(Device& device, const Kernel& kernel, trace::Profile profile) {
+  std::vector<trace::Profile>& profiles = device.trace.profiles;
+  if (profiles.size() >= kMostLineProfiles) profile.lines.clear();
+  const auto [latest, is_first] = device.profile_numbers.try_emplace(&kernel);
+  if (is_first || profiles[latest->second] != profile) {
+    latest->second = static_cast<int>(profiles.size());
+    profiles.push_back(std::move(profile));
+  }
+  return latest->second;
 }
 
 wire::Error error_for(const trace::Fault& fault) {
@@ -106,6 +125,7 @@ wire::Error error_for(const trace::Fault& fault) {
     case trace::Fault::Trap: return wire::kLaunchFailure;
     case trace::Fault::Assertion: return wire::kAssertion;
     case trace::Fault::Deadlock:
+    case trace::Fault::Endless:
     case trace::Fault::OverBudget: throw Endless(fault.detail);
     default: return wire::kIllegalAddress;
   }
@@ -123,7 +143,8 @@ double paging_seconds(Device& device, const Execution& execution) {
 }
 
 /// Computes the launch, and returns the seconds it takes on the device.
-double compute(Device& device, const Grid& grid, int number) {
+double compute(Exchange& x, const Grid& grid, int number) {
+  Device& device = x.device;
   trace::Launch& launch = device.trace.launches[number];
   Replay* replay = nullptr;
   if (device.settings.replay_factor != 0 && device.launch_seconds[number] == 0) {
@@ -131,9 +152,17 @@ double compute(Device& device, const Grid& grid, int number) {
     if (!launch.replay_skipped)
       replay = &device.replays.try_emplace(number, grid, device.memory).first->second;
   }
-  const Execution execution =
-      execute(grid, device.memory, device.settings.launch_budget, device.cores());
+  const Budget budget{device.settings.launch_budget, device.settings.block_budget};
+  const Execution execution = device.settings.fast
+                                  ? execute(grid, device.memory, budget, device.cores())
+                                  : device.analyses.execute(grid, device.memory, budget);
+  device.trace.races_incomplete = device.analyses.has_forgotten();
   summarize(*grid.kernel, execution, launch);
+  const Work work(grid, execution);
+  const Estimate estimate = estimate_launch(device.gpu, work);
+  x.call.profile =
+      profile_number(device, *grid.kernel, profile_of(device.gpu, grid, execution, work, estimate));
+  device.launch_seconds[number] = estimate.seconds;
   device.output += execution.output;
   device.error_output += execution.error_output;
   device.operations += execution.operations;
@@ -147,8 +176,6 @@ double compute(Device& device, const Grid& grid, int number) {
     throw Endless(fmt::format("its kernels had run {} warp instructions, and it launched more",
                               device.settings.run_budget));
   }
-  device.launch_seconds[number] = launch_seconds(device.gpu, grid, execution);
-  launch.seconds = std::max(device.launch_seconds[number], device.gpu.launch_call);
   return device.launch_seconds[number] + paging_seconds(device, execution);
 }
 
@@ -213,7 +240,7 @@ void launch(Exchange& x) {
   const bool reused = device.settings.reuses_launches && device.launch_seconds[number] > 0;
   if (reused) ++device.trace.reused_launches;
   x.enqueue(x.argument(8), Timeline::Compute,
-            reused ? device.launch_seconds[number] : compute(device, grid, number));
+            reused ? device.launch_seconds[number] : compute(x, grid, number));
   device.kernels_done = x.call.end;
 }
 

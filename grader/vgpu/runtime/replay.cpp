@@ -122,7 +122,7 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
   };
   for (auto& part : in_parts(count, cores, fill)) part.get();
 
-  execute(grid_, memory, settings.launch_budget, cores);
+  execute(grid_, memory, {settings.launch_budget}, cores);
 
   const auto classify = [=](uint64_t begin, uint64_t end) {
     std::vector<Effect::Run> runs;

@@ -180,6 +180,7 @@ class Server {
     trace.allocations.resize(device_.memory.regions().size());
     for (const auto& [address, region] : device_.memory.regions()) {
       trace.allocations[region.index] = region;
+      trace.allocations[region.index].outlived = region.data != nullptr;
       device_.memory.release(address);
     }
     try {

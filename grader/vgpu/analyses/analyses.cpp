@@ -1,0 +1,26 @@
+#include "vgpu/analyses/analyses.hpp"
+
+#include "vgpu/analyses/races.hpp"
+#include "vgpu/analyses/unwritten.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+/// With the page tables and the bit for each byte, the shadow stays within three times the memory.
+constexpr double kShadowPerByte = 2.8;
+/// Small programs need more than that, for shared memory above all.
+constexpr uint64_t kLeastShadowBytes = uint64_t{32} << 20;
+
+}  // namespace
+
+Execution Analyses::execute(const Grid& grid, Memory& memory, Budget budget) {
+  const auto allowed =
+      static_cast<uint64_t>(kShadowPerByte * static_cast<double>(memory.addressable_bytes()));
+  Races races(grid, pool_, std::max(allowed, kLeastShadowBytes));
+  UnwrittenReads unwritten;
+  Execution execution = vgpu::execute(grid, memory, budget, 1, {&races, &unwritten});
+  has_forgotten_ |= races.has_forgotten();
+  return execution;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,136 @@
+#include "vgpu/decode/registers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "vgpu/decode/operands.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+using Uses = std::vector<RegisterUse>;
+
+constexpr int kMostZeroBits = 4;
+
+void find_purposes(const ptx::Function& function, Uses& uses) {
+  // Each register's sources, and whether it is a plain copy of them.
+  std::vector<std::vector<std::pair<size_t, bool>>> sources(uses.size());
+  std::vector<size_t> changed;
+  for (const ptx::Instruction& instruction : function.instructions) {
+    const bool moves = is_one_of(instruction, {"mov"});
+    const bool passes_on = !is_one_of(instruction, {"ld", "atom"});
+    const std::vector<size_t> written = registers_written(instruction);
+    for (const size_t read : registers_read(instruction)) {
+      for (const size_t target : written) {
+        if (passes_on) sources[target].emplace_back(read, moves);
+      }
+      uses[read].read |= !moves;
+      uses[read].computed_with |= !moves && !is_one_of(instruction, {"st"});
+      uses[read].decides |= is_one_of(instruction, {"setp"});
+      changed.push_back(read);
+    }
+  }
+  while (!changed.empty()) {
+    const size_t target = changed.back();
+    changed.pop_back();
+    for (const auto& [source, is_copy] : sources[target]) {
+      bool learnt = false;
+      for (const auto fact :
+           {&RegisterUse::read, &RegisterUse::computed_with, &RegisterUse::decides}) {
+        if (uses[target].*fact && !(uses[source].*fact) &&
+            (is_copy || fact == &RegisterUse::decides))
+          learnt = uses[source].*fact = true;
+      }
+      if (learnt) changed.push_back(source);
+    }
+  }
+}
+
+int zero_bits_of(const ptx::Instruction& instruction, const Uses& uses) {
+  const auto of = [&](size_t index) {
+    if (index >= instruction.operands.size()) return 0;
+    const ptx::Operand& operand = instruction.operands[index];
+    if (operand.kind == ptx::Operand::Register) return uses[operand.value].zero_bits;
+    if (operand.kind == ptx::Operand::Integer)
+      return std::min(std::countr_zero(operand.value), kMostZeroBits);
+    const bool is_array = operand.kind == ptx::Operand::Variable ||
+                          (operand.kind == ptx::Operand::Name && !operand.name.starts_with('%'));
+    return is_array ? kMostZeroBits : 0;
+  };
+  if (is_one_of(instruction, {"mov", "cvt", "cvta"})) return of(1);
+  if (is_one_of(instruction, {"add", "sub", "or", "xor"})) return std::min(of(1), of(2));
+  if (is_one_of(instruction, {"and"})) return std::max(of(1), of(2));
+  if (is_one_of(instruction, {"mul"})) return of(1) + of(2);
+  if (is_one_of(instruction, {"mad"})) return std::min(of(1) + of(2), of(3));
+  if (is_one_of(instruction, {"shl"}) && instruction.operands.back().kind == ptx::Operand::Integer)
+    return of(1) + static_cast<int>(instruction.operands.back().value % 64);
+  return 0;
+}
+
+/// The second pass sees what loops bring back to their start.
+void find_zero_bits(const ptx::Function& function, Uses& uses) {
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      for (const size_t target : registers_written(instruction))
+        uses[target].zero_bits = std::min(uses[target].zero_bits, zero_bits_of(instruction, uses));
+    }
+  }
+}
+
+/// PTX has a register for every value. Sharing their storage keeps a warp in the CPU's cache.
+void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
+  struct Life {
+    size_t block = Flow::kNone;
+    size_t last = 0;
+    bool is_short = false;
+  };
+  std::vector<Life> lives(uses.size());
+  const auto mention = [&](size_t index, size_t block, size_t at, bool defines) {
+    Life& life = lives[index];
+    life.is_short = life.block == Flow::kNone ? defines : life.is_short && life.block == block;
+    life.block = block;
+    life.last = at;
+  };
+  for (size_t block = 0; block < flow.blocks.size(); ++block) {
+    for (size_t at = flow.blocks[block].begin; at < flow.blocks[block].end; ++at) {
+      const ptx::Instruction& instruction = function.instructions[at];
+      for (const size_t index : registers_read(instruction)) mention(index, block, at, false);
+      for (const size_t index : registers_written(instruction))
+        mention(index, block, at,
+                !instruction.guard && function.registers[index].kind != ptx::Type::Predicate);
+    }
+  }
+  std::array<std::vector<size_t>, 2> vacant;
+  std::vector<bool> housed(uses.size());
+  for (size_t at = 0; at < function.instructions.size(); ++at) {
+    std::vector<size_t> mentioned = registers_written(function.instructions[at]);
+    for (const size_t index : mentioned) {
+      std::vector<size_t>& homes = vacant[function.registers[index].bytes > 4];
+      const bool moves_in = lives[index].is_short && !housed[index] && !homes.empty();
+      housed[index] = true;
+      if (!moves_in) continue;
+      uses[index].home = homes.back();
+      homes.pop_back();
+    }
+    std::ranges::copy(registers_read(function.instructions[at]), std::back_inserter(mentioned));
+    for (const size_t index : mentioned) {
+      if (lives[index].last == at && std::exchange(lives[index].is_short, false))
+        vacant[function.registers[index].bytes > 4].push_back(uses[index].home);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow) {
+  Uses uses(function.registers.size());
+  for (size_t i = 0; i < uses.size(); ++i) uses[i].home = i;
+  find_purposes(function, uses);
+  find_zero_bits(function, uses);
+  find_homes(function, flow, uses);
+  return uses;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "vgpu/decode/flow.hpp"
+
+namespace warpmark::vgpu {
+
+/// What a function does with one of its registers.
+struct RegisterUse {
+  /// The register whose storage it shares; most live within one basic block only.
+  size_t home = 0;
+  /// Its value is read, other than to be moved about; is computed with; leads to a comparison.
+  bool read = false;
+  bool computed_with = false;
+  bool decides = false;
+  /// It is a multiple of two to this power, up to 4.
+  int zero_bits = 4;
+};
+
+std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow);
+
+}  // namespace warpmark::vgpu

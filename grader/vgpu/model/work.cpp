@@ -1,0 +1,52 @@
+#include "vgpu/model/work.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+double real(uint64_t count) { return static_cast<double>(count); }
+
+}  // namespace
+
+Work::Work(const Grid& grid, const Execution& execution)
+    : blocks(real(trace::volume(grid.blocks))),
+      warps(blocks * real(grid.warps_per_block())),
+      resident_blocks(real(grid.resident_blocks)),
+      longest_share(real(execution.longest_warp) /
+                    real(std::max<uint64_t>(execution.operations, 1))),
+      reuse(execution.samples.reuse) {
+  const Kernel& kernel = *grid.kernel;
+  for (const Op& op : kernel.ops) add(op, kernel.notes[op.index].cost, execution.counts[op.index]);
+  for (auto [index, footprint] : execution.footprints) {
+    loads.extent += real(footprint.read.bytes());
+    stores.extent += real(footprint.written.bytes());
+    atomics.extent += real(footprint.updated.bytes());
+    footprint.read.include(footprint.written.begin, footprint.written.end);
+    extent += real(footprint.read.bytes());
+  }
+  atomic_addresses = atomics.extent / 4;
+}
+
+void Work::add(const Op& op, const Cost& cost, const OpCounts& counts) {
+  const double executions = real(counts.executions);
+  instructions += executions * cost.instructions;
+  on_unit.at(static_cast<size_t>(cost.unit)) += executions * cost.on_unit;
+  chain_cycles += executions * cost.cycles;
+  round_trips += executions * cost.round_trips;
+  (cost.unit == Unit::Double ? double_flops : single_flops) += real(counts.lanes) * cost.flops;
+  if (op.bytes == 0) return;
+
+  Accesses& accesses = op.access == AccessKind::Load    ? loads
+                       : op.access == AccessKind::Store ? stores
+                                                        : atomics;
+  accesses.requests += real(counts.global_requests);
+  accesses.sectors += real(counts.sectors);
+  accesses.cache_lines += real(counts.cache_lines);
+  shared_passes += real(counts.shared_passes) * cost.shared_share;
+  if (op.space == ptx::Space::Local) local_requests += executions * cost.instructions;
+  if (op.access != AccessKind::Atomic) return;
+  const double serial = real(cost.combines_lanes ? counts.global_requests + counts.shared_requests
+                                                 : counts.collisions);
+  (counts.global_requests > 0 ? serial_atomics : shared_atomics) += serial;
+}
+
+}  // namespace warpmark::vgpu
