@@ -46,6 +46,12 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
   if (!build.has_sources)
     throw UsageError(fmt::format("{}: holds no source file. Name a .cu file or its folder.",
                                  submission.root.string()));
+  if (!build.detour.empty()) {
+    result.notes.push_back(
+        {"build-file-passed-over",
+         build.detour + (build.programs.empty() ? ", and the sources alone make none either."
+                                                : ", so the program was built another way.")});
+  }
   if (build.programs.empty()) {
     result.findings.emplace_back(build_failure(build)).code = "build-failed";
     return;

@@ -71,9 +71,11 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
     const bool is_vague = result.error.where.file.empty() && result.error.missing_file.empty();
     if (result.error.message.empty() || (is_vague && !error.where.file.empty()))
       result.error = error;
-    if (!attempt.build_file.empty())
-      result.detour =
-          fmt::format("{} made no program here ({})", attempt.build_file, error.message);
+    if (attempt.build_file.empty()) continue;
+    result.detour +=
+        fmt::format("{}{} made no program here ({}{}{})", result.detour.empty() ? "" : ", and ",
+                    attempt.build_file, error.message, error.toolkit_change.empty() ? "" : "; ",
+                    error.toolkit_change);
   }
   return result;
 }

@@ -99,6 +99,21 @@ std::string own_source_in(const std::string& log) {
   return "";
 }
 
+/// make gives the reason in the line before its "Error 127", and CMake in the lines after.
+std::string complaint_in(const std::vector<std::string>& lines) {
+  auto first = std::ranges::find_if(lines, [](const std::string& line) {
+    return contains(line, "***") || contains(line, "Error");
+  });
+  if (first == lines.end()) return std::string(trim(join(lines, "\n")));
+  auto last = first + 1;
+  if (first->starts_with("CMake Error")) {
+    while (last != lines.end() && last->starts_with(' ')) ++last;
+  } else if (contains(*first, "] Error ") && first != lines.begin()) {
+    --first;
+  }
+  return join(split_words(join({first, last}, " ")), " ");
+}
+
 }  // namespace
 
 BuildError first_error(const std::string& log, const std::string& directory, int cuda_major) {
@@ -108,11 +123,7 @@ BuildError first_error(const std::string& log, const std::string& directory, int
     return is_compiler_error(line) && !is_summary(line);
   });
   if (errors.empty()) {
-    const auto complaint = std::ranges::find_if(lines, [](const std::string& line) {
-      return contains(line, "***") || contains(line, "Error");
-    });
-    return {.message = printable(complaint == lines.end() ? trim(log) : *complaint, 400),
-            .missing_file = own_source_in(log)};
+    return {.message = printable(complaint_in(lines), 400), .missing_file = own_source_in(log)};
   }
   BuildError error{printable(replace_all(errors[0], kBuildRoot, ""), 400),
                    place_in(errors[0], directory)};
