@@ -24,6 +24,12 @@ void report_on(const runner::Run& run, result::RunResult& result) {
   if (run.outcome.ending == sandbox::Ending::Exited) result.exit_status = run.outcome.status;
   if (result.exit_status != 0)
     result.notes.push_back({"exit-status", fmt::format("The program {}.", run.ending)});
+  if (trace.unrecorded_launches > 0) {
+    result.notes.push_back(
+        {"long-run",
+         fmt::format("The list leaves out {} late in this long run.",
+                     counted(trace.unrecorded_launches, "repeated launch", "repeated launches"))});
+  }
   for (const trace::Call& call : trace.calls) {
     if (call.kind != trace::CallKind::Launch || call.refusal == trace::Refusal::Configuration)
       continue;
@@ -64,7 +70,8 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
   request.settings = {.launch_budget = options.budget,
                       .run_budget = UINT64_MAX,
                       .fast = options.fast,
-                      .adds_host_time = true};
+                      .adds_host_time = true,
+                      .may_be_long = true};
   request.limits = {.cpu_seconds = options.cpu_seconds,
                     .memory_bytes = sandbox::available_memory(),
                     .disk_bytes = 4 * sandbox::kGiB,

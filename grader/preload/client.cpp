@@ -51,14 +51,24 @@ void pass_on(uint32_t bytes, std::FILE* stream) {
 
 /// Returns whether the host's side of the copy was all accessible.
 bool stream_bytes(const Message& copy, wire::Streaming streaming) {
-  char* target = std::bit_cast<char*>(copy.arguments[0]);
-  char* source = std::bit_cast<char*>(copy.arguments[1]);
-  const size_t bytes = copy.arguments[2];
-  if (streaming == wire::Streaming::LeftToHost) std::memmove(target, source, bytes);
-  if (streaming == wire::Streaming::None || streaming == wire::Streaming::LeftToHost) return true;
+  if (streaming == wire::Streaming::None) return true;
+  const wire::Box box = wire::Box::unpacked(copy.payload);
+  const size_t width = copy.arguments[2];
+  const size_t bytes = width * box.rows();
   const bool up = streaming == wire::Streaming::ToDevice;
-  const size_t moved = up ? wire::send_all(wire::kSocket, source, bytes)
-                          : wire::receive_all(wire::kSocket, target, bytes);
+  wire::Pieces rows;
+  for (uint64_t row = 0; row < box.rows(); ++row) {
+    void* target = std::bit_cast<void*>(copy.arguments[0] + box.offset_of(row, box.target));
+    void* source = std::bit_cast<void*>(copy.arguments[1] + box.offset_of(row, box.source));
+    if (streaming == wire::Streaming::LeftToHost) {
+      std::memmove(target, source, width);
+    } else {
+      rows.push_back({up ? source : target, width});
+    }
+  }
+  if (rows.empty()) return true;
+  const size_t moved = up ? wire::send_all(wire::kSocket, std::move(rows))
+                          : wire::receive_all(wire::kSocket, std::move(rows));
   if (moved == bytes) return true;
   // The stream is completed with filler, so that the crash that follows can still be reported.
   std::string filler(size_t{1} << 20, '\0');
@@ -75,6 +85,7 @@ void report_crash(int signal, siginfo_t* details, void* /*context*/) {
         wire::Verb::Crash,
         0,
         {static_cast<uint64_t>(signal), details->si_code > 0 ? word(details->si_addr) : 0},
+        0,
         0,
         capture_stack()};
     wire::send_all(wire::kSocket, &request, sizeof request);
@@ -147,9 +158,9 @@ Answer ask(const Message& message) {
     return answer;
   }
   const int saved_errno = errno;
-  const wire::Request request{message.verb, static_cast<uint32_t>(message.payload.size()),
+  const wire::Request request{message.verb,      static_cast<uint32_t>(message.payload.size()),
                               message.arguments, thread_nanoseconds() - accounted_nanoseconds,
-                              message.stack ? *message.stack : capture_stack()};
+                              message.in_graph,  message.stack ? *message.stack : capture_stack()};
   std::unique_lock lock(connection);
   send(&request, sizeof request);
   send(message.payload.data(), message.payload.size());

@@ -12,10 +12,11 @@ namespace warpmark::preload {
 
 struct Message {
   wire::Verb verb{};
-  std::array<uint64_t, 10> arguments{};
+  wire::Arguments arguments{};
   std::string_view payload;
   /// The stack to report, if not the present one.
   const wire::Stack* stack = nullptr;
+  bool in_graph = false;
 };
 
 struct Answer : wire::Reply {

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "client.hpp"
@@ -14,13 +15,27 @@ namespace warpmark::preload {
 /// Keeps an error for cudaGetLastError, and returns it.
 cudaError_t remember(int error);
 
-/// Takes the call into a graph, if its stream is being captured.
-bool capture(const Message& message);
-bool is_capturing(cudaStream_t stream);
+inline cudaError_t forward(const Message& message) { return remember(ask(message).error); }
 
-inline cudaError_t forward(const Message& message) {
-  return capture(message) ? cudaSuccess : remember(ask(message).error);
+/// Stores a call's result where the caller wants it.
+template <class Result>
+cudaError_t give(Result* place, std::type_identity_t<Result> value) {
+  if (!place) return remember(cudaErrorInvalidValue);
+  *place = value;
+  return cudaSuccess;
 }
+
+/// For tables that outlive main, since static destructors may still call CUDA.
+template <class T>
+T& lasting() {
+  static T* const instance = new T;
+  return *instance;
+}
+
+/// Set during the calls of code that was built with --default-stream per-thread.
+extern thread_local bool default_stream_is_own;
+/// The virtual GPU's number for the stream, which for a default stream depends on the thread.
+uint64_t number_of(cudaStream_t stream);
 
 /// Forwards the call and hands its first value to the caller.
 template <class Result>
@@ -37,9 +52,12 @@ cudaError_t forward_into(Result* result, const Message& message) {
 }
 
 const wire::DeviceFacts& device_facts();
+cudaError_t check_device(int device);
 
 /// Makes pinned or managed memory visible here, at the address that kernels use.
 void map_shared(uint64_t address, uint64_t bytes);
+/// Sends a request to free memory, and unmaps it here if it was mapped.
+cudaError_t release(void* pointer, const Message& request);
 
 struct DeviceSymbol {
   uint64_t address = 0;
@@ -47,14 +65,25 @@ struct DeviceSymbol {
 };
 std::optional<DeviceSymbol> find_symbol(const void* host_variable);
 
-struct DeviceKernel {
+/// Calls `use` with the address of bytes within a device variable.
+template <class Use>
+cudaError_t with_symbol(const void* variable, size_t offset, size_t bytes, Use use) {
+  const auto symbol = find_symbol(variable);
+  if (!symbol) return remember(cudaErrorInvalidSymbol);
+  if (offset > symbol->bytes || bytes > symbol->bytes - offset)
+    return remember(cudaErrorInvalidValue);
+  return use(DeviceSymbol{symbol->address + offset, symbol->bytes});
+}
+
+struct DeviceKernel : wire::KernelFacts {
   uint64_t number = 0;
-  uint64_t parameter_bytes = 0;
-  uint64_t max_threads = 0;
-  uint64_t shared_bytes = 0;
+  const char* name = nullptr;
   std::vector<wire::Parameter> parameters;
+  /// What cudaFuncSetAttribute changes.
+  uint64_t most_dynamic_shared_bytes = 0;
+  int carveout = cudaSharedmemCarveoutDefault;
 };
 /// Null for a function that is no kernel.
-const DeviceKernel* find_kernel(const void* host_function);
+DeviceKernel* find_kernel(const void* host_function);
 
 }  // namespace warpmark::preload

@@ -1,24 +1,35 @@
+#include <cstdio>
 #include <cstring>
 #include <map>
+#include <mutex>
 
-#include "cuda_api.hpp"
+#include "capture.hpp"
 
 using namespace warpmark;
 using namespace warpmark::preload;
 
 namespace {
 
-constexpr int kRegistersPerSm = 65536;
 constexpr int kConstantBytes = 65536;
+constexpr int kPciBus = 1;
+constexpr size_t kMiB = size_t{1} << 20;
 
-cudaError_t check_device(int device) {
-  return remember(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
-}
+/// What a program can set and read back.
+struct Preferences {
+  std::mutex lock;
+  unsigned flags = 0;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+  std::map<cudaLimit, size_t> limits{
+      {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, kMiB},
+      {cudaLimitMallocHeapSize, 8 * kMiB},  {cudaLimitDevRuntimePendingLaunchCount, 2048},
+      {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
+};
 
-cudaError_t give(int* place, int value) {
-  if (!place) return remember(cudaErrorInvalidValue);
-  *place = value;
-  return cudaSuccess;
+template <class Use>
+cudaError_t with_preferences(Use use) {
+  auto& preferences = lasting<Preferences>();
+  const std::lock_guard guard(preferences.lock);
+  return use(preferences);
 }
 
 /// What is not listed is a feature that the virtual GPU lacks, and reads as 0.
@@ -47,8 +58,8 @@ int attribute_value(cudaDeviceAttr attribute) {
        facts.shared_bytes_per_sm - wire::kReservedSharedBytes},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, facts.shared_bytes_per_sm},
       {cudaDevAttrReservedSharedMemoryPerBlock, wire::kReservedSharedBytes},
-      {cudaDevAttrMaxRegistersPerBlock, kRegistersPerSm},
-      {cudaDevAttrMaxRegistersPerMultiprocessor, kRegistersPerSm},
+      {cudaDevAttrMaxRegistersPerBlock, wire::kRegistersPerSm},
+      {cudaDevAttrMaxRegistersPerMultiprocessor, wire::kRegistersPerSm},
       {cudaDevAttrTotalConstantMemory, kConstantBytes},
       {cudaDevAttrMaxPitch, INT32_MAX},
       {cudaDevAttrAsyncEngineCount, 2},
@@ -61,12 +72,28 @@ int attribute_value(cudaDeviceAttr attribute) {
       {cudaDevAttrCooperativeLaunch, 1},
       {cudaDevAttrHostRegisterSupported, 1},
       {cudaDevAttrMemoryPoolsSupported, 1},
+      {cudaDevAttrStreamPrioritiesSupported, 1},
+      {cudaDevAttrGlobalL1CacheSupported, 1},
+      {cudaDevAttrLocalL1CacheSupported, 1},
+      {cudaDevAttrComputePreemptionSupported, 1},
+      {cudaDevAttrEccEnabled, 1},
+      {cudaDevAttrPciBusId, kPciBus},
+      {cudaDevAttrTextureAlignment, 512},
+      {cudaDevAttrTexturePitchAlignment, 32},
+      {cudaDevAttrSurfaceAlignment, 512},
+      {cudaDevAttrMaxPersistingL2CacheSize, facts.l2_bytes / 8 * 5},
+      {cudaDevAttrMaxAccessPolicyWindowSize, 128 * kMiB},
+      {cudaDevAttrSingleToDoublePrecisionPerfRatio, facts.singles_per_double},
   };
   const auto found = values.find(attribute);
   return found == values.end() ? 0 : found->second;
 }
 
 }  // namespace
+
+cudaError_t preload::check_device(int device) {
+  return remember(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
 
 const wire::DeviceFacts& preload::device_facts() {
   static const wire::DeviceFacts facts = [] {
@@ -80,7 +107,12 @@ const wire::DeviceFacts& preload::device_facts() {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   if (device != 0) return check_device(device);
+  if (!properties) return remember(cudaErrorInvalidValue);
   cudaDeviceProp& p = *properties = {};
+  std::memcpy(p.uuid.bytes, "warpmark virtual", sizeof p.uuid.bytes);
+  p.textureAlignment = attribute_value(cudaDevAttrTextureAlignment);
+  p.texturePitchAlignment = attribute_value(cudaDevAttrTexturePitchAlignment);
+  p.surfaceAlignment = attribute_value(cudaDevAttrSurfaceAlignment);
   std::memcpy(p.name, device_facts().name.data(), device_facts().name.size());
   p.totalGlobalMem = device_facts().memory_bytes;
   p.totalConstMem = attribute_value(cudaDevAttrTotalConstantMemory);
@@ -112,7 +144,15 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
         {&p.cooperativeLaunch, cudaDevAttrCooperativeLaunch},
         {&p.hostRegisterSupported, cudaDevAttrHostRegisterSupported},
         {&p.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported},
+        {&p.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported},
+        {&p.globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported},
+        {&p.localL1CacheSupported, cudaDevAttrLocalL1CacheSupported},
+        {&p.computePreemptionSupported, cudaDevAttrComputePreemptionSupported},
+        {&p.ECCEnabled, cudaDevAttrEccEnabled}, {&p.pciBusID, cudaDevAttrPciBusId},
+        {&p.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize},
+        {&p.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize},
 #if CUDART_VERSION < 13000
+        {&p.singleToDoublePrecisionPerfRatio, cudaDevAttrSingleToDoublePrecisionPerfRatio},
         {&p.clockRate, cudaDevAttrClockRate}, {&p.memoryClockRate, cudaDevAttrMemoryClockRate},
         {&p.deviceOverlap, cudaDevAttrGpuOverlap},
 #endif
@@ -125,12 +165,6 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   return device == 0 ? give(value, attribute_value(attribute)) : check_device(device);
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  if (least) *least = 0;
-  if (greatest) *greatest = 0;
-  return cudaSuccess;
-}
-
 cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
 cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
 cudaError_t cudaSetDevice(int device) { return check_device(device); }
@@ -139,13 +173,59 @@ cudaError_t cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*fla
 }
 cudaError_t cudaDriverGetVersion(int* version) { return give(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return give(version, CUDART_VERSION); }
-cudaError_t cudaDeviceSynchronize() { return forward({wire::Verb::WaitForDevice}); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wishes*/) {
+  return give(device, 0);
+}
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return device == 0 && peer == 0 ? give(can, 0) : remember(cudaErrorInvalidDevice);
+}
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+  return remember(cudaErrorInvalidDevice);
+}
+cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
+  if (!text || room <= 0) return remember(cudaErrorInvalidValue);
+  std::snprintf(text, room, "0000:%02X:00.0", kPciBus);
+  return check_device(device);
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  const cudaError_t error = forbid_in_any_capture();
+  return error == cudaSuccess ? forward({wire::Verb::WaitForDevice}) : error;
+}
 cudaError_t cudaDeviceReset() { return forward({wire::Verb::Reset}); }
 
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return with_preferences([&](Preferences& own) {
+    return own.limits.contains(limit) ? give(&own.limits[limit], value)
+                                      : remember(cudaErrorUnsupportedLimit);
+  });
+}
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return with_preferences([&](Preferences& own) {
+    return own.limits.contains(limit) ? give(value, own.limits[limit])
+                                      : remember(cudaErrorUnsupportedLimit);
+  });
+}
+
 // Tuning and profiling hints, which change no result.
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*value*/) { return cudaSuccess; }
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return with_preferences([&](Preferences& own) { return give(&own.flags, flags); });
+}
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return with_preferences(
+      [&](Preferences& own) { return give(flags, own.flags | cudaDeviceMapHost); });
+}
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cache) {
+  return with_preferences([&](Preferences& own) { return give(&own.cache, cache); });
+}
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* cache) {
+  return with_preferences([&](Preferences& own) { return give(cache, own.cache); });
+}
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return give(banks, cudaSharedMemBankSizeFourByte);
+}
+cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 extern "C" cudaError_t cudaProfilerStart() { return cudaSuccess; }
 extern "C" cudaError_t cudaProfilerStop() { return cudaSuccess; }
 #if CUDART_VERSION < 13000

@@ -1,7 +1,7 @@
 #include <cstring>
 #include <utility>
 
-#include "cuda_api.hpp"
+#include "work.hpp"
 
 using namespace warpmark;
 using namespace warpmark::preload;
@@ -25,14 +25,18 @@ cudaError_t launch(const void* function, const Configuration& with, void** argum
                    bool cooperative) {
   const DeviceKernel* kernel = find_kernel(function);
   if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
+  if (!arguments && !kernel->parameters.empty()) return remember(cudaErrorInvalidValue);
   std::string parameters(kernel->parameter_bytes, '\0');
   for (const wire::Parameter& parameter : kernel->parameters)
     std::memcpy(&parameters[parameter.offset], *arguments++, parameter.bytes);
-  return forward({wire::Verb::Launch,
-                  {kernel->number, with.grid.x, with.grid.y, with.grid.z, with.block.x,
-                   with.block.y, with.block.z, with.shared_bytes, word(with.stream), cooperative},
-                  parameters,
-                  with.stack[0] != 0 ? &with.stack : nullptr});
+  return submit({.type = cudaGraphNodeTypeKernel,
+                 .arguments = {kernel->number, with.grid.x, with.grid.y, with.grid.z, with.block.x,
+                               with.block.y, with.block.z, with.shared_bytes, 0, cooperative,
+                               kernel->most_dynamic_shared_bytes},
+                 .payload = parameters,
+                 .kernel = function,
+                 .stack = with.stack[0] != 0 ? with.stack : capture_stack()},
+                with.stream);
 }
 
 }  // namespace
@@ -93,30 +97,51 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   const DeviceKernel* kernel = find_kernel(function);
   if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
+  if (!attributes) return remember(cudaErrorInvalidValue);
   *attributes = {};
   attributes->sharedSizeBytes = kernel->shared_bytes;
   attributes->maxThreadsPerBlock = static_cast<int>(kernel->max_threads);
-  attributes->maxDynamicSharedSizeBytes =
-      wire::kSharedBytesPerBlock - static_cast<int>(kernel->shared_bytes);
-  attributes->numRegs = wire::kAssumedRegisters;
+  attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel->most_dynamic_shared_bytes);
+  attributes->preferredShmemCarveout = kernel->carveout;
+  attributes->numRegs = static_cast<int>(kernel->registers);
   attributes->ptxVersion = attributes->binaryVersion =
       device_facts().major * 10 + device_facts().minor;
   return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute /*attribute*/,
-                                 int /*value*/) {
-  return find_kernel(function) ? cudaSuccess : remember(cudaErrorInvalidDeviceFunction);
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+  DeviceKernel* kernel = find_kernel(function);
+  if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+    return value >= -1 && value <= 100 ? give(&kernel->carveout, value)
+                                       : remember(cudaErrorInvalidValue);
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
+    return forward({wire::Verb::Refuse, {}, "thread block clusters"});
+  const uint64_t most = device_facts().shared_bytes_per_sm - wire::kReservedSharedBytes;
+  if (value < 0 || kernel->shared_bytes + value > most) return remember(cudaErrorInvalidValue);
+  return give(&kernel->most_dynamic_shared_bytes, value);
 }
 
+#if CUDART_VERSION >= 12030
+cudaError_t cudaFuncGetName(const char** name, const void* function) {
+  const DeviceKernel* kernel = find_kernel(function);
+  return kernel ? give(name, kernel->name) : remember(cudaErrorInvalidDeviceFunction);
+}
+#endif
+
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return cudaFuncSetAttribute(function, cudaFuncAttributePreferredSharedMemoryCarveout, 0);
+  return remember(find_kernel(function) ? cudaSuccess : cudaErrorInvalidDeviceFunction);
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig /*banks*/) {
+  return cudaFuncSetCacheConfig(function, cudaFuncCachePreferNone);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, size_t shared_bytes) {
   const DeviceKernel* kernel = find_kernel(function);
   if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
+  if (shared_bytes > kernel->most_dynamic_shared_bytes) return give(blocks, 0);
   return forward_into(blocks, {wire::Verb::Occupancy,
                                {kernel->number, static_cast<uint64_t>(threads), shared_bytes}});
 }

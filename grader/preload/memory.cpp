@@ -1,6 +1,8 @@
 #include <sys/mman.h>
 
-#include "cuda_api.hpp"
+#include "capture.hpp"
+#include "pools.hpp"
+#include "registered.hpp"
 
 using namespace warpmark;
 using namespace warpmark::preload;
@@ -9,6 +11,7 @@ using wire::Verb;
 namespace {
 
 cudaError_t allocate(void** pointer, size_t bytes, wire::Memory memory) {
+  if (const cudaError_t error = forbid_in_strict_capture(); error != cudaSuccess) return error;
   const cudaError_t error =
       forward_into(pointer, {Verb::Allocate, {static_cast<uint64_t>(memory), bytes}});
   if (error != cudaSuccess && pointer) *pointer = nullptr;
@@ -17,30 +20,34 @@ cudaError_t allocate(void** pointer, size_t bytes, wire::Memory memory) {
   return error;
 }
 
-cudaError_t release(void* pointer, wire::Memory memory) {
-  const Answer answer = ask({Verb::Free, {static_cast<uint64_t>(memory), word(pointer)}});
-  if (answer.values[0] > 0) munmap(pointer, answer.values[0]);
-  return remember(answer.error);
+cudaError_t release_now(void* pointer, wire::Memory memory) {
+  if (const cudaError_t error = pointer ? forbid_in_strict_capture() : cudaSuccess;
+      error != cudaSuccess)
+    return error;
+  const auto result = memory == wire::Memory::Device ? return_to_pool(pointer) : std::nullopt;
+  return result ? *result
+                : release(pointer, {Verb::Free, {static_cast<uint64_t>(memory), word(pointer)}});
 }
 
-cudaError_t copy(uint64_t target, uint64_t source, size_t bytes, cudaMemcpyKind kind,
-                 cudaStream_t stream, bool asynchronous) {
-  return forward(
-      {Verb::Copy,
-       {target, source, bytes, static_cast<uint64_t>(kind), word(stream), asynchronous}});
+cudaError_t prefetch(const void* pointer, size_t bytes, bool to_device, cudaStream_t stream) {
+  const uint64_t number = number_of(stream);
+  if (const cudaError_t error = forbid_in_capture(number); error != cudaSuccess) return error;
+  return forward({Verb::Prefetch, {word(pointer), bytes, to_device, number}});
 }
 
-/// Calls `use` with the address of bytes within a device variable.
-template <class Use>
-cudaError_t with_symbol(const void* variable, size_t offset, size_t bytes, Use use) {
-  const auto symbol = find_symbol(variable);
-  if (!symbol) return remember(cudaErrorInvalidSymbol);
-  if (offset > symbol->bytes || bytes > symbol->bytes - offset)
-    return remember(cudaErrorInvalidValue);
-  return use(DeviceSymbol{symbol->address + offset, symbol->bytes});
+cudaError_t check_managed(const void* pointer) {
+  const Answer answer = ask({Verb::Classify, {word(pointer)}});
+  if (answer.error != cudaSuccess) return remember(answer.error);
+  return remember(answer.values[0] == cudaMemoryTypeManaged ? cudaSuccess : cudaErrorInvalidValue);
 }
 
 }  // namespace
+
+cudaError_t preload::release(void* pointer, const Message& request) {
+  const Answer answer = ask(request);
+  if (answer.values[0] > 0) munmap(pointer, answer.values[0]);
+  return remember(answer.error);
+}
 
 void preload::map_shared(uint64_t address, uint64_t bytes) {
   void* const place = std::bit_cast<void*>(address);
@@ -57,9 +64,6 @@ void preload::map_shared(uint64_t address, uint64_t bytes) {
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   return allocate(pointer, bytes, wire::Memory::Device);
 }
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t /*stream*/) {
-  return cudaMalloc(pointer, bytes);
-}
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
   return allocate(pointer, bytes, wire::Memory::Pinned);
 }
@@ -69,31 +73,34 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
   return allocate(pointer, bytes, wire::Memory::Managed);
 }
-cudaError_t cudaFree(void* pointer) { return release(pointer, wire::Memory::Device); }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return cudaFree(pointer); }
-cudaError_t cudaFreeHost(void* pointer) { return release(pointer, wire::Memory::Pinned); }
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return forward({Verb::Pin, {word(pointer), bytes}});
+cudaError_t cudaFree(void* pointer) { return release_now(pointer, wire::Memory::Device); }
+cudaError_t cudaFreeHost(void* pointer) { return release_now(pointer, wire::Memory::Pinned); }
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  constexpr size_t kRowAlignment = 512;
+  if (!pitch || width > INT32_MAX) return remember(cudaErrorInvalidValue);
+  *pitch = (width + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
+  size_t bytes = 0;
+  return cudaMalloc(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes);
 }
-cudaError_t cudaHostUnregister(void* pointer) { return forward({Verb::Unpin, {word(pointer)}}); }
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* box, cudaExtent extent) {
+  if (!box) return remember(cudaErrorInvalidValue);
+  *box = {nullptr, 0, extent.width, extent.height};
+  size_t rows = 0;
+  if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) rows = SIZE_MAX;
+  return cudaMallocPitch(&box->ptr, &box->pitch, extent.width, rows);
+}
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  if (!attributes) return remember(cudaErrorInvalidValue);
   *attributes = {};
   const cudaError_t error = forward_into(&attributes->type, {Verb::Classify, {word(pointer)}});
   if (attributes->type != cudaMemoryTypeUnregistered)
-    attributes->devicePointer = const_cast<void*>(pointer);
+    attributes->devicePointer = device_address_of(pointer);
   if (attributes->type != cudaMemoryTypeDevice)
     attributes->hostPointer = const_cast<void*>(pointer);
   return error;
-}
-
-cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
-  if (ask({Verb::Classify, {word(on_host)}}).values[0] == cudaMemoryTypeUnregistered)
-    return remember(cudaErrorInvalidValue);
-  if (word(on_host) - wire::kSharedBase >= wire::kSharedBytes)
-    ask({Verb::Refuse, {}, "kernel access to memory from cudaHostRegister"});
-  *on_device = on_host;
-  return cudaSuccess;
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
@@ -101,43 +108,6 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   if (free) *free = answer.values[0];
   if (total) *total = answer.values[1];
   return remember(answer.error);
-}
-
-cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind) {
-  return copy(word(target), word(source), bytes, kind, nullptr, false);
-}
-
-cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream) {
-  return copy(word(target), word(source), bytes, kind, stream, true);
-}
-
-cudaError_t cudaMemcpyToSymbol(const void* variable, const void* source, size_t bytes,
-                               size_t offset, cudaMemcpyKind kind) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(at.address, word(source), bytes, kind, nullptr, false);
-  });
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* variable, const void* source, size_t bytes,
-                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(at.address, word(source), bytes, kind, stream, true);
-  });
-}
-
-cudaError_t cudaMemcpyFromSymbol(void* target, const void* variable, size_t bytes, size_t offset,
-                                 cudaMemcpyKind kind) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(word(target), at.address, bytes, kind, nullptr, false);
-  });
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* variable, size_t bytes,
-                                      size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(word(target), at.address, bytes, kind, stream, true);
-  });
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* variable) {
@@ -154,34 +124,28 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const void* variable) {
   });
 }
 
-cudaError_t cudaMemsetAsync(void* target, int byte, size_t bytes, cudaStream_t stream) {
-  return forward({Verb::Fill, {word(target), static_cast<uint8_t>(byte), bytes, word(stream)}});
-}
-
-cudaError_t cudaMemset(void* target, int byte, size_t bytes) {
-  const cudaError_t error = cudaMemsetAsync(target, byte, bytes, nullptr);
-  // Only a fill of device memory returns before it is done.
-  return error == cudaSuccess && word(target) >= wire::kSharedBase ? cudaStreamSynchronize(nullptr)
-                                                                   : error;
+/// Host and kernels may use managed memory at the same time here, so attaching restricts nothing.
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t /*bytes*/,
+                                     unsigned /*flags*/) {
+  return check_managed(pointer);
 }
 
 // Advice changes speed only, and the timing model does not go into it.
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation to,
                                  unsigned /*flags*/, cudaStream_t stream) {
-  return forward(
-      {Verb::Prefetch, {word(pointer), bytes, to.type == cudaMemLocationTypeDevice, word(stream)}});
+  return prefetch(pointer, bytes, to.type == cudaMemLocationTypeDevice, stream);
 }
-cudaError_t cudaMemAdvise(const void* /*pointer*/, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
+cudaError_t cudaMemAdvise(const void* pointer, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
                           cudaMemLocation /*where*/) {
-  return cudaSuccess;
+  return check_managed(pointer);
 }
 #else
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int to, cudaStream_t stream) {
-  return forward({Verb::Prefetch, {word(pointer), bytes, to != cudaCpuDeviceId, word(stream)}});
+  return prefetch(pointer, bytes, to != cudaCpuDeviceId, stream);
 }
-cudaError_t cudaMemAdvise(const void* /*pointer*/, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
+cudaError_t cudaMemAdvise(const void* pointer, size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
                           int /*where*/) {
-  return cudaSuccess;
+  return check_managed(pointer);
 }
 #endif

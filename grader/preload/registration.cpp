@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -29,11 +30,21 @@ struct Registry {
   std::map<const void*, DeviceKernel> kernels;
 };
 
-/// Never destroyed: static destructors of the program may still launch kernels.
-Registry& registry() {
-  static auto* const instance = new Registry;
-  return *instance;
+Registry& registry() { return lasting<Registry>(); }
+
+/// The driver supplies this device function. Here a condition's handle is its address.
+constexpr std::string_view kSetConditional = R"(.version 8.0
+.target sm_75
+.address_size 64
+.visible .func cudaGraphSetConditional(.param .b64 handle, .param .b32 value) {
+  .reg .b64 %address;
+  .reg .b32 %value;
+  ld.param.u64 %address, [handle];
+  ld.param.u32 %value, [value];
+  st.global.u32 [%address], %value;
+  ret;
 }
+)";
 
 template <class T>
 T field(const char* base, size_t offset) {
@@ -74,7 +85,7 @@ std::optional<DeviceSymbol> find_symbol(const void* host_variable) {
   return DeviceSymbol{answer.values[0], answer.values[1]};
 }
 
-const DeviceKernel* find_kernel(const void* host_function) {
+DeviceKernel* find_kernel(const void* host_function) {
   Registry& all = registry();
   const std::lock_guard guard(all.lock);
   if (const auto known = all.kernels.find(host_function); known != all.kernels.end())
@@ -83,8 +94,13 @@ const DeviceKernel* find_kernel(const void* host_function) {
   if (name == all.names.end()) return nullptr;
   const Answer answer = ask({wire::Verb::FindKernel, {name->second.image}, name->second.text});
   if (answer.error != cudaSuccess) return nullptr;
-  DeviceKernel kernel{answer.values[0], answer.values[1], answer.values[2], answer.values[3]};
-  for (size_t at = 0; at < answer.payload.size(); at += sizeof(wire::Parameter)) {
+  DeviceKernel kernel{field<wire::KernelFacts>(answer.payload.data(), 0), answer.values[0],
+                      name->second.text.c_str()};
+  kernel.most_dynamic_shared_bytes =
+      wire::kSharedBytesPerBlock -
+      std::min<uint64_t>(kernel.shared_bytes, wire::kSharedBytesPerBlock);
+  for (size_t at = sizeof(wire::KernelFacts); at < answer.payload.size();
+       at += sizeof(wire::Parameter)) {
     kernel.parameters.push_back(field<wire::Parameter>(answer.payload.data(), at));
   }
   return &(all.kernels[host_function] = kernel);
@@ -98,6 +114,8 @@ void** __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
        ++linked)
     append_ptx(*linked, texts);
   if (texts.empty()) append_ptx(wrapper->container, texts);
+  if (texts.find("cudaGraphSetConditional") != std::string::npos)
+    texts.append(kSetConditional).push_back('\0');
   const uint64_t image = ask({wire::Verb::LoadImage, {}, texts}).values[0];
   const std::lock_guard guard(registry().lock);
   return reinterpret_cast<void**>(&registry().images.emplace_back(image));

@@ -1,62 +1,140 @@
-#include "cuda_api.hpp"
+#include <algorithm>
+#include <map>
+#include <mutex>
 
+#include "capture.hpp"
+#include "work.hpp"
+
+using namespace warpmark;
 using namespace warpmark::preload;
-using warpmark::wire::Verb;
+using wire::Verb;
 
+namespace {
+
+/// Lower numbers come first on hardware. Here they are kept, and work starts in the calls' order.
+constexpr int kGreatestPriority = -5;
+
+struct Stream {
+  unsigned flags = 0;
+  int priority = 0;
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
+};
+
+struct Streams {
+  std::mutex lock;
+  std::map<uint64_t, Stream> by_number{{0, {}}};
+};
+
+template <class Use>
+cudaError_t with_stream(cudaStream_t stream, Use use) {
+  const uint64_t number = number_of(stream);
+  auto& all = lasting<Streams>();
+  const std::lock_guard guard(all.lock);
+  const auto found = all.by_number.find(number);
+  return found == all.by_number.end() ? remember(cudaErrorInvalidResourceHandle)
+                                      : use(found->second);
+}
+
+cudaError_t wait_for(cudaStream_t stream, bool only_ask) {
+  const uint64_t number = number_of(stream);
+  const cudaError_t error = forbid_in_capture(number);
+  return error == cudaSuccess ? forward({Verb::WaitForStream, {number, only_ask}}) : error;
+}
+
+}  // namespace
+
+thread_local bool preload::default_stream_is_own = false;
+
+uint64_t preload::number_of(cudaStream_t stream) {
+  if (stream == cudaStreamLegacy) return 0;
+  if (stream != cudaStreamPerThread && (stream || !default_stream_is_own)) return word(stream);
+  thread_local cudaStream_t own = nullptr;
+  if (!own) cudaStreamCreate(&own);
+  return word(own);
+}
+
+bool preload::is_blocking(uint64_t stream) {
+  auto& all = lasting<Streams>();
+  const std::lock_guard guard(all.lock);
+  return all.by_number.contains(stream) && all.by_number[stream].flags == cudaStreamDefault;
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  if (least) *least = 0;
+  if (greatest) *greatest = kGreatestPriority;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  if (flags > cudaStreamNonBlocking) return remember(cudaErrorInvalidValue);
+  const cudaError_t error = forward_into(stream, {Verb::CreateStream, {flags}});
+  if (error != cudaSuccess) return error;
+  auto& all = lasting<Streams>();
+  const std::lock_guard guard(all.lock);
+  all.by_number[word(*stream)] = {flags, std::clamp(priority, kGreatestPriority, 0)};
+  return cudaSuccess;
+}
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return forward_into(stream, {Verb::CreateStream, {flags & cudaStreamNonBlocking}});
+  return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
-}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return forward({Verb::DestroyStream, {word(stream)}});
-}
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return forward({Verb::WaitForStream, {word(stream), 0}});
-}
-cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return forward({Verb::WaitForStream, {word(stream), 1}});
-}
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return forward({Verb::StreamWaitsFor, {word(stream), word(event)}});
-}
-
-/// There is no second thread to call it later, so the host waits for the stream here.
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  if (is_capturing(stream)) ask({Verb::Refuse, {}, "host functions in graphs"});
-  const cudaError_t error = cudaStreamSynchronize(stream);
-  if (error == cudaSuccess) function(data);
+  const cudaError_t error = forward({Verb::DestroyStream, {word(stream)}});
+  auto& all = lasting<Streams>();
+  const std::lock_guard guard(all.lock);
+  if (error == cudaSuccess) all.by_number.erase(word(stream));
   return error;
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return forward_into(event, {Verb::CreateEvent, {(flags & cudaEventDisableTiming) == 0}});
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return with_stream(stream, [&](const Stream& own) { return give(flags, own.flags); });
 }
-cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return forward({Verb::DestroyEvent, {word(event)}});
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return with_stream(stream, [&](const Stream& own) { return give(priority, own.priority); });
 }
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return forward({Verb::RecordEvent, {word(event), word(stream)}});
-}
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
-  return cudaEventRecord(event, stream);
-}
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return forward({Verb::WaitForEvent, {word(event), 0}});
-}
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return forward({Verb::WaitForEvent, {word(event), 1}});
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return give(id, number_of(stream));
 }
 
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t first, cudaEvent_t second) {
-  if (!milliseconds) return remember(cudaErrorInvalidValue);
-  int64_t nanoseconds = 0;
+// Attributes tune the cache and the host's way of waiting, which the timing model does not know.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue* value) {
+  if (!value) return remember(cudaErrorInvalidValue);
+  return with_stream(stream, [&](Stream& own) { return give(&own.attributes[attribute], *value); });
+}
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   cudaStreamAttrValue* value) {
+  return with_stream(stream, [&](Stream& own) {
+    if (attribute == cudaLaunchAttributePriority) own.attributes[attribute].priority = own.priority;
+    return give(value, own.attributes[attribute]);
+  });
+}
+cudaError_t cudaStreamCopyAttributes(cudaStream_t target, cudaStream_t source) {
+  Stream copy;
   const cudaError_t error =
-      forward_into(&nanoseconds, {Verb::ReadEvents, {word(first), word(second)}});
-  if (error == cudaSuccess)
-    *milliseconds = static_cast<float>(static_cast<double>(nanoseconds) * 1e-6);
-  return error;
+      with_stream(source, [&](const Stream& own) { return give(&copy, own); });
+  if (error != cudaSuccess) return error;
+  return with_stream(target, [&](Stream& own) { return give(&own.attributes, copy.attributes); });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for(stream, false); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for(stream, true); }
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  return submit({cudaGraphNodeTypeWaitEvent, {0, word(event)}}, stream);
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  if (!function) return remember(cudaErrorInvalidValue);
+  return submit({.type = cudaGraphNodeTypeHost, .host = {function, data}}, stream);
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned flags) {
+  if (!callback || flags != 0) return remember(cudaErrorInvalidValue);
+  if (const cudaError_t error = forbid_in_capture(number_of(stream)); error != cudaSuccess)
+    return error;
+  return submit({.type = cudaGraphNodeTypeHost,
+                 .callback = [=](cudaError_t status) { callback(stream, status, data); }},
+                stream);
 }

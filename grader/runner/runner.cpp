@@ -131,12 +131,16 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
   return job;
 }
 
-sandbox::Job Runner::device_job(Request& request) const {
+sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const {
   request.settings.machine_name = machine_.name;
   request.settings.source_root = toolchain::kBuildRoot;
   for (const auto& [path, figure] : machine_.figures) request.settings.figures[path] = figure.value;
-  sandbox::Job job{.command = {"/warpmark/vgpu", trace::to_json(request.settings)},
+  request.settings.registers = program_.registers;
+  // In a file, since the names of templates' kernels outgrow a command line.
+  write_file(folder / "settings.json", trace::to_json(request.settings));
+  sandbox::Job job{.command = {"/warpmark/vgpu", "/warpmark/settings.json"},
                    .mounts = own_library_folders()};
+  job.mounts.push_back({folder / "settings.json", "/warpmark/settings.json"});
   job.mounts.push_back({helper_directory() / "warpmark-vgpu", "/warpmark/vgpu"});
   // Its budgets in instructions end a run long before these do.
   job.limits = {.cpu_seconds = 1e6,
@@ -150,10 +154,11 @@ sandbox::Job Runner::device_job(Request& request) const {
 Run Runner::run(Request request) const {
   refuse_closed_libraries(program_);
   const ScratchDirectory folder;
+  const ScratchDirectory device_folder;
   submission_.copy_to(folder.path(), kMostInputBytes);
   std::vector<sandbox::Job> jobs;
   jobs.push_back(program_job(request, folder.path()));
-  jobs.push_back(device_job(request));
+  jobs.push_back(device_job(request, device_folder.path()));
   connect(jobs[0], jobs[1]);
   std::vector<sandbox::Outcome> outcomes = sandbox::run_together(std::move(jobs));
 

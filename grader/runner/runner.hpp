@@ -12,7 +12,7 @@ namespace warpmark::runner {
 
 struct Request {
   std::vector<std::string> arguments;
-  /// The machine and the source root are filled in by the runner.
+  /// The machine, the source root and the registers are filled in by the runner.
   trace::Settings settings;
   /// Of the program; the virtual GPU, which maps pinned memory too, may use twice the memory.
   sandbox::Limits limits;
@@ -48,7 +48,7 @@ class Runner {
 
  private:
   sandbox::Job program_job(const Request& request, const fs::path& folder) const;
-  sandbox::Job device_job(Request& request) const;
+  sandbox::Job device_job(Request& request, const fs::path& folder) const;
 
   const intake::Submission& submission_;
   const toolchain::Toolchain& toolchain_;

@@ -5,6 +5,7 @@
 
 #include "intake/submission.hpp"
 #include "toolchain/diagnostics.hpp"
+#include "toolchain/resource_usage.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace warpmark::toolchain {
@@ -17,6 +18,7 @@ struct Program {
   std::string name;
   /// The dynamic symbols it needs.
   std::vector<std::string> imports;
+  RegisterCounts registers;
 };
 
 struct Build {

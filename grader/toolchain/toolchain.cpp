@@ -98,7 +98,10 @@ sandbox::Job Toolchain::job(std::vector<std::string> command, const fs::path& fo
   sandbox::Job job{std::move(command), kBuildRoot, environment_, prefixes_, hidden_};
   job.mounts.insert(job.mounts.end(), overlays_.begin(), overlays_.end());
   job.mounts.push_back({folder, kBuildRoot, writable});
-  job.limits = {.cpu_seconds = 600, .memory_bytes = 6 * sandbox::kGiB, .disk_bytes = sandbox::kGiB};
+  job.limits = {.cpu_seconds = 600,
+                .memory_bytes = 6 * sandbox::kGiB,
+                .disk_bytes = sandbox::kGiB,
+                .output_bytes = 64 * sandbox::kMiB};
   return job;
 }
 

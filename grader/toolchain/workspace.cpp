@@ -51,7 +51,7 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
   job.directory /= directory_ = directory;
   const sandbox::Limits limits = job.limits;
   const sandbox::Outcome outcome = sandbox::run(std::move(job));
-  log_ += outcome.errors;
+  log_ += take_resource_usage(outcome.errors, registers_);
   if (outcome.ending != sandbox::Ending::Exited)
     log_ += "\nerror: the build " + sandbox::describe(outcome, limits) + "\n";
   return outcome.succeeded();
@@ -73,8 +73,8 @@ std::vector<Program> Workspace::programs() {
   std::vector<Program> programs;
   for (const fs::path& file : regular_files(folder_)) {
     if (contains(file.string(), "CMakeFiles/") || !is_executable(folder_ / file)) continue;
-    programs.push_back(
-        {folder_, file, file.filename(), symbols({"--dynamic", "--undefined-only"}, file)});
+    programs.push_back({folder_, file, file.filename(),
+                        symbols({"--dynamic", "--undefined-only"}, file), registers_});
   }
   if (std::erase_if(programs, has_foreign_runtime) > 0) {
     log_ += "\nerror: it uses another CUDA toolkit than warpmark does\n";

@@ -25,6 +25,7 @@ class Workspace {
   const Toolchain& toolchain_;
   fs::path folder_;
   std::string log_;
+  RegisterCounts registers_;
   fs::path directory_;
 };
 

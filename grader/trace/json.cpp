@@ -19,11 +19,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, store, grid, block, sh
                                    shared_bank_conflicts, faults, replay_skipped, effect)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, signal, stack, address, on_device_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, launches, crash,
-                                   reused_launches, unsupported, endless, out_of_host_memory)
+                                   reused_launches, unrecorded_launches, unsupported, endless,
+                                   out_of_host_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
-                                   launch_budget, run_budget, fast, expected_bytes, adds_host_time,
-                                   reuses_launches, replay_factor, seed)
+                                   registers, launch_budget, run_budget, fast, expected_bytes,
+                                   adds_host_time, may_be_long, reuses_launches, replay_factor,
+                                   seed)
 
 namespace {
 

@@ -22,6 +22,8 @@ struct Settings {
   Slowdown slowdown;
   /// Source files below this folder are the submission's own.
   std::string source_root;
+  /// A thread's registers as the compiler reported them, by the kernel's mangled name.
+  std::map<std::string, uint32_t> registers;
   /// Warp instructions that one launch, and the whole run, may take.
   uint64_t launch_budget = 0;
   uint64_t run_budget = 0;
@@ -30,6 +32,8 @@ struct Settings {
   /// The size of an allocation that the program is expected to make; a hint for speed only.
   uint64_t expected_bytes = 0;
   bool adds_host_time = false;
+  /// Lifts the limit on calls; the trace then leaves out late ones that tell nothing new.
+  bool may_be_long = false;
   /// Gives a repeated launch the time of its first run, and does not compute it again.
   bool reuses_launches = false;
   /// Unless 0, each different launch is replayed to see where it multiplies by this factor.

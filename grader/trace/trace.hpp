@@ -160,6 +160,8 @@ struct Trace {
   Crash crash;
   /// Launches that took the time of an identical earlier one and computed nothing.
   uint64_t reused_launches = 0;
+  /// Repeated launches, late in a long run, that have no entry in `calls`.
+  uint64_t unrecorded_launches = 0;
   /// Why the virtual GPU ended the run, if it did: something it lacks, or a program without end.
   std::string unsupported;
   std::string endless;

@@ -111,6 +111,8 @@ struct Kernel {
   std::vector<Special> specials;
   Slot frame_pointer = 0;
   uint32_t register_bytes = kFirstFreeSlot;
+  /// A thread's registers on hardware.
+  uint32_t registers = wire::kAssumedRegisters;
   uint32_t static_shared_bytes = 0;
   std::vector<wire::Parameter> parameters;
   uint32_t parameter_bytes = 0;

@@ -1,9 +1,10 @@
 #include <iostream>
 
+#include "support/files.hpp"
 #include "vgpu/runtime/server.hpp"
 #include "wire/protocol.hpp"
 
-/// Takes its settings as one JSON argument, and writes the trace to standard output.
+/// Takes the path of its settings, and writes the trace to standard output.
 int main(int argc, char** argv) {
   using namespace warpmark;
   if (argc != 2) {
@@ -11,8 +12,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    std::cout << trace::to_json(
-        vgpu::serve(trace::settings_from_json(argv[1]), wire::kSocket, wire::kSharedFile));
+    std::cout << trace::to_json(vgpu::serve(trace::settings_from_json(read_file(argv[1])),
+                                            wire::kSocket, wire::kSharedFile));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <sys/uio.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
 
 /// What the CUDA runtime's stand-in, in a student's process, says to the virtual GPU's process.
 namespace warpmark::wire {
@@ -24,12 +29,14 @@ enum Error : int32_t {
   kOutOfMemory = 2,
   kNotInitialised = 3,
   kInvalidConfiguration = 9,
+  kInvalidPitch = 12,
   kInvalidSymbol = 13,
   kInvalidDirection = 21,
   kInvalidFunction = 98,
   kInvalidHandle = 400,
   kNotReady = 600,
   kIllegalAddress = 700,
+  kOutOfResources = 701,
   kAssertion = 710,
   kAlreadyRegistered = 712,
   kNotRegistered = 713,
@@ -46,27 +53,31 @@ enum class Streaming : uint64_t { None, ToDevice, ToHost, LeftToHost };
 
 /// The comments give arguments [payload] -> values [payload].
 enum class Verb : uint32_t {
-  LoadImage,   // [PTX texts, each ended by NUL] -> image
-  FindKernel,  // image [name] -> kernel, parameter bytes, most threads, shared bytes [Parameter...]
-  FindSymbol,  // image [name] -> address, bytes
-  Describe,    // -> [DeviceFacts]
-  Occupancy,   // kernel, threads, dynamic shared bytes -> blocks an SM
-  Allocate,    // Memory, bytes -> address
-  Free,        // Memory, address -> bytes if mapped
-  Pin,         // address, bytes
-  Unpin,       // address
-  Classify,    // address -> Memory
-  FreeMemory,  // -> free bytes, all bytes
-  Copy,        // target, source, bytes, Direction, stream, asynchronous -> Streaming
-  Fill,        // target, byte, bytes, stream
-  Prefetch,    // address, bytes, to the device, stream
-  Launch,  // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative [parameters]
+  LoadImage,       // [PTX texts, each ended by NUL] -> image
+  FindKernel,      // image [name] -> kernel [KernelFacts, Parameter...]
+  FindSymbol,      // image [name] -> address, bytes
+  Describe,        // -> [DeviceFacts]
+  Occupancy,       // kernel, threads, dynamic shared bytes -> blocks an SM
+  Allocate,        // Memory, bytes, in stream order, stream -> address
+  Free,            // Memory, address, in stream order, stream -> bytes if mapped
+  Pin,             // address, bytes
+  Unpin,           // address
+  Classify,        // address -> Memory
+  FreeMemory,      // -> free bytes, all bytes
+  Copy,            // target, source, row bytes, Direction, stream, asynchronous [Box] -> Streaming
+  Fill,            // target, value, row bytes, stream, bytes of the value [Box]
+  Prefetch,        // address, bytes, to the device, stream
+  Launch,          // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative,
+                   // most dynamic shared bytes [parameters]
   CreateStream,    // non-blocking -> stream
   DestroyStream,   // stream
   CreateEvent,     // timed -> event
   DestroyEvent,    // event
   RecordEvent,     // event, stream
   StreamWaitsFor,  // stream, event
+  StartGraph,      // stream
+  BeginHostFunction,  // stream
+  EndHostFunction,    // stream
   WaitForDevice,
   WaitForStream,  // stream, only ask
   WaitForEvent,   // event, only ask
@@ -81,12 +92,16 @@ enum class Verb : uint32_t {
 /// Return addresses within the executable, innermost first, ended by 0.
 using Stack = std::array<uint64_t, 32>;
 
+using Arguments = std::array<uint64_t, 11>;
+
 struct Request {
   Verb verb{};
   uint32_t payload_bytes = 0;
-  std::array<uint64_t, 10> arguments{};
+  Arguments arguments{};
   /// CPU time that the program has used since its last request.
   uint64_t host_nanoseconds = 0;
+  /// Whether it is a node of a graph that is being launched.
+  uint64_t in_graph = 0;
   Stack stack{};
 };
 
@@ -104,6 +119,34 @@ struct Parameter {
   uint32_t bytes = 0;
 };
 
+/// The rows of a copy or fill. A request that comes without one has a single row.
+struct Box {
+  /// From one row to the next, and from one slice to the next, in bytes.
+  struct Pitch {
+    uint64_t row = 0;
+    uint64_t slice = 0;
+  };
+  uint64_t height = 1;
+  uint64_t depth = 1;
+  Pitch target;
+  Pitch source;
+
+  uint64_t rows() const { return height * depth; }
+  uint64_t offset_of(uint64_t row, Pitch pitch) const {
+    return row % height * pitch.row + row / height * pitch.slice;
+  }
+  /// The request's payload.
+  std::string packed() const;
+  static Box unpacked(std::string_view payload);
+};
+
+struct KernelFacts {
+  uint64_t parameter_bytes = 0;
+  uint64_t max_threads = 0;
+  uint64_t shared_bytes = 0;
+  uint64_t registers = 0;
+};
+
 struct DeviceFacts {
   std::array<char, 64> name{};
   uint64_t memory_bytes = 0;
@@ -117,6 +160,7 @@ struct DeviceFacts {
   int threads_per_sm = 0;
   int blocks_per_sm = 0;
   int shared_bytes_per_sm = 0;
+  int singles_per_double = 0;
 };
 
 /// Limits that every supported architecture shares.
@@ -126,11 +170,15 @@ inline constexpr int kMostGridWidth = 0x7FFFFFFF;
 inline constexpr int kMostGridHeight = 65535;
 inline constexpr int kSharedBytesPerBlock = 49152;
 inline constexpr int kReservedSharedBytes = 1024;
-/// PTX does not say how many registers a thread gets; this many never limit occupancy.
+inline constexpr int kRegistersPerSm = 65536;
+/// For a kernel whose count the compiler did not report; this many never limit occupancy.
 inline constexpr int kAssumedRegisters = 32;
 
 /// These return the number of bytes moved, which is less than `size` only after an error or EOF.
 size_t send_all(int socket, const void* data, size_t size);
 size_t receive_all(int socket, void* data, size_t size);
+using Pieces = std::vector<iovec>;
+size_t send_all(int socket, Pieces pieces);
+size_t receive_all(int socket, Pieces pieces);
 
 }  // namespace warpmark::wire

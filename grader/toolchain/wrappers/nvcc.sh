@@ -1,21 +1,23 @@
 #!/bin/bash
 # Takes nvcc's place in a confined build. Whatever the build file asks for, the program gets plain
 # PTX for the grader's architecture, line numbers, and a runtime that can be replaced.
+# The log gets each kernel's count of registers.
 kept=()
 line_info=-lineinfo
 while (($#)); do
   case $1 in
     -arch | --gpu-architecture | -code | --gpu-code | -gencode | --generate-code | -cudart | --cudart | \
-      -default-stream | --default-stream | -compress-mode | --compress-mode | -Xfatbin | -ccbin | --compiler-bindir)
+      -compress-mode | --compress-mode | -Xfatbin | -ccbin | --compiler-bindir)
       shift
       ;;
     -arch=* | --gpu-architecture=* | -code=* | --gpu-code=* | -gencode=* | --generate-code=* | -cudart=* | \
-      --cudart=* | -default-stream=* | --default-stream=* | -compress-mode=* | --compress-mode=* | \
+      --cudart=* | -compress-mode=* | --compress-mode=* | \
       -Xfatbin=* | -ccbin=* | --compiler-bindir=* | -dlto | --dlink-time-opt | -lcudart_static | \
-      -lineinfo | --generate-line-info | -no-compress | --no-compress) ;;
+      -lineinfo | --generate-line-info | -no-compress | --no-compress | -res-usage | --resource-usage) ;;
     -G | --device-debug) line_info=-G ;;
     *) kept+=("$1") ;;
   esac
   shift
 done
-exec "$WARPMARK_NVCC" "-arch=sm_$WARPMARK_ARCHITECTURE" -cudart shared --no-compress "$line_info" "${kept[@]}"
+exec "$WARPMARK_NVCC" "-arch=sm_$WARPMARK_ARCHITECTURE" -cudart shared --no-compress --resource-usage \
+  "$line_info" "${kept[@]}"

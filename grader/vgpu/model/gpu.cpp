@@ -49,13 +49,37 @@ Gpu::Gpu(const std::string& name, const std::map<std::string, double>& figures) 
   facts.threads_per_sm = whole("gpu.per_sm.threads");
   facts.blocks_per_sm = whole("gpu.per_sm.blocks");
   facts.shared_bytes_per_sm = whole("gpu.per_sm.shared");
+  facts.singles_per_double = static_cast<int>(std::lround(single_fmas / double_fmas));
 }
 
-uint64_t Gpu::blocks_per_sm(uint64_t threads, uint64_t shared_bytes) const {
+uint64_t Gpu::blocks_per_sm(uint64_t threads, uint64_t shared_bytes, uint64_t registers) const {
   if (threads == 0 || threads > wire::kMostThreadsPerBlock || shared_bytes > INT32_MAX) return 0;
   return std::min<uint64_t>(
       {static_cast<uint64_t>(facts.blocks_per_sm), facts.threads_per_sm / round_up(threads, kLanes),
+       threads_within_registers(registers) / round_up(threads, kLanes),
        facts.shared_bytes_per_sm / round_up(shared_bytes + wire::kReservedSharedBytes, 128)});
+}
+
+uint64_t Gpu::threads_within_registers(uint64_t registers) const {
+  // Each subpartition has its share of the registers, and gives them to a warp in units of 256.
+  const auto parts = static_cast<uint64_t>(std::ceil(subpartitions));
+  const uint64_t per_warp = round_up(std::max<uint64_t>(registers, 1) * kLanes, 256);
+  return wire::kRegistersPerSm / parts / per_warp * parts * kLanes;
+}
+
+double Gpu::share_of(const trace::Launch& launch, uint64_t resident_blocks, double seconds) const {
+  constexpr double kMostConcurrentKernels = 128;
+  constexpr double kBytesPerSector = 32;
+  const auto blocks = static_cast<double>(trace::volume(launch.grid));
+  const double warps =
+      blocks * std::ceil(static_cast<double>(trace::volume(launch.block)) / kLanes);
+  const auto sectors =
+      static_cast<double>(launch.global_load_sectors + launch.global_store_sectors);
+  // A warp counts as a whole subpartition, so that kernels together never exceed a peak.
+  return std::min(
+      1.0, std::max({1 / kMostConcurrentKernels, blocks / static_cast<double>(resident_blocks),
+                     warps / (sms * subpartitions),
+                     sectors * kBytesPerSector / dram.bandwidth / seconds}));
 }
 
 }  // namespace warpmark::vgpu

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "trace/trace.hpp"
 #include "wire/protocol.hpp"
 
 namespace warpmark::vgpu {
@@ -39,7 +40,12 @@ struct Gpu {
   double pageable_download_bandwidth = 0;
 
   /// 0 if not even one fits.
-  uint64_t blocks_per_sm(uint64_t threads, uint64_t shared_bytes) const;
+  uint64_t blocks_per_sm(uint64_t threads, uint64_t shared_bytes,
+                         uint64_t registers = wire::kAssumedRegisters) const;
+  /// The threads that an SM has registers for, at this many a thread.
+  uint64_t threads_within_registers(uint64_t registers) const;
+  /// How much of the GPU a launch keeps from those of other streams, up to 1.
+  double share_of(const trace::Launch& launch, uint64_t resident_blocks, double seconds) const;
 };
 
 }  // namespace warpmark::vgpu

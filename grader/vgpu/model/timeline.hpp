@@ -12,7 +12,6 @@ namespace warpmark::vgpu {
 class Timeline {
  public:
   enum Engine { Compute, Upload, Download, kEngines };
-  /// CUDA's handles for the default stream (0 and 1) and a thread's own (2) are streams too.
   static constexpr uint64_t kDefaultStream = 0;
 
   struct Span {
@@ -40,12 +39,17 @@ class Timeline {
   Event* event(uint64_t handle);
   bool destroy_event(uint64_t handle) { return events_.erase(handle) > 0; }
 
-  Span enqueue(uint64_t stream, Engine engine, double seconds);
+  /// Copies take their engine in turn. Computations overlap while their shares add up to 1 at most.
+  Span enqueue(uint64_t stream, Engine engine, double seconds, double share = 1);
   /// Holds the stream's later work back until `time`, and returns when it gets to that point.
   double mark(uint64_t stream, double time = 0);
   /// When the work that is in the stream now will be done.
   double stream_done(uint64_t stream) const;
   double device_done() const { return device_done_; }
+
+  /// A host function runs at its stream's time and holds the stream back, but not the host.
+  void begin_host_function(uint64_t stream);
+  void end_host_function(uint64_t stream);
 
  private:
   struct Stream {
@@ -53,7 +57,15 @@ class Timeline {
     double done = 0;
   };
 
+  /// Books the first stretch from `ready` on that has room for the share, and returns its start.
+  double book(double ready, double seconds, double share);
+
   double now_ = 0;
+  /// The host's own time, while host functions run.
+  double suspended_at_ = 0;
+  uint64_t host_functions_ = 0;
+  /// The share of the SMs that is taken, from each of these times until the next.
+  std::map<double, double> load_{{0, 0}};
   double device_done_ = 0;
   double blocking_streams_done_ = 0;
   std::array<double, kEngines> engine_done_{};

@@ -15,10 +15,11 @@ bool Exchange::check_stream(uint64_t stream) {
   return reply.error == wire::kSuccess;
 }
 
-void Exchange::enqueue(uint64_t stream, Timeline::Engine engine, double seconds) {
+void Exchange::enqueue(uint64_t stream, Timeline::Engine engine, double seconds, double share) {
   const trace::Slowdown& slowdown = device.settings.slowdown;
   const std::array factors{slowdown.compute, slowdown.upload, slowdown.download};
-  const Timeline::Span span = device.timeline.enqueue(stream, engine, seconds * factors.at(engine));
+  const Timeline::Span span =
+      device.timeline.enqueue(stream, engine, seconds * factors.at(engine), share);
   call.start = span.start;
   call.end = span.end;
 }

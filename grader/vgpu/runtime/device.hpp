@@ -77,7 +77,7 @@ struct Exchange {
   std::string reply_payload;
   trace::Call call;
   /// The device's side of a copy whose bytes follow the reply through the socket.
-  std::byte* streamed = nullptr;
+  wire::Pieces streamed;
 
   uint64_t argument(size_t index) const { return request.arguments.at(index); }
   void refuse(wire::Error error, trace::Refusal why = trace::Refusal::None) {
@@ -86,7 +86,9 @@ struct Exchange {
   }
   /// Refuses the call unless the stream exists.
   bool check_stream(uint64_t stream);
-  void enqueue(uint64_t stream, Timeline::Engine engine, double seconds);
+  /// The host's time for the call, which a node of a graph does not take.
+  void spend(double seconds) { device.timeline.pass(request.in_graph != 0 ? 0 : seconds); }
+  void enqueue(uint64_t stream, Timeline::Engine engine, double seconds, double share = 1);
   template <class T>
   void attach(const T& record) {
     reply_payload.append(reinterpret_cast<const char*>(&record), sizeof record);

@@ -34,7 +34,8 @@ bool is_legal(const Exchange& x, const Kernel& kernel) {
     if (x.argument(1 + i) == 0 || x.argument(1 + i) > most.at(i)) return false;
   }
   const uint64_t threads = x.argument(4) * x.argument(5) * x.argument(6);
-  return threads <= kernel.max_threads && x.argument(7) <= INT32_MAX &&
+  return threads <= kernel.max_threads &&
+         x.argument(7) <= std::min<uint64_t>(x.argument(10), INT32_MAX) &&
          x.device.gpu.blocks_per_sm(threads, kernel.static_shared_bytes + x.argument(7)) > 0;
 }
 
@@ -45,7 +46,8 @@ Grid grid_of(const Exchange& x, const Kernel& kernel) {
   grid.sms = x.device.gpu.facts.sms;
   grid.resident_blocks =
       grid.sms * x.device.gpu.blocks_per_sm(trace::volume(grid.threads),
-                                            uint64_t{kernel.static_shared_bytes} + at(7));
+                                            uint64_t{kernel.static_shared_bytes} + at(7),
+                                            kernel.registers);
   return grid;
 }
 
@@ -172,9 +174,14 @@ void find_kernel(Exchange& x) {
   const Image* image = image_of(x.device, x.argument(0));
   const FunctionSymbol* symbol = image ? image->function(x.payload) : nullptr;
   if (!symbol || !symbol->function->is_kernel) return x.refuse(wire::kInvalidFunction);
-  const Kernel& kernel = x.device.kernels.emplace_back(decode_kernel(*image, *symbol));
-  x.reply.values = {x.device.kernels.size() - 1, kernel.parameter_bytes, kernel.max_threads,
-                    kernel.static_shared_bytes};
+  Kernel& kernel = x.device.kernels.emplace_back(decode_kernel(*image, *symbol));
+  const auto& registers = x.device.settings.registers;
+  if (registers.contains(x.payload)) kernel.registers = registers.at(x.payload);
+  x.reply.values[0] = x.device.kernels.size() - 1;
+  x.attach(wire::KernelFacts{
+      kernel.parameter_bytes,
+      std::min(kernel.max_threads, x.device.gpu.threads_within_registers(kernel.registers)),
+      kernel.static_shared_bytes, kernel.registers});
   for (const wire::Parameter& parameter : kernel.parameters) x.attach(parameter);
 }
 
@@ -189,8 +196,9 @@ void describe(Exchange& x) { x.attach(x.device.gpu.facts); }
 
 void occupancy(Exchange& x) {
   if (x.argument(0) >= x.device.kernels.size()) return x.refuse(wire::kInvalidFunction);
+  const Kernel& kernel = x.device.kernels[x.argument(0)];
   x.reply.values[0] = x.device.gpu.blocks_per_sm(
-      x.argument(1), x.device.kernels[x.argument(0)].static_shared_bytes + x.argument(2));
+      x.argument(1), kernel.static_shared_bytes + x.argument(2), kernel.registers);
 }
 
 void launch(Exchange& x) {
@@ -201,20 +209,23 @@ void launch(Exchange& x) {
   const int number = x.call.launch = launch_number(x, grid);
   if (!is_legal(x, kernel))
     return x.refuse(wire::kInvalidConfiguration, trace::Refusal::Configuration);
+  if (grid.resident_blocks == 0)
+    return x.refuse(wire::kOutOfResources, trace::Refusal::Configuration);
   if (!x.check_stream(x.argument(8))) return;
   if (x.argument(9) != 0) {
     if (trace::volume(grid.blocks) > grid.resident_blocks)
       return x.refuse(wire::kCooperativeTooLarge, trace::Refusal::Configuration);
     grid.workspace = grid_workspace(device);
   }
-  device.timeline.pass(device.gpu.launch_call * device.settings.slowdown.compute);
+  x.spend(device.gpu.launch_call * device.settings.slowdown.compute);
   if (device.fault != wire::kSuccess) return x.enqueue(x.argument(8), Timeline::Compute, 0);
 
   const bool reused = device.settings.reuses_launches && device.launch_seconds[number] > 0;
   if (reused) ++device.trace.reused_launches;
-  x.enqueue(x.argument(8), Timeline::Compute,
-            reused ? device.launch_seconds[number] : compute(device, grid, number));
-  device.kernels_done = x.call.end;
+  const double seconds = reused ? device.launch_seconds[number] : compute(device, grid, number);
+  x.enqueue(x.argument(8), Timeline::Compute, seconds,
+            device.gpu.share_of(device.trace.launches[number], grid.resident_blocks, seconds));
+  device.kernels_done = std::max(device.kernels_done, x.call.end);
 }
 
 }  // namespace warpmark::vgpu::verbs

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <span>
 
 #include "vgpu/model/timing.hpp"
 #include "vgpu/runtime/verbs.hpp"
@@ -62,32 +63,70 @@ CallKind kind_of_copy(const Side& target, const Side& source) {
   return source.on_device() ? CallKind::Download : CallKind::Other;
 }
 
-void move_bytes(Exchange& x, const Side& target, const Side& source) {
-  auto streaming = wire::Streaming::LeftToHost;
-  if (target.region && source.region) {
-    std::memmove(target.region->at(target.address), source.region->at(source.address),
-                 x.call.bytes);
-    streaming = wire::Streaming::None;
-  } else if (target.region) {
-    x.streamed = target.region->at(target.address);
-    streaming = wire::Streaming::ToDevice;
-  } else if (source.region) {
-    x.streamed = source.region->at(source.address);
-    streaming = wire::Streaming::ToHost;
+/// From the first byte of the rows to the last; more than any allocation if they overlap or wrap.
+uint64_t span_of(const wire::Box& box, uint64_t width, wire::Box::Pitch pitch) {
+  uint64_t span = width;
+  for (const auto& [count, step] :
+       {std::pair(box.height, pitch.row), std::pair(box.depth, pitch.slice)}) {
+    if (count == 1) continue;
+    if (step < span || count > wire::kSharedBytes / step) return UINT64_MAX;
+    span += (count - 1) * step;
   }
-  x.reply.values[0] = static_cast<uint64_t>(streaming);
+  return span;
+}
+
+/// Every write of a copy or a fill into an allocation gets its bytes here.
+std::span<std::byte> bytes_to_write(const Side& target, uint64_t offset, uint64_t bytes) {
+  return {target.region->at(target.address + offset), bytes};
+}
+
+void move_bytes(Exchange& x, const Side& target, const Side& source, const wire::Box& box) {
+  using enum wire::Streaming;
+  x.reply.values[0] = static_cast<uint64_t>(target.region ? (source.region ? None : ToDevice)
+                                                          : (source.region ? ToHost : LeftToHost));
+  if (!target.region && !source.region) return;
+  const uint64_t width = x.argument(2);
+  for (uint64_t row = 0; row < box.rows(); ++row) {
+    std::byte* const to = target.region
+                              ? bytes_to_write(target, box.offset_of(row, box.target), width).data()
+                              : nullptr;
+    std::byte* const from = source.region
+                                ? source.region->at(source.address + box.offset_of(row, box.source))
+                                : nullptr;
+    if (to && from) {
+      std::memmove(to, from, width);
+    } else {
+      x.streamed.push_back({to ? to : from, width});
+    }
+  }
+}
+
+void fill_row(std::span<std::byte> row, uint64_t value, uint64_t value_bytes) {
+  if (value_bytes == 1) {
+    std::memset(row.data(), static_cast<int>(value), row.size());
+    return;
+  }
+  for (uint64_t at = 0; at < row.size(); at += value_bytes)
+    std::memcpy(&row[at], &value, value_bytes);
+}
+
+/// Waits for the device, unless the call is ordered in a stream. False if it was refused.
+bool order_release(Exchange& x) {
+  if (x.argument(2) != 0) return x.check_stream(x.argument(3));
+  x.device.timeline.wait_until(x.device.timeline.device_done());
+  return true;
 }
 
 void enqueue_transfer(Exchange& x, uint64_t stream, bool pinned) {
   const bool upload = x.call.kind == CallKind::Upload;
   const trace::Slowdown& slowdown = x.device.settings.slowdown;
-  x.device.timeline.pass(kEnqueueSeconds * (upload ? slowdown.upload : slowdown.download));
+  x.spend(kEnqueueSeconds * (upload ? slowdown.upload : slowdown.download));
   x.enqueue(stream, upload ? Timeline::Upload : Timeline::Download,
             link_seconds(x.device.gpu, x.call.bytes, upload, pinned));
 }
 
 void enqueue_on_device(Exchange& x, uint64_t stream, uint64_t traffic) {
-  x.device.timeline.pass(kEnqueueSeconds * x.device.settings.slowdown.compute);
+  x.spend(kEnqueueSeconds * x.device.settings.slowdown.compute);
   x.enqueue(stream, Timeline::Compute, device_seconds(x.device.gpu, traffic));
 }
 
@@ -96,7 +135,8 @@ void enqueue_on_device(Exchange& x, uint64_t stream, uint64_t traffic) {
 void allocate(Exchange& x) {
   const auto memory = static_cast<wire::Memory>(x.argument(0));
   const uint64_t bytes = x.call.bytes = x.argument(1);
-  if (bytes == 0) return;
+  const bool in_stream = x.argument(2) != 0;
+  if ((in_stream && !x.check_stream(x.argument(3))) || bytes == 0) return;
   MemoryKind kind = MemoryKind::Device;
   if (memory == wire::Memory::Pinned) kind = MemoryKind::Pinned;
   if (memory == wire::Memory::Managed) kind = MemoryKind::Managed;
@@ -107,7 +147,7 @@ void allocate(Exchange& x) {
   const Region* region = bytes <= most ? x.device.memory.allocate(kind, bytes) : nullptr;
   if (!region) return x.refuse(wire::kOutOfMemory);
   x.reply.values[0] = x.call.target = region->address;
-  x.device.timeline.pass(kAllocationSeconds);
+  x.spend(in_stream ? kEnqueueSeconds : kAllocationSeconds);
 }
 
 void free(Exchange& x) {
@@ -120,8 +160,8 @@ void free(Exchange& x) {
       as_pinned != (region->kind == MemoryKind::Pinned)) {
     return x.refuse(wire::kInvalidValue);
   }
+  if (!order_release(x)) return;
   if (region->kind != MemoryKind::Device) x.reply.values[0] = region->bytes;
-  device.timeline.wait_until(device.timeline.device_done());
   device.memory.release(address);
 }
 
@@ -148,19 +188,22 @@ void free_memory(Exchange& x) {
 void copy(Exchange& x) {
   const Side target = side_at(x.device, x.call.target = x.argument(0));
   const Side source = side_at(x.device, x.call.source = x.argument(1));
-  const uint64_t bytes = x.call.bytes = x.argument(2);
+  const wire::Box box = wire::Box::unpacked(x.payload);
+  const uint64_t width = x.argument(2);
+  const uint64_t bytes = x.call.bytes = width * box.rows();
   const auto direction = static_cast<wire::Direction>(x.argument(3));
   const uint64_t stream = x.argument(4);
   x.call.kind = kind_of_copy(target, source);
   if (direction > wire::Direction::Any) return x.refuse(wire::kInvalidDirection);
   if (!x.check_stream(stream) || bytes == 0) return;
-  if (target.overruns(bytes) || source.overruns(bytes))
+  if (target.overruns(span_of(box, width, box.target)) ||
+      source.overruns(span_of(box, width, box.source)))
     return x.refuse(wire::kInvalidValue, Refusal::Overrun);
   if (target.address == 0 || source.address == 0) return x.refuse(wire::kInvalidValue);
   if (!direction_fits(direction, target, source))
     return x.refuse(wire::kInvalidValue, Refusal::WrongDirection);
 
-  move_bytes(x, target, source);
+  move_bytes(x, target, source, box);
   const bool pageable =
       target.memory == wire::Memory::Pageable || source.memory == wire::Memory::Pageable;
   if (x.call.kind == CallKind::Upload || x.call.kind == CallKind::Download) {
@@ -169,16 +212,24 @@ void copy(Exchange& x) {
     enqueue_on_device(x, stream, 2 * bytes);
   }
   const bool asynchronous = x.argument(5) != 0 || x.call.kind == CallKind::DeviceCopy;
-  if (pageable || !asynchronous) x.device.timeline.wait_until(x.call.end);
+  if (x.request.in_graph == 0 && (pageable || !asynchronous))
+    x.device.timeline.wait_until(x.call.end);
 }
 
 void fill(Exchange& x) {
   const Side target = side_at(x.device, x.call.target = x.argument(0));
-  const uint64_t bytes = x.call.bytes = x.argument(2);
+  const wire::Box box = wire::Box::unpacked(x.payload);
+  const uint64_t width = x.argument(2);
+  const uint64_t bytes = x.call.bytes = width * box.rows();
+  const uint64_t value_bytes = x.argument(4);
   if (!x.check_stream(x.argument(3)) || bytes == 0) return;
-  if (target.overruns(bytes)) return x.refuse(wire::kInvalidValue, Refusal::Overrun);
-  if (!target.region) return x.refuse(wire::kInvalidValue);
-  std::memset(target.region->at(target.address), static_cast<int>(x.argument(1)), bytes);
+  if (target.overruns(span_of(box, width, box.target)))
+    return x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  if (!target.region || value_bytes == 0 || value_bytes > 4 || width % value_bytes != 0)
+    return x.refuse(wire::kInvalidValue);
+  for (uint64_t row = 0; row < box.rows(); ++row)
+    fill_row(bytes_to_write(target, box.offset_of(row, box.target), width), x.argument(1),
+             value_bytes);
   enqueue_on_device(x, x.argument(3), bytes);
 }
 

@@ -16,6 +16,8 @@ using trace::CallKind;
 using wire::Verb;
 
 constexpr uint64_t kMostRequests = 300'000;
+/// Of a run that may be long, which past kMostRequests records only what findings need.
+constexpr uint64_t kMostRecords = 1'000'000;
 constexpr double kMostSeconds = 24 * 3600;
 constexpr uint32_t kMostPayloadBytes = uint32_t{256} << 20;
 
@@ -56,6 +58,9 @@ const VerbEntry& entry_for(Verb verb) {
       {Verb::DestroyEvent, {verbs::destroy_event}},
       {Verb::RecordEvent, {verbs::record_event, CallKind::RecordEvent}},
       {Verb::StreamWaitsFor, {verbs::stream_waits_for}},
+      {Verb::StartGraph, {verbs::start_graph}},
+      {Verb::BeginHostFunction, {verbs::begin_host_function}},
+      {Verb::EndHostFunction, {verbs::end_host_function, CallKind::Other, false}},
       {Verb::WaitForDevice, {verbs::wait_for_device, CallKind::Wait}},
       {Verb::WaitForStream, {verbs::wait_for_stream, CallKind::Wait}},
       {Verb::WaitForEvent, {verbs::wait_for_event, CallKind::Wait}},
@@ -108,9 +113,11 @@ class Server {
       throw ptx::Unsupported("device code of more than 256 MiB");
     std::string payload(request.payload_bytes, '\0');
     if (!receive(payload.data(), payload.size())) return false;
-    if (++requests_ > kMostRequests)
+    if (device_.settings.may_be_long ? device_.trace.calls.size() >= kMostRecords
+                                     : requests_ >= kMostRequests)
       throw Endless(
-          fmt::format("it had made {} calls to CUDA and the clocks, and made more", kMostRequests));
+          fmt::format("it had made {} calls to CUDA and the clocks, and made more", requests_));
+    ++requests_;
     Exchange exchange{device_, request, payload};
     handle(exchange);
     if (device_.timeline.now() > kMostSeconds)
@@ -148,7 +155,15 @@ class Server {
     const bool tells_nothing = x.call.kind == CallKind::Other && x.call.error == wire::kSuccess;
     const bool lacks_launch = x.call.kind == CallKind::Launch && x.call.launch < 0;
     if (lacks_launch) x.call.kind = CallKind::Other;
-    if (!idle_query && !tells_nothing) device_.trace.calls.push_back(x.call);
+    if (idle_query || tells_nothing) return;
+    const bool is_routine = x.call.error == wire::kSuccess && x.call.kind != CallKind::Allocate &&
+                            x.call.kind != CallKind::Free && x.call.launch < recorded_launches_;
+    if (is_routine && device_.trace.calls.size() >= kMostRequests) {
+      if (x.call.kind == CallKind::Launch) ++device_.trace.unrecorded_launches;
+      return;
+    }
+    recorded_launches_ = std::max(recorded_launches_, x.call.launch + 1);
+    device_.trace.calls.push_back(x.call);
   }
 
   int stack_number(const wire::Request& request) {
@@ -169,10 +184,11 @@ class Server {
     }
     x.reply_payload.insert(0, reinterpret_cast<const char*>(&x.reply), sizeof x.reply);
     if (!send(x.reply_payload.data(), x.reply_payload.size())) return false;
-    if (!x.streamed || x.reply.error != wire::kSuccess) return true;
+    if (x.streamed.empty() || x.reply.error != wire::kSuccess) return true;
     const bool to_device =
         static_cast<wire::Streaming>(x.reply.values[0]) == wire::Streaming::ToDevice;
-    return to_device ? receive(x.streamed, x.call.bytes) : send(x.streamed, x.call.bytes);
+    return (to_device ? wire::receive_all(socket_, std::move(x.streamed))
+                      : wire::send_all(socket_, std::move(x.streamed))) == x.call.bytes;
   }
 
   void conclude() {
@@ -193,6 +209,8 @@ class Server {
   Device device_;
   int socket_;
   uint64_t requests_ = 0;
+  /// The trace's launches below this index have a call in it.
+  int recorded_launches_ = 0;
   std::map<std::vector<uint64_t>, int> stack_numbers_;
 };
 

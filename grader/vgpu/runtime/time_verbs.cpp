@@ -57,7 +57,7 @@ void destroy_event(Exchange& x) {
 void record_event(Exchange& x) {
   Timeline::Event* event = event_or_refuse(x, x.argument(0));
   if (!event || !x.check_stream(x.argument(1))) return;
-  x.device.timeline.pass(kEventSeconds);
+  x.spend(kEventSeconds);
   event->time = x.call.start = x.call.end = x.device.timeline.mark(x.argument(1));
   event->call = x.device.trace.calls.size();
   if (!event->timed) x.call.kind = trace::CallKind::Other;
@@ -68,6 +68,19 @@ void stream_waits_for(Exchange& x) {
   if (event && x.check_stream(x.argument(0)))
     x.device.timeline.mark(x.argument(0), event->time.value_or(0));
 }
+
+void start_graph(Exchange& x) {
+  if (x.check_stream(x.argument(0)))
+    x.spend(x.device.gpu.launch_call * x.device.settings.slowdown.compute);
+}
+
+void begin_host_function(Exchange& x) {
+  if (!x.check_stream(x.argument(0))) return;
+  x.spend(kEventSeconds);
+  x.device.timeline.begin_host_function(x.argument(0));
+}
+
+void end_host_function(Exchange& x) { x.device.timeline.end_host_function(x.argument(0)); }
 
 void wait_for_device(Exchange& x) { wait_or_ask(x, x.device.timeline.device_done(), false); }
 

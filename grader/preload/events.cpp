@@ -1,0 +1,34 @@
+#include "work.hpp"
+
+using namespace warpmark::preload;
+using warpmark::wire::Verb;
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return forward_into(event, {Verb::CreateEvent, {(flags & cudaEventDisableTiming) == 0}});
+}
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return forward({Verb::DestroyEvent, {word(event)}});
+}
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecordWithFlags(event, stream, 0);
+}
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return submit({cudaGraphNodeTypeEventRecord, {word(event), 0, flags}}, stream);
+}
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return forward({Verb::WaitForEvent, {word(event), 0}});
+}
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return forward({Verb::WaitForEvent, {word(event), 1}});
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t first, cudaEvent_t second) {
+  if (!milliseconds) return remember(cudaErrorInvalidValue);
+  int64_t nanoseconds = 0;
+  const cudaError_t error =
+      forward_into(&nanoseconds, {Verb::ReadEvents, {word(first), word(second)}});
+  if (error == cudaSuccess)
+    *milliseconds = static_cast<float>(static_cast<double>(nanoseconds) * 1e-6);
+  return error;
+}
