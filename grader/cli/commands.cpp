@@ -12,6 +12,7 @@
 #include "engine/materials.hpp"
 #include "engine/single_run.hpp"
 #include "engine/sweep.hpp"
+#include "intake/includes.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/svg.hpp"
@@ -48,6 +49,16 @@ auto with_options(const Arguments& arguments, Work work) {
   return work(engine::Options{arguments.parts, arguments.quick, arguments.seed,
                               arguments.assignment,
                               [&](const std::string& step) { progress.show(step); }});
+}
+
+std::vector<std::string> compiler_options(const Arguments& arguments) {
+  std::vector<std::string> options;
+  // nvcc would split a value at its commas.
+  for (const std::string& definition : arguments.definitions)
+    options.push_back("-D" + replace_all(definition, ",", "\\,"));
+  for (const std::string& given : arguments.compiler_options)
+    std::ranges::copy(split_words(given), std::back_inserter(options));
+  return options;
 }
 
 /// Data from a real GPU took a student hours to get.
@@ -97,15 +108,19 @@ ExitStatus check(const Arguments& arguments) {
 ExitStatus run(const Arguments& arguments) {
   const models::Machine machine = spec::load_machine(spec::find_machine(arguments.machine, {"."}));
   spec::check_gpu_figures(machine);
-  const intake::Submission submission = fs::is_directory(arguments.path)
-                                            ? intake::open_folder(arguments.path)
-                                            : intake::open_file(arguments.path);
+  std::vector<fs::path> include_folders(arguments.include_folders.begin(),
+                                        arguments.include_folders.end());
+  const intake::Submission submission = intake::with_surroundings(
+      fs::is_directory(arguments.path) ? intake::open_folder(arguments.path)
+                                       : intake::open_file(arguments.path),
+      include_folders, arguments.program_arguments);
   require_virtual_device(arguments);
   const result::RunResult result = with_options(arguments, [&](const engine::Options& options) {
     return engine::run_once(
         submission, machine,
         {arguments.program_arguments, arguments.fast, static_cast<uint64_t>(arguments.budget),
-         arguments.cpu_seconds, options.progress});
+         arguments.cpu_seconds, options.progress, include_folders, compiler_options(arguments),
+         !arguments.discard_files});
   });
   std::cerr << report::to_text(result, terminal_of(STDERR_FILENO));
   if (!arguments.json.empty()) save(arguments.json, report::to_json(result));

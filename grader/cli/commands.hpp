@@ -24,6 +24,10 @@ struct Arguments {
   bool fast = false;
   double budget = 4e9;
   double cpu_seconds = 60;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;
+  std::vector<std::string> compiler_options;
+  bool discard_files = false;
   std::vector<std::string> program_arguments;
 };
 

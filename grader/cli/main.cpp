@@ -105,6 +105,20 @@ class CommandLine {
         .add_option("--machine", arguments_.machine, "A bundled machine's name, or a machine file")
         ->capture_default_str();
     add_device(command);
+    command
+        .add_option("-I", arguments_.include_folders, "Look for headers there too; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("DIR");
+    command.add_option("-D", arguments_.definitions, "Define a macro; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME[=VALUE]");
+    command
+        .add_option("--nvcc", arguments_.compiler_options,
+                    "More options for nvcc, as in --nvcc='-G -std=c++20'")
+        ->allow_extra_args(false)
+        ->type_name("OPTIONS");
+    command.add_flag("--discard-files", arguments_.discard_files,
+                     "Do not keep the files that the program writes");
     command.add_flag("--fast", arguments_.fast,
                      "Use all cores; a program with data races may then vary");
     command.add_option("--budget", arguments_.budget, "Warp instructions that one launch may take")

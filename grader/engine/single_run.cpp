@@ -40,18 +40,30 @@ void report_on(const runner::Run& run, result::RunResult& result) {
   }
 }
 
+void note_files(const runner::KeptFiles& files, result::RunResult& result) {
+  const auto note = [&](const std::vector<std::string>& names, const char* code, const char* text) {
+    if (!names.empty()) result.notes.push_back({code, replace_all(text, "{}", join(names, ", "))});
+  };
+  note(files.created, "files-written", "The program wrote {}.");
+  note(files.replaced, "files-replaced", "The program replaced {}.");
+  note(files.withheld, "files-withheld",
+       "What the program wrote to {} was not kept, to protect your own files.");
+}
+
 void build_and_run(const intake::Submission& submission, const models::Machine& machine,
                    const RunOptions& options, result::RunResult& result) {
   const ScratchDirectory scratch;
-  const toolchain::Toolchain toolchain(
-      static_cast<int>(machine.number("gpu.architecture")),
-      {data_directory() / "specs", data_directory() / "reference"});
+  const toolchain::Toolchain toolchain(static_cast<int>(machine.number("gpu.architecture")),
+                                       {data_directory() / "specs", data_directory() / "reference"},
+                                       {options.include_folders, options.compiler_options});
   options.progress("building");
   const toolchain::Build build = toolchain::build(submission, toolchain, scratch.path());
   options.progress("");
   if (!build.has_sources)
     throw UsageError(fmt::format("{}: holds no source file. Name a .cu file or its folder.",
-                                 submission.root.string()));
+                                 (submission.root / submission.folder).string()));
+  if (!build.dropped_architecture.empty())
+    result.notes.push_back({"older-toolkit", build.dropped_architecture});
   if (!build.detour.empty()) {
     result.notes.push_back(
         {"build-file-passed-over",
@@ -64,9 +76,12 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
   }
   if (build.programs.size() > 1)
     throw UsageError(fmt::format("{}: holds several programs. Name the source file of one.",
-                                 submission.root.string()));
+                                 (submission.root / submission.folder).string()));
 
-  runner::Request request{.arguments = options.arguments, .interactive = true};
+  runner::Request request{.arguments = options.arguments,
+                          .interactive = true,
+                          .most_input_bytes = 256 * sandbox::kMiB,
+                          .keeps_files = options.keeps_files};
   request.settings = {.launch_budget = options.budget,
                       .run_budget = UINT64_MAX,
                       .fast = options.fast,
@@ -83,6 +98,7 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
         "this machine has too little memory for what the program allocates on the device.");
   runner.resolve_lines({&run});
   report_on(run, result);
+  note_files(run.files, result);
 }
 
 }  // namespace

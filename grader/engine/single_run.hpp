@@ -14,6 +14,9 @@ struct RunOptions {
   uint64_t budget = 0;
   double cpu_seconds = 0;
   Progress progress = [](const std::string&) {};
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> compiler_options;
+  bool keeps_files = false;
 };
 
 /// Builds a program and runs it on the virtual GPU, with its output passed through.

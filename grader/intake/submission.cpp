@@ -71,13 +71,14 @@ std::string Submission::source_line(const std::string& file, int line) const {
   return static_cast<size_t>(line) <= lines.size() ? std::string(trim(lines[line - 1])) : "";
 }
 
-void Submission::copy_to(const fs::path& folder, uint64_t most_bytes) const {
-  fs::create_directories(folder);
+void Submission::copy_to(const fs::path& target, uint64_t most_bytes) const {
+  fs::create_directories(target / folder);
+  for (const fs::path& empty : empty_folders) fs::create_directories(target / empty);
   for (const fs::path& file : files) {
-    fs::create_directories(folder / file.parent_path());
+    fs::create_directories(target / file.parent_path());
     if (fs::file_size(root / file) > most_bytes) continue;
-    fs::copy_file(root / file, folder / file);
-    fs::permissions(folder / file, fs::perms::owner_read | fs::perms::owner_write,
+    fs::copy_file(root / file, target / file);
+    fs::permissions(target / file, fs::perms::owner_read | fs::perms::owner_write,
                     fs::perm_options::add);
   }
 }
@@ -100,6 +101,14 @@ Submission open_file(const fs::path& file) {
   Submission submission = open(real.has_parent_path() ? real.parent_path() : ".", false);
   submission.only_source = real.filename();
   return submission;
+}
+
+std::optional<std::vector<fs::path>> files_below(const fs::path& folder) {
+  try {
+    return open(folder, true).files;
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace warpmark::intake

@@ -23,8 +23,8 @@ cudaError_t copy(uint64_t target, uint64_t source, size_t row_bytes, cudaMemcpyK
 
 cudaError_t copy_rows(void* target, size_t target_pitch, const void* source, size_t source_pitch,
                       size_t width, size_t height, cudaMemcpyKind kind, MaybeStream stream) {
-  if (height > 1 && (width > target_pitch || width > source_pitch))
-    return remember(cudaErrorInvalidPitchValue);
+  if (width > target_pitch || width > source_pitch)
+    return remember(height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
   return copy(word(target), word(source), width, kind, stream,
               {height, 1, {target_pitch}, {source_pitch}});
 }

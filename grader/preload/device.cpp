@@ -20,7 +20,7 @@ struct Preferences {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
   std::map<cudaLimit, size_t> limits{
-      {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, kMiB},
+      {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 8 * kMiB},
       {cudaLimitMallocHeapSize, 8 * kMiB},  {cudaLimitDevRuntimePendingLaunchCount, 2048},
       {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
 };
@@ -30,6 +30,11 @@ cudaError_t with_preferences(Use use) {
   auto& preferences = lasting<Preferences>();
   const std::lock_guard guard(preferences.lock);
   return use(preferences);
+}
+
+cudaError_t refuse_limit(cudaLimit limit) {
+  return remember(limit == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit
+                                                        : cudaErrorInvalidValue);
 }
 
 /// What is not listed is a feature that the virtual GPU lacks, and reads as 0.
@@ -196,14 +201,12 @@ cudaError_t cudaDeviceReset() { return forward({wire::Verb::Reset}); }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return with_preferences([&](Preferences& own) {
-    return own.limits.contains(limit) ? give(&own.limits[limit], value)
-                                      : remember(cudaErrorUnsupportedLimit);
+    return own.limits.contains(limit) ? give(&own.limits[limit], value) : refuse_limit(limit);
   });
 }
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   return with_preferences([&](Preferences& own) {
-    return own.limits.contains(limit) ? give(value, own.limits[limit])
-                                      : remember(cudaErrorUnsupportedLimit);
+    return own.limits.contains(limit) ? give(value, own.limits[limit]) : refuse_limit(limit);
   });
 }
 

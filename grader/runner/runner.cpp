@@ -14,13 +14,13 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "toolchain/features.hpp"
 #include "wire/protocol.hpp"
 
 namespace warpmark::runner {
 namespace {
 
 constexpr const char* kWorkingFolder = "/box";
-constexpr uint64_t kMostInputBytes = 8 * sandbox::kMiB;
 constexpr size_t kMostWrittenBytes = 1 << 16;
 
 void connect(sandbox::Job& program, sandbox::Job& device) {
@@ -59,19 +59,16 @@ std::vector<sandbox::Mount> own_library_folders() {
   return mounts;
 }
 
+/// `what` ends in the name of a call or an instruction; its feature is named if it has one.
+[[noreturn]] void refuse(const std::string& what) {
+  const std::string feature = toolchain::refused_feature(what.substr(what.rfind(' ') + 1));
+  throw CannotRun(
+      fmt::format("the virtual GPU does not support {}.", feature.empty() ? what : feature));
+}
+
 void refuse_closed_libraries(const toolchain::Program& program) {
   for (const std::string& symbol : program.imports) {
-    const bool is_driver_call =
-        symbol.starts_with("cu") && symbol.size() > 2 && symbol[2] >= 'A' && symbol[2] <= 'Z';
-    const auto starts_it = [&](const char* prefix) { return symbol.starts_with(prefix); };
-    if (is_driver_call ||
-        std::ranges::any_of(std::array{"cublas", "curand", "cufft", "cusparse", "cusolver", "cudnn",
-                                       "cupti", "nccl", "nvml", "nvrtc", "npp"},
-                            starts_it)) {
-      throw CannotRun(fmt::format(
-          "the virtual GPU does not support {}, which is part of a closed NVIDIA library.",
-          printable(symbol, 80)));
-    }
+    if (toolchain::needs_closed_library(symbol)) refuse(symbol);
   }
 }
 
@@ -81,8 +78,7 @@ void refuse_unknown_calls(const toolchain::Program& program, const sandbox::Outc
   if (outcome.ending != sandbox::Ending::Exited || outcome.status != kLoaderFailed) return;
   for (const std::string& symbol : program.imports) {
     if (contains(outcome.errors, "undefined symbol: " + symbol + ","))
-      throw CannotRun(
-          fmt::format("the virtual GPU does not support the call {}.", printable(symbol, 80)));
+      refuse("the call " + printable(symbol, 80));
   }
   if (contains(outcome.errors, "error while loading shared libraries")) {
     throw CannotRun(fmt::format("the program cannot start on this machine ({}).",
@@ -113,7 +109,7 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
   sandbox::Job job = toolchain_.job({"/warpmark/program"}, program_.folder, false);
   job.command.insert(job.command.end(), request.arguments.begin(), request.arguments.end());
   const std::string stand_in = fmt::format("libcudart.so.{}", toolchain::Toolchain::cuda_major());
-  job.directory = kWorkingFolder;
+  job.directory = kWorkingFolder / submission_.folder;
   std::ranges::copy(own_library_folders(), std::inserter(job.mounts, job.mounts.begin()));
   job.mounts.push_back({program_.folder / program_.executable, "/warpmark/program"});
   job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
@@ -155,7 +151,7 @@ Run Runner::run(Request request) const {
   refuse_closed_libraries(program_);
   const ScratchDirectory folder;
   const ScratchDirectory device_folder;
-  submission_.copy_to(folder.path(), kMostInputBytes);
+  submission_.copy_to(folder.path(), request.most_input_bytes);
   std::vector<sandbox::Job> jobs;
   jobs.push_back(program_job(request, folder.path()));
   jobs.push_back(device_job(request, device_folder.path()));
@@ -176,9 +172,10 @@ Run Runner::run(Request request) const {
                                 printable(trim(device.errors), 300)));
   }
   run.trace = trace::trace_from_json(device.output);
-  if (!run.trace.unsupported.empty())
-    throw CannotRun(fmt::format("the virtual GPU does not support {}.", run.trace.unsupported));
+  if (!run.trace.unsupported.empty()) refuse(run.trace.unsupported);
   run.written = newly_written(submission_, folder.path());
+  if (request.keeps_files)
+    run.files = keep_files(submission_, folder.path(), request.most_input_bytes);
   return run;
 }
 

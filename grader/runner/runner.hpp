@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/machine.hpp"
+#include "runner/kept_files.hpp"
 #include "toolchain/build.hpp"
 #include "trace/settings.hpp"
 #include "trace/trace.hpp"
@@ -17,6 +18,10 @@ struct Request {
   /// Of the program; the virtual GPU, which maps pinned memory too, may use twice the memory.
   sandbox::Limits limits;
   bool interactive = false;
+  /// Larger files of the submission are not given to the program.
+  uint64_t most_input_bytes = 8 * sandbox::kMiB;
+  /// Copies what the program wrote into the submission's folder.
+  bool keeps_files = false;
 };
 
 /// The evidence of one run.
@@ -27,6 +32,7 @@ struct Run {
   /// What the program wrote into files in its working folder.
   std::string written;
   trace::Trace trace;
+  KeptFiles files;
 };
 
 /// Runs a built program against the virtual GPU, each in a sandbox of its own.

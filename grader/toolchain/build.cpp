@@ -54,10 +54,17 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                    submission.only_source || std::ranges::any_of(submission.files, is_source)};
   if (!result.has_sources) return result;
   int number = 0;
+  std::string refused_feature;
   for (const Attempt& attempt : attempts_for(submission)) {
     Workspace workspace(submission, toolchain, scratch / fmt::format("build{}", number++));
     attempt.run(workspace);
     result.programs = workspace.programs();
+    if (Toolchain::cuda_major() >= 13 && !workspace.old_target().empty()) {
+      result.dropped_architecture = fmt::format(
+          "The build asks for {}, but CUDA 13 dropped the architectures below sm_75. warpmark "
+          "builds for its own GPU; elsewhere, name a newer one.",
+          workspace.old_target());
+    }
     if (!result.programs.empty()) return result;
 
     const BuildError error = workspace.error();
@@ -67,6 +74,7 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                       "that part of the toolkit.",
                       error.missing_toolkit_header));
     }
+    if (!error.refused_feature.empty()) refused_feature = error.refused_feature;
     // An error in the student's code says more than one about the build.
     const bool is_vague = result.error.where.file.empty() && result.error.missing_file.empty();
     if (result.error.message.empty() || (is_vague && !error.where.file.empty()))
@@ -77,6 +85,8 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                     attempt.build_file, error.message, error.toolkit_change.empty() ? "" : "; ",
                     error.toolkit_change);
   }
+  if (!refused_feature.empty())
+    throw CannotRun(fmt::format("the virtual GPU does not support {}.", refused_feature));
   return result;
 }
 

@@ -29,6 +29,8 @@ struct Build {
   BuildError error;
   /// Why the submission's own build file was passed over, if it was.
   std::string detour;
+  /// Set when the build names an architecture that this toolkit itself would reject.
+  std::string dropped_architecture;
 };
 
 bool is_source(const fs::path& file);

@@ -7,6 +7,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "toolchain/build.hpp"
+#include "toolchain/features.hpp"
 
 namespace warpmark::toolchain {
 namespace {
@@ -39,22 +40,28 @@ bool is_compiler_error(const std::string& line) {
 
 bool is_summary(const std::string& line) { return contains(line, "ld returned"); }
 
-std::string change_in_cuda_13(const std::string& error) {
+std::string change_in_cuda_13(const std::string& message) {
+  // The host compiler puts names in single quotes.
+  const std::string error = replace_all(message, "'", "\"");
   static const std::vector<std::pair<std::vector<std::string>, std::string>> changes{
       {{"cudaMemLocation"},
        "cudaMemPrefetchAsync and cudaMemAdvise take a cudaMemLocation in CUDA 13, such as "
        "{cudaMemLocationTypeDevice, 0}, in place of a device number."},
-      {{"cudaThreadSynchronize", "cudaThreadExit"},
-       "CUDA 13 dropped the cudaThread calls: write cudaDeviceSynchronize and cudaDeviceReset."},
+      {{"cudaThreadSynchronize", "cudaThreadExit", "cudaThreadSet", "cudaThreadGet"},
+       "CUDA 13 dropped the cudaThread calls: write cudaDeviceSynchronize, cudaDeviceReset, "
+       "cudaDeviceSetLimit and so on."},
       {{"\"clockRate\"", "\"memoryClockRate\"", "\"deviceOverlap\"", "\"kernelExecTimeoutEnabled\"",
         "\"computeMode\"", "\"maxTexture1DLinear\"", "\"singleToDoublePrecisionPerfRatio\"",
         "\"cooperativeMultiDeviceLaunch\""},
        "CUDA 13 dropped this field of cudaDeviceProp: ask cudaDeviceGetAttribute for it."},
-      {{"texture is not a template", "cudaBindTexture"},
+      {{"texture is not a template", "cudaBindTexture", "cudaUnbindTexture",
+        "\"texture\" does not name"},
        "CUDA 13 has no texture references; only texture objects remain."},
-      {{"\"__shfl", "\"__ballot\"", "\"__any\"", "\"__all\"", "without '.sync'"},
+      {{"\"__shfl", "\"__ballot\"", "\"__any\"", "\"__all\"", "without \".sync\""},
        "CUDA 13 dropped the architectures that had warp functions without _sync: write "
        "__shfl_down_sync(0xffffffff, ...)."},
+      {{"Unsupported gpu architecture"}, "CUDA 13 dropped the architectures below sm_75."},
+      {{"requires at least C++17"}, "CUDA 13's Thrust and CUB need -std=c++17 or later."},
       {{"nvToolsExt"}, "CUDA 13 has NVTX as <nvtx3/nvToolsExt.h> only, with no library to link."},
       {{"\"Sum\"", "\"Max\"", "\"Min\""},
        "CUDA 13's CUB dropped cub::Sum, Max and Min: write cuda::std::plus<>, cuda::maximum<> or "
@@ -68,8 +75,9 @@ std::string change_in_cuda_13(const std::string& error) {
 }
 
 std::string toolkit_header_in(const std::string& error) {
-  for (const char* header : {"nvml.h", "cublas_v2.h", "cublas.h", "curand.h", "curand_kernel.h",
-                             "cufft.h", "cusparse.h", "cuda_profiler_api.h", "cupti.h"}) {
+  for (const char* header :
+       {"nvml.h", "cublas_v2.h", "cublas.h", "curand.h", "curand_kernel.h", "cufft.h", "cusparse.h",
+        "cuda_profiler_api.h", "cupti.h", "cusolverDn.h", "npp.h", "nvjpeg.h", "nvrtc.h"}) {
     if (contains(error, std::string(" ") + header + ": No such file")) return header;
   }
   return "";
@@ -95,6 +103,16 @@ std::string own_source_in(const std::string& log) {
     if (is_source(name) || fs::path(name).extension() == ".h" ||
         fs::path(name).extension() == ".cuh")
       return name;
+  }
+  return "";
+}
+
+std::string refused_feature_in(const std::vector<std::string>& errors) {
+  for (const std::string& error : errors) {
+    if (contains(error, "kernel launch from __device__ or __global__ functions"))
+      return "dynamic parallelism";
+    const std::string symbol = between(error, "undefined reference to `", "'");
+    if (needs_closed_library(symbol)) return refused_feature(symbol);
   }
   return "";
 }
@@ -129,8 +147,12 @@ BuildError first_error(const std::string& log, const std::string& directory, int
                    place_in(errors[0], directory)};
   error.missing_toolkit_header = toolkit_header_in(errors[0]);
   error.missing_file = own_header_in(errors[0], log);
+  error.refused_feature = refused_feature_in(errors);
+  // Some changes bring further errors, which do not name them.
   const auto is_change = [](const std::string& line) {
-    return !change_in_cuda_13(line).empty() || contains(line, "too few arguments");
+    return !change_in_cuda_13(line).empty() || contains(line, "too few arguments") ||
+           contains(line, "\"tex1D") || contains(line, "\"tex2D") || contains(line, "\"tex3D") ||
+           contains(line, "assembly aborted");
   };
   if (cuda_major >= 13 && std::ranges::all_of(errors, is_change))
     error.toolkit_change = change_in_cuda_13(errors[0]);

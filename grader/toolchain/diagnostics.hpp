@@ -16,6 +16,8 @@ struct BuildError {
   std::string missing_file;
   /// Set when it includes a header of the toolkit that is not installed here.
   std::string missing_toolkit_header;
+  /// Set when it failed over a part of CUDA that the program could not use here anyway.
+  std::string refused_feature;
 };
 
 /// `directory` is where the build ran, relative to the submission.

@@ -33,11 +33,15 @@ std::string safe_name(Workspace& workspace, const fs::path& source, size_t numbe
 Words include_options(const intake::Submission& submission) {
   std::set<std::string> folders{"."};
   for (const fs::path& file : submission.files) {
+    if (!submission.is_own(file) ||
+        (submission.only_source && file.parent_path() != submission.folder))
+      continue;
     const bool is_header = contains(".h.hpp.cuh.hh.hxx.", lower(file.extension().string()) + ".") &&
                            file.has_extension();
     for (fs::path folder = file.parent_path(); is_header && !folder.empty();
          folder = folder.parent_path()) {
-      if (shell_word(folder.string()) == folder.string() && !contains(folder.string(), ","))
+      if (submission.is_own(folder) && shell_word(folder.string()) == folder.string() &&
+          !contains(folder.string(), ","))
         folders.insert(folder);
     }
   }
@@ -57,7 +61,9 @@ class LooseBuild {
  public:
   LooseBuild(Workspace& workspace, const intake::Submission& submission, bool lenient)
       : workspace_(workspace), lenient_(lenient) {
-    std::ranges::copy_if(submission.files, std::back_inserter(sources_), is_source);
+    std::ranges::copy_if(submission.files, std::back_inserter(sources_), [&](const fs::path& file) {
+      return is_source(file) && submission.is_own(file);
+    });
     if (submission.only_source) sources_ = {*submission.only_source};
     // A missing return is harmless only in unoptimised code, so it sends the build to the lenient
     // try.

@@ -36,7 +36,7 @@ fs::path find_nvcc() {
 
 int Toolchain::cuda_major() { return WARPMARK_CUDA_MAJOR; }
 
-Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden)
+Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden, const Extras& extras)
     : hidden_(std::move(hidden)), search_path_{kWrappers} {
   add_toolkit(find_nvcc());
   require("g++", "g++");
@@ -48,6 +48,11 @@ Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden)
   overlays_.push_back({helper_directory() / "wrappers", kWrappers});
   environment_["PATH"] = join(search_path_, ":");
   environment_["WARPMARK_ARCHITECTURE"] = std::to_string(architecture);
+  environment_["WARPMARK_OPTIONS"] = join(extras.options, "\n");
+  std::vector<std::string> headers;
+  for (const fs::path& folder : extras.include_folders) headers.push_back(kBuildRoot / folder);
+  if (environment_.contains("CPATH")) headers.push_back(environment_["CPATH"]);
+  if (!headers.empty()) environment_["CPATH"] = join(headers, ":");
 }
 
 void Toolchain::add_tool(const fs::path& program) {

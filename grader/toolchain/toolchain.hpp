@@ -10,11 +10,18 @@ namespace warpmark::toolchain {
 /// Where a submission's copy lies inside every sandbox; source lines are told by this prefix.
 inline constexpr std::string_view kBuildRoot = "/build/";
 
+/// What the user adds to every call of nvcc, whatever makes the call.
+struct Extras {
+  /// Relative to the submission. The host compilers search them too.
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> options;
+};
+
 /// The compilers of this machine, as a confined job sees them.
 class Toolchain {
  public:
   /// Throws CannotRun, with the remedy, when nvcc or a host compiler is missing.
-  Toolchain(int architecture, std::vector<fs::path> hidden);
+  Toolchain(int architecture, std::vector<fs::path> hidden, const Extras& extras = {});
 
   /// A job that sees the toolchain, with `folder` at kBuildRoot.
   sandbox::Job job(std::vector<std::string> command, const fs::path& folder, bool writable) const;

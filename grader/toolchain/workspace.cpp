@@ -11,6 +11,8 @@ namespace warpmark::toolchain {
 namespace {
 
 constexpr uint64_t kMostFileBytes = 32 * sandbox::kMiB;
+/// From the wrapper of nvcc.
+constexpr std::string_view kOldTarget = "warpmark info: asked for ";
 
 bool is_compiled(const fs::path& file) {
   const std::string start = read_file(file, 8);
@@ -51,7 +53,13 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
   job.directory /= directory_ = directory;
   const sandbox::Limits limits = job.limits;
   const sandbox::Outcome outcome = sandbox::run(std::move(job));
-  log_ += take_resource_usage(outcome.errors, registers_);
+  for (const std::string& line : split(take_resource_usage(outcome.errors, registers_), '\n')) {
+    if (line.starts_with(kOldTarget)) {
+      old_target_ = printable(line.substr(kOldTarget.size()), 10);
+    } else {
+      log_.append(line).push_back('\n');
+    }
+  }
   if (outcome.ending != sandbox::Ending::Exited)
     log_ += "\nerror: the build " + sandbox::describe(outcome, limits) + "\n";
   return outcome.succeeded();

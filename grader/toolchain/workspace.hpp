@@ -19,12 +19,15 @@ class Workspace {
   /// The executables that the commands made; only those with kernels, if any has one.
   std::vector<Program> programs();
   BuildError error() const;
+  /// An architecture below CUDA 13's that a command asked for, such as "sm_60"; or empty.
+  const std::string& old_target() const { return old_target_; }
   const fs::path& folder() const { return folder_; }
 
  private:
   const Toolchain& toolchain_;
   fs::path folder_;
   std::string log_;
+  std::string old_target_;
   RegisterCounts registers_;
   fs::path directory_;
 };

@@ -94,6 +94,6 @@ TEST_CASE("what the virtual GPU lacks is named and is never a zero") {
                                      "  cudaDestroyTextureObject(0);\n  // The first launch");
   const result::Part marks = mark_files("4", {{"scale.cu", program}});
   CHECK(verdict_of(marks) ==
-        "- Not run: the virtual GPU does not support the call cudaDestroyTextureObject.");
+        "- Not run: the virtual GPU does not support textures (cudaDestroyTextureObject).");
   CHECK(marks.pending() == 30);
 }

@@ -2,6 +2,12 @@
 # Takes nvcc's place in a confined build. Whatever the build file asks for, the program gets plain
 # PTX for the grader's architecture, line numbers, and a runtime that can be replaced.
 # The log gets each kernel's count of registers.
+if [[ -n $WARPMARK_OPTIONS ]]; then
+  mapfile -t extra <<<"$WARPMARK_OPTIONS"
+  set -- "$@" "${extra[@]}"
+fi
+old_target='[ =\[,](sm|compute)_([1-6][0-9]|7[0-4])([] ,]|$)'
+[[ " $*" =~ $old_target ]] && echo "warpmark info: asked for sm_${BASH_REMATCH[2]}" >&2
 kept=()
 line_info=-lineinfo
 while (($#)); do

@@ -75,6 +75,14 @@ uint64_t span_of(const wire::Box& box, uint64_t width, wire::Box::Pitch pitch) {
   return span;
 }
 
+/// Refuses rows that reach past their allocation, and records how far they reach.
+bool check_span(Exchange& x, const Side& side, uint64_t span) {
+  if (!side.overruns(span)) return true;
+  x.call.bytes = span;
+  x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  return false;
+}
+
 /// Every write of a copy or a fill into an allocation gets its bytes here.
 std::span<std::byte> bytes_to_write(const Side& target, uint64_t offset, uint64_t bytes) {
   return {target.region->at(target.address + offset), bytes};
@@ -196,9 +204,9 @@ void copy(Exchange& x) {
   x.call.kind = kind_of_copy(target, source);
   if (direction > wire::Direction::Any) return x.refuse(wire::kInvalidDirection);
   if (!x.check_stream(stream) || bytes == 0) return;
-  if (target.overruns(span_of(box, width, box.target)) ||
-      source.overruns(span_of(box, width, box.source)))
-    return x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  if (!check_span(x, target, span_of(box, width, box.target)) ||
+      !check_span(x, source, span_of(box, width, box.source)))
+    return;
   if (target.address == 0 || source.address == 0) return x.refuse(wire::kInvalidValue);
   if (!direction_fits(direction, target, source))
     return x.refuse(wire::kInvalidValue, Refusal::WrongDirection);
@@ -223,8 +231,7 @@ void fill(Exchange& x) {
   const uint64_t bytes = x.call.bytes = width * box.rows();
   const uint64_t value_bytes = x.argument(4);
   if (!x.check_stream(x.argument(3)) || bytes == 0) return;
-  if (target.overruns(span_of(box, width, box.target)))
-    return x.refuse(wire::kInvalidValue, Refusal::Overrun);
+  if (!check_span(x, target, span_of(box, width, box.target))) return;
   if (!target.region || value_bytes == 0 || value_bytes > 4 || width % value_bytes != 0)
     return x.refuse(wire::kInvalidValue);
   for (uint64_t row = 0; row < box.rows(); ++row)

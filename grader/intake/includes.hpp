@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "intake/submission.hpp"
+
+namespace warpmark::intake {
+
+/// A source or a header, by its extension.
+bool is_c_text(const fs::path& file);
+
+/// Adds what the user's own program needs besides its folder's files: the headers that it includes
+/// from elsewhere, and the subfolders that its text or its arguments name. The root moves up as
+/// far as that takes, and `include_folders` are made relative to it. Not for marking, where a
+/// submission has to be complete.
+Submission with_surroundings(const Submission& own, std::vector<fs::path>& include_folders,
+                             const std::vector<std::string>& arguments);
+
+}  // namespace warpmark::intake
