@@ -105,8 +105,22 @@ class CommandLine {
         .add_option("--machine", arguments_.machine, "A bundled machine's name, or a machine file")
         ->capture_default_str();
     add_device(command);
+    command
+        .add_option("-I", arguments_.include_folders, "Look for headers there too; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("DIR");
+    command.add_option("-D", arguments_.definitions, "Define a macro; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME[=VALUE]");
+    command
+        .add_option("--nvcc", arguments_.compiler_options,
+                    "More options for nvcc, as in --nvcc='-G -std=c++20'")
+        ->allow_extra_args(false)
+        ->type_name("OPTIONS");
+    command.add_flag("--discard-files", arguments_.discard_files,
+                     "Do not keep the files that the program writes");
     command.add_flag("--fast", arguments_.fast,
-                     "Use all cores; a program with data races may then vary");
+                     "Look for no races and unwritten reads, and use all cores");
     command.add_option("--budget", arguments_.budget, "Warp instructions that one launch may take")
         ->check(CLI::Range(1.0, 1e18))
         ->capture_default_str();
@@ -115,6 +129,8 @@ class CommandLine {
         ->check(CLI::Range(1.0, 1e6))
         ->capture_default_str();
     command.add_option("--json", arguments_.json, "Write findings and launches as JSON")
+        ->type_name("FILE");
+    command.add_option("--html", arguments_.html, "Write findings and the profile as one web page")
         ->type_name("FILE");
   }
 

@@ -12,7 +12,7 @@ namespace warpmark::engine {
 namespace {
 
 /// A kernel that never ends shows long before a launch's whole budget is used.
-constexpr uint64_t kBlockBlockBudgetsInLaunch = 8;
+constexpr uint64_t kBlockBudgetsInLaunch = 8;
 
 result::Roof roof_of(const models::Machine& machine) {
   const auto figure = [&](const char* path) { return machine.figures.at(path).value; };
@@ -38,6 +38,12 @@ void add_findings(const runner::Run& run, result::RunResult& result) {
   if (run.outcome.ending == sandbox::Ending::Exited) result.exit_status = run.outcome.status;
   if (result.exit_status != 0)
     result.notes.push_back({"exit-status", fmt::format("The program {}.", run.ending)});
+  if (run.trace.unrecorded_launches > 0) {
+    result.notes.push_back(
+        {"long-run", fmt::format("The list leaves out {} late in this long run.",
+                                 counted(run.trace.unrecorded_launches, "repeated launch",
+                                         "repeated launches"))});
+  }
 }
 
 void add_launches(trace::Trace& trace, const intake::Submission& submission,
@@ -59,32 +65,54 @@ void add_launches(trace::Trace& trace, const intake::Submission& submission,
   }
 }
 
+void note_files(const runner::KeptFiles& files, result::RunResult& result) {
+  const auto note = [&](const std::vector<std::string>& names, const char* code, const char* text) {
+    if (!names.empty()) result.notes.push_back({code, replace_all(text, "{}", join(names, ", "))});
+  };
+  note(files.created, "files-written", "The program wrote {}.");
+  note(files.replaced, "files-replaced", "The program replaced {}.");
+  note(files.withheld, "files-withheld",
+       "What the program wrote to {} was not kept, to protect your own files.");
+}
+
 void build_and_run(const intake::Submission& submission, const models::Machine& machine,
                    const RunOptions& options, result::RunResult& result) {
   const ScratchDirectory scratch;
-  const toolchain::Toolchain toolchain(
-      static_cast<int>(machine.number("gpu.architecture")),
-      {data_directory() / "specs", data_directory() / "reference"});
+  const toolchain::Toolchain toolchain(static_cast<int>(machine.number("gpu.architecture")),
+                                       {data_directory() / "specs", data_directory() / "reference"},
+                                       {options.include_folders, options.compiler_options});
   options.progress("building");
   const toolchain::Build build = toolchain::build(submission, toolchain, scratch.path());
   options.progress("");
   if (!build.has_sources)
     throw UsageError(fmt::format("{}: holds no source file. Name a .cu file or its folder.",
-                                 submission.root.string()));
+                                 (submission.root / submission.folder).string()));
+  if (!build.dropped_architecture.empty())
+    result.notes.push_back({"older-toolkit", build.dropped_architecture});
+  if (!build.detour.empty()) {
+    result.notes.push_back(
+        {"build-file-passed-over",
+         build.detour + (build.programs.empty() ? ", and the sources alone make none either."
+                                                : ", so the program was built another way.")});
+  }
   if (build.programs.empty()) {
     result.findings.emplace_back(build_failure(build)).code = "build-failed";
     return;
   }
   if (build.programs.size() > 1)
     throw UsageError(fmt::format("{}: holds several programs. Name the source file of one.",
-                                 submission.root.string()));
+                                 (submission.root / submission.folder).string()));
 
-  runner::Request request{.arguments = options.arguments, .interactive = true};
+  runner::Request request{.arguments = options.arguments,
+                          .interactive = true,
+                          .most_input_bytes = 256 * sandbox::kMiB,
+                          .keeps_files = options.keeps_files};
   request.settings = {.launch_budget = options.budget,
                       .run_budget = UINT64_MAX,
-                      .block_budget = options.budget / kBudgetsInLaunch,
+                      .block_budget = options.budget / kBlockBudgetsInLaunch,
                       .fast = options.fast,
-                      .adds_host_time = true};
+                      .adds_host_time = true,
+                      .may_be_long = true};
   request.limits = {.cpu_seconds = options.cpu_seconds,
                     .memory_bytes = sandbox::available_memory(),
                     .disk_bytes = 4 * sandbox::kGiB,
@@ -97,6 +125,7 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
   runner.resolve_lines({&run});
   add_findings(run, result);
   add_launches(run.trace, submission, result);
+  note_files(run.files, result);
 }
 
 }  // namespace

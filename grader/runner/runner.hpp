@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/machine.hpp"
+#include "runner/kept_files.hpp"
 #include "toolchain/build.hpp"
 #include "trace/settings.hpp"
 #include "trace/trace.hpp"
@@ -12,11 +13,15 @@ namespace warpmark::runner {
 
 struct Request {
   std::vector<std::string> arguments;
-  /// The machine and the source root are filled in by the runner.
+  /// The machine, the source root and the registers are filled in by the runner.
   trace::Settings settings;
   /// Of the program; the virtual GPU, which maps pinned memory too, may use twice the memory.
   sandbox::Limits limits;
   bool interactive = false;
+  /// Larger files of the submission are not given to the program.
+  uint64_t most_input_bytes = 8 * sandbox::kMiB;
+  /// Copies what the program wrote into the submission's folder.
+  bool keeps_files = false;
 };
 
 /// The evidence of one run.
@@ -27,6 +32,7 @@ struct Run {
   /// What the program wrote into files in its working folder.
   std::string written;
   trace::Trace trace;
+  KeptFiles files;
 };
 
 /// Runs a built program against the virtual GPU, each in a sandbox of its own.
@@ -48,7 +54,7 @@ class Runner {
 
  private:
   sandbox::Job program_job(const Request& request, const fs::path& folder) const;
-  sandbox::Job device_job(Request& request) const;
+  sandbox::Job device_job(Request& request, const fs::path& folder) const;
 
   const intake::Submission& submission_;
   const toolchain::Toolchain& toolchain_;

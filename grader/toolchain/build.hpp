@@ -5,6 +5,7 @@
 
 #include "intake/submission.hpp"
 #include "toolchain/diagnostics.hpp"
+#include "toolchain/resource_usage.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace warpmark::toolchain {
@@ -17,6 +18,7 @@ struct Program {
   std::string name;
   /// The dynamic symbols it needs.
   std::vector<std::string> imports;
+  RegisterCounts registers;
 };
 
 struct Build {
@@ -27,6 +29,8 @@ struct Build {
   BuildError error;
   /// Why the submission's own build file was passed over, if it was.
   std::string detour;
+  /// Set when the build names an architecture that this toolkit itself would reject.
+  std::string dropped_architecture;
 };
 
 bool is_source(const fs::path& file);

@@ -5,6 +5,7 @@
 #include <cfenv>
 #include <list>
 #include <set>
+#include <utility>
 
 #include "vgpu/run/block_scheduler.hpp"
 

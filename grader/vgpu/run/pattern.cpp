@@ -60,8 +60,8 @@ void Pattern::count_sectors(uint64_t phase, Counts& counts) const {
   uint64_t last = phase + begin - kLineBytes;
   for (const uint8_t lane : std::span(order_.data(), std::popcount(lanes))) {
     const uint64_t address = phase + deltas[lane];
-    counts.sectors += (address ^ last) >= kSectorBytes ? 1 : 0;
-    counts.cache_lines += (address ^ last) >= kLineBytes ? 1 : 0;
+    if ((address ^ last) >= kSectorBytes) ++counts.sectors;
+    if ((address ^ last) >= kLineBytes) ++counts.cache_lines;
     last = address;
   }
 }

@@ -1,5 +1,7 @@
 #include "vgpu/run/samples.hpp"
 
+#include <utility>
+
 #include "vgpu/run/state.hpp"
 
 namespace warpmark::vgpu {
