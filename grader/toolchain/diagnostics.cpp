@@ -151,6 +151,8 @@ BuildError first_error(const std::string& log, const std::string& directory, int
   // Some changes bring further errors, which do not name them.
   const auto is_change = [](const std::string& line) {
     return !change_in_cuda_13(line).empty() || contains(line, "too few arguments") ||
+           contains(line,
+                    R"("cudaStream_t" is incompatible with parameter of type "unsigned int")") ||
            contains(line, "\"tex1D") || contains(line, "\"tex2D") || contains(line, "\"tex3D") ||
            contains(line, "assembly aborted");
   };

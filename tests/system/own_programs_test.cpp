@@ -1,0 +1,104 @@
+#include <doctest/doctest.h>
+
+#include "fixtures.hpp"
+#include "support/text.hpp"
+#include "toolchain/toolchain.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("own_programs");
+
+namespace {
+
+/// The report without the line breaks that fit it to a terminal.
+std::string report_of(const Command& run) { return join(split_words(run.errors), " "); }
+
+}  // namespace
+
+TEST_CASE("a program gets its headers, options and data, and its results reach the user") {
+  const Folder course(
+      Files{{"common/base.h", "#include \"deeper/one.h\"\n"},
+            {"common/deeper/one.h", "__global__ void k(int* x) {\n  x[1] = 1;\n}\n"},
+            {"library/pair.h", "constexpr int kPair[] = {PAIR};\n"},
+            {"week1/data/in.txt", "5"},
+            {"week1/old.csv", "old"},
+            {"week1/other.cu", "mine"},
+            {"week1/main.cu", R"(#include <fstream>
+#include <iostream>
+#include <pair.h>
+#include "../common/base.h"
+int main() {
+  int *x, given = 0;
+  cudaMalloc(&x, 4);
+  k<<<1, 1>>>(x);
+  std::ifstream("data/in.txt") >> given;
+  std::cout << given << kPair[1] << __cplusplus / 100;
+  for (const char* name : {"new.csv", "old.csv", "other.cu", ".profile", "linked.csv", "../up.csv"})
+    std::ofstream(name) << "result";
+})"}});
+  const fs::path week = course.path() / "week1";
+  fs::create_symlink("other.cu", week / "linked.csv");
+  const Command run = test::warpmark({"run", week / "main.cu", "-I", course.path() / "library",
+                                      "-DPAIR=6,7", "--nvcc=-G -std=c++14"});
+  CHECK(run.output == "572014");
+  CHECK(contains(report_of(run), "common/deeper/one.h:2"));
+  CHECK(contains(report_of(run), "The program wrote new.csv."));
+  CHECK(contains(report_of(run), "The program replaced old.csv."));
+  CHECK(contains(report_of(run), "to ../up.csv, .profile, linked.csv, other.cu was not kept"));
+  CHECK(read_file(week / "new.csv") == "result");
+  CHECK(read_file(week / "old.csv") == "result");
+  CHECK(read_file(week / "other.cu") == "mine");
+  CHECK_FALSE(fs::exists(week / ".profile"));
+  CHECK_FALSE(fs::exists(course.path() / "up.csv"));
+}
+
+TEST_CASE("a build file that was passed over is explained, and files can be discarded") {
+  const Folder folder(
+      Files{{"Makefile", "all:\n\tnvcc -arch=sm_60 --version\n\tmodule load cuda\n"},
+            {"main.c", "#include <stdio.h>\nint main() { fopen(\"out\", \"w\"); }"}});
+  const Command run = test::warpmark({"run", folder.string(), "--discard-files"});
+  CHECK(run.status == 0);
+  CHECK(contains(report_of(run), "Makefile made no program here (make: module: No such file"));
+  CHECK(contains(report_of(run), "asks for sm_60") == (toolchain::Toolchain::cuda_major() >= 13));
+  CHECK_FALSE(fs::exists(folder.path() / "out"));
+}
+
+TEST_CASE("each thread can have a default stream of its own, and a run may be long") {
+  const Folder folder(Files{{"main.cu", R"(#include <cstdio>
+#include <thread>
+__global__ void busy() { for (const long long start = clock64(); clock64() - start < 90000000;) __nanosleep(1000); }
+int main() {
+  busy<<<1, 1>>>();
+  std::thread([] {
+    int* x;
+    cudaMallocHost(&x, 4);
+    cudaMemset(x, 0, 4);
+    printf("%d ", cudaStreamQuery(0));
+  }).join();
+  printf("%d ", cudaStreamQuery(cudaStreamLegacy));
+  printf("%d ", cudaStreamQuery(0));
+  for (int i = 0; i < 310000; ++i) cudaStreamSynchronize(0);
+  cudaFree(stdout);
+})"}});
+  const Command run =
+      test::warpmark({"run", folder.string(), "--nvcc=--default-stream per-thread"});
+  CHECK(run.output == "0 600 600 ");
+  CHECK(contains(run.errors, "invalid-free"));
+  CHECK_FALSE(contains(run.errors, "timeout"));
+}
+
+TEST_CASE("a refused feature is named, even where it keeps the program from building") {
+  const std::map<std::string, std::string> programs{
+      {"dynamic parallelism.",
+       "__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }\n"
+       "int main() { outer<<<1, 1>>>(); }"},
+      {"the driver API (cuInit).", "#include <cuda.h>\nint main() { cuInit(0); }"}};
+  for (const auto& program : programs) {
+    const Command run =
+        test::warpmark({"run", Folder(Files{{"main.cu", program.second}}).string()});
+    CAPTURE(run.errors);
+    CHECK(run.status == 3);
+    CHECK(contains(report_of(run), "does not support " + program.first));
+  }
+}

@@ -1,0 +1,61 @@
+#include <doctest/doctest.h>
+
+#include "support/text.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/features.hpp"
+#include "toolchain/resource_usage.hpp"
+
+using namespace warpmark;
+using namespace warpmark::toolchain;
+
+TEST_SUITE_BEGIN("toolchain");
+
+TEST_CASE("register counts are taken out of the log, and the linker's prevail") {
+  RegisterCounts counts;
+  const std::string rest = take_resource_usage(
+      "ptxas info    : Compiling entry function '_Z5Errorv' for 'sm_86'\n"
+      "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+      "ptxas info    : Used 8 registers, used 0 barriers, 360 bytes cmem[0]\n"
+      "a.cu(3): warning\n"
+      "ptxas info    : Compiling entry function 'k' for 'sm_86'\n"
+      "ptxas info    : Used 10 registers\n"
+      "nvlink info    : Function properties for 'k':\n"
+      "nvlink info    : used 64 registers, used 1 barriers, 0 stack",
+      counts);
+  CHECK(counts == RegisterCounts{{"_Z5Errorv", 8}, {"k", 64}});
+  CHECK(rest == "a.cu(3): warning");
+}
+
+TEST_CASE("calls and instructions are known by their feature") {
+  CHECK(refused_feature("cudaMallocArray") == "textures (cudaMallocArray)");
+  CHECK(refused_feature("cudaCreateSurfaceObject") == "surfaces (cudaCreateSurfaceObject)");
+  CHECK(refused_feature("wmma.load.a") == "tensor cores (wmma.load.a)");
+  CHECK(refused_feature("__cudaCDP2LaunchDeviceV2") == "dynamic parallelism");
+  CHECK(refused_feature("cublasCreate_v2") == "the closed library cuBLAS (cublasCreate_v2)");
+  for (const char* name : {"cudaMalloc", "cube_root", "fillArray", "add.s32"})
+    CHECK(refused_feature(name).empty());
+}
+
+TEST_CASE("errors that CUDA 13 brought get a hint, unless others come with them") {
+  const std::string typo = "\na.cu(9): error: expected a \";\"";
+  for (
+      const std::string error :
+      {R"(a.cu(1): error: no suitable constructor exists to convert from "int" to "cudaMemLocation")",
+       R"(a.cu(1): error: identifier "cudaThreadSynchronize" is undefined)",
+       R"(a.cu(1): error: class "cudaDeviceProp" has no member "clockRate")",
+       R"(a.cpp:1:2: error: 'struct cudaDeviceProp' has no member named 'computeMode')",
+       "a.cu(1): error: texture is not a template\na.cu(2): error: no instance of overloaded "
+       "function \"tex1Dfetch\"",
+       R"(a.cu(1): error: identifier "__shfl_down" is undefined)",
+       "ptxas a.ptx, line 3; error   : Instruction 'vote' without '.sync' is not supported\nptxas "
+       "fatal   : Ptx assembly aborted due to errors",
+       R"(a.cu(1): error: namespace "cub" has no member "Sum")",
+       "cpp_dialect.h:9:6: error: #error Thrust requires at least C++17.",
+       "a.cu:1:10: fatal error: nvToolsExt.h: No such file or directory",
+       "nvcc fatal   : Unsupported gpu architecture 'sm_60'"}) {
+    CAPTURE(error);
+    CHECK(contains(first_error(error, "", 13).toolkit_change, "CUDA 13"));
+    CHECK(first_error(error, "", 12).toolkit_change.empty());
+    CHECK(first_error(error + typo, "", 13).toolkit_change.empty());
+  }
+}
