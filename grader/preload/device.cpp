@@ -200,6 +200,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() { return forward({wire::Verb::Reset}); }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  if (limit == cudaLimitMallocHeapSize) ask({wire::Verb::LimitHeap, {value}});
   return with_preferences([&](Preferences& own) {
     return own.limits.contains(limit) ? give(&own.limits[limit], value) : refuse_limit(limit);
   });

@@ -57,7 +57,7 @@ cudaGraphNode_t CUgraph_st::add(const Work& work, std::span<const cudaGraphNode_
 }
 
 void CUgraph_st::copy_from(const CUgraph_st& other) {
-  defaults = other.defaults;
+  conditions = other.conditions;
   std::map<cudaGraphNode_t, cudaGraphNode_t> copies;
   for (const auto& node : other.nodes) {
     CUgraphNode_st& copy = *(copies[node.get()] = add(node->work, node->dependencies));

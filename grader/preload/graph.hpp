@@ -29,8 +29,12 @@ struct CUgraphNode_st {
 struct CUgraph_st {
   /// In the order they were added.
   std::vector<std::unique_ptr<CUgraphNode_st>> nodes;
-  /// The conditions that each launch sets first.
-  std::vector<std::pair<unsigned*, unsigned>> defaults;
+  struct Condition {
+    std::shared_ptr<unsigned> value;
+    /// What each launch sets it to first, if anything.
+    std::optional<unsigned> start;
+  };
+  std::vector<Condition> conditions;
 
   cudaGraphNode_t add(const warpmark::preload::Work& work,
                       std::span<const cudaGraphNode_t> dependencies);

@@ -104,7 +104,7 @@ cudaGraphExecUpdateResultInfo difference(const CUgraph_st& old, const CUgraph_st
 }  // namespace
 
 cudaError_t preload::run_nodes(const CUgraph_st& graph, uint64_t stream) {
-  for (const auto& [condition, value] : graph.defaults) *condition = value;
+  for (const auto& [value, start] : graph.conditions) *value = start.value_or(*value);
   const std::vector<cudaGraphNode_t> order = graph.in_order();
   Layout layout(order, stream);
   for (cudaGraphNode_t node : order) {
@@ -151,7 +151,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
     return remember(cudaErrorGraphExecUpdateFailure);
   CUgraph_st copy;
   copy.copy_from(*graph);
-  executable->defaults = copy.defaults;
+  executable->conditions = copy.conditions;
   for (size_t i = 0; i < copy.nodes.size(); ++i) executable->nodes[i]->work = copy.nodes[i]->work;
   return cudaSuccess;
 }

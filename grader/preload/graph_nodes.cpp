@@ -383,13 +383,18 @@ cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
                                              unsigned value, unsigned flags) {
   if (!handle || !graph) return remember(cudaErrorInvalidValue);
+  constexpr auto kPinned = static_cast<uint64_t>(wire::Memory::Pinned);
   unsigned* condition = nullptr;
-  const cudaError_t error = forward_into(
-      &condition,
-      {wire::Verb::Allocate, {static_cast<uint64_t>(wire::Memory::Pinned), sizeof *condition}});
+  const cudaError_t error =
+      forward_into(&condition, {wire::Verb::Allocate, {kPinned, sizeof *condition}});
   if (error != cudaSuccess) return error;
   map_shared(word(condition), sizeof *condition);
-  if ((flags & cudaGraphCondAssignDefault) != 0) graph->defaults.emplace_back(condition, value);
+  // In stream order, as destroying a graph waits for nothing.
+  const auto free = [](unsigned* place) {
+    release(place, {wire::Verb::Free, {kPinned, word(place), 1}});
+  };
+  graph->conditions.push_back({{condition, free}});
+  if ((flags & cudaGraphCondAssignDefault) != 0) graph->conditions.back().start = value;
   return give(handle, word(condition));
 }
 #endif

@@ -74,6 +74,15 @@ std::string change_in_cuda_13(const std::string& message) {
   return "";
 }
 
+/// Some of those changes bring further errors, which do not name them.
+bool follows_from_a_change(const std::string& error) {
+  const auto shows = [&](const char* sign) { return contains(error, sign); };
+  const bool has_stream_for_flags =
+      shows("\"cudaStream_t\"") && shows("parameter of type \"unsigned int\"");
+  return has_stream_for_flags || shows("too few arguments") || shows("\"tex1D") ||
+         shows("\"tex2D") || shows("\"tex3D") || shows("assembly aborted");
+}
+
 std::string toolkit_header_in(const std::string& error) {
   for (const char* header :
        {"nvml.h", "cublas_v2.h", "cublas.h", "curand.h", "curand_kernel.h", "cufft.h", "cusparse.h",
@@ -148,13 +157,8 @@ BuildError first_error(const std::string& log, const std::string& directory, int
   error.missing_toolkit_header = toolkit_header_in(errors[0]);
   error.missing_file = own_header_in(errors[0], log);
   error.refused_feature = refused_feature_in(errors);
-  // Some changes bring further errors, which do not name them.
   const auto is_change = [](const std::string& line) {
-    return !change_in_cuda_13(line).empty() || contains(line, "too few arguments") ||
-           contains(line,
-                    R"("cudaStream_t" is incompatible with parameter of type "unsigned int")") ||
-           contains(line, "\"tex1D") || contains(line, "\"tex2D") || contains(line, "\"tex3D") ||
-           contains(line, "assembly aborted");
+    return !change_in_cuda_13(line).empty() || follows_from_a_change(line);
   };
   if (cuda_major >= 13 && std::ranges::all_of(errors, is_change))
     error.toolkit_change = change_in_cuda_13(errors[0]);

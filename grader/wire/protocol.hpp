@@ -64,6 +64,7 @@ enum class Verb : uint32_t {
   Unpin,           // address
   Classify,        // address -> Memory
   FreeMemory,      // -> free bytes, all bytes
+  LimitHeap,       // bytes that kernels may allocate
   Copy,            // target, source, row bytes, Direction, stream, asynchronous [Box] -> Streaming
   Fill,            // target, value, row bytes, stream, bytes of the value [Box]
   Prefetch,        // address, bytes, to the device, stream

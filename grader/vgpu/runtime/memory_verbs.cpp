@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <span>
 
@@ -208,6 +209,10 @@ void classify(Exchange& x) {
 void free_memory(Exchange& x) {
   const uint64_t total = x.device.gpu.facts.memory_bytes;
   x.reply.values = {total - std::min(total, x.device.memory.used_bytes()), total};
+}
+
+void limit_heap(Exchange& x) {
+  x.device.memory.heap_limit = std::min(x.argument(0), x.device.gpu.facts.memory_bytes);
 }
 
 void copy(Exchange& x) {

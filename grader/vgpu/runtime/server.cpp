@@ -48,6 +48,7 @@ const VerbEntry& entry_for(Verb verb) {
       {Verb::Unpin, {verbs::unpin}},
       {Verb::Classify, {verbs::classify}},
       {Verb::FreeMemory, {verbs::free_memory}},
+      {Verb::LimitHeap, {verbs::limit_heap}},
       {Verb::Copy, {verbs::copy}},
       {Verb::Fill, {verbs::fill, CallKind::Fill}},
       {Verb::Prefetch, {verbs::prefetch}},

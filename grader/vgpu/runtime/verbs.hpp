@@ -18,6 +18,7 @@ void pin(Exchange& x);
 void unpin(Exchange& x);
 void classify(Exchange& x);
 void free_memory(Exchange& x);
+void limit_heap(Exchange& x);
 void copy(Exchange& x);
 void fill(Exchange& x);
 void prefetch(Exchange& x);
