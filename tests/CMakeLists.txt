@@ -1,6 +1,7 @@
 find_package(doctest REQUIRED)
 
-add_library(warpmark_test_support STATIC support/main.cpp support/fixtures.cpp support/kernel_bench.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(warpmark_test_support STATIC ${support})
 target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/support")
 target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_engine warpmark_vgpu)
 target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -75,18 +75,7 @@ void note_files(const runner::KeptFiles& files, result::RunResult& result) {
        "What the program wrote to {} was not kept, to protect your own files.");
 }
 
-void build_and_run(const intake::Submission& submission, const models::Machine& machine,
-                   const RunOptions& options, result::RunResult& result) {
-  const ScratchDirectory scratch;
-  const toolchain::Toolchain toolchain(static_cast<int>(machine.number("gpu.architecture")),
-                                       {data_directory() / "specs", data_directory() / "reference"},
-                                       {options.include_folders, options.compiler_options});
-  options.progress("building");
-  const toolchain::Build build = toolchain::build(submission, toolchain, scratch.path());
-  options.progress("");
-  if (!build.has_sources)
-    throw UsageError(fmt::format("{}: holds no source file. Name a .cu file or its folder.",
-                                 (submission.root / submission.folder).string()));
+void add_build(const toolchain::Build& build, result::RunResult& result) {
   if (!build.dropped_architecture.empty())
     result.notes.push_back({"older-toolkit", build.dropped_architecture});
   if (!build.detour.empty()) {
@@ -95,16 +84,13 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
          build.detour + (build.programs.empty() ? ", and the sources alone make none either."
                                                 : ", so the program was built another way.")});
   }
-  if (build.programs.empty()) {
+  if (build.programs.empty())
     result.findings.emplace_back(build_failure(build)).code = "build-failed";
-    return;
-  }
-  if (build.programs.size() > 1)
-    throw UsageError(fmt::format("{}: holds several programs. Name the source file of one.",
-                                 (submission.root / submission.folder).string()));
+}
 
+runner::Request request_for(const RunOptions& options) {
   runner::Request request{.arguments = options.arguments,
-                          .interactive = true,
+                          .interactive = options.interactive,
                           .most_input_bytes = 256 * sandbox::kMiB,
                           .keeps_files = options.keeps_files};
   request.settings = {.launch_budget = options.budget,
@@ -117,27 +103,18 @@ void build_and_run(const intake::Submission& submission, const models::Machine& 
                     .memory_bytes = sandbox::available_memory(),
                     .disk_bytes = 4 * sandbox::kGiB,
                     .output_bytes = 256 * sandbox::kMiB};
-  const runner::Runner runner(submission, toolchain, build.programs.front(), machine);
-  runner::Run run = runner.run(request);
-  if (run.trace.out_of_host_memory)
-    throw CannotRun(
-        "this machine has too little memory for what the program allocates on the device.");
-  runner.resolve_lines({&run});
-  add_findings(run, result);
-  add_launches(run.trace, submission, result);
-  note_files(run.files, result);
+  return request;
 }
 
-}  // namespace
-
-result::RunResult run_once(const intake::Submission& submission, const models::Machine& machine,
-                           const RunOptions& options) {
-  const fs::path program =
-      submission.only_source ? submission.root / *submission.only_source : submission.root;
+/// Lets `fill` complete a result, and turns what keeps it from running into a part of it.
+template <class Fill>
+result::RunResult make_result(const intake::Submission& submission, const models::Machine& machine,
+                              Fill fill) {
+  const fs::path program = submission.root / submission.only_source.value_or(submission.folder);
   result::RunResult result{printable(program.lexically_normal().string()), machine.name,
                            roof_of(machine)};
   try {
-    build_and_run(submission, machine, options, result);
+    fill(result);
   } catch (const CannotRun& problem) {
     result.not_run.push_back({"not-run", fmt::format("Not run: {}", problem.what())});
   }
@@ -145,6 +122,52 @@ result::RunResult run_once(const intake::Submission& submission, const models::M
     for (result::Finding& finding : *findings) polish(finding, submission);
   }
   return result;
+}
+
+}  // namespace
+
+SingleProgram::SingleProgram(intake::Submission submission, models::Machine machine,
+                             const RunOptions& options)
+    : submission_(std::move(submission)),
+      machine_(std::move(machine)),
+      toolchain_(static_cast<int>(machine_.number("gpu.architecture")),
+                 {data_directory() / "specs", data_directory() / "reference"},
+                 {options.include_folders, options.compiler_options}) {
+  options.progress("building");
+  build_ = toolchain::build(submission_, toolchain_, scratch_.path());
+  options.progress("");
+  const std::string folder = submission_.root / submission_.folder;
+  if (!build_.has_sources)
+    throw UsageError(
+        fmt::format("{}: holds no source file. Name a .cu file or its folder.", folder));
+  if (build_.programs.size() > 1)
+    throw UsageError(
+        fmt::format("{}: holds several programs. Name the source file of one.", folder));
+}
+
+result::RunResult SingleProgram::run(const RunOptions& options) const {
+  return make_result(submission_, machine_, [&](result::RunResult& result) {
+    add_build(build_, result);
+    if (build_.programs.empty()) return;
+    const runner::Runner runner(submission_, toolchain_, build_.programs.front(), machine_);
+    runner::Run run = runner.run(request_for(options));
+    if (run.trace.out_of_host_memory)
+      throw CannotRun(
+          "this machine has too little memory for what the program allocates on the device.");
+    runner.resolve_lines({&run});
+    add_findings(run, result);
+    add_launches(run.trace, submission_, result);
+    note_files(run.files, result);
+  });
+}
+
+result::RunResult run_once(const intake::Submission& submission, const models::Machine& machine,
+                           const RunOptions& options) {
+  try {
+    return SingleProgram(submission, machine, options).run(options);
+  } catch (const CannotRun&) {
+    return make_result(submission, machine, [](result::RunResult&) { throw; });
+  }
 }
 
 }  // namespace warpmark::engine

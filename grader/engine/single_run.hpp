@@ -4,6 +4,7 @@
 #include "intake/submission.hpp"
 #include "models/machine.hpp"
 #include "result/result.hpp"
+#include "toolchain/build.hpp"
 
 namespace warpmark::engine {
 
@@ -17,9 +18,27 @@ struct RunOptions {
   std::vector<fs::path> include_folders;
   std::vector<std::string> compiler_options;
   bool keeps_files = false;
+  /// The program's input and output are warpmark's own.
+  bool interactive = true;
 };
 
-/// Builds a program and runs it on the virtual GPU, with its output passed through.
+/// A program outside any assignment, built once.
+class SingleProgram {
+ public:
+  /// Throws CannotRun. A program that does not build is a finding of each run.
+  SingleProgram(intake::Submission submission, models::Machine machine, const RunOptions& options);
+
+  result::RunResult run(const RunOptions& options) const;
+
+ private:
+  intake::Submission submission_;
+  models::Machine machine_;
+  ScratchDirectory scratch_;
+  toolchain::Toolchain toolchain_;
+  toolchain::Build build_;
+};
+
+/// Builds a program and runs it on the virtual GPU.
 result::RunResult run_once(const intake::Submission& submission, const models::Machine& machine,
                            const RunOptions& options);
 

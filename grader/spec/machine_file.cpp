@@ -69,6 +69,11 @@ void check_gpu_figures(const models::Machine& machine) {
     for (const auto& [dimension, paths] : needed) {
       for (const std::string& path : split_words(paths)) machine.get(path, dimension);
     }
+    for (const auto& [path, dimension] : {std::pair("gpu.launch.turnover", models::kTime),
+                                          {"gpu.l2.atomic", models::kTime},
+                                          {"gpu.dram.split_line_cost", models::kNumber}}) {
+      if (machine.figures.contains(path)) machine.get(path, dimension);
+    }
   } catch (const models::ModelError& error) {
     throw UsageError(fmt::format("{}. The virtual GPU needs it.", error.what()));
   }

@@ -91,7 +91,7 @@ struct Cost {
   float round_trips = 0;
   /// Floating-point operations of one lane.
   float flops = 0;
-  /// The share of a shared-memory request that is left when neighbouring loads are merged.
+  /// A factor on a shared-memory request's passes; below 1 where neighbouring loads are merged.
   float shared_share = 1;
   /// An atomic whose lanes are combined within the warp when they have one address.
   bool combines_lanes = false;

@@ -22,6 +22,7 @@ gpu:
     sustained: 1310 GB/s
     round_trip: 590 ns
     knee: 2.4
+    split_line_cost: 0.9
   l2:
     size: 20 MiB  # of 40: each half of the chip keeps its own copy of what it reads
     sustained: 4200 GB/s
@@ -31,6 +32,7 @@ gpu:
     call: 3 us
     start: 2 us
     block: 80 ns
+    turnover: 200 ns
 link:
   bandwidth: 31.5 GB/s
   latency: 6 us

@@ -32,6 +32,7 @@ gpu:
     call: 2.1 us
     start: 1.4 us
     block: 50 ns
+    turnover: 190 ns
 link:
   bandwidth: 31.5 GB/s
   latency: 6 us

@@ -27,10 +27,12 @@ gpu:
     sustained: 5500 GB/s
     round_trip: 200 ns
     knee: 2
+    atomic: 0.7 ns
   launch:
     call: 4.1 us
     start: 2.2 us
     block: 80 ns
+    turnover: 200 ns
 link:
   bandwidth: 63 GB/s
   latency: 5 us

@@ -1,7 +1,7 @@
 #include "kernel_bench.hpp"
 
 #include "spec/machine_file.hpp"
-#include "vgpu/model/timing.hpp"
+#include "vgpu/decode/decode.hpp"
 
 namespace warpmark::test {
 namespace {
@@ -23,8 +23,7 @@ KernelBench::KernelBench(const std::string& body, uint64_t data_bytes)
       image_({module_around(body)}, memory_, "/"),
       kernel_(vgpu::decode_kernel(image_, *image_.function("k"))) {}
 
-vgpu::Execution KernelBench::run(uint32_t blocks, uint32_t threads, uint64_t count, unsigned cores,
-                                 uint64_t budget) {
+void KernelBench::configure(uint32_t blocks, uint32_t threads, uint64_t count) {
   const std::array<uint64_t, 2> parameters{region_->address, count};
   grid_ = {&kernel_,
            {blocks, 1, 1},
@@ -32,13 +31,17 @@ vgpu::Execution KernelBench::run(uint32_t blocks, uint32_t threads, uint64_t cou
            0,
            std::string(reinterpret_cast<const char*>(parameters.data()), sizeof parameters)};
   grid_.resident_blocks = 64;
+}
+
+vgpu::Execution KernelBench::run(uint32_t blocks, uint32_t threads, uint64_t count, unsigned cores,
+                                 uint64_t budget) {
+  configure(blocks, threads, count);
   return vgpu::execute(grid_, memory_, {budget, budget}, cores);
 }
 
-double KernelBench::seconds_on(const vgpu::Gpu& gpu, const vgpu::Execution& execution) {
-  grid_.resident_blocks =
-      gpu.facts.sms * gpu.blocks_per_sm(grid_.threads[0], kernel_.static_shared_bytes);
-  return std::max(vgpu::estimate_launch(gpu, {grid_, execution}).seconds, gpu.launch_call);
+vgpu::Execution KernelBench::analyse(uint32_t blocks, uint32_t threads, uint64_t count) {
+  configure(blocks, threads, count);
+  return analyses_.execute(grid_, memory_, {});
 }
 
 std::string doubling_loop() {

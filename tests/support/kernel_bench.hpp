@@ -1,11 +1,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "vgpu/decode/decode.hpp"
+#include "vgpu/analyses/analyses.hpp"
+#include "vgpu/decode/image.hpp"
 #include "vgpu/model/gpu.hpp"
-#include "vgpu/run/execute.hpp"
 
 namespace warpmark::test {
 
@@ -13,12 +12,17 @@ namespace warpmark::test {
 /// The body finds the data's address in %a, the count in %n and its global index in %i.
 class KernelBench {
  public:
+  /// The data are zeros, and count as written.
   KernelBench(const std::string& body, uint64_t data_bytes);
 
   vgpu::Execution run(uint32_t blocks, uint32_t threads, uint64_t count, unsigned cores = 1,
                       uint64_t budget = UINT64_MAX);
-  /// What the last launch adds to a queue of launches on that machine.
-  double seconds_on(const vgpu::Gpu& gpu, const vgpu::Execution& execution);
+  /// With the race and initialisation analyses.
+  vgpu::Execution analyse(uint32_t blocks, uint32_t threads, uint64_t count);
+
+  /// Of the last launch.
+  const vgpu::Grid& grid() const { return grid_; }
+  const vgpu::Analyses& analyses() const { return analyses_; }
 
   template <class T>
   T* data() {
@@ -26,15 +30,19 @@ class KernelBench {
   }
 
  private:
+  void configure(uint32_t blocks, uint32_t threads, uint64_t count);
+
   vgpu::Memory memory_;
   const vgpu::Region* region_;
   vgpu::Image image_;
   vgpu::Kernel kernel_;
   vgpu::Grid grid_;
+  vgpu::Analyses analyses_;
 };
 
 /// The body of a grid-stride loop that doubles doubles, as nvcc compiles it.
 std::string doubling_loop();
+
 vgpu::Gpu bundled_gpu(const std::string& name);
 
 }  // namespace warpmark::test

@@ -218,7 +218,7 @@ void Races::stay_within_memory() {
   }
 }
 
-WARPMARK_VECTORIZED void Races::on_access(Warp& warp, const Op& op, const Request& request) {
+WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& request) {
   auto& [recent_region, recent_array] = recent_[op.index];
   if (request.region && request.region != recent_region) {
     recent_region = request.region;
@@ -252,6 +252,10 @@ WARPMARK_VECTORIZED void Races::on_access(Warp& warp, const Op& op, const Reques
     }
   }
   stay_within_memory();
+}
+
+void Races::on_access(Warp& warp, const Op& op, const Request& request) {
+  check(warp, op, request);
 }
 
 }  // namespace warpmark::vgpu

@@ -64,6 +64,8 @@ class Races final : public Observer {
     unsigned lane;
   };
 
+  /// Apart from on_access, since a virtual function cannot be compiled for several CPUs.
+  void check(Warp& warp, const Op& op, const Request& request);
   void list(Array& array, const Request& request, Stamp stamp);
   void enter_listed_loads(Array& array);
   void forget(Array& array);

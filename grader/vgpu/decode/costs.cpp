@@ -12,7 +12,7 @@ namespace {
 constexpr double kArithmeticLatency = 4;
 constexpr double kDoubleLatency = 8;
 constexpr double kSpecialLatency = 18;
-constexpr double kOnChipLatency = 28;
+constexpr double kOnChipLatency = 24;
 constexpr double kBranchLatency = 10;
 
 struct Expansion {
@@ -27,15 +27,16 @@ Expansion expansion_of(const ptx::Instruction& instruction, const Op& op, Unit u
   const std::string& opcode = instruction.opcode;
   if (unit == Unit::Free) return {unit, 0, 0, 0};
   if (is_one_of(instruction, {"div", "rem", "rcp", "sqrt"}) && !contains(opcode, ".approx")) {
-    if (opcode.ends_with("f64")) return {Unit::Double, 16, 9, 110};
-    if (opcode.ends_with("f32")) return {unit, 10, 1, 50};
+    if (opcode.ends_with("f64")) return {Unit::Double, 32, 9, 120};
+    if (opcode.ends_with("f32"))
+      return {unit, is_one_of(instruction, {"div"}) ? 17.F : 12.F, 1, 55};
     return opcode.ends_with("64") ? Expansion{Unit::Integer, 70, 70, 280}
-                                  : Expansion{Unit::Integer, 14, 14, 70};
+                                  : Expansion{Unit::Integer, 22, 26, 110};
   }
   if (is_one_of(instruction, {"shfl", "match", "redux"}))
     return {Unit::Shuffle, 1, 1, kOnChipLatency};
-  if (op.control == Control::Barrier) return {Unit::Control, 1, 1, kOnChipLatency};
-  if (op.control != Control::None) return {Unit::Control, 1, 1, kBranchLatency};
+  if (op.control != Control::None)
+    return {Unit::Control, 1, op.control == Control::Barrier ? 1.F : 0.F, kBranchLatency};
   if (unit == Unit::Memory)
     return {unit, 1, 1, op.access == AccessKind::Store ? 1 : kOnChipLatency};
   if (unit == Unit::Special) return {unit, 1, 1, kSpecialLatency};
@@ -79,8 +80,22 @@ void CostEstimator::add(const ptx::Instruction& instruction, std::span<const Op>
   const Op& op = ops[&main - notes.data()];
   Expansion expansion = expansion_of(instruction, op, main.unit);
   Cost& cost = main.cost;
-  if (merges_with_earlier_load(instruction, op))
-    expansion.instructions = expansion.on_unit = cost.shared_share = 0;
+  if (merges_with_earlier_load(instruction, op)) {
+    expansion.instructions = expansion.on_unit = 0;
+    // Four words that a whole warp shares take two passes.
+    cost.shared_share = 1.F / 3;
+  }
+  // Shared memory has no floating-point atomics, but a loop around a compare-and-swap.
+  const bool is_real = contains(instruction.opcode, ".f");
+  if (op.access == AccessKind::Atomic && is_real) cost.shared_share = 3.5;
+  const auto counts_or_has_one_address = [&] {
+    const ptx::Operand& value = instruction.operands.back();
+    const ptx::Operand& address = instruction.operands[instruction.operands.size() - 2];
+    return (value.kind == ptx::Operand::Integer && value.value == 1) ||
+           (address.items.size() == 1 && address.items[0].kind != ptx::Operand::Register);
+  };
+  cost.combines_lanes = is_one_of(instruction, {"atom", "red"}) && !is_real &&
+                        (op.space != ptx::Space::Shared || counts_or_has_one_address());
 
   Time start = floor_;
   for (const size_t read : registers_read(instruction))
@@ -113,7 +128,7 @@ void CostEstimator::add(const ptx::Instruction& instruction, std::span<const Op>
           static_cast<float>(now_.trips - before.trips),
           flops_of(instruction),
           cost.shared_share,
-          !contains(instruction.opcode, ".f") && !contains(instruction.opcode, ".cas")};
+          cost.combines_lanes};
 }
 
 }  // namespace warpmark::vgpu

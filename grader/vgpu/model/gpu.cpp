@@ -30,6 +30,12 @@ Gpu::Gpu(const std::string& name, const std::map<std::string, double>& figures) 
   launch_call = figure("gpu.launch.call");
   launch_start = figure("gpu.launch.start");
   block_start = figure("gpu.launch.block");
+  const auto optional = [&](const std::string& path, double otherwise) {
+    return figures.contains(path) ? figure(path) : otherwise;
+  };
+  block_turnover = optional("gpu.launch.turnover", 0);
+  atomic = optional("gpu.l2.atomic", 1.4 / clock);
+  split_line_cost = optional("gpu.dram.split_line_cost", 0);
   link_latency = figure("link.latency");
   pinned_bandwidth = figure("link.pinned");
   pageable_upload_bandwidth = figure("link.pageable_upload");

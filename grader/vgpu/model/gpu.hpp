@@ -34,6 +34,12 @@ struct Gpu {
   double launch_call = 0;
   double launch_start = 0;
   double block_start = 0;
+  /// The least time for which a block holds its place.
+  double block_turnover = 0;
+  /// From one atomic on a cache line to the next.
+  double atomic = 0;
+  /// What DRAM's time grows by, as a share of the unused part of cache lines that stores split.
+  double split_line_cost = 0;
   double link_latency = 0;
   double pinned_bandwidth = 0;
   double pageable_upload_bandwidth = 0;

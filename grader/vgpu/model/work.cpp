@@ -23,7 +23,7 @@ Work::Work(const Grid& grid, const Execution& execution)
     footprint.read.include(footprint.written.begin, footprint.written.end);
     extent += real(footprint.read.bytes());
   }
-  atomic_addresses = atomics.extent / 4;
+  shared_bytes = kernel.static_shared_bytes + grid.dynamic_shared_bytes;
 }
 
 void Work::add(const Op& op, const Cost& cost, const OpCounts& counts) {
@@ -40,13 +40,18 @@ void Work::add(const Op& op, const Cost& cost, const OpCounts& counts) {
                                                         : atomics;
   accesses.requests += real(counts.global_requests);
   accesses.sectors += real(counts.sectors);
+  accesses.ideal_sectors += real(counts.ideal_sectors);
   accesses.cache_lines += real(counts.cache_lines);
-  shared_passes += real(counts.shared_passes) * cost.shared_share;
   if (op.space == ptx::Space::Local) local_requests += executions * cost.instructions;
-  if (op.access != AccessKind::Atomic) return;
-  const double serial = real(cost.combines_lanes ? counts.global_requests + counts.shared_requests
-                                                 : counts.collisions);
-  (counts.global_requests > 0 ? serial_atomics : shared_atomics) += serial;
+  const double passes = real(counts.shared_passes);
+  const double waiting = cost.combines_lanes ? 0 : real(counts.collisions);
+  if (op.access != AccessKind::Atomic) {
+    shared_passes += passes * cost.shared_share;
+  } else if (counts.global_requests > 0) {
+    collisions += waiting;
+  } else {
+    shared_atomic_passes += (passes + waiting) * cost.shared_share;
+  }
 }
 
 }  // namespace warpmark::vgpu

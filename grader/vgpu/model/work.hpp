@@ -10,6 +10,7 @@ struct Work {
   struct Accesses {
     double requests = 0;
     double sectors = 0;
+    double ideal_sectors = 0;
     double cache_lines = 0;
     /// From the lowest to the highest byte of each allocation.
     double extent = 0;
@@ -24,7 +25,7 @@ struct Work {
   double longest_share = 0;
 
   double instructions = 0;
-  /// By Unit.
+  /// By Unit; for Control, the barriers.
   std::array<double, 8> on_unit{};
   /// What the warps would need if each ran alone.
   double chain_cycles = 0;
@@ -37,12 +38,12 @@ struct Work {
   Accesses atomics;
   double extent = 0;
   Reuse reuse;
-  /// Updates that follow each other on one address, and the addresses that they spread over.
-  double serial_atomics = 0;
-  double atomic_addresses = 0;
+  /// Global atomics that wait for another lane of their request.
+  double collisions = 0;
 
   double shared_passes = 0;
-  double shared_atomics = 0;
+  double shared_atomic_passes = 0;
+  double shared_bytes = 0;
   double local_requests = 0;
 
   double on(Unit unit) const { return on_unit.at(static_cast<size_t>(unit)); }

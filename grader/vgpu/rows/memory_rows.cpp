@@ -30,7 +30,7 @@ void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
   }
   const Pattern& pattern = *request.pattern;
   if (op.access == AccessKind::Atomic)
-    warp.worker->counts[op.index].collisions += pattern.collisions;
+    warp.worker->counts[op.index].collisions += pattern.collisions - 1;
   if (active != kAllLanes || op.access == AccessKind::Atomic) {
     for (const unsigned lane : LanesOf{active}) visit(lane, data + pattern.deltas[lane]);
   } else if (pattern.consecutive) {

@@ -66,8 +66,8 @@ void Pattern::count_sectors(uint64_t phase, Counts& counts) const {
   }
 }
 
-/// Wide accesses are served in halves or quarters of a warp; within each, a bank delivers one
-/// word a pass.
+/// Wide accesses are served in halves or quarters of a warp, or two of them at once if the lanes
+/// share addresses in pairs. Within each such part, a bank delivers one word a pass.
 void Pattern::count_passes(uint64_t phase, Counts& counts) const {
   struct Part {
     std::array<uint8_t, kBanks> words{};
@@ -75,7 +75,14 @@ void Pattern::count_passes(uint64_t phase, Counts& counts) const {
     uint8_t passes = 0;
   };
   std::array<Part, 4> parts;
-  const unsigned lanes_at_once = kLanes / std::clamp(bytes / 4U, 1U, 4U);
+  const auto pairs_up = [&](unsigned distance) {
+    for (const unsigned lane : LanesOf{lanes}) {
+      if (has_lane(lanes, lane ^ distance) && deltas[lane] != deltas[lane ^ distance]) return false;
+    }
+    return true;
+  };
+  unsigned lanes_at_once = kLanes / std::clamp(bytes / 4U, 1U, 4U);
+  if (bytes > 4 && (pairs_up(1) || pairs_up(2))) lanes_at_once *= 2;
   for (const uint8_t lane : std::span(order_.data(), std::popcount(lanes))) {
     Part& part = parts[lane / lanes_at_once];
     const uint64_t word = (phase + deltas[lane]) / 4;
@@ -83,11 +90,10 @@ void Pattern::count_passes(uint64_t phase, Counts& counts) const {
     part.last_word = word;
   }
   for (const Part& part : parts) {
-    if (part.passes > 1)
-      counts.conflicts = static_cast<uint8_t>(counts.conflicts + part.passes - 1);
+    if (part.passes == 0) continue;
+    counts.passes = static_cast<uint8_t>(counts.passes + part.passes);
+    counts.conflicts = static_cast<uint8_t>(counts.conflicts + part.passes - 1);
   }
-  counts.passes =
-      static_cast<uint8_t>(counts.conflicts + (distinct * bytes + kLineBytes - 1) / kLineBytes);
 }
 
 }  // namespace warpmark::vgpu

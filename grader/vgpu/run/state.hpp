@@ -70,7 +70,7 @@ struct OpCounts {
   uint64_t shared_requests = 0;
   uint64_t shared_passes = 0;
   uint64_t bank_conflicts = 0;
-  /// For atomics: the most lanes on one address, summed over the requests.
+  /// For atomics: the lanes beyond the first on the busiest address of each request.
   uint64_t collisions = 0;
 
   void add(const OpCounts& other);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/single_run.hpp"
+
+namespace warpmark::test {
+
+/// A source file, built once and run quietly as often as a test likes.
+class BuiltProgram {
+ public:
+  explicit BuiltProgram(const fs::path& source, const std::string& machine = "a40",
+                        const std::vector<std::string>& compiler_options = {});
+
+  result::RunResult run(const std::vector<std::string>& arguments = {}, bool fast = false) const;
+
+ private:
+  engine::RunOptions options_;
+  engine::SingleProgram program_;
+};
+
+}  // namespace warpmark::test
