@@ -153,7 +153,10 @@ void enqueue_transfer(Exchange& x, uint64_t stream, bool pinned) {
 
 void enqueue_on_device(Exchange& x, uint64_t stream, uint64_t traffic) {
   x.spend(kEnqueueSeconds * x.device.settings.slowdown.compute);
-  x.enqueue(stream, Timeline::Compute, device_seconds(x.device.gpu, traffic));
+  const double seconds = device_seconds(x.device.gpu, traffic);
+  // It leaves to other streams the bandwidth that it does not use.
+  const double share = static_cast<double>(traffic) / x.device.gpu.dram.bandwidth / seconds;
+  x.enqueue(stream, Timeline::Compute, seconds, std::min(share, 1.0));
 }
 
 }  // namespace
