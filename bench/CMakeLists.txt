@@ -1,2 +1,13 @@
 add_executable(touch_memory touch_memory.cpp)
 target_link_libraries(touch_memory PRIVATE warpmark_vgpu)
+
+find_package(OpenMP REQUIRED)
+add_executable(speed speed.cpp native.cpp)
+target_link_libraries(speed PRIVATE warpmark_vgpu OpenMP::OpenMP_CXX)
+set_source_files_properties(native.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+if(CUDAToolkit_FOUND)
+  add_custom_command(OUTPUT kernels.ptx DEPENDS kernels.cu
+                     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -arch=sm_86 -ptx
+                             "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu")
+  target_sources(speed PRIVATE kernels.ptx)
+endif()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
-# usage: bench/run.sh [quick] [huge] [sweep]
+# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -62,12 +62,35 @@ sweep() {
   done
 }
 
-(($#)) || set -- quick huge sweep
+# Prints the elements a second that Oclgrind doubles, with the given options.
+oclgrind_rate() {
+  local elements times=()
+  for elements in 256 524288; do
+    printf '%s\n' "$PWD/bench/doubling.cl" doubling "21504 1 1" "256 1 1" "<size=$((8 * elements)) fill=1 double>" \
+      "<size=8 ulong> $elements" >"$scratch/doubling.sim"
+    times+=("$(seconds oclgrind-kernel "$@" "$scratch/doubling.sim")")
+  done
+  awk -v a="${times[0]}" -v b="${times[1]}" -v n="$elements" 'BEGIN { print n / (b - a) }'
+}
+
+speed() {
+  echo "the virtual GPU beside a native OpenMP loop (targets for doubling: 1/4 and 1/20, and 3 times the memory)"
+  build/bench/speed build/bench/kernels.ptx "$(oclgrind_rate)" "$(oclgrind_rate --data-races)"
+}
+
+timing() {
+  echo "the timing model against measurements, with the largest sizes"
+  WARPMARK_ALL_SIZES=1 build/warpmark-tests --test-suite=timing,classic | sed -n 's/.*MESSAGE: /  /p'
+}
+
+(($#)) || set -- quick huge sweep speed timing
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
     huge) huge ;;
     sweep) sweep ;;
+    speed) speed ;;
+    timing) timing ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
   esac
 done

@@ -28,6 +28,8 @@ linters=(
   "shellcheck shellcheck shellcheck"
 )
 
+yardsticks=("oclgrind-kernel oclgrind oclgrind")
+
 uses_private_tools() { [[ -d $tools/conda-meta ]]; }
 
 is_present() {
@@ -113,6 +115,7 @@ install_toolkit() {
 
 install_dependencies() {
   [[ ${1:-} != linters ]] || needs+=("${linters[@]}")
+  [[ ${1:-} != yardsticks ]] || needs+=("${yardsticks[@]}")
   install_tools "${needs[@]}"
   if uses_private_tools; then PATH=$tools/bin:$PATH; fi
   install_toolkit

@@ -165,10 +165,12 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
   std::array<bool, kStampsPerGranule> unordered{};
   size_t count = 0;
   bool has_unordered_store = false;
+  bool has_polled = false;
   for (const ShadowPage* page = &first_page; page && page->cells[cell] != 0; page = page->more) {
     const Stamp earlier = page->cells[cell];
     const bool ordered =
         order_.precedes(format_.moment_of(earlier, latest_block_), visit.warp, visit.lane);
+    has_polled |= ordered && kernel_.ops[format_.op_of(earlier)].polls;
     if (ordered && replaces(visit.op, earlier)) continue;
     unordered[count] = !ordered && (writes || (earlier & StampFormat::kWrites) != 0);
     has_unordered_store |=
@@ -184,7 +186,9 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
                            earlier.thread - visit.warp.first_thread < kLanes;
     const auto kind = conflicts_.judge(earlier_op, visit.op.index, same_warp);
     has_twin |= !kind && earlier_op == visit.op.index && i > 0;
-    if (!kind) continue;
+    // Whoever has counted the others in, as the last block does, may use the counter plainly.
+    if (!kind || (has_polled && kernel_.notes[earlier_op].access.sharing != Sharing::Plain))
+      continue;
     if (!is_agreed(kept[i], has_unordered_store, visit)) {
       conflicts_.report(*kind, earlier, earlier_op, visit.warp, visit.op, visit.request,
                         visit.lane);

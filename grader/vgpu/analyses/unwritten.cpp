@@ -9,8 +9,12 @@ namespace {
 
 bool reads_unwritten(const DefinedBytes& defined, const Op& op, const AccessNotes& notes,
                      uint64_t offset) {
-  // A copy of a struct takes its padding along.
-  if (notes.only_copies) return defined.count_undefined(offset, op.bytes) == op.bytes;
+  if (notes.only_copies) {
+    // A copy of a struct takes its padding along: with a member, or as the bytes after one.
+    constexpr uint64_t kWidestAlignment = 16;
+    const uint64_t before = op.bytes == op.elements ? offset % kWidestAlignment : 0;
+    return defined.count_undefined(offset - before, before + op.bytes) == before + op.bytes;
+  }
   const uint64_t element_bytes = op.bytes / op.elements;
   for (const unsigned element : LanesOf{notes.used_elements & first_lanes(op.elements)}) {
     if (defined.count_undefined(offset + element * element_bytes, element_bytes) > 0) return true;

@@ -107,7 +107,7 @@ Estimate estimate_launch(const Gpu& gpu, const Work& work) {
   at(estimate.bound_seconds, Bound::Latency) =
       std::max(std::ceil(work.blocks / work.resident_blocks) * latency, slowest_warp);
   at(estimate.bound_seconds, Bound::Launch) =
-      std::max({gpu.launch_call, gpu.launch_start, dispatch});
+      estimate.seconds < gpu.launch_call ? gpu.launch_call : std::max(gpu.launch_start, dispatch);
   return estimate;
 }
 
