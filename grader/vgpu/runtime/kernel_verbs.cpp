@@ -133,6 +133,15 @@ wire::Error error_for(const trace::Fault& fault) {
   }
 }
 
+/// On hardware the host could end such a loop. Here it is held up until the kernel is done.
+bool waits_for_the_host(const Kernel& kernel, const Execution& execution) {
+  const auto is_polled = [](const auto& entry) {
+    return entry.second.region.kind == trace::MemoryKind::Pinned && entry.second.read.bytes() > 0;
+  };
+  return execution.fatal_fault()->kind == trace::Fault::Endless && kernel.blocks_communicate &&
+         std::ranges::any_of(execution.footprints, is_polled);
+}
+
 double paging_seconds(Device& device, const Execution& execution) {
   double bytes = 0;
   for (const auto& [index, footprint] : execution.footprints) {
@@ -169,6 +178,8 @@ double compute(Exchange& x, const Grid& grid, int number) {
   device.error_output += execution.error_output;
   device.operations += execution.operations;
   if (const trace::Fault* fault = execution.fatal_fault()) {
+    if (waits_for_the_host(*grid.kernel, execution))
+      throw ptx::Unsupported("kernels that wait for the host");
     device.replays.erase(number);
     device.fault = error_for(*fault);
   } else if (replay) {
