@@ -1,8 +1,9 @@
 warpmark_module(vgpu USES ptx support trace wire LIBRARIES Threads::Threads)
 # Results must be those of the PTX: no fused operations that it did not ask for.
-target_compile_options(warpmark_vgpu PRIVATE -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+target_compile_options(warpmark_vgpu PRIVATE -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing
+                       -fno-semantic-interposition)
 # The loops over lanes need the vectoriser at its full strength.
-file(GLOB lane_loops rows/*.cpp analyses/*.cpp run/access.cpp run/pattern.cpp run/warp_scheduler.cpp
+file(GLOB lane_loops rows/*.cpp analyses/*.cpp run/access.cpp run/pattern.cpp run/*_scheduler.cpp
      decode/special_registers.cpp)
 set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
 

@@ -46,6 +46,8 @@ struct Op {
   uint8_t bytes = 0;
   uint8_t elements = 1;
   bool narrow_address = false;
+  /// The address is in a register with an affine form.
+  bool affine_address = false;
   /// It reads what another thread may be about to change, so its thread may be waiting.
   bool polls = false;
   /// A branch that has an entry in Kernel::bypasses.

@@ -102,7 +102,7 @@ void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stam
   latest = stamp;
 }
 
-/// The common case in one pass: consecutive lanes, each on a granule that no other thread has used.
+/// The common case in one pass: consecutive lanes, on granules that are all fresh or all their own.
 bool Races::enter_unshared(Array& array, const Request& request, Stamp stamp) const {
   const Pattern& pattern = *request.pattern;
   const unsigned bits = array.shadow.fit(pattern.bytes);
@@ -119,15 +119,16 @@ bool Races::enter_unshared(Array& array, const Request& request, Stamp stamp) co
   const bool writes = (stamp & StampFormat::kWrites) != 0;
   const Stamp compared = writes ? format_.who() : format_.who_and_when();
   Stamp foreign = 0;
-  WARPMARK_INDEPENDENT_LANES
-  for (size_t lane = 0; lane < kLanes; ++lane)
-    foreign |= (cells[lane] ^ (stamp + lane)) & -static_cast<Stamp>(cells[lane] != 0);
-  if ((foreign & compared) != 0) return false;
+  Stamp used = 0;
   WARPMARK_INDEPENDENT_LANES
   for (size_t lane = 0; lane < kLanes; ++lane) {
-    const Stamp keep = -static_cast<Stamp>(cells[lane] != 0) & (writes ? 0 : ~Stamp{0});
-    cells[lane] = (cells[lane] & keep) | ((stamp + lane) & ~keep);
+    used |= cells[lane];
+    foreign |= cells[lane] ^ (stamp + lane);
   }
+  if (used != 0 && (foreign & compared) != 0) return false;
+  if (used != 0 && !writes) return true;
+  WARPMARK_INDEPENDENT_LANES
+  for (size_t lane = 0; lane < kLanes; ++lane) cells[lane] = stamp + lane;
   page.has_writes |= writes;
   return true;
 }

@@ -10,6 +10,7 @@
 #include "support/text.hpp"
 #include "vgpu/decode/names.hpp"
 #include "vgpu/decode/special_registers.hpp"
+#include "vgpu/rows/affine_rows.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -87,6 +88,7 @@ DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol,
 
 void Emitter::begin_instruction(const ptx::Instruction& instruction) {
   instruction_ = &instruction;
+  is_affine_ = is_affine(*symbol_->function, instruction, *uses_);
   temporaries_used_ = 0;
   prototype_ = {};
   if (const auto line = image_.locate(*symbol_->module, instruction.location); line.line > 0)
@@ -126,8 +128,16 @@ Slot Emitter::constant(uint64_t bits, ptx::Type type) {
 }
 
 Slot Emitter::temporary() {
-  if (temporaries_used_ == temporaries_.size()) temporaries_.push_back(allocate(8));
-  return temporaries_[temporaries_used_++];
+  std::vector<Slot>& temporaries = temporaries_.at(is_affine_ ? 1 : 0);
+  if (temporaries_used_ == temporaries.size()) temporaries.push_back(allocate(8));
+  return temporaries[temporaries_used_++];
+}
+
+void Emitter::spread(Slot slot) {
+  if (!spread_.insert(slot).second) return;
+  Op& op = append(Control::None);
+  op = {.run = spread_register, .slots = {slot}, .index = op.index};
+  kernel_.notes.back().unit = Unit::Free;
 }
 
 Slot Emitter::resize(Slot slot, unsigned from_width, ptx::Type to) {
@@ -143,6 +153,7 @@ Slot Emitter::source(const Operand& operand, ptx::Type type) {
   }
   if (operand.kind == Operand::Register) {
     const Register place = registers_[operand.value];
+    if (use_of(operand).is_affine && !is_affine_) spread(place.slot);
     const Slot slot = resize(place.slot, place.width, type);
     return operand.negated ? compute("not.pred", {slot}) : slot;
   }
@@ -213,6 +224,7 @@ Slot Emitter::destination(const Operand& operand, ptx::Type type) {
   if (operand.kind == Operand::Sink) return temporary();
   if (operand.kind != Operand::Register) refuse();
   const Register place = registers_[operand.value];
+  spread_.erase(place.slot);
   if (place.width == width_of(type)) return place.slot;
   if (place.width != 8 || width_of(type) != 4) refuse();
   const Slot narrow = temporary();
@@ -241,6 +253,7 @@ Op& Emitter::append(const std::string& key, const std::vector<Slot>& slots) {
   if (slots.size() > op.slots.size()) refuse();
   op.run = found.run;
   std::ranges::copy(slots, op.slots.begin());
+  if (is_affine_) make_affine(key, found, op);
   kernel_.notes.back().unit = found.unit;
   return op;
 }
@@ -270,7 +283,9 @@ void Emitter::address(const Operand& operand, Space space, Op& op) {
       op.space = kernel_parameter(base) ? Space::Param : Space::Shared;
   }
   op.narrow_address = base.kind == Operand::Register && register_bytes(base) <= 4;
-  op.slots[0] = source(base, op.narrow_address ? kWord : kLong);
+  op.affine_address = use_of(base).is_affine;
+  op.slots[0] = op.affine_address ? registers_[base.value].slot
+                                  : source(base, op.narrow_address ? kWord : kLong);
 }
 
 const wire::Parameter* Emitter::kernel_parameter(const Operand& operand) const {

@@ -111,13 +111,17 @@ void append_access(Decoding& in, const std::string& key, const std::vector<Slot>
   in.out.address(address, access.space, access);
   std::vector<Slot> slots{access.slots[0]};
   slots.insert(slots.end(), data.begin(), data.end());
-  Op& op = in.out.append(key, slots);
+  const bool streams = access.space == Space::Global && access.affine_address &&
+                       !access.narrow_address && notes.sharing == Sharing::Plain &&
+                       rows().contains(key + ".stream");
+  Op& op = in.out.append(streams ? key + ".stream" : key, slots);
   op.immediate = access.immediate;
   op.space = access.space;
   op.access = access.access;
   op.bytes = access.bytes;
   op.elements = access.elements;
   op.narrow_address = access.narrow_address;
+  op.affine_address = access.affine_address;
   op.polls = notes.sharing != Sharing::Plain && notes.decides;
   OpNotes& added = in.out.kernel().notes.back();
   notes.in_library = in.out.is_in_library();

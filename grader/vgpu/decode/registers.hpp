@@ -14,7 +14,13 @@ struct RegisterUse {
   bool decides = false;
   /// It is a multiple of two to this power, up to 4.
   int zero_bits = 4;
+  /// It is made of thread indices, parameters and constants only, and has an affine form.
+  bool is_affine = false;
 };
+
+/// Whether the instruction works on the affine forms of all its operands.
+bool is_affine(const ptx::Function& function, const ptx::Instruction& instruction,
+               const std::vector<RegisterUse>& uses);
 
 std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow);
 

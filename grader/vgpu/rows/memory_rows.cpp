@@ -19,18 +19,18 @@ T read_bytes(const std::byte* bytes) {
 /// Calls `visit(lane, bytes)` for each active lane, in order.
 template <uint64_t kBytes, class Visit>
 void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
-  if (op.polls) warp.turn_end -= std::min(warp.turn_end, kPollCost);
-  const Request request = resolve_together(warp, op, active);
-  std::byte* const data = request.data;
+  if (op.polls) warp.patient_until -= std::min(warp.patient_until, kPollCost);
+  std::byte* const data = resolve_together(warp, op, active);
   if (!data) {
+    if (op.affine_address) warp.spread(op.slots[0]);
     LanePointers pointers;
     resolve(warp, op, active, pointers);
     for (const unsigned lane : LanesOf{active}) visit(lane, pointers[lane]);
     return;
   }
-  const Pattern& pattern = *request.pattern;
-  if (op.access == AccessKind::Atomic)
-    warp.worker->counts[op.index].collisions += pattern.collisions - 1;
+  OpState& state = warp.states[op.index];
+  const Pattern& pattern = *state.pattern;
+  if (op.access == AccessKind::Atomic) state.counts.collisions += pattern.collisions - 1;
   if (active != kAllLanes || op.access == AccessKind::Atomic) {
     for (const unsigned lane : LanesOf{active}) visit(lane, data + pattern.deltas[lane]);
   } else if (pattern.consecutive) {
@@ -44,32 +44,39 @@ void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
   }
 }
 
-/// Calls `move(register, bytes)` for each element of each active lane.
-template <class T, unsigned kCount, class Move>
-void transfer(Warp& warp, const Op& op, Mask active, Move move) {
+/// Gives what moves one lane's elements between its registers and its bytes.
+template <AccessKind kKind, class T, unsigned kCount>
+auto mover(Warp& warp, const Op& op) {
   std::array<Stored<T>*, kCount> values;
   for (unsigned element = 0; element < kCount; ++element)
     values[element] = warp.lanes<Stored<T>>(op.slots[1 + element]);
-  for_each_lane<sizeof(T) * kCount>(warp, op, active, [=](size_t lane, std::byte* bytes) {
-    for (unsigned element = 0; element < kCount; ++element)
-      move(values[element][lane], bytes + element * sizeof(T));
-  });
+  if (kKind == AccessKind::Store) ++warp.worker->progress;
+  return [=](size_t lane, std::byte* bytes) {
+    for (unsigned element = 0; element < kCount; ++element, bytes += sizeof(T)) {
+      if constexpr (kKind == AccessKind::Load) {
+        values[element][lane] = +read_bytes<T>(bytes);
+      } else {
+        const auto narrow = static_cast<T>(values[element][lane]);
+        std::memcpy(bytes, &narrow, sizeof narrow);
+      }
+    }
+  };
 }
 
-template <class T, unsigned kCount>
-WARPMARK_VECTORIZED void load(Warp& warp, const Op& op, Mask active) {
-  transfer<T, kCount>(warp, op, active, [](Stored<T>& value, const std::byte* bytes) {
-    value = +read_bytes<T>(bytes);
-  });
+template <AccessKind kKind, class T, unsigned kCount>
+WARPMARK_VECTORIZED void transfer(Warp& warp, const Op& op, Mask active) {
+  for_each_lane<sizeof(T) * kCount>(warp, op, active, mover<kKind, T, kCount>(warp, op));
 }
 
-template <class T, unsigned kCount>
-WARPMARK_VECTORIZED void store(Warp& warp, const Op& op, Mask active) {
-  ++warp.worker->progress;
-  transfer<T, kCount>(warp, op, active, [](Stored<T> value, std::byte* bytes) {
-    const auto narrow = static_cast<T>(value);
-    std::memcpy(bytes, &narrow, sizeof narrow);
-  });
+/// For global memory at an affine address.
+template <AccessKind kKind, class T, unsigned kCount>
+WARPMARK_VECTORIZED void stream(Warp& warp, const Op& op, Mask active) {
+  constexpr uint64_t kBytes = sizeof(T) * kCount;
+  std::byte* const data = active == kAllLanes ? resolve_stream<kBytes, kKind>(warp, op) : nullptr;
+  if (!data) return transfer<kKind, T, kCount>(warp, op, active);
+  const auto move = mover<kKind, T, kCount>(warp, op);
+  WARPMARK_INDEPENDENT_LANES
+  for (size_t lane = 0; lane < kLanes; ++lane) move(lane, data + lane * kBytes);
 }
 
 /// One of the kernel's own parameters, at an offset that the decoder has checked.
@@ -80,18 +87,22 @@ WARPMARK_VECTORIZED void load_parameter(Warp& warp, const Op& op, Mask active) {
   write_lanes<T>(warp, op.slots[0], active, [=](unsigned) { return value; });
 }
 
+template <AccessKind kKind, class T, unsigned kCount>
+void add_transfer(RowTable& table, std::string_view type) {
+  const std::string key = (kKind == AccessKind::Load ? "_load.v" : "_store.v") +
+                          std::to_string(kCount) + std::string(type);
+  add_row(table, key, "", transfer<kKind, T, kCount>, {}, Unit::Memory);
+  if constexpr (sizeof(T) >= 4)
+    add_row(table, key, ".stream", stream<kKind, T, kCount>, {}, Unit::Memory);
+}
+
 template <class T>
 void add_transfers(RowTable& table) {
-  using U = std::make_unsigned_t<T>;
-  const auto add = [&](std::string_view stem, Handler run) {
-    add_row(table, stem, suffix<T>(), run, {}, Unit::Memory);
+  const auto add_vectors = [&]<unsigned... kCounts>(std::integer_sequence<unsigned, kCounts...>) {
+    (add_transfer<AccessKind::Load, T, kCounts>(table, suffix<T>()), ...);
+    (add_transfer<AccessKind::Store, std::make_unsigned_t<T>, kCounts>(table, suffix<T>()), ...);
   };
-  add("_load.v1", load<T, 1>);
-  add("_load.v2", load<T, 2>);
-  add("_load.v4", load<T, 4>);
-  add("_store.v1", store<U, 1>);
-  add("_store.v2", store<U, 2>);
-  add("_store.v4", store<U, 4>);
+  add_vectors(std::integer_sequence<unsigned, 1, 2, 4>());
   add_row(table, "_parameter", suffix<T>(), load_parameter<T>, {}, Unit::Free);
 }
 

@@ -185,8 +185,17 @@ Footprint* find_footprint(Worker& worker, uint64_t address) {
   return &entry->second;
 }
 
-void announce(Warp& warp, const Op& op, const Request& request, uint64_t waste) {
-  if (warp.block->sampled) warp.worker->samples.observe(warp, op, request, waste);
+void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset) {
+  Block& block = *warp.block;
+  Pattern& pattern = *warp.states[op.index].pattern;
+  const Request request{region, offset, (region ? region->data : block.shared.data()) + offset,
+                        &pattern};
+  if (block.is_sampled) {
+    const uint64_t waste = region ? pattern.in_global(offset).sectors - pattern.ideal_sectors
+                                  : pattern.in_shared(offset).conflicts;
+    block.is_sampled = warp.worker->samples.observe(warp, op, request, waste);
+    block.is_watched = block.is_sampled || !warp.worker->observers.empty();
+  }
   for (Observer* observer : warp.worker->observers) observer->on_access(warp, op, request);
 }
 

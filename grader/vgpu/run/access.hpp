@@ -21,8 +21,8 @@ std::byte* peek(Warp& warp, unsigned lane, uint64_t address, uint64_t bytes);
 Pattern* find_pattern(const Warp& warp, const Op& op, Mask active);
 /// Null unless a live region holds the address.
 Footprint* find_footprint(Worker& worker, uint64_t address);
-/// Shows the request to the samples and the observers.
-void announce(Warp& warp, const Op& op, const Request& request, uint64_t waste);
+/// Shows the operation's request, at that offset, to the samples and the observers.
+void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset);
 
 inline uint64_t address_of(const Warp& warp, const Op& op, unsigned lane) {
   if (!op.narrow_address) return warp.lanes<uint64_t>(op.slots[0])[lane] + op.immediate;
@@ -51,75 +51,117 @@ bool follows(const Address* addresses, const Pattern& pattern) {
   return strays == 0;
 }
 
-inline Request request_shared(Warp& warp, const Op& op, Pattern& pattern, uint64_t address) {
+inline std::byte* request_shared(Warp& warp, const Op& op, OpState& state, uint64_t address) {
+  Pattern& pattern = *state.pattern;
   const std::vector<OnChipArray>& arrays = warp.kernel().shared_arrays;
   const size_t index = OnChipArray::index_at(address);
-  if (index >= arrays.size()) return {};
+  if (index >= arrays.size()) return nullptr;
   const uint64_t offset = address - OnChipArray::tag(index);
   const auto within = static_cast<int64_t>(offset - arrays[index].offset);
-  if (within + pattern.begin < 0 || within + pattern.end > size_of(warp, arrays[index])) return {};
+  if (within + pattern.begin < 0 || within + pattern.end > size_of(warp, arrays[index]))
+    return nullptr;
 
   const Pattern::Counts& cost = pattern.in_shared(offset);
-  OpCounts& counts = warp.worker->counts[op.index];
-  ++counts.shared_requests;
-  counts.shared_passes += cost.passes;
-  counts.bank_conflicts += cost.conflicts;
-  const Request request{nullptr, offset, warp.block->shared.data() + offset, &pattern};
-  if (warp.block->sampled || !warp.worker->observers.empty())
-    announce(warp, op, request, cost.conflicts);
-  return request;
+  ++state.counts.shared_requests;
+  state.counts.shared_passes += cost.passes;
+  state.counts.bank_conflicts += cost.conflicts;
+  if (warp.block->is_watched) announce(warp, op, nullptr, offset);
+  return warp.block->shared.data() + offset;
 }
 
-inline Request request_global(Warp& warp, const Op& op, Pattern& pattern, uint64_t address) {
-  OpMemo& memo = warp.worker->memos[op.index];
+/// A grid-stride loop jumps further than the CPU's own prefetcher follows.
+inline void prefetch_ahead(OpState& state, const std::byte* data, uint64_t bytes) {
+  constexpr uint64_t kTripsAhead = 6;
+  const auto address = reinterpret_cast<uint64_t>(data);
+  const uint64_t step = address - std::exchange(state.last_data, address);
+  for (uint64_t line = 0; line < bytes; line += 64)
+    __builtin_prefetch(std::bit_cast<const void*>(address + step * kTripsAhead + line), 0, 2);
+}
+
+inline std::byte* request_global(Warp& warp, const Op& op, OpState& state, uint64_t address) {
+  Pattern& pattern = *state.pattern;
   const uint64_t begin = address + pattern.begin;
   const uint64_t end = address + pattern.end;
-  if (!memo.footprint || !memo.footprint->region.covers(begin, end - begin)) {
-    memo.footprint = find_footprint(*warp.worker, address);
-    if (!memo.footprint || !memo.footprint->region.covers(begin, end - begin)) return {};
+  if (!state.footprint || !state.footprint->region.covers(begin, end - begin)) {
+    state.footprint = find_footprint(*warp.worker, address);
+    if (!state.footprint || !state.footprint->region.covers(begin, end - begin)) return nullptr;
   }
-  Footprint& footprint = *memo.footprint;
-  const Request request{&footprint.region, address - footprint.region.address,
-                        footprint.region.at(address), &pattern};
+  Footprint& footprint = *state.footprint;
+  std::byte* const data = footprint.region.at(address);
   if (op.access != AccessKind::Store) footprint.read.include(begin, end);
   if (op.access != AccessKind::Load) footprint.written.include(begin, end);
   if (op.access == AccessKind::Atomic) footprint.updated.include(begin, end);
-  if (op.space == ptx::Space::Const) return request;
+  if (op.space == ptx::Space::Const) return data;
 
   const Pattern::Counts& cost = pattern.in_global(address);
-  OpCounts& counts = warp.worker->counts[op.index];
-  ++counts.global_requests;
-  counts.sectors += cost.sectors;
-  counts.ideal_sectors += pattern.ideal_sectors;
-  counts.cache_lines += cost.cache_lines;
-  if (op.access == AccessKind::Load && pattern.consecutive) {
-    // A grid-stride loop jumps further than the CPU's own prefetcher follows.
-    constexpr uint64_t kTripsAhead = 4;
-    const uint64_t ahead = reinterpret_cast<uint64_t>(request.data) +
-                           (address - std::exchange(memo.address, address)) * kTripsAhead;
-    for (uint64_t line = 0; line < end - begin; line += 64)
-      __builtin_prefetch(std::bit_cast<const void*>(ahead + line));
-  }
-  if (warp.block->sampled || !warp.worker->observers.empty())
-    announce(warp, op, request, cost.sectors - pattern.ideal_sectors);
-  return request;
+  ++state.counts.global_requests;
+  state.counts.sectors += cost.sectors;
+  state.counts.ideal_sectors += pattern.ideal_sectors;
+  state.counts.cache_lines += cost.cache_lines;
+  if (op.access == AccessKind::Load && pattern.consecutive)
+    prefetch_ahead(state, data, end - begin);
+  if (warp.block->is_watched)
+    announce(warp, op, &footprint.region, address - footprint.region.address);
+  return data;
 }
 
-/// The fast way, for lanes that all stay within one region or one shared array. For any others it
-/// does nothing and gives a request without data.
-inline Request resolve_together(Warp& warp, const Op& op, Mask active) {
-  if (op.space == ptx::Space::Local || op.space == ptx::Space::Param) return {};
-  Pattern*& pattern = warp.worker->memos[op.index].pattern;
-  const bool repeats = pattern && pattern->lanes == active && pattern->bytes == op.bytes &&
-                       (op.narrow_address ? follows(warp.lanes<uint32_t>(op.slots[0]), *pattern)
-                                          : follows(warp.lanes<uint64_t>(op.slots[0]), *pattern));
-  if (!repeats) pattern = find_pattern(warp, op, active);
-  const uint64_t address = address_of(warp, op, first_lane(active));
-  if (!pattern || !pattern->aligned || (address & (op.bytes - 1)) != 0) return {};
-  if (op.space == ptx::Space::Shared) return request_shared(warp, op, *pattern, address);
+/// The fast way, for lanes that all stay within one region or one shared array. Returns the first
+/// lane's bytes, and leaves the pattern in the operation's state. For other lanes it does nothing,
+/// and returns null.
+inline std::byte* resolve_together(Warp& warp, const Op& op, Mask active) {
+  if (op.space == ptx::Space::Local || op.space == ptx::Space::Param) return nullptr;
+  OpState& state = warp.states[op.index];
+  Pattern*& pattern = state.pattern;
+  bool repeats = pattern && pattern->lanes == active && pattern->bytes == op.bytes;
+  uint64_t address = 0;
+  const Affine& form = warp.form(op.slots[0]);
+  if (op.affine_address && repeats && form.holds && pattern->is_even &&
+      form.stride == pattern->stride) {
+    address = form.base + form.stride * first_lane(active) + op.immediate;
+    if (op.narrow_address) address = static_cast<uint32_t>(address);
+  } else {
+    if (op.affine_address) warp.spread(op.slots[0]);
+    repeats = repeats && (op.narrow_address ? follows(warp.lanes<uint32_t>(op.slots[0]), *pattern)
+                                            : follows(warp.lanes<uint64_t>(op.slots[0]), *pattern));
+    if (!repeats) pattern = find_pattern(warp, op, active);
+    address = address_of(warp, op, first_lane(active));
+  }
+  if (!pattern || !pattern->aligned || (address & (op.bytes - 1)) != 0) return nullptr;
+  if (op.space == ptx::Space::Shared) return request_shared(warp, op, state, address);
   if (op.space == ptx::Space::Generic && address - kSharedWindow < kWindowBytes)
-    return request_shared(warp, op, *pattern, address - kSharedWindow);
-  return request_global(warp, op, *pattern, address);
+    return request_shared(warp, op, state, address - kSharedWindow);
+  return request_global(warp, op, state, address);
+}
+
+/// The fastest way, for a whole warp that loads or stores consecutive elements, from a sector's
+/// start, in the region that the operation used last. Otherwise it does nothing, and returns null.
+template <uint64_t kBytes, AccessKind kKind>
+std::byte* resolve_stream(Warp& warp, const Op& op) {
+  constexpr uint64_t kSpan = kBytes * kLanes;
+  OpState& state = warp.states[op.index];
+  const Affine& form = warp.form(op.slots[0]);
+  const uint64_t address = form.base + op.immediate;
+  Footprint* const footprint = state.footprint;
+  if (!footprint || !form.holds || form.stride != kBytes || address % kSectorBytes != 0 ||
+      !footprint->region.covers(address, kSpan))
+    return nullptr;
+  std::byte* const data = footprint->region.at(address);
+  if (kKind == AccessKind::Load) prefetch_ahead(state, data, kSpan);
+  (kKind == AccessKind::Load ? footprint->read : footprint->written)
+      .include(address, address + kSpan);
+  ++state.counts.global_requests;
+  state.counts.sectors += kBytes;
+  state.counts.ideal_sectors += kBytes;
+  state.counts.cache_lines += (address % kLineBytes + kSpan + kLineBytes - 1) / kLineBytes;
+  if (warp.block->is_watched) {
+    if (!state.pattern || state.pattern->lanes != kAllLanes || state.pattern->bytes != kBytes ||
+        !state.pattern->consecutive) {
+      warp.spread(op.slots[0]);
+      state.pattern = find_pattern(warp, op, kAllLanes);
+    }
+    announce(warp, op, &footprint->region, address - footprint->region.address);
+  }
+  return data;
 }
 
 }  // namespace warpmark::vgpu

@@ -13,16 +13,28 @@ std::unique_ptr<Warp> make_warp(Worker& worker) {
   const Kernel& kernel = *worker.grid->kernel;
   auto warp = std::make_unique<Warp>();
   warp->worker = &worker;
+  warp->states = worker.states.data();
   warp->frame_storage.resize(kernel.register_bytes / sizeof(Warp::CacheLine) + 1);
   warp->frame = warp->frame_storage.front().bytes.data();
+  warp->forms.resize(Affine::index_of(kernel.register_bytes) + 1);
   warp->predicate(kTrueSlot) = kAllLanes;
   for (const auto& [place, bits] : kernel.constants) {
     if (place.width == 0) warp->predicate(place.slot) = bits != 0 ? kAllLanes : 0;
     if (place.width == 4)
       std::fill_n(warp->lanes<uint32_t>(place.slot), kLanes, static_cast<uint32_t>(bits));
+    if (place.width > 0)
+      warp->form(place.slot) = {place.width == 4 ? static_cast<uint32_t>(bits) : bits, 0, true};
     if (place.width == 8) std::fill_n(warp->lanes<uint64_t>(place.slot), kLanes, bits);
   }
   return warp;
+}
+
+WARPMARK_VECTORIZED Affine form_of(const uint32_t* values) {
+  const uint32_t stride = values[1] - values[0];
+  uint32_t strays = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    strays |= values[lane] ^ (values[0] + lane * stride);
+  return {values[0], stride, strays == 0};
 }
 
 void start_warp(Worker& worker, Block& block) {
@@ -38,10 +50,13 @@ void start_warp(Worker& worker, Block& block) {
   warp.alive = first_lanes(static_cast<uint32_t>(trace::volume(warp.grid().threads)) -
                            block.started_threads);
   warp.executed = 0;
+  warp.patient_until = kPatience;
   warp.groups.push_back({entry.entry, warp.alive});
   block.started_threads += kLanes;
-  for (const Special& special : kernel.specials)
+  for (const Special& special : kernel.specials) {
     special.fill(warp, warp.lanes<uint32_t>(special.slot));
+    warp.form(special.slot) = form_of(warp.lanes<uint32_t>(special.slot));
+  }
   if (entry.frame_bytes == 0 && kernel.call_sites.empty()) return;
   std::fill_n(warp.lanes<uint64_t>(kernel.frame_pointer), kLanes, 0);
   for (const unsigned lane : LanesOf{warp.alive}) {
@@ -61,7 +76,8 @@ void start_block(Worker& worker, uint64_t number, Block& block) {
   block.live_threads = static_cast<uint32_t>(trace::volume(grid.threads));
   block.barriers = {};
   block.bypassers.clear();
-  block.sampled = Samples::includes(number, trace::volume(grid.blocks));
+  block.is_sampled = Samples::includes(number, trace::volume(grid.blocks));
+  block.is_watched = block.is_sampled || !worker.observers.empty();
   for (Observer* observer : worker.observers) observer->on_block_start(block);
 }
 
@@ -92,6 +108,7 @@ size_t hash_of(const Block& block, size_t hash) {
   for (const auto& warp : block.warps) {
     add(std::hash<std::string_view>()(
         {reinterpret_cast<const char*>(warp->frame), warp->kernel().register_bytes}));
+    for (const Affine& form : warp->forms) add(scramble(form.base) + form.stride);
     for (const Group& group : warp->groups) add(size_t{group.pc} << 32 | group.lanes);
   }
   return hash;

@@ -6,7 +6,7 @@ namespace warpmark::vgpu {
 
 struct Round {
   uint64_t operations = 0;
-  /// A warp used up its turn, as one does that waits for another block.
+  /// A warp ran out of patience, as one does that waits for another block.
   bool may_be_waiting = false;
 };
 

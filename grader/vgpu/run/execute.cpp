@@ -23,7 +23,8 @@ double least_operations(const Grid& grid) {
 }
 
 void merge_into(Worker& total, Worker& worker) {
-  for (size_t i = 0; i < total.counts.size(); ++i) total.counts[i].add(worker.counts[i]);
+  for (size_t i = 0; i < total.states.size(); ++i)
+    total.states[i].counts.add(worker.states[i].counts);
   for (const auto& [index, footprint] : worker.footprints) {
     Footprint& merged = total.footprints.try_emplace(index, footprint).first->second;
     merged.read.include(footprint.read.begin, footprint.read.end);
@@ -52,7 +53,7 @@ void cut_off(Worker& worker, uint64_t last_block) {
     worker.error_output.clear();
   std::erase_if(worker.faults, is_later);
   worker.output.erase(worker.output.upper_bound(last_block), worker.output.end());
-  worker.counts.assign(worker.counts.size(), {});
+  worker.states.assign(worker.states.size(), {});
   worker.samples = {};
   worker.longest_warp = 0;
 }
@@ -67,16 +68,17 @@ bool follows_from_race(const Worker& total, const FaultKey& key) {
 }
 
 Execution summarize(Worker& total, uint64_t operations, bool ended_early) {
-  Execution execution{.counts = std::move(total.counts),
-                      .footprints = std::move(total.footprints),
+  Execution execution{.footprints = std::move(total.footprints),
                       .samples = std::move(total.samples),
                       .error_output = std::move(total.error_output),
                       .operations = operations,
                       .longest_warp = total.longest_warp};
-  execution.counts.pop_back();
-  for (size_t i = 1; i < execution.counts.size(); ++i) {
-    execution.counts[i].executions += execution.counts[i - 1].executions;
-    execution.counts[i].lanes += execution.counts[i - 1].lanes;
+  OpCounts before;
+  execution.counts.reserve(total.states.size());
+  for (size_t i = 0; i + 1 < total.states.size(); ++i) {
+    OpCounts& counts = execution.counts.emplace_back(total.states[i].counts);
+    counts.executions = before.executions += counts.executions;
+    counts.lanes = before.lanes += counts.lanes;
   }
   for (auto& [key, record] : total.faults) {
     if (ended_early) record.fault.count = 1;
@@ -106,8 +108,7 @@ Execution execute(const Grid& grid, Memory& memory, Budget budget, unsigned core
     worker.grid = &grid;
     worker.memory = &memory;
     worker.observers = observers;
-    worker.counts.resize(grid.kernel->ops.size() + 1);
-    worker.memos.resize(grid.kernel->ops.size());
+    worker.states.resize(grid.kernel->ops.size() + 1);
     run_blocks(worker, dispatch);
   };
   std::vector<std::future<void>> helpers;

@@ -79,8 +79,6 @@ class GridScheduler {
             *block, trace::Fault::OverBudget,
             fmt::format("was still running after {} warp instructions", dispatch_.budget.block));
       }
-      // A loop around a barrier never uses up a warp's turn.
-      round.may_be_waiting |= since_progress_ > kSuspectAfter && !made_progress();
     }
   }
 

@@ -32,7 +32,9 @@ void Pattern::describe() {
   Deltas keys;
   for (unsigned lane = 0; lane < kLanes; ++lane)
     keys[lane] = has_lane(lanes, lane) ? deltas[lane] : INT32_MAX;
-  aligned = true;
+  const unsigned lead = first_lane(lanes);
+  stride = lead + 1 < kLanes ? deltas[lead + 1] : 0;
+  aligned = is_even = true;
   consecutive = (lanes & (lanes + 1)) == 0;
   for (const unsigned lane : LanesOf{lanes}) {
     int rank = 0;
@@ -40,6 +42,7 @@ void Pattern::describe() {
       rank += (keys[other] < keys[lane]) | ((keys[other] == keys[lane]) & (other < int(lane)));
     order_[rank] = static_cast<uint8_t>(lane);
     aligned &= (deltas[lane] & (bytes - 1)) == 0;
+    is_even &= static_cast<uint64_t>(deltas[lane]) == stride * (lane - lead);
     consecutive &= deltas[lane] == static_cast<int32_t>(lane * bytes);
   }
   const unsigned count = std::popcount(lanes);

@@ -30,6 +30,9 @@ struct Pattern {
   bool aligned = false;
   /// The leading lanes access one element after another.
   bool consecutive = false;
+  /// Each lane lies `stride` beyond the one before.
+  bool is_even = false;
+  uint64_t stride = 0;
   uint8_t distinct = 0;
   uint8_t ideal_sectors = 0;
   /// The most lanes on one address.

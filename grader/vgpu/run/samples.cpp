@@ -7,7 +7,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-constexpr uint32_t kMostRequests = 1 << 16;
+constexpr uint32_t kMostRequests = 1 << 14;
 constexpr unsigned kFewTouchBits = 10;
 constexpr unsigned kManyTouchBits = 17;
 
@@ -29,12 +29,13 @@ void Samples::keep_example(uint32_t op, const Example& example) {
     kept = example;
 }
 
-void Samples::observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste) {
+bool Samples::observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste) {
   BlockState& state = blocks_[warp.block->number];
-  if (++state.seen == kMostRequests) warp.block->sampled = false;
+
   keep_example(op.index, {waste, warp.block->number, !request.region, request.offset,
                           request.pattern->lanes, request.pattern->deltas});
   if (request.region && op.access == AccessKind::Load) observe_load(warp, request, state);
+  return ++state.seen < kMostRequests;
 }
 
 void Samples::observe_load(const Warp& warp, const Request& request, BlockState& state) {
@@ -50,11 +51,12 @@ void Samples::observe_load(const Warp& warp, const Request& request, BlockState&
   bool missed = false;
   std::array<uint32_t, kLanes> sectors;
   auto* end = sectors.begin();
-  for (const unsigned lane : LanesOf{request.pattern->representatives}) {
+  const Pattern& pattern = *request.pattern;
+  for (const unsigned lane : LanesOf{pattern.representatives}) {
     const auto sector = static_cast<uint32_t>(request.offset_of(lane) / kSectorBytes +
                                               request.region->index * uint64_t{0x1234'5679});
     if (end != sectors.begin() &&
-        (end[-1] == sector || std::find(sectors.begin(), end, sector) != end))
+        (end[-1] == sector || (!pattern.is_even && std::find(sectors.begin(), end, sector) != end)))
       continue;
     *end++ = sector;
     Touch& touch = state.touches[place_of(sector, state.touches.size())];

@@ -35,7 +35,8 @@ class Samples {
  public:
   static bool includes(uint64_t block, uint64_t blocks);
 
-  void observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste);
+  /// Returns whether it wants to see more of the block.
+  bool observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste);
   void add(const Samples& other);
 
   Reuse reuse;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include "trace/trace.hpp"
+#include "vgpu/affine.hpp"
 #include "vgpu/kernel.hpp"
 #include "vgpu/memory.hpp"
 #include "vgpu/run/observer.hpp"
@@ -76,11 +77,12 @@ struct OpCounts {
   void add(const OpCounts& other);
 };
 
-/// What an operation accessed last, which is most likely what it will access next.
-struct OpMemo {
+struct OpState {
+  OpCounts counts;
+  /// What it accessed last, which is most likely what it will access next.
   Footprint* footprint = nullptr;
   Pattern* pattern = nullptr;
-  uint64_t address = 0;
+  uint64_t last_data = 0;
 };
 
 struct FaultKey {
@@ -107,8 +109,8 @@ struct Worker {
   const Grid* grid = nullptr;
   Memory* memory = nullptr;
   std::vector<Observer*> observers;
-  std::vector<OpCounts> counts;
-  std::vector<OpMemo> memos;
+  /// One for each operation, and one for the end.
+  std::vector<OpState> states;
   std::map<int, Footprint> footprints;
   std::map<FaultKey, FaultRecord> faults;
   Samples samples;
@@ -152,7 +154,9 @@ struct Block {
   /// No two blocks that run at once on a worker have the same; observers keep their state by it.
   size_t seat = 0;
   /// It is one of the few that are watched closely for the profile.
-  bool sampled = false;
+  bool is_sampled = false;
+  /// By the samples or by observers.
+  bool is_watched = false;
   trace::Dim3 index{};
   std::vector<std::byte> shared;
   std::vector<std::unique_ptr<Warp>> warps;
@@ -162,9 +166,10 @@ struct Block {
   std::vector<Bypassers> bypassers;
 };
 
-/// Operations in a warp's turn, and how many of them an operation that polls counts for.
-inline constexpr uint64_t kTurnLength = 1 << 16;
-inline constexpr uint64_t kPollCost = kTurnLength / 64;
+/// The operations that a warp runs before its other lanes, and then other blocks, get their turn;
+/// and how many of them an operation that polls counts for.
+inline constexpr uint64_t kPatience = 1 << 16;
+inline constexpr uint64_t kPollCost = kPatience / 64;
 
 /// Lanes of a warp that stand at the same operation.
 struct Group {
@@ -185,13 +190,16 @@ struct Activation {
 
 struct Warp {
   std::byte* frame = nullptr;
+  std::vector<Affine> forms;
   Worker* worker = nullptr;
+  /// The worker's.
+  OpState* states = nullptr;
   Block* block = nullptr;
   uint32_t first_thread = 0;
   Mask alive = 0;
   uint64_t executed = 0;
-  /// Its turn ends once it has executed this much; polling brings that nearer.
-  uint64_t turn_end = 0;
+  /// It gives way once it has executed this much; polling brings that nearer.
+  uint64_t patient_until = 0;
   std::vector<Group> groups;
   std::array<std::vector<std::byte>, kLanes> local;
   std::array<std::vector<Activation>, kLanes> calls;
@@ -209,6 +217,20 @@ struct Warp {
   void set_predicate(Slot slot, Mask value, Mask active) const {
     predicate(slot) = (predicate(slot) & ~active) | (value & active);
   }
+  Affine& form(Slot slot) { return forms[Affine::index_of(slot)]; }
+  /// Brings the lanes of a register with an affine form up to date.
+  void spread(Slot slot) {
+    Affine& affine = form(slot);
+    if (!affine.unspread) return;
+    affine.unspread = false;
+    const auto fill = [](auto* values, auto value, auto stride) {
+      for (unsigned lane = 0; lane < kLanes; ++lane, value += stride) values[lane] = value;
+    };
+    if (affine.wide) return fill(lanes<uint64_t>(slot), affine.base, affine.stride);
+    fill(lanes<uint32_t>(slot), static_cast<uint32_t>(affine.base),
+         static_cast<uint32_t>(affine.stride));
+  }
+
   /// Lets lanes go on at `pc`, together with any that already stand there.
   void resume(uint32_t pc, Mask resumed) {
     if (resumed == 0) return;

@@ -8,16 +8,17 @@
 namespace warpmark::vgpu {
 namespace {
 
+constexpr uint32_t kShortestTurn = 128;
+
 Mask enabled(const Warp& warp, const Op& op, Mask lanes) {
   return lanes & (warp.predicate(op.guard) ^ op.guard_flip);
 }
 
 void count(Warp& warp, uint32_t begin, uint32_t end, uint64_t lanes) {
-  OpCounts* counts = warp.worker->counts.data();
-  ++counts[begin].executions;
-  counts[begin].lanes += lanes;
-  --counts[end].executions;
-  counts[end].lanes -= lanes;
+  ++warp.states[begin].counts.executions;
+  warp.states[begin].counts.lanes += lanes;
+  --warp.states[end].counts.executions;
+  warp.states[end].counts.lanes -= lanes;
   warp.executed += end - begin;
 }
 
@@ -77,7 +78,7 @@ void transfer_control(Warp& warp, const Op& op, Mask lanes) {
 
 /// Runs lanes that were taken out of the warp's groups, and puts them back when they split, reach
 /// `meeting_pc`, or come to anything but a plain branch.
-void run_group(Warp& warp, Group group, uint32_t meeting_pc) {
+void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) {
   const Op* const ops = warp.kernel().ops.data();
   const Op* const meeting = ops + meeting_pc;
   const Mask lanes = group.lanes;
@@ -95,18 +96,17 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc) {
     const Mask taken = enabled(warp, *op, lanes);
     if (op->may_bypass_barrier) note_bypass(warp, *op, taken, lanes & ~taken);
     if (taken != 0 && (taken != lanes || op->control != Control::Branch)) {
-      if (taken != lanes) ++warp.worker->counts[op->index].splits;
+      if (taken != lanes) ++warp.states[op->index].counts.splits;
       warp.resume(op->index + 1, lanes & ~taken);
       return transfer_control(warp, *op, taken);
     }
     pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
     if (pc >= meeting_pc) return warp.resume(pc, lanes);
-    if (warp.executed >= warp.turn_end && pc <= op->index) {
-      // It may be spinning on a lock that another group holds.
-      warp.groups.push_back(
-          {pc, lanes, warp.kernel().threads_communicate ? Group::Yielded : Group::Ready});
-      return;
-    }
+    if (pc > op->index || warp.executed < std::min(turn_end, warp.patient_until)) continue;
+    // It may be spinning on a lock that another group holds.
+    const bool yields = warp.executed >= warp.patient_until && warp.kernel().threads_communicate;
+    warp.groups.push_back({pc, lanes, yields ? Group::Yielded : Group::Ready});
+    return;
   }
 }
 
@@ -128,9 +128,12 @@ bool wake_groups(Warp& warp) {
 }  // namespace
 
 WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
-  warp.turn_end = warp.executed + kTurnLength;
-  while (!warp.groups.empty()) {
-    if (warp.executed >= warp.turn_end) return true;
+  // In short turns a block's warps go through memory side by side, which the host's caches like;
+  // but each turn must be worth fetching the warp's registers.
+  const uint64_t turn_end =
+      warp.executed + std::max(kShortestTurn, warp.kernel().register_bytes / 32);
+  if (warp.executed >= warp.patient_until) warp.patient_until = warp.executed + kPatience;
+  while (!warp.groups.empty() && warp.executed < turn_end) {
     const auto next = std::ranges::min_element(warp.groups, {}, [](const Group& group) {
       return group.state == Group::Ready ? group.pc : UINT32_MAX;
     });
@@ -145,7 +148,8 @@ WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
       if (other.state == Group::Ready && other.pc > group.pc)
         meeting_pc = std::min(meeting_pc, other.pc);
     }
-    run_group(warp, group, meeting_pc);
+    run_group(warp, group, meeting_pc, turn_end);
+    if (warp.executed >= warp.patient_until) return true;
   }
   return false;
 }
