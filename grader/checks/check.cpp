@@ -17,7 +17,12 @@ const std::map<std::string, std::unique_ptr<Check> (*)(const Setup&)> kOnFiles{
     {"plot", make_plot},
 };
 
-const std::map<std::string, ProgramCheck (*)()> kOnRuns{
+const std::map<std::string, ProgramCheck (*)(const Setup&)> kOnRuns{
+    {"kernel-profile", kernel_profile},
+    {"safe-kernels", safe_kernels},
+};
+
+const std::map<std::string, ProgramCheck (*)()> kOnWorkloads{
     {"array-transfers", array_transfers},       {"clean-run", clean_run},
     {"elementwise-kernel", elementwise_kernel}, {"printed-figures", printed_figures},
     {"timed-sections", timed_sections},
@@ -25,9 +30,10 @@ const std::map<std::string, ProgramCheck (*)()> kOnRuns{
 
 [[noreturn]] void fail_unknown(const spec::Node& kind) {
   std::vector<std::string> names;
-  names.reserve(kOnFiles.size() + kOnRuns.size());
+  names.reserve(kOnFiles.size() + kOnRuns.size() + kOnWorkloads.size());
   for (const auto& entry : kOnFiles) names.push_back(entry.first);
   for (const auto& entry : kOnRuns) names.push_back(entry.first);
+  for (const auto& entry : kOnWorkloads) names.push_back(entry.first);
   kind.fail(fmt::format("unknown check kind '{}'.{}", kind.text(), suggest(kind.text(), names)));
 }
 
@@ -57,10 +63,17 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
       checks.on_files.push_back(kOnFiles.at(kind)({assignment, part, node}));
       continue;
     }
-    if (!kOnRuns.contains(kind)) fail_unknown(node["kind"]);
+    if (!kOnRuns.contains(kind) && !kOnWorkloads.contains(kind)) fail_unknown(node["kind"]);
     if (!part.program) node.fail("this check needs a `program` in its part. Add one.");
-    node.only({"kind"});
-    expect_prices(*part.program, checks.on_runs.emplace_back(kOnRuns.at(kind)()).codes);
+    if (kOnRuns.contains(kind)) {
+      checks.on_runs.push_back(kOnRuns.at(kind)({assignment, part, node}));
+    } else {
+      if (!part.program->has_workload())
+        node.fail("this check needs a `workload` in its program. Add one.");
+      node.only({"kind"});
+      checks.on_runs.push_back(kOnWorkloads.at(kind)());
+    }
+    expect_prices(*part.program, checks.on_runs.back().codes);
   }
   if (part.program && checks.on_runs.empty())
     part.place["program"].fail("no check judges this program. List some under `checks`.");

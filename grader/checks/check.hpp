@@ -36,7 +36,10 @@ class Check {
 /// Judges the runs of a program. The spec's deductions put a price on what it observes.
 struct ProgramCheck {
   std::vector<std::string> codes;
-  void (*judge)(const std::vector<Trial>& trials, std::vector<Observation>& observations) = nullptr;
+  std::function<void(const std::vector<Trial>& trials, std::vector<Observation>& observations)>
+      judge;
+  /// The reference solution must be run on each case too.
+  bool needs_reference = false;
 };
 
 struct PartChecks {

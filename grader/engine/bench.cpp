@@ -62,7 +62,9 @@ result::Finding build_failure(const toolchain::Build& build) {
 
 Bench::Bench(const spec::Assignment& assignment, const spec::Part& part,
              const intake::Submission& submission, const Options& options)
-    : program_(*part.program),
+    : assignment_(assignment),
+      part_(part),
+      program_(*part.program),
       submission_(submission),
       options_(options),
       toolchain_(static_cast<int>(program_.machine->number("gpu.architecture")),
@@ -81,15 +83,16 @@ std::string Bench::run_command() const {
 }
 
 runner::Request Bench::request_for(const spec::Arguments& arguments) const {
-  const auto elements = static_cast<double>(arguments.at(program_.workload.elements));
+  const spec::Workload& workload = program_.workload;
+  const uint64_t count = program_.has_workload() ? arguments.at(workload.elements) : 0;
+  const uint64_t repetitions = program_.has_workload() ? arguments.at(workload.repetitions) : 0;
+  const auto elements = static_cast<double>(count);
   runner::Request request{program_.command_line(arguments)};
-  request.settings.launch_budget =
+  request.settings.launch_budget = request.settings.block_budget =
       static_cast<uint64_t>(program_.instructions + program_.instructions_per_element * elements);
-  request.settings.run_budget = request.settings.launch_budget *
-                                (arguments.at(program_.workload.repetitions) + kSpareLaunches);
-  request.settings.replay_factor = program_.workload.factor;
-  request.settings.expected_bytes =
-      arguments.at(program_.workload.elements) * program_.workload.element_bytes;
+  request.settings.run_budget = request.settings.launch_budget * (repetitions + kSpareLaunches);
+  request.settings.replay_factor = workload.factor;
+  request.settings.expected_bytes = count * workload.element_bytes;
   request.settings.seed = options_.seed;
   request.limits.cpu_seconds = program_.cpu_seconds + program_.cpu_seconds_per_element * elements;
   request.limits.memory_bytes = kSmallCaseMemory;
@@ -127,9 +130,26 @@ std::vector<runner::Run> Bench::run_case(const runner::Runner& runner,
   return runs;
 }
 
+std::map<std::string, runner::Run> Bench::run_reference(bool quick) const {
+  const intake::Submission solution = intake::open_folder(assignment_.material("reference"));
+  const Bench bench(assignment_, part_, solution, options_);
+  if (!bench.chosen())
+    throw CannotRun(fmt::format("the reference solution in {} does not build into one program.",
+                                solution.root.string()));
+  std::map<std::string, runner::Run> runs;
+  for (const spec::Case& test_case : program_.cases) {
+    if (!quick || test_case.needs_memory == 0)
+      runs[test_case.name] = std::move(bench.run_case(*bench.chosen(), test_case).front());
+  }
+  return runs;
+}
+
 void Bench::mark_program(const runner::Runner& runner,
                          const std::vector<checks::ProgramCheck>& checks, bool quick,
                          result::Part& marks) const {
+  std::map<std::string, runner::Run> references;
+  if (std::ranges::any_of(checks, &checks::ProgramCheck::needs_reference))
+    references = run_reference(quick);
   std::deque<std::vector<runner::Run>> runs;
   std::vector<Trial> trials;
   const auto run_cases = [&](const std::vector<const spec::Case*>& cases) {
@@ -142,9 +162,11 @@ void Bench::mark_program(const runner::Runner& runner,
       if (timed_out(runs.back().back())) break;
     }
     runner.resolve_lines(fresh);
-    for (size_t i = first; i < runs.size(); ++i)
-      trials.emplace_back(program_, *cases[i - first], cases[i - first]->draw(options_.seed),
-                          runs[i]);
+    for (size_t i = first; i < runs.size(); ++i) {
+      const spec::Case& test_case = *cases[i - first];
+      trials.emplace_back(program_, test_case, test_case.draw(options_.seed), runs[i],
+                          references.empty() ? nullptr : &references.at(test_case.name));
+    }
   };
   std::vector<const spec::Case*> small;
   std::vector<const spec::Case*> large;
@@ -177,7 +199,8 @@ void Bench::mark_program(const runner::Runner& runner,
   }
   judge(program_, checks, trials, run_command(), marks);
   const auto shown = std::ranges::find_if(trials, &Trial::judges_timers);
-  if (shown != trials.end() && shown->reading().main) marks.timeline = checks::timeline_of(*shown);
+  if (shown != trials.end() && program_.has_workload() && shown->reading().main)
+    marks.timeline = checks::timeline_of(*shown);
 }
 
 void Bench::mark_failed_build(result::Part& marks) const {

@@ -32,9 +32,13 @@ class Bench {
                     bool quick, result::Part& marks) const;
   std::vector<runner::Run> run_case(const runner::Runner& runner,
                                     const spec::Case& test_case) const;
+  /// One run for each case that is not left out, by the case's name.
+  std::map<std::string, runner::Run> run_reference(bool quick) const;
   void mark_failed_build(result::Part& marks) const;
   std::string run_command() const;
 
+  const spec::Assignment& assignment_;
+  const spec::Part& part_;
   const spec::Program& program_;
   const intake::Submission& submission_;
   const Options& options_;

@@ -33,7 +33,8 @@ void check_sweep(const Assignment& assignment, const Part& part) {
   if (!part.table || !part.table->sweep) return;
   const Node& node = part.place["table"]["sweep"];
   const Part* source = assignment.part(part.table->sweep->part);
-  if (!source || !source->program) node["part"].fail("name a part that has a `program`.");
+  if (!source || !source->program || !source->program->has_workload())
+    node["part"].fail("name a part that has a `program` with a `workload`.");
   std::vector<std::string> fixed = source->program->arguments;
   if (std::erase(fixed, part.table->x.name) == 0) {
     part.place["table"]["x"].fail("a swept column is named after an argument." +

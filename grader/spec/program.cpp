@@ -103,18 +103,24 @@ Program load_program(const Node& node, const Assignment& assignment) {
   Program program{.machine = machine_named(node["machine"], bindings),
                   .arguments = node.texts_of("arguments"),
                   .place = node};
-  program.workload = load_workload(node["workload"], program, bindings);
+  if (const Node* workload = node.find("workload"))
+    program.workload = load_workload(*workload, program, bindings);
   const Node& limits = node["limits"].only(
       {"cpu_time", "cpu_time_per_element", "instructions", "instructions_per_element"});
   program.cpu_seconds = Expression(limits["cpu_time"]).evaluate_as(models::kTime, bindings);
-  program.cpu_seconds_per_element =
-      Expression(limits["cpu_time_per_element"]).evaluate_as(models::kTime, bindings);
   program.instructions = limits["instructions"].number();
-  program.instructions_per_element = limits["instructions_per_element"].number();
+  if (const Node* time = limits.find("cpu_time_per_element"))
+    program.cpu_seconds_per_element = Expression(*time).evaluate_as(models::kTime, bindings);
+  if (const Node* instructions = limits.find("instructions_per_element"))
+    program.instructions_per_element = instructions->number();
+  if (!program.has_workload()) limits.only({"cpu_time", "instructions"});
   const std::vector<std::string> meanings{"upload", "compute",   "download",
                                           "time",   "bandwidth", "other"};
-  for (const std::string& meaning : meanings)
-    program.words[meaning] = node["words"].only(meanings).texts_of(meaning);
+  for (const std::string& meaning : meanings) {
+    const Node* words = node.find("words");
+    program.words[meaning] =
+        words ? words->only(meanings).texts_of(meaning) : std::vector<std::string>{};
+  }
   for (const Node& entry : node["deductions"].entries()) {
     entry.only({"credits", "each", "meaning", "hint", "skips_large_cases"});
     program.deductions.emplace_back(

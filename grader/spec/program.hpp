@@ -73,6 +73,7 @@ struct Program {
   std::vector<std::pair<std::string, Deduction>> deductions;
   Node place;
 
+  bool has_workload() const { return !workload.elements.empty(); }
   /// Null for a code that the spec does not price.
   const Deduction* deduction(const std::string& code) const;
   std::vector<std::string> command_line(const Arguments& values) const;

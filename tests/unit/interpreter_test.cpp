@@ -62,11 +62,43 @@ TEST_CASE("a small overrun is recorded and the run goes on; a large one ends it"
   const vgpu::Execution small = bench.run(1, 32, 103);
   REQUIRE(small.faults.size() == 2);
   CHECK(small.faults[0].detail ==
-        "thread 4 of block 0 read 8 bytes at element 100 of an allocation that holds 100 such "
+        "thread 4 of block 0 read 8 bytes at element 100 of an allocation, which holds 100 such "
         "elements (800 bytes)");
   CHECK(small.faults[0].count == 3);
   CHECK_FALSE(small.fatal_fault());
   CHECK(bench.run(1, 32, 1'000'000).fatal_fault());
+}
+
+TEST_CASE("lanes meet again after a branch, wherever its blocks lie") {
+  KernelBench bench(R"(and.b32 %r4, %r3, 1; setp.eq.u32 %p1, %r4, 1; @%p1 bra ODD;
+    JOIN: mad.lo.u64 %l1, %i, 4, %a; st.global.u32 [%l1], %r4; ret;
+    ODD: mov.u32 %r4, 9; bra JOIN;)",
+                    128);
+  vgpu::OpCounts total;
+  for (const auto& counts : bench.run(1, 32, 0).counts) total.add(counts);
+  CHECK(total.sectors == 4);
+  CHECK(total.splits == 1);
+  CHECK(bench.data<int>()[3] == 9);
+}
+
+TEST_CASE("the fault that ends a kernel is the same on any number of cores") {
+  KernelBench bench("setp.ge.u64 %p1, %i, %n; @%p1 ld.global.u32 %r5, [%a+2];", 8);
+  for (const unsigned cores : {1, 2, 5, 5, 5}) {
+    const vgpu::Execution execution = bench.run(4000, 64, 64 * 1999 + 3, cores);
+    REQUIRE(execution.faults.size() == 1);
+    CHECK(execution.faults[0].detail.starts_with("thread 3 of block 1999 "));
+  }
+}
+
+TEST_CASE("a loop that changes nothing is ended without a budget") {
+  for (const char* loop :
+       {"AGAIN: bra AGAIN;", "AGAIN: bar.sync 0; bra AGAIN;",
+        "AGAIN: atom.global.cas.b32 %r5, [%a], 0, 1; setp.ne.u32 %p1, %r5, 0; @%p1 bra AGAIN;"}) {
+    CHECK(KernelBench(loop, 8).run(100, 64, 0).fatal_fault()->kind == trace::Fault::Endless);
+  }
+  CHECK(KernelBench("AGAIN: sub.u64 %n, %n, 1; setp.ne.u64 %p1, %n, 0; @%p1 bra AGAIN;", 8)
+            .run(1, 1, 4'000'000)
+            .faults.empty());
 }
 
 TEST_CASE("kernels that cannot end are ended") {

@@ -23,8 +23,11 @@ void rename_failures(std::vector<Observation>& observations) {
     const std::string& code = observation.trial->test_case.failures_count_as;
     if (code.empty() || observation.kind != Observation::Fault) continue;
     observation.code = code;
-    observation.message = "Only with " + counted(observation.trial->reading().elements, "element") +
-                          ": " + observation.message;
+    const Trial& trial = *observation.trial;
+    const std::string when = trial.readings.empty()
+                                 ? "in the case '" + trial.test_case.name + "'"
+                                 : "with " + counted(trial.reading().elements, "element");
+    observation.message = "Only " + when + ": " + observation.message;
     observation.follows_from.clear();
     observation.count = 1;
   }
@@ -33,9 +36,14 @@ void rename_failures(std::vector<Observation>& observations) {
 }  // namespace
 
 Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& arguments,
-             const std::vector<runner::Run>& runs)
-    : program(rules), test_case(which), command_line(rules.command_line(arguments)) {
-  for (const runner::Run& run : runs) readings.emplace_back(run, rules.workload, arguments);
+             const std::vector<runner::Run>& runs, const runner::Run* reference_run)
+    : program(rules),
+      test_case(which),
+      command_line(rules.command_line(arguments)),
+      run(runs.front()),
+      reference(reference_run) {
+  if (!rules.has_workload()) return;
+  for (const runner::Run& each : runs) readings.emplace_back(each, rules.workload, arguments);
   const bool all_ran =
       runs.size() == which.speeds.size() && std::ranges::all_of(readings, &Reading::is_whole);
   if (all_ran && (judges_timers() || is_large())) figures = find_figures(readings, rules);
@@ -80,6 +88,10 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
       marks.reviews.push_back(finding);
     }
   }
+  // One check may only advise of what another charges for.
+  std::erase_if(marks.notes, [&](const result::Finding& note) {
+    return charged.contains(note.code) && note.follows_from.empty();
+  });
   std::erase_if(marks.reviews,
                 [&](const result::Finding& review) { return charged.contains(review.code); });
 }

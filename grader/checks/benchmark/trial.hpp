@@ -14,11 +14,15 @@ namespace warpmark::checks {
 struct Trial {
   /// Refers to `runs`, which must outlive it.
   Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& arguments,
-        const std::vector<runner::Run>& runs);
+        const std::vector<runner::Run>& runs, const runner::Run* reference_run = nullptr);
 
   const spec::Program& program;
   const spec::Case& test_case;
   std::vector<std::string> command_line;
+  /// At the machine's own speed. The reference's is null unless a check asks for it.
+  const runner::Run& run;
+  const runner::Run* reference;
+  /// One for each run, if the program has a workload.
   std::vector<Reading> readings;
   /// Only where figures are judged, and every run got through its work.
   std::optional<Figures> figures;

@@ -19,6 +19,10 @@ std::unique_ptr<Check> make_block_shape(const Setup& setup);
 std::unique_ptr<Check> make_data_series(const Setup& setup);
 std::unique_ptr<Check> make_plot(const Setup& setup);
 
+ProgramCheck safe_kernels(const Setup& setup);
+ProgramCheck kernel_profile(const Setup& setup);
+
+/// These need a workload.
 ProgramCheck clean_run();
 ProgramCheck elementwise_kernel();
 ProgramCheck array_transfers();

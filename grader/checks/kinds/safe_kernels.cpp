@@ -1,0 +1,41 @@
+// Whatever `warpmark run` would find costs credits.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checks/incidents.hpp"
+#include "checks/kinds/kinds.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+
+ProgramCheck safe_kernels(const Setup& setup) {
+  setup.node.only({"kind", "codes"});
+  std::vector<std::string> codes;
+  for (const spec::Node& code : setup.node.items_of("codes")) {
+    if (std::ranges::count(incident_codes(), code.text()) == 0)
+      code.fail(fmt::format("a run cannot find '{}'.{}", code.text(),
+                            suggest(code.text(), incident_codes())));
+    codes.push_back(code.text());
+  }
+  if (codes.empty()) codes = incident_codes();
+  return {codes, [codes](const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+            for (const Trial& trial : trials) {
+              for (const Incident& incident : incidents_of(trial.run)) {
+                Observation observation{&trial, incident.code, incident.message, incident.where};
+                observation.other = incident.other();
+                if (std::ranges::count(codes, incident.code) == 0)
+                  observation.kind = Observation::Advice;
+                if (!incident.follows_from.empty())
+                  observation.follows_from = {incident.follows_from};
+                // A program that checks itself gives up when its kernel has gone wrong.
+                if (incident.code == "crashed" && !incident.fault)
+                  observation.follows_from = {"barrier-divergence", "data-race", "misaligned",
+                                              "out-of-bounds", "uninitialized-read"};
+                observations.push_back(observation);
+              }
+            }
+          }};
+}
+
+}  // namespace warpmark::checks

@@ -1,0 +1,57 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "built_program.hpp"
+#include "fixtures.hpp"
+#include "measured_launches.hpp"
+#include "support/text.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("classic");
+
+namespace {
+
+std::vector<std::vector<std::string>> rows_of(const std::string& file) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string& line : split(trim(read_file(source_path("tests/data/" + file))), '\n'))
+    rows.push_back(split(line, ','));
+  rows.erase(rows.begin());
+  return rows;
+}
+
+/// Checks the counters, and returns the errors of the times.
+std::vector<double> compare_with_h100(const std::string& name) {
+  const result::RunResult result =
+      BuiltProgram(source_path("tests/data/classic/" + name + ".cu"), "h100").run({"once"}, true);
+  const auto rows = rows_of("classic/" + name + ".csv");
+  REQUIRE(result.launches.size() == rows.size());
+  std::vector<double> errors;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const std::vector<std::string>& row = rows[i];
+    const trace::Profile& profile = result.profiles[result.launches[i].profile];
+    const trace::Counters& counters = profile.counters;
+    CAPTURE(row[0]);
+    CHECK(counters.loads.sectors == std::stoull(row[2]));
+    CHECK(counters.stores.sectors == std::stoull(row[3]));
+    // The hardware also counts atomics that wait for one address, and some noise.
+    const uint64_t measured = std::stoull(row[4]);
+    const uint64_t noise = name == "calibration" ? 0 : 50'000;
+    CHECK(counters.bank_conflicts <= measured);
+    if (row[0] != "shared_atomic_one") CHECK(counters.bank_conflicts + noise >= measured);
+    errors.push_back(std::abs(profile.seconds / std::stod(row[1]) - 1));
+  }
+  return errors;
+}
+
+}  // namespace
+
+TEST_CASE("micro-benchmarks have Nsight Compute's counters and an H100's times") {
+  expect_spread("calibration", compare_with_h100("calibration"), 0.1, 1);
+}
+
+TEST_CASE("so have classic kernels, to which nothing was fitted") {
+  expect_spread("held out", compare_with_h100("held_out"), 0.25, 1);
+}

@@ -1,0 +1,90 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "built_program.hpp"
+#include "fixtures.hpp"
+#include "report/json.hpp"
+#include "support/text.hpp"
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("findings");
+
+namespace {
+
+/// Both sides of a race must be marked lines.
+bool points_at_bug(const result::Finding& finding, const std::string& name) {
+  const auto is_marked = [&](const std::string& line) {
+    return contains(line, "// BUG") && contains(line, name);
+  };
+  return is_marked(finding.source) &&
+         (finding.code != "data-race" || is_marked(finding.other_source));
+}
+
+void expect_labels(const std::string& folder, const std::vector<std::string>& compiler_options = {},
+                   const std::string& files = "") {
+  const fs::path data = source_path("tests/data") / folder;
+  std::map<std::string, BuiltProgram> programs;
+  for (const std::vector<std::string>& row : read_tsv(data / "expected.tsv")) {
+    const std::string& name = row[1];
+    if (!files.empty() && !contains(files, row[0])) continue;
+    const result::RunResult result =
+        programs.try_emplace(row[0], data / row[0], "a40", compiler_options)
+            .first->second.run({name});
+    CAPTURE(name);
+    CHECK(result.not_run.empty());
+    if (row[2] == "-") {
+      CHECK(codes_of(result.findings) == "-");
+      CHECK(result.exit_status == 0);
+      continue;
+    }
+    for (const result::Finding& finding : result.findings) CHECK(finding.code == row[2]);
+    CHECK(std::ranges::any_of(result.findings,
+                              [&](const auto& finding) { return points_at_bug(finding, name); }));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("each planted bug is found at its line, and each correct idiom raises nothing") {
+  expect_labels("findings");
+  expect_labels("findings_in_algorithms");
+}
+
+TEST_CASE("a debug build has the same findings") {
+  expect_labels("findings", {"-G"}, "barriers.cu bounds.cu idioms_atomics.cu idioms_memory.cu");
+}
+
+TEST_CASE("a race gives the same report on every run; --fast gives the same times and no race") {
+  const BuiltProgram program(source_path("tests/data/findings/global_races.cu"));
+  const std::string name = read_tsv(source_path("tests/data/findings/expected.tsv")).at(23).at(1);
+  const result::RunResult first = program.run({name});
+  REQUIRE(codes_of(first.findings) == "data-race");
+  CHECK(report::to_json(program.run({name})) == report::to_json(first));
+  const result::RunResult fast = program.run({name}, true);
+  CHECK(fast.findings.empty());
+  CHECK(fast.profiles == first.profiles);
+}
+
+TEST_CASE("ignored errors, leaks and unwritten copies are notes") {
+  const Folder folder(Files{{"notes.cu", R"(__global__ void k(volatile int* x) {
+  x[threadIdx.x] = threadIdx.x;
+  x[32 + threadIdx.x] = x[31 - threadIdx.x];
+}
+int main() {
+  int *x, host[100];
+  cudaMalloc(&x, sizeof host);
+  k<<<1, 2000>>>(x);
+  k<<<1, 32>>>(x);
+  cudaMemcpy(host, x, sizeof host, cudaMemcpyDeviceToHost);
+})"}});
+  const result::RunResult result = BuiltProgram(folder.path() / "notes.cu").run();
+  CHECK(result.status() == result::Status::Passed);
+  REQUIRE(codes_of(result.notes) == "cuda-error+leak+lock-step+unwritten-copy");
+  CHECK(result.notes[0].line == 8);
+  CHECK(contains(result.notes[0].message, "went on all the same"));
+  CHECK(contains(result.notes[1].message, "144 of the 400 bytes"));
+  CHECK(result.notes[3].line == 7);
+}
