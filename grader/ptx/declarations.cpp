@@ -3,30 +3,53 @@
 #include <algorithm>
 #include <bit>
 
+#include "ptx/constants.hpp"
+#include "support/text.hpp"
+
 namespace warpmark::ptx {
 namespace {
 
-constexpr uint64_t kMostVariableBytes = uint64_t{1} << 40;
-
-void parse_initial_value(Lexer& lexer, Type type, Variable& variable) {
-  uint64_t bits = 0;
-  if (lexer.at_number()) {
-    bits = literal_bits(lexer.take_number(), type);
-  } else {
-    const bool wrapped = lexer.accept("generic") && lexer.accept("(");
-    std::string symbol(lexer.take());
-    if (wrapped) lexer.expect(")");
-    if (type.bytes != 8) lexer.fail("an address needs 8 bytes");
-    variable.pointers.push_back({variable.initial.size(), std::move(symbol), parse_offset(lexer)});
+/// "table+8" or "generic(table)+8"
+Variable::Pointer parse_pointer(Lexer& lexer, uint64_t at) {
+  std::string_view symbol = lexer.take();
+  if (symbol == "generic" && lexer.accept("(")) {
+    symbol = lexer.take();
+    lexer.expect(")");
   }
-  variable.initial.append(reinterpret_cast<const char*>(&bits), std::min<size_t>(type.bytes, 8));
+  return {at, std::string(symbol), parse_offset(lexer)};
 }
 
-void parse_initializer(Lexer& lexer, Type type, Variable& variable) {
-  int depth = 0;
+/// What follows the mask in "0xFF00(table+8)", which is how a packed structure holds an address.
+Variable::Pointer parse_pointer_byte(Lexer& lexer, uint64_t at, uint64_t mask) {
+  const int shift = std::countr_zero(mask) % 64 / 8 * 8;
+  if (mask != uint64_t{0xFF} << shift) lexer.fail("a mask selects one byte");
+  Variable::Pointer pointer = parse_pointer(lexer, at);
+  lexer.expect(")");
+  pointer.first_byte = static_cast<uint8_t>(shift / 8);
+  pointer.bytes = 1;
+  return pointer;
+}
+
+void parse_initial_value(Lexer& lexer, Type type, Variable& variable, Allowance& allowance) {
+  if (type.bytes > 8) lexer.fail("an initial value has at most 8 bytes");
+  const uint64_t at = variable.initial.size();
+  const bool is_number = at_constant(lexer);
+  const uint64_t bits = is_number ? literal_bits(parse_constant(lexer), type) : 0;
+  if (!is_number || lexer.accept("(")) {
+    const Variable::Pointer& pointer = variable.pointers.emplace_back(
+        is_number ? parse_pointer_byte(lexer, at, bits) : parse_pointer(lexer, at));
+    if (type.bytes != pointer.bytes) lexer.fail("an address does not fit its place");
+    allowance.spend_on_entry(pointer.symbol);
+  }
+  allowance.spend(type.bytes);
+  variable.initial.append(reinterpret_cast<const char*>(&bits), type.bytes);
+}
+
+void parse_initializer(Lexer& lexer, Type type, Variable& variable, Allowance& allowance) {
+  size_t depth = 0;
   do {
     while (lexer.accept("{")) ++depth;
-    parse_initial_value(lexer, type, variable);
+    parse_initial_value(lexer, type, variable, allowance);
     while (depth > 0 && lexer.accept("}")) --depth;
   } while (depth > 0 && lexer.accept(","));
   variable.bytes = std::max<uint64_t>(variable.bytes, variable.initial.size());
@@ -38,12 +61,7 @@ std::optional<Space> declared_space(std::string_view directive) {
   return directive.starts_with('.') ? parse_space(directive.substr(1)) : std::nullopt;
 }
 
-int64_t parse_offset(Lexer& lexer) {
-  if (!lexer.accept("+") && lexer.peek() != "-") return 0;
-  return static_cast<int64_t>(lexer.take_number().value);
-}
-
-Variable parse_variable(Lexer& lexer, Space space) {
+Variable parse_variable(Lexer& lexer, Space space, Allowance& allowance) {
   Variable variable{.space = space};
   Type type;
   uint64_t count = 1;
@@ -65,10 +83,11 @@ Variable parse_variable(Lexer& lexer, Space space) {
     } else if (word.starts_with("ptr") || describes_pointee) {
       describes_pointee = true;
     } else {
-      throw Unsupported(std::string("the declaration .").append(word));
+      throw Unsupported("the declaration ." + printable(word, 80));
     }
   }
   variable.name = lexer.take();
+  allowance.spend_on_entry(variable.name);
   variable.bytes = type.bytes * count;
   variable.alignment = std::max(variable.alignment, variable.bytes);
   while (lexer.accept("[")) {
@@ -76,7 +95,7 @@ Variable parse_variable(Lexer& lexer, Space space) {
     variable.bytes *= lexer.peek() == "]" ? 0 : lexer.take_count(most);
     lexer.expect("]");
   }
-  if (lexer.accept("=")) parse_initializer(lexer, type, variable);
+  if (lexer.accept("=")) parse_initializer(lexer, type, variable, allowance);
   return variable;
 }
 

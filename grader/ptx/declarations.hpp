@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ptx/allowance.hpp"
 #include "ptx/lexer.hpp"
 #include "ptx/module.hpp"
 
@@ -9,9 +10,6 @@ namespace warpmark::ptx {
 std::optional<Space> declared_space(std::string_view directive);
 
 /// Reads what follows the state space: ".align 8 .b8 table[16] = {1, 2}", without the semicolon.
-Variable parse_variable(Lexer& lexer, Space space);
-
-/// Reads "+8", "+-8" or "-8" where one follows.
-int64_t parse_offset(Lexer& lexer);
+Variable parse_variable(Lexer& lexer, Space space, Allowance& allowance);
 
 }  // namespace warpmark::ptx

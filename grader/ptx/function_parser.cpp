@@ -4,131 +4,178 @@
 #include <climits>
 #include <utility>
 
+#include "ptx/constants.hpp"
 #include "ptx/declarations.hpp"
+#include "ptx/jump_tables.hpp"
+#include "ptx/scopes.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::ptx {
 namespace {
 
-constexpr int kMostNesting = 256;
+constexpr size_t kMostNesting = 32;
+constexpr size_t kMostOpcodeBytes = 256;
+constexpr size_t kMostOperands = 16;
+constexpr size_t kMostListItems = 4096;
+/// What the allowance is charged for a refused function, which takes long to unwind.
+constexpr uint64_t kCostOfRefusal = 4096;
+constexpr uint64_t kCostOfTarget = 2 * sizeof(Instruction) + 4 * sizeof(Operand);
+
+uint64_t bytes_of(const Operand& operand) {
+  uint64_t bytes = sizeof operand + operand.name.size();
+  for (const Operand& item : operand.items) bytes += bytes_of(item);
+  return bytes;
+}
 
 class FunctionParser {
  public:
-  FunctionParser(Lexer& lexer, std::vector<Location>& locations)
-      : lexer_(lexer), locations_(locations) {}
+  FunctionParser(Lexer& lexer, std::vector<Location>& locations, Allowance& allowance)
+      : lexer_(lexer),
+        locations_(locations),
+        allowance_(allowance),
+        scopes_(function_, allowance) {}
 
   Function parse(bool is_kernel) {
     function_.is_kernel = is_kernel;
-    scopes_.emplace_back();
+    scopes_.open();
     if (!is_kernel) function_.results = parse_parameters();
     function_.name = lexer_.take();
     function_.parameters = parse_parameters();
     parse_tuning_directives();
     function_.is_defined = !lexer_.accept(";");
-    if (function_.is_defined) parse_block();
+    if (function_.is_defined) parse_body();
+    allowance_.spend(sizeof function_ + function_.name.size() + function_.unsupported.size());
     return std::move(function_);
   }
 
  private:
-  struct Scope {
-    /// Registers are numbered when first used, so that "%r<90000>" costs nothing.
-    std::map<std::string, Type, std::less<>> register_types;
-    std::map<std::string, Type, std::less<>> register_families;
-    std::map<std::string, Operand, std::less<>> names;
-    std::map<std::string, size_t, std::less<>> labels;
-  };
-
   std::vector<size_t> parse_parameters() {
     std::vector<size_t> indices;
     if (!lexer_.accept("(")) return indices;
     while (!lexer_.accept(")")) {
       lexer_.expect(".param");
-      indices.push_back(declare(parse_variable(lexer_, Space::Param)));
+      indices.push_back(parse_variable_in(Space::Param));
       lexer_.accept(",");
     }
     return indices;
+  }
+
+  size_t parse_variable_in(Space space) {
+    return scopes_.declare_variable(parse_variable(lexer_, space, allowance_));
   }
 
   void parse_tuning_directives() {
     while (lexer_.peek() != "{" && lexer_.peek() != ";") {
       const std::string_view directive = lexer_.take();
       if (directive == ".pragma") lexer_.skip_past(";");
+      if (directive == ".reqnctapercluster")
+        function_.unsupported = "thread block clusters (the directive .reqnctapercluster)";
       if (directive != ".maxntid" && directive != ".reqntid") continue;
       function_.max_threads = lexer_.take_count(1 << 16);
       while (lexer_.accept(",")) function_.max_threads *= lexer_.take_count(1 << 16);
     }
   }
 
-  size_t declare(Variable variable) {
-    const size_t index = function_.variables.size();
-    scopes_.back().names[variable.name] = {.kind = Operand::Variable, .value = index};
-    function_.variables.push_back(std::move(variable));
-    return index;
+  void parse_body() {
+    const Lexer start = lexer_;
+    try {
+      parse_block();
+    } catch (const Unsupported& problem) {
+      function_.unsupported = problem.what();
+      function_.instructions = {};
+      allowance_.spend(kCostOfRefusal);  // throws again if the allowance was the problem
+      lexer_ = start;
+      lexer_.skip_block();
+    }
   }
 
   void parse_block() {
-    if (scopes_.size() > kMostNesting) lexer_.fail("blocks are nested too deeply");
+    if (scopes_.depth() > kMostNesting) lexer_.fail("blocks are nested too deeply");
     lexer_.expect("{");
-    scopes_.emplace_back();
-    const size_t first = function_.instructions.size();
+    scopes_.open();
     while (!lexer_.accept("}")) parse_statement();
-    resolve_labels(first);
-    scopes_.pop_back();
-  }
-
-  void resolve_labels(size_t first_instruction) {
-    const auto& labels = scopes_.back().labels;
-    for (size_t i = first_instruction; i < function_.instructions.size(); ++i) {
-      for (Operand& operand : function_.instructions[i].operands) {
-        const auto found = labels.find(operand.name);
-        if (operand.kind == Operand::Name && found != labels.end()) {
-          operand = {.kind = Operand::Label, .value = found->second};
-        }
-      }
-    }
+    scopes_.close();
   }
 
   void parse_statement() {
     if (lexer_.peek() == "{") return parse_block();
     if (lexer_.accept(";")) return;
-    if (lexer_.accept(".loc")) return parse_location();
-    if (lexer_.accept(".pragma") || lexer_.accept(".callprototype")) return lexer_.skip_past(";");
-    if (lexer_.peek() == ".reg" || lexer_.peek().starts_with(".reg.")) return parse_registers();
-    if (const auto space = declared_space(lexer_.peek())) {
-      lexer_.take();
-      declare(parse_variable(lexer_, *space));
-      return lexer_.expect(";");
-    }
-    if (lexer_.peek().starts_with('.'))
-      throw Unsupported(std::string("the directive ").append(lexer_.peek()));
-    parse_label_or_instruction();
+    if (!lexer_.peek().starts_with('.')) return parse_label_or_instruction();
+    const std::string_view directive = lexer_.take();
+    if (directive == ".loc") return parse_location();
+    if (directive == ".pragma") return lexer_.skip_past(";");
+    if (directive == ".reg") return parse_registers(lexer_.take());
+    if (directive.starts_with(".reg.")) return parse_registers(directive.substr(4));
+    const auto space = declared_space(directive);
+    if (!space || space == Space::Global || space == Space::Const)
+      throw Unsupported("the directive " + printable(directive, 80) + " in a function");
+    parse_variable_in(*space);
+    lexer_.expect(";");
   }
 
   void parse_label_or_instruction() {
     Instruction instruction{.location = location_};
     if (lexer_.accept("@")) instruction.guard = parse_atom();
-    instruction.opcode = lexer_.take();
-    if (lexer_.accept(":")) {
-      scopes_.back().labels[instruction.opcode] = function_.instructions.size();
-      return;
-    }
-    while (lexer_.peek().starts_with('.')) instruction.opcode += lexer_.take();
+    const std::string_view word = lexer_.take();
+    if (lexer_.accept(":")) return parse_labelled(word);
+    instruction.opcode = word;
+    while (lexer_.peek().starts_with('.') && instruction.opcode.size() <= kMostOpcodeBytes)
+      instruction.opcode += lexer_.take();
+    if (instruction.opcode.size() > kMostOpcodeBytes) lexer_.fail("an opcode is too long");
+    const bool is_call = word.starts_with("call");
     while (!lexer_.accept(";")) {
-      instruction.operands.push_back(parse_operand());
+      if (instruction.operands.size() == kMostOperands) lexer_.fail("too many operands");
+      instruction.operands.push_back(is_call && lexer_.accept("(") ? parse_list(")")
+                                                                   : parse_operand());
       if (lexer_.peek() != ";") lexer_.expect(",");
     }
+    if (instruction.opcode.starts_with("brx.idx")) return append_indexed_branch(instruction);
+    append(std::move(instruction));
+  }
+
+  void parse_labelled(std::string_view label) {
+    if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) lexer_.skip_past(";");
+    if (!lexer_.accept(".branchtargets")) return scopes_.declare_label(label);
+    Scopes::Targets targets;
+    do {
+      allowance_.spend(kCostOfTarget + targets.emplace_back(lexer_.take()).size());
+    } while (lexer_.accept(","));
+    lexer_.expect(";");
+    scopes_.declare_jump_table(label, std::move(targets));
+  }
+
+  void append(Instruction instruction) {
+    uint64_t bytes = sizeof instruction + instruction.opcode.size();
+    if (instruction.guard) bytes += instruction.guard->name.size();
+    for (const Operand& operand : instruction.operands) bytes += bytes_of(operand);
+    allowance_.spend(bytes);
     function_.instructions.push_back(std::move(instruction));
   }
 
-  void parse_registers() {
-    const std::string_view directive = lexer_.take();
-    const std::string_view type_name = directive == ".reg" ? lexer_.take() : directive.substr(4);
+  void append_indexed_branch(const Instruction& branch) {
+    const bool has_index =
+        branch.operands.size() == 2 && branch.operands[0].kind == Operand::Register;
+    const Scopes::Targets* targets =
+        has_index ? scopes_.jump_table(branch.operands[1].name) : nullptr;
+    if (!targets) lexer_.fail("an indexed branch needs a register and a table");
+    const Operand flag = scopes_.new_register({Type::Predicate, 1});
+    for (Instruction& step :
+         lower_indexed_branch(branch, *targets, flag, function_.instructions.size()))
+      append(std::move(step));
+  }
+
+  void parse_registers(std::string_view type_name) {
     const auto type = parse_type(type_name.substr(1));
-    if (!type) throw Unsupported(std::string("a register of type ").append(type_name));
+    if (!type || type->bytes > 8)
+      throw Unsupported("a register of type " + printable(type_name, 80));
     do {
-      const std::string name(lexer_.take());
-      const bool is_family = lexer_.accept("<");
-      if (is_family) lexer_.skip_past(">");
-      (is_family ? scopes_.back().register_families : scopes_.back().register_types)[name] = *type;
+      const std::string_view name = lexer_.take();
+      if (lexer_.accept("<")) {
+        scopes_.declare_registers(name, lexer_.take_count(UINT32_MAX), *type);
+        lexer_.expect(">");
+      } else {
+        scopes_.declare_register(name, *type);
+      }
     } while (lexer_.accept(","));
     lexer_.expect(";");
   }
@@ -155,13 +202,13 @@ class FunctionParser {
   }
 
   int remember(const Place& place, Location location) {
+    allowance_.spend(sizeof location + (places_.contains(place) ? 0 : 64));
     locations_.push_back(location);
     return places_[place] = static_cast<int>(locations_.size() - 1);
   }
 
   Operand parse_operand() {
     if (lexer_.accept("{")) return parse_list("}");
-    if (lexer_.accept("(")) return parse_list(")");
     if (lexer_.accept("[")) {
       Operand address{.kind = Operand::Address, .items = {parse_atom()}};
       address.offset = std::exchange(address.items[0].offset, 0);
@@ -179,6 +226,7 @@ class FunctionParser {
   Operand parse_list(std::string_view closer) {
     Operand list{.kind = Operand::List};
     while (!lexer_.accept(closer)) {
+      if (list.items.size() == kMostListItems) lexer_.fail("a list is too long");
       list.items.push_back(parse_atom());
       lexer_.accept(",");
     }
@@ -186,7 +234,7 @@ class FunctionParser {
   }
 
   Operand parse_atom() {
-    if (lexer_.at_number()) return lexer_.take_number();
+    if (at_constant(lexer_)) return parse_constant(lexer_);
     const bool negated = lexer_.accept("!");
     Operand operand = resolve(lexer_.take());
     operand.negated = negated;
@@ -197,41 +245,23 @@ class FunctionParser {
   Operand resolve(std::string_view name) {
     if (name == "_") return {.kind = Operand::Sink};
     if (name == "WARP_SZ") return {.kind = Operand::Integer, .value = 32};
-    for (size_t depth = scopes_.size(); depth-- > 0;) {
-      Scope* scope = &scopes_[depth];
-      if (const auto known = scope->names.find(name); known != scope->names.end())
-        return known->second;
-      if (const auto type = register_type(*scope, name)) {
-        function_.registers.push_back(*type);
-        return scope->names[std::string(name)] = {.kind = Operand::Register,
-                                                  .value = function_.registers.size() - 1};
-      }
-    }
-    return {.kind = Operand::Name, .name = std::string(name)};
-  }
-
-  static std::optional<Type> register_type(const Scope& scope, std::string_view name) {
-    if (const auto single = scope.register_types.find(name); single != scope.register_types.end()) {
-      return single->second;
-    }
-    const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-    const auto family = scope.register_families.find(stem);
-    if (stem == name || family == scope.register_families.end()) return std::nullopt;
-    return family->second;
+    return scopes_.resolve(name);
   }
 
   Lexer& lexer_;
   std::vector<Location>& locations_;
+  Allowance& allowance_;
   Function function_;
-  std::vector<Scope> scopes_;
+  Scopes scopes_;
   std::map<Place, int> places_;
   int location_ = -1;
 };
 
 }  // namespace
 
-Function parse_function(Lexer& lexer, bool is_kernel, std::vector<Location>& locations) {
-  return FunctionParser(lexer, locations).parse(is_kernel);
+Function parse_function(Lexer& lexer, bool is_kernel, std::vector<Location>& locations,
+                        Allowance& allowance) {
+  return FunctionParser(lexer, locations, allowance).parse(is_kernel);
 }
 
 }  // namespace warpmark::ptx

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "ptx/allowance.hpp"
 #include "ptx/lexer.hpp"
 #include "ptx/module.hpp"
 
 namespace warpmark::ptx {
 
 /// Reads what follows ".entry" or ".func", and appends the body's source places to `locations`.
-Function parse_function(Lexer& lexer, bool is_kernel, std::vector<Location>& locations);
+Function parse_function(Lexer& lexer, bool is_kernel, std::vector<Location>& locations,
+                        Allowance& allowance);
 
 }  // namespace warpmark::ptx

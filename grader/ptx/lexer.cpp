@@ -9,6 +9,9 @@
 namespace warpmark::ptx {
 namespace {
 
+/// Mangled names of templates reach a few thousand characters.
+constexpr size_t kMostTokenBytes = 1 << 16;
+
 bool is_word_character(char c) {
   return is_letter(c) || is_digit(c) || c == '_' || c == '$' || c == '%' || c == '.';
 }
@@ -48,7 +51,7 @@ void Lexer::skip_blanks() {
     if (rest.starts_with("//")) {
       position_ += std::min(rest.find('\n'), rest.size());
     } else if (rest.starts_with("/*")) {
-      position_ += std::min(rest.find("*/"), rest.size() - 2) + 2;
+      position_ += std::min(rest.find("*/", 2), rest.size() - 2) + 2;
     } else if (static_cast<unsigned char>(rest[0]) <= ' ') {
       ++position_;
     } else {
@@ -58,7 +61,9 @@ void Lexer::skip_blanks() {
 }
 
 void Lexer::advance() {
+  const size_t start = position_;
   skip_blanks();
+  line_ += std::ranges::count(text_.substr(start, position_ - start), '\n');
   const std::string_view rest = text_.substr(position_);
   size_t length = 0;
   if (rest.starts_with('"')) {
@@ -76,6 +81,7 @@ void Lexer::advance() {
   }
   token_ = rest.substr(0, std::max<size_t>(length, 1));
   position_ += token_.size();
+  if (token_.size() > kMostTokenBytes) fail("a word is too long");
 }
 
 std::string_view Lexer::take() {
@@ -100,19 +106,21 @@ void Lexer::skip_past(std::string_view token) {
   }
 }
 
-bool Lexer::at_number() const { return !at_end() && (is_digit(token_[0]) || token_ == "-"); }
+void Lexer::skip_block() {
+  expect("{");
+  for (size_t depth = 1; depth > 0;) {
+    const std::string_view token = take();
+    if (token == "{") ++depth;
+    if (token == "}") --depth;
+  }
+}
+
+bool Lexer::at_number() const { return !at_end() && is_digit(token_[0]); }
 
 Operand Lexer::take_number() {
-  const bool negative = accept("-");
-  std::optional<Operand> number = parse_number(token_);
+  const std::optional<Operand> number = parse_number(token_);
   if (!number) fail("expected a number");
   advance();
-  if (!negative) return *number;
-  if (number->kind == Operand::Integer) {
-    number->value = -number->value;
-  } else {
-    number->value ^= uint64_t{1} << (number->kind == Operand::Single ? 31 : 63);
-  }
   return *number;
 }
 
@@ -123,8 +131,7 @@ uint64_t Lexer::take_count(uint64_t most) {
 }
 
 void Lexer::fail(const std::string& problem) const {
-  const auto line = std::ranges::count(text_.substr(0, position_), '\n') + 1;
-  throw Unsupported(std::string("the PTX at its line ") + std::to_string(line) + " (" + problem +
+  throw Unsupported(std::string("the PTX at its line ") + std::to_string(line_) + " (" + problem +
                     ", at '" + printable(token_, 60) + "')");
 }
 

@@ -20,9 +20,11 @@ class Lexer {
   void expect(std::string_view token);
   bool accept(std::string_view token);
   void skip_past(std::string_view token);
+  /// From a "{" to its "}".
+  void skip_block();
 
   bool at_number() const;
-  /// An Integer, Single or Double operand, with its sign.
+  /// An Integer, Single or Double operand, without a sign.
   Operand take_number();
   uint64_t take_count(uint64_t most);
 
@@ -35,6 +37,7 @@ class Lexer {
   std::string_view text_;
   std::string_view token_;
   size_t position_ = 0;
+  size_t line_ = 1;
 };
 
 /// The bits of a number operand as a value of `type`.

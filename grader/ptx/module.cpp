@@ -19,7 +19,9 @@ std::optional<Type> parse_type(std::string_view name) {
       {"s8", {Type::Signed, 1}},    {"s16", {Type::Signed, 2}},     {"s32", {Type::Signed, 4}},
       {"s64", {Type::Signed, 8}},   {"f16", {Type::Bits, 2}},       {"f16x2", {Type::Bits, 4}},
       {"bf16", {Type::Bits, 2}},    {"bf16x2", {Type::Bits, 4}},    {"f32", {Type::Float, 4}},
-      {"f64", {Type::Float, 8}},    {"pred", {Type::Predicate, 1}},
+      {"f64", {Type::Float, 8}},    {"pred", {Type::Predicate, 1}}, {"u16x2", {Type::Bits, 4}},
+      {"s16x2", {Type::Bits, 4}},   {"tf32", {Type::Bits, 4}},      {"e4m3x2", {Type::Bits, 2}},
+      {"e5m2x2", {Type::Bits, 2}},
   };
   return look_up(types, name);
 }

@@ -28,12 +28,16 @@ enum class Space : uint8_t { Generic, Global, Const, Shared, Local, Param };
 std::optional<Type> parse_type(std::string_view name);
 std::optional<Space> parse_space(std::string_view name);
 
+inline constexpr int64_t kMostVariableBytes = int64_t{1} << 40;
+
 struct Variable {
-  /// A place in the initial bytes that holds the address of another symbol.
+  /// A place in the initial bytes that holds the address of another symbol, or one byte of it.
   struct Pointer {
     uint64_t at = 0;
     std::string symbol;
     int64_t addend = 0;
+    uint8_t first_byte = 0;
+    uint8_t bytes = 8;
   };
   std::string name;
   Space space = Space::Global;
@@ -85,6 +89,8 @@ struct Function {
   std::vector<size_t> parameters;  // indices into `variables`
   std::vector<size_t> results;
   std::vector<Instruction> instructions;
+  /// Why it cannot run, if it cannot. That matters only once a launch can reach it.
+  std::string unsupported;
 };
 
 struct Location {
@@ -99,8 +105,11 @@ struct Module {
   std::vector<Function> functions;
   std::vector<Location> locations;
   std::map<int, std::string> files;
+  /// Second names of functions, each with the first.
+  std::map<std::string, std::string> aliases;
 };
 
-Module parse(std::string_view text);
+class Allowance;
+Module parse(std::string_view text, Allowance& allowance);
 
 }  // namespace warpmark::ptx

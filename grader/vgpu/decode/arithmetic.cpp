@@ -1,48 +1,13 @@
 #include <utility>
 
+#include "vgpu/decode/float_steps.hpp"
 #include "vgpu/decode/instructions.hpp"
+#include "vgpu/decode/video.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
 using ptx::Type;
-
-bool is_half(const std::string& type) {
-  return type.starts_with("f16") || type.starts_with("bf16");
-}
-bool is_real(const std::string& type) { return type.starts_with('f') || is_half(type); }
-bool is_pair(const std::string& type) { return type.ends_with("x2"); }
-std::string single_of(const std::string& type) { return type.substr(0, type.find('x')); }
-
-/// The modifiers that become steps before and after a floating-point operation.
-struct FloatSteps {
-  std::string rounding;
-  bool flush = false;
-  bool saturate = false;
-  bool relu = false;
-
-  static FloatSteps take(Opcode& opcode) {
-    return {opcode.take_one_of({"rn", "rz", "rm", "rp"}), opcode.take("ftz"), opcode.take("sat"),
-            opcode.take("relu")};
-  }
-
-  Slot prepare(Emitter& out, Slot slot, const std::string& type) const {
-    return flush && is_real(type) ? out.compute("_flush." + type, {slot}) : slot;
-  }
-
-  void run(Emitter& out, const std::string& key, const std::vector<Slot>& slots) const {
-    const bool directed = !rounding.empty() && rounding != "rn";
-    if (directed) out.append("_round." + rounding, {});
-    out.append(key, slots);
-    if (directed) out.append("_round.rn", {});
-  }
-
-  void conclude(Emitter& out, Slot slot, const std::string& type) const {
-    if (flush) out.append("_flush." + type, {slot, slot});
-    if (saturate) out.append("_saturate." + type, {slot, slot});
-    if (relu) out.append("_relu." + type, {slot, slot});
-  }
-};
 
 /// Hardware flushes a product that only rounding has lifted out of the subnormals. Twice the
 /// product shows whether it has.
@@ -53,11 +18,6 @@ Slot doubled_product(Emitter& out, const FloatSteps& steps, const std::string& k
     slots[i] = out.compute("add." + type, {slots[i], slots[i]});
   steps.run(out, key, slots);
   return slots[0];
-}
-
-/// The low (0) or high (1) half of a pair. Rows on halves read the low 16 bits only.
-Slot half_of(Emitter& out, Slot pair, int which) {
-  return which == 0 ? pair : out.compute("shr.b32", {pair, out.constant(16, kWord)});
 }
 
 Slot comparison_of(Decoding& in, const std::string& mode, bool flush, std::string type, int half) {
@@ -87,29 +47,6 @@ uint64_t truth_in(const std::string& type) {
   return 0xFFFFFFFF;
 }
 
-void convert(Decoding& in, const FloatSteps& steps, const std::string& whole, Slot target,
-             size_t operand) {
-  const std::string to = single_of(in.opcode.types[0]);
-  std::string from = in.opcode.types[1];
-  Slot value = in.source(operand, in.opcode.type(1));
-  if (from == "f32") value = steps.prepare(in.out, value, from);
-  if (is_half(from)) value = in.out.compute("_widen." + std::exchange(from, "f32"), {value});
-  if (!whole.empty()) value = in.out.compute("_" + whole + "." + from, {value});
-
-  if (is_half(to)) {
-    steps.run(in.out, "_narrow." + to, {target, in.out.compute("cvt.f64." + from, {value})});
-  } else if (steps.saturate && !is_real(to) && !is_real(from)) {
-    const std::string wide = from.substr(0, 1) + "64";
-    in.out.append("cvt.sat." + to + "." + wide,
-                  {target, in.out.compute("cvt." + wide + "." + from, {value})});
-  } else {
-    steps.run(in.out, "cvt." + to + "." + from, {target, value});
-  }
-  if (is_real(to))
-    FloatSteps{"", steps.flush && to == "f32", steps.saturate, steps.relu}.conclude(in.out, target,
-                                                                                    to);
-}
-
 Slot join(Emitter& out, const std::vector<ptx::Operand>& parts, size_t first, size_t count,
           unsigned bytes) {
   if (count == 1) return out.source(parts[first], {Type::Bits, static_cast<uint8_t>(bytes)});
@@ -118,9 +55,32 @@ Slot join(Emitter& out, const std::vector<ptx::Operand>& parts, size_t first, si
   return out.compute("_join.b" + std::to_string(bytes * 8), {low, high});
 }
 
-}  // namespace
+/// slct chooses by the sign of its last operand.
+void decode_selection(Decoding& in) {
+  const FloatSteps steps{.flush = in.opcode.take("ftz")};
+  in.opcode.expect_nothing_left();
+  const Type type = in.opcode.type(0);
+  const Type decider = in.opcode.type(1);
+  const Slot sign = steps.prepare(in.out, in.source(3, decider), in.opcode.types[1]);
+  const Slot first =
+      in.out.compute("setp.ge." + in.opcode.types[1], {sign, in.out.constant(0, decider)});
+  in.out.append("selp." + in.opcode.types[0],
+                {in.destination(0, type), in.source(1, type), in.source(2, type), first});
+}
 
-void decode_arithmetic(Decoding& in) {
+/// "lop3.or d|p, a, b, c, table, q" also tells whether the result is not 0.
+void decode_tested_logic(Decoding& in, const std::string& combine) {
+  const std::vector<ptx::Operand> targets = items_of(in.operand(0));
+  if (targets.size() != 2) in.opcode.refuse();
+  const Slot result = in.out.destination(targets[0], kWord);
+  in.out.append(in.opcode.key(), {result, in.source(1, kWord), in.source(2, kWord),
+                                  in.source(3, kWord), in.source(4, kWord)});
+  const Slot nonzero = in.out.compute("setp.ne.b32", {result, in.out.constant(0, kWord)});
+  in.out.append(combine + ".pred",
+                {in.out.destination(targets[1], kFlag), nonzero, in.source(5, kFlag)});
+}
+
+void decode_row(Decoding& in) {
   const std::string type = in.opcode.types.empty() ? "" : in.opcode.types.back();
   const bool real = is_real(type);
   const FloatSteps steps = real ? FloatSteps::take(in.opcode) : FloatSteps{};
@@ -139,8 +99,9 @@ void decode_arithmetic(Decoding& in) {
       slots.push_back(
           steps.prepare(in.out, half_of(in.out, in.source(i, types[i]), half), single_of(type)));
     }
-    const bool multiplies =
-        in.opcode.mnemonic == "mul" || in.opcode.mnemonic == "fma" || in.opcode.mnemonic == "mad";
+    const std::string& name = in.opcode.mnemonic;
+    const bool multiplies = name == "mul" || name == "fma" || name == "mad" ||
+                            (name == "div" && !steps.rounding.empty());
     const Slot twice = steps.flush && multiplies
                            ? doubled_product(in.out, steps, key, slots, single_of(type))
                            : kTrueSlot;
@@ -159,21 +120,33 @@ void decode_arithmetic(Decoding& in) {
   }
 }
 
+}  // namespace
+
+void decode_arithmetic(Decoding& in) {
+  if (is_video(in.opcode)) return decode_video(in);
+  if (in.opcode.mnemonic == "slct") return decode_selection(in);
+  const std::string combine =
+      in.opcode.mnemonic == "lop3" ? in.opcode.take_one_of({"and", "or"}) : "";
+  combine.empty() ? decode_row(in) : decode_tested_logic(in, combine);
+}
+
 void decode_carrying(Decoding& in) {
   const bool carries_out = in.opcode.take("cc");
   const bool carries_in = in.opcode.mnemonic.ends_with('c');
   if (!carries_in && !carries_out) return decode_arithmetic(in);
   const Type type = in.opcode.type(0);
   const std::string suffix = "." + in.opcode.types[0];
-  std::vector<Slot> slots{in.out.temporary(), in.source(1, type), in.source(2, type),
-                          carries_in ? in.out.carry_flag() : in.out.constant(0, kFlag)};
+  const bool subtracts = in.opcode.mnemonic.starts_with("sub");
+  std::vector<Slot> slots{
+      in.out.temporary(), in.source(1, type), in.source(2, type),
+      carries_in ? in.out.carry_flag() : in.out.constant(subtracts ? 1 : 0, kFlag)};
   if (in.opcode.mnemonic.starts_with("mad")) {
     slots[1] =
         in.out.compute("mul." + in.opcode.take_one_of({"lo", "hi"}) + suffix, {slots[1], slots[2]});
     slots[2] = in.source(3, type);
   }
   in.opcode.expect_nothing_left();
-  const std::string operation = in.opcode.mnemonic.starts_with("sub") ? "sub" : "add";
+  const std::string operation = subtracts ? "sub" : "add";
   in.out.append("_" + operation + "_carry" + suffix, slots);
   const Slot result = std::exchange(slots[0], in.out.carry_flag());
   if (carries_out) in.out.append("_carry_of_" + operation + suffix, slots);
@@ -213,20 +186,6 @@ void decode_comparison(Decoding& in) {
     truth = in.out.compute("selp.b32", {yes, in.out.constant(0, kWord), truth});
   truths.insert(truths.begin(), in.destination(0, kWord));
   in.out.append(is_pair(type) ? "_join.b32" : "mov.b32", truths);
-}
-
-void decode_conversion(Decoding& in) {
-  const FloatSteps steps = FloatSteps::take(in.opcode);
-  const std::string whole = in.opcode.take_one_of({"rni", "rzi", "rmi", "rpi"});
-  in.opcode.expect_nothing_left();
-  if (in.opcode.types.size() != 2) in.opcode.refuse();
-  if (!is_pair(in.opcode.types[0]))
-    return convert(in, steps, whole, in.destination(0, in.opcode.type(0)), 1);
-  const Slot high = in.out.temporary();
-  const Slot low = in.out.temporary();
-  convert(in, steps, whole, high, 1);
-  convert(in, steps, whole, low, 2);
-  in.out.append("_join.b32", {in.destination(0, kWord), low, high});
 }
 
 void decode_move(Decoding& in) {

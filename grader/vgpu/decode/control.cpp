@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "vgpu/decode/features.hpp"
 #include "vgpu/decode/instructions.hpp"
 #include "vgpu/run/builtins.hpp"
 
@@ -44,7 +44,7 @@ void decode_call(Decoding& in) {
 
   if (callee->kind == Operand::Name && !in.out.image().function(callee->name)) {
     const Handler builtin = find_builtin(callee->name, site.arguments.size());
-    if (!builtin) throw ptx::Unsupported("the device function " + printable(callee->name, 80));
+    if (!builtin) throw ptx::Unsupported(describe_function(callee->name));
     in.out.append(Control::None).run = builtin;
     in.out.kernel().blocks_communicate |= changes_allocations(builtin);
   } else {

@@ -11,14 +11,17 @@ namespace {
 
 std::vector<const FunctionSymbol*> callees_of(const Image& image, const FunctionSymbol& caller) {
   std::vector<const FunctionSymbol*> callees;
+  bool through_pointer = false;
   for (const ptx::Instruction& instruction : caller.function->instructions) {
     const ptx::Operand* callee =
         instruction.opcode.starts_with("call") ? callee_of(instruction.operands) : nullptr;
     if (!callee) continue;
-    if (callee->kind != ptx::Operand::Name) return image.device_functions();
+    through_pointer |= callee->kind != ptx::Operand::Name;
     const FunctionSymbol* symbol = image.function(callee->name, caller.module);
     if (symbol && !symbol->function->is_kernel) callees.push_back(symbol);
   }
+  if (through_pointer)
+    callees.insert(callees.end(), image.device_functions().begin(), image.device_functions().end());
   return callees;
 }
 

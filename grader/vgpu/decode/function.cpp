@@ -90,6 +90,7 @@ class FunctionDecoder {
 }  // namespace
 
 void decode_function(Emitter& out, const FunctionSymbol& symbol) {
+  if (!symbol.function->unsupported.empty()) throw ptx::Unsupported(symbol.function->unsupported);
   FunctionDecoder(out, symbol).run();
 }
 

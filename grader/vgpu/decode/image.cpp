@@ -1,12 +1,31 @@
 #include "vgpu/decode/image.hpp"
 
 #include <cstring>
-#include <filesystem>
+#include <set>
 
+#include "ptx/allowance.hpp"
 #include "vgpu/kernel.hpp"
 
 namespace warpmark::vgpu {
 namespace {
+
+/// Each takes a mapping of its own, and Linux gives a process 65,530 of those.
+constexpr size_t kMostVariables = 30'000;
+
+/// The names that a module uses other than by calling them.
+std::set<std::string_view> mentioned_names(const ptx::Module& module) {
+  std::set<std::string_view> names;
+  for (const ptx::Variable& variable : module.variables) {
+    for (const auto& pointer : variable.pointers) names.insert(pointer.symbol);
+  }
+  for (const ptx::Function& function : module.functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      if (instruction.opcode.starts_with("call")) continue;
+      for (const ptx::Operand& operand : instruction.operands) names.insert(operand.name);
+    }
+  }
+  return names;
+}
 
 template <class Table>
 const typename Table::mapped_type::mapped_type* look_up(const Table& table, const std::string& name,
@@ -21,17 +40,30 @@ const typename Table::mapped_type::mapped_type* look_up(const Table& table, cons
 
 Image::Image(const std::vector<std::string>& ptx_texts, Memory& memory, std::string source_root)
     : source_root_(std::move(source_root)) {
-  modules_.reserve(ptx_texts.size());
-  for (const std::string& text : ptx_texts) modules_.push_back(ptx::parse(text));
+  ptx::Allowance allowance;
+  size_t variables = 0;
+  for (const std::string& text : ptx_texts)
+    variables += modules_.emplace_back(ptx::parse(text, allowance)).variables.size();
+  if (variables > kMostVariables) throw ptx::Unsupported("so many device variables");
   uint64_t address = kFunctionWindow;
   for (const ptx::Module& module : modules_) {
-    for (const ptx::Function& function : module.functions) {
-      if (function.is_defined)
-        functions_[function.name][&module] = {&module, &function, address += 16};
-    }
+    place_functions(module, address);
     place_variables(module, memory);
+    own_lines_.try_emplace(&module, module, source_root_);
   }
   for (const ptx::Module& module : modules_) initialise_variables(module, memory);
+  find_pointed_to();
+}
+
+void Image::place_functions(const ptx::Module& module, uint64_t& address) {
+  for (const ptx::Function& function : module.functions) {
+    if (function.is_defined)
+      functions_[function.name][&module] = {&module, &function, address += 16};
+  }
+  for (const auto& [alias, name] : module.aliases) {
+    if (const FunctionSymbol* symbol = function(name, &module))
+      functions_[alias][&module] = *symbol;
+  }
 }
 
 void Image::place_variables(const ptx::Module& module, Memory& memory) {
@@ -61,7 +93,19 @@ void Image::initialise_variables(const ptx::Module& module, const Memory& memory
         address += pointee->address;
       if (const FunctionSymbol* callee = function(pointer.symbol, &module))
         address += callee->address;
-      std::memcpy(region->data + pointer.at, &address, sizeof address);
+      address >>= 8 * pointer.first_byte;
+      std::memcpy(region->data + pointer.at, &address, pointer.bytes);
+    }
+  }
+}
+
+void Image::find_pointed_to() {
+  std::set<const FunctionSymbol*> seen;
+  for (const ptx::Module& module : modules_) {
+    for (const std::string_view name : mentioned_names(module)) {
+      const FunctionSymbol* symbol = function(std::string(name), &module);
+      if (symbol && !symbol->function->is_kernel && seen.insert(symbol).second)
+        pointed_to_.push_back(symbol);
     }
   }
 }
@@ -74,24 +118,8 @@ const VariableSymbol* Image::variable(const std::string& name, const ptx::Module
   return look_up(variables_, name, from);
 }
 
-std::vector<const FunctionSymbol*> Image::device_functions() const {
-  std::vector<const FunctionSymbol*> symbols;
-  for (const auto& [name, definitions] : functions_) {
-    for (const auto& [module, symbol] : definitions) {
-      if (!symbol.function->is_kernel) symbols.push_back(&symbol);
-    }
-  }
-  return symbols;
-}
-
 trace::SourceLine Image::locate(const ptx::Module& module, int location) const {
-  for (; location >= 0; location = module.locations[location].caller) {
-    const auto file = module.files.find(module.locations[location].file);
-    if (file == module.files.end() || !file->second.starts_with(source_root_)) continue;
-    return {std::filesystem::path(file->second).lexically_normal().lexically_relative(source_root_),
-            module.locations[location].line};
-  }
-  return {};
+  return own_lines_.at(&module).at(location);
 }
 
 }  // namespace warpmark::vgpu

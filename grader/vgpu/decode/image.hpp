@@ -6,6 +6,7 @@
 
 #include "ptx/module.hpp"
 #include "trace/trace.hpp"
+#include "vgpu/decode/own_lines.hpp"
 #include "vgpu/memory.hpp"
 
 namespace warpmark::vgpu {
@@ -32,8 +33,8 @@ class Image {
   /// A module's own definition comes before another's. Null if there is none.
   const FunctionSymbol* function(const std::string& name, const ptx::Module* from = nullptr) const;
   const VariableSymbol* variable(const std::string& name, const ptx::Module* from = nullptr) const;
-  /// Everything that a function pointer could point to.
-  std::vector<const FunctionSymbol*> device_functions() const;
+  /// Everything that a function pointer could point to: the functions whose address is taken.
+  const std::vector<const FunctionSymbol*>& device_functions() const { return pointed_to_; }
 
   /// The innermost line of the submission's own that the location was inlined into.
   trace::SourceLine locate(const ptx::Module& module, int location) const;
@@ -44,12 +45,16 @@ class Image {
   template <class Symbol>
   using Table = std::map<std::string, std::map<const ptx::Module*, Symbol>>;
 
+  void place_functions(const ptx::Module& module, uint64_t& address);
   void place_variables(const ptx::Module& module, Memory& memory);
   void initialise_variables(const ptx::Module& module, const Memory& memory) const;
+  void find_pointed_to();
 
   std::vector<ptx::Module> modules_;
   Table<FunctionSymbol> functions_;
   Table<VariableSymbol> variables_;
+  std::vector<const FunctionSymbol*> pointed_to_;
+  std::map<const ptx::Module*, OwnLines> own_lines_;
   std::string source_root_;
 };
 

@@ -41,6 +41,7 @@ void decode_instruction(Emitter& out, const ptx::Instruction& instruction) {
       {"vote", decode_collective},
       {"match", decode_collective},
       {"redux", decode_collective},
+      {"elect", decode_collective},
       {"prefetch", decode_hint},
       {"prefetchu", decode_hint},
       {"nanosleep", decode_hint},
@@ -48,6 +49,7 @@ void decode_instruction(Emitter& out, const ptx::Instruction& instruction) {
       {"applypriority", decode_hint},
       {"discard", decode_hint},
       {"griddepcontrol", decode_hint},
+      {"pmevent", decode_hint},
   };
   Decoding in{out, Opcode(instruction.opcode), instruction.operands};
   if (instruction.opcode.starts_with('_')) in.opcode.refuse();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/text.hpp"
+#include "vgpu/decode/features.hpp"
 
 namespace warpmark::vgpu {
 
@@ -52,6 +53,6 @@ void Opcode::expect_nothing_left() const {
   if (!modifiers_.empty()) refuse();
 }
 
-void Opcode::refuse() const { throw ptx::Unsupported("the instruction " + printable(text_, 80)); }
+void Opcode::refuse() const { throw ptx::Unsupported(describe_instruction(text_)); }
 
 }  // namespace warpmark::vgpu

@@ -10,6 +10,8 @@ namespace {
 
 using Fill = decltype(Special::fill);
 
+constexpr uint32_t kMostWarpsPerSm = 64;
+
 template <class Value>
 WARPMARK_VECTORIZED void fill_each(const Warp& warp, uint32_t* lanes) {
   for (unsigned lane = 0; lane < kLanes; ++lane)
@@ -29,6 +31,11 @@ Fill per_lane(Value /*value*/) {
 template <class Value>
 Fill uniform(Value /*value*/) {
   return fill_all<Value>;
+}
+
+template <uint32_t kValue>
+Fill fixed() {
+  return uniform([](const Warp&) { return kValue; });
 }
 
 template <size_t kAxis>
@@ -55,6 +62,11 @@ void add_axis(std::map<std::string, Fill>& table, const std::string& axis) {
   table["%ntid." + axis] = uniform([](const Warp& warp) { return warp.grid().threads[kAxis]; });
   table["%ctaid." + axis] = uniform([](const Warp& warp) { return warp.block->index[kAxis]; });
   table["%nctaid." + axis] = uniform([](const Warp& warp) { return warp.grid().blocks[kAxis]; });
+  // Each block is a cluster by itself, as in any launch that asks for no clusters.
+  table["%clusterid." + axis] = table["%ctaid." + axis];
+  table["%nclusterid." + axis] = table["%nctaid." + axis];
+  table["%cluster_ctaid." + axis] = fixed<0>();
+  table["%cluster_nctaid." + axis] = fixed<1>();
 }
 
 std::map<std::string, Fill> make_table() {
@@ -66,6 +78,9 @@ std::map<std::string, Fill> make_table() {
       {"%lanemask_le", per_lane([](unsigned lane, unsigned) { return first_lanes(lane + 1); })},
       {"%lanemask_ge", per_lane([](unsigned lane, unsigned) { return ~first_lanes(lane); })},
       {"%lanemask_gt", per_lane([](unsigned lane, unsigned) { return ~first_lanes(lane + 1); })},
+      {"%nwarpid", fixed<kMostWarpsPerSm>()},
+      {"%cluster_ctarank", fixed<0>()},
+      {"%cluster_nctarank", fixed<1>()},
       {"%smid", uniform([](const Warp& warp) { return warp.block->number % warp.grid().sms; })},
       {"%nsmid", uniform([](const Warp& warp) { return warp.grid().sms; })},
       {"%dynamic_smem_size",

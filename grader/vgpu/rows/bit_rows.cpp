@@ -57,6 +57,24 @@ u32 permuted(u32 low, u32 high, u32 selectors) {
   return result;
 }
 
+/// The modes of prmt are four sets of selectors each, the first in the low bits.
+template <u64 kSelectors>
+void add_permutation(const Rows& row, std::string_view name) {
+  row(name, [](u32 low, u32 high, u32 n) {
+    return permuted(low, high, u32(kSelectors >> 16 * (n & 3)));
+  });
+}
+
+/// The place of the `offset`th set bit from `base` on, upwards or downwards; all ones for none.
+u32 nth_set_bit(u32 mask, u32 base, s32 offset) {
+  if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
+  const s32 step = offset > 0 ? 1 : -1;
+  for (u32 place = base; place < 32; place += step) {
+    if ((mask >> place & 1) != 0 && (offset -= step) == 0) return place;
+  }
+  return ~0U;
+}
+
 u32 by_truth_table(u32 a, u32 b, u32 c, u32 truth) {
   u32 result = 0;
   for (u32 i = 0; i < 8; ++i) {
@@ -74,6 +92,10 @@ void add_signed_or_not(RowTable& table) {
     row("bfe", [](T a, u32 position, u32 length) {
       return extract_field(a, position & 0xFF, length & 0xFF);
     });
+    if constexpr (sizeof(T) == 4) {
+      row("szext.clamp", [](T a, u32 n) { return extract_field(a, 0, std::min(n, 32U)); });
+      row("szext.wrap", [](T a, u32 n) { return extract_field(a, 0, n & 31); });
+    }
     row("bfind", [](T a) { return highest_bit(a); });
     row("bfind.shiftamt",
         [](T a) { return highest_bit(a) == ~0U ? ~0U : kBits<T> - 1 - highest_bit(a); });
@@ -145,6 +167,13 @@ void add_bit_rows(RowTable& table) {
   row("shf.r.clamp",
       [](u32 low, u32 high, u32 n) { return u32(joined(low, high) >> std::min(n, 32U)); });
   row("prmt", [](u32 low, u32 high, u32 selectors) { return permuted(low, high, selectors); });
+  add_permutation<0x6543'5432'4321'3210>(row, "prmt.f4e");
+  add_permutation<0x0123'7012'6701'5670>(row, "prmt.b4e");
+  add_permutation<0x3333'2222'1111'0000>(row, "prmt.rc8");
+  add_permutation<0x3333'3222'3211'3210>(row, "prmt.ecl");
+  add_permutation<0x3210'2210'1110'0000>(row, "prmt.ecr");
+  add_permutation<0x3232'1010'3232'1010>(row, "prmt.rc16");
+  row("fns", [](u32 mask, u32 base, s32 offset) { return nth_set_bit(mask, base, offset); });
   row("lop3", [](u32 a, u32 b, u32 c, u32 truth) { return by_truth_table(a, b, c, truth); });
   row("bmsk.clamp",
       [](u32 position, u32 length) { return shift_left(low_bits<u32>(length), position); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 namespace warpmark::vgpu {
 
@@ -33,6 +34,25 @@ T smaller(T a, T b) {
 template <class T>
 T larger(T a, T b) {
   return std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
+}
+
+/// Calls `visit(name, choose)` for each form of min and max.
+template <class T, class Visit>
+void for_each_extreme(Visit visit) {
+  const auto with_variants = [&]<class Choose>(const std::string& name, Choose choose) {
+    const auto with_signs = [&]<class Inner>(const std::string& form, Inner inner) {
+      visit(form, inner);
+      visit(form + ".xorsign.abs", [](T a, T b) {
+        const T size = Inner{}(std::abs(a), std::abs(b));
+        return std::signbit(a) != std::signbit(b) && !std::isnan(size) ? -size : size;
+      });
+    };
+    with_signs(name, choose);
+    with_signs(name + ".NaN",
+               [](T a, T b) { return std::isunordered(a, b) ? T(NAN) : Choose{}(a, b); });
+  };
+  with_variants("min", [](T a, T b) { return smaller(a, b); });
+  with_variants("max", [](T a, T b) { return larger(a, b); });
 }
 
 /// To [0, 1]; a NaN becomes 0.

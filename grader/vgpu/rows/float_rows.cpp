@@ -8,9 +8,6 @@
 namespace warpmark::vgpu {
 namespace {
 
-template <class T>
-constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
-
 /// A GPU's single-precision units have one NaN, and it is positive; x86's is negative.
 template <class T>
 T canonical(T value) {
@@ -28,12 +25,6 @@ void add_precision(RowTable& table) {
   row("mul", [](T a, T b) { return canonical(a * b); });
   for (const auto* name : {"fma", "mad"})
     row(name, [](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
-  row("min", [](T a, T b) { return smaller(a, b); });
-  row("max", [](T a, T b) { return larger(a, b); });
-  row("min.NaN",
-      [](T a, T b) { return std::isunordered(a, b) ? canonical(kNan<T>) : smaller(a, b); });
-  row("max.NaN",
-      [](T a, T b) { return std::isunordered(a, b) ? canonical(kNan<T>) : larger(a, b); });
   row("copysign", [](T sign, T size) { return std::copysign(size, sign); });
   row("testp.finite", [](T a) { return std::isfinite(a); });
   row("testp.infinite", [](T a) { return std::isinf(a); });
@@ -62,7 +53,7 @@ void add_precision(RowTable& table) {
 
   // The bits of an approximation are the hardware's secret; the exact value is within its bounds.
   const Rows slow_row{table, suffix<T>(), Unit::Special};
-  for (const auto* name : {"div", "div.approx", "div.full"})
+  for (const auto* name : {"div", "div.full"})
     slow_row(name, [](T a, T b) { return canonical(a / b); });
   for (const auto* name : {"rcp", "rcp.approx"})
     slow_row(name, [](T a) { return canonical(1 / a); });
@@ -85,7 +76,19 @@ void set_rounding(Warp& /*warp*/, const Op& /*op*/, Mask /*active*/) {
 void add_float_rows(RowTable& table) {
   add_precision<float>(table);
   add_precision<double>(table);
+  for_each_extreme<float>([&]<class Choose>(const std::string& name, Choose) {
+    Rows{table, ".f32", Unit::Single}(name,
+                                      [](float a, float b) { return canonical(Choose{}(a, b)); });
+  });
+  const Rows double_row{table, ".f64", Unit::Double};
+  double_row("min", [](double a, double b) { return smaller(a, b); });
+  double_row("max", [](double a, double b) { return larger(a, b); });
+
   const Rows row{table, ".approx.f32", Unit::Special};
+  // It multiplies by the reciprocal, and PTX says that this is 0 for so large a divisor.
+  row("div", [](float a, float b) {
+    return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b);
+  });
   row("sin", [](float a) { return canonical(std::sin(a)); });
   row("cos", [](float a) { return canonical(std::cos(a)); });
   row("lg2", [](float a) { return canonical(std::log2(a)); });

@@ -75,16 +75,17 @@ void add_arithmetic(RowTable& table) {
   slow_row("rem", [](T a, T b) { return remainder_of(a, b); });
 }
 
-/// The steps of add.cc, addc, sub.cc, subc and madc.
+/// The steps of add.cc, addc, sub.cc, subc and madc. After a subtraction the hardware's flag means
+/// "no borrow", and nvcc's division of 128-bit numbers relies on that.
 template <class U>
 void add_carries(RowTable& table) {
   for (const auto type : {suffix<U>(), suffix<std::make_signed_t<U>>()}) {
     const Rows row{table, type};
     row("_add_carry", [](U a, U b, bool carry) { return U(a + b + U(carry)); });
-    row("_sub_carry", [](U a, U b, bool borrow) { return U(a - b - U(borrow)); });
+    row("_sub_carry", [](U a, U b, bool carry) { return U(a - b - U(!carry)); });
     row("_carry_of_add",
         [](U a, U b, bool carry) { return carry ? U(a + b + 1) <= a : U(a + b) < a; });
-    row("_carry_of_sub", [](U a, U b, bool borrow) { return borrow ? a <= b : a < b; });
+    row("_carry_of_sub", [](U a, U b, bool carry) { return carry ? a >= b : a > b; });
   }
 }
 
@@ -94,9 +95,44 @@ u32 dot_of_bytes(u32 a, u32 b, u32 sum) {
   return sum;
 }
 
+/// Two halves of `a` times the two low bytes of `b`.
+template <class A, class B>
+u32 dot_of_halves(u32 a, u32 b, u32 sum) {
+  using Half = std::conditional_t<std::is_signed_v<A>, s16, u16>;
+  return sum + Half(a) * B(b) + Half(a >> 16) * B(b >> 8);
+}
+
+template <class A, class B>
+void add_dot_products(RowTable& table, std::string_view types) {
+  const Rows row{table, types};
+  row("dp4a", [](u32 a, u32 b, u32 c) { return dot_of_bytes<A, B>(a, b, c); });
+  row("dp2a.lo", [](u32 a, u32 b, u32 c) { return dot_of_halves<A, B>(a, b, c); });
+  row("dp2a.hi", [](u32 a, u32 b, u32 c) { return dot_of_halves<A, B>(a, b >> 16, c); });
+}
+
 s32 saturated(s64 value) { return static_cast<s32>(std::clamp<s64>(value, INT32_MIN, INT32_MAX)); }
 
-s64 low_24_bits(s32 value) { return static_cast<s32>(wrapping(value) << 8) >> 8; }
+/// The 48 bits of a product of two 24-bit numbers.
+template <class T>
+s64 product_24(T a, T b) {
+  return s64{T(wrapping(a) << 8) >> 8} * (T(wrapping(b) << 8) >> 8);
+}
+
+template <class T>
+void add_products_24(RowTable& table) {
+  const Rows row{table, suffix<T>()};
+  row("mul24.lo", [](T a, T b) { return u32(product_24(a, b)); });
+  row("mul24.hi", [](T a, T b) { return u32(product_24(a, b) >> 16); });
+  row("mad24.lo", [](T a, T b, u32 c) { return u32(product_24(a, b)) + c; });
+  row("mad24.hi", [](T a, T b, u32 c) { return u32(product_24(a, b) >> 16) + c; });
+}
+
+template <class T>
+void add_rectified(RowTable& table) {
+  const Rows row{table, suffix<T>()};
+  row("min.relu", [](T a, T b) { return std::max(T{0}, std::min(a, b)); });
+  row("max.relu", [](T a, T b) { return std::max(T{0}, std::max(a, b)); });
+}
 
 }  // namespace
 
@@ -112,10 +148,17 @@ void add_integer_rows(RowTable& table) {
   const Rows row{table, ""};
   row("add.sat.s32", [](s32 a, s32 b) { return saturated(s64{a} + b); });
   row("sub.sat.s32", [](s32 a, s32 b) { return saturated(s64{a} - b); });
-  row("mul24.lo.s32", [](s32 a, s32 b) { return s32(low_24_bits(a) * low_24_bits(b)); });
-  row("mul24.lo.u32", [](u32 a, u32 b) { return (a & 0xFFFFFF) * (b & 0xFFFFFF); });
-  row("dp4a.u32.u32", [](u32 a, u32 b, u32 c) { return dot_of_bytes<u8, u8>(a, b, c); });
-  row("dp4a.s32.s32", [](u32 a, u32 b, u32 c) { return dot_of_bytes<s8, s8>(a, b, c); });
+  row("mad.hi.sat.s32", [](s32 a, s32 b, s32 c) { return saturated(s64{high_product(a, b)} + c); });
+  row("mad24.hi.sat.s32",
+      [](s32 a, s32 b, s32 c) { return saturated((product_24(a, b) >> 16) + c); });
+  add_products_24<u32>(table);
+  add_products_24<s32>(table);
+  add_rectified<s16>(table);
+  add_rectified<s32>(table);
+  add_dot_products<u8, u8>(table, ".u32.u32");
+  add_dot_products<u8, s8>(table, ".u32.s32");
+  add_dot_products<s8, u8>(table, ".s32.u32");
+  add_dot_products<s8, s8>(table, ".s32.s32");
 }
 
 }  // namespace warpmark::vgpu

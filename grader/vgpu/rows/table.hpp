@@ -27,6 +27,7 @@ void add_bit_rows(RowTable& table);
 void add_float_rows(RowTable& table);
 void add_half_rows(RowTable& table);
 void add_conversion_rows(RowTable& table);
+void add_video_rows(RowTable& table);
 void add_memory_rows(RowTable& table);
 void add_warp_rows(RowTable& table);
 

@@ -76,6 +76,13 @@ void reduce(Warp& warp, const Op& op, Mask active) {
   });
 }
 
+void elect(Warp& warp, const Op& op, Mask active) {
+  write_results(warp, op, active, [&](unsigned lane) {
+    const u32 leader = first_lane(partners(warp, op, active, lane));
+    return std::pair(leader, leader == lane);
+  });
+}
+
 template <class Decide>
 void barrier_result(Warp& warp, const Op& op, Mask active) {
   write_results(warp, op, active, [&](unsigned lane) {
@@ -136,12 +143,14 @@ void add_warp_rows(RowTable& table) {
   add("redux.and.b32", reduce<u32, std::bit_and<>>, {word, word});
   add("redux.or.b32", reduce<u32, std::bit_or<>>, {word, word});
   add("redux.xor.b32", reduce<u32, std::bit_xor<>>, {word, word});
+  add("elect", elect, {word});
   add("_barrier.popc.u32", barrier_result<Any>, {word});
   add("_barrier.and.pred", barrier_result<All>, {flag});
   add("_barrier.or.pred", barrier_result<Any>, {flag});
   add("activemask.b32", active_mask, {word});
   add("_clock", read_clock, {});
   add("trap", trap, {});
+  add("brkpt", trap, {});
   add("_nothing", nothing, {});
 }
 
