@@ -1,4 +1,4 @@
-// Runs single PTX instructions on edge cases and prints one digest of the results for each.
+// Runs single instructions or intrinsics on edge cases and prints a digest of the results for each.
 // With any argument it prints every result, to find the case that differs.
 #pragma once
 #include <cstdint>
@@ -7,8 +7,8 @@
 
 constexpr int kValues = 32;
 constexpr int kCases = kValues * kValues;
-constexpr int kMostForms = 400;
-constexpr int kNameBytes = 48;
+constexpr int kMostForms = 800;
+constexpr int kNameBytes = 80;
 
 __device__ const uint64_t kIntegers[kValues] = {0,
                                                 1,
@@ -139,6 +139,7 @@ __device__ __noinline__ void record(Sheet& sheet, const char* name, uint64_t res
 #define TERNARY(op, D, A, B, C) FORM(op, op " %0, %1, %2, %3;", D, FIRST(A), SECOND(B), THIRD(C))
 #define COMPARE(op, A) \
   FORM(op, "{.reg .pred p; " op " p, %1, %2; selp.u32 %0, 1, 0, p;}", r, FIRST(A), SECOND(A))
+#define VALUE(...) record(sheet, #__VA_ARGS__, bits(__VA_ARGS__));
 
 __global__ void forms(Sheet sheet);
 
