@@ -4,6 +4,7 @@
 
 #include "vgpu/run/barriers.hpp"
 #include "vgpu/run/calls.hpp"
+#include "vgpu/run/meetings.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -41,8 +42,7 @@ void announce_sync(const Warp& warp, const Op& op, Mask lanes, Mask present) {
   }
 }
 
-void run_collective(Warp& warp, const Op& op, Mask lanes, Mask present) {
-  op.run(warp, op, lanes);
+void leave_collective(Warp& warp, const Op& op, Mask lanes, Mask present) {
   announce_sync(warp, op, lanes, present);
   warp.resume(op.index + 1, lanes);
 }
@@ -52,8 +52,10 @@ void gather_for_collective(Warp& warp, const Op& op, Mask lanes) {
                  return group.state == Group::AtCollective && group.pc == op.index;
                })
                .lanes;
-  if (lanes == warp.alive || (members_of(warp, op, lanes) & warp.alive & ~lanes) == 0)
-    return run_collective(warp, op, lanes, lanes);
+  if (lanes == warp.alive || (members_of(warp, op, lanes) & warp.alive & ~lanes) == 0) {
+    op.run(warp, op, lanes);
+    return leave_collective(warp, op, lanes, lanes);
+  }
   warp.groups.push_back({op.index, lanes, Group::AtCollective});
 }
 
@@ -120,8 +122,9 @@ bool wake_groups(Warp& warp) {
   Mask present = 0;
   for (Group group = warp.take(waits); group.lanes != 0; group = warp.take(waits))
     present |= waiting.emplace_back(group).lanes;
+  run_collectives_together(warp, waiting);
   for (const Group& group : waiting)
-    run_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);
+    leave_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);
   return present != 0;
 }
 
