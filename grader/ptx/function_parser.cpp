@@ -14,9 +14,10 @@ namespace warpmark::ptx {
 namespace {
 
 constexpr size_t kMostNesting = 32;
+constexpr int kMostInlining = 128;
 constexpr size_t kMostOpcodeBytes = 256;
 constexpr size_t kMostOperands = 16;
-constexpr size_t kMostListItems = 4096;
+constexpr size_t kMostListItems = 512;
 /// What the allowance is charged for a refused function, which takes long to unwind.
 constexpr uint64_t kCostOfRefusal = 4096;
 constexpr uint64_t kCostOfTarget = 2 * sizeof(Instruction) + 4 * sizeof(Operand);
@@ -181,6 +182,10 @@ class FunctionParser {
   }
 
   using Place = std::array<int, 3>;  // file, line, column
+  struct Known {
+    int index = 0;
+    int depth = 0;
+  };
 
   Place parse_place() {
     Place place{};
@@ -191,20 +196,29 @@ class FunctionParser {
   void parse_location() {
     const Place place = parse_place();
     Location location{place[0], place[1]};
+    int depth = 0;
     if (lexer_.accept(",")) {
       lexer_.skip_past("inlined_at");
-      const Place caller = parse_place();
-      if (!places_.contains(caller)) remember(caller, {caller[0], caller[1]});
-      location.caller = places_.at(caller);
+      const Place outer = parse_place();
+      if (!places_.contains(outer)) remember(outer, {outer[0], outer[1]}, 0);
+      const Known caller = places_.at(outer);
+      // Beyond that depth a place replaces its caller in the chain, so that walks outwards stay
+      // short.
+      const bool too_deep = caller.depth == kMostInlining;
+      location.caller = too_deep ? locations_[caller.index].caller : caller.index;
+      depth = too_deep ? caller.depth : caller.depth + 1;
     }
     // Line 0 marks code that the compiler moved; the line before it is the better guess.
-    if (location.line > 0) location_ = remember(place, location);
+    if (location.line > 0) location_ = remember(place, location, depth);
   }
 
-  int remember(const Place& place, Location location) {
-    allowance_.spend(sizeof location + (places_.contains(place) ? 0 : 64));
+  int remember(const Place& place, Location location, int depth) {
+    if (!places_.contains(place)) allowance_.spend_on_entry("");
+    allowance_.spend(sizeof location);
+    const auto index = static_cast<int>(locations_.size());
     locations_.push_back(location);
-    return places_[place] = static_cast<int>(locations_.size() - 1);
+    places_[place] = {index, depth};
+    return index;
   }
 
   Operand parse_operand() {
@@ -253,7 +267,7 @@ class FunctionParser {
   Allowance& allowance_;
   Function function_;
   Scopes scopes_;
-  std::map<Place, int> places_;
+  std::map<Place, Known> places_;
   int location_ = -1;
 };
 

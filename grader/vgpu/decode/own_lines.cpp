@@ -2,13 +2,21 @@
 
 #include <filesystem>
 
+#include "support/text.hpp"
+
 namespace warpmark::vgpu {
+namespace {
+
+/// Each operation gets a copy, so it must not be long.
+std::string relative_name(const std::filesystem::path& file, const std::string& root) {
+  return printable(file.lexically_normal().lexically_relative(root).string(), 200);
+}
+
+}  // namespace
 
 OwnLines::OwnLines(const ptx::Module& module, const std::string& source_root) {
   for (const auto& [number, name] : module.files) {
-    if (name.starts_with(source_root))
-      files_[number] =
-          std::filesystem::path(name).lexically_normal().lexically_relative(source_root);
+    if (name.starts_with(source_root)) files_[number] = relative_name(name, source_root);
   }
   // A caller comes before what is inlined into it.
   for (const ptx::Location& location : module.locations) {
