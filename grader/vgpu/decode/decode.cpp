@@ -1,6 +1,7 @@
 #include "vgpu/decode/decode.hpp"
 
 #include <set>
+#include <utility>
 
 #include "vgpu/decode/function.hpp"
 #include "vgpu/decode/instructions.hpp"
@@ -9,7 +10,9 @@
 namespace warpmark::vgpu {
 namespace {
 
-std::vector<const FunctionSymbol*> callees_of(const Image& image, const FunctionSymbol& caller) {
+/// What pointers can point to is given to the first function only that calls through one.
+std::vector<const FunctionSymbol*> callees_of(const Image& image, const FunctionSymbol& caller,
+                                              bool& pointers_followed) {
   std::vector<const FunctionSymbol*> callees;
   bool through_pointer = false;
   for (const ptx::Instruction& instruction : caller.function->instructions) {
@@ -20,7 +23,7 @@ std::vector<const FunctionSymbol*> callees_of(const Image& image, const Function
     const FunctionSymbol* symbol = image.function(callee->name, caller.module);
     if (symbol && !symbol->function->is_kernel) callees.push_back(symbol);
   }
-  if (through_pointer)
+  if (through_pointer && !std::exchange(pointers_followed, true))
     callees.insert(callees.end(), image.device_functions().begin(), image.device_functions().end());
   return callees;
 }
@@ -30,13 +33,14 @@ std::vector<const FunctionSymbol*> in_call_order(const Image& image, const Funct
   std::vector<const FunctionSymbol*> order;
   std::set<const FunctionSymbol*> seen;
   std::vector<std::pair<const FunctionSymbol*, bool>> work{{&entry, false}};
+  bool pointers_followed = false;
   while (!work.empty()) {
     const auto [symbol, callees_done] = work.back();
     work.pop_back();
     if (callees_done) order.push_back(symbol);
     if (!seen.insert(symbol).second) continue;
     work.emplace_back(symbol, true);
-    for (const FunctionSymbol* callee : callees_of(image, *symbol)) {
+    for (const FunctionSymbol* callee : callees_of(image, *symbol, pointers_followed)) {
       if (!seen.contains(callee)) work.emplace_back(callee, false);
     }
   }

@@ -19,6 +19,7 @@ using ptx::Operand;
 using ptx::Space;
 
 constexpr uint64_t kMostRegisterBytes = uint64_t{64} << 20;
+constexpr size_t kMostOps = 2'000'000;
 constexpr uint64_t kMostFrameBytes = uint64_t{512} << 10;
 constexpr uint64_t kMostParameterBytes = 32768;
 
@@ -240,6 +241,8 @@ const Row& Emitter::row(const std::string& key) const {
 }
 
 Op& Emitter::append(Control control) {
+  if (kernel_.ops.size() == kMostOps) throw ptx::Unsupported("a kernel with so many instructions");
+  has_barrier_ |= control == Control::Barrier;
   kernel_.notes.push_back(notes_);
   Op& op = kernel_.ops.emplace_back(prototype_);
   op.index = static_cast<uint32_t>(kernel_.ops.size() - 1);

@@ -54,6 +54,7 @@ class Emitter {
   Kernel& kernel() { return kernel_; }
   const Image& image() const { return image_; }
   const FunctionSymbol& symbol() const { return *symbol_; }
+  bool has_barrier() const { return has_barrier_; }
   uint32_t frame_bytes() const { return frame_bytes_; }
   unsigned register_bytes(const ptx::Operand& operand) const;
   RegisterUse use_of(const ptx::Operand& operand) const;
@@ -70,6 +71,7 @@ class Emitter {
 
   const Image& image_;
   Kernel& kernel_;
+  bool has_barrier_ = false;
   Slot carry_ = 0;
   Slot dynamic_shared_ = 0;
   std::map<std::pair<uint64_t, unsigned>, Slot> constants_;

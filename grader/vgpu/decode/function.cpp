@@ -1,6 +1,5 @@
 #include "vgpu/decode/function.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "vgpu/decode/bypasses.hpp"
@@ -29,8 +28,7 @@ class FunctionDecoder {
       Op& op = kernel_.ops[i];
       if (op.control == Control::Branch) op.immediate = placed_[op.immediate].begin;
     }
-    if (std::ranges::count(kernel_.ops, Control::Barrier, &Op::control) > 0)
-      find_bypasses(flow_, placed_, kernel_);
+    if (out_.has_barrier()) find_bypasses(flow_, placed_, kernel_);
     kernel_.functions.push_back(function_);
   }
 

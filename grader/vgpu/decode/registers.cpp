@@ -14,6 +14,8 @@ namespace {
 using Uses = std::vector<RegisterUse>;
 
 constexpr int kMostZeroBits = 4;
+/// An instruction with more is refused later, and must not cost their square until then.
+constexpr size_t kMostResults = 8;
 
 void find_purposes(const ptx::Function& function, Uses& uses) {
   // Each register's sources, and whether it is a plain copy of them.
@@ -23,6 +25,7 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
     const bool moves = is_one_of(instruction, {"mov"});
     const bool passes_on = !is_one_of(instruction, {"ld", "atom"});
     const std::vector<size_t> written = registers_written(instruction);
+    if (written.size() > kMostResults) continue;
     for (const size_t read : registers_read(instruction)) {
       for (const size_t target : written) {
         if (passes_on) sources[target].emplace_back(read, moves);
