@@ -56,7 +56,7 @@ __global__ void atomics(Reporter out) {
   ALONE(unsigned, n & 7, atomicDec(p, 4)) ALONE(unsigned short, n & 1, atomicCAS(p, (unsigned short)1, (unsigned short)n))
   BOTH(int, 5, atomicAdd_block(p, n)) BOTH(int, 5, atomicMax_system(p, n))
   BOTH(float, 1, atomicAdd(p, n * 0.25F)) BOTH(double, 1, atomicAdd(p, n * 0.25)) ALONE(float, 1, atomicExch(p, n * 0.5F))
-  ALONE(float, 0.1F, atomicAdd(p, n / 3.0F)) ALONE(float, 1e-39F, atomicAdd(p, n * 1e-40F)) ALONE(double, 1e-310, atomicAdd(p, n * 1e-311))
+  ALONE(float, 0.1F, atomicAdd(p, n / 3.0F)) ALONE(float, 1e-39F, atomicAdd(p, __fmul_rn(n, 1e-40F))) ALONE(double, 1e-310, atomicAdd(p, n * 1e-311))
   BOTH(__half, 1.0F, atomicAdd(p, __half(float(n % 4)))) ALONE(__half, 0.1F, atomicAdd(p, __half(n / 3.0F)))
   BOTH(__half2, __half2(1.0F, 2.0F), atomicAdd(p, __half2(float(n % 4), 0.5F)))
   BOTH(__nv_bfloat16, 1.0F, atomicAdd(p, __nv_bfloat16(float(n % 2))))

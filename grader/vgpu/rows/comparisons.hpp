@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 
 namespace warpmark::vgpu {
@@ -53,6 +54,12 @@ void for_each_extreme(Visit visit) {
   };
   with_variants("min", [](T a, T b) { return smaller(a, b); });
   with_variants("max", [](T a, T b) { return larger(a, b); });
+}
+
+/// A subnormal becomes a zero of its sign.
+template <class T>
+T flushed(T a) {
+  return std::abs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
 }
 
 /// To [0, 1]; a NaN becomes 0.

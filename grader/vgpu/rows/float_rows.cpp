@@ -43,9 +43,7 @@ void add_precision(RowTable& table) {
   step("abs", [](T a) { return std::abs(a); });
   step("neg", [](T a) { return -a; });
   step("mov", [](T a) { return a; });
-  step("_flush", [](T a) {
-    return std::abs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
-  });
+  step("_flush", [](T a) { return flushed(a); });
   step("_flush_tiny", [](T a, T twice) {
     return std::abs(twice) < 2 * std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
   });

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vgpu/rows/comparisons.hpp"
 #include "vgpu/rows/half.hpp"
 #include "vgpu/rows/lanewise.hpp"
 #include "vgpu/run/access.hpp"
@@ -107,6 +108,10 @@ void add_transfers(RowTable& table) {
 }
 
 /// Kernels with atomics on global memory run on one host thread, so plain updates are atomic.
+bool lies_in(const std::vector<std::byte>& memory, const std::byte* place) {
+  return uintptr_t(place) - uintptr_t(memory.data()) < memory.size();
+}
+
 template <class T, class Update>
 void atomic(Warp& warp, const Op& op, Mask active) {
   const Argument<T> first(warp, op.slots[2]);
@@ -114,7 +119,11 @@ void atomic(Warp& warp, const Op& op, Mask active) {
   for_each_lane<sizeof(T)>(warp, op, active, [&](size_t at, std::byte* bytes) {
     const auto lane = static_cast<unsigned>(at);
     const T old = read_bytes<T>(bytes);
-    const auto fresh = static_cast<T>(Update{}(old, first[lane], second[lane]));
+    auto fresh = static_cast<T>(Update{}(old, first[lane], second[lane]));
+    if constexpr (std::is_same_v<T, float>) {
+      // Only in global memory does the sum of floats take subnormals for zeros.
+      if (!lies_in(warp.block->shared, bytes)) fresh = flushed(flushed(old) + flushed(first[lane]));
+    }
     if (fresh != old) ++warp.worker->progress;
     std::memcpy(bytes, &fresh, sizeof fresh);
     warp.lanes<Stored<T>>(op.slots[1])[lane] = old;
