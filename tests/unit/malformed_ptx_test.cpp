@@ -65,9 +65,9 @@ std::string numbered(
 }
 
 std::string repeated(std::string_view piece, size_t count) {
-  std::string text;
-  text.reserve(piece.size() * count);
-  while (count-- > 0) text += piece;
+  const size_t bytes = piece.size() * count;
+  std::string text(piece);
+  while (text.size() < bytes) text.append(text, 0, bytes - text.size());
   return text;
 }
 
@@ -150,7 +150,7 @@ TEST_CASE("huge declarations cost nothing, or are refused") {
 }
 
 TEST_CASE("huge texts are refused") {
-  constexpr size_t kBytes = 100'000'000;
+  constexpr size_t kBytes = 100 << 20;
   check_refused(kernel_with(repeated("ret;", kBytes / 4)), "so much device code");
   check_refused(".global .b64 x[] = {" + repeated("0,", kBytes / 2), "so much device code");
   check_refused(repeated("x", kBytes), "a word is too long");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "support/text.hpp"
@@ -20,7 +21,6 @@ constexpr size_t kMostResults = 8;
 void find_purposes(const ptx::Function& function, Uses& uses) {
   // Each register's sources, and whether it is a plain copy of them.
   std::vector<std::vector<std::pair<size_t, bool>>> sources(uses.size());
-  std::vector<size_t> changed;
   for (const ptx::Instruction& instruction : function.instructions) {
     const bool moves = is_one_of(instruction, {"mov"});
     const bool passes_on = !is_one_of(instruction, {"ld", "atom"});
@@ -33,9 +33,10 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
       uses[read].read |= !moves;
       uses[read].computed_with |= !moves && !is_one_of(instruction, {"st"});
       uses[read].decides |= is_one_of(instruction, {"setp"});
-      changed.push_back(read);
     }
   }
+  std::vector<size_t> changed(uses.size());
+  std::iota(changed.begin(), changed.end(), 0);
   while (!changed.empty()) {
     const size_t target = changed.back();
     changed.pop_back();
