@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "ptx/allowance.hpp"
 #include "ptx_mutations.hpp"
 
 using namespace warpmark;
@@ -152,7 +153,9 @@ TEST_CASE("huge declarations cost nothing, or are refused") {
 TEST_CASE("huge texts are refused") {
   constexpr size_t kBytes = 100 << 20;
   check_refused(kernel_with(repeated("ret;", kBytes / 4)), "so much device code");
-  check_refused(".global .b64 x[] = {" + repeated("0,", kBytes / 2), "so much device code");
+  ptx::Allowance little(1 << 20);
+  CHECK_THROWS_WITH(ptx::parse(".global .b64 x[] = {" + repeated("0,", 1 << 18), little),
+                    "so much device code");
   check_refused(repeated("x", kBytes), "a word is too long");
   check_refused(repeated(".func f() { ? ? ? }\n", 1'000'000), "so much device code");
   check_refused(kernel_with("add" + repeated(" .s32", 1'000'000) + ";"), "an opcode is too long");

@@ -13,6 +13,8 @@ using Edges = std::vector<std::vector<size_t>>;
 
 constexpr size_t kNone = Flow::kNone;
 constexpr int kMostLoopDepth = 24;
+/// Of the search for joins, which is quadratic for contrived graphs.
+constexpr size_t kMostSteps = 50'000'000;
 
 bool is_branch(const ptx::Instruction& instruction) {
   return (instruction.opcode == "bra" || instruction.opcode == "bra.uni") &&
@@ -186,12 +188,14 @@ std::vector<size_t> Flow::joins() const {
   for (size_t i = 0; i < order.size(); ++i) rank[order[i]] = i;
   std::vector<size_t> join(edges.size(), kNone);
   join[exit] = exit;
+  size_t steps = 0;
   const auto common = [&](size_t a, size_t b) {
-    while (a != b) (rank[a] > rank[b] ? a : b) = join[rank[a] > rank[b] ? a : b];
+    for (; a != b; ++steps) (rank[a] > rank[b] ? a : b) = join[rank[a] > rank[b] ? a : b];
     return a;
   };
   for (bool changed = true; std::exchange(changed, false);) {
     for (const size_t node : order) {
+      if (++steps > kMostSteps) return std::vector<size_t>(exit, kNone);
       size_t found = kNone;
       for (const size_t next : edges[node]) {
         if (join[next] != kNone) found = found == kNone ? next : common(found, next);
