@@ -19,17 +19,17 @@ gpu:
     bus: 640 B
     bandwidth: 1555 GB/s
     latency: 552 cycles
-    sustained: 1310 GB/s
-    round_trip: 590 ns
-    knee: 2.4
-    split_line_cost: 0.9
+    sustained: 1300 GB/s
+    round_trip: 630 ns
+    knee: 2.0
+    split_line_cost: 1.1
   l2:
     size: 20 MiB  # of 40: each half of the chip keeps its own copy of what it reads
-    sustained: 4200 GB/s
-    round_trip: 300 ns
-    knee: 2
+    sustained: 3200 GB/s
+    round_trip: 350 ns
+    knee: 1.4
   launch:
-    call: 3 us
+    call: 7.4 us  # of a queue that includes the first launch
     start: 2 us
     block: 80 ns
     turnover: 200 ns

@@ -20,19 +20,19 @@ gpu:
     bus: 48 B
     bandwidth: 696 GB/s
     latency: 556 cycles
-    sustained: 655 GB/s
-    round_trip: 535 ns
-    knee: 3.4
+    sustained: 660 GB/s
+    round_trip: 520 ns
+    knee: 4.4
   l2:
     size: 6 MiB
-    sustained: 3000 GB/s
-    round_trip: 340 ns
-    knee: 2
+    sustained: 3100 GB/s
+    round_trip: 335 ns
+    knee: 1.9
   launch:
     call: 2.1 us
-    start: 1.4 us
-    block: 50 ns
-    turnover: 190 ns
+    start: 1.7 us
+    block: 68 ns
+    turnover: 215 ns
 link:
   bandwidth: 31.5 GB/s
   latency: 6 us

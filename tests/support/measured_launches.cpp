@@ -52,9 +52,9 @@ std::string streaming_body(int loads, bool stores, bool wraps) {
   body += "shl.b64 %l1, %i, 3; add.s64 %l1, %a, %l1;";
   for (int i = 1; i <= loads; ++i)
     body += fmt::format("mad.lo.s64 %l2, %n, {}, %l1; ld.global.f64 %d{}, [%l2];", 8 * i, i + 1);
-  if (loads > 0)
+  if (loads > 0 && stores)
     body += fmt::format("fma.rn.f64 %d1, %d2, %d{}, %d{};", std::min(loads + 1, 3), loads + 1);
-  return body + (stores ? "" : "setp.eq.f64 %p2, %d1, 0d0000000000000000; @%p2 bra DONE;") +
+  return body + (stores ? "" : "setp.eq.f64 %p2, %d2, 0d0000000000000000; @%p2 bra DONE;") +
          "st.global.f64 [%l1], %d1; DONE: ret;";
 }
 

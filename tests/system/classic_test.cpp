@@ -55,3 +55,30 @@ TEST_CASE("micro-benchmarks have Nsight Compute's counters and an H100's times")
 TEST_CASE("so have classic kernels, to which nothing was fitted") {
   expect_spread("held out", compare_with_h100("held_out"), 0.25, 1);
 }
+
+TEST_CASE("each block shape of a 2-D kernel has Nsight Compute's sectors") {
+  const Folder folder(Files{{"shapes.cu", R"(#include <cstdlib>
+constexpr int n = 4096;
+__global__ void update(float* a, const float* b, const float* factor) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  a[row * n + column] += factor[row] * b[row * n + column];
+}
+int main(int argc, char** argv) {
+  float *a, *b, *factor;
+  for (float** array : {&a, &b, &factor}) cudaMalloc(array, 4 * n * n);
+  for (int i = 1; i < argc; i += 2) {
+    dim3 block(atoi(argv[i]), atoi(argv[i + 1]));
+    update<<<dim3(n / block.x, n / block.y), block>>>(a, b, factor);
+  }
+})"}});
+  const auto rows = rows_of("h100-block-shapes.csv");
+  std::vector<std::string> shapes;
+  for (const auto& row : rows) shapes.insert(shapes.end(), {row[0], row[1]});
+  const result::RunResult result =
+      BuiltProgram(folder.path() / "shapes.cu", "h100").run(shapes, true);
+  REQUIRE(result.launches.size() == rows.size());
+  for (size_t i = 0; i < rows.size(); ++i)
+    CHECK(result.profiles[result.launches[i].profile].counters.loads.sectors ==
+          std::stoull(rows[i][2]));
+}

@@ -59,7 +59,7 @@ TEST_CASE("a debug build has the same findings") {
 
 TEST_CASE("a race gives the same report on every run; --fast gives the same times and no race") {
   const BuiltProgram program(source_path("tests/data/findings/global_races.cu"));
-  const std::string name = read_tsv(source_path("tests/data/findings/expected.tsv")).at(23).at(1);
+  const std::string name = "plain_sum_of_blocks";
   const result::RunResult first = program.run({name});
   REQUIRE(codes_of(first.findings) == "data-race");
   CHECK(report::to_json(program.run({name})) == report::to_json(first));

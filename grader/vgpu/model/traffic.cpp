@@ -10,6 +10,8 @@ namespace {
 /// L1 has what shared memory leaves of an SM's, and this much more.
 constexpr double kLeastL1Bytes = 28 * 1024;
 constexpr double kSectorsPerLine = kLineBytes / kSectorBytes;
+/// Neighbouring blocks that want the same sector run together, and all wait for it.
+constexpr double kBlocksOnOneFetch = 4;
 constexpr double kMostSplitShare = 0.35;
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
@@ -87,9 +89,9 @@ Traffic estimate_traffic(const Gpu& gpu, const Work& work) {
       work.round_trips, (missing + lost_from_l1) * work.loads.requests + work.atomics.requests);
   traffic.dram_trip_share =
       traffic.dram_share *
-      std::min(
-          ratio(loaded + loaded_again, (first + lost_from_l1) * work.loads.sectors * kSectorBytes),
-          1.0);
+      std::min(ratio(kBlocksOnOneFetch * loaded + loaded_again,
+                     (first + lost_from_l1) * work.loads.sectors * kSectorBytes),
+               1.0);
   return traffic;
 }
 
