@@ -23,12 +23,12 @@ struct PerThread<kPlain> {
 
 // The loader binds the name to the template, whatever this toolkit's parameters are. The second
 // macro lets the toolkit's own renaming, such as to _v2, come first.
-#define WARPMARK_BIND(name, plain)                                          \
-  extern "C" {                                                              \
-  __attribute__((visibility("hidden"))) decltype(plain)* resolve_##name() { \
-    return PerThread<plain>::call;                                          \
-  }                                                                         \
-  decltype(plain) name __attribute__((ifunc("resolve_" #name)));            \
+#define WARPMARK_BIND(name, plain)                                                      \
+  extern "C" {                                                                          \
+  __attribute__((visibility("hidden"))) decltype(plain)* resolve_##name() {             \
+    return PerThread<plain>::call;                                                      \
+  }                                                                                     \
+  decltype(plain) bound_##name __asm__(#name) __attribute__((ifunc("resolve_" #name))); \
   }
 #define WARPMARK_SUFFIXED(plain, suffix) WARPMARK_BIND(plain##suffix, plain)
 #define WARPMARK_BLOCKING(plain) WARPMARK_SUFFIXED(plain, _ptds)

@@ -44,11 +44,11 @@ TEST_CASE("errors that CUDA 13 brought get a hint, unless others come with them"
        R"(a.cu(1): error: identifier "cudaThreadSynchronize" is undefined)",
        R"(a.cu(1): error: class "cudaDeviceProp" has no member "clockRate")",
        R"(a.cpp:1:2: error: 'struct cudaDeviceProp' has no member named 'computeMode')",
-       "a.cu(1): error: texture is not a template\na.cu(2): error: no instance of overloaded "
-       "function \"tex1Dfetch\"",
+       R"(a.cu(1): error: texture is not a template
+a.cu(2): error: no instance of overloaded function "tex1Dfetch")",
        R"(a.cu(1): error: identifier "__shfl_down" is undefined)",
-       "ptxas a.ptx, line 3; error   : Instruction 'vote' without '.sync' is not supported\nptxas "
-       "fatal   : Ptx assembly aborted due to errors",
+       R"(ptxas a.ptx, line 3; error   : Instruction 'vote' without '.sync' is not supported
+ptxas fatal   : Ptx assembly aborted due to errors)",
        R"(a.cu(1): error: namespace "cub" has no member "Sum")",
        "cpp_dialect.h:9:6: error: #error Thrust requires at least C++17.",
        "a.cu:1:10: fatal error: nvToolsExt.h: No such file or directory",
