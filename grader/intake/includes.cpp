@@ -103,11 +103,23 @@ Submission with_surroundings(const Submission& own, std::vector<fs::path>& inclu
     folder = fs::canonical(folder);
   }
   const fs::path home = fs::canonical(own.root);
-  Includes found{include_folders, {}, {include_folders.begin(), include_folders.end()}};
+  // A build sees the system's headers where they are.
+  const auto needs_copy = [&](const fs::path& folder) {
+    return !is_within(folder, "/usr") || is_within(home, "/usr");
+  };
+  std::vector<fs::path> copied;
+  std::ranges::copy_if(include_folders, std::back_inserter(copied), needs_copy);
+  Includes found{copied, {}, {copied.begin(), copied.end()}};
   for (const fs::path& file : own.files) {
     if (own.only_source ? file == own.only_source : is_c_text(file)) found.follow(home / file);
   }
-  for (const std::string& argument : arguments) found.text += '"' + argument + '"';
+  for (const std::string& argument : arguments) {
+    found.text += '"' + argument + '"';
+    const fs::path named = argument.substr(argument.find('=') + 1);
+    const fs::path file = (home / named).lexically_normal();
+    std::error_code ignored;
+    if (named.is_relative() && fs::is_regular_file(file, ignored)) found.files.insert(file);
+  }
   add_named_subfolders(home, own, found);
 
   Submission whole{home};
@@ -125,7 +137,9 @@ Submission with_surroundings(const Submission& own, std::vector<fs::path>& inclu
   }
   std::ranges::transform(found.files, std::back_inserter(whole.files), relative);
   std::ranges::transform(found.folders, std::back_inserter(whole.empty_folders), relative);
-  std::ranges::transform(include_folders, include_folders.begin(), relative);
+  for (fs::path& folder : include_folders) {
+    if (needs_copy(folder)) folder = relative(folder);
+  }
   return whole;
 }
 

@@ -11,9 +11,9 @@ namespace warpmark::intake {
 bool is_c_text(const fs::path& file);
 
 /// Adds what the user's own program needs besides its folder's files: the headers that it includes
-/// from elsewhere, and the subfolders that its text or its arguments name. The root moves up as
-/// far as that takes, and `include_folders` are made relative to it. Not for marking, where a
-/// submission has to be complete.
+/// from elsewhere, the files that its arguments name, and the subfolders that they or its text
+/// name. The root moves up as far as that takes, and `include_folders` are made relative to it. Not
+/// for marking, where a submission has to be complete.
 Submission with_surroundings(const Submission& own, std::vector<fs::path>& include_folders,
                              const std::vector<std::string>& arguments);
 

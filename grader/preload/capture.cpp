@@ -34,6 +34,8 @@ struct Captures {
   std::mutex lock;
   std::list<Capture> open;
   unsigned long long last_id = 0;
+  /// The events that were last recorded outside any capture.
+  std::set<uint64_t> plain_events;
 
   Capture* of(uint64_t stream) {
     const auto found = std::ranges::find_if(
@@ -119,8 +121,17 @@ std::optional<cudaError_t> preload::capture(const Work& work, uint64_t stream) {
     return cudaSuccess;
   }
   Capture* const own = all.of(stream);
+  if (work.type == cudaGraphNodeTypeEventRecord) {
+    for (Capture& one : all.open) one.events.erase(work.arguments[0]);
+    all.plain_events.erase(work.arguments[0]);
+    if (!own) all.plain_events.insert(work.arguments[0]);
+  }
   if (!own) return std::nullopt;
   if (own->spoiled) return cudaErrorStreamCaptureInvalidated;
+  if (work.type == cudaGraphNodeTypeWaitEvent && work.arguments[2] != cudaEventWaitExternal) {
+    own->spoiled = all.plain_events.contains(work.arguments[1]);
+    return own->spoiled ? cudaErrorStreamCaptureIsolation : cudaSuccess;
+  }
   Nodes& last = own->streams[stream];
   if (work.type == cudaGraphNodeTypeEventRecord && work.arguments[2] != cudaEventRecordExternal) {
     own->events[work.arguments[0]] = last;
@@ -136,6 +147,18 @@ cudaError_t preload::forbid_in_capture(uint64_t stream) {
   return remember(captures().spoil(cudaErrorStreamCaptureUnsupported, [&](const Capture& one) {
     return one.streams.contains(stream);
   }));
+}
+
+cudaError_t preload::forbid_if_captured(cudaEvent_t event) {
+  const std::lock_guard guard(captures().lock);
+  return remember(captures().spoil(cudaErrorCapturedEvent, [&](const Capture& one) {
+    return one.events.contains(word(event));
+  }));
+}
+
+void preload::forget_event(cudaEvent_t event) {
+  const std::lock_guard guard(captures().lock);
+  captures().plain_events.erase(word(event));
 }
 
 cudaError_t preload::forbid_in_any_capture() {

@@ -16,6 +16,9 @@ std::optional<cudaError_t> capture(const Work& work, uint64_t stream);
 cudaError_t forbid_in_capture(uint64_t stream);
 cudaError_t forbid_in_any_capture();
 cudaError_t forbid_in_strict_capture();
+/// The same for a wait for an event that stands for captured work.
+cudaError_t forbid_if_captured(cudaEvent_t event);
+void forget_event(cudaEvent_t event);
 
 /// Whether the stream and the legacy default stream wait for each other.
 bool is_blocking(uint64_t stream);

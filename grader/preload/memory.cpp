@@ -21,9 +21,7 @@ cudaError_t allocate(void** pointer, size_t bytes, wire::Memory memory) {
 }
 
 cudaError_t release_now(void* pointer, wire::Memory memory) {
-  if (const cudaError_t error = pointer ? forbid_in_strict_capture() : cudaSuccess;
-      error != cudaSuccess)
-    return error;
+  if (const cudaError_t error = forbid_in_strict_capture(); error != cudaSuccess) return error;
   const auto result = memory == wire::Memory::Device ? return_to_pool(pointer) : std::nullopt;
   return result ? *result
                 : release(pointer, {Verb::Free, {static_cast<uint64_t>(memory), word(pointer)}});

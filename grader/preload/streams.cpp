@@ -120,8 +120,8 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t target, cudaStream_t source) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for(stream, false); }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for(stream, true); }
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return submit({cudaGraphNodeTypeWaitEvent, {0, word(event)}}, stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return submit({cudaGraphNodeTypeWaitEvent, {0, word(event), flags}}, stream);
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {

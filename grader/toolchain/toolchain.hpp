@@ -12,7 +12,7 @@ inline constexpr std::string_view kBuildRoot = "/build/";
 
 /// What the user adds to every call of nvcc, whatever makes the call.
 struct Extras {
-  /// Relative to the submission. The host compilers search them too.
+  /// Relative to the submission, or below /usr. The host compilers search them too.
   std::vector<fs::path> include_folders;
   std::vector<std::string> options;
 };

@@ -271,7 +271,7 @@ static void built_graphs() {
   SHOW(cudaGraphExecDestroy(executable));
 }
 
-static void graph_memory() {
+static void graph_memory(cudaStream_t stream) {
   cudaGraph_t graph;
   cudaGraphNode_t allocate, set, copy;
   cudaGraphExec_t executable;
@@ -289,6 +289,25 @@ static void graph_memory() {
   SHOW(cudaGraphLaunch(executable, nullptr));
   SHOW(cudaFree(memory.dptr));
   cudaGraphExecDestroy(executable);
+
+  void* scratch;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  SHOW(cudaMallocAsync(&scratch, 4, stream));
+  cudaMemsetAsync(scratch, 1, 4, stream);
+  cudaMemcpyAsync(number, scratch, 4, cudaMemcpyDefault, stream);
+  SHOW(cudaFreeAsync(scratch, stream));
+  cudaStreamEndCapture(stream, &graph);
+  TELL(nodes_in(graph));
+  cudaGraphInstantiate(&executable, graph, 0);
+  TELL(result_of(executable) + result_of(executable));
+}
+
+static cudaError_t prefetch(void* pointer, cudaStream_t stream) {
+#if CUDART_VERSION >= 13000
+  return cudaMemPrefetchAsync(pointer, 64, {cudaMemLocationTypeDevice, 0}, 0, stream);
+#else
+  return cudaMemPrefetchAsync(pointer, 64, 0, stream);
+#endif
 }
 
 static void captured_graphs(cudaStream_t a, cudaStream_t b) {
@@ -324,6 +343,13 @@ static void captured_graphs(cudaStream_t a, cudaStream_t b) {
   SHOW_IN_CAPTURE(cudaStreamBeginCapture(a, cudaStreamCaptureModeGlobal));
   SHOW_IN_CAPTURE(cudaStreamSynchronize(a));
   SHOW_IN_CAPTURE(cudaDeviceSynchronize());
+  SHOW_IN_CAPTURE(cudaEventSynchronize(fork));
+  SHOW_IN_CAPTURE(cudaGraphLaunch(executable, a));
+  SHOW_IN_CAPTURE(cudaFree(nullptr));
+  cudaMallocManaged(&pointer, 64);
+  SHOW_IN_CAPTURE(prefetch(pointer, a));
+  cudaEventRecord(join, b);
+  SHOW_IN_CAPTURE(cudaStreamWaitEvent(a, join));
   SHOW_IN_CAPTURE(cudaMalloc(&pointer, 8));
   SHOW_IN_CAPTURE(cudaMemcpy(number, &digit, 4, cudaMemcpyHostToDevice));
   SHOW_IN_CAPTURE((busy<<<1, 1>>>(0), cudaPeekAtLastError()));
@@ -423,7 +449,7 @@ int main() {
   pools(a);
   streams(a, b);
   built_graphs();
-  graph_memory();
+  graph_memory(a);
   captured_graphs(a, b);
   resources();
 #if CUDART_VERSION >= 12030

@@ -22,26 +22,27 @@ TEST_CASE("a program gets its headers, options and data, and its results reach t
             {"common/deeper/one.h", "__global__ void k(int* x) {\n  x[1] = 1;\n}\n"},
             {"library/pair.h", "constexpr int kPair[] = {PAIR};\n"},
             {"week1/data/in.txt", "5"},
+            {"input.txt", "4"},
             {"week1/old.csv", "old"},
             {"week1/other.cu", "mine"},
             {"week1/main.cu", R"(#include <fstream>
 #include <iostream>
 #include <pair.h>
 #include "../common/base.h"
-int main() {
+int main(int, char** arguments) {
   int *x, given = 0;
   cudaMalloc(&x, 4);
   k<<<1, 1>>>(x);
   std::ifstream("data/in.txt") >> given;
-  std::cout << given << kPair[1] << __cplusplus / 100;
+  std::cout << std::ifstream(arguments[1]).rdbuf() << given << kPair[1] << __cplusplus / 100;
   for (const char* name : {"new.csv", "old.csv", "other.cu", ".profile", "linked.csv", "../up.csv"})
     std::ofstream(name) << "result";
 })"}});
   const fs::path week = course.path() / "week1";
   fs::create_symlink("other.cu", week / "linked.csv");
   const Command run = test::warpmark({"run", week / "main.cu", "-I", course.path() / "library",
-                                      "-DPAIR=6,7", "--nvcc=-G -std=c++14"});
-  CHECK(run.output == "572014");
+                                      "-DPAIR=6,7", "--nvcc=-G -std=c++14", "--", "../input.txt"});
+  CHECK(run.output == "4572014");
   CHECK(contains(report_of(run), "common/deeper/one.h:2"));
   CHECK(contains(report_of(run), "The program wrote new.csv."));
   CHECK(contains(report_of(run), "The program replaced old.csv."));
