@@ -85,11 +85,11 @@ std::string draw_sectors(const trace::LineProfile& line, const std::set<int64_t>
   draw_lanes(svg, line.example,
              [&](int64_t offset) { return x_of(offset) + width * bytes / kSectorBytes / 2; });
   for (const auto& [sector, left] : lefts)
-    box(svg, kMargin + width * left, kTargetsTop, width, 30, kWaste);
+    box(svg, kMargin + width * left, kTargetsTop, width, 30, kWaste, kFaintInk);
   for (const int64_t offset : offsets)
     box(svg, x_of(offset), kTargetsTop, width * bytes / kSectorBytes, 30, kColours[0]);
   for (const auto& [sector, left] : lefts)
-    box(svg, kMargin + width * left, kTargetsTop, width, 30, "none", kInk);
+    box(svg, kMargin + width * left, kTargetsTop + 30, 1, 6, kInk);
   label(svg, kMargin, kTargetsTop + 50, "start", kFaintInk,
         "sectors of global memory: blue bytes are used, pale ones are moved for nothing");
   return svg.finish();

@@ -20,8 +20,8 @@ gpu:
     bandwidth: 3352 GB/s
     latency: 620 cycles
     sustained: 3030 GB/s
-    round_trip: 385 ns
-    knee: 1.65
+    round_trip: 375 ns
+    knee: 1.7
   l2:
     size: 25 MiB  # of 50: each half of the chip keeps its own copy of what it reads
     sustained: 5500 GB/s

@@ -87,7 +87,8 @@ TEST_CASE("an asynchronous copy fills up with zeros, and an mbarrier orders it")
     cp.async.cg.shared.global [%r4], [%l1], 16, %r5; cp.async.wait_all;
     mbarrier.arrive.shared.b64 %l2, [gate];
     WAIT: mbarrier.test_wait.shared.b64 %p2, [gate], %l2; @!%p2 bra WAIT;
-    xor.b32 %r4, %r4, 512; ld.shared.v2.u64 {%l3, %l4}, [%r4]; st.global.v2.u64 [%l1], {%l3, %l4};)";
+    xor.b32 %r5, %r3, 32; mov.u32 %r4, tile; mad.lo.u32 %r4, %r5, 16, %r4;
+    ld.shared.v2.u64 {%l3, %l4}, [%r4]; st.global.v2.u64 [%l1], {%l3, %l4};)";
   KernelBench bench(copy, 1024);
   std::fill_n(bench.data<char>(), 1024, 'x');
   CHECK(bench.analyse(1, 64, 0).faults.empty());

@@ -10,8 +10,8 @@ namespace {
 /// L1 has what shared memory leaves of an SM's, and this much more.
 constexpr double kLeastL1Bytes = 28 * 1024;
 constexpr double kSectorsPerLine = kLineBytes / kSectorBytes;
-/// Neighbouring blocks that want the same sector run together, and all wait for it.
-constexpr double kBlocksOnOneFetch = 4;
+/// Neighbouring blocks that want the same sector run together, so more than one waits for it.
+constexpr double kBlocksOnOneFetch = 2;
 constexpr double kMostSplitShare = 0.35;
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
