@@ -11,4 +11,4 @@ foreach(compiler cc c++ gcc g++)
   configure_file(wrappers/host_compiler.sh "${WARPMARK_HELPER_DIR}/wrappers/${compiler}" COPYONLY)
 endforeach()
 # A linker script in place of the static runtime, which would leave nothing to stand in for.
-file(CONFIGURE OUTPUT "${WARPMARK_HELPER_DIR}/shared_runtime.ld" CONTENT "INPUT(-lcudart)\n")
+file(CONFIGURE OUTPUT "${WARPMARK_HELPER_DIR}/wrappers/libcudart_static.a" CONTENT "INPUT(-lcudart)\n")

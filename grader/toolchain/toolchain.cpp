@@ -87,7 +87,7 @@ void Toolchain::add_toolkit(const fs::path& nvcc) {
     if (!fs::exists(archive) || !is_within(archive, root)) continue;
     for (const fs::path& view : {root, fs::path(kRealToolkit)}) {
       overlays_.push_back(
-          {helper_directory() / "shared_runtime.ld", view / archive.lexically_relative(root)});
+          {helper_directory() / "wrappers/libcudart_static.a", view / archive.lexically_relative(root)});
     }
   }
 }
