@@ -6,6 +6,7 @@
 
 #include "ptx/allowance.hpp"
 #include "ptx_mutations.hpp"
+#include "vgpu/decode/names.hpp"
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -187,6 +188,17 @@ TEST_CASE("long chains are decoded quickly") {
   const std::string wide = "{" + repeated("%r1,", 500) + "}";
   check_refused(kernel_with(repeated("add.s32 " + wide + "," + wide + "," + wide + ";", 2000)),
                 "the instruction add.s32");
+}
+
+TEST_CASE("a name is read without spelling out its types") {
+  // Each parameter is a pair of the one before it.
+  std::string pairs = "1AIiiE";
+  for (const char c : std::string_view("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    pairs += std::string("S_IS") + c + "_S" + c + "_E";
+  CHECK(vgpu::plain_name("_Z5scale" + pairs) == "scale");
+  CHECK(vgpu::plain_name("_ZZ5scale" + pairs + "E4tile_0") == "tile");
+  CHECK(vgpu::plain_name("_ZN2nsL5scaleIdEEvPT_") == "scale");
+  CHECK(vgpu::plain_name("_Z99short") == "_Z99short");
 }
 
 TEST_CASE("mutated PTX is refused or runs, and never crashes") {
