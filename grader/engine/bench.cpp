@@ -88,7 +88,7 @@ runner::Request Bench::request_for(const spec::Arguments& arguments) const {
   const uint64_t repetitions = program_.has_workload() ? arguments.at(workload.repetitions) : 0;
   const auto elements = static_cast<double>(count);
   runner::Request request{program_.command_line(arguments)};
-  request.settings.launch_budget = request.settings.block_budget =
+  request.settings.launch_budget =
       static_cast<uint64_t>(program_.instructions + program_.instructions_per_element * elements);
   request.settings.run_budget = request.settings.launch_budget * (repetitions + kSpareLaunches);
   request.settings.replay_factor = workload.factor;

@@ -36,7 +36,7 @@ void add_findings(const runner::Run& run, result::RunResult& result) {
   for (const checks::Incident& remark : checks::remarks_on(run))
     result.notes.push_back({remark.code, remark.message, remark.where.file, remark.where.line});
   if (run.outcome.ending == sandbox::Ending::Exited) result.exit_status = run.outcome.status;
-  if (result.exit_status != 0)
+  if (result.exit_status != 0 && run.trace.endless.empty())
     result.notes.push_back({"exit-status", fmt::format("The program {}.", run.ending)});
   if (run.trace.unrecorded_launches > 0) {
     result.notes.push_back(

@@ -101,6 +101,7 @@ struct Cost {
 
 /// What the interpreter does not need to know about an operation.
 struct OpNotes {
+  /// In a function of the toolkit's: its caller's line if that is always the same, and else none.
   trace::SourceLine where;
   /// Equal for the copies that the compiler makes of one place in the source.
   size_t site = 0;
@@ -164,6 +165,8 @@ struct CallSite {
   std::vector<FrameSpan> arguments;
   std::vector<FrameSpan> results;
   uint32_t caller_frame_bytes = 0;
+  /// 0 for a call through a pointer.
+  uint64_t callee = 0;
 };
 
 struct Constant {

@@ -50,7 +50,7 @@ std::optional<Fault::Kind> Conflicts::judge(uint32_t earlier_op, uint32_t later_
 void Conflicts::report(Fault::Kind kind, const Moment& earlier, uint32_t earlier_op, Warp& warp,
                        const Op& op, const Request& request, unsigned lane) const {
   const uint64_t block = warp.block->number;
-  record_fault(*warp.worker, block, {op.index, kind, earlier_op}, [&] {
+  record_fault(warp, lane, {op.index, kind, earlier_op}, [&] {
     const Op& other = kernel_.ops[earlier_op];
     const bool both_store = op.access == AccessKind::Store && other.access == AccessKind::Store;
     return fmt::format("{} {} {}, and {} {} {}, with nothing to order the two",

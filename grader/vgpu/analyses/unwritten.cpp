@@ -12,7 +12,9 @@ bool reads_unwritten(const DefinedBytes& defined, const Op& op, const AccessNote
   if (notes.only_copies) {
     // A copy of a struct takes its padding along: with a member, or as the bytes after one.
     constexpr uint64_t kWidestAlignment = 16;
-    const uint64_t before = op.bytes == op.elements ? offset % kWidestAlignment : 0;
+    // A debug build, whose addresses are all generic, copies it in words.
+    const bool may_be_padding = op.bytes == op.elements || op.space == ptx::Space::Generic;
+    const uint64_t before = may_be_padding ? offset % kWidestAlignment : 0;
     return defined.count_undefined(offset - before, before + op.bytes) == before + op.bytes;
   }
   const uint64_t element_bytes = op.bytes / op.elements;

@@ -39,6 +39,9 @@ void decode_call(Decoding& in) {
   CallSite site{.caller_frame_bytes = in.out.frame_bytes()};
   if (callee != &in.operands.front()) site.results = spans_of(in.out, in.operands.front());
   if (callee != &in.operands.back()) site.arguments = spans_of(in.out, callee[1]);
+  if (const FunctionSymbol* function =
+          in.out.image().function(callee->name, in.out.symbol().module))
+    site.callee = function->address;
   std::vector<CallSite>& sites = in.out.kernel().call_sites;
   sites.push_back(site);
 

@@ -47,6 +47,22 @@ std::vector<const FunctionSymbol*> in_call_order(const Image& image, const Funct
   return order;
 }
 
+/// A debug build does not inline atomicAdd and its like. Callers lie after their callees.
+void lend_callers_lines(Kernel& kernel) {
+  std::map<uint64_t, std::set<trace::SourceLine>> callers;
+  size_t end = kernel.ops.size();
+  for (auto function = kernel.functions.rbegin(); function != kernel.functions.rend();
+       end = function++->entry) {
+    const std::set<trace::SourceLine> lines = callers[function->address];
+    for (size_t i = function->entry; i < end; ++i) {
+      trace::SourceLine& where = kernel.notes[i].where;
+      if (where.line == 0 && lines.size() == 1) where = *lines.begin();
+      if (kernel.ops[i].control == Control::Call)
+        callers[kernel.call_sites[kernel.ops[i].immediate].callee].insert(where);
+    }
+  }
+}
+
 }  // namespace
 
 Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
@@ -57,6 +73,7 @@ Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
   Emitter out(image, kernel);
   for (const FunctionSymbol* symbol : in_call_order(image, entry)) decode_function(out, *symbol);
   out.finish();
+  lend_callers_lines(kernel);
   const auto& instructions = entry.function->instructions;
   if (!instructions.empty())
     kernel.where = image.locate(*entry.module, instructions.front().location);

@@ -57,6 +57,7 @@ Slot Emitter::allocate(unsigned width) {
 DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol,
                                        const std::vector<RegisterUse>& uses) {
   uses_ = &uses;
+  notes_.where = {};
   symbol_ = &symbol;
   const ptx::Function& function = *symbol.function;
   std::vector<Register> homes;

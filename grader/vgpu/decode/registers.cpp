@@ -32,7 +32,9 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
       }
       uses[read].read |= !moves;
       uses[read].computed_with |= !moves && !is_one_of(instruction, {"st"});
-      uses[read].decides |= is_one_of(instruction, {"setp"});
+      // What a function returns may be compared by its caller.
+      uses[read].decides |=
+          is_one_of(instruction, {"setp"}) || instruction.opcode.starts_with("st.param");
     }
   }
   std::vector<size_t> changed(uses.size());

@@ -114,6 +114,7 @@ bool lies_in(const std::vector<std::byte>& memory, const std::byte* place) {
 
 template <class T, class Update>
 void atomic(Warp& warp, const Op& op, Mask active) {
+  ++warp.worker->slow_operations;
   const Argument<T> first(warp, op.slots[2]);
   const Argument<T> second(warp, op.slots[3]);
   for_each_lane<sizeof(T)>(warp, op, active, [&](size_t at, std::byte* bytes) {

@@ -154,6 +154,20 @@ uint64_t resolve_lane(Warp& warp, const Op& op, unsigned lane, std::byte*& point
   return 0;
 }
 
+/// Hardware moves the sectors of an overrun like any others.
+void count_stray_sectors(Warp& warp, const Op& op, Mask active, Mask within) {
+  for (const unsigned lane : LanesOf{active & ~within}) {
+    const uint64_t address = address_of(warp, op, lane);
+    if (op.space == Space::Const || place_of(op.space, address).space != Space::Global) continue;
+    bool is_new = true;
+    for (const unsigned other : LanesOf{within | (active & first_lanes(lane))})
+      is_new &= address_of(warp, op, other) / kSectorBytes != address / kSectorBytes;
+    if (!is_new) continue;
+    ++warp.states[op.index].counts.sectors;
+    ++warp.states[op.index].counts.ideal_sectors;
+  }
+}
+
 template <class Address>
 bool find_deltas(const Address* addresses, Mask active, Deltas& deltas) {
   const Address lead = addresses[first_lane(active)];
@@ -200,12 +214,14 @@ void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset) {
 }
 
 void resolve(Warp& warp, const Op& op, Mask active, LanePointers& pointers) {
+  ++warp.worker->slow_operations;
   std::array<uint64_t, kLanes> keys{};
   Mask pending = 0;
   for (const unsigned lane : LanesOf{active}) {
     keys[lane] = resolve_lane(warp, op, lane, pointers[lane]);
     if (keys[lane] != 0) pending |= lane_bit(lane);
   }
+  if (pending != active) count_stray_sectors(warp, op, active, pending);
   while (pending != 0) {
     Mask together = 0;
     for (const unsigned lane : LanesOf{pending})

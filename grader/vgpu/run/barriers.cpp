@@ -12,7 +12,7 @@ namespace {
 void report(const Warp& warp, uint32_t thread, uint32_t barrier_op, uint32_t other_thread,
             uint32_t other_op, const char* other_deed) {
   const uint64_t block = warp.block->number;
-  record_fault(*warp.worker, block, {barrier_op, trace::Fault::BarrierDivergence, other_op}, [&] {
+  record_fault(warp, thread % kLanes, {barrier_op, trace::Fault::BarrierDivergence, other_op}, [&] {
     return fmt::format("{} waited at a barrier, but {} {}", name_thread(warp.grid(), block, thread),
                        name_thread(warp.grid(), block, other_thread), other_deed);
   });

@@ -12,13 +12,15 @@ namespace {
 
 using trace::Fault;
 
-/// Every warp runs at least up to the kernel's first branch.
+/// Every warp is started, and runs at least up to the kernel's first branch.
 double least_operations(const Grid& grid) {
+  constexpr int kStartCost = 20;
   const std::vector<Op>& ops = grid.kernel->ops;
   const auto entry = ops.begin() + grid.kernel->functions.back().entry;
   const auto branch =
       std::find_if(entry, ops.end(), [](const Op& op) { return op.control != Control::None; });
-  return static_cast<double>(branch - entry + 1) * static_cast<double>(trace::volume(grid.blocks)) *
+  return static_cast<double>(branch - entry + kStartCost) *
+         static_cast<double>(trace::volume(grid.blocks)) *
          static_cast<double>(grid.warps_per_block());
 }
 

@@ -39,21 +39,24 @@ std::string name_element(const Kernel& kernel, const Op& op, const Region* regio
   return fmt::format("element {} of {}", (offset - holder->offset) / element_bytes, holder->name);
 }
 
-void record_fault(Worker& worker, uint64_t block, const FaultKey& key,
+void record_fault(const Warp& warp, unsigned lane, const FaultKey& key,
                   const std::function<std::string()>& detail) {
-  FaultRecord& record = worker.faults[key];
+  FaultRecord& record = warp.worker->faults[key];
   if (record.fault.count++ > 0) return;
-  const std::vector<OpNotes>& notes = worker.grid->kernel->notes;
-  record.block = block;
+  const std::vector<OpNotes>& notes = warp.kernel().notes;
+  record.block = warp.block->number;
   record.fault.kind = key.kind;
   record.fault.where = notes[key.op].where;
+  for (auto call = warp.calls[lane].rbegin();
+       call != warp.calls[lane].rend() && record.fault.where.line == 0; ++call)
+    record.fault.where = notes[call->call_pc].where;
   if (key.other_op != FaultKey::kNoOp) record.fault.other = notes[key.other_op].where;
   record.fault.detail = detail();
 }
 
 void record_fault(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
                   const std::function<std::string()>& deed) {
-  record_fault(*warp.worker, warp.block->number, {op.index, kind}, [&] {
+  record_fault(warp, lane, {op.index, kind}, [&] {
     return name_thread(warp.grid(), warp.block->number, warp.first_thread + lane) + " " + deed();
   });
 }

@@ -16,7 +16,7 @@ std::string name_access(const Op& op);
 std::string name_element(const Kernel& kernel, const Op& op, const Region* region, uint64_t offset);
 
 /// Counts the fault and lets the kernel go on. `detail` is called for the first of its key only.
-void record_fault(Worker& worker, uint64_t block, const FaultKey& key,
+void record_fault(const Warp& warp, unsigned lane, const FaultKey& key,
                   const std::function<std::string()>& detail);
 /// `deed` completes "thread 5 of block 0 ...".
 void record_fault(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,

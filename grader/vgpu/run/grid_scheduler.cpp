@@ -16,6 +16,7 @@ constexpr uint64_t kReportEvery = 1 << 16;
 /// Operations without any effect, after which it is worth asking whether the kernel is stuck.
 constexpr uint64_t kSuspectAfter = 1 << 22;
 constexpr size_t kMostStates = 256;
+constexpr uint64_t kSlowOperationWeight = 32;
 
 class GridScheduler {
  public:
@@ -71,13 +72,16 @@ class GridScheduler {
       since_progress_ += round.operations;
       if ((unreported_ += round.operations) > kReportEvery) report();
       if (block->live_threads == 0) {
-        since_block_ended_ = 0;
+        since_block_ended_ = worker_.slow_operations = 0;
         return spare_.splice(spare_.begin(), resident_, block);
       }
-      if (since_block_ended_ > dispatch_.budget.block) {
-        abort_block(
-            *block, trace::Fault::OverBudget,
-            fmt::format("was still running after {} warp instructions", dispatch_.budget.block));
+      const bool is_to_blame =
+          dispatch_.over_budget && since_block_ended_ > dispatch_.budget.launch / 4 * 3;
+      if (is_to_blame || since_block_ended_ + kSlowOperationWeight * worker_.slow_operations >
+                             dispatch_.budget.block) {
+        abort_block(*block, trace::Fault::OverBudget,
+                    fmt::format("was still running after {} million warp instructions",
+                                since_block_ended_ / 1'000'000));
       }
     }
   }

@@ -32,7 +32,8 @@ struct Grid {
   uint64_t warps_per_block() const { return (trace::volume(threads) + kLanes - 1) / kLanes; }
 };
 
-/// Warp operations that a launch may take: in all, and without a block coming to its end.
+/// Warp operations that a launch may take: in all, and without a block coming to its end. For the
+/// latter, which is there to end an endless kernel soon, slow operations count many times.
 struct Budget {
   uint64_t launch = UINT64_MAX;
   uint64_t block = UINT64_MAX;
@@ -116,6 +117,8 @@ struct Worker {
   Samples samples;
   /// Rises whenever memory may have changed or a thread has ended.
   uint64_t progress = 0;
+  /// Atomics, and accesses that went lane by lane.
+  uint64_t slow_operations = 0;
   /// By block.
   std::map<uint64_t, std::string> output;
   size_t output_bytes = 0;

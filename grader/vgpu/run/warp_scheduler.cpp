@@ -104,12 +104,16 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) 
     }
     pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
     if (pc >= meeting_pc) return warp.resume(pc, lanes);
-    if (pc > op->index || warp.executed < std::min(turn_end, warp.patient_until)) continue;
-    // It may be spinning on a lock that another group holds.
-    const bool yields = warp.executed >= warp.patient_until && warp.kernel().threads_communicate;
-    warp.groups.push_back({pc, lanes, yields ? Group::Yielded : Group::Ready});
-    return;
+    if (pc <= op->index && warp.executed >= std::min(turn_end, warp.patient_until))
+      return warp.resume(pc, lanes);
   }
+}
+
+Group* furthest_behind(Warp& warp) {
+  const auto group = std::ranges::min_element(warp.groups, {}, [](const Group& each) {
+    return each.state == Group::Ready ? each.pc : UINT32_MAX;
+  });
+  return group != warp.groups.end() && group->state == Group::Ready ? &*group : nullptr;
 }
 
 /// When no group is ready: wakes those that gave way, or else those whose partners are not coming
@@ -137,22 +141,25 @@ WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
       warp.executed + std::max(kShortestTurn, warp.kernel().register_bytes / 32);
   if (warp.executed >= warp.patient_until) warp.patient_until = warp.executed + kPatience;
   while (!warp.groups.empty() && warp.executed < turn_end) {
-    const auto next = std::ranges::min_element(warp.groups, {}, [](const Group& group) {
-      return group.state == Group::Ready ? group.pc : UINT32_MAX;
-    });
-    if (next->state != Group::Ready) {
+    Group* const next = furthest_behind(warp);
+    if (!next) {
       if (!wake_groups(warp)) break;
       continue;
     }
     const Group group = *next;
-    warp.groups.erase(next);
+    *next = warp.groups.back();
+    warp.groups.pop_back();
     auto meeting_pc = static_cast<uint32_t>(warp.kernel().ops.size());
     for (const Group& other : warp.groups) {
       if (other.state == Group::Ready && other.pc > group.pc)
         meeting_pc = std::min(meeting_pc, other.pc);
     }
     run_group(warp, group, meeting_pc, turn_end);
-    if (warp.executed >= warp.patient_until) return true;
+    if (warp.executed < warp.patient_until) continue;
+    // It may be spinning on a lock that another group holds.
+    Group* const spinning = furthest_behind(warp);
+    if (spinning && warp.kernel().threads_communicate) spinning->state = Group::Yielded;
+    return true;
   }
   return false;
 }
