@@ -128,6 +128,8 @@ struct OnChipArray {
   uint32_t bytes = 0;
   /// For a local array, the address of the function in whose frame it lies.
   uint64_t function = 0;
+  /// It is the system's, and needs no write before it is read.
+  bool is_reserved = false;
 };
 
 /// The shared array whose size each launch gives.

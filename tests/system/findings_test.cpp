@@ -88,3 +88,23 @@ int main() {
   CHECK(contains(result.notes[1].message, "144 of the 400 bytes"));
   CHECK(result.notes[3].line == 7);
 }
+
+TEST_CASE("Thrust's bulk copies on an H100 give the right result and raise nothing") {
+  const Folder folder(Files{{"transform.cu", R"(#include <thrust/device_vector.h>
+#include <thrust/sequence.h>
+#include <thrust/transform.h>
+#include <vector>
+struct Axpy { __device__ int operator()(int x, int y) const { return 2 * x + y; } };
+int main() {
+  const int n = 100003;
+  thrust::device_vector<int> x(n), y(n, 5);
+  thrust::sequence(x.begin(), x.end());
+  thrust::transform(x.begin(), x.end(), y.begin(), y.begin(), Axpy());
+  std::vector<int> host(n);
+  thrust::copy(y.begin(), y.end(), host.begin());
+  for (int i = 0; i < n; ++i) if (host[i] != 2 * i + 5) return 1;
+})"}});
+  const result::RunResult result = BuiltProgram(folder.path() / "transform.cu", "h100").run();
+  CHECK(result.status() == result::Status::Passed);
+  CHECK(result.exit_status == 0);
+}

@@ -17,7 +17,7 @@ Execution Analyses::execute(const Grid& grid, Memory& memory, Budget budget) {
   const auto allowed =
       static_cast<uint64_t>(kShadowPerByte * static_cast<double>(memory.addressable_bytes()));
   Races races(grid, pool_, std::max(allowed, kLeastShadowBytes));
-  UnwrittenReads unwritten;
+  UnwrittenReads unwritten(*grid.kernel);
   Execution execution = vgpu::execute(grid, memory, budget, 1, {&races, &unwritten});
   has_forgotten_ |= races.has_forgotten();
   return execution;

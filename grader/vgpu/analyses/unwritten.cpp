@@ -48,6 +48,9 @@ void check(Warp& warp, const Op& op, const Request& request, const DefinedBytes&
 void UnwrittenReads::on_block_start(const Block& block) {
   if (shared_.size() <= block.seat) shared_.resize(block.seat + 1);
   shared_[block.seat] = DefinedBytes(block.shared.size());
+  for (const OnChipArray& array : kernel_.shared_arrays) {
+    if (array.is_reserved) shared_[block.seat].define(array.offset, array.bytes);
+  }
 }
 
 void UnwrittenReads::on_access(Warp& warp, const Op& op, const Request& request) {

@@ -65,28 +65,67 @@ void copy_with_zeros(Decoding& in, const std::vector<Slot>& words, Slot source_b
   }
 }
 
-Slot arrive(Decoding& in, const Operand& address, Space space, Slot count, bool leaves) {
-  Emitter& out = in.out;
-  append_fence(out, true);
-  const Slot state = out.temporary();
-  const Slot wide = out.compute("cvt.u64.u32", {count});
-  append_access(in, "_mbarrier.arrive", {state, wide, leaves ? wide : out.constant(0, kLong)},
+/// Counts arrivals off, and bytes on or off. Returns the state before.
+Slot update_barrier(Decoding& in, const Operand& address, Space space, Slot arrivals, Slot bytes) {
+  append_fence(in.out, true);
+  const Slot state = in.out.temporary();
+  append_access(in, "_mbarrier.update", {state, arrivals, bytes},
                 {.space = space, .access = AccessKind::Atomic, .bytes = 8}, address,
                 {.sharing = Sharing::Atomic, .used_elements = 1});
   return state;
+}
+
+Slot widened(Decoding& in, size_t operand) {
+  return in.out.compute("cvt.u64.u32", {in.source(operand, kWord)});
+}
+
+/// From global into shared memory, with the bytes counted off at an mbarrier.
+void decode_bulk_copy(Decoding& in) {
+  Emitter& out = in.out;
+  if (!in.opcode.take("mbarrier::complete_tx::bytes") || !in.opcode.take("global") ||
+      in.opcode.take_space() != Space::Shared)
+    in.opcode.refuse();
+  in.opcode.discard({"L2::"});
+  in.opcode.expect_nothing_left();
+  std::vector<Slot> places;
+  for (const size_t operand : {1, 0}) {
+    const Operand& address = in.operand(operand);
+    if (address.kind != Operand::Address) in.opcode.refuse();
+    places.push_back(out.compute(
+        "add.u64", {out.source(address.items[0], kLong), out.constant(address.offset, kLong)}));
+  }
+  const Slot bytes = widened(in, 2);
+  const std::vector<Slot> piece{out.temporary(), out.temporary()};
+  out.append("_bulk_copy", {bytes});
+  for (const AccessKind kind : {AccessKind::Load, AccessKind::Store}) {
+    const bool loads = kind == AccessKind::Load;
+    Op& op = out.append(transfer_key(kind, 2, kLong), {places[loads ? 0 : 1], piece[0], piece[1]});
+    op = {.run = op.run,
+          .slots = op.slots,
+          .guard_flip = kAllLanes,
+          .index = op.index,
+          .space = loads ? Space::Global : Space::Shared,
+          .access = kind,
+          .bytes = 16,
+          .elements = 2};
+    out.kernel().notes.back().access = {.used_elements = 3, .only_copies = true};
+  }
+  update_barrier(in, in.operand(3), Space::Shared, out.constant(0, kLong),
+                 out.compute("neg.s64", {bytes}));
 }
 
 }  // namespace
 
 void decode_async_copy(Decoding& in) {
   if (!in.opcode.take("async")) in.opcode.refuse();
+  if (in.opcode.take("bulk")) return decode_bulk_copy(in);
   if (!in.opcode.take_one_of({"commit_group", "wait_group", "wait_all"}).empty())
     return in.opcode.expect_nothing_left();
   if (in.opcode.take("mbarrier")) {
     // Without ".noinc" it adds one arrival and makes it at once.
-    const Slot count = in.out.constant(in.opcode.take("noinc") ? 1 : 0, kWord);
+    const Slot count = in.out.constant(in.opcode.take("noinc") ? 1 : 0, kLong);
     in.opcode.take("arrive");
-    arrive(in, in.operand(0), in.opcode.take_space(), count, false);
+    update_barrier(in, in.operand(0), in.opcode.take_space(), count, in.out.constant(0, kLong));
     return in.opcode.expect_nothing_left();
   }
   in.opcode.take_one_of({"ca", "cg"});
@@ -110,11 +149,13 @@ void decode_async_copy(Decoding& in) {
 
 void decode_mbarrier(Decoding& in) {
   Emitter& out = in.out;
-  const std::string kind = in.opcode.take_one_of(
-      {"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
+  const std::string kind =
+      in.opcode.take_one_of({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait",
+                             "pending_count", "expect_tx"});
+  const bool expects_bytes = in.opcode.take("expect_tx");
   const Space space = in.opcode.take_space();
   const bool by_parity = in.opcode.take("parity");
-  for (const char* modifier : {"noComplete", "release", "acquire", "relaxed", "cta"})
+  for (const char* modifier : {"noComplete", "release", "acquire", "relaxed", "cta", "cluster"})
     in.opcode.take(modifier);
   in.opcode.expect_nothing_left();
   out.kernel().threads_communicate = true;
@@ -124,9 +165,14 @@ void decode_mbarrier(Decoding& in) {
                   {.space = space, .access = AccessKind::Store, .bytes = 8}, in.operand(0),
                   {.sharing = Sharing::Atomic});
   } else if (kind.starts_with("arrive")) {
-    const Slot count = in.operands.size() > 2 ? in.source(2, kWord) : out.constant(1, kWord);
-    const Slot state = arrive(in, in.operand(1), space, count, kind == "arrive_drop");
+    Slot count =
+        in.operands.size() > 2 && !expects_bytes ? in.source(2, kWord) : out.constant(1, kWord);
+    count = out.compute(kind == "arrive_drop" ? "_mbarrier.state" : "cvt.u64.u32", {count});
+    const Slot state = update_barrier(in, in.operand(1), space, count,
+                                      expects_bytes ? widened(in, 2) : out.constant(0, kLong));
     out.append("mov.u64", {in.destination(0, kLong), state});
+  } else if (kind == "expect_tx") {
+    update_barrier(in, in.operand(0), space, out.constant(0, kLong), widened(in, 1));
   } else if (kind.ends_with("wait")) {
     const Slot state = out.temporary();
     append_access(in, transfer_key(AccessKind::Load, 1, kLong), {state},
@@ -138,7 +184,7 @@ void decode_mbarrier(Decoding& in) {
     out.append("setp.ne.u32",
                {in.destination(0, kFlag), out.compute("_mbarrier.phase", {state}), awaited});
   } else if (kind == "pending_count") {
-    out.append("cvt.u32.u64", {in.destination(0, kWord), in.source(1, kLong)});
+    out.append("_mbarrier.pending", {in.destination(0, kWord), in.source(1, kLong)});
   } else if (kind != "inval") {
     in.opcode.refuse();
   }

@@ -23,6 +23,9 @@ constexpr size_t kMostOps = 2'000'000;
 constexpr uint64_t kMostFrameBytes = uint64_t{512} << 10;
 constexpr uint64_t kMostParameterBytes = 32768;
 
+/// Cooperative groups keep the barriers of tiles wider than a warp here.
+const ptx::Variable kReservedShared{"reserved", Space::Shared, 512, 16};
+
 unsigned width_of(ptx::Type type) {
   if (type.kind == ptx::Type::Predicate) return 0;
   return type.bytes > 4 ? 8 : 4;
@@ -190,11 +193,7 @@ Slot Emitter::named(const std::string& name) {
         name == "%globaltimer" ? kNanosecondsPerOperation : kCyclesPerOperation;
     return slot;
   }
-  if (name == "%reserved_smem_offset_1") {
-    // Cooperative groups keep the barriers of tiles wider than a warp here.
-    static const ptx::Variable reserved{"reserved", Space::Shared, 512, 16};
-    return shared_address(reserved);
-  }
+  if (name == "%reserved_smem_offset_1") return shared_address(kReservedShared);
   if (const VariableSymbol* symbol = image_.variable(name, symbol_->module)) {
     return symbol->variable->space == Space::Shared ? shared_address(*symbol->variable)
                                                     : constant(symbol->address, kLong);
@@ -217,7 +216,7 @@ Slot Emitter::shared_address(const ptx::Variable& variable) {
     entry->second = OnChipArray::tag(arrays.size()) + offset;
     arrays.push_back(
         {fmt::format("the shared array `{}`", printable(plain_name(variable.name), 80)), offset,
-         static_cast<uint32_t>(variable.bytes)});
+         static_cast<uint32_t>(variable.bytes), 0, &variable == &kReservedShared});
   }
   return constant(entry->second, kLong);
 }

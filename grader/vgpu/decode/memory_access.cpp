@@ -181,6 +181,8 @@ void decode_atomic(Decoding& in) {
 }
 
 void decode_fence(Decoding& in) {
+  // Asynchronous copies are done at once, so there is nothing between them and other accesses.
+  if (in.opcode.take("proxy") || in.opcode.take("mbarrier_init")) return;
   const Ordering ordering = take_ordering(in.opcode);
   in.opcode.expect_nothing_left();
   append_fence(in.out, ordering.within_block);

@@ -31,9 +31,10 @@ void Opcode::discard(std::initializer_list<std::string_view> prefixes) {
 }
 
 ptx::Space Opcode::take_space() {
-  const std::string name =
-      take_one_of({"global", "const", "shared", "shared::cta", "local", "param"});
-  return ptx::parse_space(name).value_or(ptx::Space::Generic);
+  const std::string name = take_one_of(
+      {"global", "const", "shared", "shared::cta", "shared::cluster", "local", "param"});
+  // A cluster is one block here.
+  return ptx::parse_space(name.substr(0, name.find(':'))).value_or(ptx::Space::Generic);
 }
 
 ptx::Type Opcode::type(size_t index) const {

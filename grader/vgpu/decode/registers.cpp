@@ -31,7 +31,8 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
         if (passes_on) sources[target].emplace_back(read, moves);
       }
       uses[read].read |= !moves;
-      uses[read].computed_with |= !moves && !is_one_of(instruction, {"st"});
+      uses[read].computed_with |=
+          !moves && (!is_one_of(instruction, {"st"}) || instruction.opcode.starts_with("st.param"));
       // What a function returns may be compared by its caller.
       uses[read].decides |=
           is_one_of(instruction, {"setp"}) || instruction.opcode.starts_with("st.param");

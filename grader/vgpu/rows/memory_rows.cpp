@@ -4,6 +4,7 @@
 #include "vgpu/rows/comparisons.hpp"
 #include "vgpu/rows/half.hpp"
 #include "vgpu/rows/lanewise.hpp"
+#include "vgpu/rows/mbarrier.hpp"
 #include "vgpu/run/access.hpp"
 
 // Slots: the address, then the elements of a vector; for an atomic, its result and arguments.
@@ -174,28 +175,6 @@ void add_half_atomics(RowTable& table, const std::string& type) {
   });
 }
 
-/// An mbarrier's eight bytes are opaque. Here they hold its phase, the arrivals that each phase
-/// expects, and those that this one still lacks.
-constexpr unsigned kPhaseBit = 63;
-constexpr unsigned kExpectedShift = 32;
-
-void add_mbarrier_rows(RowTable& table) {
-  add_atomic<u64>(table, "_mbarrier.arrive", "", [](u64 old, u64 count, u64 leaving) {
-    const u64 state = old - count - (leaving << kExpectedShift);
-    if (u32(state) != 0) return state;
-    return (state ^ u64{1} << kPhaseBit) | (state << 1 >> (kExpectedShift + 1));
-  });
-  const Rows row{table, ""};
-  row("_mbarrier.state", [](u32 count) { return u64{count} << kExpectedShift | count; });
-  row("_mbarrier.phase", [](u64 state) { return u32(state >> kPhaseBit); });
-}
-
-/// The immediate says whether it is for the block only.
-void fence(Warp& warp, const Op& op, Mask active) {
-  for (Observer* observer : warp.worker->observers)
-    observer->on_fence(warp, active, op.immediate != 0);
-}
-
 }  // namespace
 
 void add_memory_rows(RowTable& table) {
@@ -213,8 +192,9 @@ void add_memory_rows(RowTable& table) {
   add_atomic<double>(table, "atom.add", ".f64", sum);
   add_half_atomics<kHalf>(table, ".f16");
   add_half_atomics<kBrainFloat>(table, ".bf16");
-  add_mbarrier_rows(table);
-  add_row(table, "_fence", "", fence, {}, Unit::Integer);
+  add_atomic<u64>(table, "_mbarrier.update", "", [](u64 old, u64 arrivals, u64 bytes) {
+    return mbarrier::updated(old, arrivals, bytes);
+  });
 }
 
 }  // namespace warpmark::vgpu

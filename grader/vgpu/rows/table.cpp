@@ -28,8 +28,9 @@ void add_row(RowTable& table, std::string_view stem, std::string_view suffix, Ha
 const RowTable& rows() {
   static const RowTable table = [] {
     RowTable all;
-    for (const auto add : {add_integer_rows, add_bit_rows, add_float_rows, add_half_rows,
-                           add_conversion_rows, add_video_rows, add_memory_rows, add_warp_rows}) {
+    for (const auto add :
+         {add_integer_rows, add_bit_rows, add_float_rows, add_half_rows, add_conversion_rows,
+          add_video_rows, add_memory_rows, add_ordering_rows, add_warp_rows}) {
       add(all);
     }
     return all;

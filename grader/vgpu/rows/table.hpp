@@ -29,6 +29,7 @@ void add_half_rows(RowTable& table);
 void add_conversion_rows(RowTable& table);
 void add_video_rows(RowTable& table);
 void add_memory_rows(RowTable& table);
+void add_ordering_rows(RowTable& table);
 void add_warp_rows(RowTable& table);
 
 }  // namespace warpmark::vgpu
