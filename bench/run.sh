@@ -65,7 +65,9 @@ sweep() {
 # Prints the elements a second that Oclgrind doubles, with the given options.
 oclgrind_rate() {
   local elements times=()
-  for elements in 256 524288; do
+  # Once to bring it into the file cache.
+  oclgrind-kernel --version >/dev/null
+  for elements in 256 2097152; do
     printf '%s\n' "$PWD/bench/doubling.cl" doubling "21504 1 1" "256 1 1" "<size=$((8 * elements)) fill=1 double>" \
       "<size=8 ulong> $elements" >"$scratch/doubling.sim"
     times+=("$(seconds oclgrind-kernel "$@" "$scratch/doubling.sim")")

@@ -7,6 +7,9 @@ file(GLOB lane_loops rows/*.cpp analyses/*.cpp run/access.cpp run/pattern.cpp ru
      decode/special_registers.cpp)
 set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
 
+# A form that was stored as two words stalls the CPU when it is loaded as one vector.
+set_source_files_properties(rows/affine_rows.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-slp-vectorize")
+
 add_executable(warpmark-vgpu main.cpp)
 target_link_libraries(warpmark-vgpu PRIVATE warpmark_vgpu)
 set_target_properties(warpmark-vgpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")

@@ -59,7 +59,8 @@ TEST_CASE("a write races with reads from long before it") {
 
 TEST_CASE("when the shadow is full it forgets, says so, and still finds races between neighbours") {
   KernelBench bench(
-      "add.u64 %l1, %i, %a; setp.eq.u64 %p1, %i, %n; @%p1 sub.u64 %l1, %l1, 999; st.global.u8 "
+      "xor.b64 %l1, %i, 1; add.u64 %l1, %l1, %a; setp.eq.u64 %p1, %i, %n;"
+      "@%p1 sub.u64 %l1, %l1, 999; st.global.u8 "
       "[%l1], %r3;",
       8 << 20);
   CHECK(bench.analyse(1024, 1024, UINT64_MAX).faults.empty());

@@ -16,6 +16,8 @@ uint64_t flag_place(const Warp& warp, const Request& request, unsigned lane) {
   return offset + (request.region ? request.region->address : warp.block->number << 20);
 }
 
+bool is_run(const Pattern& pattern) { return pattern.consecutive && pattern.lanes == kAllLanes; }
+
 uint64_t barrier_place(const Warp& warp, uint32_t barrier) {
   return ~(warp.block->number * kBarriers + barrier);
 }
@@ -69,13 +71,15 @@ void Races::list(Array& array, const Request& request, Stamp stamp) {
     listed_bytes_ += sizeof(Load);
   }
   const Pattern& pattern = *request.pattern;
-  array.loads[at] = {pattern.deltas, stamp, request.offset, pattern.representatives, pattern.bytes};
+  array.loads[at] = {pattern.deltas,          stamp,         request.offset,
+                     pattern.representatives, pattern.bytes, is_run(pattern)};
 }
 
 void Races::enter_listed_loads(Array& array) {
   array.is_written = true;
   for (uint64_t i = 0; i < std::min(array.load_count, 2 * kListedLoads); ++i) {
     const Load& load = array.loads[i];
+    if (load.is_run && enter_unshared(array.shadow, load.offset, load.bytes, load.stamp)) continue;
     const unsigned bits = array.shadow.fit(load.bytes);
     for (const unsigned lane : LanesOf{load.lanes}) {
       const uint64_t first = (load.offset + load.deltas[lane]) >> bits;
@@ -103,21 +107,20 @@ void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stam
 }
 
 /// The common case in one pass: consecutive lanes, on granules that are all fresh or all their own.
-bool Races::enter_unshared(Array& array, const Request& request, Stamp stamp) const {
-  const Pattern& pattern = *request.pattern;
-  const unsigned bits = array.shadow.fit(pattern.bytes);
-  const uint64_t granule = request.offset >> bits;
-  if (!pattern.consecutive || pattern.lanes != kAllLanes || pattern.bytes != 1U << bits ||
-      granule % kCells + kLanes > kCells)
-    return false;
-  constexpr uint64_t kTripsAhead = 4;
-  if (const uint64_t step = granule - std::exchange(array.last_granule, granule); step > kLanes)
-    array.shadow.prefetch(granule + step * kTripsAhead);
-  ShadowPage& page = array.shadow.page_of(granule);
-  if (page.more) return false;
-  Stamp* const cells = &page.cells[granule % kCells];
+bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) const {
+  const unsigned bits = shadow.fit(bytes);
+  const uint64_t granule = offset >> bits;
+  if (bytes != 1U << bits || granule % kCells + kLanes > kCells) return false;
   const bool writes = (stamp & StampFormat::kWrites) != 0;
   const Stamp compared = writes ? format_.who() : format_.who_and_when();
+  if (Stamp* const run = granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
+    if (*run != 0 && ((*run ^ stamp) & compared) != 0) return false;
+    if (*run == 0 || writes) *run = stamp;
+    return true;
+  }
+  ShadowPage& page = shadow.page_of(granule);
+  if (page.more) return false;
+  Stamp* const cells = &page.cells[granule % kCells];
   Stamp foreign = 0;
   Stamp used = 0;
   WARPMARK_INDEPENDENT_LANES
@@ -247,7 +250,8 @@ WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& r
       if (op.access != AccessKind::Load) order_.signal(warp, lane, flag_place(warp, request, lane));
     }
   }
-  if (!is_plain || !enter_unshared(array, request, stamp)) {
+  if (!is_plain || !is_run(pattern) ||
+      !enter_unshared(array.shadow, request.offset, op.bytes, stamp)) {
     const unsigned bits = array.shadow.fit(op.bytes);
     for (const unsigned lane :
          LanesOf{op.access == AccessKind::Store ? pattern.lanes : pattern.representatives}) {

@@ -34,6 +34,7 @@ class Races final : public Observer {
     uint64_t offset;
     Mask lanes;
     uint8_t bytes;
+    bool is_run;
   };
 
   /// A region during the launch, or a block's shared memory between two barriers. Most are only
@@ -45,7 +46,6 @@ class Races final : public Observer {
     bool is_written = false;
     std::vector<Load> loads;
     uint64_t load_count = 0;
-    uint64_t last_granule = 0;
   };
 
   struct Seat {
@@ -70,7 +70,7 @@ class Races final : public Observer {
   void enter_listed_loads(Array& array);
   void forget(Array& array);
   void enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
-  bool enter_unshared(Array& array, const Request& request, Stamp stamp) const;
+  bool enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) const;
   void check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit);
   bool is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const;
   bool replaces(const Op& op, Stamp earlier) const;

@@ -4,11 +4,14 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "vgpu/pages.hpp"
 
 namespace warpmark::vgpu {
+
+constexpr size_t kRunsPerPage = ShadowPage::kCells / kLanes;
 
 ShadowPool::~ShadowPool() {
   for (void* slab : slabs_) std::free(slab);
@@ -38,19 +41,30 @@ void ShadowPool::give_back(ShadowPage* page) {
 ShadowPage& Shadow::add_page(uint64_t index) {
   if (index >= pages_.size()) pages_.resize(index + 1);
   by_age_.push_back(index);
-  return *(pages_[index] = pool_.take());
+  ShadowPage& page = *(pages_[index] = pool_.take());
+  const uint64_t table = index * kRunsPerPage >> ShadowPage::kCellBits;
+  for (size_t run = 0; run < kRunsPerPage && table < runs_.size() && runs_[table]; ++run) {
+    const Stamp first =
+        std::exchange(runs_[table]->cells[index * kRunsPerPage % ShadowPage::kCells + run], 0);
+    if (first == 0) continue;
+    std::iota(&page.cells[run * kLanes], &page.cells[run * kLanes] + kLanes, first);
+    page.has_writes |= (first & StampFormat::kWrites) != 0;
+  }
+  return page;
 }
 
-void Shadow::prefetch(uint64_t granule) const {
-  const uint64_t index = granule >> ShadowPage::kCellBits;
-  if (index >= pages_.size() || !pages_[index]) return;
-  const Stamp* first = &pages_[index]->cells[granule % ShadowPage::kCells];
-  for (size_t cell = 0; cell < kLanes; cell += 64 / sizeof(Stamp))
-    __builtin_prefetch(first + cell, 1);
-  __builtin_prefetch(&pages_[index]->more, 1);
+ShadowPage& Shadow::add_runs(uint64_t table) {
+  if (table >= runs_.size()) runs_.resize(table + 1);
+  return *(runs_[table] = pool_.take());
 }
 
 void Shadow::split(unsigned granule_bits) {
+  for (uint64_t table = 0; table < runs_.size(); ++table) {
+    for (uint64_t run = 0; runs_[table] && run < ShadowPage::kCells; ++run) {
+      if (runs_[table]->cells[run] != 0)
+        add_page((table * ShadowPage::kCells + run) / kRunsPerPage);
+    }
+  }
   const unsigned shift = std::exchange(granule_bits_, granule_bits) - granule_bits;
   if (by_age_.empty()) return;
   const std::vector<ShadowPage*> old_pages = std::exchange(pages_, {});
@@ -75,6 +89,8 @@ void Shadow::forget_oldest_page() {
 
 void Shadow::clear() {
   while (!by_age_.empty()) forget_oldest_page();
+  for (ShadowPage* table : runs_) pool_.give_back(table);
+  runs_.clear();
   granule_bits_ = kLargestGranuleBits;
 }
 

@@ -63,7 +63,17 @@ class Shadow {
   ShadowPage& page_behind(ShadowPage& page) {
     return page.more ? *page.more : *(page.more = pool_.take());
   }
-  void prefetch(uint64_t granule) const;
+
+  /// While a page is not there, one stamp stands for each 32 of its granules: that of the first of
+  /// a warp's consecutive lanes. Null if the page is there.
+  Stamp* run_at(uint64_t granule) {
+    const uint64_t index = granule >> ShadowPage::kCellBits;
+    if (index < pages_.size() && pages_[index]) return nullptr;
+    const uint64_t run = granule / kLanes;
+    const uint64_t table = run >> ShadowPage::kCellBits;
+    return &(table < runs_.size() && runs_[table] ? *runs_[table] : add_runs(table))
+                .cells[run % ShadowPage::kCells];
+  }
 
   size_t page_count() const { return by_age_.size(); }
   void forget_oldest_page();
@@ -73,11 +83,13 @@ class Shadow {
   static constexpr unsigned kLargestGranuleBits = 4;
 
   ShadowPage& add_page(uint64_t index);
+  ShadowPage& add_runs(uint64_t table);
   void split(unsigned granule_bits);
 
   ShadowPool& pool_;
   unsigned granule_bits_ = kLargestGranuleBits;
   std::vector<ShadowPage*> pages_;
+  std::vector<ShadowPage*> runs_;
   std::deque<uint64_t> by_age_;
 };
 

@@ -32,8 +32,11 @@ void compute_on_lanes(Warp& warp, const Op& op, Mask active) {
 
 template <class Result>
 void keep(Warp& warp, const Op& op, const Affine& form) {
-  warp.form(op.slots[0]) = {static_cast<Result>(form.base), static_cast<Result>(form.stride), true,
-                            true, sizeof(Result) == 8};
+  Affine& kept = warp.form(op.slots[0]);
+  kept.base = static_cast<Result>(form.base);
+  kept.stride = static_cast<Result>(form.stride);
+  kept.holds = kept.unspread = true;
+  kept.wide = sizeof(Result) == 8;
 }
 
 /// `Rule` gives the result's form from the arguments', which all hold.

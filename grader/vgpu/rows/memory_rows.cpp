@@ -18,6 +18,18 @@ T read_bytes(const std::byte* bytes) {
   return value;
 }
 
+template <uint64_t kStride, class Visit>
+void visit_rows(std::byte* data, const Pattern& pattern, Visit visit) {
+  std::array<std::byte*, kLanes / kRowLanes> rows;
+  for (size_t row = 0; row < rows.size(); ++row) rows[row] = data + pattern.deltas[row * kRowLanes];
+  WARPMARK_UNROLLED
+  for (size_t row = 0; row < rows.size(); ++row) {
+    WARPMARK_VECTOR_LOOP
+    for (size_t lane = 0; lane < kRowLanes; ++lane)
+      visit(row * kRowLanes + lane, rows[row] + lane * kStride);
+  }
+}
+
 /// Calls `visit(lane, bytes)` for each active lane, in order.
 template <uint64_t kBytes, class Visit>
 void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
@@ -35,13 +47,12 @@ void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
   if (op.access == AccessKind::Atomic) state.counts.collisions += pattern.collisions - 1;
   if (active != kAllLanes || op.access == AccessKind::Atomic) {
     for (const unsigned lane : LanesOf{active}) visit(lane, data + pattern.deltas[lane]);
-  } else if (pattern.consecutive) {
-    WARPMARK_INDEPENDENT_LANES
-    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data + lane * kBytes);
-  } else if (pattern.distinct == 1 && op.access == AccessKind::Load) {
-    WARPMARK_INDEPENDENT_LANES
-    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data);
+  } else if (pattern.rows_are_consecutive) {
+    visit_rows<kBytes>(data, pattern, visit);
+  } else if (pattern.rows_are_uniform && op.access == AccessKind::Load) {
+    visit_rows<0>(data, pattern, visit);
   } else {
+    WARPMARK_UNROLLED
     for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data + pattern.deltas[lane]);
   }
 }

@@ -88,7 +88,7 @@ void check_place(const Warp& warp, const Op& op, Mask lanes, Barrier& barrier) {
 
 }  // namespace
 
-void arrive(Warp& warp, const Op& op, Mask lanes) {
+WARPMARK_VECTORIZED void arrive(Warp& warp, const Op& op, Mask lanes) {
   Block& block = *warp.block;
   const uint32_t id = warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kBarriers;
   Barrier& barrier = block.barriers[id];
@@ -109,7 +109,7 @@ void arrive(Warp& warp, const Op& op, Mask lanes) {
   open_if_complete(*warp.worker, block, id);
 }
 
-void exit_lanes(Warp& warp, Mask lanes) {
+WARPMARK_VECTORIZED void exit_lanes(Warp& warp, Mask lanes) {
   warp.alive &= ~lanes;
   warp.block->live_threads -= std::popcount(lanes);
   ++warp.worker->progress;

@@ -34,7 +34,7 @@ void Pattern::describe() {
     keys[lane] = has_lane(lanes, lane) ? deltas[lane] : INT32_MAX;
   const unsigned lead = first_lane(lanes);
   stride = lead + 1 < kLanes ? deltas[lead + 1] : 0;
-  aligned = is_even = true;
+  aligned = is_even = rows_are_uniform = rows_are_consecutive = true;
   consecutive = (lanes & (lanes + 1)) == 0;
   for (const unsigned lane : LanesOf{lanes}) {
     int rank = 0;
@@ -43,6 +43,9 @@ void Pattern::describe() {
     order_[rank] = static_cast<uint8_t>(lane);
     aligned &= (deltas[lane] & (bytes - 1)) == 0;
     is_even &= static_cast<uint64_t>(deltas[lane]) == stride * (lane - lead);
+    const int64_t into_row = int64_t{deltas[lane]} - deltas[lane - lane % kRowLanes];
+    rows_are_uniform &= into_row == 0;
+    rows_are_consecutive &= into_row == int64_t{lane % kRowLanes} * bytes;
     consecutive &= deltas[lane] == static_cast<int32_t>(lane * bytes);
   }
   const unsigned count = std::popcount(lanes);

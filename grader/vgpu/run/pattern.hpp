@@ -11,6 +11,8 @@ inline constexpr uint64_t kLineBytes = 128;
 /// Each lane's address less that of the first active lane; 0 for a lane that is not active.
 using Deltas = std::array<int32_t, kLanes>;
 
+inline constexpr unsigned kRowLanes = 8;
+
 /// The shape of a warp's access, wherever it lies. Kernels repeat a few shapes, so what follows
 /// from one is worked out once.
 struct Pattern {
@@ -33,6 +35,9 @@ struct Pattern {
   /// Each lane lies `stride` beyond the one before.
   bool is_even = false;
   uint64_t stride = 0;
+  /// Within each eight lanes, as in the rows of a narrow block: one address, or one after another.
+  bool rows_are_uniform = false;
+  bool rows_are_consecutive = false;
   uint8_t distinct = 0;
   uint8_t ideal_sectors = 0;
   /// The most lanes on one address.

@@ -234,6 +234,11 @@ struct Warp {
          static_cast<uint32_t>(affine.stride));
   }
 
+  /// All its threads have ended, or wait together at a barrier.
+  bool is_at_rest() const {
+    return groups.empty() || (groups.size() == 1 && groups[0].state == Group::AtBarrier);
+  }
+
   /// Lets lanes go on at `pc`, together with any that already stand there.
   void resume(uint32_t pc, Mask resumed) {
     if (resumed == 0) return;
@@ -258,6 +263,10 @@ struct Warp {
   /// Makes the chosen groups, which are not ready, ready. Returns their lanes.
   template <class Choice>
   Mask release(Choice chosen) {
+    if (groups.size() == 1 && chosen(groups[0])) {
+      groups[0].state = Group::Ready;
+      return groups[0].lanes;
+    }
     Mask released = 0;
     for (Group group = take(chosen); group.lanes != 0; group = take(chosen)) {
       resume(group.pc, group.lanes);

@@ -88,7 +88,12 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) 
   for (uint32_t pc = group.pc;;) {
     const Op* op = ops + pc;
     for (; op != meeting && op->control == Control::None; ++op) {
-      if (const Mask active = enabled(warp, *op, lanes)) op->run(warp, *op, active);
+      // Most have no guard, and need not wait for a load of the predicate.
+      if (op->guard == kTrueSlot && op->guard_flip == 0) {
+        op->run(warp, *op, lanes);
+      } else if (const Mask active = enabled(warp, *op, lanes)) {
+        op->run(warp, *op, active);
+      }
     }
     if (op == meeting) {
       count(warp, pc, meeting_pc, lane_count);
@@ -126,10 +131,11 @@ bool wake_groups(Warp& warp) {
   Mask present = 0;
   for (Group group = warp.take(waits); group.lanes != 0; group = warp.take(waits))
     present |= waiting.emplace_back(group).lanes;
+  if (present == 0) return false;
   run_collectives_together(warp, waiting);
   for (const Group& group : waiting)
     leave_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);
-  return present != 0;
+  return true;
 }
 
 }  // namespace
@@ -140,7 +146,7 @@ WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
   const uint64_t turn_end =
       warp.executed + std::max(kShortestTurn, warp.kernel().register_bytes / 32);
   if (warp.executed >= warp.patient_until) warp.patient_until = warp.executed + kPatience;
-  while (!warp.groups.empty() && warp.executed < turn_end) {
+  while (!warp.is_at_rest() && warp.executed < turn_end) {
     Group* const next = furthest_behind(warp);
     if (!next) {
       if (!wake_groups(warp)) break;
