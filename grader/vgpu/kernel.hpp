@@ -113,7 +113,7 @@ struct OpNotes {
 
 /// Each shared or local array gets addresses far from any other's, so that an overrun into its
 /// neighbour shows: its real offset plus a tag.
-struct OnChipArray {
+struct alignas(64) OnChipArray {
   static constexpr unsigned kTagShift = 22;
   static constexpr size_t kMost = (size_t{1} << (32 - kTagShift)) - 2;
 

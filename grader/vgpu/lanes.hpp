@@ -8,11 +8,15 @@
 // Loops over lanes are compiled twice, and the loader picks the version that the CPU can run.
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
 #define WARPMARK_VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+/// For the few functions whose time is worth a third version.
+#define WARPMARK_WIDEST \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten))
 #define WARPMARK_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 /// For a loop so short that, unrolled, it would not become vector instructions.
 #define WARPMARK_VECTOR_LOOP _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #define WARPMARK_UNROLLED _Pragma("GCC unroll 8")
 #else
+#define WARPMARK_WIDEST
 #define WARPMARK_VECTOR_LOOP
 #define WARPMARK_UNROLLED
 #define WARPMARK_VECTORIZED

@@ -107,13 +107,17 @@ void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stam
 }
 
 /// The common case in one pass: consecutive lanes, on granules that are all fresh or all their own.
-bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) const {
+bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) {
   const unsigned bits = shadow.fit(bytes);
   const uint64_t granule = offset >> bits;
   if (bytes != 1U << bits || granule % kCells + kLanes > kCells) return false;
   const bool writes = (stamp & StampFormat::kWrites) != 0;
   const Stamp compared = writes ? format_.who() : format_.who_and_when();
   if (Stamp* const run = granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
+    // A grid-stride loop jumps further than the CPU's own prefetcher follows.
+    constexpr uint64_t kTripsAhead = 6;
+    if (!writes)
+      shadow.prefetch_run(granule + (granule - std::exchange(last_run_, granule)) * kTripsAhead);
     if (*run != 0 && ((*run ^ stamp) & compared) != 0) return false;
     if (*run == 0 || writes) *run = stamp;
     return true;

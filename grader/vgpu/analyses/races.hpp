@@ -70,7 +70,7 @@ class Races final : public Observer {
   void enter_listed_loads(Array& array);
   void forget(Array& array);
   void enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
-  bool enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) const;
+  bool enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp);
   void check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit);
   bool is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const;
   bool replaces(const Op& op, Stamp earlier) const;
@@ -88,6 +88,7 @@ class Races final : public Observer {
   /// By region index, and for each operation the one it used last.
   std::map<int, Array> regions_;
   std::vector<std::pair<const Region*, Array*>> recent_;
+  uint64_t last_run_ = 0;
   uint64_t listed_bytes_ = 0;
   bool has_forgotten_ = false;
 };

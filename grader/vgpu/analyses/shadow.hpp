@@ -75,6 +75,13 @@ class Shadow {
                 .cells[run % ShadowPage::kCells];
   }
 
+  void prefetch_run(uint64_t granule) const {
+    const uint64_t run = granule / kLanes;
+    const uint64_t table = run >> ShadowPage::kCellBits;
+    if (table < runs_.size() && runs_[table])
+      __builtin_prefetch(&runs_[table]->cells[run % ShadowPage::kCells], 1);
+  }
+
   size_t page_count() const { return by_age_.size(); }
   void forget_oldest_page();
   void clear();

@@ -10,7 +10,7 @@ using trace::Occupancy;
 void add(trace::Counters& counters, const Op& op, const Cost& cost, const OpCounts& counts) {
   if (cost.unit != Unit::Free) {
     counters.instructions += counts.executions;
-    counters.thread_instructions += counts.lanes;
+    counters.thread_instructions += counts.lanes();
   }
   if (op.control == Control::Branch && op.guard != kTrueSlot) {
     counters.branches += counts.executions;

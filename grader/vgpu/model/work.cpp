@@ -32,7 +32,7 @@ void Work::add(const Op& op, const Cost& cost, const OpCounts& counts) {
   on_unit.at(static_cast<size_t>(cost.unit)) += executions * cost.on_unit;
   chain_cycles += executions * cost.cycles;
   round_trips += executions * cost.round_trips;
-  (cost.unit == Unit::Double ? double_flops : single_flops) += real(counts.lanes) * cost.flops;
+  (cost.unit == Unit::Double ? double_flops : single_flops) += real(counts.lanes()) * cost.flops;
   if (op.bytes == 0) return;
 
   Accesses& accesses = op.access == AccessKind::Load    ? loads

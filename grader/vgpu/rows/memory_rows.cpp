@@ -81,12 +81,15 @@ WARPMARK_VECTORIZED void transfer(Warp& warp, const Op& op, Mask active) {
   for_each_lane<sizeof(T) * kCount>(warp, op, active, mover<kKind, T, kCount>(warp, op));
 }
 
-/// For global memory at an affine address.
-template <AccessKind kKind, class T, unsigned kCount>
-WARPMARK_VECTORIZED void stream(Warp& warp, const Op& op, Mask active) {
+/// For global memory at an affine address. It makes no call but its last, to need no stack frame.
+template <AccessKind kKind, class T, unsigned kCount, bool kAnnounces = false>
+WARPMARK_WIDEST void stream(Warp& warp, const Op& op, Mask active) {
   constexpr uint64_t kBytes = sizeof(T) * kCount;
+  if (!kAnnounces && warp.block->is_watched)
+    return stream<kKind, T, kCount, true>(warp, op, active);
   std::byte* const data = active == kAllLanes ? resolve_stream<kBytes, kKind>(warp, op) : nullptr;
   if (!data) return transfer<kKind, T, kCount>(warp, op, active);
+  if (kAnnounces) announce_stream(warp, op);
   const auto move = mover<kKind, T, kCount>(warp, op);
   WARPMARK_INDEPENDENT_LANES
   for (size_t lane = 0; lane < kLanes; ++lane) move(lane, data + lane * kBytes);

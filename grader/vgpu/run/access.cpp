@@ -213,6 +213,18 @@ void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset) {
   for (Observer* observer : warp.worker->observers) observer->on_access(warp, op, request);
 }
 
+void announce_stream(Warp& warp, const Op& op) {
+  OpState& state = warp.states[op.index];
+  const Pattern* pattern = state.pattern;
+  if (!pattern || pattern->lanes != kAllLanes || pattern->bytes != op.bytes ||
+      !pattern->consecutive) {
+    warp.spread(op.slots[0]);
+    state.pattern = find_pattern(warp, op, kAllLanes);
+  }
+  const Region& region = state.footprint->region;
+  announce(warp, op, &region, warp.form(op.slots[0]).base + op.immediate - region.address);
+}
+
 void resolve(Warp& warp, const Op& op, Mask active, LanePointers& pointers) {
   ++warp.worker->slow_operations;
   std::array<uint64_t, kLanes> keys{};

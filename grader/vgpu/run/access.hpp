@@ -24,6 +24,9 @@ Footprint* find_footprint(Worker& worker, uint64_t address);
 /// Shows the operation's request, at that offset, to the samples and the observers.
 void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset);
 
+/// The same for a request that resolve_stream has let through.
+void announce_stream(Warp& warp, const Op& op);
+
 inline uint64_t address_of(const Warp& warp, const Op& op, unsigned lane) {
   if (!op.narrow_address) return warp.lanes<uint64_t>(op.slots[0])[lane] + op.immediate;
   return static_cast<uint32_t>(warp.lanes<uint32_t>(op.slots[0])[lane] + op.immediate);
@@ -133,7 +136,7 @@ inline std::byte* resolve_together(Warp& warp, const Op& op, Mask active) {
   return request_global(warp, op, state, address);
 }
 
-/// The fastest way, for a whole warp that loads or stores consecutive elements, from a sector's
+/// The fastest way, for a whole warp that loads or stores consecutive elements, from a cache line's
 /// start, in the region that the operation used last. Otherwise it does nothing, and returns null.
 template <uint64_t kBytes, AccessKind kKind>
 std::byte* resolve_stream(Warp& warp, const Op& op) {
@@ -142,25 +145,14 @@ std::byte* resolve_stream(Warp& warp, const Op& op) {
   const Affine& form = warp.form(op.slots[0]);
   const uint64_t address = form.base + op.immediate;
   Footprint* const footprint = state.footprint;
-  if (!footprint || !form.holds || form.stride != kBytes || address % kSectorBytes != 0 ||
+  if (!footprint || !form.holds || form.stride != kBytes || address % kLineBytes != 0 ||
       !footprint->region.covers(address, kSpan))
     return nullptr;
   std::byte* const data = footprint->region.at(address);
   if (kKind == AccessKind::Load) prefetch_ahead(state, data, kSpan);
   (kKind == AccessKind::Load ? footprint->read : footprint->written)
       .include(address, address + kSpan);
-  ++state.counts.global_requests;
-  state.counts.sectors += kBytes;
-  state.counts.ideal_sectors += kBytes;
-  state.counts.cache_lines += (address % kLineBytes + kSpan + kLineBytes - 1) / kLineBytes;
-  if (warp.block->is_watched) {
-    if (!state.pattern || state.pattern->lanes != kAllLanes || state.pattern->bytes != kBytes ||
-        !state.pattern->consecutive) {
-      warp.spread(op.slots[0]);
-      state.pattern = find_pattern(warp, op, kAllLanes);
-    }
-    announce(warp, op, &footprint->region, address - footprint->region.address);
-  }
+  ++state.streamed_requests;
   return data;
 }
 

@@ -24,6 +24,17 @@ double least_operations(const Grid& grid) {
          static_cast<double>(grid.warps_per_block());
 }
 
+void count_streamed_requests(Worker& worker) {
+  for (const Op& op : worker.grid->kernel->ops) {
+    OpState& state = worker.states[op.index];
+    const uint64_t bytes = state.streamed_requests * op.bytes * kLanes;
+    state.counts.add({.global_requests = state.streamed_requests,
+                      .sectors = bytes / kSectorBytes,
+                      .ideal_sectors = bytes / kSectorBytes,
+                      .cache_lines = bytes / kLineBytes});
+  }
+}
+
 void merge_into(Worker& total, Worker& worker) {
   for (size_t i = 0; i < total.states.size(); ++i)
     total.states[i].counts.add(worker.states[i].counts);
@@ -80,7 +91,7 @@ Execution summarize(Worker& total, uint64_t operations, bool ended_early) {
   for (size_t i = 0; i + 1 < total.states.size(); ++i) {
     OpCounts& counts = execution.counts.emplace_back(total.states[i].counts);
     counts.executions = before.executions += counts.executions;
-    counts.lanes = before.lanes += counts.lanes;
+    counts.idle_lanes = before.idle_lanes += counts.idle_lanes;
   }
   for (auto& [key, record] : total.faults) {
     if (ended_early) record.fault.count = 1;
@@ -112,6 +123,7 @@ Execution execute(const Grid& grid, Memory& memory, Budget budget, unsigned core
     worker.observers = observers;
     worker.states.resize(grid.kernel->ops.size() + 1);
     run_blocks(worker, dispatch);
+    count_streamed_requests(worker);
   };
   std::vector<std::future<void>> helpers;
   for (size_t i = 1; i < workers.size(); ++i)

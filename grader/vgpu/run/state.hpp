@@ -45,8 +45,8 @@ struct Extent {
   uint64_t end = 0;
   uint64_t bytes() const { return end > begin ? end - begin : 0; }
   void include(uint64_t from, uint64_t to) {
-    begin = std::min(begin, from);
-    end = std::max(end, to);
+    if (from < begin) begin = from;
+    if (to > end) end = to;
   }
 };
 
@@ -62,7 +62,7 @@ struct OpCounts {
   /// While running: the difference from the operation before, so that a straight run of
   /// operations is counted at its two ends. Afterwards: the count itself.
   uint64_t executions = 0;
-  uint64_t lanes = 0;
+  uint64_t idle_lanes = 0;
   /// Times that a branch sent a warp's lanes two ways.
   uint64_t splits = 0;
   uint64_t global_requests = 0;
@@ -75,6 +75,7 @@ struct OpCounts {
   /// For atomics: the lanes beyond the first on the busiest address of each request.
   uint64_t collisions = 0;
 
+  uint64_t lanes() const { return executions * kLanes - idle_lanes; }
   void add(const OpCounts& other);
 };
 
@@ -84,6 +85,8 @@ struct OpState {
   Footprint* footprint = nullptr;
   Pattern* pattern = nullptr;
   uint64_t last_data = 0;
+  /// Requests of whole cache lines, which are added to the counts at the end.
+  uint64_t streamed_requests = 0;
 };
 
 struct FaultKey {

@@ -15,12 +15,15 @@ Mask enabled(const Warp& warp, const Op& op, Mask lanes) {
   return lanes & (warp.predicate(op.guard) ^ op.guard_flip);
 }
 
-void count(Warp& warp, uint32_t begin, uint32_t end, uint64_t lanes) {
-  ++warp.states[begin].counts.executions;
-  warp.states[begin].counts.lanes += lanes;
-  --warp.states[end].counts.executions;
-  warp.states[end].counts.lanes -= lanes;
+void count(Warp& warp, uint32_t begin, uint32_t end, Mask lanes) {
+  OpCounts& first = warp.states[begin].counts;
+  OpCounts& beyond = warp.states[end].counts;
+  ++first.executions;
+  --beyond.executions;
   warp.executed += end - begin;
+  if (lanes == kAllLanes) return;
+  first.idle_lanes += std::popcount(~lanes);
+  beyond.idle_lanes -= std::popcount(~lanes);
 }
 
 Mask members_of(const Warp& warp, const Op& op, Mask lanes) {
@@ -84,22 +87,21 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) 
   const Op* const ops = warp.kernel().ops.data();
   const Op* const meeting = ops + meeting_pc;
   const Mask lanes = group.lanes;
-  const uint64_t lane_count = std::popcount(lanes);
   for (uint32_t pc = group.pc;;) {
     const Op* op = ops + pc;
     for (; op != meeting && op->control == Control::None; ++op) {
       // Most have no guard, and need not wait for a load of the predicate.
-      if (op->guard == kTrueSlot && op->guard_flip == 0) {
+      if ((op->guard | op->guard_flip) == kTrueSlot) {
         op->run(warp, *op, lanes);
       } else if (const Mask active = enabled(warp, *op, lanes)) {
         op->run(warp, *op, active);
       }
     }
     if (op == meeting) {
-      count(warp, pc, meeting_pc, lane_count);
+      count(warp, pc, meeting_pc, lanes);
       return warp.resume(meeting_pc, lanes);
     }
-    count(warp, pc, op->index + 1, lane_count);
+    count(warp, pc, op->index + 1, lanes);
     const Mask taken = enabled(warp, *op, lanes);
     if (op->may_bypass_barrier) note_bypass(warp, *op, taken, lanes & ~taken);
     if (taken != 0 && (taken != lanes || op->control != Control::Branch)) {
