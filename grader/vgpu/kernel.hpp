@@ -25,6 +25,9 @@ inline constexpr uint64_t kLocalWindow = 0x1100'0000'0000;
 inline constexpr uint64_t kParamWindow = 0x1200'0000'0000;
 inline constexpr uint64_t kFunctionWindow = 0x1300'0000'0000;
 
+/// How fast the clocks of a kernel run.
+inline constexpr int64_t kNanosecondsPerOperation = 2;
+
 /// Operations that the scheduler carries out, since they decide what runs next.
 enum class Control : uint8_t { None, Branch, Call, Return, Exit, Barrier, Arrive, Collective };
 

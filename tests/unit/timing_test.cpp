@@ -42,6 +42,13 @@ TEST_CASE("and those of an A100") {
   expect_errors("a100-sizes", 0.05, 0.25);
 }
 
+TEST_CASE("a kernel's sleep takes its time") {
+  KernelBench bench("nanosleep.u32 300000; nanosleep.u32 200000;", 8);
+  const vgpu::Execution execution = bench.run(1, 32, 0);
+  CHECK(modelled_seconds(bundled_gpu("a40"), {bench.grid(), execution}) * 1e6 ==
+        doctest::Approx(500).epsilon(0.01));
+}
+
 TEST_CASE("streams overlap, and the default stream waits for the blocking ones") {
   using vgpu::Timeline;
   Timeline timeline;

@@ -187,7 +187,7 @@ Slot Emitter::variable_address(const Operand& operand) {
 Slot Emitter::named(const std::string& name) {
   if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
     constexpr int64_t kCyclesPerOperation = 4;
-    constexpr int64_t kNanosecondsPerOperation = 2;
+
     const Slot slot = temporary();
     append("_clock", {slot}).immediate =
         name == "%globaltimer" ? kNanosecondsPerOperation : kCyclesPerOperation;

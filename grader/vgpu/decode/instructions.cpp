@@ -7,6 +7,8 @@ namespace {
 
 void decode_hint(Decoding& /*in*/) {}
 
+void decode_sleep(Decoding& in) { in.out.append("_sleep", {in.source(0, kWord)}); }
+
 }  // namespace
 
 void decode_instruction(Emitter& out, const ptx::Instruction& instruction) {
@@ -44,7 +46,7 @@ void decode_instruction(Emitter& out, const ptx::Instruction& instruction) {
       {"elect", decode_collective},
       {"prefetch", decode_hint},
       {"prefetchu", decode_hint},
-      {"nanosleep", decode_hint},
+      {"nanosleep", decode_sleep},
       {"createpolicy", decode_hint},
       {"applypriority", decode_hint},
       {"discard", decode_hint},

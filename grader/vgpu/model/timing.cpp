@@ -69,7 +69,7 @@ Estimate estimate_launch(const Gpu& gpu, const Work& work) {
                          std::lerp(gpu.l2.round_trip, gpu.dram.round_trip, traffic.dram_trip_share);
   const double chains = waiting + work.chain_cycles / gpu.clock;
   // However many run beside it, a warp needs its round trips and its chain of instructions.
-  const double latency = std::max(chains / work.warps, gpu.block_turnover);
+  const double latency = std::max(chains / work.warps + work.sleep_seconds, gpu.block_turnover);
   const double memory_knee = std::lerp(gpu.l2.knee, gpu.dram.knee, traffic.dram_share);
   const double knee =
       std::lerp(kOnChipKnee, memory_knee, std::min(1.25 * waiting / work.warps / latency, 1.0));

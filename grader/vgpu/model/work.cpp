@@ -23,6 +23,9 @@ Work::Work(const Grid& grid, const Execution& execution)
     footprint.read.include(footprint.written.begin, footprint.written.end);
     extent += real(footprint.read.bytes());
   }
+  // Sleeps between polls last as long as the wait does here, which says nothing about hardware.
+  if (std::ranges::none_of(kernel.ops, &Op::polls))
+    sleep_seconds = real(execution.longest_sleep) * 1e-9;
   shared_bytes = kernel.static_shared_bytes + grid.dynamic_shared_bytes;
 }
 

@@ -30,6 +30,7 @@ struct Work {
   /// What the warps would need if each ran alone.
   double chain_cycles = 0;
   double round_trips = 0;
+  double sleep_seconds = 0;
   double single_flops = 0;
   double double_flops = 0;
 

@@ -98,8 +98,14 @@ void active_mask(Warp& warp, const Op& op, Mask active) {
 
 /// The immediate is the number of ticks that one operation takes.
 void read_clock(Warp& warp, const Op& op, Mask active) {
-  write_lanes<u64>(warp, op.slots[0], active,
-                   [&](unsigned) { return warp.executed * op.immediate; });
+  write_lanes<u64>(warp, op.slots[0], active, [&](unsigned) {
+    return (warp.executed + warp.slept / kNanosecondsPerOperation) * op.immediate;
+  });
+}
+
+void sleep(Warp& warp, const Op& op, Mask active) {
+  constexpr u32 kLongestSleep = 1'000'000;
+  warp.slept += std::min(warp.lanes<u32>(op.slots[0])[first_lane(active)], kLongestSleep);
 }
 
 void trap(Warp& warp, const Op& op, Mask active) {
@@ -150,6 +156,7 @@ void add_warp_rows(RowTable& table) {
   add("activemask.b32", active_mask, {word});
   add("_clock", read_clock, {});
   add("trap", trap, {});
+  add("_sleep", sleep, {});
   add("brkpt", trap, {});
   add("_nothing", nothing, {});
 }

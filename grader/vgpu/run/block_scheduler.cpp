@@ -49,7 +49,7 @@ void start_warp(Worker& worker, Block& block) {
   warp.first_thread = block.started_threads;
   warp.alive = first_lanes(static_cast<uint32_t>(trace::volume(warp.grid().threads)) -
                            block.started_threads);
-  warp.executed = 0;
+  warp.executed = warp.slept = 0;
   warp.patient_until = kPatience;
   warp.groups.push_back({entry.entry, warp.alive});
   block.started_threads += kLanes;
@@ -95,6 +95,7 @@ Round run_block(Worker& worker, Block& block) {
       continue;
     }
     worker.longest_warp = std::max(worker.longest_warp, warp.executed);
+    worker.longest_sleep = std::max(worker.longest_sleep, warp.slept);
     worker.spare_warps.push_back(std::move(block.warps[turn]));
     block.warps.erase(block.warps.begin() + static_cast<ptrdiff_t>(turn));
   }

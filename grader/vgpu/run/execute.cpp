@@ -55,6 +55,7 @@ void merge_into(Worker& total, Worker& worker) {
   total.output.merge(worker.output);
   total.error_output += worker.error_output;
   total.longest_warp = std::max(total.longest_warp, worker.longest_warp);
+  total.longest_sleep = std::max(total.longest_sleep, worker.longest_sleep);
 }
 
 /// Leaves what does not depend on how far other workers had come when the kernel was ended.
@@ -68,7 +69,7 @@ void cut_off(Worker& worker, uint64_t last_block) {
   worker.output.erase(worker.output.upper_bound(last_block), worker.output.end());
   worker.states.assign(worker.states.size(), {});
   worker.samples = {};
-  worker.longest_warp = 0;
+  worker.longest_warp = worker.longest_sleep = 0;
 }
 
 /// Reading too early is one mistake, though it also finds the bytes unwritten.
@@ -85,7 +86,8 @@ Execution summarize(Worker& total, uint64_t operations, bool ended_early) {
                       .samples = std::move(total.samples),
                       .error_output = std::move(total.error_output),
                       .operations = operations,
-                      .longest_warp = total.longest_warp};
+                      .longest_warp = total.longest_warp,
+                      .longest_sleep = total.longest_sleep};
   OpCounts before;
   execution.counts.reserve(total.states.size());
   for (size_t i = 0; i + 1 < total.states.size(); ++i) {

@@ -20,6 +20,8 @@ struct Execution {
   std::string error_output;
   uint64_t operations = 0;
   uint64_t longest_warp = 0;
+  /// In nanoseconds.
+  uint64_t longest_sleep = 0;
 
   const trace::Fault* fatal_fault() const;
 };

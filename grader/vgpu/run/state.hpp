@@ -127,6 +127,7 @@ struct Worker {
   size_t output_bytes = 0;
   std::string error_output;
   uint64_t longest_warp = 0;
+  uint64_t longest_sleep = 0;
   std::vector<std::unique_ptr<Warp>> spare_warps;
   /// Stands in for the memory behind a small overrun.
   std::array<std::byte, 32> void_bytes{};
@@ -204,6 +205,8 @@ struct Warp {
   uint32_t first_thread = 0;
   Mask alive = 0;
   uint64_t executed = 0;
+  /// In nanoseconds.
+  uint64_t slept = 0;
   /// It gives way once it has executed this much; polling brings that nearer.
   uint64_t patient_until = 0;
   std::vector<Group> groups;
