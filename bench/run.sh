@@ -77,7 +77,13 @@ oclgrind_rate() {
 
 speed() {
   echo "the virtual GPU beside a native OpenMP loop (targets for doubling: 1/4 and 1/20, and 3 times the memory)"
-  build/bench/speed build/bench/kernels.ptx "$(oclgrind_rate)" "$(oclgrind_rate --data-races)"
+  local rates=()
+  if command -v oclgrind-kernel >/dev/null; then
+    rates=("$(oclgrind_rate)" "$(oclgrind_rate --data-races)")
+  else
+    echo "  Oclgrind is not installed, and is left out"
+  fi
+  build/bench/speed build/bench/kernels.ptx "${rates[@]}"
 }
 
 timing() {

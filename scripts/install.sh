@@ -28,7 +28,7 @@ linters=(
   "shellcheck shellcheck shellcheck"
 )
 
-yardsticks=("oclgrind-kernel oclgrind oclgrind")
+yardsticks=("oclgrind-kernel oclgrind -")
 
 uses_private_tools() { [[ -d $tools/conda-meta ]]; }
 
@@ -69,7 +69,9 @@ install_tools() {
   local need sign debian conda missing=() everything=()
   for need in "$@"; do
     read -r sign debian conda <<<"$need"
-    everything+=("$conda")
+    # conda-forge lacks one of the yardsticks, and the benchmark does without it.
+    [[ $conda != - ]] || can_use_apt || continue
+    [[ $conda == - ]] || everything+=("$conda")
     is_present "$sign" || missing+=("$debian")
   done
   if ((${#missing[@]} == 0)) && { [[ ${WARPMARK_INSTALLER:-} != conda ]] || uses_private_tools; }; then

@@ -68,7 +68,7 @@ class Races final : public Observer {
   void check(Warp& warp, const Op& op, const Request& request);
   void list(Array& array, const Request& request, Stamp stamp);
   void enter_listed_loads(Array& array);
-  void forget(Array& array);
+  static void forget(Array& array);
   void enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
   bool enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp);
   void check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit);

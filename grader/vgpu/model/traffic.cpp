@@ -9,7 +9,7 @@ namespace {
 
 /// L1 has what shared memory leaves of an SM's, and this much more.
 constexpr double kLeastL1Bytes = 28 * 1024;
-constexpr double kSectorsPerLine = kLineBytes / kSectorBytes;
+constexpr double kSectorsPerLine = double{kLineBytes} / kSectorBytes;
 /// Neighbouring blocks that want the same sector run together, so more than one waits for it.
 constexpr double kBlocksOnOneFetch = 2;
 constexpr double kMostSplitShare = 0.35;

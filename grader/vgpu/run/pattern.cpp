@@ -39,7 +39,8 @@ void Pattern::describe() {
   for (const unsigned lane : LanesOf{lanes}) {
     int rank = 0;
     for (int other = 0; other < static_cast<int>(kLanes); ++other)
-      rank += (keys[other] < keys[lane]) | ((keys[other] == keys[lane]) & (other < int(lane)));
+      rank +=
+          int(keys[other] < keys[lane]) + int(keys[other] == keys[lane]) * int(other < int(lane));
     order_[rank] = static_cast<uint8_t>(lane);
     aligned &= (deltas[lane] & (bytes - 1)) == 0;
     is_even &= static_cast<uint64_t>(deltas[lane]) == stride * (lane - lead);
