@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "ptx/module.hpp"
 #include "trace/trace.hpp"
 #include "vgpu/lanes.hpp"

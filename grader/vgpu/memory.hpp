@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <map>
-
 #include <memory>
+
 #include "trace/trace.hpp"
 #include "vgpu/defined_bytes.hpp"
 #include "vgpu/pages.hpp"

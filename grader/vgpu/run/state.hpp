@@ -1,11 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <algorithm>
 #include "trace/trace.hpp"
 #include "vgpu/affine.hpp"
 #include "vgpu/kernel.hpp"
