@@ -10,6 +10,12 @@ unsigned Device::cores() const {
                                                                               : 1;
 }
 
+/// It slows less than a kernel. If both slowed alike, the calls of n launches could take as long as
+/// one kernel at every speed, and a timer that does not wait would pass for one that does.
+double Device::launch_call_seconds() const {
+  return gpu.launch_call * (0.3 + 0.7 * settings.slowdown.compute);
+}
+
 bool Exchange::check_stream(uint64_t stream) {
   if (!device.timeline.has_stream(stream)) refuse(wire::kInvalidHandle);
   return reply.error == wire::kSuccess;

@@ -70,6 +70,8 @@ struct Device {
   double polling_since = 0;
 
   unsigned cores() const;
+  /// The host's share of a launch.
+  double launch_call_seconds() const;
 };
 
 /// One request, and the reply and the trace's record in the making.

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 #include "support/text.hpp"
@@ -193,12 +192,6 @@ double compute(Exchange& x, const Grid& grid, int number) {
   return device.launch_seconds[number] + paging_seconds(device, execution);
 }
 
-/// Less than the kernel's. Were they equal, the calls of n launches could take as long as one
-/// kernel at every speed, and a timer that does not wait would pass for one that does.
-double launch_slowdown(const trace::Slowdown& slowdown) {
-  return std::lerp(1.0, slowdown.compute, 0.7);
-}
-
 uint64_t grid_workspace(Device& device) {
   if (device.grid_workspace == 0) {
     const Region* region = device.memory.allocate(trace::MemoryKind::Variable, 64);
@@ -262,7 +255,7 @@ void launch(Exchange& x) {
       return x.refuse(wire::kCooperativeTooLarge, trace::Refusal::Configuration);
     grid.workspace = grid_workspace(device);
   }
-  x.spend(device.gpu.launch_call * launch_slowdown(device.settings.slowdown));
+  x.spend(device.launch_call_seconds());
   if (device.fault != wire::kSuccess) return x.enqueue(x.argument(8), Timeline::Compute, 0);
 
   const bool reused = device.settings.reuses_launches && device.launch_seconds[number] > 0;

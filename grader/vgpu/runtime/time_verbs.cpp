@@ -70,8 +70,7 @@ void stream_waits_for(Exchange& x) {
 }
 
 void start_graph(Exchange& x) {
-  if (x.check_stream(x.argument(0)))
-    x.spend(x.device.gpu.launch_call * x.device.settings.slowdown.compute);
+  if (x.check_stream(x.argument(0))) x.spend(x.device.launch_call_seconds());
 }
 
 void begin_host_function(Exchange& x) {
