@@ -45,3 +45,7 @@ foreach(program ${programs} intrinsics/debug language/debug language/separate)
   add_doctest("recorded/${program}" "--test-suite=recorded")
   set_tests_properties("recorded/${program}" PROPERTIES ENVIRONMENT "RECORDED=${program}")
 endforeach()
+if(CUDAToolkit_VERSION_MAJOR LESS 13)
+  # Its debug build of cuda::std::countr_zero calls a null pointer.
+  set_tests_properties(recorded/language/debug PROPERTIES DISABLED ON)
+endif()
