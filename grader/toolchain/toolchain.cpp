@@ -86,8 +86,8 @@ void Toolchain::add_toolkit(const fs::path& nvcc) {
     const fs::path archive = fs::weakly_canonical(root / folder / "libcudart_static.a");
     if (!fs::exists(archive) || !is_within(archive, root)) continue;
     for (const fs::path& view : {root, fs::path(kRealToolkit)}) {
-      overlays_.push_back(
-          {helper_directory() / "wrappers/libcudart_static.a", view / archive.lexically_relative(root)});
+      overlays_.push_back({helper_directory() / "wrappers/libcudart_static.a",
+                           view / archive.lexically_relative(root)});
     }
   }
 }
