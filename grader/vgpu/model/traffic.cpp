@@ -16,12 +16,15 @@ constexpr double kMostSplitShare = 0.35;
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
+double sampled_sectors(const Reuse& reuse) {
+  return static_cast<double>(std::accumulate(reuse.again.begin(), reuse.again.end(), reuse.first));
+}
+
 /// The share of loaded sectors that a block has loaded before, but too long ago for a cache of
 /// this size for each warp.
 double share_lost(const Work& work, double bytes_per_warp) {
   const Reuse& reuse = work.reuse;
-  const auto all =
-      static_cast<double>(std::accumulate(reuse.again.begin(), reuse.again.end(), reuse.first));
+  const auto all = sampled_sectors(reuse);
   const double sampled_warps = std::min(work.blocks, 3.0) * work.warps / work.blocks;
   if (static_cast<double>(reuse.first) * kSectorBytes / sampled_warps <= bytes_per_warp) return 0;
   const double bytes_per_request = ratio(all, static_cast<double>(reuse.requests)) * kSectorBytes;
@@ -53,8 +56,7 @@ double dram_share(const Gpu& gpu, double extent) {
 
 Traffic estimate_traffic(const Gpu& gpu, const Work& work) {
   const Reuse& reuse = work.reuse;
-  const auto sampled =
-      static_cast<double>(std::accumulate(reuse.again.begin(), reuse.again.end(), reuse.first));
+  const auto sampled = sampled_sectors(reuse);
   const double first = sampled > 0 ? static_cast<double>(reuse.first) / sampled : 1;
   const double blocks = std::min(work.blocks, work.resident_blocks);
   const double blocks_per_sm = std::ceil(blocks / gpu.sms);
