@@ -12,6 +12,7 @@ add_executable(warpmark-tests ${sources})
 target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_report
                       nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
 target_compile_options(warpmark-tests PRIVATE -O0)
+set_property(SOURCE system/builds_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
 set_target_properties(warpmark-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark-tests warpmark)
 

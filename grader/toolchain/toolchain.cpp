@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include <array>
+#include <cstdio>
+#include <memory>
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +33,20 @@ fs::path find_nvcc() {
                     nvcc.string(), Toolchain::cuda_major()));
   }
   return fs::canonical(nvcc);
+}
+
+/// The nvcc on PATH is often a script that starts the real one, which knows its own folder.
+fs::path behind_scripts(const fs::path& nvcc) {
+  if (read_file(nvcc, 2) != "#!") return nvcc;
+  constexpr std::string_view kFolder = "#$ _HERE_=";
+  const std::string command = shell_word(nvcc.string()) + " --dryrun -c none.cu 2>&1";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> steps(popen(command.c_str(), "r"), pclose);
+  fs::path real;
+  for (std::array<char, 4096> line{}; steps && std::fgets(line.data(), line.size(), steps.get());) {
+    const std::string_view text = trim(line.data());
+    if (text.starts_with(kFolder)) real = fs::path(text.substr(kFolder.size())) / "nvcc";
+  }
+  return fs::exists(real) ? fs::canonical(real) : nvcc;
 }
 
 }  // namespace
@@ -67,14 +84,20 @@ void Toolchain::add_tool(const fs::path& program) {
   if (!is_within(prefix, "/usr")) prefixes_.push_back({prefix, prefix});
 }
 
-void Toolchain::add_toolkit(const fs::path& nvcc) {
+void Toolchain::add_toolkit(const fs::path& named) {
+  const fs::path nvcc = behind_scripts(named);
   const fs::path root = nvcc.parent_path().parent_path();
   add_tool(nvcc);
   prefixes_.push_back({root, kRealToolkit});
   overlays_.push_back({helper_directory() / "wrappers/nvcc", nvcc});
   environment_["WARPMARK_NVCC"] = fs::path(kRealToolkit) / nvcc.lexically_relative(root);
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) environment_[name] = root;
+  add_libraries(root);
+  // Distributions keep the compiler in a folder of its own, and its libraries with all others.
+  if (library_path_.empty() && is_within(root, "/usr")) add_libraries("/usr");
+}
 
+void Toolchain::add_libraries(const fs::path& root) {
   for (const char* folder : {"lib64", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib",
                              "lib/x86_64-linux-gnu", "lib"}) {
     if (!fs::exists(root / folder / "libcudart.so")) continue;
@@ -85,10 +108,10 @@ void Toolchain::add_toolkit(const fs::path& nvcc) {
     }
     const fs::path archive = fs::weakly_canonical(root / folder / "libcudart_static.a");
     if (!fs::exists(archive) || !is_within(archive, root)) continue;
-    for (const fs::path& view : {root, fs::path(kRealToolkit)}) {
-      overlays_.push_back({helper_directory() / "wrappers/libcudart_static.a",
-                           view / archive.lexically_relative(root)});
-    }
+    const fs::path script = helper_directory() / "wrappers/libcudart_static.a";
+    overlays_.push_back({script, archive});
+    if (root == prefixes_.back().host)
+      overlays_.push_back({script, kRealToolkit / archive.lexically_relative(root)});
   }
 }
 

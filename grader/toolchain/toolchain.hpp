@@ -34,7 +34,8 @@ class Toolchain {
 
  private:
   void add_tool(const fs::path& program);
-  void add_toolkit(const fs::path& nvcc);
+  void add_toolkit(const fs::path& named);
+  void add_libraries(const fs::path& root);
 
   std::vector<fs::path> hidden_;
   std::vector<sandbox::Mount> prefixes_;

@@ -15,8 +15,8 @@ const std::string kMain = R"(#include <cstdio>
 int main() { int* x; cudaMallocManaged(&x, 4); k<<<1, 1>>>(x); cudaDeviceSynchronize(); printf("%d", *x); }
 )";
 
-std::string output_of(const Files& files) {
-  const Command run = test::warpmark({"run", Folder(files).string()});
+std::string output_of(const Files& files, const std::string& environment = "") {
+  const Command run = test::warpmark({"run", Folder(files).string()}, environment);
   return run.status == 0 ? run.output : run.errors;
 }
 
@@ -37,11 +37,18 @@ TEST_CASE("loose sources build under any names") {
 }
 
 TEST_CASE("a build file is followed, but not in its architecture or its runtime") {
-  const std::string program = edited(kKernel, "42", "ANSWER") + kMain;
-  CHECK(output_of({{"main.cu", program},
-                   {"Makefile",
-                    "all:\n\tnvcc -DANSWER=7 -gencode arch=compute_35,code=sm_35 -c main.cu\n\tg++ "
-                    "main.o -lcudart_static -o p\n\t./p\n"}}) == "7");
+  const Files files{
+      {"main.cu", edited(kKernel, "42", "ANSWER") + kMain},
+      {"Makefile",
+       "all:\n\t$(CUDA_HOME)/bin/nvcc -DANSWER=7 -gencode arch=compute_35,code=sm_35 -c main.cu\n"
+       "\tg++ main.o -lcudart_static -o p\n\t./p\n"}};
+  CHECK(output_of(files) == "7");
+
+  INFO("where nvcc is a script that starts the real one");
+  const Folder prefix(
+      Files{{"bin/nvcc", "#!/bin/sh\nexec " + shell_word(WARPMARK_NVCC) + " \"$@\"\n"}});
+  fs::permissions(prefix.path() / "bin/nvcc", fs::perms::owner_all);
+  CHECK(output_of(files, "WARPMARK_NVCC=" + shell_word(prefix.string() + "/bin/nvcc")) == "7");
 }
 
 TEST_CASE("a build file that needs the cluster gives way to the sources") {
