@@ -17,6 +17,7 @@ needs=(
   "doctest/doctest.h doctest-dev doctest"
   "fmt/format.h libfmt-dev fmt"
   "nlohmann/json.hpp nlohmann-json3-dev nlohmann_json"
+  "openssl/evp.h libssl-dev openssl"
   "png.h libpng-dev libpng"
   "pugixml.hpp libpugixml-dev pugixml"
   "yaml-cpp/yaml.h libyaml-cpp-dev yaml-cpp"

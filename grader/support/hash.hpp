@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct evp_md_ctx_st;
+
+namespace warpmark {
+
+/// SHA-256 of a sequence of pieces. Each piece's length counts, so "ab", "c" is not "a", "bc".
+class Hash {
+ public:
+  Hash();
+  Hash& add(std::string_view piece);
+  /// 64 hexadecimal digits. Nothing may be added afterwards.
+  std::string finish();
+
+ private:
+  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> state_;
+};
+
+}  // namespace warpmark
