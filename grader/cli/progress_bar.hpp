@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "batch/batch.hpp"
+
+namespace warpmark::cli {
+
+/// Shows on standard error how far a batch is and how long it will take: on a terminal in one line
+/// that is gone afterwards, and elsewhere in a line now and then.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  void show(const batch::Progress& progress);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const bool on_terminal_;
+  Clock::time_point started_ = Clock::now();
+  std::optional<Clock::time_point> drawn_;
+};
+
+}  // namespace warpmark::cli
