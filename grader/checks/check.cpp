@@ -89,6 +89,7 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
 
 void record(result::Part& marks, result::Item item, result::Finding finding) {
   finding.credits = item.max_score - item.score;
+  finding.items = {item.id};
   if (item.status == result::Status::Failed) marks.findings.push_back(finding);
   if (item.status == result::Status::Review) marks.reviews.push_back(finding);
   if (item.status == result::Status::NotRun) marks.not_run.push_back(finding);

@@ -32,6 +32,8 @@ struct Finding {
   std::string other_file;
   int other_line = 0;
   std::string other_source;
+  /// The items whose credits these are; none for a program's faults.
+  std::vector<std::string> items;
 };
 
 enum class Status { Passed, Failed, Review, NotRun };

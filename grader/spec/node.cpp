@@ -43,10 +43,11 @@ struct NodeBuilder {
   }
 };
 
-Node Node::load(const fs::path& file) {
+Node Node::load(const fs::path& file) { return parse(read_file(file), file); }
+
+Node Node::parse(const std::string& text, const fs::path& file) {
   try {
-    return NodeBuilder{file.lexically_normal()}.build(YAML::Load(decode_text(read_file(file))), "",
-                                                      0, 0);
+    return NodeBuilder{file.lexically_normal()}.build(YAML::Load(decode_text(text)), "", 0, 0);
   } catch (const YAML::Exception& error) {
     throw UsageError(
         fmt::format("{}:{}: this is not valid YAML ({}). Indent with spaces, and quote text that "

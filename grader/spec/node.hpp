@@ -12,10 +12,13 @@ namespace warpmark::spec {
 class Node {
  public:
   static Node load(const fs::path& file);
+  /// `file` names the text in messages.
+  static Node parse(const std::string& text, const fs::path& file);
   /// Only a place, for reporting errors in a file that is not YAML.
   static Node at(const fs::path& file, int line);
 
   const std::string& key() const { return key_; }
+  const std::string& file() const { return file_; }
   int line() const { return line_; }
   bool is_map() const { return kind_ == Kind::Map; }
 

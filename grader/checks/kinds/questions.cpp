@@ -90,6 +90,7 @@ class QuestionsCheck : public Check {
                     verdict.answer.text,
                     question.hint,
                     question.credits};
+    finding.items = {question.id};
     const auto describe = [&](std::string code, const std::string& message, std::string hint) {
       finding.code = std::move(code);
       finding.message = fmt::format("{} {}.", question.id, message);
@@ -173,6 +174,7 @@ class QuestionsCheck : public Check {
     for (const spec::Mistake* cause : causes) {
       if (std::ranges::count(sayings, cause->says) == 0) sayings.push_back(cause->says);
     }
+    finding.items = ids;
     finding.code = causes.front()->code;
     finding.message = fmt::format("{}: {}", join(ids, ", "), join(sayings, " Or else: "));
     return finding;
@@ -185,6 +187,7 @@ class QuestionsCheck : public Check {
       ids.push_back(question->id);
       finding.credits += question->credits;
     }
+    finding.items = ids;
     finding.message = fmt::format("No answer to {}.", join(ids, ", "));
     finding.hint = missing.front()->hint;
     if (sheet.file().empty()) {
