@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
-# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing]
+# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [reference]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -91,7 +91,20 @@ timing() {
   WARPMARK_ALL_SIZES=1 build/warpmark-tests --test-suite=timing,classic | sed -n 's/.*MESSAGE: /  /p'
 }
 
-(($#)) || set -- quick huge sweep speed timing
+reference() {
+  echo "the reference solution on a real card, with 2^28 doubles"
+  if [[ ! -e /dev/nvidiactl && ! -e /dev/dxg ]]; then
+    echo "  left out: this machine has no NVIDIA card"
+  elif ! "$nvcc" -E -x cu -include cublas_v2.h /dev/null >/dev/null 2>&1; then
+    echo "  left out: the toolkit of $nvcc has no cuBLAS (libcublas-dev)"
+  else
+    "$nvcc" -O2 -arch=native bench/reference_speed.cu -lcublas -o "$scratch/reference_speed"
+    LD_LIBRARY_PATH=$(dirname "$nvcc")/../lib64:$(dirname "$nvcc")/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} \
+      "$scratch/reference_speed"
+  fi
+}
+
+(($#)) || set -- quick huge sweep speed timing reference
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -99,6 +112,7 @@ for benchmark in "$@"; do
     sweep) sweep ;;
     speed) speed ;;
     timing) timing ;;
+    reference) reference ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
   esac
 done
