@@ -5,6 +5,7 @@
 #include "report/svg.hpp"
 #include "report/web_page.hpp"
 #include "report/wording.hpp"
+#include "support/base64.hpp"
 
 namespace warpmark::report {
 namespace {
@@ -12,19 +13,11 @@ namespace {
 using result::Finding;
 using result::Status;
 
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    uint32_t bits = 0;
-    for (size_t i = 0; i < group.size(); ++i)
-      bits |= uint32_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
-    for (size_t i = 0; i < 4; ++i)
-      text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
-  }
-  return text;
+/// What is undecided never reads as 0.
+template <class Marked>
+std::string mark_text(const Marked& marked, double max_score) {
+  if (marked.status() >= Status::Review && marked.score() == 0) return name_of(marked.status());
+  return score_text(marked.score(), max_score, marked.pending());
 }
 
 void write_items(Markup& page, const std::vector<result::Item>& items) {
@@ -45,7 +38,8 @@ void write_items(Markup& page, const std::vector<result::Item>& items) {
     last_why = item.why;
     page.close()
         .leaf("td", {{"class", "score"}},
-              item.status == Status::Review ? "review" : score_text(item.score, item.max_score, 0))
+              item.status >= Status::Review ? name_of(item.status)
+                                            : score_text(item.score, item.max_score, 0))
         .close();
   }
   page.close();
@@ -54,7 +48,7 @@ void write_items(Markup& page, const std::vector<result::Item>& items) {
 /// As an image, a student's SVG can run no script. A PDF is offered as a file for the same reason.
 void write_picture(Markup& page, const result::Picture& picture) {
   const std::string address =
-      fmt::format("data:{};base64,{}", picture.media_type, base64(picture.bytes));
+      fmt::format("data:{};base64,{}", picture.media_type, to_base64(picture.bytes));
   page.open("figure");
   if (picture.media_type.starts_with("image/")) {
     page.empty("img", {{"src", address}, {"alt", picture.file}});
@@ -68,8 +62,7 @@ void write_part(Markup& page, const result::Part& part) {
   page.open("section", {{"id", "part-" + part.id}});
   page.open("h2", {{"class", name_of(part.status())}})
       .text(fmt::format("Part {}: {}", part.id, part.title));
-  page.leaf("span", {{"class", "score"}}, score_text(part.score(), part.max_score, part.pending()))
-      .close();
+  page.leaf("span", {{"class", "score"}}, mark_text(part, part.max_score)).close();
   write_items(page, part.items);
   for (const Finding& finding : part.findings) write_finding(page, finding, Status::Failed);
   for (const Finding& finding : part.reviews) write_finding(page, finding, Status::Review);
@@ -94,8 +87,22 @@ void write_part(Markup& page, const result::Part& part) {
 
 }  // namespace
 
+void write_parts(Markup& page, const std::vector<result::Part>& parts) {
+  page.open("nav");
+  for (const result::Part& part : parts) {
+    page.open("a", {{"href", "#part-" + part.id}, {"class", name_of(part.status())}})
+        .text("Part " + part.id);
+    page.leaf("span", {{"class", "score"}},
+              part.status() >= Status::Review ? name_of(part.status())
+                                              : score_text(part.score(), part.max_score, 0))
+        .close();
+  }
+  page.close();
+  for (const result::Part& part : parts) write_part(page, part);
+}
+
 std::string to_html(const result::Result& result) {
-  const std::string total = score_text(result.score(), result.max_score(), result.pending());
+  const std::string total = mark_text(result, result.max_score());
   Markup page = begin_page(fmt::format("{}: {}", result.assignment, total));
   page.open("h1", {{"class", name_of(result.status())}})
       .text(result.title)
@@ -104,17 +111,7 @@ std::string to_html(const result::Result& result) {
   page.leaf("p", {{"class", "note"}},
             fmt::format("{} · {}{}", result.assignment, result.submission,
                         result.quick ? " · quick check" : ""));
-  page.open("nav");
-  for (const result::Part& part : result.parts) {
-    page.open("a", {{"href", "#part-" + part.id}, {"class", name_of(part.status())}})
-        .text("Part " + part.id);
-    page.leaf("span", {{"class", "score"}},
-              part.pending() > 0 ? name_of(part.status())
-                                 : score_text(part.score(), part.max_score, 0))
-        .close();
-  }
-  page.close();
-  for (const result::Part& part : result.parts) write_part(page, part);
+  write_parts(page, result.parts);
   return page.finish();
 }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "report/markup.hpp"
 #include "result/result.hpp"
 
 namespace warpmark::report {
@@ -9,5 +10,8 @@ namespace warpmark::report {
 /// One page that needs nothing else: no script, and no file or host to load from.
 std::string to_html(const result::Result& result);
 std::string to_html(const result::RunResult& result);
+
+/// An overview of the parts, and each in full.
+void write_parts(Markup& page, const std::vector<result::Part>& parts);
 
 }  // namespace warpmark::report

@@ -157,7 +157,9 @@ std::string printable(std::string_view text, size_t limit) {
   while (!text.empty() && result.size() < limit) {
     const size_t length = sequence_length(text);
     const auto lead = static_cast<unsigned char>(text[0]);
+    // XML allows the last two code points of the basic plane as little as it does controls.
     const bool control =
+        (lead == 0xEF && (text.starts_with("\uFFFE") || text.starts_with("\uFFFF"))) ||
         (lead < 0x20 && lead != '\n' && lead != '\t') || lead == 0x7F ||
         (length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0);
     if (lead != '\r') result += length == 0 || control ? "\uFFFD" : text.substr(0, length);
