@@ -31,6 +31,10 @@ linters=(
 
 yardsticks=("oclgrind-kernel oclgrind -")
 
+# Tests that lack one of these are reported as skipped.
+browser=("chromium chromium -")
+cluster=("/usr/sbin/slurmctld slurmctld -" "/usr/sbin/slurmd slurmd -" "sbatch slurm-client -" "munge munge -" "ip iproute2 -")
+
 uses_private_tools() { [[ -d $tools/conda-meta ]]; }
 
 is_present() {
@@ -114,6 +118,13 @@ install_toolkit() {
   find_nvcc && return
   echo "dev: there is no nvcc 12 or 13, so programs cannot be marked; the paper parts can." >&2
   echo "dev: put micromamba, mamba or conda on PATH and run this again, or install the CUDA toolkit." >&2
+}
+
+install_test_tools() {
+  install_tools "${browser[@]}" || echo "dev: there is no Chromium, so its test will be skipped." >&2
+  # On a machine of a real cluster, the packages would start daemons that join it.
+  if [[ -e /etc/slurm/slurm.conf ]] || command -v sbatch >/dev/null; then return; fi
+  install_tools "${cluster[@]}" || echo "dev: there is no Slurm, so its test will be skipped." >&2
 }
 
 install_dependencies() {

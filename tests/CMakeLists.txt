@@ -3,7 +3,7 @@ find_package(doctest REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpmark_test_support STATIC ${support})
 target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/support")
-target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_engine warpmark_vgpu)
+target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_batch warpmark_vgpu)
 target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Beside the program, where its helpers and data are found.
@@ -25,11 +25,18 @@ endfunction()
 foreach(source ${sources})
   cmake_path(GET source STEM suite)
   string(REGEX REPLACE "_test$" "" suite "${suite}")
-  if(NOT suite MATCHES "^(class|recorded)$")
+  if(NOT suite MATCHES "^(class|recorded|slurm)$")
     add_doctest("${suite}" "--test-suite=${suite}")
   endif()
 endforeach()
 set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "too little memory")
+
+add_doctest(browser --test-suite=browser)
+set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "there is no chromium")
+
+# With a cluster of its own.
+add_test(NAME slurm COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/with_slurm.sh" $<TARGET_FILE:warpmark-tests> --test-suite=slurm)
+set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
 
 # And one for each submission of each class.
 file(GLOB submissions CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/classes" data/classes/*/*)

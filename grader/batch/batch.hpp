@@ -62,6 +62,8 @@ struct Batch {
   /// The warpmark that workers run; by default, this process's program.
   fs::path program = fs::read_symlink("/proc/self/exe");
   WorkerLimits limits;
+  /// What local workers may use together, if that is less than is free.
+  uint64_t memory_bytes = UINT64_MAX;
 };
 
 /// With up to `jobs` workers; 0 is one for each core. Throws CannotRun if no worker starts.

@@ -12,12 +12,12 @@ namespace {
 
 constexpr int kSecondsUntilLogged = 5;
 
+}  // namespace
+
 bool is_capable_terminal(int descriptor) {
   const char* kind = std::getenv("TERM");
   return isatty(descriptor) == 1 && (!kind || std::string_view(kind) != "dumb");
 }
-
-}  // namespace
 
 report::Terminal terminal_of(int descriptor) {
   const char* no_colour = std::getenv("NO_COLOR");

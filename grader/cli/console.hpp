@@ -10,6 +10,8 @@
 
 namespace warpmark::cli {
 
+/// Whether a line can be drawn again in place.
+bool is_capable_terminal(int descriptor);
 /// Colour only on a terminal, and not with NO_COLOR.
 report::Terminal terminal_of(int descriptor);
 

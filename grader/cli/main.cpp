@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/worker_command.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 
@@ -28,6 +29,7 @@ class CommandLine {
     declare_run();
     declare_sweep();
     declare_solve();
+    declare_worker();
   }
 
   ExitStatus execute(int argc, char** argv) {
@@ -149,6 +151,13 @@ class CommandLine {
         .add_option("--student", arguments_.student,
                     "Whose variant; an assignment without variants is the same for all")
         ->type_name("ID");
+  }
+
+  /// Not listed in the help, since only `grade` starts it.
+  void declare_worker() {
+    CLI::App* command = app_.add_subcommand("worker", "Mark submissions for `grade`")->group("");
+    command->add_option("share", arguments_.path, "The file of one task of a Slurm job array");
+    commands_[command] = worker;
   }
 
   CLI::App app_;

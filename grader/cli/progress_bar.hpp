@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-#include "batch/batch.hpp"
+#include "batch/progress_text.hpp"
 
 namespace warpmark::cli {
 
@@ -22,6 +22,7 @@ class ProgressBar {
   using Clock = std::chrono::steady_clock;
 
   const bool on_terminal_;
+  batch::ProgressText text_;
   Clock::time_point started_ = Clock::now();
   std::optional<Clock::time_point> drawn_;
 };

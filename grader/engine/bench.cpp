@@ -104,6 +104,7 @@ std::vector<runner::Run> Bench::run_case(const runner::Runner& runner,
   const spec::Arguments arguments = test_case.draw(options_.seed);
   runner::Request request = request_for(arguments);
   const bool is_large = test_case.needs_memory > 0;
+  if (is_large) options_.wait_for_memory(test_case.needs_memory);
   const uint64_t available = sandbox::available_memory();
   const auto memory_is_short = [&](const std::string& need) {
     return CannotRun(

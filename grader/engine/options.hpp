@@ -18,6 +18,8 @@ struct Options {
   /// As the user named it, for the commands in findings.
   std::string assignment_argument;
   Progress progress = [](const std::string&) {};
+  /// Is called before a case that needs so many bytes is run, and returns when it may be.
+  std::function<void(uint64_t)> wait_for_memory = [](uint64_t) {};
 };
 
 }  // namespace warpmark::engine

@@ -1,0 +1,1 @@
+warpmark_module(batch USES engine LIBRARIES Threads::Threads)

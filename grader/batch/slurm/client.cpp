@@ -1,0 +1,84 @@
+#include "batch/slurm/client.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::batch::slurm {
+namespace {
+
+/// Returns both of its outputs.
+std::string run(const std::string& program, const std::vector<std::string>& arguments) {
+  const std::optional<fs::path> path = find_program(program);
+  if (!path) {
+    throw CannotRun(fmt::format(
+        "there is no {} on PATH. Run this on the cluster's login node, or leave out --slurm.",
+        program));
+  }
+  // A user's habits must not hide tasks that are alive, or make a command wait.
+  std::string line =
+      "unset SQUEUE_STATES SQUEUE_PARTITION SQUEUE_ACCOUNT SQUEUE_QOS SQUEUE_NAMES SQUEUE_FORMAT2 "
+      "SBATCH_WAIT SCANCEL_INTERACTIVE; exec </dev/null 2>&1 " +
+      shell_word(path->string());
+  for (const std::string& argument : arguments) line.append(" ").append(shell_word(argument));
+  std::FILE* pipe = popen(line.c_str(), "re");
+  if (!pipe) throw Failure(program + " cannot be started");
+  std::string output;
+  std::array<char, 4096> block{};
+  while (const size_t bytes = std::fread(block.data(), 1, block.size(), pipe))
+    output.append(block.data(), bytes);
+  if (pclose(pipe) == 0) return output;
+  stop_if_interrupted();
+  throw Failure(replace_all(printable(trim(output), 600), "\n", "; "));
+}
+
+/// The number after the setting's name and its "=", or no limit.
+size_t limit_in(const std::string& configuration, std::string_view name) {
+  const size_t at = configuration.find(name);
+  const size_t equals = configuration.find('=', at);
+  return equals == std::string::npos ? SIZE_MAX
+                                     : std::strtoull(&configuration[equals + 1], nullptr, 10);
+}
+
+}  // namespace
+
+std::vector<QueuedTask> queued_tasks(const std::string& prefix) {
+  std::vector<QueuedTask> tasks;
+  const std::string listing =
+      run("squeue", {"--all", "--array", "--noheader", fmt::format("--user={}", getuid()),
+                     "--format=%j|%K|%i|%T|%r"});
+  for (const std::string& line : split(listing, '\n')) {
+    const std::vector<std::string> fields = split(line, '|');
+    if (line.starts_with(prefix) && fields.size() >= 5)
+      tasks.push_back(
+          {fields[0].substr(prefix.size()), fields[1], fields[2], fields[3], fields[4]});
+  }
+  return tasks;
+}
+
+size_t array_limit() {
+  const std::string configuration = run("scontrol", {"show", "config"});
+  return std::min(limit_in(configuration, "MaxArraySize"),
+                  limit_in(configuration, "max_array_tasks"));
+}
+
+void submit(const fs::path& script, std::vector<std::string> options) {
+  options.push_back(script);
+  run("sbatch", options);
+}
+
+void cancel(const std::vector<std::string>& ids) {
+  try {
+    if (!ids.empty()) run("scancel", ids);
+  } catch (const Failure&) {
+    return;
+  }
+}
+
+}  // namespace warpmark::batch::slurm

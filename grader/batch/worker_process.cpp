@@ -1,0 +1,103 @@
+#include "batch/worker_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <utility>
+
+#include "sandbox/sandbox.hpp"
+#include "sandbox/usage.hpp"
+#include "support/error.hpp"
+
+namespace warpmark::batch {
+
+WorkerProcess::WorkerProcess(const fs::path& program, const Message& settings) {
+  const auto fail = [&](int error) {
+    throw CannotRun(fmt::format("no worker can be started from {} ({}).", program.string(),
+                                std::strerror(error)));
+  };
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail(errno);
+  channel_ = Channel(Descriptor(ends[0]));
+  const Descriptor far_end(ends[1]);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, far_end.get(), STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  // In a group of its own, Ctrl-C does not reach students' programs, where it would be a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  std::string path = program;
+  std::string command = "worker";
+  const std::array<char*, 3> arguments{path.data(), command.data(), nullptr};
+  const int error =
+      posix_spawn(&pid_, path.c_str(), &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) fail(error);
+  channel_.send({"scratch", scratch_.path()});
+  channel_.send(settings);
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (pid_ == 0) return;
+  // It sees the end of the socket, unless someone has stopped it.
+  channel_.close();
+  kill(pid_, SIGCONT);
+  for (int wait = 0; wait < 3000; ++wait) {
+    if (waitpid(pid_, nullptr, WNOHANG) != 0) return;
+    poll(nullptr, 0, 1);
+  }
+  stop();
+}
+
+double WorkerProcess::own_cpu_seconds() const {
+  clockid_t clock = 0;
+  timespec time{};
+  if (clock_getcpuclockid(pid_, &clock) == 0) clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+void WorkerProcess::restart_limits() {
+  cpu_seconds_before_ = own_cpu_seconds();
+  idle_seconds_ = 0;
+}
+
+std::optional<std::string> WorkerProcess::overrun(const WorkerLimits& limits, double seconds) {
+  if (own_cpu_seconds() - cpu_seconds_before_ > limits.cpu_seconds)
+    return fmt::format("used more than its {:g} s of CPU time", limits.cpu_seconds);
+  uint64_t pages = 0;
+  uint64_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> pages >> resident_pages;
+  if (resident_pages * sysconf(_SC_PAGESIZE) > limits.memory_bytes)
+    return fmt::format("used more than its {} MiB of memory", limits.memory_bytes / sandbox::kMiB);
+  const sandbox::Usage tree = sandbox::usage_of_tree(pid_);
+  const bool has_worked = std::exchange(tree_cpu_seconds_, tree.cpu_seconds) != tree.cpu_seconds;
+  idle_seconds_ = has_worked || tree.busy ? 0 : idle_seconds_ + seconds;
+  if (idle_seconds_ > limits.idle_seconds)
+    return fmt::format("did nothing for {:g} s", limits.idle_seconds);
+  return std::nullopt;
+}
+
+std::string WorkerProcess::stop() {
+  // The group holds what it started; each confined tree ends with its bubblewrap.
+  kill(-pid_, SIGKILL);
+  int status = 0;
+  waitpid(std::exchange(pid_, 0), &status, 0);
+  return sandbox::describe(WIFSIGNALED(status)
+                               ? sandbox::Outcome{sandbox::Ending::Signalled, WTERMSIG(status)}
+                               : sandbox::Outcome{sandbox::Ending::Exited, WEXITSTATUS(status)},
+                           {});
+}
+
+}  // namespace warpmark::batch

@@ -1,0 +1,16 @@
+#include "cli/worker_command.hpp"
+
+#include "batch/worker.hpp"
+
+namespace warpmark::cli {
+
+ExitStatus worker(const Arguments& arguments) {
+  if (arguments.path == ".") {
+    batch::serve_coordinator();
+  } else {
+    batch::work_on_share(arguments.path);
+  }
+  return kClean;
+}
+
+}  // namespace warpmark::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "batch/batch.hpp"
+#include "fixtures.hpp"
+
+namespace warpmark::test {
+
+/// Submissions "s0", "s1", ... of part 1, in which the odd ones have one wrong answer.
+struct SampleBatch {
+  explicit SampleBatch(size_t size, const spec::Assignment& assignment = gpus());
+
+  /// The statuses in the order of the tasks, as in "passed failed not-run".
+  std::string statuses() const;
+  /// Whether each result is what marking in this process gives.
+  bool agrees_with_check() const;
+
+  Folder folder;
+  /// Its `finished` fills `outcomes`, and throws if a task comes twice.
+  batch::Batch batch;
+  std::map<std::string, batch::Outcome> outcomes;
+};
+
+}  // namespace warpmark::test

@@ -1,0 +1,205 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <future>
+#include <utility>
+
+#include "batch/slurm/client.hpp"
+#include "batch/slurm/job.hpp"
+#include "sample_batch.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+// Against the daemons that support/with_slurm.sh starts, where an array has at most 3 tasks.
+using namespace warpmark;
+using namespace warpmark::batch;
+using namespace warpmark::test;
+
+TEST_SUITE_BEGIN("slurm" * doctest::skip(std::getenv("WARPMARK_TEST_CLUSTER") == nullptr));
+
+namespace {
+
+struct Killed {};
+
+struct ClusterBatch : SampleBatch {
+  /// Each start of a task is logged in the file "starts", and then `setup` runs beside that file.
+  ClusterBatch(size_t size, const std::string& setup, const std::string& settings = "")
+      : SampleBatch(size) {
+    write_file(
+        folder.path() / "setup.sh",
+        fmt::format("cd {}\necho $SLURM_ARRAY_JOB_ID >>starts\n{}\n", folder.string(), setup));
+    write_file(site, fmt::format("format: 1\npoll_seconds: 0.5\nsetup: . {}/setup.sh\n{}\n",
+                                 folder.string(), settings));
+  }
+
+  void run() const { mark_on_cluster(batch, spool.folder(), site); }
+  std::vector<slurm::QueuedTask> queue() const { return slurm::queued_tasks(job_prefix(spool)); }
+  std::vector<std::string> lines_of(const char* file) const {
+    const fs::path path = folder.path() / file;
+    return fs::exists(path) ? split(trim(read_file(path)), '\n') : std::vector<std::string>();
+  }
+  size_t arrays() const {
+    const std::vector<std::string> starts = lines_of("starts");
+    return std::set(starts.begin(), starts.end()).size();
+  }
+
+  /// Runs a coordinator that ends by `exception` once so many tasks have started.
+  template <class Exception>
+  void run_until_started(size_t tasks, Exception exception) {
+    batch.progress = [&](const Progress&) {
+      if (lines_of("starts").size() >= tasks) throw exception;
+    };
+    CHECK_THROWS_AS(run(), Exception);
+    batch.progress = [](const Progress&) {};
+  }
+
+  fs::path site = folder.path() / "site.yaml";
+  slurm::Spool spool{folder.path() / "100%j of a class's/slurm"};
+};
+
+constexpr const char* kWaitForGo = "for _ in {1..1200}; do [ -e go ] && break; sleep 0.2; done";
+
+void follows_the_site_and_the_array_limit() {
+  ClusterBatch sample(7,
+                      "module() { echo $* $SLURM_JOB_PARTITION $CUDA_VISIBLE_DEVICES "
+                      "$(squeue -h -j $SLURM_JOB_ID -o %l | head -1) >>seen; }",
+                      "partition: gpu\ngres: gpu:a40:1\ntime: 0:20:00\nmodules: [cuda/13]\n"
+                      "submissions_per_task: 2");
+  sample.batch.earlier_evidence = [](const Task& task) { return Evidence{{"kept", task.id}}; };
+  sample.run();
+  CHECK(sample.agrees_with_check());
+  CHECK(sample.outcomes.at("s6").evidence.at("kept") == "s6");
+  CHECK(sample.lines_of("seen").size() == 4);
+  CHECK(sample.lines_of("seen").at(3) == "load cuda/13 gpu 0 20:00");
+  CHECK(sample.arrays() == 2);
+  CHECK_FALSE(fs::exists(sample.spool.folder()));
+}
+
+void waits_for_a_requeued_task() {
+  ClusterBatch sample(
+      2, "[ -n \"$SLURM_RESTART_COUNT\" ] || { scontrol requeue $SLURM_JOB_ID; sleep 200; exit; }");
+  bool has_said_so = false;
+  sample.batch.progress = [&](const Progress& progress) {
+    has_said_so = has_said_so || progress.waiting_for == "the queue (BeginTime)";
+  };
+  sample.run();
+  CHECK(sample.agrees_with_check());
+  CHECK(sample.lines_of("starts").size() == 2);
+  CHECK(sample.arrays() == 1);
+  CHECK(has_said_so);
+}
+
+void repeats_a_task_that_timed_out() {
+  ClusterBatch sample(2,
+                      "if mkdir first; then\n"
+                      "  scontrol update job=$SLURM_JOB_ID EndTime=now+2; sleep 200; exit\n"
+                      "fi\ncat 100*/slurm/logs/* >logs",
+                      "time: 5");
+  sample.run();
+  CHECK(sample.agrees_with_check());
+  CHECK(sample.arrays() == 2);
+  CHECK(contains(read_file(sample.folder.path() / "logs"), "DUE TO TIME LIMIT"));
+}
+
+/// Each task that comes to "s1" sticks on a pipe in place of its evidence, and is cancelled.
+void blames_only_the_submission_that_tasks_end_on() {
+  ClusterBatch sample(
+      4, "for file in 100*/slurm/evidence/*; do mkfifo pipe$$; mv pipe$$ \"$file\"; done",
+      "attempts: 2");
+  sample.batch.earlier_evidence = [](const Task& task) {
+    return task.id == "s1" ? Evidence{{"kept", "s1"}} : Evidence();
+  };
+  sample.batch.progress = [&](const Progress&) {
+    const std::string key = fs::directory_iterator(sample.spool.evidence(""))->path().filename();
+    if (!fs::exists(sample.spool.start_mark(key))) return;
+    for (const slurm::QueuedTask& task : sample.queue()) {
+      if (contains(read_file(sample.spool.array(task.array) / task.index), key))
+        slurm::cancel({task.id});
+    }
+  };
+  sample.run();
+  CHECK(sample.statuses() == "passed not-run passed failed");
+  const Outcome& outcome = sample.outcomes.at("s1");
+  CHECK(contains(outcome.result.parts.at(0).not_run.at(0).observed, "CANCELLED"));
+  CHECK(outcome.evidence.at("kept") == "s1");
+}
+
+void gives_up_on_a_setup_that_fails() {
+  ClusterBatch sample(2, "module() { echo no module $2; false; }", "modules: [cuda/99]");
+  sample.run();
+  CHECK(sample.statuses() == "not-run not-run");
+  CHECK(sample.lines_of("starts").size() == 3);
+  CHECK(sample.outcomes.at("s0").result.parts.at(0).not_run.at(0).observed.ends_with(
+      "no module cuda/99"));
+  CHECK(regular_files(sample.spool.folder()).size() == 3);
+}
+
+void takes_over_from_a_killed_coordinator() {
+  ClusterBatch sample(4, kWaitForGo, "submissions_per_task: 2");
+  sample.run_until_started(2, Killed{});
+
+  // The second is killed as well, while it stores its second result.
+  const auto store = sample.batch.finished;
+  sample.batch.progress = [&](const Progress&) { write_file(sample.folder.path() / "go", ""); };
+  sample.batch.finished = [&](const Task& task, Outcome outcome) {
+    if (!sample.outcomes.empty()) throw Killed{};
+    store(task, std::move(outcome));
+  };
+  CHECK_THROWS_AS(sample.run(), Killed);
+
+  const std::vector<Task> all = sample.batch.tasks;
+  std::erase_if(sample.batch.tasks,
+                [&](const Task& task) { return sample.outcomes.contains(task.id); });
+  sample.batch.finished = store;
+  sample.run();
+  sample.batch.tasks = all;
+  CHECK(sample.agrees_with_check());
+  CHECK(sample.lines_of("starts").size() == 2);
+}
+
+void takes_no_result_for_a_submission_that_has_changed() {
+  ClusterBatch sample(1, "");
+  const auto store =
+      std::exchange(sample.batch.finished, [](const Task&, const Outcome&) { throw Killed{}; });
+  CHECK_THROWS_AS(sample.run(), Killed);
+  write_file(sample.batch.tasks[0].folder / "answers.yaml", "");
+  sample.batch.tasks[0].fingerprint = "second";
+  sample.batch.finished = store;
+  sample.run();
+  CHECK(sample.statuses() == "failed");
+}
+
+void cancels_its_tasks_at_ctrl_c() {
+  ClusterBatch sample(1, kWaitForGo);
+  sample.run_until_started(1, Interrupted{SIGINT});
+  CHECK(std::ranges::all_of(
+      sample.queue(), [](const slurm::QueuedTask& task) { return task.state == "COMPLETING"; }));
+}
+
+}  // namespace
+
+TEST_CASE("a job that Slurm refuses is a wrong call, in Slurm's words") {
+  const ClusterBatch sample(1, "", "partition: nowhere");
+  std::string message;
+  try {
+    sample.run();
+  } catch (const UsageError& error) {
+    message = error.what();
+  }
+  CHECK(contains(message, "invalid partition specified: nowhere"));
+  CHECK(contains(message, sample.site.string()));
+}
+
+// At once, since each mostly waits, and since batches of one user must keep apart.
+TEST_CASE("batches survive what happens on a cluster") {
+  std::vector<std::future<void>> scenarios;
+  for (const auto scenario :
+       {follows_the_site_and_the_array_limit, waits_for_a_requeued_task,
+        repeats_a_task_that_timed_out, blames_only_the_submission_that_tasks_end_on,
+        gives_up_on_a_setup_that_fails, takes_over_from_a_killed_coordinator,
+        takes_no_result_for_a_submission_that_has_changed, cancels_its_tasks_at_ctrl_c})
+    scenarios.push_back(std::async(std::launch::async, scenario));
+  for (std::future<void>& scenario : scenarios) CHECK_NOTHROW(scenario.get());
+}
