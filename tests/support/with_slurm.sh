@@ -40,7 +40,10 @@ start() {
   daemons=("$!" "${daemons[@]}")
 }
 await() {
-  for _ in {1..600}; do "$@" && return || sleep 0.1; done
+  for _ in {1..600}; do
+    if "$@"; then return; fi
+    sleep 0.1
+  done
   cat "$home/log" >&2
   return 1
 }
