@@ -13,6 +13,7 @@ needs=(
   "make make make"
   "ninja ninja-build ninja"
   "bwrap bubblewrap bubblewrap"
+  "archive.h libarchive-dev libarchive"
   "CLI/CLI.hpp libcli11-dev cli11"
   "doctest/doctest.h doctest-dev doctest"
   "fmt/format.h libfmt-dev fmt"
@@ -20,6 +21,7 @@ needs=(
   "openssl/evp.h libssl-dev openssl"
   "png.h libpng-dev libpng"
   "pugixml.hpp libpugixml-dev pugixml"
+  "utf8proc.h libutf8proc-dev libutf8proc"
   "yaml-cpp/yaml.h libyaml-cpp-dev yaml-cpp"
   "zlib.h zlib1g-dev zlib"
 )

@@ -64,4 +64,7 @@ struct ClassList {
 ClassList open_class(const fs::path& download, const fs::path& workspace,
                      const std::optional<fs::path>& roster = std::nullopt);
 
+/// Unpacks one submission in the same way, into a new folder below `workspace`.
+HandIn open_hand_in(const fs::path& source, const fs::path& workspace);
+
 }  // namespace warpmark::intake

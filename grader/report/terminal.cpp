@@ -168,6 +168,12 @@ std::string to_text(const result::Result& result, Terminal terminal) {
   return std::move(page).text();
 }
 
+std::string to_text(const result::Part& part, Terminal terminal) {
+  Page page(terminal);
+  write_part(page, part);
+  return std::move(page).text();
+}
+
 std::string to_text(const result::RunResult& result, Terminal terminal) {
   Page page(terminal);
   page.heading(fmt::format("Simulated on a virtual {}", result.machine), colour_of(result.status()),

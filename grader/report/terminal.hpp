@@ -13,6 +13,7 @@ struct Terminal {
 };
 
 std::string to_text(const result::Result& result, Terminal terminal);
+std::string to_text(const result::Part& part, Terminal terminal);
 std::string to_text(const result::RunResult& result, Terminal terminal);
 std::string to_text(const std::vector<result::Finding>& findings, Terminal terminal);
 std::string to_text(const std::vector<result::SolvedPart>& parts, Terminal terminal);

@@ -8,6 +8,8 @@
 #include <numeric>
 #include <sstream>
 
+#include "support/encoding.hpp"
+
 namespace warpmark {
 namespace {
 
@@ -25,7 +27,29 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// Bytes that are not valid in `encoding` become U+FFFD.
+/// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
+size_t sequence_length(std::string_view text) {
+  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
+  const unsigned char lead = byte(0);
+  if (lead < 0x80) return 1;
+  const size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  for (size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0) != 0x80) return 0;
+  }
+  const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
+  const bool no_character = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
+  return overlong || no_character ? 0 : length;
+}
+
+const char* guess_encoding(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == 0)) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0)) return "UTF-16BE";
+  return is_utf8(bytes) ? "UTF-8" : "WINDOWS-1252";
+}
+
+}  // namespace
+
 std::string convert_to_utf8(std::string input, const char* encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding);
   if (reinterpret_cast<intptr_t>(converter) == -1) return input;
@@ -45,21 +69,6 @@ std::string convert_to_utf8(std::string input, const char* encoding) {
   return output;
 }
 
-/// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
-size_t sequence_length(std::string_view text) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned char lead = byte(0);
-  if (lead < 0x80) return 1;
-  const size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  for (size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-  const bool no_character = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
-  return overlong || no_character ? 0 : length;
-}
-
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
     const size_t length = sequence_length(text);
@@ -68,14 +77,6 @@ bool is_utf8(std::string_view text) {
   }
   return true;
 }
-
-const char* guess_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == 0)) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0)) return "UTF-16BE";
-  return is_utf8(bytes) ? "UTF-8" : "WINDOWS-1252";
-}
-
-}  // namespace
 
 std::string_view trim(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t\r\n");

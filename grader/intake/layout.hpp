@@ -1,0 +1,24 @@
+#pragma once
+
+#include "intake/entries.hpp"
+#include "intake/owners.hpp"
+
+namespace warpmark::intake {
+
+inline constexpr const char* kGradescopeMetadata = "submission_metadata.yml";
+
+/// Where in a download the students are listed, and in whose manner.
+struct Layout {
+  Platform platform = Platform::Folders;
+  /// The folders around that level.
+  Names wrapper;
+
+  bool holds(const Entry& entry) const;
+  /// The entry's path from that level on.
+  Names inner_path(const Entry& entry) const;
+};
+
+/// Goes by names alone. Nothing if the entries are one student's work.
+std::optional<Layout> recognise(const std::vector<Entry>& entries);
+
+}  // namespace warpmark::intake

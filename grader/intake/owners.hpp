@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "intake/class_list.hpp"
+#include "intake/names.hpp"
+
+/// How each platform says whose a file is.
+namespace warpmark::intake {
+
+struct Claim {
+  /// Empty where the platform hides or lacks it; the name then serves.
+  std::string id;
+  std::string name;
+  /// Within the submission.
+  Names path;
+  /// Where the path names a member of a team.
+  std::optional<Person> member;
+  bool late = false;
+  /// Typed into the platform's page, not uploaded.
+  bool is_typed = false;
+};
+
+/// `path` starts at the level where the platform lists its students.
+std::optional<Claim> claim_of(Platform platform, const Names& path, bool is_folder);
+
+}  // namespace warpmark::intake

@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "intake/names.hpp"
+#include "platforms/recipients.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::platforms {
+namespace {
+
+using intake::csv_line;
+using intake::Roster;
+using Cells = std::vector<std::string>;
+
+constexpr const char* kFile = "canvas.csv";
+
+/// "Lab 3" for the heading "Lab 3 (4711)"; empty for a column that is no assignment's.
+std::string title_in(const std::string& heading) {
+  const size_t open = heading.rfind(" (");
+  if (open == std::string::npos || !heading.ends_with(')') ||
+      !intake::is_number(heading.substr(open + 2, heading.size() - open - 3)))
+    return "";
+  return heading.substr(0, open);
+}
+
+/// The only one, or the only one that has the assignment's title or name.
+std::optional<size_t> assignment_column(const Roster& roster, const result::ClassResult& marks) {
+  std::vector<size_t> all;
+  std::vector<size_t> named;
+  for (size_t column = 0; column < roster.headings.size(); ++column) {
+    const std::string title = intake::folded(title_in(roster.headings[column]));
+    if (title.empty()) continue;
+    all.push_back(column);
+    if (title == intake::folded(marks.title) || title == intake::folded(marks.assignment))
+      named.push_back(column);
+  }
+  if (all.size() == 1) return all[0];
+  return named.size() == 1 ? std::optional(named[0]) : std::nullopt;
+}
+
+std::string heading_for_marks(Export& job) {
+  const auto column = job.roster ? assignment_column(*job.roster, job.marks) : std::nullopt;
+  if (!column) {
+    job.written.remarks.push_back(fmt::format(
+        "The marks in {} are out of {}. On import, Canvas asks which assignment they are for.",
+        kFile, job.marks.max_score));
+    return job.marks.title;
+  }
+  for (const intake::Row& row : job.roster->other_rows) {
+    if (contains(Roster::text(row, 0), "Points Possible"))
+      job.scale_to(Roster::text(row, *column), kFile);
+  }
+  return job.roster->headings[*column];
+}
+
+}  // namespace
+
+/// No row "Points Possible", which would set the maximum, and no empty grade, which would erase
+/// one.
+void write_for_canvas(Export& job) {
+  std::map<std::string, const Roster::Student*> enrolled;
+  if (job.roster) {
+    for (const Roster::Student& student : job.roster->students) enrolled[student.id] = &student;
+  }
+  const Cells identity{"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
+  Cells headings = identity;
+  headings.push_back(heading_for_marks(job));
+  std::string text = csv_line(headings);
+  for (const auto& [id, student] : job.recipients) {
+    Cells cells{student->name, id, "", "", "", job.grade_text(*student->score)};
+    for (size_t i = 0; enrolled.contains(id) && i < identity.size(); ++i) {
+      const Cells& known = job.roster->headings;
+      const size_t column = std::ranges::find(known, identity[i]) - known.begin();
+      if (column < known.size()) cells[i] = Roster::text(enrolled[id]->row, column);
+    }
+    text += csv_line(cells);
+  }
+  job.save(kFile, text);
+}
+
+}  // namespace warpmark::platforms

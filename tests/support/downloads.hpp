@@ -1,0 +1,26 @@
+#pragma once
+
+#include "archives.hpp"
+#include "intake/class_list.hpp"
+
+namespace warpmark::test {
+
+/// A class that was opened from made-up files.
+struct Download {
+  /// `as_zip`: the files are handed over in one archive, and not in a folder.
+  explicit Download(const Files& files, bool as_zip = true, const std::string& roster_text = "");
+
+  /// "id=name" of each submission, joined by "; ".
+  std::string students() const;
+  std::string missing() const;
+  const intake::HandIn& operator[](const std::string& id) const;
+  Files files_of(const std::string& id) const { return files_in((*this)[id].folder); }
+  std::string doubts_of(const std::string& id) const;
+  std::string remarks() const;
+
+  Folder scratch;
+  std::optional<fs::path> roster;
+  intake::ClassList list;
+};
+
+}  // namespace warpmark::test
