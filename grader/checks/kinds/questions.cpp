@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/kinds/kinds.hpp"
+#include "checks/paper/rivals.hpp"
 #include "support/text.hpp"
 
 // Values with units, against a key that follows the student's own earlier values.
@@ -27,6 +28,12 @@ class QuestionsCheck : public Check {
 
   void judge(const Evidence& evidence, result::Part& marks) const override {
     const AnswerSheet& sheet = evidence.sheet;
+    const auto& rivals = sheet.rivals().empty() ? sheet.data_of(part_).rivals : sheet.rivals();
+    if (!rivals.empty()) {
+      std::vector<result::Item> items;
+      for (const Question& question : part_.questions) items.push_back(item_for(sheet, question));
+      return hold_for_rivals(rivals, items, marks);
+    }
     Questions wrong;
     Questions missing;
     for (const Question& question : part_.questions) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "intake/candidates.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -55,6 +56,14 @@ void add_usable(Verdict& verdict, double value) {
   }
 }
 
+std::string gist_of(const std::string& bytes) {
+  std::string gist;
+  const intake::Answers answers = intake::read_answers(bytes);
+  for (const auto& [path, answer] : answers.values)
+    gist += fmt::format("{}: {}\n", path, answer.text);
+  return gist;
+}
+
 std::string question_of(const std::string& id) { return lower(id.substr(0, id.rfind('.'))); }
 
 }  // namespace
@@ -62,14 +71,13 @@ std::string question_of(const std::string& id) { return lower(id.substr(0, id.rf
 AnswerSheet::AnswerSheet(const spec::Assignment& assignment, const intake::Submission& submission)
     : assignment_(assignment) {
   const std::string stem = fs::path(assignment.answers_file).stem();
-  auto file = submission.find({assignment.answers_file});
-  if (!file)
-    file = submission.find(
-        {stem + ".yml", assignment.answers_file + ".txt", stem + ".yml.txt", stem + ".txt"});
-  if (file) {
-    file_ = *file;
-    answers_ = intake::read_answers(submission.read(*file));
+  const std::vector<fs::path> files = intake::candidates_for(
+      submission, {assignment.answers_file, stem + ".yml", stem + ".txt"}, gist_of);
+  if (!files.empty()) {
+    file_ = files.front();
+    answers_ = intake::read_answers(submission.read(file_));
   }
+  if (files.size() > 1) rivals_ = files;
   for (const spec::Part& part : assignment.parts) {
     if (part.table) data_[part.id] = read_measurements(*part.table, submission);
   }

@@ -46,6 +46,8 @@ class AnswerSheet {
 
   /// Empty if there is no such file.
   const std::string& file() const { return file_; }
+  /// Several files with different answers; `file()` is the first of them.
+  const std::vector<fs::path>& rivals() const { return rivals_; }
   const intake::Answers& answers() const { return answers_; }
   const Measurements& data_of(const spec::Part& part) const { return data_.at(part.id); }
   const Verdict& verdict(const spec::Question& question) const { return verdicts_.at(question.id); }
@@ -78,6 +80,7 @@ class AnswerSheet {
 
   const spec::Assignment& assignment_;
   std::string file_;
+  std::vector<fs::path> rivals_;
   intake::Answers answers_;
   std::map<std::string, Measurements> data_;
   std::map<std::string, Verdict> verdicts_;

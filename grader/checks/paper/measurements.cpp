@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "intake/candidates.hpp"
 #include "intake/csv.hpp"
 #include "support/text.hpp"
 
@@ -144,11 +145,19 @@ Measurements read_measurements(const spec::Table& table, const std::string& file
 }
 
 Measurements read_measurements(const spec::Table& table, const intake::Submission& submission) {
-  const auto file =
-      submission.find({table.file, replace_all(table.file, "_", "-"),
-                       replace_all(table.file, "_", ""), table.file + ".txt", table.file + ".csv"});
-  if (!file) return {Measurements::Missing, table.file};
-  return read_measurements(table, *file, submission.read(*file));
+  const auto gist_of = [&](const std::string& bytes) {
+    return read_measurements(table, table.file, bytes).state == Measurements::Empty
+               ? ""
+               : join(split_words(decode_text(bytes)), " ");
+  };
+  const std::vector<fs::path> files =
+      intake::candidates_for(submission,
+                             {table.file, replace_all(table.file, "_", "-"),
+                              replace_all(table.file, "_", ""), table.file + ".csv"},
+                             gist_of);
+  if (files.empty()) return {Measurements::Missing, table.file};
+  if (files.size() > 1) return {.state = Measurements::Unclear, .file = files[0], .rivals = files};
+  return read_measurements(table, files[0], submission.read(files[0]));
 }
 
 result::Chart chart_of(const spec::Assignment& assignment, const spec::Table& table,

@@ -24,6 +24,8 @@ struct Measurements {
   std::string file;
   /// For Unclear: why.
   std::string problem;
+  /// Unclear too: several files with different data.
+  std::vector<fs::path> rivals;
   /// By column name. Repeated x values are merged into their median.
   std::map<std::string, models::Series> series;
   std::map<double, int> line_of_x;
