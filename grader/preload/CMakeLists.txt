@@ -4,6 +4,9 @@ if(NOT CUDAToolkit_FOUND)
   return()
 endif()
 
+add_library(warpmark_hooks OBJECT hooks/clocks.cpp hooks/process.cpp)
+target_link_libraries(warpmark_hooks PUBLIC warpmark_wire Threads::Threads ${CMAKE_DL_LIBS})
+
 set(soname "libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
 file(CONFIGURE OUTPUT exports.map CONTENT [[
 @soname@ { global: cuda*; __cuda*; };
@@ -13,7 +16,26 @@ WARPMARK { local: _Z*; };
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpmark_cudart SHARED ${sources})
 target_include_directories(warpmark_cudart SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(warpmark_cudart PRIVATE warpmark_wire Threads::Threads)
+target_link_libraries(warpmark_cudart PRIVATE warpmark_hooks)
 target_link_options(warpmark_cudart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 set_target_properties(warpmark_cudart PROPERTIES OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
+                      LIBRARY_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")
+
+find_path(WARPMARK_CUPTI_INCLUDE cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+          "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include" "${CUDAToolkit_LIBRARY_DIR}/../../../extras/CUPTI/include")
+if(NOT WARPMARK_CUPTI_INCLUDE)
+  message(WARNING "The CUDA toolkit has no CUPTI: this build cannot use a real GPU.")
+  return()
+endif()
+
+# It links neither CUPTI nor the driver; the runner loads those of the machine beside it.
+file(CONFIGURE OUTPUT probe.map CONTENT "{ local: _Z*; };\n")
+file(GLOB sources CONFIGURE_DEPENDS probe/*.cpp)
+add_library(warpmark_probe MODULE ${sources})
+target_include_directories(warpmark_probe SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${WARPMARK_CUPTI_INCLUDE}")
+target_include_directories(warpmark_probe PRIVATE . "${PROJECT_BINARY_DIR}/include/trace" "${PROJECT_BINARY_DIR}/include/support")
+target_link_libraries(warpmark_probe PRIVATE warpmark_hooks)
+target_compile_options(warpmark_probe PRIVATE -O2)
+target_link_options(warpmark_probe PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/probe.map" "LINKER:-z,lazy")
+set_target_properties(warpmark_probe PROPERTIES OUTPUT_NAME warpmark-probe PREFIX ""
                       LIBRARY_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")

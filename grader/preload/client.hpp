@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "wire/protocol.hpp"
+#include "hooks/hooks.hpp"
 
 /// The student's side of the connection. It keeps nothing that a mark depends on.
 namespace warpmark::preload {
@@ -27,8 +27,5 @@ struct Answer : wire::Reply {
 bool is_connected();
 /// Also moves the pageable bytes of a copy. Ends the process if the virtual GPU has ended the run.
 Answer ask(const Message& message);
-wire::Stack capture_stack();
-
-inline uint64_t word(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
 
 }  // namespace warpmark::preload

@@ -80,6 +80,7 @@ Words confining_command(const Job& job, int status_descriptor) {
               "--tmpfs",
               "/tmp"};
   add_mounts(words, job);
+  for (const fs::path& device : job.devices) append(words, {"--dev-bind", device, device});
   append(words, {"--remount-ro", "/", "--remount-ro", "/dev", "--chdir", job.directory, "--setenv",
                  "PATH", "/usr/bin:/bin", "--"});
   append(words, limiting_prefix(job.limits));

@@ -42,6 +42,10 @@ std::string describe(const Outcome& outcome, const Limits& limits) {
 
 std::vector<Outcome> run_together(std::vector<Job> jobs) {
   const bool may_wait = std::ranges::any_of(jobs, &Job::interactive);
+  const double sleep_seconds = jobs.front().limits.sleep_seconds;
+  const double most_idle_looks = sleep_seconds > 0
+                                     ? std::chrono::duration<double>(sleep_seconds) / kLookEvery
+                                     : kIdleLooksUntilBlocked;
   std::deque<Process> processes;
   for (Job& job : jobs) processes.emplace_back(std::move(job));
 
@@ -57,12 +61,13 @@ std::vector<Outcome> run_together(std::vector<Job> jobs) {
     if (std::chrono::steady_clock::now() < next_look) continue;
 
     ++looks;
-    ++idle_looks;
-    for (Process& process : processes) {
-      if (process.enforce_limits(looks % kLooksPerDiskCheck == 0) || may_wait) idle_looks = 0;
-    }
+    bool worked = may_wait;
+    for (Process& process : processes)
+      worked |= process.enforce_limits(looks % kLooksPerDiskCheck == 0);
+    if (!worked) ++idle_looks;
+    if (worked && sleep_seconds == 0) idle_looks = 0;
     const auto first = std::ranges::find_if(processes, &Process::is_running);
-    if (idle_looks >= kIdleLooksUntilBlocked && first != processes.end()) {
+    if (idle_looks >= most_idle_looks && first != processes.end()) {
       first->end(Ending::Blocked);
       idle_looks = 0;
     }

@@ -30,6 +30,8 @@ struct Limits {
   /// that has no writable mount.
   uint64_t disk_bytes = 256 * kMiB;
   uint64_t output_bytes = 4 * kMiB;
+  /// Unless 0, it may sleep for this long in all, and not only for a few seconds at a time.
+  double sleep_seconds = 0;
 };
 
 struct Job {
@@ -37,6 +39,7 @@ struct Job {
   fs::path directory = "/";
   std::map<std::string, std::string> environment;
   std::vector<Mount> mounts;
+
   /// Host folders to cover up where they lie inside something that is mounted.
   std::vector<fs::path> hidden;
   /// Descriptors to hand over, by the number they get.
@@ -44,6 +47,8 @@ struct Job {
   Limits limits;
   /// The job's output goes to warpmark's own as it comes, and it reads warpmark's input.
   bool interactive = false;
+  /// Nodes below /dev that the job may use.
+  std::vector<fs::path> devices;
 };
 
 enum class Ending {

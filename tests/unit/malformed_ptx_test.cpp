@@ -6,7 +6,7 @@
 
 #include "ptx/allowance.hpp"
 #include "ptx_mutations.hpp"
-#include "vgpu/decode/names.hpp"
+#include "trace/names.hpp"
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -195,10 +195,10 @@ TEST_CASE("a name is read without spelling out its types") {
   std::string pairs = "1AIiiE";
   for (const char c : std::string_view("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
     pairs += std::string("S_IS") + c + "_S" + c + "_E";
-  CHECK(vgpu::plain_name("_Z5scale" + pairs) == "scale");
-  CHECK(vgpu::plain_name("_ZZ5scale" + pairs + "E4tile_0") == "tile");
-  CHECK(vgpu::plain_name("_ZN2nsL5scaleIdEEvPT_") == "scale");
-  CHECK(vgpu::plain_name("_Z99short") == "_Z99short");
+  CHECK(trace::plain_name("_Z5scale" + pairs) == "scale");
+  CHECK(trace::plain_name("_ZZ5scale" + pairs + "E4tile_0") == "tile");
+  CHECK(trace::plain_name("_ZN2nsL5scaleIdEEvPT_") == "scale");
+  CHECK(trace::plain_name("_Z99short") == "_Z99short");
 }
 
 TEST_CASE("mutated PTX is refused or runs, and never crashes") {

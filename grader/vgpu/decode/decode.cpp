@@ -3,9 +3,9 @@
 #include <set>
 #include <utility>
 
+#include "trace/names.hpp"
 #include "vgpu/decode/function.hpp"
 #include "vgpu/decode/instructions.hpp"
-#include "vgpu/decode/names.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -67,7 +67,7 @@ void lend_callers_lines(Kernel& kernel) {
 
 Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
   Kernel kernel;
-  kernel.name = plain_name(entry.function->name);
+  kernel.name = trace::plain_name(entry.function->name);
   if (entry.function->max_threads > 0)
     kernel.max_threads = std::min(kernel.max_threads, entry.function->max_threads);
   Emitter out(image, kernel);

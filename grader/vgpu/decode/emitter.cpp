@@ -8,7 +8,7 @@
 #include "ptx/lexer.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
-#include "vgpu/decode/names.hpp"
+#include "trace/names.hpp"
 #include "vgpu/decode/special_registers.hpp"
 #include "vgpu/rows/affine_rows.hpp"
 
@@ -215,8 +215,8 @@ Slot Emitter::shared_address(const ptx::Variable& variable) {
     const uint32_t offset = place(variable, kernel_.static_shared_bytes, kMostFrameBytes);
     entry->second = OnChipArray::tag(arrays.size()) + offset;
     arrays.push_back(
-        {fmt::format("the shared array `{}`", printable(plain_name(variable.name), 80)), offset,
-         static_cast<uint32_t>(variable.bytes), 0, &variable == &kReservedShared});
+        {fmt::format("the shared array `{}`", printable(trace::plain_name(variable.name), 80)),
+         offset, static_cast<uint32_t>(variable.bytes), 0, &variable == &kReservedShared});
   }
   return constant(entry->second, kLong);
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "support/text.hpp"
+#include "trace/seeded.hpp"
 #include "vgpu/decode/decode.hpp"
 #include "vgpu/model/profile.hpp"
 #include "vgpu/runtime/verbs.hpp"
@@ -11,7 +12,6 @@
 namespace warpmark::vgpu::verbs {
 namespace {
 
-constexpr size_t kMostReplays = 256;
 constexpr size_t kMostLineProfiles = 2000;
 /// On-demand paging of managed memory reaches about this share of a pinned copy's bandwidth.
 constexpr double kPagingEfficiency = 0.3;
@@ -159,7 +159,7 @@ double compute(Exchange& x, const Grid& grid, int number) {
   trace::Launch& launch = device.trace.launches[number];
   Replay* replay = nullptr;
   if (device.settings.replay_factor != 0 && device.launch_seconds[number] == 0) {
-    launch.replay_skipped = device.replays.size() >= kMostReplays;
+    launch.replay_skipped = device.replays.size() >= trace::kMostReplays;
     if (!launch.replay_skipped)
       replay = &device.replays.try_emplace(number, grid, device.memory).first->second;
   }

@@ -1,47 +1,17 @@
 #include "vgpu/runtime/replay.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <future>
-#include <limits>
 
 #include "support/random.hpp"
+#include "trace/seeded.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
 using trace::Effect;
 using trace::ElementType;
-
-constexpr uint64_t kMostCopiedBytes = uint64_t{1} << 16;
-constexpr size_t kMostRuns = 4096;
-constexpr int kMostPower = 100;
-
-/// Of both signs and with all digits in use, so that no other operation passes for the right one.
-template <class T>
-T seeded(uint64_t seed, uint64_t index) {
-  const uint64_t bits = (seed + index) * 0x9E37'79B9'7F4A'7C15;
-  if constexpr (std::is_same_v<T, double>)
-    return std::bit_cast<double>((bits & 0x801F'FFFF'FFFF'FFFF) | 0x4020'0000'0000'0001);
-  if constexpr (std::is_same_v<T, float>)
-    return std::bit_cast<float>(static_cast<uint32_t>(bits & 0x80FF'FFFF) | 0x4100'0001);
-  return static_cast<T>(bits % 1000 + 3);
-}
-
-template <class T>
-int power_between(T before, T after, T held, double factor) {
-  if (after == held) return Effect::kUntouched;
-  auto exact = static_cast<double>(before);
-  for (int power = 0; power <= kMostPower; ++power) {
-    if (static_cast<double>(after) == exact) return power;
-    if (power == 1 && sizeof(T) == 8 && static_cast<double>(after) == static_cast<float>(exact))
-      return Effect::kRounded;
-    exact *= factor;
-    if constexpr (std::is_same_v<T, float>) exact = static_cast<float>(exact);
-  }
-  return Effect::kOther;
-}
 
 /// Splits [0, count) among the cores and returns each part's result, in order.
 template <class Work>
@@ -52,14 +22,6 @@ auto in_parts(uint64_t count, unsigned cores, Work work) {
                                count * core / cores, count * (core + 1) / cores));
   }
   return parts;
-}
-
-void append_run(std::vector<Effect::Run>& runs, const Effect::Run& run) {
-  if (!runs.empty() && runs.back().power == run.power) {
-    runs.back().end = run.end;
-  } else {
-    runs.push_back(run);
-  }
 }
 
 bool scales_anything(const Effect& effect) {
@@ -74,7 +36,7 @@ Replay::Replay(Grid grid, const Memory& memory) : grid_(std::move(grid)) {
   for (const auto& [address, region] : memory.regions()) {
     if (!region.data) continue;
     regions_.push_back(region);
-    if (region.bytes <= kMostCopiedBytes)
+    if (region.bytes <= trace::kMostCopiedBytes)
       contents_[region.index].assign(reinterpret_cast<const char*>(region.data), region.bytes);
   }
 }
@@ -114,11 +76,10 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
   auto* const source = reinterpret_cast<T*>(memory.regions().at(source_.address).data);
   auto* const target = reinterpret_cast<T*>(memory.regions().at(target_.address).data);
   const uint64_t count = target_.bytes / sizeof(T);
-  const uint64_t seed = scramble(settings.seed);
-  const double factor = settings.replay_factor;
-  const auto held = [=](T before) { return source == target ? before : T{1}; };
+  const trace::SeededArray<T> array{scramble(settings.seed), settings.replay_factor,
+                                    source == target};
   const auto fill = [=](uint64_t begin, uint64_t end) {
-    for (uint64_t i = begin; i < end; ++i) target[i] = held(source[i] = seeded<T>(seed, i));
+    for (uint64_t i = begin; i < end; ++i) target[i] = array.held(source[i] = array.before(i));
   };
   for (auto& part : in_parts(count, cores, fill)) part.get();
 
@@ -126,20 +87,7 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
 
   const auto classify = [=](uint64_t begin, uint64_t end) {
     std::vector<Effect::Run> runs;
-    for (uint64_t i = begin; i < end && runs.size() <= kMostRuns; ++i) {
-      if (!runs.empty() && runs.back().power == 1) {
-        while (i < end &&
-               static_cast<double>(target[i]) == static_cast<double>(seeded<T>(seed, i)) * factor)
-          ++i;
-        runs.back().end = i;
-        if (i == end) break;
-      }
-      const T before = seeded<T>(seed, i);
-      const auto after = static_cast<double>(target[i]);
-      append_run(runs, {i, i + 1, power_between(before, target[i], held(before), factor),
-                        static_cast<double>(before),
-                        std::isfinite(after) ? after : std::numeric_limits<double>::max()});
-    }
+    array.classify({target + begin, target + end}, begin, runs);
     return runs;
   };
   Effect effect{type, sizeof(T), source_.index, target_.index};
@@ -147,7 +95,7 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
     const std::vector<Effect::Run> runs = part.get();
     if (effect.scattered) continue;
     for (const Effect::Run& run : runs) append_run(effect.runs, run);
-    effect.scattered = runs.size() > kMostRuns;
+    effect.scattered = runs.size() > trace::kMostEffectRuns;
   }
   return effect;
 }

@@ -1,11 +1,11 @@
-#include "vgpu/decode/names.hpp"
+#include "trace/names.hpp"
 
 #include <charconv>
 #include <string_view>
 
 // The names are read off directly: a demangler would spell out every type, and a few hundred
 // characters of nested templates can stand for terabytes.
-namespace warpmark::vgpu {
+namespace warpmark::trace {
 namespace {
 
 /// Takes "5scale" off the front and returns "scale"; empty if something else is there.
@@ -53,4 +53,4 @@ std::string plain_name(const std::string& mangled) {
   return name.empty() ? mangled : std::string(name);
 }
 
-}  // namespace warpmark::vgpu
+}  // namespace warpmark::trace

@@ -1,0 +1,167 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "clock.hpp"
+#include "replay.hpp"
+#include "spans.hpp"
+#include "watch.hpp"
+
+// The probe's life: it starts before the program, hears of each call, and replays at the end.
+namespace warpmark::preload {
+namespace {
+
+constexpr unsigned kSecondsAfterACrash = 10;
+
+struct Function {
+  Handler handler = nullptr;
+  bool per_thread = false;
+  bool frees = false;
+  bool ends_context = false;
+};
+
+thread_local Record pending;
+thread_local int open_calls = 0;
+thread_local bool failure_is_logged = false;
+
+const Function& function_of(CUpti_CallbackId id, std::string_view name) {
+  const auto [entry, is_new] = lasting<std::map<CUpti_CallbackId, Function>>().try_emplace(id);
+  if (!is_new) return entry->second;
+  const bool per_thread = name.ends_with("_ptsz") || name.ends_with("_ptds");
+  if (per_thread) name = name.substr(0, name.rfind('_'));
+  return entry->second = {handler_of(name), per_thread,
+                          name == "cuMemFree_v2" || name == "cuMemFreeHost",
+                          name.starts_with("cuDevicePrimaryCtxReset") || name == "cuCtxDestroy_v2"};
+}
+
+/// False if the replays have left the device unusable, or at work for good.
+bool conclude() {
+  const Unwatched unwatched;
+  const std::lock_guard lock(watch().turn);
+  if (orders().replay_factor == 0 || !watch().context) {
+    flush_spans();
+    return true;
+  }
+  cuCtxSetCurrent(watch().context);
+  // A fault that the program never asked about shows here.
+  const uint64_t from = now();
+  const CUresult error = cuCtxSynchronize();
+  write(
+      {.kind = Record::WaitForDevice, .error = error, .from = from, .to = now(), .blocks_host = 1});
+  flush_spans();
+  watch().context = nullptr;
+  return error != CUDA_SUCCESS || replay_launches(watch().kernels, watch().memory);
+}
+
+void at_exit(int status, void* /*data*/) {
+  if (!is_logging() || conclude()) return;
+  std::fflush(nullptr);
+  _exit(status);
+}
+
+void before(const Function& function, const CUpti_CallbackData& data) {
+  if (function.ends_context) conclude();
+  if (function.frees && orders().replay_factor != 0) {
+    Memory& memory = watch().memory;
+    Memory::Allocation* freed =
+        memory.at_logged(memory.logged(*static_cast<const uint64_t*>(data.functionParams)));
+    if (freed && freed->is_argument) Memory::keep_contents(*freed);
+  }
+  pending = {.id = data.correlationId,
+             .stack = orders().records_stacks ? stack_number() : 0,
+             .from = now()};
+}
+
+void after(const Function& function, const CUpti_CallbackData& data, int error) {
+  // Only now, so that it comes before the runtime's own handler, which ends the context.
+  static const int registered = on_exit(at_exit, nullptr);
+  static_cast<void>(registered);
+  if (!function.ends_context && data.context) watch().context = data.context;
+  DriverCall call{data.functionParams, data.symbolName, function.per_thread, pending};
+  call.outcome.error = error;
+  function.handler(call);
+}
+
+/// The errors that say that there is no GPU to be had, whatever the program asked for.
+bool means_no_gpu(std::string_view function, int error) {
+  constexpr std::array kErrors{34, 35, 46, 100, 304, 802, 803, 804, 999};
+  return function == "cuDevicePrimaryCtxRetain" || std::ranges::count(kErrors, error) > 0;
+}
+
+/// What the runtime refuses by itself, or a call without a handler.
+void note_failure(const CUpti_CallbackData& data, int error, bool has_handler) {
+  const std::string_view name = data.functionName;
+  if (means_no_gpu(name, error)) write({.kind = Record::Unusable, .error = error}, name);
+  failure_is_logged |= has_handler;
+  if (failure_is_logged || open_calls > 0 || !name.starts_with("cuda") ||
+      name.ends_with("LastError"))
+    return;
+  const uint64_t time = now();
+  write(
+      {.kind = Record::Failure, .error = error, .stack = stack_number(), .from = time, .to = time});
+}
+
+void hear(void* /*data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* details) {
+  if (!is_logging() || Unwatched::depth() > open_calls) return;
+  const auto& data = *static_cast<const CUpti_CallbackData*>(details);
+  const bool enters = data.callbackSite == CUPTI_API_ENTER;
+  if (enters && open_calls == 0) failure_is_logged = false;
+  // CUDA's own looks at the clock are not the program's.
+  open_calls += enters ? 1 : -1;
+  Unwatched::depth() = open_calls;
+
+  const Unwatched unwatched;
+  const std::lock_guard lock(watch().turn);
+  const Function function =
+      domain == CUPTI_CB_DOMAIN_DRIVER_API ? function_of(id, data.functionName) : Function{};
+  if (enters) {
+    if (function.handler) before(function, data);
+    return;
+  }
+  // These return something else.
+  const bool has_error = !std::string_view(data.functionName).starts_with("cudaGetError") &&
+                         !std::string_view(data.functionName).starts_with("cudaCreateChannelDesc");
+  const int error = has_error && data.functionReturnValue
+                        ? *static_cast<const int*>(data.functionReturnValue)
+                        : 0;
+  if (function.handler) after(function, data, error);
+  if (error != 0) note_failure(data, error, function.handler != nullptr);
+}
+
+__attribute__((constructor)) void start() {
+  const Unwatched unwatched;
+  if (!open_log()) return;
+  install_hooks();
+  watch_clocks();
+  CUpti_SubscriberHandle subscriber = nullptr;
+  CUptiResult result = cuptiSubscribe(&subscriber, hear, nullptr);
+  for (const CUpti_CallbackDomain domain :
+       {CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API}) {
+    if (result == CUPTI_SUCCESS) result = cuptiEnableDomain(1, subscriber, domain);
+  }
+  if (result == CUPTI_SUCCESS) result = record_spans();
+  if (result != CUPTI_SUCCESS)
+    write({.kind = Record::Unusable, .error = static_cast<int32_t>(result)}, "CUPTI");
+  write({Record::Started});
+}
+
+}  // namespace
+
+void on_crash(int signal, uint64_t address) {
+  if (!is_logging()) return;
+  // Whatever locks the program held when it crashed, it ends by its own signal.
+  static int cause = 0;
+  cause = signal;
+  std::signal(SIGALRM, [](int) { std::raise(cause); });
+  alarm(kSecondsAfterACrash);
+  write({.kind = Record::Crash,
+         .stack = stack_number(),
+         .values = {static_cast<uint64_t>(signal), watch().memory.logged(address)}});
+  if (signal != SIGXCPU && Unwatched::depth() == 0) conclude();
+}
+
+}  // namespace warpmark::preload
