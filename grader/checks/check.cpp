@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include <algorithm>
 #include "checks/kinds/kinds.hpp"
 #include "support/text.hpp"
 
@@ -19,6 +20,7 @@ const std::map<std::string, std::unique_ptr<Check> (*)(const Setup&)> kOnFiles{
 
 const std::map<std::string, ProgramCheck (*)(const Setup&)> kOnRuns{
     {"kernel-profile", kernel_profile},
+    {"performance", performance},
     {"safe-kernels", safe_kernels},
 };
 
@@ -50,6 +52,15 @@ void expect_prices(const spec::Program& program, const std::vector<std::string>&
 const spec::Table& Setup::table() const {
   if (!part.table) node.fail("this check needs a `table` in its part. Add one.");
   return *part.table;
+}
+
+std::string Setup::case_name() const {
+  std::string name = node.text_or("case", "");
+  std::vector<std::string> cases;
+  for (const spec::Case& test_case : part.program->cases) cases.push_back(test_case.name);
+  if (!name.empty() && std::ranges::count(cases, name) == 0)
+    node["case"].fail(fmt::format("there is no case '{}'.{}", name, suggest(name, cases)));
+  return name;
 }
 
 PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& part) {

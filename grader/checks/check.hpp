@@ -40,6 +40,11 @@ struct ProgramCheck {
       judge;
   /// The reference solution must be run on each case too.
   bool needs_reference = false;
+  /// A case that is timed on a real GPU, in rounds, for as long as the check asks for another.
+  std::string timed_case;
+  /// After a finding with one of these codes it is not.
+  std::vector<std::string> timed_unless;
+  std::function<bool(const std::vector<Trial>& trials)> wants_another_round;
 };
 
 struct PartChecks {

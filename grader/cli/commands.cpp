@@ -12,6 +12,8 @@
 #include "engine/materials.hpp"
 #include "engine/single_run.hpp"
 #include "engine/sweep.hpp"
+#include "engine/sweep_record.hpp"
+#include "engine/workshop.hpp"
 #include "intake/includes.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
@@ -28,9 +30,23 @@ ExitStatus exit_status_of(result::Status status) {
   return status == result::Status::Failed ? kFindings : kUndecided;
 }
 
-void require_virtual_device(const Arguments& arguments) {
-  if (arguments.device != "virtual")
-    throw CannotRun("this version has the virtual GPU only. Leave out --device gpu.");
+/// A real GPU is simulated by the bundled machine of its name, if there is one.
+models::Machine machine_for(const Arguments& arguments) {
+  const auto load = [](const std::string& name) {
+    return spec::load_machine(spec::find_machine(name, {"."}));
+  };
+  if (!arguments.machine.empty()) return load(arguments.machine);
+  try {
+    const card::Card* card = engine::card_for(device_of(arguments));
+    const fs::path bundled = data_directory() / "specs/machines";
+    for (const fs::path& file : card ? regular_files(bundled) : std::vector<fs::path>()) {
+      if (models::Machine machine = load(bundled / file); machine.name == card->name)
+        return machine;
+    }
+  } catch (const CannotRun&) {
+    // The run itself reports that there is no card.
+  }
+  return load(kDefaultMachine);
 }
 
 /// "-" is standard output.
@@ -46,9 +62,9 @@ void save(const std::string& file, const std::string& content) {
 template <class Work>
 auto with_options(const Arguments& arguments, Work work) {
   ProgressLine progress;
-  return work(engine::Options{arguments.parts, arguments.quick, arguments.seed,
-                              arguments.assignment,
-                              [&](const std::string& step) { progress.show(step); }});
+  return work(
+      engine::Options{arguments.parts, arguments.quick, arguments.seed, arguments.assignment,
+                      [&](const std::string& step) { progress.show(step); }, device_of(arguments)});
 }
 
 std::vector<std::string> compiler_options(const Arguments& arguments) {
@@ -71,15 +87,21 @@ void protect_measurements(const spec::Assignment& assignment, const intake::Subm
       continue;
     const auto data =
         checks::read_measurements(*part.table, part.table->file, submission.read(part.table->file));
-    if (data.state != checks::Measurements::Empty && !data.simulated) {
-      throw UsageError(
-          fmt::format("{}: holds data that sweep did not write. Move it away, or give --overwrite.",
-                      (submission.root / part.table->file).string()));
-    }
+    if (data.state == checks::Measurements::Empty || data.simulated) continue;
+    const bool is_from_sweep = fs::exists(submission.root / engine::record_of(*part.table)) &&
+                               contains(submission.read(part.table->file), checks::kMeasured);
+    if (is_from_sweep && device_of(arguments) == engine::Device::Gpu) continue;
+    throw UsageError(fmt::format("{}: holds data {}. Move it away, or give --overwrite.",
+                                 (submission.root / part.table->file).string(),
+                                 is_from_sweep ? "from a real GPU" : "that sweep did not write"));
   }
 }
 
 }  // namespace
+
+engine::Device device_of(const Arguments& arguments) {
+  return arguments.device == "gpu" ? engine::Device::Gpu : engine::Device::Virtual;
+}
 
 ExitStatus init(const Arguments& arguments) {
   const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
@@ -94,7 +116,7 @@ ExitStatus init(const Arguments& arguments) {
 ExitStatus check(const Arguments& arguments) {
   const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
   const intake::Submission submission = intake::open_folder(arguments.path);
-  require_virtual_device(arguments);
+
   const result::Result result = with_options(arguments, [&](const engine::Options& options) {
     return engine::mark(assignment, submission, options);
   });
@@ -106,7 +128,7 @@ ExitStatus check(const Arguments& arguments) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const models::Machine machine = spec::load_machine(spec::find_machine(arguments.machine, {"."}));
+  const models::Machine machine = machine_for(arguments);
   spec::check_gpu_figures(machine);
   std::vector<fs::path> include_folders(arguments.include_folders.begin(),
                                         arguments.include_folders.end());
@@ -114,13 +136,13 @@ ExitStatus run(const Arguments& arguments) {
       fs::is_directory(arguments.path) ? intake::open_folder(arguments.path)
                                        : intake::open_file(arguments.path),
       include_folders, arguments.program_arguments);
-  require_virtual_device(arguments);
+
   const result::RunResult result = with_options(arguments, [&](const engine::Options& options) {
     return engine::run_once(
         submission, machine,
         {arguments.program_arguments, arguments.fast, static_cast<uint64_t>(arguments.budget),
          arguments.cpu_seconds, options.progress, include_folders, compiler_options(arguments),
-         !arguments.discard_files});
+         !arguments.discard_files, true, options.device});
   });
   std::cerr << report::to_text(result, terminal_of(STDERR_FILENO));
   if (!arguments.json.empty()) save(arguments.json, report::to_json(result));
@@ -131,21 +153,29 @@ ExitStatus run(const Arguments& arguments) {
 ExitStatus sweep(const Arguments& arguments) {
   const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
   const intake::Submission submission = intake::open_folder(arguments.path);
-  require_virtual_device(arguments);
+
   if (!arguments.overwrite) protect_measurements(assignment, submission, arguments);
   const engine::Sweep swept = with_options(arguments, [&](const engine::Options& options) {
-    return engine::sweep(assignment, submission, options);
+    return engine::sweep(assignment, submission, options, arguments.overwrite);
   });
   if (swept.tables.empty() && swept.findings.empty())
     throw UsageError("none of these parts has data to sweep. Leave out --part.");
+  const bool is_measured = device_of(arguments) == engine::Device::Gpu;
   for (const engine::SweptTable& table : swept.tables) {
     const fs::path data = submission.root / table.file;
     const fs::path plot = fs::path(data).replace_extension(".svg");
     write_file(data, table.csv);
     write_file(plot, report::to_svg(table.chart));
-    std::cout << fmt::format("wrote {} and {}\n", data.string(), plot.string());
+    const fs::path record = submission.root / table.record;
+    // That of a measurement which this table has just replaced.
+    if (!is_measured && arguments.overwrite && engine::is_sweep_record(record)) fs::remove(record);
+    std::cout << fmt::format("wrote {}{} and {}\n", is_measured ? record.string() + ", " : "",
+                             data.string(), plot.string());
   }
-  if (!swept.tables.empty()) {
+  if (!swept.tables.empty() && is_measured) {
+    std::cout << "The figures are measured, by your program's timers. A sweep says nothing about "
+                 "correctness;\n`warpmark check` does.\n";
+  } else if (!swept.tables.empty()) {
     std::cout << "The figures are simulated, and come from your program's timers. A repeated "
                  "launch was computed\n"
                  "once and its time reused, so a sweep says nothing about correctness; `warpmark "

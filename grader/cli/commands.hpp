@@ -4,9 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "engine/options.hpp"
+
 namespace warpmark::cli {
 
 enum ExitStatus { kClean = 0, kFindings = 1, kWrongCall = 2, kUndecided = 3 };
+
+inline constexpr const char* kDefaultMachine = "a40";
 
 /// The command line's values; each command reads its own.
 struct Arguments {
@@ -20,7 +24,8 @@ struct Arguments {
   std::string html;
   std::string student;
   bool overwrite = false;
-  std::string machine = "a40";
+  /// Empty: kDefaultMachine, or the real GPU's like.
+  std::string machine;
   bool fast = false;
   double budget = 4e9;
   double cpu_seconds = 60;
@@ -30,6 +35,8 @@ struct Arguments {
   bool discard_files = false;
   std::vector<std::string> program_arguments;
 };
+
+engine::Device device_of(const Arguments& arguments);
 
 ExitStatus init(const Arguments& arguments);
 ExitStatus check(const Arguments& arguments);

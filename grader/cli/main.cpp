@@ -99,13 +99,14 @@ class CommandLine {
   }
 
   void declare_run() {
-    CLI::App& command = add("run", run, "Build a CUDA program and run it on the virtual GPU",
-                            "warpmark run scale.cu -- 1000000 10 168 256");
+    CLI::App& command =
+        add("run", run, "Build a CUDA program and run it, by default on the virtual GPU",
+            "warpmark run scale.cu -- 1000000 10 168 256");
     command.add_option("program", arguments_.path, "A source file, or a folder of sources")
         ->required();
     command
         .add_option("--machine", arguments_.machine, "A bundled machine's name, or a machine file")
-        ->capture_default_str();
+        ->default_str(kDefaultMachine);
     add_device(command);
     command
         .add_option("-I", arguments_.include_folders, "Look for headers there too; may be repeated")
@@ -142,7 +143,7 @@ class CommandLine {
         "warpmark sweep gpus my-work");
     add_submission(command);
     command.add_flag("--overwrite", arguments_.overwrite,
-                     "Replace data files that sweep did not write");
+                     "Replace measured data; on a real GPU, measure every point again");
   }
 
   void declare_solve() {

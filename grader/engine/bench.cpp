@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <csignal>
-#include <deque>
 
+#include <utility>
 #include "checks/incidents.hpp"
+#include "engine/card_notes.hpp"
+#include "engine/evidence.hpp"
 #include "support/error.hpp"
+#include "support/random.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::engine {
@@ -43,6 +46,23 @@ void judge(const spec::Program& program, const std::vector<checks::ProgramCheck>
   checks::settle(program, observations, run_command, marks);
 }
 
+void describe_runs(const spec::Program& program, const std::vector<Trial>& trials,
+                   result::Part& marks) {
+  const auto shown = std::ranges::find_if(trials, &Trial::judges_timers);
+  if (shown != trials.end() && program.has_workload() && shown->reading().main)
+    marks.timeline = checks::timeline_of(*shown);
+  std::vector<const runner::Run*> runs;
+  runs.reserve(trials.size());
+  for (const Trial& trial : trials) runs.push_back(&trial.run);
+  note_card(runs, *program.machine, marks.notes);
+  if (std::optional<result::Finding> doubt = doubt_about(runs)) {
+    // Nothing that rests on such a record is certain, neither a credit nor its loss.
+    doubt->credits = marks.max_score;
+    marks.reviews.push_back(*doubt);
+    std::ranges::move(std::exchange(marks.findings, {}), std::back_inserter(marks.notes));
+  }
+}
+
 }  // namespace
 
 result::Finding build_failure(const toolchain::Build& build) {
@@ -61,25 +81,38 @@ result::Finding build_failure(const toolchain::Build& build) {
 }
 
 Bench::Bench(const spec::Assignment& assignment, const spec::Part& part,
-             const intake::Submission& submission, const Options& options)
+             intake::Submission submission, const Options& options, const std::string& owner)
     : assignment_(assignment),
       part_(part),
       program_(*part.program),
-      submission_(submission),
+      submission_(std::move(submission)),
       options_(options),
-      toolchain_(static_cast<int>(program_.machine->number("gpu.architecture")),
-                 assignment.secret_folders()) {
-  options.progress("building");
-  build_ = toolchain::build(submission, toolchain_, scratch_.path());
-  if (build_.programs.size() == 1)
-    chosen_.emplace(submission_, toolchain_, build_.programs.front(), *program_.machine);
+      workshop_(submission_, *program_.machine, assignment.secret_folders(), options, owner) {
+  if (workshop_.build().programs.size() == 1) chosen_ = 0;
+}
+
+std::optional<runner::Runner> Bench::chosen() {
+  return chosen_ ? std::optional(workshop_.runner(*chosen_)) : std::nullopt;
+}
+
+Bench& Bench::reference() {
+  if (!reference_) {
+    const intake::Submission solution = intake::open_folder(assignment_.material("reference"));
+    reference_ = std::make_unique<Bench>(assignment_, part_, solution, options_,
+                                         "reference " + hash_of_sources(solution));
+  }
+  if (!reference_->chosen_)
+    throw CannotRun(fmt::format("the reference solution in {} does not build into one program.",
+                                reference_->submission_.root.string()));
+  return *reference_;
 }
 
 std::string Bench::run_command() const {
   const fs::path file = fs::weakly_canonical(program_.machine->file);
   const bool is_bundled = is_within(file, fs::weakly_canonical(data_directory() / "specs"));
-  return fmt::format("warpmark run {} --machine {} --", shell_word(submission_.root.string()),
-                     shell_word((is_bundled ? file.stem() : file).string()));
+  return fmt::format("warpmark run {} --machine {}{} --", shell_word(submission_.root.string()),
+                     shell_word((is_bundled ? file.stem() : file).string()),
+                     options_.device == Device::Gpu ? " --device gpu" : "");
 }
 
 runner::Request Bench::request_for(const spec::Arguments& arguments) const {
@@ -96,15 +129,30 @@ runner::Request Bench::request_for(const spec::Arguments& arguments) const {
   request.settings.seed = options_.seed;
   request.limits.cpu_seconds = program_.cpu_seconds + program_.cpu_seconds_per_element * elements;
   request.limits.memory_bytes = kSmallCaseMemory;
+  request.on_card.on_wait = [this] { options_.progress("waiting for the GPU"); };
   return request;
 }
 
-std::vector<runner::Run> Bench::run_case(const runner::Runner& runner,
-                                         const spec::Case& test_case) const {
-  const spec::Arguments arguments = test_case.draw(options_.seed);
-  runner::Request request = request_for(arguments);
+runner::Request Bench::request_for(Turn turn) const {
+  const spec::Case& test_case = *turn.test_case;
+  runner::Request request = request_for(test_case.draw(options_.seed));
+  const bool is_timed = turn.round > 0;
   const bool is_large = test_case.needs_memory > 0;
-  if (is_large) options_.wait_for_memory(test_case.needs_memory);
+  request.settings.fast = is_large;
+  if (is_timed) request.settings.seed = scramble(scramble(options_.seed) + turn.round);
+  request.on_card.measures = request.on_card.times_replays = is_timed;
+  request.on_card.holds_work_back = !is_timed && test_case.speeds.size() > 1;
+  // The probe's replay shows all that a workload's large case is there for.
+  request.on_card.is_simulated_too = !is_timed && !(is_large && program_.has_workload());
+  return request;
+}
+
+std::vector<Workshop::Done> Bench::run_turn(Turn turn) {
+  const spec::Case& test_case = *turn.test_case;
+  runner::Request request = request_for(turn);
+  const bool is_large = test_case.needs_memory > 0;
+  const bool needs_room = is_large && !workshop_.has_run(*chosen_, request);
+  if (needs_room) options_.wait_for_memory(test_case.needs_memory);
   const uint64_t available = sandbox::available_memory();
   const auto memory_is_short = [&](const std::string& need) {
     return CannotRun(
@@ -112,100 +160,125 @@ std::vector<runner::Run> Bench::run_case(const runner::Runner& runner,
                     "the cases that need gigabytes.",
                     test_case.name, need, as_gigabytes(available)));
   };
-  if (is_large) {
+  if (needs_room) {
     if (available < test_case.needs_memory)
       throw memory_is_short(as_gigabytes(test_case.needs_memory) + " of");
-    request.settings.fast = true;
     const uint64_t on_device = request.settings.expected_bytes;
     request.limits.memory_bytes =
         std::max(available - std::min(available, on_device), available / 2);
   }
-  options_.progress(fmt::format("running '{}': {}", test_case.name, join(request.arguments, " ")));
-  std::vector<runner::Run> runs;
+  options_.progress(fmt::format("{} '{}': {}", turn.round > 0 ? "timing" : "running",
+                                test_case.name, join(request.arguments, " ")));
+  std::vector<Workshop::Done> runs;
   for (const trace::Slowdown& speed : test_case.speeds) {
     request.settings.slowdown = speed;
-    if (ran_out_of_memory(runs.emplace_back(runner.run(request)), is_large))
-      throw memory_is_short("more");
-    if (timed_out(runs.back())) break;
+    const runner::Run& run = runs.emplace_back(workshop_.run(*chosen_, request)).run;
+    if (ran_out_of_memory(run, is_large)) throw memory_is_short("more");
+    if (timed_out(run) || turn.round > 0) break;
   }
   return runs;
 }
 
-std::map<std::string, runner::Run> Bench::run_reference(bool quick) const {
-  const intake::Submission solution = intake::open_folder(assignment_.material("reference"));
-  const Bench bench(assignment_, part_, solution, options_);
-  if (!bench.chosen())
-    throw CannotRun(fmt::format("the reference solution in {} does not build into one program.",
-                                solution.root.string()));
-  std::map<std::string, runner::Run> runs;
-  for (const spec::Case& test_case : program_.cases) {
-    if (!quick || test_case.needs_memory == 0)
-      runs[test_case.name] = std::move(bench.run_case(*bench.chosen(), test_case).front());
+void Bench::run_turns(const std::vector<Turn>& turns, std::deque<std::vector<runner::Run>>& runs) {
+  std::vector<std::pair<runner::Run*, std::string>> added;
+  for (const Turn& turn : turns) {
+    std::vector<Workshop::Done> all = run_turn(turn);
+    runs.emplace_back().reserve(all.size());
+    for (Workshop::Done& done : all)
+      added.emplace_back(&runs.back().emplace_back(std::move(done.run)), done.key);
+    // Each further case would only wait for the same limit.
+    if (timed_out(runs.back().back())) break;
   }
-  return runs;
+  workshop_.finish(*chosen_, added);
 }
 
-void Bench::mark_program(const runner::Runner& runner,
-                         const std::vector<checks::ProgramCheck>& checks, bool quick,
-                         result::Part& marks) const {
-  std::map<std::string, runner::Run> references;
-  if (std::ranges::any_of(checks, &checks::ProgramCheck::needs_reference))
-    references = run_reference(quick);
-  std::deque<std::vector<runner::Run>> runs;
-  std::vector<Trial> trials;
-  const auto run_cases = [&](const std::vector<const spec::Case*>& cases) {
-    const size_t first = runs.size();
-    std::vector<runner::Run*> fresh;
-    for (const spec::Case* test_case : cases) {
-      for (runner::Run& run : runs.emplace_back(run_case(runner, *test_case)))
-        fresh.push_back(&run);
-      // Each further case would only wait for the same limit.
-      if (timed_out(runs.back().back())) break;
-    }
-    runner.resolve_lines(fresh);
-    for (size_t i = first; i < runs.size(); ++i) {
-      const spec::Case& test_case = *cases[i - first];
-      trials.emplace_back(program_, test_case, test_case.draw(options_.seed), runs[i],
-                          references.empty() ? nullptr : &references.at(test_case.name));
-    }
+void Bench::add_trials(const std::vector<Turn>& turns, Trials& trials) {
+  const size_t first = trials.runs.size();
+  run_turns(turns, trials.runs);
+  const size_t count = trials.runs.size() - first;
+  for (size_t i = 0; i < count; ++i) {
+    const spec::Case& test_case = *turns[i].test_case;
+    const bool compares = trials.needs_reference || turns[i].round > 0;
+    if (compares) reference().run_turns({turns[i]}, trials.runs);
+    trials.all
+        .emplace_back(program_, test_case, test_case.draw(options_.seed), trials.runs[first + i],
+                      compares ? &trials.runs.back().front() : nullptr)
+        .is_timed = turns[i].round > 0;
+  }
+}
+
+void Bench::run_large_case(const spec::Case& test_case, Trials& trials, result::Part& marks) {
+  try {
+    add_trials({{&test_case}}, trials);
+  } catch (const CannotRun& problem) {
+    const spec::Deduction* at_stake = program_.deduction(test_case.failures_count_as);
+    marks.not_run.push_back({.code = "not-run",
+                             .message = fmt::format("Not run: {}", problem.what()),
+                             .credits = at_stake ? at_stake->credits : marks.max_score});
+  }
+}
+
+void Bench::run_timed_rounds(const checks::ProgramCheck& check, const result::Part& so_far,
+                             Trials& trials) {
+  const auto is_of_the_case = [&](const Trial& trial) {
+    return trial.test_case.name == check.timed_case;
   };
-  std::vector<const spec::Case*> small;
-  std::vector<const spec::Case*> large;
-  for (const spec::Case& test_case : program_.cases)
-    (test_case.needs_memory == 0 ? small : large).push_back(&test_case);
-  run_cases(small);
-
-  result::Part so_far = marks;
-  judge(program_, checks, trials, run_command(), so_far);
-  const auto stopper = std::ranges::find_if(so_far.findings, [&](const result::Finding& finding) {
-    return program_.deduction(finding.code)->skips_large_cases;
+  const auto usual = std::ranges::find_if(trials.all, is_of_the_case);
+  if (usual == trials.all.end()) return;
+  const spec::Case& test_case = usual->test_case;
+  const bool is_wrong = std::ranges::any_of(so_far.findings, [&](const result::Finding& finding) {
+    return finding.code == test_case.failures_count_as ||
+           std::ranges::count(check.timed_unless, finding.code) > 0;
   });
-  for (const spec::Case* test_case : large) {
-    const spec::Deduction* at_stake = program_.deduction(test_case->failures_count_as);
-    if (quick || stopper != so_far.findings.end() || so_far.score() + so_far.pending() == 0) {
-      marks.notes.push_back(
-          {"case-left-out",
-           fmt::format("The case '{}' was left out{}; the part is marked on the rest.",
-                       test_case->name,
-                       quick ? " because of --quick" : ", as it could only repeat what is found")});
+  while (!is_wrong && check.wants_another_round(trials.all))
+    add_trials(
+        {{&test_case, static_cast<uint64_t>(std::ranges::count_if(trials.all, is_of_the_case))}},
+        trials);
+}
+
+void Bench::mark_program(const std::vector<checks::ProgramCheck>& checks, bool quick,
+                         result::Part& marks) {
+  Trials trials{.needs_reference =
+                    std::ranges::any_of(checks, &checks::ProgramCheck::needs_reference)};
+  const auto judged = [&] {
+    result::Part copy = marks;
+    judge(program_, checks, trials.all, run_command(), copy);
+    return copy;
+  };
+  std::vector<Turn> small;
+  for (const spec::Case& test_case : program_.cases) {
+    if (test_case.needs_memory == 0) small.push_back({&test_case});
+  }
+  add_trials(small, trials);
+
+  const result::Part so_far = judged();
+  const bool could_only_repeat =
+      so_far.score() + so_far.pending() == 0 ||
+      std::ranges::any_of(so_far.findings, [&](const result::Finding& finding) {
+        return program_.deduction(finding.code)->skips_large_cases;
+      });
+  for (const spec::Case& test_case : program_.cases) {
+    if (test_case.needs_memory == 0) continue;
+    if (!quick && !could_only_repeat) {
+      run_large_case(test_case, trials, marks);
       continue;
     }
-    try {
-      run_cases({test_case});
-    } catch (const CannotRun& problem) {
-      marks.not_run.push_back({.code = "not-run",
-                               .message = fmt::format("Not run: {}", problem.what()),
-                               .credits = at_stake ? at_stake->credits : marks.max_score});
-    }
+    marks.notes.push_back(
+        {"case-left-out",
+         fmt::format("The case '{}' was left out{}; the part is marked on the rest.",
+                     test_case.name,
+                     quick ? " because of --quick" : ", as it could only repeat what is found")});
   }
-  judge(program_, checks, trials, run_command(), marks);
-  const auto shown = std::ranges::find_if(trials, &Trial::judges_timers);
-  if (shown != trials.end() && program_.has_workload() && shown->reading().main)
-    marks.timeline = checks::timeline_of(*shown);
+  for (const checks::ProgramCheck& check : checks) {
+    if (options_.device == Device::Gpu && !check.timed_case.empty())
+      run_timed_rounds(check, judged(), trials);
+  }
+  marks = judged();
+  describe_runs(program_, trials.all, marks);
 }
 
-void Bench::mark_failed_build(result::Part& marks) const {
-  result::Finding finding = build_failure(build_);
+void Bench::mark_failed_build(result::Part& marks) {
+  result::Finding finding = build_failure(workshop_.build());
   const spec::Deduction& deduction = *program_.deduction(finding.code);
   finding.credits = deduction.credits;
   if (!finding.hint.empty()) {
@@ -218,19 +291,21 @@ void Bench::mark_failed_build(result::Part& marks) const {
 }
 
 void Bench::mark(const std::vector<checks::ProgramCheck>& checks, bool quick, result::Part& marks) {
-  if (build_.programs.empty()) return mark_failed_build(marks);
-  if (!build_.detour.empty())
+  // A copy, since the workshop builds anew when a run is lacking.
+  const toolchain::Build build = workshop_.build();
+  if (build.programs.empty()) return mark_failed_build(marks);
+  if (!build.detour.empty())
     marks.notes.push_back(
-        {"build-file-passed-over", build_.detour + ", so the program was built another way."});
-  if (build_.programs.size() == 1) return mark_program(*chosen_, checks, quick, marks);
+        {"build-file-passed-over", build.detour + ", so the program was built another way."});
+  if (build.programs.size() == 1) return mark_program(checks, quick, marks);
 
   std::vector<std::string> names;
-  for (const toolchain::Program& program : build_.programs) {
+  for (const toolchain::Program& program : build.programs) {
+    chosen_ = names.size();
     names.push_back(program.name);
     if (names.size() > kMostPrograms) continue;
     result::Part candidate = marks;
-    mark_program(chosen_.emplace(submission_, toolchain_, program, *program_.machine), checks,
-                 quick, candidate);
+    mark_program(checks, quick, candidate);
     if (!candidate.findings.empty() || !candidate.reviews.empty()) continue;
     marks = candidate;
     marks.notes.push_back(

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <deque>
+#include <memory>
 #include <optional>
 
 #include "checks/check.hpp"
 #include "engine/options.hpp"
-#include "runner/runner.hpp"
+#include "engine/workshop.hpp"
 
 namespace warpmark::engine {
 
@@ -15,37 +17,52 @@ result::Finding build_failure(const toolchain::Build& build);
 class Bench {
  public:
   /// Throws CannotRun.
-  Bench(const spec::Assignment& assignment, const spec::Part& part,
-        const intake::Submission& submission, const Options& options);
+  Bench(const spec::Assignment& assignment, const spec::Part& part, intake::Submission submission,
+        const Options& options, const std::string& owner = "submission");
 
   /// Marks the program. Of several, it is the first that earns full marks, or else a case for
   /// review.
   void mark(const std::vector<checks::ProgramCheck>& checks, bool quick, result::Part& marks);
-  /// The program that mark() settled on, or the only one; null if there is none.
-  const runner::Runner* chosen() const { return chosen_ ? &*chosen_ : nullptr; }
-  const toolchain::Build& build() const { return build_; }
+  /// For the program that mark() settled on, or the only one; nothing if there is none.
+  std::optional<runner::Runner> chosen();
   /// The limits for these arguments, with a replay of the launches.
   runner::Request request_for(const spec::Arguments& arguments) const;
 
  private:
-  void mark_program(const runner::Runner& runner, const std::vector<checks::ProgramCheck>& checks,
-                    bool quick, result::Part& marks) const;
-  std::vector<runner::Run> run_case(const runner::Runner& runner,
-                                    const spec::Case& test_case) const;
-  /// One run for each case that is not left out, by the case's name.
-  std::map<std::string, runner::Run> run_reference(bool quick) const;
-  void mark_failed_build(result::Part& marks) const;
+  /// The trials of one program, with the runs that they refer to.
+  struct Trials {
+    std::deque<std::vector<runner::Run>> runs;
+    std::vector<checks::Trial> all;
+    bool needs_reference = false;
+  };
+  /// A case, or with `round` above 0 one of the runs in which it is timed.
+  struct Turn {
+    const spec::Case* test_case = nullptr;
+    uint64_t round = 0;
+  };
+
+  void mark_program(const std::vector<checks::ProgramCheck>& checks, bool quick,
+                    result::Part& marks);
+  void run_large_case(const spec::Case& test_case, Trials& trials, result::Part& marks);
+  void run_timed_rounds(const checks::ProgramCheck& check, const result::Part& so_far,
+                        Trials& trials);
+  void add_trials(const std::vector<Turn>& turns, Trials& trials);
+  /// Adds the runs of each turn to `runs`, up to the first that does not end.
+  void run_turns(const std::vector<Turn>& turns, std::deque<std::vector<runner::Run>>& runs);
+  std::vector<Workshop::Done> run_turn(Turn turn);
+  runner::Request request_for(Turn turn) const;
+  Bench& reference();
+  void mark_failed_build(result::Part& marks);
   std::string run_command() const;
 
   const spec::Assignment& assignment_;
   const spec::Part& part_;
   const spec::Program& program_;
-  const intake::Submission& submission_;
+  intake::Submission submission_;
   const Options& options_;
-  ScratchDirectory scratch_;
-  toolchain::Toolchain toolchain_;
-  toolchain::Build build_;
-  std::optional<runner::Runner> chosen_;
+  Workshop workshop_;
+  std::optional<size_t> chosen_;
+  std::unique_ptr<Bench> reference_;
 };
 
 }  // namespace warpmark::engine

@@ -4,6 +4,7 @@
 
 #include "checks/remarks.hpp"
 #include "engine/bench.hpp"
+#include "engine/card_notes.hpp"
 #include "engine/marking.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -39,22 +40,28 @@ void add_findings(const runner::Run& run, result::RunResult& result) {
   if (result.exit_status != 0 && run.trace.endless.empty())
     result.notes.push_back({"exit-status", fmt::format("The program {}.", run.ending)});
   if (run.trace.unrecorded_launches > 0) {
+    const std::string launches = run.measurement ? "the launches"
+                                                 : counted(run.trace.unrecorded_launches,
+                                                           "repeated launch", "repeated launches");
     result.notes.push_back(
-        {"long-run", fmt::format("The list leaves out {} late in this long run.",
-                                 counted(run.trace.unrecorded_launches, "repeated launch",
-                                         "repeated launches"))});
+        {"long-run", fmt::format("The list leaves out {} late in this long run.", launches)});
   }
 }
 
 void add_launches(trace::Trace& trace, const intake::Submission& submission,
                   result::RunResult& result) {
   for (const trace::Call& call : trace.calls) {
-    if (call.profile < 0) continue;
+    const bool is_measured = !result.card.empty() && call.launch >= 0 && call.error == 0;
+    if (call.profile < 0 && !is_measured) continue;
     const trace::Launch& launch = trace.launches[call.launch];
     result.launches.push_back(
-        {printable(launch.kernel), launch.grid, launch.block, static_cast<size_t>(call.profile)});
+        {printable(launch.kernel), launch.grid, launch.block,
+         call.profile < 0 ? trace.profiles.size() : call.profile,
+         is_measured ? call.end - call.start : trace.profiles[call.profile].seconds});
   }
   result.profiles = std::move(trace.profiles);
+  // For the launches that were not simulated.
+  if (!result.card.empty()) result.profiles.emplace_back();
   for (trace::Profile& profile : result.profiles) {
     for (trace::LineProfile& line : profile.lines) {
       const trace::SourceLine where = line.where;
@@ -63,6 +70,22 @@ void add_launches(trace::Trace& trace, const intake::Submission& submission,
       if (is_new) source->second = printable(submission.source_line(where.file, where.line), 200);
     }
   }
+}
+
+void add_measurement(const runner::Run& run, const models::Machine& machine,
+                     result::RunResult& result) {
+  const card::Measurement& measurement = *run.measurement;
+  result.card = measurement.card;
+  result.joules = measurement.joules;
+  note_card({&run}, machine, result.notes);
+  if (measurement.joules > 0)
+    result.notes.push_back(
+        {"energy", fmt::format("The card used {:.3g} J in the {:.3g} s of the whole run.",
+                               measurement.joules, measurement.wall_seconds)});
+  if (!measurement.busy.empty())
+    result.notes.push_back(
+        {"busy-gpu", fmt::format("The times may be too long: {}.", measurement.busy)});
+  if (const auto doubt = doubt_about({&run})) result.notes.push_back(*doubt);
 }
 
 void note_files(const runner::KeptFiles& files, result::RunResult& result) {
@@ -103,6 +126,13 @@ runner::Request request_for(const RunOptions& options) {
                     .memory_bytes = sandbox::available_memory(),
                     .disk_bytes = 4 * sandbox::kGiB,
                     .output_bytes = 256 * sandbox::kMiB};
+  if (options.device == Device::Gpu) {
+    request.on_card = {.measures = true, .is_simulated_too = !options.fast, .on_wait = [&] {
+                         options.progress("waiting for the GPU");
+                       }};
+    // A program that is written for a real GPU may be far too much for the virtual one.
+    request.settings.run_budget = options.budget / kBlockBudgetsInLaunch;
+  }
   return request;
 }
 
@@ -130,9 +160,11 @@ SingleProgram::SingleProgram(intake::Submission submission, models::Machine mach
                              const RunOptions& options)
     : submission_(std::move(submission)),
       machine_(std::move(machine)),
-      toolchain_(static_cast<int>(machine_.number("gpu.architecture")),
-                 {data_directory() / "specs", data_directory() / "reference"},
-                 {options.include_folders, options.compiler_options}) {
+      card_(card_for(options.device)),
+      toolchain_(
+          card_ ? card_->architecture : static_cast<int>(machine_.number("gpu.architecture")),
+          {data_directory() / "specs", data_directory() / "reference"},
+          {options.include_folders, options.compiler_options, card_ != nullptr}) {
   options.progress("building");
   build_ = toolchain::build(submission_, toolchain_, scratch_.path());
   options.progress("");
@@ -149,13 +181,15 @@ result::RunResult SingleProgram::run(const RunOptions& options) const {
   return make_result(submission_, machine_, [&](result::RunResult& result) {
     add_build(build_, result);
     if (build_.programs.empty()) return;
-    const runner::Runner runner(submission_, toolchain_, build_.programs.front(), machine_);
+    const runner::Runner runner(submission_, toolchain_, build_.programs.front(), machine_, card_);
     runner::Run run = runner.run(request_for(options));
     if (run.trace.out_of_host_memory)
       throw CannotRun(
           "this machine has too little memory for what the program allocates on the device.");
+    options.progress("");
     runner.resolve_lines({&run});
     add_findings(run, result);
+    if (run.measurement) add_measurement(run, machine_, result);
     add_launches(run.trace, submission_, result);
     note_files(run.files, result);
   });

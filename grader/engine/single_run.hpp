@@ -1,5 +1,6 @@
 #pragma once
 
+#include "card/card.hpp"
 #include "engine/options.hpp"
 #include "intake/submission.hpp"
 #include "models/machine.hpp"
@@ -20,6 +21,7 @@ struct RunOptions {
   bool keeps_files = false;
   /// The program's input and output are warpmark's own.
   bool interactive = true;
+  Device device = Device::Virtual;
 };
 
 /// A program outside any assignment, built once.
@@ -33,12 +35,13 @@ class SingleProgram {
  private:
   intake::Submission submission_;
   models::Machine machine_;
+  const card::Card* card_;
   ScratchDirectory scratch_;
   toolchain::Toolchain toolchain_;
   toolchain::Build build_;
 };
 
-/// Builds a program and runs it on the virtual GPU.
+/// Builds a program and runs it. On a real GPU, `machine` is what simulates it as well.
 result::RunResult run_once(const intake::Submission& submission, const models::Machine& machine,
                            const RunOptions& options);
 

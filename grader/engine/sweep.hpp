@@ -9,6 +9,7 @@ namespace warpmark::engine {
 
 struct SweptTable {
   std::string file;
+  fs::path record;
   std::string csv;
   result::Chart chart;
 };
@@ -21,8 +22,12 @@ struct Sweep {
   std::vector<result::Finding> findings;
 };
 
-/// Runs the student's program over the ranges of the assignment's tables. Throws CannotRun.
+/// Beside a table's file: the card, the jobs and the sources behind measured data.
+fs::path record_of(const spec::Table& table);
+
+/// Runs the student's program over the ranges of the assignment's tables. On a real GPU it goes on
+/// from what an earlier sweep of the same sources measured, unless `afresh`. Throws CannotRun.
 Sweep sweep(const spec::Assignment& assignment, const intake::Submission& submission,
-            const Options& options);
+            const Options& options, bool afresh = false);
 
 }  // namespace warpmark::engine

@@ -89,11 +89,14 @@ void add_counters(Json& json, const trace::Counters& counters) {
   json["divergent_branches"] = counters.divergent_branches;
 }
 
-Json json_of(const result::Launch& launch, const trace::Profile& profile, bool with_lines) {
+Json json_of(const result::Launch& launch, const trace::Profile& profile, bool is_measured,
+             bool with_lines) {
   Json json{{"kernel", launch.kernel},
             {"grid", launch.grid},
             {"block", launch.block},
-            {"seconds", profile.seconds}};
+            {"seconds", launch.seconds}};
+  if (is_measured && profile.seconds == 0) return json;
+  if (is_measured) json["simulated_seconds"] = profile.seconds;
   add_counters(json, profile.counters);
   json["bound"] = id_of(profile.bound);
   json["occupancy"] = profile.occupancy.reached;
@@ -133,13 +136,16 @@ std::string to_json(const result::RunResult& result) {
             {"status", name_of(result.status())},
             {"machine", result.machine},
             {"exit_status", result.exit_status}};
+  if (!result.card.empty()) json["card"] = result.card;
+  if (result.joules > 0) json["joules"] = result.joules;
   json["findings"] = list_of(result.findings);
   json["notes"] = list_of(result.notes);
   json["not_run"] = list_of(result.not_run);
   json["launches"] = Json::array();
   for (const result::Launch& launch : result.launches) {
     const bool with_lines = json["launches"].size() < kMostLaunchesWithLines;
-    json["launches"].push_back(json_of(launch, result.profiles[launch.profile], with_lines));
+    json["launches"].push_back(
+        json_of(launch, result.profiles[launch.profile], !result.card.empty(), with_lines));
   }
   return dump(json);
 }

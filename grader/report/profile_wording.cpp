@@ -61,11 +61,11 @@ std::vector<KernelSummary> summarize_kernels(const result::RunResult& result, si
     if (is_new) kernels.push_back({&launch, &profile});
     KernelSummary& kernel = kernels[place->second];
     ++kernel.launches;
-    kernel.seconds += profile.seconds;
+    kernel.seconds += launch.seconds;
     kernel.all_alike &= launch.grid == kernel.longest->grid &&
                         launch.block == kernel.longest->block &&
-                        time_text(profile.seconds) == time_text(kernel.profile->seconds);
-    if (profile.seconds <= kernel.profile->seconds) continue;
+                        time_text(launch.seconds) == time_text(kernel.longest->seconds);
+    if (launch.seconds <= kernel.longest->seconds) continue;
     kernel.longest = &launch;
     kernel.profile = &profile;
   }
@@ -76,10 +76,15 @@ std::vector<KernelSummary> summarize_kernels(const result::RunResult& result, si
 
 std::string times_text(const KernelSummary& kernel) {
   if (kernel.all_alike)
-    return fmt::format("{} × {}", kernel.launches, time_text(kernel.profile->seconds));
+    return fmt::format("{} × {}", kernel.launches, time_text(kernel.longest->seconds));
   return fmt::format("{}, the longest of {} launches that take {}",
-                     time_text(kernel.profile->seconds), kernel.launches,
+                     time_text(kernel.longest->seconds), kernel.launches,
                      time_text(kernel.seconds));
+}
+
+std::string origin_text(const result::RunResult& result) {
+  return result.card.empty() ? "Simulated on a virtual " + result.machine
+                             : "Measured on the " + result.card;
 }
 
 const char* id_of(Bound bound) { return words_of(bound).id; }

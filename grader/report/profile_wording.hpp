@@ -19,6 +19,9 @@ std::vector<KernelSummary> summarize_kernels(const result::RunResult& result, si
 /// "3 × 21 µs"
 std::string times_text(const KernelSummary& kernel);
 
+/// "Simulated on a virtual NVIDIA A40"
+std::string origin_text(const result::RunResult& result);
+
 const char* id_of(trace::Bound bound);
 const char* id_of(trace::Occupancy::Limit limit);
 const char* name_of(trace::Bound bound);

@@ -65,7 +65,10 @@ void write_kernel(Markup& page, const result::RunResult& result, const KernelSum
   page.open("section").open("h2").text(launch_text(*kernel.longest));
   page.leaf("span", {{"class", "note"}}, times_text(kernel)).close();
   if (profile.counters.instructions == 0) {
-    page.leaf("p", {}, "It did not run to its end, so it has no profile.").close();
+    page.leaf("p", {},
+              result.card.empty() ? "It did not run to its end, so it has no profile."
+                                  : "It was not simulated to its end, so it has no profile.")
+        .close();
     return;
   }
   page.leaf("p", {}, bound_text(profile) + " " + occupancy_text(profile.occupancy));
@@ -85,7 +88,7 @@ std::string to_html(const result::RunResult& result) {
   Markup page = begin_page(fmt::format("{}: {}", result.program, verdict_text(result)));
   page.open("h1", {{"class", name_of(result.status())}}).text(result.program);
   page.leaf("span", {{"class", "score"}}, verdict_text(result)).close();
-  page.leaf("p", {{"class", "note"}}, fmt::format("Simulated on a virtual {}", result.machine));
+  page.leaf("p", {{"class", "note"}}, origin_text(result));
   for (const result::Finding& finding : result.findings)
     write_finding(page, finding, result::Status::Failed);
   for (const result::Finding& finding : result.not_run)

@@ -176,8 +176,7 @@ std::string to_text(const result::Part& part, Terminal terminal) {
 
 std::string to_text(const result::RunResult& result, Terminal terminal) {
   Page page(terminal);
-  page.heading(fmt::format("Simulated on a virtual {}", result.machine), colour_of(result.status()),
-               verdict_text(result));
+  page.heading(origin_text(result), colour_of(result.status()), verdict_text(result));
   write_kernels(page, result);
   page.findings(result.findings, Status::Failed);
   page.findings(result.not_run, Status::NotRun);

@@ -135,6 +135,8 @@ struct Launch {
   std::array<uint32_t, 3> block{};
   /// Index into RunResult::profiles.
   size_t profile = 0;
+  /// Measured on a real GPU, and else the profile's.
+  double seconds = 0;
 };
 
 /// A machine's peaks, in bytes and floating-point operations a second.
@@ -157,6 +159,10 @@ struct RunResult {
   std::vector<trace::Profile> profiles;
   /// The text of each line in the profiles.
   std::map<trace::SourceLine, std::string> sources;
+  /// The real GPU that ran it, if one did; `machine` then only simulated it too.
+  std::string card;
+  /// 0 where the card does not tell.
+  double joules = 0;
 
   Status status() const;
 };

@@ -1,1 +1,1 @@
-warpmark_module(runner USES models toolchain trace LIBRARIES warpmark_wire)
+warpmark_module(runner USES card models toolchain trace LIBRARIES warpmark_wire)

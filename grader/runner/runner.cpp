@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "runner/grafting.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "toolchain/features.hpp"
@@ -72,18 +73,10 @@ void refuse_closed_libraries(const toolchain::Program& program) {
   }
 }
 
-/// The stand-in has no entry for a call that it lacks, so the loader names it.
-void refuse_unknown_calls(const toolchain::Program& program, const sandbox::Outcome& outcome) {
-  constexpr int kLoaderFailed = 127;
-  if (outcome.ending != sandbox::Ending::Exited || outcome.status != kLoaderFailed) return;
-  for (const std::string& symbol : program.imports) {
-    if (contains(outcome.errors, "undefined symbol: " + symbol + ","))
-      refuse("the call " + printable(symbol, 80));
-  }
-  if (contains(outcome.errors, "error while loading shared libraries")) {
-    throw CannotRun(fmt::format("the program cannot start on this machine ({}).",
-                                printable(trim(outcome.errors), 300)));
-  }
+void preload_stand_in(sandbox::Job& job) {
+  const std::string stand_in = fmt::format("libcudart.so.{}", toolchain::Toolchain::cuda_major());
+  job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
+  job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
 }
 
 std::string newly_written(const intake::Submission& submission, const fs::path& folder) {
@@ -105,16 +98,32 @@ std::string newly_written(const intake::Submission& submission, const fs::path& 
 
 }  // namespace
 
+/// The stand-in has no entry for a call that it lacks, so the loader names it.
+void Runner::refuse_failed_start(const sandbox::Outcome& outcome) const {
+  constexpr int kLoaderFailed = 127;
+  if (outcome.ending != sandbox::Ending::Exited || outcome.status != kLoaderFailed) return;
+  for (const std::string& symbol : program_.imports) {
+    if (contains(outcome.errors, "undefined symbol: " + symbol + ","))
+      refuse("the call " + printable(symbol, 80));
+  }
+  if (contains(outcome.errors, "error while loading shared libraries")) {
+    throw CannotRun(fmt::format("the program cannot start on this machine ({}).",
+                                printable(trim(outcome.errors), 300)));
+  }
+}
+
+void Runner::collect_files(const Request& request, const fs::path& folder, Run& run) const {
+  run.written = newly_written(submission_, folder);
+  if (request.keeps_files) run.files = keep_files(submission_, folder, request.most_input_bytes);
+}
+
 sandbox::Job Runner::program_job(const Request& request, const fs::path& folder) const {
   sandbox::Job job = toolchain_.job({"/warpmark/program"}, program_.folder, false);
   job.command.insert(job.command.end(), request.arguments.begin(), request.arguments.end());
-  const std::string stand_in = fmt::format("libcudart.so.{}", toolchain::Toolchain::cuda_major());
   job.directory = kWorkingFolder / submission_.folder;
   std::ranges::copy(own_library_folders(), std::inserter(job.mounts, job.mounts.begin()));
   job.mounts.push_back({program_.folder / program_.executable, "/warpmark/program"});
-  job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
   job.mounts.push_back({folder, kWorkingFolder, true});
-  job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
   // Huge pages for large arrays; malloc asks the kernel's settings first.
   const fs::path huge_pages = "/sys/kernel/mm/transparent_hugepage";
   if (fs::exists(huge_pages)) job.mounts.push_back({huge_pages, huge_pages});
@@ -147,7 +156,11 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
   return job;
 }
 
-Run Runner::run(Request request) const {
+Run Runner::run(const Request& request) const {
+  return card_ ? run_on_card(request) : simulate(request);
+}
+
+Run Runner::simulate(Request request) const {
   refuse_closed_libraries(program_);
   const ScratchDirectory folder;
   const ScratchDirectory device_folder;
@@ -155,13 +168,14 @@ Run Runner::run(Request request) const {
   std::vector<sandbox::Job> jobs;
   jobs.push_back(program_job(request, folder.path()));
   jobs.push_back(device_job(request, device_folder.path()));
+  preload_stand_in(jobs[0]);
   connect(jobs[0], jobs[1]);
   std::vector<sandbox::Outcome> outcomes = sandbox::run_together(std::move(jobs));
 
   Run run{std::move(outcomes[0])};
   const sandbox::Outcome& device = outcomes[1];
   run.ending = sandbox::describe(run.outcome, request.limits);
-  refuse_unknown_calls(program_, run.outcome);
+  refuse_failed_start(run.outcome);
   if (device.ending == sandbox::Ending::MemoryLimit ||
       (device.ending == sandbox::Ending::Signalled && device.status == SIGKILL)) {
     run.trace.out_of_host_memory = true;
@@ -173,9 +187,7 @@ Run Runner::run(Request request) const {
   }
   run.trace = trace::trace_from_json(device.output);
   if (!run.trace.unsupported.empty()) refuse(run.trace.unsupported);
-  run.written = newly_written(submission_, folder.path());
-  if (request.keeps_files)
-    run.files = keep_files(submission_, folder.path(), request.most_input_bytes);
+  collect_files(request, folder.path(), run);
   return run;
 }
 
@@ -185,6 +197,9 @@ void Runner::resolve_lines(const std::vector<Run*>& runs) const {
     for (trace::Stack& stack : run->trace.stacks) stacks.push_back(&stack);
   }
   toolchain::resolve_lines(program_, toolchain_, stacks);
+  for (Run* run : runs) {
+    if (run->measurement) place_kernels_at_launches(run->trace, *run->measurement);
+  }
 }
 
 }  // namespace warpmark::runner

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "card/recording.hpp"
 #include "models/machine.hpp"
 #include "runner/kept_files.hpp"
 #include "toolchain/build.hpp"
@@ -10,6 +13,19 @@
 #include "trace/trace.hpp"
 
 namespace warpmark::runner {
+
+/// What only a run on a real GPU is asked for.
+struct CardRequest {
+  /// Its times matter, so it has the card alone.
+  bool measures = false;
+  /// The virtual GPU runs the program too, for what hardware cannot show.
+  bool is_simulated_too = true;
+  /// As in trace::ProbeOrders.
+  bool holds_work_back = false;
+  bool times_replays = false;
+  bool records_stacks = true;
+  std::function<void()> on_wait;
+};
 
 struct Request {
   std::vector<std::string> arguments;
@@ -22,6 +38,7 @@ struct Request {
   uint64_t most_input_bytes = 8 * sandbox::kMiB;
   /// Copies what the program wrote into the submission's folder.
   bool keeps_files = false;
+  CardRequest on_card;
 };
 
 /// The evidence of one run.
@@ -33,33 +50,46 @@ struct Run {
   std::string written;
   trace::Trace trace;
   KeptFiles files;
+  /// Only from a real GPU.
+  std::optional<card::Measurement> measurement;
 };
 
-/// Runs a built program against the virtual GPU, each in a sandbox of its own.
+/// Runs a built program in a sandbox: on the card if there is one, and else against the virtual
+/// GPU, which has a sandbox of its own.
 class Runner {
  public:
   Runner(const intake::Submission& submission, const toolchain::Toolchain& toolchain,
-         toolchain::Program program, const models::Machine& machine)
+         toolchain::Program program, const models::Machine& machine,
+         const card::Card* card = nullptr)
       : submission_(submission),
         toolchain_(toolchain),
         program_(std::move(program)),
-        machine_(machine) {}
+        machine_(machine),
+        card_(card) {}
 
   /// Throws CannotRun for what is no fault of the program: a feature that the virtual GPU lacks,
   /// or a failure of warpmark itself.
-  Run run(Request request) const;
+  Run run(const Request& request) const;
   /// Fills in the source lines of the runs' stacks.
   void resolve_lines(const std::vector<Run*>& runs) const;
   const toolchain::Program& program() const { return program_; }
 
  private:
+  Run simulate(Request request) const;
+  Run run_on_card(const Request& request) const;
+  /// `unusable` is told why the program found no GPU, if so.
+  Run take_turn(Request request, bool alone, std::string& unusable) const;
+  void add_simulation(Request request, Run& run) const;
   sandbox::Job program_job(const Request& request, const fs::path& folder) const;
+  void collect_files(const Request& request, const fs::path& folder, Run& run) const;
+  void refuse_failed_start(const sandbox::Outcome& outcome) const;
   sandbox::Job device_job(Request& request, const fs::path& folder) const;
 
   const intake::Submission& submission_;
   const toolchain::Toolchain& toolchain_;
   toolchain::Program program_;
   const models::Machine& machine_;
+  const card::Card* card_;
 };
 
 }  // namespace warpmark::runner

@@ -85,9 +85,12 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                     attempt.build_file, error.message, error.toolkit_change.empty() ? "" : "; ",
                     error.toolkit_change);
   }
-  if (!refused_feature.empty())
-    throw CannotRun(fmt::format("the virtual GPU does not support {}.", refused_feature));
-  return result;
+  if (refused_feature.empty()) return result;
+  const bool is_for_a_card = !toolchain.library_options().empty();
+  throw CannotRun(fmt::format("{} {}.",
+                              is_for_a_card ? "this machine's CUDA toolkit cannot build with"
+                                            : "the virtual GPU does not support",
+                              refused_feature));
 }
 
 }  // namespace warpmark::toolchain

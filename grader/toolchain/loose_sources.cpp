@@ -77,7 +77,7 @@ class LooseBuild {
 
   void run() {
     if (sources_.size() == 1) {
-      workspace_.run(nvcc_ + source_words(0) + Words{"-o", program_for(0)});
+      workspace_.run(nvcc_ + source_words(0) + link_words(0));
       return;
     }
     const std::vector<size_t> units = separate_units();
@@ -96,7 +96,7 @@ class LooseBuild {
     if (!workspace_.run(Words{"ar", "rcs", archive} + others)) return;
     for (const size_t i : mains) {
       workspace_.run(nvcc_ + Words{object_for(i)} + (others.empty() ? Words{} : Words{archive}) +
-                     Words{"-o", program_for(i)});
+                     link_words(i));
     }
   }
 
@@ -105,6 +105,10 @@ class LooseBuild {
     const std::string extension = lower(sources_[i].extension().string());
     const bool as_cuda = extension != ".cu" && (lenient_ || !is_source(sources_[i]));
     return (as_cuda ? Words{"-x", "cu"} : Words{}) + Words{safe_name(workspace_, sources_[i], i)};
+  }
+
+  Words link_words(size_t i) const {
+    return workspace_.toolchain().library_options() + Words{"-o", program_for(i)};
   }
 
   std::vector<size_t> separate_units() {

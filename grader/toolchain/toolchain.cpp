@@ -49,6 +49,16 @@ fs::path behind_scripts(const fs::path& nvcc) {
   return fs::exists(real) ? fs::canonical(real) : nvcc;
 }
 
+std::vector<std::string> library_options_for(const fs::path& folder) {
+  std::vector<std::string> options{"-Xlinker", "--as-needed", "-L" + (folder / "stubs").string()};
+  for (const char* name : {"cublas", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
+    const std::string file = fmt::format("lib{}.so", name);
+    if (fs::exists(folder / file) || fs::exists(folder / "stubs" / file))
+      options.push_back(fmt::format("-l{}", name));
+  }
+  return options;
+}
+
 }  // namespace
 
 int Toolchain::cuda_major() { return WARPMARK_CUDA_MAJOR; }
@@ -70,6 +80,17 @@ Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden, const Extra
   for (const fs::path& folder : extras.include_folders) headers.push_back(kBuildRoot / folder);
   if (environment_.contains("CPATH")) headers.push_back(environment_["CPATH"]);
   if (!headers.empty()) environment_["CPATH"] = join(headers, ":");
+  if (extras.links_libraries) library_options_ = library_options_for(library_path_);
+}
+
+fs::path Toolchain::cupti() const {
+  const std::string name = fmt::format("libcupti.so.{}", cuda_major());
+  for (const fs::path& folder :
+       {fs::path(library_path_), fs::path(environment_.at("CUDA_HOME")) / "extras/CUPTI/lib64"}) {
+    if (fs::exists(folder / name)) return folder / name;
+  }
+  throw CannotRun(fmt::format(
+      "the CUDA toolkit has no {}, through which a real GPU is watched. Install CUPTI.", name));
 }
 
 void Toolchain::add_tool(const fs::path& program) {

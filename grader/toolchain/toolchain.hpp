@@ -15,6 +15,8 @@ struct Extras {
   /// Relative to the submission, or below /usr. The host compilers search them too.
   std::vector<fs::path> include_folders;
   std::vector<std::string> options;
+  /// On a real GPU, sources without a build file are linked with cuBLAS and its like.
+  bool links_libraries = false;
 };
 
 /// The compilers of this machine, as a confined job sees them.
@@ -31,6 +33,10 @@ class Toolchain {
   static int cuda_major();
   /// The toolkit's libraries, as the job sees them.
   const std::string& library_path() const { return library_path_; }
+  /// For the linker; empty unless Extras asked for them.
+  const std::vector<std::string>& library_options() const { return library_options_; }
+  /// Throws CannotRun where the toolkit has no CUPTI.
+  fs::path cupti() const;
 
  private:
   void add_tool(const fs::path& program);
@@ -43,6 +49,7 @@ class Toolchain {
   std::vector<std::string> search_path_;
   std::map<std::string, std::string> environment_;
   std::string library_path_;
+  std::vector<std::string> library_options_;
 };
 
 }  // namespace warpmark::toolchain

@@ -22,6 +22,7 @@ class Workspace {
   /// An architecture below CUDA 13's that a command asked for, such as "sm_60"; or empty.
   const std::string& old_target() const { return old_target_; }
   const fs::path& folder() const { return folder_; }
+  const Toolchain& toolchain() const { return toolchain_; }
 
  private:
   const Toolchain& toolchain_;

@@ -40,6 +40,11 @@ std::string reaches(const Series& series, Quantity share) {
 
 }  // namespace
 
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values.at(values.size() / 2);
+}
+
 Worked maximum(const Series& series) {
   const auto top = std::ranges::max(series.points, {}, &Series::Point::y);
   return {{top.y, series.dimension}, "the highest point, at " + format_number(top.x)};

@@ -16,6 +16,9 @@ struct Series {
   Dimension dimension;
 };
 
+/// Of an even number of values, the upper of the middle two.
+double median(std::vector<double> values);
+
 Worked maximum(const Series& series);
 /// The level at which the curve ends: the median of its last quarter.
 Worked plateau(const Series& series);

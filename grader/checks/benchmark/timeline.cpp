@@ -35,7 +35,12 @@ void add_call(const trace::Trace& trace, const trace::Call& call, Timeline& time
 
 Timeline timeline_of(const Trial& trial) {
   const trace::Trace& trace = trial.reading().trace;
-  Timeline timeline{fmt::format("Simulated, with the arguments {}", join(trial.command_line, " "))};
+  Timeline timeline{fmt::format(
+      "{}, with the arguments {}",
+      trial.run.measurement
+          ? "On the " + trial.run.measurement->card + ", each launch held back for a millisecond"
+          : "Simulated",
+      join(trial.command_line, " "))};
   for (const trace::Call& call : trace.calls) {
     if (timeline.spans.size() < kMostSpans) add_call(trace, call, timeline);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include <utility>
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -21,7 +22,8 @@ void rename_failures(std::vector<Observation>& observations) {
   });
   for (Observation& observation : observations) {
     const std::string& code = observation.trial->test_case.failures_count_as;
-    if (code.empty() || observation.kind != Observation::Fault) continue;
+    if (code.empty() || observation.kind != Observation::Fault || observation.trial->is_timed)
+      continue;
     observation.code = code;
     const Trial& trial = *observation.trial;
     const std::string when = trial.readings.empty()
@@ -35,11 +37,12 @@ void rename_failures(std::vector<Observation>& observations) {
 
 }  // namespace
 
-Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& arguments,
+Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& given,
              const std::vector<runner::Run>& runs, const runner::Run* reference_run)
     : program(rules),
       test_case(which),
-      command_line(rules.command_line(arguments)),
+      arguments(given),
+      command_line(rules.command_line(given)),
       run(runs.front()),
       reference(reference_run) {
   if (!rules.has_workload()) return;
@@ -84,6 +87,10 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
     if (observation.kind == Observation::Fault) {
       charged.insert(finding.code);
       marks.findings.push_back(finding);
+    } else if (observation.kind == Observation::NotRun) {
+      finding.hint.clear();
+      if (noted.insert("not-run " + std::exchange(finding.code, "not-run")).second)
+        marks.not_run.push_back(finding);
     } else if (noted.insert("review " + finding.code).second) {
       marks.reviews.push_back(finding);
     }

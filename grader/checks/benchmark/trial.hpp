@@ -13,11 +13,12 @@ namespace warpmark::checks {
 /// One case of the spec, run at each of its speeds.
 struct Trial {
   /// Refers to `runs`, which must outlive it.
-  Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& arguments,
+  Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& given,
         const std::vector<runner::Run>& runs, const runner::Run* reference_run = nullptr);
 
   const spec::Program& program;
   const spec::Case& test_case;
+  spec::Arguments arguments;
   std::vector<std::string> command_line;
   /// At the machine's own speed. The reference's is null unless a check asks for it.
   const runner::Run& run;
@@ -26,6 +27,8 @@ struct Trial {
   std::vector<Reading> readings;
   /// Only where figures are judged, and every run got through its work.
   std::optional<Figures> figures;
+  /// One of the rounds in which a case is timed on a real GPU, beside the reference.
+  bool is_timed = false;
 
   /// The run at the machine's own speed.
   const Reading& reading() const { return readings.front(); }
@@ -36,7 +39,7 @@ struct Trial {
 
 /// Something that a check saw in one trial.
 struct Observation {
-  enum Kind { Fault, Undecided, Advice };
+  enum Kind { Fault, Undecided, NotRun, Advice };
   const Trial* trial = nullptr;
   std::string code;
   std::string message;

@@ -7,7 +7,6 @@
 
 #include "checks/kinds/kinds.hpp"
 #include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -64,25 +63,25 @@ class KernelProfile {
             setup.node
                 .only({"kind", "kernel", "case", "sectors", "bank_conflicts", "traffic", "time"})
                 .text_or("kernel", "")),
-        case_(setup.node.text_or("case", "")),
+        case_(setup.case_name()),
         sectors_(limit(setup.node, "sectors", "uncoalesced", 1)),
         conflicts_(limit(setup.node, "bank_conflicts", "bank-conflicts", 0)),
         traffic_(limit(setup.node, "traffic", "excess-traffic", 1)),
         time_(limit(setup.node, "time", "too-slow", 1)) {
     if (codes.size() == 1)
       setup.node.fail("this check sets no limit. Give sectors, bank_conflicts, traffic or time.");
-    std::vector<std::string> cases;
-    for (const spec::Case& test_case : setup.part.program->cases) cases.push_back(test_case.name);
-    if (!case_.empty() && std::ranges::count(cases, case_) == 0)
-      setup.node["case"].fail(
-          fmt::format("there is no case '{}'.{}", case_, suggest(case_, cases)));
   }
 
   bool needs_reference() const { return traffic_ || time_; }
 
   void operator()(const std::vector<Trial>& trials, std::vector<Observation>& observations) const {
     for (const Trial& trial : trials) {
-      if (!case_.empty() && trial.test_case.name != case_) continue;
+      if (trial.is_timed || (!case_.empty() && trial.test_case.name != case_)) continue;
+      if (const auto& measured = trial.run.measurement;
+          measured && !measured->not_simulated.empty()) {
+        observe_no_counters(trial, observations);
+        continue;
+      }
       const Totals totals(trial.run, kernel_);
       if (totals.profiles.empty()) {
         observations.push_back({.trial = &trial,
@@ -107,6 +106,20 @@ class KernelProfile {
       node[key].fail("this is a factor, and below 1 even the best solution fails. Raise it.");
     codes.emplace_back(code);
     return node[key].number();
+  }
+
+  void observe_no_counters(const Trial& trial, std::vector<Observation>& observations) const {
+    for (const std::string& code : codes) {
+      if (code == "no-kernel") continue;
+      observations.push_back(
+          {.trial = &trial,
+           .code = code,
+           .message =
+               fmt::format("Not run: the check for {} needs the virtual GPU's counters, and {}",
+                           code, trial.run.measurement->not_simulated),
+           .kind = Observation::NotRun,
+           .follows_from = {"crashed", "timeout"}});
+    }
   }
 
   void judge_patterns(const Trial& trial, const Totals& totals,

@@ -12,6 +12,8 @@ struct Setup {
 
   /// Fails unless the part has one.
   const spec::Table& table() const;
+  /// The value of `case`, if any; fails unless the program has such a case.
+  std::string case_name() const;
 };
 
 std::unique_ptr<Check> make_questions(const Setup& setup);
@@ -21,6 +23,7 @@ std::unique_ptr<Check> make_plot(const Setup& setup);
 
 ProgramCheck safe_kernels(const Setup& setup);
 ProgramCheck kernel_profile(const Setup& setup);
+ProgramCheck performance(const Setup& setup);
 
 /// These need a workload.
 ProgramCheck clean_run();

@@ -87,11 +87,8 @@ std::optional<double> read_cell(const std::string& cell, const intake::Notation&
   return (fraction_is_meant ? value->readings.back() : value->readings.front()) * unit.scale;
 }
 
-void add_medians(std::map<double, std::vector<double>>& values_at, models::Series& series) {
-  for (auto& [x, values] : values_at) {
-    std::ranges::sort(values);
-    series.points.push_back({x, values[values.size() / 2]});
-  }
+void add_medians(const std::map<double, std::vector<double>>& values_at, models::Series& series) {
+  for (const auto& [x, values] : values_at) series.points.push_back({x, models::median(values)});
 }
 
 }  // namespace

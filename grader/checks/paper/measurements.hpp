@@ -15,6 +15,7 @@ namespace warpmark::checks {
 
 /// The words of the `source` column that `sweep` writes.
 inline constexpr const char* kSimulated = "simulated";
+inline constexpr const char* kMeasured = "measured";
 inline constexpr const char* kExtrapolated = "extrapolated";
 
 /// A submission's data file, read into the columns that the spec names.

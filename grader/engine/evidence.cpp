@@ -1,0 +1,130 @@
+#include "engine/evidence.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::card {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedReplay, seconds, is_right)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurement, card, wall_seconds, joules, busy, implausible,
+                                   not_simulated, replays, library_launches)
+}  // namespace warpmark::card
+
+namespace warpmark::engine {
+namespace {
+
+using nlohmann::json;
+
+constexpr int kFormat = 1;
+
+/// A program prints any bytes, and JSON holds only UTF-8; so each byte is kept as that character.
+std::string widened(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes) {
+    const auto code = static_cast<unsigned char>(byte);
+    if (code >= 0x80) text += static_cast<char>(0xC0 | code >> 6);
+    text += code < 0x80 ? byte : static_cast<char>(code & 0xBF);
+  }
+  return text;
+}
+
+std::string narrowed(const std::string& text) {
+  std::string bytes;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto code = static_cast<unsigned char>(text[i]);
+    bytes += code < 0x80 ? text[i] : static_cast<char>(code << 6 | (text[++i] & 0x3F));
+  }
+  return bytes;
+}
+
+std::string dump(json entry) {
+  entry["format"] = kFormat;
+  return entry.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+template <class Read>
+auto parse(const std::string& text, Read read) -> std::optional<decltype(read(json()))> {
+  try {
+    const json entry = json::parse(text);
+    return entry.at("format") == kFormat ? std::optional(read(entry)) : std::nullopt;
+  } catch (const json::exception&) {
+    return std::nullopt;
+  } catch (const CannotRun&) {
+    return std::nullopt;
+  }
+}
+
+bool goes_into_a_build(const fs::path& file) {
+  const std::string name = lower(file.filename().string());
+  return toolchain::is_source(file) || name.ends_with("makefile") || name == "cmakelists.txt" ||
+         (file.has_extension() &&
+          contains(".h.hpp.cuh.hh.hxx.inc.inl.mk.cmake.", lower(file.extension().string()) + "."));
+}
+
+}  // namespace
+
+std::string to_evidence(const runner::Run& run) {
+  const sandbox::Outcome& outcome = run.outcome;
+  return dump({{"ending", outcome.ending},
+               {"status", outcome.status},
+               {"output", widened(outcome.output)},
+               {"errors", widened(outcome.errors)},
+               {"in_words", run.ending},
+               {"written", widened(run.written)},
+               {"trace", trace::to_json(run.trace)},
+               {"measurement", run.measurement ? json(*run.measurement) : json()}});
+}
+
+std::optional<runner::Run> run_from(const std::string& entry) {
+  return parse(entry, [](const json& kept) {
+    runner::Run run{{kept.at("ending"), kept.at("status"), narrowed(kept.at("output")),
+                     narrowed(kept.at("errors"))},
+                    kept.at("in_words"),
+                    narrowed(kept.at("written")),
+                    trace::trace_from_json(kept.at("trace").get<std::string>())};
+    if (!kept.at("measurement").is_null())
+      run.measurement = kept.at("measurement").get<card::Measurement>();
+    return run;
+  });
+}
+
+std::string to_evidence(const toolchain::Build& build) {
+  std::vector<std::string> names;
+  names.reserve(build.programs.size());
+  for (const toolchain::Program& program : build.programs) names.push_back(program.name);
+  const toolchain::BuildError& error = build.error;
+  return dump({{"has_sources", build.has_sources},
+               {"programs", names},
+               {"error", error.message},
+               {"file", error.where.file},
+               {"line", error.where.line},
+               {"toolkit_change", error.toolkit_change},
+               {"missing_file", error.missing_file},
+               {"detour", build.detour}});
+}
+
+std::optional<toolchain::Build> build_from(const std::string& entry) {
+  return parse(entry, [](const json& kept) {
+    toolchain::Build build{kept.at("has_sources"),
+                           {},
+                           {kept.at("error"),
+                            {kept.at("file"), kept.at("line")},
+                            kept.at("toolkit_change"),
+                            kept.at("missing_file")},
+                           kept.at("detour")};
+    for (const json& name : kept.at("programs")) build.programs.push_back({.name = name});
+    return build;
+  });
+}
+
+std::string hash_of_sources(const intake::Submission& submission) {
+  Hash hash;
+  for (const fs::path& file : submission.files) {
+    if (goes_into_a_build(file)) hash.add(file.string()).add(submission.read(file));
+  }
+  return hash.finish();
+}
+
+}  // namespace warpmark::engine

@@ -1,0 +1,106 @@
+#include "engine/workshop.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/evidence.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+
+namespace warpmark::engine {
+
+const card::Card* card_for(Device device) {
+  return device == Device::Gpu ? &card::find_card() : nullptr;
+}
+
+Workshop::Workshop(const intake::Submission& submission, const models::Machine& machine,
+                   std::vector<fs::path> hidden, const Options& options, const std::string& owner)
+    : submission_(submission),
+      machine_(machine),
+      hidden_(std::move(hidden)),
+      options_(options),
+      prefix_(fmt::format("{} on {} ", owner,
+                          options.device == Device::Gpu
+                              ? "gpu"
+                              : fmt::format("sm_{}", machine.number("gpu.architecture")))) {}
+
+const std::string* Workshop::kept(const std::string& key) const {
+  return options_.evidence && options_.evidence->contains(key) ? &options_.evidence->at(key)
+                                                               : nullptr;
+}
+
+void Workshop::really_build() {
+  const card::Card* card = card_for(options_.device);
+  const toolchain::Toolchain tools(
+      card ? card->architecture : static_cast<int>(machine_.number("gpu.architecture")), hidden_,
+      {.links_libraries = card != nullptr});
+  options_.progress("building");
+  toolchain::Build built = toolchain::build(submission_, tools, scratch_.emplace().path());
+  if (options_.evidence) (*options_.evidence)[prefix_ + "build"] = to_evidence(built);
+  if (build_ && !std::ranges::equal(build_->programs, built.programs, {}, &toolchain::Program::name,
+                                    &toolchain::Program::name)) {
+    std::erase_if(*options_.evidence,
+                  [&](const auto& entry) { return entry.first.starts_with(prefix_ + "run"); });
+    throw CannotRun("the build gives other programs than it did before. Mark it again.");
+  }
+  build_ = std::move(built);
+  toolchain_ = tools;
+}
+
+const toolchain::Build& Workshop::build() {
+  if (const std::string* entry = kept(prefix_ + "build"); entry && !build_)
+    build_ = build_from(*entry);
+  if (!build_) really_build();
+  return *build_;
+}
+
+runner::Runner Workshop::runner(size_t program) {
+  if (!toolchain_) really_build();
+  return {submission_, *toolchain_, build_->programs.at(program), machine_,
+          card_for(options_.device)};
+}
+
+/// Of all that bears on a run. The memory that is free does not: a run that lacks it is not kept.
+std::string Workshop::key_of(size_t program, runner::Request request) const {
+  request.settings.machine_name = machine_.name;
+  for (const auto& [path, figure] : machine_.figures) request.settings.figures[path] = figure.value;
+  const runner::CardRequest& card = request.on_card;
+  Hash hash;
+  hash.add(trace::to_json(request.settings));
+  hash.add(fmt::format("{} {} {}", program, request.limits.cpu_seconds,
+                       fmt::join(request.arguments, " ")));
+  if (options_.device == Device::Gpu)
+    hash.add(
+        fmt::format("{} {} {}", card.is_simulated_too, card.holds_work_back, card.times_replays));
+  return prefix_ + "run " + hash.finish().substr(0, 24);
+}
+
+bool Workshop::has_run(size_t program, const runner::Request& request) const {
+  return options_.evidence && kept(key_of(program, request));
+}
+
+Workshop::Done Workshop::run(size_t program, const runner::Request& request) {
+  const std::string key = options_.evidence ? key_of(program, request) : "unkept";
+  if (const std::string* entry = kept(key)) {
+    if (std::optional<runner::Run> run = run_from(*entry)) return {std::move(*run)};
+  }
+  return {runner(program).run(request), key};
+}
+
+void Workshop::finish(size_t program,
+                      const std::vector<std::pair<runner::Run*, std::string>>& runs) {
+  std::vector<runner::Run*> fresh;
+  for (const auto& [run, key] : runs) {
+    if (!key.empty()) fresh.push_back(run);
+  }
+  if (!fresh.empty()) runner(program).resolve_lines(fresh);
+  for (const auto& [run, key] : runs) {
+    // A card that was busy may be free the next time.
+    const bool was_disturbed = run->measurement && !run->measurement->busy.empty();
+    if (options_.evidence && !key.empty() && !was_disturbed)
+      (*options_.evidence)[key] = to_evidence(*run);
+  }
+}
+
+}  // namespace warpmark::engine

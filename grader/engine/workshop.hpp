@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/options.hpp"
+#include "runner/runner.hpp"
+
+namespace warpmark::engine {
+
+/// The card for this device; null for the virtual one. Throws CannotRun.
+const card::Card* card_for(Device device);
+
+/// Builds and runs one folder's programs, but only as far as the evidence lacks the results.
+class Workshop {
+ public:
+  struct Done {
+    runner::Run run;
+    /// Where it goes in the evidence; empty if it came from there.
+    std::string key;
+  };
+
+  /// `owner` tells this folder's evidence from that of others.
+  Workshop(const intake::Submission& submission, const models::Machine& machine,
+           std::vector<fs::path> hidden, const Options& options, const std::string& owner);
+
+  /// Its programs may have nothing but their names. These three throw CannotRun.
+  const toolchain::Build& build();
+  runner::Runner runner(size_t program);
+  Done run(size_t program, const runner::Request& request);
+
+  bool has_run(size_t program, const runner::Request& request) const;
+  /// Gives fresh runs their source lines, all at once, and adds them to the evidence.
+  void finish(size_t program, const std::vector<std::pair<runner::Run*, std::string>>& runs);
+
+ private:
+  void really_build();
+  const std::string* kept(const std::string& key) const;
+  std::string key_of(size_t program, runner::Request request) const;
+
+  const intake::Submission& submission_;
+  const models::Machine& machine_;
+  std::vector<fs::path> hidden_;
+  const Options& options_;
+  std::string prefix_;
+  std::optional<ScratchDirectory> scratch_;
+  std::optional<toolchain::Toolchain> toolchain_;
+  std::optional<toolchain::Build> build_;
+};
+
+}  // namespace warpmark::engine
