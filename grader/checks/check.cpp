@@ -15,6 +15,7 @@ namespace {
 const std::map<std::string, std::unique_ptr<Check> (*)(const Setup&)> kOnFiles{
     {"block-shape", make_block_shape},
     {"data-series", make_data_series},
+    {"manual", make_manual},
     {"plot", make_plot},
 };
 

@@ -20,6 +20,7 @@ std::unique_ptr<Check> make_questions(const Setup& setup);
 std::unique_ptr<Check> make_block_shape(const Setup& setup);
 std::unique_ptr<Check> make_data_series(const Setup& setup);
 std::unique_ptr<Check> make_plot(const Setup& setup);
+std::unique_ptr<Check> make_manual(const Setup& setup);
 
 ProgramCheck safe_kernels(const Setup& setup);
 ProgramCheck kernel_profile(const Setup& setup);

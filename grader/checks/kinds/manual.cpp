@@ -1,0 +1,136 @@
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "checks/kinds/kinds.hpp"
+#include "checks/paper/rivals.hpp"
+#include "intake/image.hpp"
+#include "support/text.hpp"
+
+// A written answer or a file that only a person can mark. It goes to review, unless there is
+// plainly nothing to read.
+namespace warpmark::checks {
+namespace {
+
+using result::Status;
+
+constexpr size_t kMostShownBytes = 4 << 20;
+
+bool is_document(const fs::path& file) {
+  static const std::vector<std::string> extensions = split_words(
+      ".png .svg .pdf .jpg .jpeg .gif .bmp .webp .heic .eps .doc .docx .odt .rtf .md .txt .tex "
+      ".html .ipynb .xlsx .ods .pptx");
+  return std::ranges::count(extensions, lower(file.extension().string())) > 0 &&
+         file.filename() != "CMakeLists.txt";
+}
+
+class ManualCheck : public Check {
+ public:
+  explicit ManualCheck(const Setup& setup)
+      : id_(setup.node.only({"kind", "id", "title", "credits", "files", "hint"})["id"].text()),
+        title_(setup.node["title"].text()),
+        hint_(setup.node.text_or("hint", "")),
+        credits_(setup.node["credits"].number()),
+        patterns_(setup.node.texts_of("files")) {
+    if (patterns_.empty() && contains(id_, "."))
+      setup.node["id"].fail(
+          "name the question alone, such as 2c: the text is read from its `why`.");
+    const auto is_taken = [&](const spec::Node& other) {
+      return &other != &setup.node && other.text_or("id", other["kind"].text()) == id_;
+    };
+    if (std::ranges::any_of(setup.part.checks, is_taken) || id_ == "data" ||
+        std::ranges::count(setup.part.questions, id_, &spec::Question::id) > 0)
+      setup.node["id"].fail("another question or check has this id. Choose a new one.");
+  }
+
+  double credits() const override { return credits_; }
+
+  void judge(const Evidence& evidence, result::Part& marks) const override {
+    result::Item item{id_, Status::Review, 0, credits_, "for a marker"};
+    result::Finding finding{"for-a-marker", fmt::format("A marker will judge {}: {}", id_, title_)};
+    if (patterns_.empty() && !evidence.sheet.rivals().empty())
+      return hold_for_rivals(evidence.sheet.rivals(), {item}, marks);
+    const bool is_there = patterns_.empty() ? find_text(evidence, item, finding)
+                                            : find_files(evidence, item, finding, marks);
+    if (!is_there) {
+      item = {id_, Status::Failed, 0, credits_, "no answer"};
+      finding.code = patterns_.empty() ? "missing-answer" : "missing-file";
+      finding.message = patterns_.empty()
+                            ? fmt::format("No answer to {}: it goes under `why`.", id_)
+                            : fmt::format("There is no {} for {}.", join(patterns_, " or "), id_);
+      finding.hint = hint_;
+    }
+    record(marks, item, finding);
+  }
+
+  void solve(const AnswerSheet& /*model*/,
+             std::vector<result::Solution>& solutions) const override {
+    solutions.push_back({id_, title_, {}, "judged by a marker"});
+    if (!hint_.empty()) solutions.back().steps = {hint_};
+  }
+
+ private:
+  bool find_text(const Evidence& evidence, result::Item& item, result::Finding& finding) const {
+    const AnswerSheet& sheet = evidence.sheet;
+    const bool has_values = std::ranges::any_of(
+        evidence.part.questions,
+        [&](const spec::Question& question) { return question.id.starts_with(id_ + "."); });
+    auto answer = sheet.answers().find(id_ + ".why");
+    if (!answer && !has_values) answer = sheet.answers().find(id_);
+    if (!answer) answer = sheet.unreadable_near(id_ + ".why");
+    finding.file = sheet.file();
+    if (!answer) return false;
+    finding.line = answer->line;
+    item.why = answer->text;
+    return true;
+  }
+
+  bool find_files(const Evidence& evidence, result::Item& item, result::Finding& finding,
+                  result::Part& marks) const {
+    std::vector<std::string> files;
+    std::ranges::copy_if(evidence.submission.files, std::back_inserter(files),
+                         [&](const fs::path& file) { return is_asked_for(file); });
+    for (const std::string& file : files) show(evidence.submission, file, marks);
+    // Under another name, it is still for the marker to say.
+    if (files.empty())
+      std::ranges::copy_if(evidence.submission.files, std::back_inserter(files), is_document);
+    if (files.empty()) return false;
+    finding.file = files.front();
+    item.remark = join(files, ", ");
+    return true;
+  }
+
+  bool is_asked_for(const fs::path& file) const {
+    return std::ranges::any_of(patterns_, [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), file.filename().c_str(), FNM_CASEFOLD) == 0;
+    });
+  }
+
+  static void show(const intake::Submission& submission, const std::string& file,
+                   result::Part& marks) {
+    size_t bytes = fs::file_size(submission.root / file);
+    for (const result::Picture& picture : marks.pictures) {
+      if (picture.file == file) return;
+      bytes += picture.bytes.size();
+    }
+    if (bytes > kMostShownBytes) return;
+    const std::string content = submission.read(file);
+    const std::string media_type = intake::inspect_image(content).media_type;
+    if (!media_type.empty()) marks.pictures.push_back({file, media_type, content});
+  }
+
+  std::string id_;
+  std::string title_;
+  std::string hint_;
+  double credits_;
+  std::vector<std::string> patterns_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> make_manual(const Setup& setup) {
+  return std::make_unique<ManualCheck>(setup);
+}
+
+}  // namespace warpmark::checks
