@@ -66,6 +66,9 @@ struct Batch {
   uint64_t memory_bytes = UINT64_MAX;
 };
 
+/// Of the files that the assignment was loaded from. `argument` is what named it.
+std::string hash_of_spec(const spec::Assignment& assignment, const fs::path& argument);
+
 /// With up to `jobs` workers; 0 is one for each core. Throws CannotRun if no worker starts.
 void mark_here(const Batch& batch, unsigned jobs);
 

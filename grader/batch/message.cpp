@@ -35,6 +35,10 @@ std::optional<size_t> take_length(std::string_view& text, char mark) {
   return length;
 }
 
+enum SettingsField { kAssignment = 1, kSpecHash, kQuick, kSeed, kDevice, kFirstPart };
+
+}  // namespace
+
 std::string hash_of_spec(const spec::Assignment& assignment, const fs::path& argument) {
   Hash hash;
   const fs::path root = assignment.folder / "assignment.yaml";
@@ -43,10 +47,6 @@ std::string hash_of_spec(const spec::Assignment& assignment, const fs::path& arg
   for (const spec::Part& part : assignment.parts) hash.add(read_file(part.place.file()));
   return hash.finish();
 }
-
-enum SettingsField { kAssignment = 1, kSpecHash, kQuick, kSeed, kFirstPart };
-
-}  // namespace
 
 std::string encode(const Message& message) {
   std::string body;
@@ -131,6 +131,7 @@ Message settings_message(const Batch& batch) {
   message[kSpecHash] = hash_of_spec(batch.assignment, options.assignment_argument);
   message[kQuick] = options.quick ? "quick" : "";
   message[kSeed] = std::to_string(options.seed);
+  message[kDevice] = options.device == engine::Device::Gpu ? "gpu" : "";
   message.insert(message.end(), options.parts.begin(), options.parts.end());
   return message;
 }
@@ -144,6 +145,7 @@ Settings::Settings(const Message& message)
   options.assignment_argument = message[kAssignment];
   options.quick = !message.at(kQuick).empty();
   options.seed = std::stoull(message.at(kSeed));
+  options.device = message.at(kDevice).empty() ? engine::Device::Virtual : engine::Device::Gpu;
   options.parts.assign(message.begin() + kFirstPart, message.end());
 }
 

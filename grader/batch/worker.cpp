@@ -83,6 +83,7 @@ class Service {
     const fs::path folder = task.at(1);
     Outcome outcome{{}, evidence_in(task, 2)};
     engine::Options options = settings.options;
+    options.evidence = &outcome.evidence;
     options.wait_for_memory = [this](uint64_t bytes) {
       channel_.send({"claim", std::to_string(bytes)});
       receive();
