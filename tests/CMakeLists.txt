@@ -3,13 +3,14 @@ find_package(doctest REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpmark_test_support STATIC ${support})
 target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/support")
-target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_batch warpmark_vgpu PRIVATE LibArchive::LibArchive)
+target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_batch warpmark_vgpu
+                      PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json)
 target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Beside the program, where its helpers and data are found.
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
 add_executable(warpmark-tests ${sources})
-target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_report warpmark_platforms
+target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_grading
                       nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
 target_compile_options(warpmark-tests PRIVATE -O0)
 set_property(SOURCE system/builds_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")

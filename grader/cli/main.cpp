@@ -1,10 +1,12 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
+#include <functional>
 #include <iostream>
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/instructor.hpp"
 #include "cli/worker_command.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -12,7 +14,8 @@
 namespace warpmark::cli {
 namespace {
 
-using Command = ExitStatus (*)(const Arguments&);
+using Command = std::function<ExitStatus(const Arguments&)>;
+using ClassCommand = ExitStatus (*)(const ClassArguments&);
 
 class CommandLine {
  public:
@@ -29,6 +32,8 @@ class CommandLine {
     declare_run();
     declare_sweep();
     declare_solve();
+    declare_grade();
+    declare_gradebook_commands();
     declare_worker();
   }
 
@@ -45,18 +50,19 @@ class CommandLine {
       std::cerr << app_.help();
       return kWrongCall;
     }
-    const Command command = commands_.at(app_.get_subcommands().front());
-    if (command != run && !arguments_.program_arguments.empty())
+    const CLI::App* chosen = app_.get_subcommands().front();
+    if (chosen->get_name() != "run" && !arguments_.program_arguments.empty())
       throw UsageError("only `run` takes arguments after --. Leave them out.");
-    return command(arguments_);
+    return commands_.at(chosen)(arguments_);
   }
 
  private:
-  CLI::App& add(const char* name, Command command, const char* description, const char* example) {
+  CLI::App& add(const char* name, const Command& command, const char* description,
+                const char* example) {
     CLI::App* subcommand = app_.add_subcommand(name, description);
     subcommand->footer(std::string("Example: ") + example);
     commands_[subcommand] = command;
-    if (command != run)
+    if (subcommand->get_name() != "run")
       subcommand
           ->add_option("assignment", arguments_.assignment,
                        "A bundled assignment's name, or the path of a spec")
@@ -72,11 +78,15 @@ class CommandLine {
 
   void add_submission(CLI::App& command) {
     command.add_option("dir", arguments_.path, "The submission's folder")->capture_default_str();
+    add_parts(command);
+    add_device(command);
+  }
+
+  void add_parts(CLI::App& command) {
     command.add_option("--part", arguments_.parts, "Only this part; may be repeated")
         ->allow_extra_args(false)
         ->delimiter(',')
         ->type_name("ID");
-    add_device(command);
   }
 
   void declare_init() {
@@ -161,8 +171,81 @@ class CommandLine {
     commands_[command] = worker;
   }
 
+  void add_policy(CLI::App& command) {
+    command
+        .add_option("--policy", course_.policy, "Deadline, late penalties, extensions, rounding")
+        ->type_name("FILE");
+  }
+
+  void declare_grade() {
+    CLI::App& command = add(
+        "grade", [this](const Arguments& arguments) { return grade(arguments, course_); },
+        "Mark a class, from the platform's download to the gradebook",
+        "warpmark grade gpus download.zip --out marks/");
+    command.add_option("submissions", arguments_.path, "A download, or a folder of submissions")
+        ->required();
+    command.add_option("--out", course_.out, "The folder for the gradebook and the exports")
+        ->required()
+        ->type_name("DIR");
+    add_parts(command);
+    add_device(command);
+    command.add_flag("--quick", arguments_.quick, "Leave out the cases that need gigabytes");
+    command.add_option("--seed", course_.seed,
+                       "Draw the test cases from this, not a secret number");
+    command
+        .add_option("--roster", course_.roster, "The class list, or the platform's grading sheet")
+        ->type_name("FILE");
+    add_policy(command);
+    command.add_option("--jobs", course_.jobs, "Submissions at a time; by default, one a core")
+        ->check(CLI::Range(1, 4096));
+    CLI::Option* slurm = command.add_flag("--slurm", course_.slurm, "Mark in a Slurm job array");
+    command.add_option("--site", course_.site, "The cluster's partition, limits and modules")
+        ->needs(slurm)
+        ->type_name("FILE");
+    command.add_flag("--fresh", course_.fresh, "Build and run everything again");
+  }
+
+  CLI::App& add_on_gradebook(const char* name, ClassCommand command, const char* description,
+                             const char* example) {
+    CLI::App* subcommand = app_.add_subcommand(name, description);
+    subcommand->footer(std::string("Example: ") + example);
+    commands_[subcommand] = [this, command](const Arguments&) { return command(course_); };
+    subcommand->add_option("dir", course_.out, "The folder that `grade` had as --out")->required();
+    return *subcommand;
+  }
+
+  void declare_gradebook_commands() {
+    grading::Decision& decision = course_.decision;
+    CLI::App& queue =
+        add_on_gradebook("review", review, "List what a marker has to decide, by question",
+                         "warpmark review marks/");
+    queue.add_option("question", decision.question, "Only this question or part");
+    queue.add_option("--sheet", course_.sheet, "Write the list as CSV, to be filled in")
+        ->type_name("FILE");
+
+    CLI::App& decide = add_on_gradebook(
+        "override", override_mark, "Give credits as a marker",
+        "warpmark override marks/ s07 2c.single 1.5 --why 'the unit is on the next line'");
+    decide.add_option("student", decision.student, "An id or a name from grades.csv");
+    decide.add_option("question", decision.question, "A question, a part, total, penalty or files");
+    decide.add_option("credits", decision.credits, "A number, withdraw, or for files accept");
+    decide.add_option("--why", decision.why, "The reason, which the student sees");
+    decide.add_option("--by", course_.marker, "Who decides; by default, the login name")
+        ->type_name("NAME");
+    decide.add_option("--sheet", course_.sheet, "Take the decisions from `review --sheet`'s file")
+        ->type_name("FILE");
+
+    add_on_gradebook("history", history, "List the overrides: who, when and why",
+                     "warpmark history marks/ s07")
+        .add_option("student", decision.student, "Only this student's");
+    add_policy(add_on_gradebook("export", export_marks,
+                                "Write the exports again from the gradebook",
+                                "warpmark export marks/ --policy policy.yaml"));
+  }
+
   CLI::App app_;
   Arguments arguments_;
+  ClassArguments course_;
   std::map<const CLI::App*, Command> commands_;
 };
 

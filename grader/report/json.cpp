@@ -115,19 +115,48 @@ Json json_of(const result::Launch& launch, const trace::Profile& profile, bool i
   return json;
 }
 
-std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-}  // namespace
-
-std::string to_json(const result::Result& result) {
+Json json_of(const result::Result& result) {
   Json json{{"format", kFormat}, {"assignment", result.assignment}};
   add_marks(json, result, result.max_score());
   json["quick"] = result.quick;
   json["seed"] = result.seed;
   json["parts"] = Json::array();
   for (const result::Part& part : result.parts) json["parts"].push_back(json_of(part));
+  return json;
+}
+
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string to_json(const result::Result& result) { return dump(json_of(result)); }
+
+std::string to_json(const result::ClassResult& marks, const result::Student& student,
+                    const result::Result& result) {
+  Json json = json_of(result);
+  json["status"] = name_of(student.status);
+  if (student.score) {
+    json["score"] = credits(*student.score);
+    json["pending"] = 0;
+  }
+  json["student"] = {{"id", student.id}, {"name", student.name}, {"team", student.team}};
+  json["raw_score"] = student.raw_score ? credits(*student.raw_score) : Json();
+  json["penalty"] = student.score ? credits(student.penalty) : Json();
+  json["final_score"] = student.score ? credits(*student.score) : Json();
+  json["submitted"] = student.submitted.empty() ? Json() : Json(student.submitted);
+  json["overrides"] = Json::array();
+  for (const result::Override& decision : student.overrides) {
+    json["overrides"].push_back({{"part", decision.part},
+                                 {"item", decision.item},
+                                 {"credits", credits(decision.credits)},
+                                 {"who", decision.who},
+                                 {"when", decision.when},
+                                 {"why", decision.why}});
+  }
+  json["spec_hash"] = marks.spec_hash;
+  json["submission_hash"] = student.submission_hash;
   return dump(json);
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/commands.hpp"
+#include "grading/decision.hpp"
+
+/// The commands that work on a class and its gradebook.
+namespace warpmark::cli {
+
+struct ClassArguments {
+  std::string out;
+  std::optional<uint64_t> seed;
+  std::optional<std::string> roster;
+  std::optional<std::string> policy;
+  unsigned jobs = 0;
+  bool slurm = false;
+  std::optional<std::string> site;
+  bool fresh = false;
+  grading::Decision decision;
+  std::string sheet;
+  std::string marker;
+};
+
+ExitStatus grade(const Arguments& arguments, const ClassArguments& course);
+ExitStatus review(const ClassArguments& course);
+ExitStatus override_mark(const ClassArguments& course);
+ExitStatus history(const ClassArguments& course);
+ExitStatus export_marks(const ClassArguments& course);
+
+}  // namespace warpmark::cli

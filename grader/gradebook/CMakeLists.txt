@@ -1,0 +1,6 @@
+find_package(date REQUIRED)
+find_package(SQLite3 3.27 REQUIRED)
+if(NOT TARGET SQLite3::SQLite3)
+  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()
+warpmark_module(gradebook USES intake result spec LIBRARIES date::date-tz SQLite3::SQLite3)

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "gradebook/credits.hpp"
+#include "gradebook/times.hpp"
+#include "intake/class_list.hpp"
+
+namespace warpmark::gradebook {
+
+/// What the course makes of a raw mark. Without a file: no deadline, and marks in hundredths.
+struct Policy {
+  /// Credits, or a share.
+  struct Amount {
+    int64_t millionths = 0;
+    bool is_share = false;
+  };
+
+  Zone zone;
+  std::optional<Instant> due;
+  Duration grace;
+  /// For each `per` that has begun, or once.
+  Amount penalty;
+  std::optional<Duration> per;
+  std::optional<Amount> most;
+  /// Shares are of the student's own raw mark, not of the maximum.
+  bool of_mark = false;
+  /// Later than this, nothing is left.
+  std::optional<Duration> cutoff;
+  /// Personal deadlines, and times of submission that replace the platform's; by id.
+  std::map<std::string, Instant> extensions;
+  std::map<std::string, Instant> submitted;
+  Credits round_to{Credits::kOne / 100};
+
+  /// Throws UsageError, which names `file` and the line.
+  static Policy parse(const std::string& text, const fs::path& file);
+};
+
+struct Lateness {
+  std::optional<Instant> submitted;
+  /// After the student's own deadline; 0 within the grace.
+  int64_t seconds = 0;
+  /// How often the penalty is due.
+  int64_t periods = 0;
+  bool past_cutoff = false;
+  /// The platform calls it late but not how late, and the policy needs to know.
+  bool undecided = false;
+};
+
+Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in);
+
+struct FinalMark {
+  Credits penalty;
+  Credits score;
+};
+
+/// The only place where a mark is rounded: half up, and never above `most`. `set_penalty` is a
+/// marker's, and replaces the policy's.
+FinalMark final_mark(const Policy& policy, const Lateness& lateness, Credits raw, Credits most,
+                     std::optional<Credits> set_penalty = std::nullopt);
+
+}  // namespace warpmark::gradebook

@@ -1,0 +1,1 @@
+warpmark_module(grading USES batch gradebook platforms report)

@@ -1,0 +1,244 @@
+#include "grading/course.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::grading {
+namespace {
+
+using gradebook::Credits;
+using gradebook::Entry;
+using gradebook::Override;
+using gradebook::Target;
+using result::Status;
+using Overrides = std::vector<Override>;
+
+constexpr size_t kMostNamed = 10;
+
+const Override* find(const Overrides& overrides, const Target& target) {
+  const auto found = std::ranges::find(overrides, target, &Override::target);
+  return found == overrides.end() ? nullptr : &*found;
+}
+
+/// Credits that were lost may have been lost on the wrong files.
+void add_intake_remarks(const Entry& entry, const Overrides& overrides, result::Result& result) {
+  if (result.parts.empty()) return;
+  for (const std::string& note : entry.notes) result.parts.front().notes.push_back({"files", note});
+  const Override* accepted = find(overrides, {Target::Files});
+  if (entry.doubts.empty() || (accepted && accepted->submission_hash == entry.hash)) return;
+  for (result::Part& part : result.parts) {
+    if (part.status() != Status::Passed && !find(overrides, {Target::Part, part.id}))
+      part.reviews.push_back({kUnclearFiles, join(entry.doubts, " ")});
+  }
+}
+
+void apply_overrides(const Entry& entry, const Overrides& overrides, Standing& standing) {
+  for (const Override& decision : overrides) {
+    const Target& target = decision.target;
+    const auto remark = [&](const std::string& text) {
+      standing.cautions.emplace_back(text, entry.id + " " + target.name());
+    };
+    if (target.kind == Target::Files) continue;
+    const auto most = most_of(target, standing.result);
+    if (!most) {
+      remark("Overrides that are kept but not applied, as this run did not mark their subject");
+      continue;
+    }
+    if (decision.submission_hash != entry.hash)
+      remark("Overrides that stand, though the submission has changed since");
+    if (target.kind == Target::Penalty) continue;
+    if (decision.out_of != *most) {
+      remark(fmt::format("Overrides that were given out of {}, where the maximum is now {}",
+                         decision.out_of.text(), most->text()));
+    }
+    apply(decision, standing.result);
+    if (*decision.credits > *most) continue;
+    standing.student.overrides.push_back({target.kind == Target::Total ? "" : target.part,
+                                          target.item, decision.credits->value(), decision.who,
+                                          decision.when, decision.why});
+  }
+}
+
+bool is_decided(Status status) { return status == Status::Passed || status == Status::Failed; }
+
+void add_raw_score(const Overrides& overrides, Standing& standing) {
+  result::Student& student = standing.student;
+  const result::Result& result = standing.result;
+  for (const result::Part& part : result.parts) {
+    student.parts.push_back(
+        {part.status(), is_decided(part.status()) ? std::optional(part.score()) : std::nullopt});
+  }
+  student.status = result.status();
+  Credits raw = Credits::of(result.score());
+  if (const Override* total = find(overrides, gradebook::total_of(result))) {
+    const Credits most = Credits::of(result.max_score());
+    raw = *total->credits;
+    student.status = raw == most ? Status::Passed : Status::Failed;
+    if (raw > most) student.status = Status::Review;
+  }
+  if (is_decided(student.status)) student.raw_score = raw.value();
+}
+
+void add_final_score(const gradebook::Policy& policy, const Entry& entry, const Override* set_penalty,
+                     Standing& standing) {
+  result::Student& student = standing.student;
+  const gradebook::Lateness lateness = lateness_of(policy, entry);
+  student.submitted = lateness.submitted ? policy.zone.text_of(*lateness.submitted) : "";
+  standing.needs_penalty = lateness.undecided && !set_penalty;
+  std::vector<std::string> sentences;
+  if (lateness.seconds > 0)
+    sentences.push_back(fmt::format("Handed in {} late.", gradebook::span_text(lateness.seconds)));
+  if (standing.needs_penalty) {
+    sentences.emplace_back("Handed in late; a marker will decide on the penalty.");
+    student.status = std::max(student.status, Status::Review);
+  } else if (student.raw_score) {
+    const gradebook::FinalMark mark = final_mark(
+        policy, lateness, Credits::of(*student.raw_score), Credits::of(standing.result.max_score()),
+        set_penalty ? set_penalty->credits : std::nullopt);
+    student.penalty = mark.penalty.value();
+    student.score = mark.score.value();
+  }
+  if (set_penalty) {
+    sentences.push_back(fmt::format("A marker set the penalty to {}: {}",
+                                    set_penalty->credits->text(), set_penalty->why));
+  }
+  student.lateness = join(sentences, " ");
+}
+
+std::string team_of(const Entry& entry) {
+  std::vector<std::string> names;
+  names.reserve(entry.members.size());
+  for (const intake::Person& member : entry.members)
+    names.push_back(member.name.empty() ? member.id : member.name);
+  return names.size() > 1 ? join(names, "; ") : "";
+}
+
+}  // namespace
+
+Course::Course(gradebook::Gradebook& book)
+    : book_(book), run_(book.run()), heads_(book.result_heads()), overrides_(book.overrides()) {
+  if (run_.key.empty()) {
+    throw UsageError(fmt::format("{}: nothing has been graded here. Run `warpmark grade` first.",
+                                 book.folder().string()));
+  }
+  if (const auto file = book.policy()) {
+    policy_ = gradebook::Policy::parse(file->content, file->path);
+    policy_hash_ = Hash().add(file->content).finish();
+  }
+  for (auto& [id, log] : overrides_) log = in_force(log);
+}
+
+const Entry& Course::entry_of(const std::string& who) const {
+  const auto by_id = std::ranges::lower_bound(run_.entries, who, {}, &Entry::id);
+  if (by_id != run_.entries.end() && by_id->id == who) return *by_id;
+  std::vector<std::string> ids;
+  for (const Entry& entry : run_.entries) {
+    const auto is_meant = [&](const intake::Person& member) {
+      return member.id == who || member.name == who;
+    };
+    if (!who.empty() && (entry.name == who || std::ranges::any_of(entry.members, is_meant)))
+      ids.push_back(entry.id);
+  }
+  if (ids.size() == 1) return entry_of(ids.front());
+  throw UsageError(
+      ids.empty() ? fmt::format("there is no submission of '{}'. Use an id from grades.csv.",
+                                printable(who))
+                  : fmt::format("'{}' fits several submissions. Use one of: {}.", printable(who),
+                                some_of(ids)));
+}
+
+const Overrides& Course::overrides_of(const Entry& entry) const {
+  static const Overrides none;
+  return overrides_.contains(entry.id) ? overrides_.at(entry.id) : none;
+}
+
+result::Result Course::raw_result_of(const Entry& entry) const {
+  auto result = book_.result_of(run_, entry);
+  return result ? std::move(*result)
+                : not_run(run_.heading, "it has not been marked yet. Run `warpmark grade` again.");
+}
+
+Standing Course::standing_of(const Entry& entry) const {
+  Standing standing{{{entry.id, entry.name}, team_of(entry), entry.fields, entry.id, entry.folder},
+                    raw_result_of(entry)};
+  standing.student.submission_hash = entry.hash;
+  const Overrides& overrides = overrides_of(entry);
+  apply_overrides(entry, overrides, standing);
+  add_intake_remarks(entry, overrides, standing.result);
+  add_raw_score(overrides, standing);
+  add_final_score(policy_, entry, find(overrides, {Target::Penalty}), standing);
+  return standing;
+}
+
+std::string Course::inputs_of(const Entry& entry) const {
+  Hash hash;
+  hash.add(run_.key).add(policy_hash_).add(entry.id).add(entry.name).add(entry.hash);
+  if (const auto head = heads_.find(entry.id); head != heads_.end())
+    hash.add(head->second.fingerprint).add(head->second.digest);
+  hash.add(fmt::format("{} {} {}", entry.submitted_at.value_or(-1), entry.submitted_local,
+                       entry.flagged_late));
+  hash.add(join(entry.doubts, "\n")).add(join(entry.notes, "\n"));
+  for (const intake::Person& member : entry.members) hash.add(member.id).add(member.name);
+  for (const auto& [name, value] : entry.fields) hash.add(name).add(value);
+  for (const Override& decision : overrides_of(entry)) {
+    hash.add(decision.target.name()).add(decision.target.part).add(decision.credits->text());
+    hash.add(decision.who).add(decision.when).add(decision.why);
+    hash.add(decision.out_of.text()).add(decision.submission_hash);
+  }
+  return hash.finish();
+}
+
+std::vector<std::string> Course::remarks() const {
+  std::set<std::string> known;
+  std::vector<std::string> timeless;
+  std::vector<std::string> flagged;
+  for (const result::Person& person : run_.heading.missing) known.insert(person.id);
+  for (const Entry& entry : run_.entries) {
+    known.insert(entry.id);
+    for (const intake::Person& member : entry.members) known.insert(member.id);
+    if (policy_.due && !entry.flagged_late && !lateness_of(policy_, entry).submitted)
+      timeless.push_back(entry.id);
+    if (!policy_.due && entry.flagged_late) flagged.push_back(entry.id);
+  }
+  std::vector<std::string> strangers;
+  for (const auto* times : {&policy_.extensions, &policy_.submitted}) {
+    for (const auto& [id, time] : *times) {
+      if (!known.contains(id)) strangers.push_back(id);
+    }
+  }
+  std::vector<std::string> remarks;
+  const auto remark = [&](const std::string& text, const std::vector<std::string>& ids) {
+    if (!ids.empty()) remarks.push_back(fmt::format("{}: {}.", text, some_of(ids)));
+  };
+  remark("The policy names ids that are not in the class", strangers);
+  remark("With no time of submission, and so taken as on time", timeless);
+  remark("Late on the platform, with no penalty since no --policy gives a deadline", flagged);
+  return remarks;
+}
+
+result::Result not_run(const result::ClassResult& heading, const std::string& reason) {
+  result::Result result{.assignment = heading.assignment, .title = heading.title, .quick = heading.quick};
+  for (const auto& part : heading.parts) {
+    result.parts.push_back(
+        {.id = part.id,
+         .title = part.title,
+         .max_score = part.max_score,
+         .not_run = {{.code = "not-run", .message = "Not run: " + reason, .credits = part.max_score}}});
+  }
+  return result;
+}
+
+std::string some_of(std::vector<std::string> names) {
+  if (names.size() <= kMostNamed) return join(names, ", ");
+  const size_t more = names.size() - kMostNamed;
+  names.resize(kMostNamed);
+  return fmt::format("{} and {} more", join(names, ", "), more);
+}
+
+}  // namespace warpmark::grading

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "gradebook/gradebook.hpp"
+#include "gradebook/policy.hpp"
+
+namespace warpmark::grading {
+
+/// The code of the review that intake's doubts add to a part.
+constexpr const char* kUnclearFiles = "unclear-files";
+
+/// Where one submission stands: its raw result, then the overrides, then the policy.
+struct Standing {
+  result::Student student;
+  result::Result result;
+  /// It is late, and a person has to say what that costs.
+  bool needs_penalty = false;
+  /// Overrides that may no longer be what the marker meant: why, and which.
+  std::vector<std::pair<std::string, std::string>> cautions;
+};
+
+/// The gradebook's last run, with the policy and the overrides that are in force now.
+class Course {
+ public:
+  /// Throws UsageError if nothing has been graded in it.
+  explicit Course(gradebook::Gradebook& book);
+
+  const gradebook::Run& run() const { return run_; }
+  /// By its id, a member's id, or a name that only one has. Throws UsageError.
+  const gradebook::Entry& entry_of(const std::string& who) const;
+  const std::vector<gradebook::Override>& overrides_of(const gradebook::Entry& entry) const;
+  /// Every part is `not-run` where the run ended before it came to this submission.
+  result::Result raw_result_of(const gradebook::Entry& entry) const;
+  Standing standing_of(const gradebook::Entry& entry) const;
+  /// A hash of all that the standing follows from, found without reading the result.
+  std::string inputs_of(const gradebook::Entry& entry) const;
+  /// Where the policy and the class do not fit each other.
+  std::vector<std::string> remarks() const;
+
+ private:
+  gradebook::Gradebook& book_;
+  gradebook::Run run_;
+  gradebook::Policy policy_;
+  std::string policy_hash_;
+  std::map<std::string, gradebook::ResultHead> heads_;
+  std::map<std::string, std::vector<gradebook::Override>> overrides_;
+};
+
+/// Every part `not-run`, for that reason.
+result::Result not_run(const result::ClassResult& heading, const std::string& reason);
+
+/// "s01, s02, s03 and 12 more"
+std::string some_of(std::vector<std::string> names);
+
+}  // namespace warpmark::grading

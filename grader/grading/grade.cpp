@@ -1,0 +1,244 @@
+#include "grading/grade.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "engine/marking.hpp"
+#include "grading/course.hpp"
+#include "grading/hashes.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::grading {
+namespace {
+
+using gradebook::Entry;
+using gradebook::Gradebook;
+using gradebook::Run;
+
+/// No more bits than a reader of JSON keeps exactly.
+uint64_t random_number() {
+  std::random_device source;
+  return std::uniform_int_distribution<uint64_t>(uint64_t{1} << 52,
+                                                 (uint64_t{1} << 53) - 1)(source);
+}
+
+void check_places(const fs::path& download, const fs::path& out) {
+  if (!fs::exists(download)) {
+    throw UsageError(fmt::format(
+        "{}: no such file or folder. Name the platform's download, or a folder of submissions.",
+        download.string()));
+  }
+  if (is_within(fs::weakly_canonical(fs::absolute(out)), fs::canonical(download))) {
+    throw UsageError(fmt::format("{}: lies among the submissions. Choose a folder outside {}.",
+                                 out.string(), download.string()));
+  }
+  for (const char* own :
+       {kUnpackedFolder, kSimilarityFolder, kClusterFolder, "results", "feedback"}) {
+    const fs::path folder = fs::weakly_canonical(fs::absolute(out / own));
+    const bool is_foreign =
+        fs::exists(folder) && !fs::is_empty(folder) && !fs::exists(out / Gradebook::kLockFile);
+    if (is_foreign || is_within(fs::canonical(download), folder)) {
+      throw UsageError(fmt::format("{}: grade would replace what is in it. Choose another --out.",
+                                   (out / own).string()));
+    }
+  }
+}
+
+void make_folder(const fs::path& out) {
+  std::error_code error;
+  // It holds the seed and everyone's marks, and a cluster's students share the file system.
+  if (fs::create_directories(out, error))
+    fs::permissions(out, fs::perms::others_all, fs::perm_options::remove, error);
+  if (fs::is_directory(out)) return;
+  throw UsageError(fmt::format("{}: no folder can be made here ({}). Choose another --out.",
+                               out.string(), error.message()));
+}
+
+result::ClassResult heading_of(const spec::Assignment& assignment, const engine::Options& options) {
+  result::ClassResult heading{.assignment = assignment.name,
+                              .title = assignment.title,
+                              .quick = options.quick,
+                              .spec_hash = spec_hash(assignment, options.assignment_argument)};
+  for (const spec::Part& part : assignment.parts) {
+    if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
+      heading.parts.push_back({part.id, part.title, part.credits});
+  }
+  return heading;
+}
+
+bool is_possible(const result::Part& part, const result::ClassResult::PartHeading& heading) {
+  const auto has_price = [](const result::Finding& finding) {
+    return finding.credits >= 0 && finding.credits <= gradebook::Credits::kMost;
+  };
+  const auto is_in_range = [](const result::Item& item) {
+    return item.score >= 0 && item.score <= item.max_score;
+  };
+  return part.id == heading.id && part.max_score == heading.max_score &&
+         std::ranges::all_of(part.findings, has_price) &&
+         std::ranges::all_of(part.reviews, has_price) &&
+         std::ranges::all_of(part.not_run, has_price) &&
+         std::ranges::all_of(part.items, is_in_range);
+}
+
+std::string starter_of(const spec::Assignment& assignment) {
+  try {
+    return fs::absolute(assignment.material("student_template"));
+  } catch (const UsageError&) {
+    return "";
+  }
+}
+
+class Grader {
+ public:
+  Grader(const spec::Assignment& assignment, const Request& request)
+      : assignment_(assignment),
+        request_(request),
+        options_(request.options),
+        book_(request.out),
+        run_{heading_of(assignment, options_)} {
+    const std::string held = book_.setting("assignment");
+    if (!held.empty() && held != assignment.name) {
+      throw UsageError(fmt::format("{}: holds the marks of '{}'. Choose another --out for '{}'.",
+                                   request.out.string(), held, assignment.name));
+    }
+  }
+
+  Graded grade(const std::optional<gradebook::KeptFile>& policy,
+               const std::optional<gradebook::KeptFile>& roster) {
+    take_in();
+    book_.transaction([&] {
+      if (policy) book_.set_policy(*policy);
+      if (roster) book_.set_roster(*roster);
+      begin();
+    });
+    mark();
+    graded_.left_out_cases =
+        options_.quick && std::ranges::any_of(run_.heading.parts, [&](const auto& part) {
+          return assignment_.part(part.id)->program.has_value();
+        });
+    graded_.publication = publish(book_);
+    for (const auto& [file, option] :
+         {std::pair(book_.policy(), "--policy"), std::pair(book_.roster(), "--roster")}) {
+      std::error_code unreadable;
+      if (!file || !fs::is_regular_file(file->path, unreadable)) continue;
+      if (read_file(file->path) == file->content) continue;
+      remarks_.push_back(fmt::format("{} has changed, and is only read when you give {} again.",
+                                     file->path.string(), option));
+    }
+    std::ranges::copy(remarks_, std::back_inserter(graded_.publication.remarks));
+    return graded_;
+  }
+
+ private:
+  void take_in() {
+    options_.progress("reading the submissions");
+    const RestoredFile earlier(request_.roster ? std::nullopt : book_.roster());
+    intake::ClassList list = intake::open_class(request_.download, request_.out / kUnpackedFolder,
+                                                request_.roster ? request_.roster : earlier.path());
+    if (list.hand_ins.empty()) {
+      throw UsageError(fmt::format(
+          "{}: holds no submission. Name the platform's download, or a folder with a folder or an "
+          "archive for each student.",
+          request_.download.string()));
+    }
+    for (intake::HandIn& hand_in : list.hand_ins) {
+      stop_if_interrupted();
+      const std::string hash = submission_hash(hand_in.folder);
+      run_.entries.push_back({std::move(hand_in), hash});
+    }
+    for (const intake::Person& person : list.missing)
+      run_.heading.missing.push_back({person.id, person.name});
+    graded_.platform = name_of(list.platform);
+    remarks_ = list.remarks;
+    options_.progress("");
+  }
+
+  void begin() {
+    const std::string kept = book_.setting("seed");
+    options_.seed = request_.seed.value_or(kept.empty() ? random_number() : std::stoull(kept));
+    book_.set("seed", std::to_string(options_.seed));
+    book_.set("starter", starter_of(assignment_));
+    if (request_.fresh) {
+      book_.forget_raw_results();
+      // So that nothing which a cluster marked earlier counts either.
+      book_.set("generation", std::to_string(random_number()));
+    }
+    Hash key;
+    key.add(program_hash()).add(run_.heading.spec_hash).add(book_.setting("generation"));
+    key.add(
+        fmt::format("{} {} {}", options_.seed, options_.quick, static_cast<int>(options_.device)));
+    for (const auto& part : run_.heading.parts) key.add(part.id);
+    run_.key = key.finish();
+    book_.begin(run_);
+  }
+
+  void mark() {
+    const auto heads = book_.result_heads();
+    std::map<std::string, const Entry*> entries;
+    batch::Batch batch{assignment_, options_};
+    for (const Entry& entry : run_.entries) {
+      const std::string fingerprint = run_.fingerprint_of(entry);
+      const gradebook::ResultHead head =
+          heads.contains(entry.id) ? heads.at(entry.id) : gradebook::ResultHead();
+      if (head.complete && head.fingerprint == fingerprint) {
+        ++graded_.unchanged;
+        continue;
+      }
+      ++(head.complete && head.submission_hash == entry.hash ? graded_.rescored : graded_.marked);
+      batch.tasks.push_back({entry.id, fs::absolute(entry.folder), fingerprint});
+      entries[entry.id] = &entry;
+    }
+    batch.earlier_evidence = [&](const batch::Task& task) {
+      return book_.evidence_of(*entries.at(task.id));
+    };
+    batch.finished = [&](const batch::Task& task, batch::Outcome outcome) {
+      if (!std::ranges::equal(outcome.result.parts, run_.heading.parts, is_possible)) {
+        outcome.result =
+            not_run(run_.heading,
+                    "the checks gave credits that the spec does not allow. If the spec "
+                    "did not change meanwhile, this is a fault of warpmark's.");
+      }
+      book_.record(run_, *entries.at(task.id), outcome.result, outcome.evidence);
+    };
+    if (!batch.tasks.empty()) request_.mark(batch);
+  }
+
+  const spec::Assignment& assignment_;
+  const Request& request_;
+  engine::Options options_;
+  Gradebook book_;
+  Run run_;
+  Graded graded_;
+  std::vector<std::string> remarks_;
+};
+
+}  // namespace
+
+gradebook::KeptFile kept_file(const fs::path& path) {
+  if (fs::is_directory(path))
+    throw UsageError(fmt::format("{}: is a folder. Name a file.", path.string()));
+  return {fs::absolute(path), read_file(path)};
+}
+
+gradebook::KeptFile kept_policy(const fs::path& path) {
+  gradebook::KeptFile file = kept_file(path);
+  gradebook::Policy::parse(file.content, path);
+  return file;
+}
+
+Graded grade(const Request& request) {
+  const spec::Assignment assignment = spec::load_assignment(request.options.assignment_argument);
+  engine::validate(assignment, request.options);
+  const auto policy = request.policy ? std::optional(kept_policy(*request.policy)) : std::nullopt;
+  const auto roster = request.roster ? std::optional(kept_file(*request.roster)) : std::nullopt;
+  check_places(request.download, request.out);
+  make_folder(request.out);
+  return Grader(assignment, request).grade(policy, roster);
+}
+
+}  // namespace warpmark::grading

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/batch.hpp"
+#include "grading/publish.hpp"
+
+namespace warpmark::grading {
+
+/// What is left out of `seed`, `roster` and `policy` is what the gradebook was last given.
+struct Request {
+  /// Its seed is not used.
+  engine::Options options;
+  fs::path download;
+  fs::path out;
+  /// For a new gradebook, a secret one is drawn.
+  std::optional<uint64_t> seed;
+  std::optional<fs::path> roster;
+  std::optional<fs::path> policy;
+  /// Builds and runs everything again.
+  bool fresh = false;
+  /// Is given the submissions that need marking, if there are any.
+  std::function<void(batch::Batch&)> mark;
+};
+
+struct Graded {
+  std::string platform;
+  /// New or changed submissions, and those that were not run before.
+  size_t marked = 0;
+  /// Judged anew from the kept evidence.
+  size_t rescored = 0;
+  size_t unchanged = 0;
+  /// Because of `quick`.
+  bool left_out_cases = false;
+  Publication publication;
+};
+
+/// From a download to the exports, doing only what has changed since the last call.
+Graded grade(const Request& request);
+
+/// Reads a policy or a roster for the gradebook to keep.
+gradebook::KeptFile kept_file(const fs::path& path);
+/// The same, and throws UsageError for a fault in the policy.
+gradebook::KeptFile kept_policy(const fs::path& path);
+
+}  // namespace warpmark::grading

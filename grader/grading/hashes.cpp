@@ -1,0 +1,78 @@
+#include "grading/hashes.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "batch/batch.hpp"
+#include "intake/submission.hpp"
+#include "support/error.hpp"
+#include "support/hash.hpp"
+
+namespace warpmark::grading {
+namespace {
+
+void add_file(Hash& hash, const fs::path& name, const fs::path& file) {
+  static thread_local std::vector<char> block(size_t{1} << 20);
+  hash.add(name.native());
+  const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  for (size_t filled = block.size(); filled == block.size();) {
+    // Whole blocks, since the pieces' lengths are hashed too.
+    filled = 0;
+    ssize_t count = 0;
+    while ((count = read(source.get(), block.data() + filled, block.size() - filled)) > 0)
+      filled += count;
+    hash.add({block.data(), filled});
+    if (count < 0) hash.add("unreadable");
+  }
+}
+
+/// Not those below it: the spec may lie in the folder that holds the whole course.
+void add_yaml_files(Hash& hash, const fs::path& folder) {
+  std::error_code absent;
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+    if (entry.path().extension() == ".yaml") files.insert(entry.path());
+  }
+  for (const fs::path& file : files) add_file(hash, file.filename(), file);
+}
+
+}  // namespace
+
+std::string submission_hash(const fs::path& folder) {
+  Hash hash;
+  try {
+    for (const fs::path& file : intake::open_folder(folder).files)
+      add_file(hash, file, folder / file);
+  } catch (const std::runtime_error&) {
+    hash.add("unreadable");
+  }
+  return hash.finish();
+}
+
+std::string spec_hash(const spec::Assignment& assignment, const fs::path& argument) {
+  Hash all;
+  all.add(batch::hash_of_spec(assignment, argument));
+  for (const spec::Part& part : assignment.parts) {
+    if (part.program) add_file(all, "machine", part.program->machine->file);
+  }
+  // Checks may name more machines.
+  for (const fs::path& folder :
+       {assignment.folder, assignment.folder / "../machines", data_directory() / "specs/machines"})
+    add_yaml_files(all, folder);
+  try {
+    all.add(submission_hash(assignment.material("reference")));
+  } catch (const UsageError&) {
+    all.add("no reference solution");
+  }
+  return all.finish();
+}
+
+std::string program_hash() {
+  Hash hash;
+  add_file(hash, "warpmark", "/proc/self/exe");
+  return hash.finish();
+}
+
+}  // namespace warpmark::grading
