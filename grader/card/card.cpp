@@ -1,6 +1,7 @@
 #include "card/card.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "support/hash.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 #include <array>

@@ -1,5 +1,6 @@
 // On a real GPU, a section takes at most so much longer than that of the reference solution.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
