@@ -1,6 +1,9 @@
 add_executable(touch_memory touch_memory.cpp)
 target_link_libraries(touch_memory PRIVATE warpmark_vgpu)
 
+add_executable(intake intake.cpp)
+target_link_libraries(intake PRIVATE warpmark_platforms)
+
 find_package(OpenMP REQUIRED)
 add_executable(speed speed.cpp native.cpp)
 target_link_libraries(speed PRIVATE warpmark_vgpu OpenMP::OpenMP_CXX)

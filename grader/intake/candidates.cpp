@@ -19,7 +19,8 @@ bool may_be(const fs::path& file, const std::vector<std::string>& names) {
     if (const size_t dash = form.find(" - "); dash != std::string::npos) form.erase(0, dash + 3);
     const std::string inner = form.ends_with(".txt") ? form.substr(0, form.size() - 4) : form;
     for (const std::string& wanted : names) {
-      if (std::ranges::count(std::array{form, inner, without_copy_suffix(inner)}, lower(wanted)) > 0)
+      if (std::ranges::count(std::array{form, inner, without_copy_suffix(inner)}, lower(wanted)) >
+          0)
         return true;
     }
   }
@@ -34,7 +35,8 @@ std::vector<fs::path> candidates_for(const Submission& submission,
   std::ranges::copy_if(submission.files, std::back_inserter(named),
                        [&](const fs::path& file) { return may_be(file, names); });
   if (named.size() < 2) return named;
-  std::ranges::stable_partition(named, [&](const fs::path& file) { return file.filename() == names[0]; });
+  std::stable_partition(named.begin(), named.end(),
+                        [&](const fs::path& file) { return file.filename() == names[0]; });
   std::vector<fs::path> distinct;
   std::vector<std::string> gists{""};
   for (const fs::path& file : named) {

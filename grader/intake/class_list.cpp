@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <set>
 
+#include "intake/bundles.hpp"
 #include "intake/gradescope_export.hpp"
-#include "intake/layout.hpp"
 #include "intake/roster.hpp"
 #include "intake/unpacking.hpp"
 #include "support/error.hpp"
@@ -17,28 +16,9 @@
 namespace warpmark::intake {
 namespace {
 
-constexpr size_t kMostStraysNamed = 5;
-
-/// No id starts with a dot.
-fs::path staging_in(const fs::path& workspace) { return workspace / ".unpacking"; }
-
-/// One submission, while its entries are gathered.
-struct Bundle {
-  HandIn hand_in;
-  Unpacking unpacking;
-  /// The folders on disk that the entries lie in.
-  std::vector<fs::path> homes;
-  std::vector<fs::path> files;
-  bool needs_unpacking = false;
-  bool has_uploads = false;
-  bool has_typed_text = false;
-  bool has_history = false;
-
-  /// Most folders can be marked where they are.
-  bool stays_in_place() const {
-    return homes.size() == 1 && !needs_unpacking && files.size() <= UnpackingLimits().files;
-  }
-};
+constexpr const char* kChanged = "it changed while it was read";
+/// Of submissions that are gathered side by side.
+constexpr uint64_t kMostHeldBytes = 64 << 20;
 
 class ClassReader {
  public:
@@ -54,38 +34,31 @@ class ClassReader {
 
   ClassList read() {
     list_entries();
+    enter_lone_download();
     const auto layout = recognise(entries_);
     if (!layout) {
       throw UsageError(fmt::format(
           "{}: looks like one submission. Mark it with `warpmark check`, or name the folder above.",
           download_.string()));
     }
-    layout_ = *layout;
-    list_.platform = layout_.platform;
-    for (const Entry& entry : entries_) places_.push_back(place_of(entry));
-    if (bundles_.empty()) {
+    list_.platform = layout->platform;
+    Bundles bundles(entries_, *layout);
+    if (bundles.all.empty()) {
       throw UsageError(fmt::format(
           "{}: holds no submissions. Name a platform's download, or a folder with one folder or "
           "archive a student.",
           download_.string()));
     }
-    fs::remove_all(staging_in(workspace_));
-    fs::create_directories(workspace_);
-    unpack();
-    name_bundles();
-    for (Bundle& bundle : bundles_) list_.hand_ins.push_back(finish(bundle));
-    fs::remove_all(staging_in(workspace_));
+    if (layout->platform == Platform::Gradescope) name_submitters(bundles, *layout);
+    bundles.settle_ids(list_.remarks);
+    unpack(bundles);
+    for (Bundle& bundle : bundles.all) list_.hand_ins.push_back(finish(bundle));
     std::ranges::sort(list_.hand_ins, {}, &HandIn::id);
-    report_strays();
+    report_strays(bundles);
     return std::move(list_);
   }
 
  private:
-  struct Place {
-    Bundle* bundle = nullptr;
-    Names path;
-  };
-
   void visit(const std::function<void(const Entry&)>& visitor) const {
     visit_entries(download_, [&](const Entry& entry) {
       if (entry.on_disk.empty() || std::ranges::none_of(ignored_, [&](const fs::path& own) {
@@ -100,112 +73,74 @@ class ClassReader {
     visit([&](const Entry& entry) { entries_.emplace_back(entry).read = nullptr; });
   }
 
-  bool is_gradescope_metadata(const Entry& entry) const {
-    return layout_.platform == Platform::Gradescope && layout_.holds(entry) &&
-           entry.kind == Entry::File && layout_.inner_path(entry) == Names{kGradescopeMetadata};
-  }
-
-  Place place_of(const Entry& entry) {
-    const Names path = layout_.holds(entry) ? layout_.inner_path(entry) : Names{};
-    const bool is_folder = entry.kind == Entry::Folder;
-    std::optional<Claim> claim;
-    // A late submission may have been put beside the platform's by hand.
-    for (const Platform platform : {layout_.platform, Platform::Folders}) {
-      if (path.empty() || is_metadata(path[0]) || !(claim = claim_of(platform, path, is_folder)))
-        continue;
-      Bundle& bundle = bundle_of(*claim, platform);
-      add(bundle, *claim, entry);
-      return {&bundle, claim->path};
-    }
-    if (!is_folder && std::ranges::none_of(entry.path, is_metadata) && !is_gradescope_metadata(entry))
-      strays_.push_back(shown(join(entry.path, "/")));
-    return {};
-  }
-
-  Bundle& bundle_of(const Claim& claim, Platform platform) {
-    const auto [known, is_new] = by_owner_.try_emplace({claim.id, claim.name}, bundles_.size());
-    if (!is_new) return bundles_[known->second];
-    HandIn hand_in{claim.id.empty() ? claim.name : claim.id, shown(claim.name)};
-    if (platform != Platform::Ilias || !claim.id.empty())
-      hand_in.members.push_back({shown(claim.id), hand_in.name});
-    if (platform == Platform::Moodle || platform == Platform::Canvas)
-      hand_in.fields[name_of(platform)] = claim.id;
-    return bundles_.emplace_back(
-        Bundle{hand_in, Unpacking(staging_in(workspace_) / std::to_string(bundles_.size()),
-                                  platform == Platform::Canvas || platform == Platform::Ilias)});
-  }
-
-  void add(Bundle& bundle, const Claim& claim, const Entry& entry) const {
-    HandIn& hand_in = bundle.hand_in;
-    hand_in.flagged_late |= claim.late;
-    if (claim.member && std::ranges::count(hand_in.members, claim.member->id, &Person::id) == 0)
-      hand_in.members.push_back({claim.member->id, shown(claim.member->name)});
-    if (entry.kind == Entry::Folder && claim.path.empty() && !entry.on_disk.empty())
-      bundle.homes.push_back(entry.on_disk);
-    bundle.has_history |= !claim.path.empty() && (claim.path[0] == ".git" || claim.path[0] == "packed-refs" ||
-                                                  claim.path == Names{"refs", "heads"});
-    if (entry.kind == Entry::Folder || std::ranges::any_of(claim.path, is_metadata)) return;
-    (claim.is_typed ? bundle.has_typed_text : bundle.has_uploads) = true;
-    bundle.needs_unpacking |= entry.kind != Entry::File || bundle.homes.empty() ||
-                              layout_.platform == Platform::Ilias ||
-                              !archive_stem(entry.path.back()).empty() ||
-                              entry.path.size() == layout_.wrapper.size() + 1;
-    if (!bundle.needs_unpacking)
-      bundle.files.push_back(entry.on_disk.lexically_relative(bundle.homes[0]));
-  }
-
-  void unpack() {
-    if (layout_.platform != Platform::Gradescope &&
-        std::ranges::all_of(bundles_, &Bundle::stays_in_place))
+  /// A folder that holds only a platform's download is no class of one.
+  void enter_lone_download() {
+    const auto is_visible = [](const Entry& entry) {
+      return std::ranges::none_of(entry.path, is_metadata);
+    };
+    const auto lone = std::ranges::find_if(entries_, is_visible);
+    if (std::ranges::count_if(entries_, is_visible) != 1 || lone->kind != Entry::File ||
+        lone->on_disk.empty())
       return;
-    size_t index = 0;
+    ClassReader inner(lone->on_disk, workspace_, std::nullopt);
+    try {
+      inner.list_entries();
+    } catch (const Damaged&) {
+      return;
+    }
+    if (recognise(inner.entries_).value_or(Layout()).platform != Platform::Folders)
+      *this = std::move(inner);
+  }
+
+  void name_submitters(Bundles& bundles, const Layout& layout) {
+    std::map<std::string, std::string> records;
     visit([&](const Entry& entry) {
-      if (index >= entries_.size() || entry.path != entries_[index].path)
-        throw Damaged("it changed while it was read");
-      const Place& place = places_[index++];
-      if (is_gradescope_metadata(entry)) records_ = read_gradescope_records(entry);
-      if (place.bundle && !place.bundle->stays_in_place())
-        place.bundle->unpacking.add(place.path, entry);
+      if (entry.kind == Entry::File && layout.holds(entry) &&
+          layout.inner_path(entry) == Names{kGradescopeMetadata})
+        records = read_gradescope_records(entry);
     });
-  }
-
-  void name_bundles() {
-    std::map<std::string, std::vector<HandIn*>> by_id;
-    for (Bundle& bundle : bundles_) {
-      HandIn& hand_in = bundle.hand_in;
-      if (layout_.platform == Platform::Gradescope &&
-          !apply_gradescope_record(records_[hand_in.id], hand_in))
+    for (Bundle& bundle : bundles.all) {
+      if (!apply_gradescope_record(records[bundle.hand_in.id], bundle.hand_in))
         list_.remarks.push_back(
-            fmt::format("{} does not say whose {} is.", kGradescopeMetadata, hand_in.name));
-      by_id[safe_id(hand_in.id)].push_back(&hand_in);
-    }
-    for (const auto& [id, namesakes] : by_id) {
-      std::vector<HandIn*> sorted = namesakes;
-      // Whoever has the id as it is keeps it, in whatever order the download lists them.
-      std::ranges::stable_sort(sorted, {}, [&wanted = id](const HandIn* hand_in) {
-        return std::tuple(hand_in->id != wanted, hand_in->id, hand_in->name);
-      });
-      int count = 1;
-      for (HandIn* hand_in : sorted) {
-        hand_in->id = id;
-        while (hand_in != sorted[0] && by_id.contains(hand_in->id))
-          hand_in->id = fmt::format("{}~{}", id, ++count);
-        if (hand_in != sorted[0])
-          list_.remarks.push_back(fmt::format("Several submissions have the id {}; that of {} is now {}.",
-                                              id, hand_in->name, hand_in->id));
-      }
+            fmt::format("{} does not say whose {} is.", kGradescopeMetadata, bundle.hand_in.name));
     }
   }
 
-  HandIn finish(Bundle& bundle) const {
+  /// One pass over the download is enough, unless it mixes the entries of many large submissions.
+  void unpack(Bundles& bundles) const {
+    const auto is_waiting = [](const Bundle& bundle) {
+      return !bundle.stays_in_place() && bundle.hand_in.folder.empty();
+    };
+    while (std::ranges::any_of(bundles.all, is_waiting)) {
+      std::map<const Bundle*, Unpacking> open;
+      uint64_t held = 0;
+      size_t next = 0;
+      visit([&](const Entry& entry) {
+        const size_t index = next++;
+        if (index >= entries_.size() || entry.path != entries_[index].path) throw Damaged(kChanged);
+        Bundle* bundle = bundles.places[index].bundle;
+        if (!bundle || !is_waiting(*bundle)) return;
+        if (index == bundle->first && (open.empty() || held + bundle->bytes <= kMostHeldBytes)) {
+          open.try_emplace(bundle, bundle->renames_copies);
+          held += bundle->bytes;
+        }
+        if (!open.contains(bundle)) return;
+        open.at(bundle).add(bundles.places[index].path, entry);
+        if (index != bundle->last) return;
+        bundle->hand_in.folder = workspace_ / bundle->hand_in.id;
+        open.extract(bundle).mapped().finish(bundle->hand_in);
+        held -= bundle->bytes;
+      });
+      if (next != entries_.size()) throw Damaged(kChanged);
+    }
+  }
+
+  static HandIn finish(Bundle& bundle) {
     HandIn& hand_in = bundle.hand_in;
     if (bundle.stays_in_place()) {
       const fs::path wrapper = wrapper_of(bundle.files);
       hand_in.folder = wrapper.empty() ? bundle.homes[0] : bundle.homes[0] / wrapper;
       if (!wrapper.empty()) hand_in.notes.push_back(wrapper_note(wrapper));
-    } else {
-      hand_in.folder = workspace_ / hand_in.id;
-      bundle.unpacking.finish(hand_in);
     }
     if (bundle.has_typed_text && !bundle.has_uploads)
       hand_in.doubts.emplace_back("No file was handed in, only a text or a link.");
@@ -214,25 +149,22 @@ class ClassReader {
     return std::move(hand_in);
   }
 
-  void report_strays() {
-    if (strays_.empty()) return;
-    const size_t count = strays_.size();
-    strays_.resize(std::min(count, kMostStraysNamed));
-    list_.remarks.push_back(fmt::format("Passed over, as no student's: {}{}.", join(strays_, ", "),
-                                        count > strays_.size() ? fmt::format(" and {} more", count - strays_.size()) : ""));
+  void report_strays(const Bundles& bundles) {
+    std::vector<std::string> strays;
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      const Names& path = entries_[i].path;
+      if (!bundles.places[i].bundle && entries_[i].kind != Entry::Folder &&
+          std::ranges::none_of(path, is_metadata) && path.back() != kGradescopeMetadata)
+        strays.push_back(shown(join(path, "/")));
+    }
+    if (!strays.empty())
+      list_.remarks.push_back(fmt::format("Passed over, as no student's: {}.", some_of(strays)));
   }
 
   fs::path download_;
   fs::path workspace_;
   std::set<fs::path> ignored_;
   std::vector<Entry> entries_;
-  Layout layout_;
-  /// By entry.
-  std::vector<Place> places_;
-  std::deque<Bundle> bundles_;
-  std::map<std::pair<std::string, std::string>, size_t> by_owner_;
-  std::map<std::string, std::string> records_;
-  std::vector<std::string> strays_;
   ClassList list_;
 };
 
@@ -263,7 +195,7 @@ ClassList open_class(const fs::path& download, const fs::path& workspace,
 
 HandIn open_hand_in(const fs::path& source, const fs::path& workspace) {
   HandIn hand_in{.folder = workspace / "submission"};
-  Unpacking unpacking(staging_in(workspace), false);
+  Unpacking unpacking(false);
   try {
     visit_entries(source, [&](const Entry& entry) {
       unpacking.add(entry.path, entry);

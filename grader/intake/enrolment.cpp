@@ -32,7 +32,7 @@ std::set<std::string> name_keys(const std::string& name) {
     std::vector<std::string> words = plain_words(form);
     for (size_t turn = 0; turn < words.size(); ++turn) {
       keys.insert(join(words, ""));
-      std::ranges::rotate(words, words.begin() + 1);
+      std::rotate(words.begin(), words.begin() + 1, words.end());
     }
   }
   return keys;
@@ -106,6 +106,11 @@ class Enrolment {
     if (!by_id) by_id = only(by_handle_, handle_key(person.id));
     if (!by_id && list_.platform == Platform::Folders && prefix_ < person.id.size())
       by_id = only(by_handle_, handle_key(person.id.substr(prefix_)));
+    // Some versions of Moodle cut their folders' names short, to "Ada Example_12_".
+    if (const auto words = split(person.id, '_'); !by_id && words.size() > 1) {
+      const Student* numbered = only(by_id_, handle_key(words[1]));
+      if (numbered && folded(numbered->name) == folded(words[0])) by_id = numbered;
+    }
     const Student* by_name = only(by_name_, folded(person.name));
     // The numbers of the other platforms are their own, and rarely a roster's.
     const bool trusts_id =

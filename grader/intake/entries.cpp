@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "intake/utf8_locale.hpp"
 #include "support/interrupt.hpp"
@@ -71,31 +72,57 @@ Names steps_of(const std::string& path) {
   return steps;
 }
 
+const char* name_of(archive_entry* header) {
+  const char* name = archive_entry_pathname(header);
+  return name ? name : archive_entry_pathname_utf8(header);
+}
+
+Entry lost_beside(const Entry& neighbour) {
+  Entry lost{Entry::Unreadable, neighbour.path};
+  if (neighbour.kind == Entry::Folder || lost.path.empty()) lost.path.emplace_back();
+  lost.path.back() += "(a file beside it, with a broken name)";
+  return lost;
+}
+
 class ArchiveReader {
  public:
-  explicit ArchiveReader(const fs::path& file) : file_(file) {
+  /// Without `bytes`, it reads the file.
+  ArchiveReader(const fs::path& file, std::optional<std::string_view> bytes) : file_(file) {
     // One by one, since libarchive would start other programs for the rarer filters.
-    for (const auto support :
-         {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-          archive_read_support_filter_xz, archive_read_support_filter_zstd,
-          archive_read_support_format_zip, archive_read_support_format_tar,
-          archive_read_support_format_7zip, archive_read_support_format_rar,
-          archive_read_support_format_rar5, archive_read_support_format_raw})
+    for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
+                               archive_read_support_filter_xz, archive_read_support_filter_zstd,
+                               archive_read_support_format_zip, archive_read_support_format_tar,
+                               archive_read_support_format_7zip, archive_read_support_format_rar,
+                               archive_read_support_format_rar5, archive_read_support_format_raw})
       support(archive_.get());
     // Or else the entries of __MACOSX are read into memory, as parts of other entries.
     archive_read_set_format_option(archive_.get(), "zip", "mac-ext", nullptr);
-    if (archive_read_open_filename(archive_.get(), file.c_str(), kBlockBytes) != ARCHIVE_OK) fail();
+    const int status = bytes
+                           ? archive_read_open_memory(archive_.get(), bytes->data(), bytes->size())
+                           : archive_read_open_filename(archive_.get(), file.c_str(), kBlockBytes);
+    if (status != ARCHIVE_OK) fail();
   }
 
   void visit_all(const EntryVisitor& visit) {
+    Entry before;
+    bool lost_one = false;
     for (archive_entry* header = nullptr;;) {
       stop_if_interrupted();
       const int status = archive_read_next_header(archive_.get(), &header);
       if (status == ARCHIVE_EOF) return;
       if (status == ARCHIVE_FATAL || status == ARCHIVE_RETRY) fail();
+      // libarchive withholds a name that is not in the encoding that it claims. Such an entry
+      // belongs with the one before it or with the one after.
+      if (!name_of(header)) {
+        if (!visit(lost_beside(before))) return;
+        lost_one = true;
+        continue;
+      }
       Entry entry = entry_of(header);
+      if (std::exchange(lost_one, false) && !visit(lost_beside(entry))) return;
       if (status == ARCHIVE_FAILED) entry.kind = Entry::Unreadable;
       if (!entry.path.empty() && !visit(entry)) return;
+      before = std::move(entry);
     }
   }
 
@@ -111,10 +138,8 @@ class ArchiveReader {
       if (archive_filter_count(archive_.get()) < 2) throw Damaged("it is no archive");
       return {composed(file_.stem().string(), "WINDOWS-1252")};
     }
-    const char* name = archive_entry_pathname(header);
-    if (!name) name = archive_entry_pathname_utf8(header);
-    if (!name) throw Damaged("a name in it is not valid");
-    return steps_of(composed(name, format == ARCHIVE_FORMAT_ZIP ? "CP437" : "WINDOWS-1252"));
+    return steps_of(
+        composed(name_of(header), format == ARCHIVE_FORMAT_ZIP ? "CP437" : "WINDOWS-1252"));
   }
 
   Entry entry_of(archive_entry* header) const {
@@ -150,8 +175,12 @@ void visit_entries(const fs::path& source, const EntryVisitor& visit) {
   if (fs::is_directory(source)) {
     visit_folder(source, {}, visit);
   } else {
-    ArchiveReader(source).visit_all(visit);
+    ArchiveReader(source, std::nullopt).visit_all(visit);
   }
+}
+
+void visit_archive(const fs::path& name, std::string_view bytes, const EntryVisitor& visit) {
+  ArchiveReader(name, bytes).visit_all(visit);
 }
 
 }  // namespace warpmark::intake

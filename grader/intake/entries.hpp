@@ -38,5 +38,7 @@ using EntryVisitor = std::function<bool(const Entry&)>;
 /// Visits everything in a folder or an archive, in the same order on every call. Hidden folders on
 /// disk are not entered, and only links to folders at the top are followed. Throws Damaged.
 void visit_entries(const fs::path& source, const EntryVisitor& visit);
+/// The same for an archive in memory, which has that file name.
+void visit_archive(const fs::path& name, std::string_view bytes, const EntryVisitor& visit);
 
 }  // namespace warpmark::intake

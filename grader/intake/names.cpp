@@ -44,7 +44,8 @@ std::string_view without_counter(std::string_view stem) {
   const bool in_brackets = stem.ends_with(')');
   const size_t start = stem.rfind(in_brackets ? '(' : '-');
   if (start == 0 || start == std::string_view::npos) return stem;
-  const std::string_view count = stem.substr(start + 1, stem.size() - start - (in_brackets ? 2 : 1));
+  const std::string_view count =
+      stem.substr(start + 1, stem.size() - start - (in_brackets ? 2 : 1));
   return is_number(count) && count.size() <= 2 ? trim(stem.substr(0, start)) : stem;
 }
 
@@ -79,6 +80,14 @@ std::string folded(std::string_view text) { return join(plain_words(text), ""); 
 
 std::string shown(std::string_view name) {
   return replace_all(replace_all(printable(name, kMostNameBytes), "\n", " "), "\t", " ");
+}
+
+std::string some_of(std::vector<std::string> names) {
+  constexpr size_t kMostNamed = 10;
+  if (names.size() <= kMostNamed) return join(names, ", ");
+  const size_t more = names.size() - kMostNamed;
+  names.resize(kMostNamed);
+  return join(names, ", ") + " and " + std::to_string(more) + " more";
 }
 
 std::string safe_id(std::string_view name) {

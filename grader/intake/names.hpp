@@ -20,6 +20,8 @@ std::vector<std::string> plain_words(std::string_view text);
 std::string folded(std::string_view text);
 /// Printable, on one line, and short enough for a table.
 std::string shown(std::string_view name);
+/// The first ten, and how many more there are.
+std::string some_of(std::vector<std::string> names);
 /// Differs from `name` only where that could not be a file's name.
 std::string safe_id(std::string_view name);
 bool is_number(std::string_view text);
@@ -29,7 +31,8 @@ bool is_metadata(std::string_view name);
 bool is_build_file(const fs::path& file);
 /// "lab" for "lab.tar.gz"; empty if the name is not an archive's.
 std::string archive_stem(const std::string& name);
-/// Without what platforms and browsers add to a name that is taken: "a-1.cu" and "a (2).cu" are "a.cu".
+/// Without what platforms and browsers add to a name that is taken: "a-1.cu" and "a (2).cu" are
+/// "a.cu".
 std::string without_copy_suffix(const std::string& name);
 
 }  // namespace warpmark::intake

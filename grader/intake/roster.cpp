@@ -40,7 +40,8 @@ const std::map<Role, std::vector<std::string>>& headings_by_role() {
 
 Columns columns_of(const Row& heading) {
   std::vector<std::string> names;
-  for (size_t i = 0; i < heading.cells.size(); ++i) names.push_back(folded(Roster::text(heading, i)));
+  for (size_t i = 0; i < heading.cells.size(); ++i)
+    names.push_back(folded(Roster::text(heading, i)));
   Columns columns;
   for (const auto& [role, known] : headings_by_role()) {
     for (const std::string& name : known) {
@@ -68,13 +69,21 @@ bool is_decimal(const std::string& text) {
   return parts.size() == 2 && is_number(parts[0]) && is_number(parts[1]);
 }
 
+/// A spreadsheet may write 1001 as 1001.0.
+std::string as_id(const std::string& text) {
+  const size_t point = text.find('.');
+  return is_decimal(text) && point != std::string::npos && text.find_last_not_of('0') == point
+             ? text.substr(0, point)
+             : text;
+}
+
 class RosterReader {
  public:
   explicit RosterReader(const fs::path& file) : file_(file) {
     std::string& bytes = roster_.bytes = read_file(file);
     if (fs::is_directory(file) || bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF"))
       fail("is no text file. Save the roster as CSV.");
-    if (bytes.find('\0') != std::string::npos) bytes = decode_text(bytes);
+    if (bytes.find('\0') < 4) bytes = decode_text(bytes);
   }
 
   Roster read() && {
@@ -82,11 +91,12 @@ class RosterReader {
     if (rows_.empty()) fail("lists no students. Give a CSV file with one student a row.");
     recognise_worksheet();
     if (roster_.kind == Roster::List && columns_.empty()) guess_columns();
-    const auto has = [&](const char* name) { return std::ranges::count(roster_.headings, name) > 0; };
+    const auto has = [&](const char* name) { return roster_.column_of(name).has_value(); };
     if (has("ID") && has("Section") && (has("Student") || has("LastName")))
       roster_.kind = Roster::CanvasGradebook;
     for (Row& row : rows_) add(std::move(row));
-    if (roster_.students.empty()) fail("lists no students. Give a CSV file with one student a row.");
+    if (roster_.students.empty())
+      fail("lists no students. Give a CSV file with one student a row.");
     return std::move(roster_);
   }
 
@@ -160,7 +170,7 @@ class RosterReader {
     if (first.cells.size() > 1 && std::ranges::none_of(first.cells, is_telling))
       fail("no column is known by its heading. Head the columns id, name, email, login or team.",
            first.line);
-    columns_[Id] = {0};
+    columns_[Id].push_back(0);
     for (size_t i = 0; i < first.cells.size(); ++i) {
       if (contains(first.cells[i].text, "@")) {
         columns_[Email].push_back(i);
@@ -179,7 +189,7 @@ class RosterReader {
 
   std::string name_in(const Row& row) {
     const std::string first = cell(row, FirstName);
-    const std::string name = cell(row, Name);
+    std::string name = cell(row, Name);
     // Beside a first name, "Name" may be the family's.
     if (!name.empty() && contains(name, first)) return name;
     const std::string last = cell(row, LastName);
@@ -187,17 +197,18 @@ class RosterReader {
   }
 
   void add(Row row) {
-    Roster::Student student{{cell(row, Id), name_in(row), cell(row, Email)}};
+    Roster::Student student{{as_id(cell(row, Id)), name_in(row), cell(row, Email)}};
     for (const Role role : {Id, Login, Email}) {
-      for (const size_t column : columns_[role]) student.handles.push_back(Roster::text(row, column));
+      for (const size_t column : columns_[role])
+        student.handles.push_back(as_id(Roster::text(row, column)));
     }
     if (roster_.kind == Roster::MoodleWorksheet) {
       student.handles[0] = student.id = split_identifier(Roster::text(row, columns_[Id][0])).second;
       const std::vector<std::string> status = plain_words(cell(row, Status));
       student.late = std::ranges::count(status, "late") + std::ranges::count(status, "spat") > 0;
     }
-    const bool is_nobody = roster_.kind != Roster::List &&
-                           (!is_number(student.id) || student.name == "Student, Test");
+    const bool is_nobody =
+        roster_.kind != Roster::List && (!is_number(student.id) || student.name == "Student, Test");
     for (const std::string& other : {cell(row, Login), student.email, student.name}) {
       if (student.id.empty()) student.id = other;
     }
@@ -219,7 +230,8 @@ class RosterReader {
   /// A comment, a sum, or the heading again.
   bool is_footer(const Row& row, const Roster::Student& student) const {
     const std::string first = Roster::text(row, 0);
-    return first.starts_with('#') || (folded(first) == "total" && student.email.empty()) ||
+    return first.starts_with('#') || first.starts_with("```") ||
+           (folded(first) == "total" && student.email.empty()) ||
            (!roster_.headings.empty() && !first.empty() && first == roster_.headings[0]);
   }
 
@@ -236,6 +248,11 @@ std::string Roster::text(const Row& row, size_t column) {
   if (column >= row.cells.size()) return "";
   return std::string(
       trim(replace_all(composed(row.cells[column].text, "WINDOWS-1252"), "\u00A0", " ")));
+}
+
+std::optional<size_t> Roster::column_of(std::string_view heading) const {
+  const auto found = std::ranges::find(headings, folded(heading), folded);
+  return found == headings.end() ? std::nullopt : std::optional<size_t>(found - headings.begin());
 }
 
 Roster read_roster(const fs::path& file) { return RosterReader(file).read(); }

@@ -30,6 +30,8 @@ struct Roster {
   /// In Moodle's worksheet; the maximum stands in the next column.
   std::optional<size_t> grade_column;
 
+  /// Letter case and blanks do not matter.
+  std::optional<size_t> column_of(std::string_view heading) const;
   /// As UTF-8; empty where the row is too short.
   static std::string text(const Row& row, size_t column);
 };

@@ -59,21 +59,24 @@ std::string heading_for_marks(Export& job) {
 /// No row "Points Possible", which would set the maximum, and no empty grade, which would erase
 /// one.
 void write_for_canvas(Export& job) {
+  const Cells identity{"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
+  std::vector<std::optional<size_t>> columns;
   std::map<std::string, const Roster::Student*> enrolled;
   if (job.roster) {
+    for (const std::string& heading : identity) columns.push_back(job.roster->column_of(heading));
     for (const Roster::Student& student : job.roster->students) enrolled[student.id] = &student;
   }
-  const Cells identity{"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
   Cells headings = identity;
   headings.push_back(heading_for_marks(job));
   std::string text = csv_line(headings);
   for (const auto& [id, student] : job.recipients) {
     Cells cells{student->name, id, "", "", "", job.grade_text(*student->score)};
     for (size_t i = 0; enrolled.contains(id) && i < identity.size(); ++i) {
-      const Cells& known = job.roster->headings;
-      const size_t column = std::ranges::find(known, identity[i]) - known.begin();
-      if (column < known.size()) cells[i] = Roster::text(enrolled[id]->row, column);
+      if (columns[i] && identity[i] != "ID")
+        cells[i] = Roster::text(enrolled[id]->row, *columns[i]);
     }
+    // Canvas would take the row of someone so named for the one that sets the maximum.
+    cells[0] = replace_all(cells[0], "Points Possible", "points possible");
     text += csv_line(cells);
   }
   job.save(kFile, text);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "intake/names.hpp"
 #include "platforms/recipients.hpp"
 #include "support/replace_file.hpp"
 #include "support/text.hpp"
@@ -14,14 +15,8 @@
 namespace warpmark::platforms {
 namespace {
 
-void remark_on(Written& written, const std::string& matter, std::vector<std::string> ids) {
-  constexpr size_t kMostNamed = 10;
-  const size_t count = ids.size();
-  if (count == 0) return;
-  ids.resize(std::min(count, kMostNamed));
-  written.remarks.push_back(
-      fmt::format("{}: {}{}.", matter, join(ids, ", "),
-                  count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : ""));
+void remark_on(Written& written, const std::string& matter, const std::vector<std::string>& ids) {
+  if (!ids.empty()) written.remarks.push_back(fmt::format("{}: {}.", matter, intake::some_of(ids)));
 }
 
 /// Nothing if the class is not that platform's.

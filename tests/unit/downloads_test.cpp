@@ -61,6 +61,13 @@ TEST_CASE("a class of one is not taken for a wrapper") {
     both_ways(files, [](const Download& download) { CHECK(download.students() == "ada=ada"); });
 }
 
+TEST_CASE("a folder with one archive in it is that download, or else one student") {
+  CHECK(Download({{"lab.zip", zipped({{"Ada_1_assignsubmission_file/k.cu", ""}})}}, false)
+            .students() == "1=Ada");
+  CHECK(Download({{"ada.zip", zipped({{"a/k.cu", ""}, {"b/l.cu", ""}})}}, false).students() ==
+        "ada=ada");
+}
+
 TEST_CASE("folders that only resemble a platform's keep their names") {
   CHECK(Download({{"GPU_lab_group_1/a.cu", ""}, {"GPU_lab_group_2/a.cu", ""}}).list.platform ==
         Platform::Folders);
@@ -263,6 +270,19 @@ TEST_CASE("a second call leaves what is unchanged untouched, and replaces the re
   CHECK(fs::equivalent(workspace / "ada/k.cu", folder.path() / "held"));
 }
 
+TEST_CASE("large submissions whose entries are mixed all come out whole") {
+  const std::string large(33 << 20, 'x');
+  const Folder folder(Files{{"class.zip", packed(".zip", {{"ada/1", "a"},
+                                                          {"bob/1", "b"},
+                                                          {"cy/1", "c"},
+                                                          {"ada/2", large},
+                                                          {"bob/2", large},
+                                                          {"cy/2", "d"}})}});
+  intake::open_class(folder.path() / "class.zip", folder.path() / "unpacked");
+  CHECK(regular_files(folder.path() / "unpacked").size() == 6);
+  CHECK(fs::file_size(folder.path() / "unpacked/bob/2") == large.size());
+}
+
 TEST_CASE("a broken or hostile submission gets a doubt, and the others are whole") {
   const Folder folder;
   std::string bytes = packed(".zip", {{"ada/../bob/k.cu", "forged"},
@@ -289,6 +309,17 @@ TEST_CASE("a broken or hostile submission gets a doubt, and the others are whole
                                          {"unpacked/cy/planted", "x"},
                                          {"unpacked/gus/k.cu", "g"}});
   CHECK(list.remarks == std::vector<std::string>{"Passed over, as no student's: ../planted."});
+}
+
+TEST_CASE("a name that is not the UTF-8 it claims to be stops no one") {
+  std::string bytes = zipped({{"ada/k.cu", "a"}, {"bob/k.cu", "b"}, {"bob/\xFF.cu", "x"}});
+  constexpr char kUtf8Flag = 0x08;
+  bytes[bytes.rfind("PK\3\4") + 7] |= kUtf8Flag;
+  const Folder folder(Files{{"class.zip", bytes}});
+  const intake::ClassList list =
+      intake::open_class(folder.path() / "class.zip", folder.path() / "unpacked");
+  CHECK(list.hand_ins.at(0).doubts.empty());
+  CHECK(contains(list.hand_ins.at(1).doubts.at(0), "a broken name"));
 }
 
 TEST_CASE("links and pipes in a folder are neither followed nor opened") {

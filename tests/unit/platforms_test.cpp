@@ -83,7 +83,7 @@ TEST_CASE("a worksheet in another language, with a decimal comma and its own max
   for (const std::string heading : {"ID,Vollst\xE4ndiger Name,Status,Bewertung,Bestwertung,x\n",
                                     "Kennzahl,Nimi,Tila,Arvosana,Maksimi,x\n"}) {
     const auto worksheet = [&](const std::string& grade) {
-      return heading + "Teilnehmer/in11,Zo\xEB Example,-," + grade + ",\"10,00\",Ja\n";
+      return join({heading + "Teilnehmer/in11,Zo\xEB Example,-", grade, "\"10,00\",Ja\n"}, ",");
     };
     const Exported exported(Download(moodle_class(), true, worksheet("")),
                             {{"11", 92.55}, {"12", 1}});
@@ -91,6 +91,15 @@ TEST_CASE("a worksheet in another language, with a decimal comma and its own max
     CHECK(contains(exported.remarks, "scaled from 100 to its maximum of 10"));
     CHECK(contains(exported.remarks, "their ids there are not known: 12, 13."));
   }
+}
+
+TEST_CASE("the worksheet is filled for folders that were renamed") {
+  const std::string heading = "Identifier,Full name,Grade,Maximum Grade\n";
+  const Download download(
+      {{"Ada Example_11_/k.cu", ""}, {"example-bob/k.cu", ""}}, true,
+      heading + "Participant 11,Ada Example,,100\nParticipant 12,Bob Example,,100\n");
+  CHECK(Exported(download, {{"Ada Example_11_", 1}, {"example-bob", 2}})["moodle-worksheet.csv"] ==
+        heading + "Participant 11,Ada Example,1.00,100\nParticipant 12,Bob Example,2.00,100\n");
 }
 
 TEST_CASE("a worksheet with a scale is not filled with points") {
@@ -130,7 +139,7 @@ TEST_CASE("a Moodle team's mark goes to its members, not to whoever has the grou
 
 TEST_CASE("Canvas's CSV has the assignment's column, and no row for an undecided mark") {
   const Download download(canvas_class(), true,
-                          "Student,ID,SIS User ID,SIS Login ID,Section,Lab 2 (40),\"GPUs, at last "
+                          "student,id,SIS User ID,SIS Login ID,Section,Lab 2 (40),\"GPUs, at last "
                           "(41)\",Current Score\n"
                           ",,,,,Manual Posting,,\n"
                           "    Points Possible,,,,,10.00,20.00,(read only)\n"
@@ -150,6 +159,8 @@ TEST_CASE("Canvas's CSV from the download alone, or with its list of groups") {
   const std::string heading = "Student,ID,SIS User ID,SIS Login ID,Section,\"GPUs, at last\"\n";
   CHECK(Exported(Download(canvas_class()), {{"102", 100}})["canvas.csv"] ==
         heading + "examplebob,102,,,,100.00\n");
+  const Download named(canvas_class(), true, "id,name\n101,Points Possible\n");
+  CHECK(Exported(named, {{"101", 1}})["canvas.csv"] == heading + "points possible,101,,,,1.00\n");
   const Download teams(
       {{"redteam_101_1_k.cu", ""}}, true,
       "name,canvas_user_id,user_id,group_name\nAda,101,s1,Red Team\nBob,102,s2,Red Team\n");

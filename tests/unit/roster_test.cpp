@@ -29,11 +29,13 @@ TEST_CASE("a roster as people save it") {
   for (const char c :
        std::string("id\tname\r\n007\tAda Example\r\n008\tZo\xEB Example\r\n009\tCy Example"))
     utf16 += {c, '\0'};
+  const std::string spreadsheet =
+      "\uFEFFsep=;\r\nLab 3;\r\n\r\n\"Name\";\"Student ID\"\r\nAda Example;7\r\n;\r\n Zoe\u0308 "
+      "Example ;8\r\nCy Example;009";
   for (const std::string& roster : std::vector<std::string>{
-           "id,name\n007,Ada Example\n008,Zoë Example\n009,Cy Example\n",
-           "\uFEFFsep=;\r\nLab 3;\r\n\r\n\"Name\";\"Student ID\"\r\nAda Example;7\r\n;\r\n "
-           "Zoe\u0308 Example ;8\r\nCy Example;009",
+           "id,name\n007,Ada Example\n008,Zoë Example\n009,Cy Example\n", spreadsheet,
            "Matrikel-Nr.;Name;Vorname\r007;Example;Ada\r008;Example;Zo\xEB\r009;Example;Cy\r",
+           "id,name\n7.0,Ada Example\n8.0,Zoë Example\n009,Cy Example\n```\n",
            "007,Ada Example\n008,Zoë Example\n009,Cy Example\n009,Cy Example\n# three\n", utf16}) {
     CAPTURE(roster);
     const Download download = with_roster(roster);

@@ -20,7 +20,7 @@ struct Unpacked {
 
 Unpacked unpack(const Files& handed_in, const intake::UnpackingLimits& limits = {}) {
   const Folder scratch;
-  intake::Unpacking unpacking(scratch.path() / "staging", false, limits);
+  intake::Unpacking unpacking(false, limits);
   intake::visit_entries(Folder(handed_in).path(), [&](const intake::Entry& entry) {
     unpacking.add(entry.path, entry);
     return true;
@@ -99,6 +99,9 @@ TEST_CASE("size, count and nesting are bounded") {
         "Only the first 3 files were unpacked.");
   CHECK(contains(unpack({{"lab.zip", many}}, {.scanned_entries = 2}).doubts, "holds too much"));
 
+  CHECK(unpack({{"1.zip", many}, {"2.zip", many}}, {.archives = 1}).doubts ==
+        "Only the first 1 archives were unpacked.");
+
   std::string nest = zipped({{"k.cu", "k"}});
   for (int depth = 0; depth < 2; ++depth) nest = zipped({{"in.zip", nest}});
   CHECK(unpack({{"in.zip", nest}}).files == Files{{"k.cu", "k"}});
@@ -108,7 +111,7 @@ TEST_CASE("size, count and nesting are bounded") {
 
 TEST_CASE("an entry that lies about its size is stopped at the limit") {
   const Folder scratch;
-  intake::Unpacking unpacking(scratch.path() / "staging", false, {.bytes = 1 << 20});
+  intake::Unpacking unpacking(false, {.bytes = 1 << 20});
   size_t given = 0;
   unpacking.add({"endless"}, {.size = 1, .read = [&](std::span<char> buffer) {
                                 given += buffer.size();
