@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
-# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [reference]
+# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [reference] [intake] [gradescope]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -104,7 +104,44 @@ reference() {
   fi
 }
 
-(($#)) || set -- quick huge sweep speed timing reference
+intake() {
+  echo "a Moodle download opened, and opened again, beside unpacking it with cmake -E tar"
+  local students first again megabytes plain
+  for students in 300 3000; do
+    mkdir -p "$scratch/$students/plain"
+    read -r first again megabytes < <(build/bench/intake "$students" "$scratch/$students")
+    plain=$(seconds cmake -E chdir "$scratch/$students/plain" cmake -E tar xf ../download.zip)
+    printf '  %4d students  %s s, again %s s / %s s   %s MB\n' "$students" "$first" "$again" "$plain" "$megabytes"
+  done
+}
+
+# In kB, of a process and all below it.
+resident() {
+  ps -e -o pid=,ppid=,rss= | awk -v root="$1" '{ parent[$1] = $2; size[$1] = $3 }
+    END { for (p in size) { for (q = p; q in parent && q != root; q = parent[q]); if (q == root) sum += size[p] } print sum + 0 }'
+}
+
+gradescope() {
+  echo "the autograder's peak memory (target: 768 MB)"
+  local root=$scratch/autograder folder job now most
+  build/warpmark gradescope gpus --out "$root/source/autograder.zip" >/dev/null
+  cmake -E chdir "$root/source" cmake -E tar xf autograder.zip
+  ln -s "$PWD/build" "$root/source/warpmark/build"
+  for folder in reference/gpus "$class"/{s12,s06} tests/data/classes/second/t28; do
+    rm -rf "$root/submission"
+    cp -r "$folder" "$root/submission"
+    bash "$root/source/run_autograder" >/dev/null &
+    job=$! most=0
+    while kill -0 "$job" 2>/dev/null; do
+      now=$(resident "$job")
+      most=$((now > most ? now : most))
+    done
+    grep -A4 '"number": "4"' "$root/results/results.json" | grep -q passed
+    printf '  %-6s %4d MB\n' "$(basename "$folder")" $((most * 1024 / 1000000))
+  done
+}
+
+(($#)) || set -- quick huge sweep speed timing reference intake gradescope
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -113,6 +150,8 @@ for benchmark in "$@"; do
     speed) speed ;;
     timing) timing ;;
     reference) reference ;;
+    intake) intake ;;
+    gradescope) gradescope ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
   esac
 done

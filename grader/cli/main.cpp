@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/gradescope_commands.hpp"
 #include "cli/instructor.hpp"
 #include "cli/worker_command.hpp"
 #include "support/error.hpp"
@@ -34,6 +35,7 @@ class CommandLine {
     declare_solve();
     declare_grade();
     declare_gradebook_commands();
+    declare_gradescope();
     declare_worker();
   }
 
@@ -164,6 +166,32 @@ class CommandLine {
         ->type_name("ID");
   }
 
+  void declare_gradescope() {
+    CLI::App& write = add(
+        "gradescope",
+        [this](const Arguments& arguments) { return gradescope(arguments, gradescope_); },
+        "Write an autograder for Gradescope", "warpmark gradescope gpus --out autograder.zip");
+    write.add_option("--out", gradescope_.out, "The zip file to write")
+        ->type_name("FILE")
+        ->capture_default_str();
+    write.add_option("--minutes", gradescope_.minutes, "The time limit that is set on Gradescope")
+        ->check(CLI::Range(1, 40))
+        ->capture_default_str();
+    CLI::App& mark = add(
+        "gradescope-run",
+        [this](const Arguments& arguments) { return gradescope_run(arguments, gradescope_); },
+        "Mark in Gradescope's container", "warpmark gradescope-run gpus");
+    mark.group("");
+    for (CLI::App* command : {&write, &mark}) {
+      add_parts(*command);
+      command->add_option("--seed", arguments_.seed, "Draw the test cases from this number")
+          ->capture_default_str();
+      command->add_option("--visibility", gradescope_.visibility, "When students see their results")
+          ->check(CLI::IsMember({"visible", "after_due_date", "after_published", "hidden"}))
+          ->capture_default_str();
+    }
+  }
+
   /// Not listed in the help, since only `grade` starts it.
   void declare_worker() {
     CLI::App* command = app_.add_subcommand("worker", "Mark submissions for `grade`")->group("");
@@ -245,6 +273,7 @@ class CommandLine {
 
   CLI::App app_;
   Arguments arguments_;
+  GradescopeArguments gradescope_;
   ClassArguments course_;
   std::map<const CLI::App*, Command> commands_;
 };

@@ -47,6 +47,21 @@ uint64_t room_in_cgroup(const fs::path& folder, bool version_2) {
   return limit - std::min(limit, used);
 }
 
+/// The folders that limit this process's memory, the innermost last, and whether each is of version 2.
+std::vector<std::pair<fs::path, bool>> own_cgroups() {
+  std::vector<std::pair<fs::path, bool>> folders;
+  for (const std::string& line : split(read_quietly("/proc/self/cgroup"), '\n')) {
+    const std::vector<std::string> fields = split(line, ':');
+    if (fields.size() < 3 || (!fields[1].empty() && fields[1] != "memory")) continue;
+    fs::path folder = fs::path("/sys/fs/cgroup") / fields[1];
+    for (const fs::path& step : fs::path(fields[2])) {
+      if (step != "/") folder /= step;
+      folders.emplace_back(folder, fields[1].empty());
+    }
+  }
+  return folders;
+}
+
 }  // namespace
 
 Usage usage_of_tree(pid_t root) {
@@ -89,16 +104,16 @@ uint64_t disk_usage(const fs::path& folder) {
 
 uint64_t available_memory() {
   uint64_t available = number_in("/proc/meminfo", "MemAvailable:", 0) * 1024;
-  for (const std::string& line : split(read_quietly("/proc/self/cgroup"), '\n')) {
-    const std::vector<std::string> fields = split(line, ':');
-    if (fields.size() < 3 || (!fields[1].empty() && fields[1] != "memory")) continue;
-    fs::path folder = fs::path("/sys/fs/cgroup") / fields[1];
-    for (const fs::path& step : fs::path(fields[2])) {
-      if (step != "/") folder /= step;
-      available = std::min(available, room_in_cgroup(folder, fields[1].empty()));
-    }
-  }
+  for (const auto& [folder, version_2] : own_cgroups())
+    available = std::min(available, room_in_cgroup(folder, version_2));
   return available;
+}
+
+uint64_t memory_kills() {
+  uint64_t kills = 0;
+  for (const auto& [folder, version_2] : own_cgroups())
+    kills = number_in(folder / (version_2 ? "memory.events" : "memory.oom_control"), "oom_kill ", kills);
+  return kills;
 }
 
 }  // namespace warpmark::sandbox

@@ -20,5 +20,7 @@ struct Usage {
 Usage usage_of_tree(pid_t root);
 /// Each entry counts as at least one block, so that empty files fill the limit too.
 uint64_t disk_usage(const fs::path& folder);
+/// How many processes the kernel has killed in this control group for want of memory.
+uint64_t memory_kills();
 
 }  // namespace warpmark::sandbox

@@ -13,6 +13,6 @@ if ! command -v micromamba >/dev/null; then
 fi
 
 export MAMBA_ROOT_PREFIX=$PWD/.deps/downloads
-WARPMARK_INSTALLER=conda bash ./dev build
+WARPMARK_INSTALLER=conda WARPMARK_WARNINGS_AS_ERRORS=OFF bash ./dev build
 test -x .deps/cuda/bin/nvcc
 rm -rf "$MAMBA_ROOT_PREFIX"
