@@ -49,15 +49,6 @@ models::Machine machine_for(const Arguments& arguments) {
   return load(kDefaultMachine);
 }
 
-/// "-" is standard output.
-void save(const std::string& file, const std::string& content) {
-  if (file == "-") {
-    std::cout << content;
-  } else {
-    write_file(file, content);
-  }
-}
-
 /// Runs the work with the command line's options, and a progress line that is gone afterwards.
 template <class Work>
 auto with_options(const Arguments& arguments, Work work) {

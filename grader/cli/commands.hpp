@@ -34,6 +34,13 @@ struct Arguments {
   std::vector<std::string> compiler_options;
   bool discard_files = false;
   std::vector<std::string> program_arguments;
+  struct {
+    std::string out = "machine.yaml";
+    std::string name;
+    /// Where to keep the measurements, and where to take earlier ones from.
+    std::string raw;
+    std::string from;
+  } calibration;
 };
 
 engine::Device device_of(const Arguments& arguments);

@@ -6,6 +6,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
+
+#include "support/files.hpp"
 
 namespace warpmark::cli {
 namespace {
@@ -13,6 +16,14 @@ namespace {
 constexpr int kSecondsUntilLogged = 5;
 
 }  // namespace
+
+void save(const std::string& file, const std::string& content) {
+  if (file == "-") {
+    std::cout << content;
+  } else {
+    write_file(file, content);
+  }
+}
 
 bool is_capable_terminal(int descriptor) {
   const char* kind = std::getenv("TERM");

@@ -10,6 +10,9 @@
 
 namespace warpmark::cli {
 
+/// "-" is standard output.
+void save(const std::string& file, const std::string& content);
+
 /// Whether a line can be drawn again in place.
 bool is_capable_terminal(int descriptor);
 /// Colour only on a terminal, and not with NO_COLOR.

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "cli/calibrate.hpp"
 #include "cli/commands.hpp"
 #include "cli/gradescope_commands.hpp"
 #include "cli/instructor.hpp"
@@ -36,6 +37,7 @@ class CommandLine {
     declare_grade();
     declare_gradebook_commands();
     declare_gradescope();
+    declare_calibrate();
     declare_worker();
   }
 
@@ -190,6 +192,29 @@ class CommandLine {
           ->check(CLI::IsMember({"visible", "after_due_date", "after_published", "hidden"}))
           ->capture_default_str();
     }
+  }
+
+  void declare_calibrate() {
+    CLI::App& command = *app_.add_subcommand(
+        "calibrate",
+        "Measure this machine's GPU, and write a machine file for a virtual copy of it");
+    command.footer("Example: warpmark calibrate --out lab.yaml");
+    commands_[&command] = calibrate;
+    auto& given = arguments_.calibration;
+    command.add_option("--out", given.out, "The machine file; - is standard output")
+        ->type_name("FILE")
+        ->capture_default_str();
+    command
+        .add_option("--name", given.name,
+                    "What reports call the machine; by default the card's name")
+        ->type_name("NAME");
+    CLI::Option* raw =
+        command.add_option("--raw", given.raw, "Keep the measurements too")->type_name("FILE");
+    command
+        .add_option("--from", given.from, "Take the measurements that --raw kept, and use no GPU")
+        ->type_name("FILE")
+        ->excludes(raw);
+    command.add_flag("--overwrite", arguments_.overwrite, "Replace files that exist");
   }
 
   /// Not listed in the help, since only `grade` starts it.

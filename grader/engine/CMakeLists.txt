@@ -1,1 +1,1 @@
-warpmark_module(engine USES checks LIBRARIES nlohmann_json::nlohmann_json)
+warpmark_module(engine USES checks vgpu LIBRARIES nlohmann_json::nlohmann_json)

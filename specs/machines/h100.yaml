@@ -1,41 +1,45 @@
-# The SXM card with HBM3: data sheet figures, and a fit to tests/data/h100-scale.csv.
+# Written by `warpmark calibrate`.
+# NVIDIA H100 80GB HBM3, CUDA 13.0, driver 580.178.04, 2026-12-25.
+# Each figure is read from the driver, measured, or fitted to measured curves. The timing
+# model is off the curves of bandwidth against threads by 1.4% in the median, and 4.9% at worst.
 format: 1
-name: NVIDIA H100 80GB HBM3
+name: 'NVIDIA H100 80GB HBM3'
 
 gpu:
-  architecture: 90
-  sms: 132
-  subpartitions: 4
-  clock: 1.98 GHz
+  architecture: 90              # read
+  sms: 132                      # read
+  subpartitions: 4              # as on every card from sm_70 on
+  clock: 1.97 GHz               # measured under load
   fmas_per_cycle:
-    single: 32
-    double: 16
+    single: 32                  # measured: 66 TFLOP/s
+    double: 16                  # measured: 33.4 TFLOP/s
   per_sm:
-    threads: 2048
-    blocks: 32
-    shared: 228 KiB
+    threads: 2048               # read
+    blocks: 32                  # read
+    shared: 228 KiB             # read
   dram:
-    size: 80 GB
-    bus: 640 B
-    bandwidth: 3352 GB/s
-    latency: 620 cycles
-    sustained: 3030 GB/s
-    round_trip: 375 ns
-    knee: 1.7
+    size: 81079 MiB             # read
+    bus: 640 B                  # read
+    bandwidth: 3352 GB/s        # read: twice the memory's clock times the bus
+    latency: 679 cycles         # measured
+    sustained: 3044 GB/s        # fitted
+    round_trip: 391 ns          # fitted
+    knee: 1.84                  # fitted
   l2:
-    size: 25 MiB  # of 50: each half of the chip keeps its own copy of what it reads
-    sustained: 5500 GB/s
-    round_trip: 200 ns
-    knee: 2
-    atomic: 0.7 ns
+    size: 25 MiB                # fitted: what stays in its 50 MiB
+    latency: 276 cycles         # measured
+    sustained: 5926 GB/s        # fitted
+    round_trip: 187 ns          # fitted
+    knee: 3.28                  # fitted
+    atomic: 0.733 ns            # measured
   launch:
-    call: 4.1 us
-    start: 2.2 us
-    block: 80 ns
-    turnover: 200 ns
+    call: 3.89 us               # measured
+    start: 1.95 us              # measured
+    block: 79.4 ns              # measured
+    turnover: 179 ns            # measured
 link:
-  bandwidth: 63 GB/s
-  latency: 5 us
-  pinned: 54 GB/s
-  pageable_upload: 7 GB/s
-  pageable_download: 12.5 GB/s
+  bandwidth: 63 GB/s            # read: PCIe's generation and lanes
+  latency: 3.86 us              # measured
+  pinned: 54.5 GB/s             # measured: 54.5 GB/s up, 54.5 GB/s down
+  pageable_upload: 8.16 GB/s    # measured
+  pageable_download: 13.1 GB/s  # measured

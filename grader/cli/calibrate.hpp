@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+namespace warpmark::cli {
+
+ExitStatus calibrate(const Arguments& arguments);
+
+}  // namespace warpmark::cli
