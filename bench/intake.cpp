@@ -16,14 +16,16 @@ int main(int argc, char** argv) try {
   platforms::ZipWriter zip(folder / "download.zip");
   for (int id = 1; id <= std::stoi(argv[1]); ++id) {
     for (const fs::path& file : regular_files(work)) {
-      zip.add(fmt::format("Student {0}_{0}_assignsubmission_file/{1}", id, file.string()), read_file(work / file));
+      zip.add(fmt::format("Student {0}_{0}_assignsubmission_file/{1}", id, file.string()),
+              read_file(work / file));
     }
   }
   zip.finish();
   for (int call = 0; call < 2; ++call) {
     const auto start = std::chrono::steady_clock::now();
     intake::open_class(folder / "download.zip", folder / "unpacked");
-    fmt::print("{:.2f} ", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    fmt::print("{:.2f} ",
+               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

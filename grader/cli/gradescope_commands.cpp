@@ -85,7 +85,8 @@ class ContainerRun {
   void run() {
     // The parts before the first program are safe by the time that it runs.
     const size_t first_program =
-        std::ranges::find_if(parts_, [](const spec::Part* part) { return part->program.has_value(); }) -
+        std::ranges::find_if(parts_,
+                             [](const spec::Part* part) { return part->program.has_value(); }) -
         parts_.begin();
     mark(0, first_program);
     mark(first_program, parts_.size());
@@ -104,7 +105,8 @@ class ContainerRun {
       const result::Result marked =
           engine::mark(assignment_, intake::open_folder(hand_in_->folder), options);
       for (size_t i = first; i < end; ++i)
-        result_.parts[i] = settled(*parts_[i], marked.parts[i - first], sandbox::memory_kills() > kills);
+        result_.parts[i] =
+            settled(*parts_[i], marked.parts[i - first], sandbox::memory_kills() > kills);
     } catch (const std::exception& problem) {
       for (size_t i = first; i < end; ++i) result_.parts[i] = not_run(*parts_[i], problem.what());
     }
@@ -159,7 +161,8 @@ ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own
   platforms::write_autograder(autograder, own.out);
   std::cout << fmt::format(
       "wrote {}\n"
-      "Upload it under Configure Autograder, with {:g} autograder points. It marks as --quick does.\n"
+      "Upload it under Configure Autograder, with {:g} autograder points. It marks as --quick "
+      "does.\n"
       "Try it there on a correct solution: where the container forbids user namespaces, programs\n"
       "are not run, and their parts stay open for `warpmark grade`.\n",
       own.out, credits);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "intake/bundles.hpp"
 #include "intake/gradescope_export.hpp"
@@ -23,14 +22,9 @@ constexpr uint64_t kMostHeldBytes = 64 << 20;
 class ClassReader {
  public:
   ClassReader(fs::path download, fs::path workspace, const std::optional<fs::path>& roster)
-      : download_(std::move(download)), workspace_(std::move(workspace)) {
-    // The marks and the roster may lie among the submissions.
-    for (const fs::path& own : {workspace_, roster.value_or(workspace_)}) {
-      const fs::path inner = fs::weakly_canonical(own).lexically_relative(fs::canonical(download_));
-      const bool is_named = own == workspace_ || !inner.has_parent_path();
-      if (!inner.empty() && is_named) ignored_.insert(download_ / *inner.begin());
-    }
-  }
+      : download_(std::move(download)),
+        workspace_(std::move(workspace)),
+        roster_name_(roster.value_or("").filename()) {}
 
   ClassList read() {
     list_entries();
@@ -61,10 +55,7 @@ class ClassReader {
  private:
   void visit(const std::function<void(const Entry&)>& visitor) const {
     visit_entries(download_, [&](const Entry& entry) {
-      if (entry.on_disk.empty() || std::ranges::none_of(ignored_, [&](const fs::path& own) {
-            return entry.on_disk == own || entry.on_disk.native().starts_with(own.native() + "/");
-          }))
-        visitor(entry);
+      visitor(entry);
       return true;
     });
   }
@@ -154,7 +145,8 @@ class ClassReader {
     for (size_t i = 0; i < entries_.size(); ++i) {
       const Names& path = entries_[i].path;
       if (!bundles.places[i].bundle && entries_[i].kind != Entry::Folder &&
-          std::ranges::none_of(path, is_metadata) && path.back() != kGradescopeMetadata)
+          std::ranges::none_of(path, is_metadata) && path.back() != kGradescopeMetadata &&
+          path.back() != roster_name_)
         strays.push_back(shown(join(path, "/")));
     }
     if (!strays.empty())
@@ -163,7 +155,7 @@ class ClassReader {
 
   fs::path download_;
   fs::path workspace_;
-  std::set<fs::path> ignored_;
+  std::string roster_name_;
   std::vector<Entry> entries_;
   ClassList list_;
 };

@@ -57,10 +57,11 @@ struct ClassList {
   std::vector<std::string> remarks;
 };
 
-/// `download` is a folder or an archive, and is never written to. `workspace` is a folder for this
-/// function alone; the same download gives the same paths and bytes in it on every call. The roster
-/// is a CSV file: Moodle's grading worksheet, Canvas's gradebook export, or any list of students.
-/// Throws UsageError for an unreadable download or roster, and never for one submission.
+/// `download` is a folder or an archive, and is never written to. `workspace` is a folder outside
+/// it, for this function alone; the same download gives the same paths and bytes in it on every
+/// call. The roster is a CSV file: Moodle's grading worksheet, Canvas's gradebook export, or any
+/// list of students. Throws UsageError for an unreadable download or roster, and never for one
+/// submission.
 ClassList open_class(const fs::path& download, const fs::path& workspace,
                      const std::optional<fs::path>& roster = std::nullopt);
 

@@ -14,9 +14,9 @@ constexpr size_t kMostWrappers = 12;
 
 /// "src" or "part2": a folder of one student's work, not of a class.
 bool is_project_folder(const std::string& name) {
-  static const std::set<std::string> usual{"aufgabe", "bin",   "build", "code",    "data", "doc",
+  static const std::set<std::string> usual{"aufgabe", "bin",     "build", "code",  "data",    "doc",
                                            "docs",    "include", "part",  "plots", "results", "src",
-                                           "task",    "teil",  "test",  "tests"};
+                                           "task",    "teil",    "test",  "tests"};
   const std::string word = folded(name);
   return usual.contains(word.substr(0, word.find_first_of("0123456789")));
 }
@@ -118,7 +118,8 @@ std::optional<Layout> recognise_within(const std::vector<Entry>& entries, Layout
   std::set<std::string> students = level.folders;
   students.insert(level.archives.begin(), level.archives.end());
   const size_t projects = std::ranges::count_if(students, is_project_folder);
-  if (is_top) return holds_work && projects == students.size() ? std::nullopt : std::optional(layout);
+  if (is_top)
+    return holds_work && projects == students.size() ? std::nullopt : std::optional(layout);
   const bool is_class = students.size() >= 2 && 2 * projects < students.size() &&
                         (!holds_work || students.size() > 2 * level.files.size());
   return is_class ? std::optional(layout) : std::nullopt;

@@ -37,7 +37,8 @@ std::optional<Claim> moodle_claim(const Names& path, bool /*is_folder*/) {
   return claim;
 }
 
-/// name[_LATE]_user_attachment_file, name[_LATE]_user_text.html, or [LATE_]anon_code_attachment_file.
+/// name[_LATE]_user_attachment_file, name[_LATE]_user_text.html, or
+/// [LATE_]anon_code_attachment_file.
 std::optional<Claim> canvas_claim(const Names& path, bool is_folder) {
   if (is_folder || path.size() > 1) return std::nullopt;
   const Names words = split(path[0], '_');
@@ -54,7 +55,8 @@ std::optional<Claim> canvas_claim(const Names& path, bool is_folder) {
   for (size_t user = 1; user < words.size(); ++user) {
     if (!is_number(words[user])) continue;
     const bool late = user > 1 && lower(words[user - 1]) == "late";
-    return after_user(user, {words[user], joined(words, late ? user - 1 : user, "_"), {}, {}, late});
+    return after_user(user,
+                      {words[user], joined(words, late ? user - 1 : user, "_"), {}, {}, late});
   }
   return std::nullopt;
 }

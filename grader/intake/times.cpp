@@ -22,9 +22,8 @@ int month_of(const std::string& word) {
       split_words("januar februar marz april mai juni juli august september oktober november "
                   "dezember")};
   for (const auto& names : months) {
-    const auto found = std::ranges::find_if(names, [&](const std::string& name) {
-      return word.size() >= 3 && name.starts_with(word);
-    });
+    const auto found = std::ranges::find_if(
+        names, [&](const std::string& name) { return word.size() >= 3 && name.starts_with(word); });
     if (found != names.end()) return static_cast<int>(found - names.begin()) + 1;
   }
   return 0;
@@ -82,10 +81,9 @@ bool read_time(std::string_view text, HandIn& hand_in) {
     const int64_t days = std::chrono::sys_days(*date).time_since_epoch().count();
     hand_in.submitted_at = ((days * 24 + hour) * 60 + minute - *offset) * 60 + second;
   } else {
-    hand_in.submitted_local =
-        fmt::format("{}-{:02}-{:02} {:02}:{:02}", static_cast<int>(date->year()),
-                    static_cast<unsigned>(date->month()), static_cast<unsigned>(date->day()), hour,
-                    minute);
+    hand_in.submitted_local = fmt::format(
+        "{}-{:02}-{:02} {:02}:{:02}", static_cast<int>(date->year()),
+        static_cast<unsigned>(date->month()), static_cast<unsigned>(date->day()), hour, minute);
   }
   return true;
 }

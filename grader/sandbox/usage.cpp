@@ -47,7 +47,8 @@ uint64_t room_in_cgroup(const fs::path& folder, bool version_2) {
   return limit - std::min(limit, used);
 }
 
-/// The folders that limit this process's memory, the innermost last, and whether each is of version 2.
+/// The folders that limit this process's memory, the innermost last, and whether each is of
+/// version 2.
 std::vector<std::pair<fs::path, bool>> own_cgroups() {
   std::vector<std::pair<fs::path, bool>> folders;
   for (const std::string& line : split(read_quietly("/proc/self/cgroup"), '\n')) {
@@ -112,7 +113,8 @@ uint64_t available_memory() {
 uint64_t memory_kills() {
   uint64_t kills = 0;
   for (const auto& [folder, version_2] : own_cgroups())
-    kills = number_in(folder / (version_2 ? "memory.events" : "memory.oom_control"), "oom_kill ", kills);
+    kills = number_in(folder / (version_2 ? "memory.events" : "memory.oom_control"), "oom_kill ",
+                      kills);
   return kills;
 }
 

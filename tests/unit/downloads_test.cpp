@@ -93,16 +93,16 @@ TEST_CASE("what is no class is refused with the reason") {
   CHECK(contains(refusal_of(folder.path() / "absent"), "no such file or folder"));
 }
 
-TEST_CASE("git checkouts are marked where they lie, and the marks may lie among them") {
+TEST_CASE("git checkouts are marked where they lie, and the roster may lie among them") {
   const Folder folder({{"lab-ada/.git/HEAD", ""},
                        {"lab-ada/k.cu", "a"},
                        {"lab-bob/.git/HEAD", ""},
                        {"lab-cy.git/HEAD", ""},
                        {"lab-cy.git/packed-refs", ""},
-                       {"marks/grades.csv", ""},
+
                        {"roster.csv", "github_username,name\nada,Ada Example\ndee,Dee Example\n"}});
-  const intake::ClassList list = intake::open_class(
-      folder.path() / "", folder.path() / "marks/unpacked", folder.path() / "roster.csv");
+  const intake::ClassList list =
+      intake::open_class(folder.path() / "", Folder().path(), folder.path() / "roster.csv");
   REQUIRE(list.hand_ins.size() == 3);
   CHECK(list.hand_ins[0].folder == folder.path() / "lab-ada");
   CHECK(list.hand_ins[0].name == "Ada Example");
