@@ -11,7 +11,7 @@
 
 #include "batch/channel.hpp"
 #include "batch/needs.hpp"
-#include "engine/marking.hpp"
+#include "engine/rubric.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -58,13 +58,14 @@ class Service {
     end_with_coordinator(channel_.interest().fd);
     const Message settings_given = receive();
     std::optional<Settings> settings;
+    engine::Rubric rubric;
     try {
-      settings.emplace(settings_given);
+      rubric = engine::rubric_of(settings.emplace(settings_given).assignment);
     } catch (const UsageError& error) {
       channel_.send({"refusal", error.what()});
       for (;;) receive();
     }
-    for (;;) channel_.send(outcome_message(mark(*settings, receive())));
+    for (;;) channel_.send(outcome_message(mark(*settings, rubric, receive())));
   }
 
  private:
@@ -79,7 +80,7 @@ class Service {
     }
   }
 
-  Outcome mark(const Settings& settings, Message task) {
+  Outcome mark(const Settings& settings, const engine::Rubric& rubric, Message task) {
     const fs::path folder = task.at(1);
     Outcome outcome{{}, evidence_in(task, 2)};
     engine::Options options = settings.options;
@@ -89,7 +90,8 @@ class Service {
       receive();
     };
     try {
-      outcome.result = engine::mark(settings.assignment, intake::open_folder(folder), options);
+      outcome.result =
+          engine::mark(settings.assignment, rubric, intake::open_folder(folder), options);
     } catch (const std::exception& error) {
       outcome.result = unmarked(settings.assignment, options, folder,
                                 "warpmark could not work on the submission.", error.what());

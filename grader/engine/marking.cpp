@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "checks/check.hpp"
 #include "engine/bench.hpp"
+#include "engine/rubric.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -14,15 +14,13 @@ namespace {
 
 class Marker {
  public:
-  Marker(const spec::Assignment& assignment, const intake::Submission& submission,
-         const Options& options)
+  Marker(const spec::Assignment& assignment, const Rubric& rubric,
+         const intake::Submission& submission, const Options& options)
       : assignment_(assignment),
         submission_(submission),
         options_(options),
-        sheet_(assignment, submission) {
-    for (const spec::Part& part : assignment.parts)
-      checks_[part.id] = checks::make_checks(assignment, part);
-  }
+        sheet_(assignment, submission),
+        checks_(rubric) {}
 
   /// Marks each part once, also when another part asks about it.
   const result::Part& marks_of(const std::string& id) {
@@ -77,7 +75,7 @@ class Marker {
   const intake::Submission& submission_;
   const Options& options_;
   checks::AnswerSheet sheet_;
-  std::map<std::string, checks::PartChecks> checks_;
+  const Rubric& checks_;
   std::map<std::string, result::Part> marks_;
 };
 
@@ -95,7 +93,14 @@ void check_part_names(const spec::Assignment& assignment, const Options& options
 
 void validate(const spec::Assignment& assignment, const Options& options) {
   check_part_names(assignment, options);
-  for (const spec::Part& part : assignment.parts) checks::make_checks(assignment, part);
+  rubric_of(assignment);
+}
+
+Rubric rubric_of(const spec::Assignment& assignment) {
+  Rubric rubric;
+  for (const spec::Part& part : assignment.parts)
+    rubric[part.id] = checks::make_checks(assignment, part);
+  return rubric;
 }
 
 void polish(result::Finding& finding, const intake::Submission& submission) {
@@ -110,10 +115,15 @@ void polish(result::Finding& finding, const intake::Submission& submission) {
 
 result::Result mark(const spec::Assignment& assignment, const intake::Submission& submission,
                     const Options& options) {
+  return mark(assignment, rubric_of(assignment), submission, options);
+}
+
+result::Result mark(const spec::Assignment& assignment, const Rubric& rubric,
+                    const intake::Submission& submission, const Options& options) {
   check_part_names(assignment, options);
   result::Result result{assignment.name, assignment.title, printable(submission.root.string()),
                         options.quick, options.seed};
-  Marker marker(assignment, submission, options);
+  Marker marker(assignment, rubric, submission, options);
   for (const spec::Part& part : assignment.parts) {
     if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
       result.parts.push_back(marker.marks_of(part.id));
