@@ -46,6 +46,16 @@ std::vector<Attempt> attempts_for(const intake::Submission& submission) {
   return attempts;
 }
 
+/// An error that names no place in the student's files may be the machine's.
+void expect_working_compiler(const Toolchain& toolchain, const fs::path& scratch) {
+  write_file(scratch / "sound/main.cu", "int main() {}\n");
+  const intake::Submission sound = intake::open_folder(scratch / "sound");
+  Workspace workspace(sound, toolchain, scratch / "control");
+  if (workspace.run({"nvcc", "main.cu"}) && !workspace.programs().empty()) return;
+  throw CannotRun(
+      fmt::format("nvcc cannot build even an empty program here ({}).", workspace.error().message));
+}
+
 }  // namespace
 
 Build build(const intake::Submission& submission, const Toolchain& toolchain,
@@ -85,6 +95,8 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
                     attempt.build_file, error.message, error.toolkit_change.empty() ? "" : "; ",
                     error.toolkit_change);
   }
+  if (result.error.where.file.empty() && result.error.missing_file.empty())
+    expect_working_compiler(toolchain, scratch);
   if (refused_feature.empty()) return result;
   const bool is_for_a_card = !toolchain.library_options().empty();
   throw CannotRun(fmt::format("{} {}.",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::toolchain {
@@ -59,6 +60,10 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
     } else {
       log_.append(line).push_back('\n');
     }
+  }
+  for (const char* words : {"No space left on device", "Disk quota exceeded"}) {
+    if (!outcome.succeeded() && contains(outcome.errors, words))
+      throw CannotRun("the build ran out of disk space. Make room, or set TMPDIR to another disk.");
   }
   if (outcome.ending != sandbox::Ending::Exited)
     log_ += "\nerror: the build " + sandbox::describe(outcome, limits) + "\n";
