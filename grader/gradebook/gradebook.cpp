@@ -141,10 +141,9 @@ void Gradebook::begin(const Run& run) {
 
 void Gradebook::add(const Entry& entry) {
   // What lies in this folder is named relative to it, so that the folder can be moved.
-  const fs::path place =
-      is_within(entry.folder, folder_)
-          ? entry.folder.lexically_normal().lexically_relative(folder_.lexically_normal())
-          : fs::absolute(entry.folder);
+  const fs::path home = fs::absolute(folder_).lexically_normal();
+  fs::path place = fs::absolute(entry.folder);
+  if (is_within(place, home)) place = place.lexically_normal().lexically_relative(home);
   database_.run("INSERT INTO hand_ins VALUES (?, ?, ?, ?, ?, ?, ?)",
                 {entry.id, entry.name, place.native(), entry.hash, entry.submitted_at,
                  entry.submitted_local, int64_t{entry.flagged_late}});
@@ -199,10 +198,10 @@ void Gradebook::record(const Run& run, const Entry& entry, const result::Result&
           "DO UPDATE SET value = excluded.value WHERE value != excluded.value",
           {entry.id, entry.hash, name, value});
     }
-    database_.run("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, CAST(? AS BLOB))",
-                  {entry.id, entry.hash, run.heading.spec_hash, run.fingerprint_of(entry),
-                   Hash().add(text).finish(), int64_t{result.status() != result::Status::NotRun},
-                   text});
+    database_.run(
+        "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, CAST(? AS BLOB))",
+        {entry.id, entry.hash, run.heading.spec_hash, run.fingerprint_of(entry),
+         Hash().add(text).finish(), int64_t{result.status() != result::Status::NotRun}, text});
   });
 }
 

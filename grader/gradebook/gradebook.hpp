@@ -19,6 +19,16 @@ struct Entry : intake::HandIn {
   std::string hash;
 };
 
+/// What can be told of a result without reading it.
+struct ResultHead {
+  std::string submission_hash;
+  std::string fingerprint;
+  /// Changes when the result does.
+  std::string digest;
+  /// Nothing in it is `not-run`.
+  bool complete = false;
+};
+
 /// What was last marked, and how.
 struct Run {
   /// Without students, but with those who are missing.
@@ -29,16 +39,9 @@ struct Run {
   std::vector<Entry> entries;
 
   std::string fingerprint_of(const Entry& entry) const;
-};
-
-/// What can be told of a result without reading it.
-struct ResultHead {
-  std::string submission_hash;
-  std::string fingerprint;
-  /// Changes when the result does.
-  std::string digest;
-  /// Nothing in it is `not-run`.
-  bool complete = false;
+  bool is_done(const Entry& entry, const ResultHead& head) const {
+    return head.complete && head.fingerprint == fingerprint_of(entry);
+  }
 };
 
 struct KeptFile {

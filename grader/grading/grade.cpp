@@ -1,6 +1,7 @@
 #include "grading/grade.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <random>
@@ -25,38 +26,6 @@ uint64_t random_number() {
   std::random_device source;
   return std::uniform_int_distribution<uint64_t>(uint64_t{1} << 52,
                                                  (uint64_t{1} << 53) - 1)(source);
-}
-
-void check_places(const fs::path& download, const fs::path& out) {
-  if (!fs::exists(download)) {
-    throw UsageError(fmt::format(
-        "{}: no such file or folder. Name the platform's download, or a folder of submissions.",
-        download.string()));
-  }
-  if (is_within(fs::weakly_canonical(fs::absolute(out)), fs::canonical(download))) {
-    throw UsageError(fmt::format("{}: lies among the submissions. Choose a folder outside {}.",
-                                 out.string(), download.string()));
-  }
-  for (const char* own :
-       {kUnpackedFolder, kSimilarityFolder, kClusterFolder, "results", "feedback"}) {
-    const fs::path folder = fs::weakly_canonical(fs::absolute(out / own));
-    const bool is_foreign =
-        fs::exists(folder) && !fs::is_empty(folder) && !fs::exists(out / Gradebook::kLockFile);
-    if (is_foreign || is_within(fs::canonical(download), folder)) {
-      throw UsageError(fmt::format("{}: grade would replace what is in it. Choose another --out.",
-                                   (out / own).string()));
-    }
-  }
-}
-
-void make_folder(const fs::path& out) {
-  std::error_code error;
-  // It holds the seed and everyone's marks, and a cluster's students share the file system.
-  if (fs::create_directories(out, error))
-    fs::permissions(out, fs::perms::others_all, fs::perm_options::remove, error);
-  if (fs::is_directory(out)) return;
-  throw UsageError(fmt::format("{}: no folder can be made here ({}). Choose another --out.",
-                               out.string(), error.message()));
 }
 
 result::ClassResult heading_of(const spec::Assignment& assignment, const engine::Options& options) {
@@ -110,11 +79,20 @@ class Grader {
 
   Graded grade(const std::optional<gradebook::KeptFile>& policy,
                const std::optional<gradebook::KeptFile>& roster) {
-    take_in();
+    settle_key();
+    const std::string stamp = download_stamp(roster ? roster : book_.roster());
+    if (stamp.empty() || !recall_class(stamp)) take_in();
     book_.transaction([&] {
       if (policy) book_.set_policy(*policy);
       if (roster) book_.set_roster(*roster);
-      begin();
+      if (request_.fresh) book_.forget_raw_results();
+      book_.set("download_stamp", stamp);
+      book_.set("platform", graded_.platform);
+      book_.set("intake_remarks", join(remarks_, "\n"));
+      book_.set("seed", std::to_string(options_.seed));
+      book_.set("generation", generation_);
+      book_.set("starter", starter_of(assignment_));
+      book_.begin(run_);
     });
     mark();
     graded_.left_out_cases =
@@ -125,7 +103,9 @@ class Grader {
     for (const auto& [file, option] :
          {std::pair(book_.policy(), "--policy"), std::pair(book_.roster(), "--roster")}) {
       std::error_code unreadable;
-      if (!file || !fs::is_regular_file(file->path, unreadable)) continue;
+      if (!file || !fs::is_regular_file(file->path, unreadable) ||
+          access(file->path.c_str(), R_OK) != 0)
+        continue;
       if (read_file(file->path) == file->content) continue;
       remarks_.push_back(fmt::format("{} has changed, and is only read when you give {} again.",
                                      file->path.string(), option));
@@ -135,17 +115,54 @@ class Grader {
   }
 
  private:
+  void settle_key() {
+    const std::string kept = book_.setting("seed");
+    options_.seed = request_.seed.value_or(kept.empty() ? random_number() : std::stoull(kept));
+    // With a new one, nothing that a cluster marked earlier counts either.
+    generation_ = request_.fresh ? std::to_string(random_number()) : book_.setting("generation");
+    Hash key;
+    key.add(program_).add(run_.heading.spec_hash).add(generation_);
+    key.add(
+        fmt::format("{} {} {}", options_.seed, options_.quick, static_cast<int>(options_.device)));
+    for (const auto& part : run_.heading.parts) key.add(part.id);
+    run_.key = key.finish();
+  }
+
+  /// Empty for a folder, whose files have to be looked at one by one.
+  std::string download_stamp(const std::optional<gradebook::KeptFile>& roster) const {
+    if (!fs::is_regular_file(request_.download)) return "";
+    return Hash()
+        .add(program_)
+        .add(file_hash(request_.download))
+        .add(roster ? roster->content : "")
+        .finish();
+  }
+
+  /// The same archive need not be unpacked again, if all that will be read of it is as it was.
+  bool recall_class(const std::string& stamp) {
+    if (book_.setting("download_stamp") != stamp) return false;
+    Run last = book_.run();
+    const auto heads = book_.result_heads();
+    for (const Entry& entry : last.entries) {
+      stop_if_interrupted();
+      const bool is_done = heads.contains(entry.id) && run_.is_done(entry, heads.at(entry.id));
+      if (is_done ? !fs::is_directory(entry.folder) : submission_hash(entry.folder) != entry.hash)
+        return false;
+    }
+    run_.entries = std::move(last.entries);
+    run_.heading.missing = std::move(last.heading.missing);
+    graded_.platform = book_.setting("platform");
+    remarks_ = split(book_.setting("intake_remarks"), '\n');
+    std::erase(remarks_, "");
+    return true;
+  }
+
   void take_in() {
+    book_.set("download_stamp", "");
     options_.progress("reading the submissions");
     const RestoredFile earlier(request_.roster ? std::nullopt : book_.roster());
     intake::ClassList list = intake::open_class(request_.download, request_.out / kUnpackedFolder,
                                                 request_.roster ? request_.roster : earlier.path());
-    if (list.hand_ins.empty()) {
-      throw UsageError(fmt::format(
-          "{}: holds no submission. Name the platform's download, or a folder with a folder or an "
-          "archive for each student.",
-          request_.download.string()));
-    }
     for (intake::HandIn& hand_in : list.hand_ins) {
       stop_if_interrupted();
       const std::string hash = submission_hash(hand_in.folder);
@@ -158,39 +175,19 @@ class Grader {
     options_.progress("");
   }
 
-  void begin() {
-    const std::string kept = book_.setting("seed");
-    options_.seed = request_.seed.value_or(kept.empty() ? random_number() : std::stoull(kept));
-    book_.set("seed", std::to_string(options_.seed));
-    book_.set("starter", starter_of(assignment_));
-    if (request_.fresh) {
-      book_.forget_raw_results();
-      // So that nothing which a cluster marked earlier counts either.
-      book_.set("generation", std::to_string(random_number()));
-    }
-    Hash key;
-    key.add(program_hash()).add(run_.heading.spec_hash).add(book_.setting("generation"));
-    key.add(
-        fmt::format("{} {} {}", options_.seed, options_.quick, static_cast<int>(options_.device)));
-    for (const auto& part : run_.heading.parts) key.add(part.id);
-    run_.key = key.finish();
-    book_.begin(run_);
-  }
-
   void mark() {
     const auto heads = book_.result_heads();
     std::map<std::string, const Entry*> entries;
     batch::Batch batch{assignment_, options_};
     for (const Entry& entry : run_.entries) {
-      const std::string fingerprint = run_.fingerprint_of(entry);
       const gradebook::ResultHead head =
           heads.contains(entry.id) ? heads.at(entry.id) : gradebook::ResultHead();
-      if (head.complete && head.fingerprint == fingerprint) {
+      if (run_.is_done(entry, head)) {
         ++graded_.unchanged;
         continue;
       }
       ++(head.complete && head.submission_hash == entry.hash ? graded_.rescored : graded_.marked);
-      batch.tasks.push_back({entry.id, fs::absolute(entry.folder), fingerprint});
+      batch.tasks.push_back({entry.id, fs::absolute(entry.folder), run_.fingerprint_of(entry)});
       entries[entry.id] = &entry;
     }
     batch.earlier_evidence = [&](const batch::Task& task) {
@@ -213,6 +210,9 @@ class Grader {
   engine::Options options_;
   Gradebook book_;
   Run run_;
+  /// Another release may have mended a check.
+  const std::string program_ = file_hash("/proc/self/exe");
+  std::string generation_;
   Graded graded_;
   std::vector<std::string> remarks_;
 };
@@ -236,8 +236,7 @@ Graded grade(const Request& request) {
   engine::validate(assignment, request.options);
   const auto policy = request.policy ? std::optional(kept_policy(*request.policy)) : std::nullopt;
   const auto roster = request.roster ? std::optional(kept_file(*request.roster)) : std::nullopt;
-  check_places(request.download, request.out);
-  make_folder(request.out);
+  make_out_folder(request.out, request.download);
   return Grader(assignment, request).grade(policy, roster);
 }
 

@@ -69,9 +69,9 @@ std::string spec_hash(const spec::Assignment& assignment, const fs::path& argume
   return all.finish();
 }
 
-std::string program_hash() {
+std::string file_hash(const fs::path& file) {
   Hash hash;
-  add_file(hash, "warpmark", "/proc/self/exe");
+  add_file(hash, "", file);
   return hash.finish();
 }
 

@@ -11,7 +11,6 @@ namespace warpmark::grading {
 std::string submission_hash(const fs::path& folder);
 /// Of the spec's files, its machines and its reference solution. `argument` is what named it.
 std::string spec_hash(const spec::Assignment& assignment, const fs::path& argument);
-/// Of this program, whose checks another release may have mended.
-std::string program_hash();
+std::string file_hash(const fs::path& file);
 
 }  // namespace warpmark::grading

@@ -4,13 +4,9 @@
 #include <vector>
 
 #include "gradebook/gradebook.hpp"
+#include "grading/out_folder.hpp"
 
 namespace warpmark::grading {
-
-/// The folders of `--out` that warpmark empties as it likes.
-constexpr const char* kUnpackedFolder = "unpacked";
-constexpr const char* kSimilarityFolder = "similarity";
-constexpr const char* kClusterFolder = "cluster";
 
 /// A mark that is not what the exports last said.
 struct Move {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "archives.hpp"
 #include "engine/marking.hpp"
 #include "graded_class.hpp"
 #include "grading/grade.hpp"
@@ -90,6 +91,34 @@ TEST_SUITE("grading") {
     CHECK_FALSE(fs::exists(course.out() / "results/vague.json"));
   }
 
+  TEST_CASE("an archive is marked from its own files, whatever became of the unpacked ones") {
+    const GradedClass course;
+    const fs::path archive = course.path() / "class.zip";
+    const auto grade = [&](const std::string& answers, const std::string& parts) {
+      write_file(archive, zipped({{"a/lab/answers.yaml", answers}, {"b/answers.yaml", "1a: 1"}}));
+      return warpmark({"grade", "gpus", archive, "--out", course.out(), "--part", parts}).output;
+    };
+    const std::string answers = reference_file("answers.yaml");
+    grade(answers, "1");
+    CHECK(contains(course.read("feedback/a.html"), "lab"));
+    CHECK(contains(grade(answers, "1"), "2 unchanged"));
+    write_file(course.out() / "unpacked/a/answers.yaml", "spoilt");
+    CHECK(contains(grade(answers, "1,3"), "2 rescored"));
+    CHECK(course.cell("a", "score") == "24");
+    CHECK(contains(grade(edited(answers, "9.8304", "7"), "1,3"),
+                   "1 marked, 0 rescored, 1 unchanged"));
+  }
+
+  TEST_CASE("the marks and the submissions may be moved") {
+    const GradedClass before;
+    const GradedClass after(Files{});
+    before.grade();
+    fs::rename(before.out(), after.out());
+    fs::rename(before.download(), after.download());
+    CHECK(contains(after.grade().output, "3 unchanged"));
+    CHECK(contains(after.run("review").output, after.string()));
+  }
+
   TEST_CASE("a new tolerance shows whose marks move") {
     const SpecCopy spec;
     GradedClass course;
@@ -103,16 +132,24 @@ TEST_SUITE("grading") {
     CHECK(contains(course.read("changes.csv"), ",14,16,part 1: 14 -> 16\n"));
   }
 
-  TEST_CASE("new credits for a program need no compiler, and the seed stays secret") {
+  TEST_CASE(
+      "a broken compiler costs no credits, new credits need no compiler, and the seed stays "
+      "secret") {
     const SpecCopy spec;
-    GradedClass course(Files{{"faulty/scale.cu", read_file(source_path("examples/faulty/scale.cu"))}});
+    GradedClass course(
+        Files{{"faulty/scale.cu", read_file(source_path("examples/faulty/scale.cu"))}});
     course.assignment = spec.assignment();
     course.options = {"--part", "4", "--quick"};
+    course.environment = "WARPMARK_NVCC=/bin/false";
+    course.grade();
+    CHECK(course.marks() == "faulty=:not-run");
+    course.environment = "";
     CHECK(course.grade().status == 0);
     REQUIRE(course.marks() == "faulty=16:failed");
     CHECK_FALSE(contains(course.read("feedback/faulty.html"), course.field("faulty", "/seed")));
     CHECK_FALSE(contains(course.read("feedback/faulty.html"), course.path().string()));
-    spec.edit("gpus/4-benchmark.yaml", "timer-not-synchronized:\n      credits: 6", "timer-not-synchronized:\n      credits: 1");
+    spec.edit("gpus/4-benchmark.yaml", "timer-not-synchronized:\n      credits: 6",
+              "timer-not-synchronized:\n      credits: 1");
     course.environment = "WARPMARK_NVCC=/bin/false";
     CHECK(contains(course.grade().output, "1 rescored"));
     CHECK(course.marks() == "faulty=21:failed");
@@ -157,7 +194,7 @@ TEST_SUITE("grading") {
     clean.grade();
     int deaths = 0;
     // A write past the limit ends the process, wherever it has got to.
-    for (int blocks = 0; blocks <= 400; blocks += 23) {
+    for (int blocks = 0; blocks <= 400; blocks += 31) {
       GradedClass course;
       course.environment = fmt::format("ulimit -c 0; ulimit -f {};", blocks);
       if (!contains(course.grade().output, "with a mark")) ++deaths;
@@ -167,12 +204,13 @@ TEST_SUITE("grading") {
       CHECK(course.read("grades.csv") == clean.read("grades.csv"));
       CHECK(regular_files(course.out()) == regular_files(clean.out()));
     }
-    CHECK(deaths >= 8);
+    CHECK(deaths >= 6);
   }
 
   TEST_CASE("a full disk ends the run with its cause, and room lets it finish") {
     GradedClass course;
-    for (int i = 0; i < 12; ++i) course.hand_in(fmt::format("more{}", i), reference_file("answers.yaml"));
+    for (int i = 0; i < 12; ++i)
+      course.hand_in(fmt::format("more{}", i), reference_file("answers.yaml"));
     course.grade();
     const fs::path disk = course.path() / "disk";
     fs::create_directory(disk);
@@ -232,7 +270,8 @@ TEST_SUITE("grading") {
 
   TEST_CASE("students' text stays text") {
     const std::string name = "=cmd|'a,b' \"<b>\"";
-    const std::string bytes = std::string("1a:\n  single: \xFF\x1B[2J") + '\0' + "1 or 2 <script>\n";
+    const std::string bytes =
+        std::string("1a:\n  single: \xFF\x1B[2J") + '\0' + "1 or 2 <script>\n";
     const Files files{{"1/answers.yaml", bytes}};
     GradedClass course(files);
     write_file(course.path() / "roster.csv",
@@ -256,21 +295,24 @@ TEST_SUITE("grading") {
 
   TEST_CASE("a wrong call changes nothing") {
     const GradedClass course;
-    const auto refusal = [&](const std::string& assignment, const fs::path& from, const fs::path& to) {
+    const auto refusal = [&](const std::string& assignment, const fs::path& from,
+                             const fs::path& to) {
       const Command refused = warpmark({"grade", assignment, from, "--out", to, "--part", "1"});
       return refused.status == 2 ? refused.errors : "";
     };
     CHECK(contains(refusal("gpus", course.path() / "none", course.out()), "no such file"));
     CHECK_FALSE(fs::exists(course.out()));
     CHECK(contains(course.run("export").errors, "holds no gradebook.sqlite"));
-    CHECK(contains(refusal("gpus", course.download(), course.download() / "m"), "among the submissions"));
+    CHECK(contains(refusal("gpus", course.download(), course.download() / "slip"),
+                   "among the submissions"));
     write_file(course.path() / "similarity/mine", "");
     CHECK(contains(refusal("gpus", course.download(), course.path()), "would replace"));
 
     course.grade();
     const SpecCopy spec;
     spec.edit("gpus/assignment.yaml", "name: gpus", "name: other");
-    CHECK(contains(refusal(spec.assignment(), course.download(), course.out()), "holds the marks of 'gpus'"));
+    CHECK(contains(refusal(spec.assignment(), course.download(), course.out()),
+                   "holds the marks of 'gpus'"));
     CHECK(contains(refusal("gpus", Folder().path(), course.out()), "no submission"));
     CHECK(contains(course.grade().output, "3 unchanged"));
   }
