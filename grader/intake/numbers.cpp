@@ -16,6 +16,8 @@ std::string plain_characters(std::string_view text) {
       {"¹", "^1"},     {"²", "^2"},     {"³", "^3"},     {"⁴", "^4"}, {"⁵", "^5"}, {"⁶", "^6"},
       {"⁷", "^7"},     {"⁸", "^8"},     {"⁹", "^9"},     {"**", "^"}};
   std::string plain(text);
+  // Nearly every cell of a data file is so.
+  if (plain.find_first_not_of("0123456789.,;+-eE \t") == std::string::npos) return plain;
   for (const auto& [from, to] : substitutes) plain = replace_all(plain, from, to);
   for (char digit = 0; digit < 10; ++digit) {
     const std::string full_width{'\xEF', '\xBC', static_cast<char>('\x90' + digit)};
@@ -36,7 +38,8 @@ std::string result_of(std::string_view text) {
   for (const std::string_view hedge :
        {"about", "approximately", "approx.", "approx", "around", "roughly", "circa", "ca.", "ca",
         "etwa", "rund", "a factor of", "factor of", "factor", "faktor", "x"}) {
-    if (lower(rest).starts_with(hedge)) rest = trim(rest.substr(hedge.size()));
+    if (rest.empty() || !is_letter(rest[0])) break;
+    if (lower(rest.substr(0, hedge.size())) == hedge) rest = trim(rest.substr(hedge.size()));
   }
   return std::string(rest);
 }

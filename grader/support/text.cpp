@@ -154,6 +154,8 @@ std::string decode_text(std::string_view bytes) {
 }
 
 std::string printable(std::string_view text, size_t limit) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  if (text.size() <= limit && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string result;
   while (!text.empty() && result.size() < limit) {
     const size_t length = sequence_length(text);
