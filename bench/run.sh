@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
-# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [reference] [intake] [gradescope]
+# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [batch] [reference] [intake] [gradescope]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 nvcc=$(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=//p' build/CMakeCache.txt)
+# shellcheck source=bench/batch.sh
+. bench/batch.sh
 
 # Prints the seconds that a command takes.
 seconds() {
@@ -141,7 +143,7 @@ gradescope() {
   done
 }
 
-(($#)) || set -- quick huge sweep speed timing reference intake gradescope
+(($#)) || set -- quick huge sweep speed timing batch reference intake gradescope
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -149,6 +151,7 @@ for benchmark in "$@"; do
     sweep) sweep ;;
     speed) speed ;;
     timing) timing ;;
+    batch) batch ;;
     reference) reference ;;
     intake) intake ;;
     gradescope) gradescope ;;
