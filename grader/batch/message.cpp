@@ -99,10 +99,10 @@ fs::path write_draft(const fs::path& file, const Message& message) {
                               file.string(), std::strerror(error)));
 }
 
-Message with_evidence(Message message, Evidence evidence) {
-  for (auto& [key, value] : evidence) {
+Message with_evidence(Message message, const Evidence& evidence) {
+  for (const auto& [key, value] : evidence) {
     message.push_back(key);
-    message.push_back(std::move(value));
+    message.push_back(value);
   }
   return message;
 }
@@ -114,8 +114,8 @@ Evidence evidence_in(Message& message, size_t first_field) {
   return evidence;
 }
 
-Message outcome_message(Outcome outcome) {
-  return with_evidence({"outcome", result::to_stored(outcome.result)}, std::move(outcome.evidence));
+Message outcome_message(const Outcome& outcome) {
+  return with_evidence({"outcome", result::to_stored(outcome.result)}, outcome.evidence);
 }
 
 Outcome outcome_in(Message message) {

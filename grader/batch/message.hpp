@@ -24,10 +24,10 @@ Message read_message(const fs::path& file, std::string_view kind);
 fs::path write_draft(const fs::path& file, const Message& message);
 
 /// The message with the evidence as its last fields, and the reverse.
-Message with_evidence(Message message, Evidence evidence);
+Message with_evidence(Message message, const Evidence& evidence);
 Evidence evidence_in(Message& message, size_t first_field);
 
-Message outcome_message(Outcome outcome);
+Message outcome_message(const Outcome& outcome);
 Outcome outcome_in(Message message);
 
 /// The batch's options, and what lets a worker see that its spec is the coordinator's.

@@ -109,7 +109,8 @@ class Counter {
     for (const result::Item& item : part.items) {
       auto question = std::ranges::find(questions, item.id,
                                         [](const Question& known) { return known.rate.item; });
-      if (question == questions.end()) question = questions.insert(question, {{part.id, item.id}});
+      if (question == questions.end())
+        question = questions.insert(question, Question{PassRate{part.id, item.id}});
       count(question->rate, item.status);
       note_wrong_value(*question, item, part);
     }

@@ -178,6 +178,49 @@ void cancels_its_tasks_at_ctrl_c() {
       sample.queue(), [](const slurm::QueuedTask& task) { return task.state == "COMPLETING"; }));
 }
 
+/// `warpmark grade --slurm` on the sample, as words for a shell. Its squeue gives no answer while
+/// the file "down" exists, and counts these calls in "unanswered".
+std::string grade_command(const ClusterBatch& sample) {
+  const fs::path squeue = sample.folder.path() / "bin/squeue";
+  write_file(squeue, fmt::format("#!/bin/sh\n[ -e down ] || {{ touch answered; exec {} \"$@\"; }}\n"
+                                 "echo no controller | tee -a unanswered; exit 1\n",
+                                 find_program("squeue").value().string()));
+  fs::permissions(squeue, fs::perms::owner_all);
+  return fmt::format(
+      "env PATH=\"$PWD/bin:$PATH\" {} grade gpus {} --part 1 --out marks --slurm --site site.yaml "
+      ">log 2>&1",
+      shell_word(sample.batch.program.string()),
+      shell_word(sample.batch.tasks[0].folder.parent_path().string()));
+}
+
+/// Runs the lines in the sample's folder, where `await COMMAND` waits until that succeeds.
+int shell(const ClusterBatch& sample, const std::string& lines) {
+  return WEXITSTATUS(std::system(
+      fmt::format(
+          "cd {}\nawait() {{ for _ in $(seq 1000); do \"$@\" && return; sleep 0.2; done; }}\n{}",
+          sample.folder.string(), lines)
+          .c_str()));
+}
+
+void grade_outlives_a_kill_and_an_outage() {
+  const ClusterBatch sample(2, kWaitForGo);
+  const std::string grade = grade_command(sample);
+  CHECK(shell(sample, grade + " & await test -e starts; kill -KILL $!; wait $! 2>log") ==
+        128 + SIGKILL);
+
+  write_file(sample.folder.path() / "down", "");
+  CHECK(shell(sample, grade) == 3);
+  CHECK(contains(sample.lines_of("log").back(), "Slurm cannot be used: no controller."));
+
+  // Once it has had an answer, it waits for the next.
+  CHECK(shell(sample, "rm down unanswered answered; " + grade +
+                          " & await test -e answered; touch down; await test -e unanswered; "
+                          "rm down; touch go; wait $!") == 0);
+  CHECK(sample.lines_of("starts").size() == 1);
+  CHECK(contains(sample.lines_of("marks/grades.csv").at(1), "passed"));
+  CHECK(contains(sample.lines_of("marks/grades.csv").at(2), "failed"));
+}
+
 }  // namespace
 
 TEST_CASE("a job that Slurm refuses is a wrong call, in Slurm's words") {
@@ -199,7 +242,8 @@ TEST_CASE("batches survive what happens on a cluster") {
        {follows_the_site_and_the_array_limit, waits_for_a_requeued_task,
         repeats_a_task_that_timed_out, blames_only_the_submission_that_tasks_end_on,
         gives_up_on_a_setup_that_fails, takes_over_from_a_killed_coordinator,
-        takes_no_result_for_a_submission_that_has_changed, cancels_its_tasks_at_ctrl_c})
+        takes_no_result_for_a_submission_that_has_changed, cancels_its_tasks_at_ctrl_c,
+        grade_outlives_a_kill_and_an_outage})
     scenarios.push_back(std::async(std::launch::async, scenario));
   for (std::future<void>& scenario : scenarios) CHECK_NOTHROW(scenario.get());
 }

@@ -239,9 +239,9 @@ class Coordinator {
   void prepare(const std::string& key) {
     stop_if_interrupted();
     fs::remove(spool_.start_mark(key));
-    Evidence evidence = batch_.earlier_evidence(*open_.at(key).task);
+    const Evidence evidence = batch_.earlier_evidence(*open_.at(key).task);
     if (!evidence.empty())
-      Spool::write(spool_.evidence(key), with_evidence({"evidence"}, std::move(evidence)));
+      Spool::write(spool_.evidence(key), with_evidence({"evidence"}, evidence));
   }
 
   std::string submit_or_explain(const std::vector<Share>& shares) const {

@@ -65,8 +65,8 @@ void work_on_share(const fs::path& share_file) {
     Message message = read_message(spool.evidence(task.id), "evidence");
     return evidence_in(message, 1);
   };
-  batch.finished = [&](const Task& task, Outcome outcome) {
-    outbox.put(spool.result(task.id), outcome_message(std::move(outcome)));
+  batch.finished = [&](const Task& task, const Outcome& outcome) {
+    outbox.put(spool.result(task.id), outcome_message(outcome));
   };
   batch.progress = [&](const Progress&) { outbox.publish_ripe(); };
   mark_here(batch, static_cast<unsigned>(share.jobs));
