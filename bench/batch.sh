@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The speed of `grade`. Sourced by run.sh.
+# The speed of `grade`. Sourced by run.sh, which sets these.
+: "${class:?}" "${scratch:?}" "${nvcc?}"
 
 # Status 3 may mean review, but what was not run would be marked too quickly.
 grade() {
