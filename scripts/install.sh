@@ -5,7 +5,7 @@ tools=$PWD/.deps/tools
 toolkit=$PWD/.deps/cuda
 nvcc=
 
-# What shows that it is there (a program or a header), its Debian package, its conda-forge package.
+# What shows that it is there (a program, a header or data), its Debian package, its conda-forge package.
 needs=(
   "g++ g++ gxx=12"
   "addr2line binutils binutils"
@@ -13,9 +13,9 @@ needs=(
   "make make make"
   "ninja ninja-build ninja"
   "bwrap bubblewrap bubblewrap"
+  "absl/time/time.h libabsl-dev libabseil"
   "archive.h libarchive-dev libarchive"
   "CLI/CLI.hpp libcli11-dev cli11"
-  "date/tz.h libhowardhinnant-date-dev howardhinnant_date"
   "doctest/doctest.h doctest-dev doctest"
   "fmt/format.h libfmt-dev fmt"
   "nlohmann/json.hpp nlohmann-json3-dev nlohmann_json"
@@ -26,6 +26,7 @@ needs=(
   "utf8proc.h libutf8proc-dev libutf8proc"
   "yaml-cpp/yaml.h libyaml-cpp-dev yaml-cpp"
   "zlib.h zlib1g-dev zlib"
+  "share/zoneinfo/Europe tzdata tzdata"
 )
 linters=(
   "clang-format clang-format clang-format=14"
@@ -43,7 +44,9 @@ uses_private_tools() { [[ -d $tools/conda-meta ]]; }
 
 is_present() {
   if uses_private_tools; then
-    [[ -e $tools/bin/$1 || -e $tools/include/$1 ]]
+    [[ -e $tools/bin/$1 || -e $tools/include/$1 || -e $tools/$1 ]]
+  elif [[ $1 == share/* ]]; then
+    [[ -e /usr/$1 ]]
   elif [[ $1 == *.h* ]]; then
     [[ -e /usr/include/$1 || -e /usr/local/include/$1 ]]
   else

@@ -1,6 +1,6 @@
 #include "gradebook/times.hpp"
 
-#include <date/tz.h>
+#include <absl/time/time.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -18,8 +18,13 @@ constexpr int64_t kMinute = 60;
 constexpr int64_t kHour = 60 * kMinute;
 constexpr int64_t kDay = 24 * kHour;
 
-date::local_seconds on_the_wall(int64_t wall) {
-  return date::local_seconds(std::chrono::seconds(wall));
+absl::CivilSecond on_the_wall(int64_t wall) { return absl::CivilSecond() + wall; }
+
+/// From the system's zones, or else from those among the privately installed tools.
+bool load(const std::string& name, absl::TimeZone& zone) {
+  constexpr std::string_view kTools = WARPMARK_TOOL_FOLDER "/";
+  return absl::LoadTimeZone(name, &zone) ||
+         absl::LoadTimeZone(fmt::format("{}../share/zoneinfo/{}", kTools, name), &zone);
 }
 
 }  // namespace
@@ -67,53 +72,43 @@ std::string span_text(int64_t seconds) {
   return words.empty() ? fmt::format("{} s", seconds) : join(words, " ");
 }
 
+struct Zone::Rules : absl::TimeZone {};
+
+Zone::Zone(int64_t offset)
+    : rules_(std::make_shared<Rules>(Rules{absl::FixedTimeZone(static_cast<int>(offset))})) {}
+
 std::optional<Zone> Zone::named(const std::string& name) {
   Zone zone;
   if (name == "UTC") return zone;
-  if (!contains(name, "/")) return std::nullopt;
-  try {
-    if (date::get_tzdb().zones.empty()) throw std::runtime_error("it is empty");
-  } catch (const std::runtime_error& error) {
-    throw CannotRun(fmt::format("the list of time zones cannot be read ({}). Install tzdata.",
-                                trim(error.what())));
-  }
-  try {
-    zone.rules_ = date::locate_zone(name);
-  } catch (const std::runtime_error&) {
+  // The library would take a path too.
+  if (!contains(name, "/") || !is_letter(name[0]) || name.find_first_of(".:") != std::string::npos)
     return std::nullopt;
+  Rules rules;
+  if (load(name, rules)) {
+    zone.rules_ = std::make_shared<Rules>(rules);
+    return zone;
   }
-  return zone;
+  if (load("Europe/London", rules)) return std::nullopt;
+  throw CannotRun("this machine has no time zones. Install the package tzdata.");
 }
 
 bool Zone::happens_once(const WrittenTime& time) const {
-  return time.offset || !rules_ ||
-         rules_->get_info(on_the_wall(time.wall)).result == date::local_info::unique;
+  return time.offset || rules_->At(on_the_wall(time.wall)).kind == Rules::TimeInfo::UNIQUE;
 }
 
 Instant Zone::instant_of(const WrittenTime& time) const {
-  if (time.offset || !rules_) return time.wall - time.offset.value_or(offset_);
-  return time.wall - rules_->get_info(on_the_wall(time.wall)).first.offset.count();
+  return time.offset ? time.wall - *time.offset
+                     : absl::ToUnixSeconds(rules_->At(on_the_wall(time.wall)).pre);
 }
 
 Instant Zone::after(Instant start, Duration duration) const {
   if (duration.days == 0) return start + duration.seconds;
-  return instant_of({start + offset_at(start) + duration.days * kDay}) + duration.seconds;
+  const int64_t wall = start + rules_->At(absl::FromUnixSeconds(start)).offset;
+  return instant_of({wall + duration.days * kDay}) + duration.seconds;
 }
 
 std::string Zone::text_of(Instant instant) const {
-  const int64_t offset = offset_at(instant);
-  const std::time_t wall = instant + offset;
-  std::tm fields{};
-  gmtime_r(&wall, &fields);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}{:02}:{:02}", fields.tm_year + 1900,
-                     fields.tm_mon + 1, fields.tm_mday, fields.tm_hour, fields.tm_min,
-                     fields.tm_sec, offset < 0 ? '-' : '+', std::abs(offset) / kHour,
-                     std::abs(offset) % kHour / kMinute);
-}
-
-int64_t Zone::offset_at(Instant instant) const {
-  if (!rules_) return offset_;
-  return rules_->get_info(date::sys_seconds(std::chrono::seconds(instant))).offset.count();
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%S%Ez", absl::FromUnixSeconds(instant), *rules_);
 }
 
 std::string now_text() { return Zone().text_of(std::time(nullptr)); }

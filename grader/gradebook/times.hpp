@@ -1,13 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-
-namespace date {
-class time_zone;
-}
 
 namespace warpmark::gradebook {
 
@@ -41,7 +38,7 @@ std::string span_text(int64_t seconds);
 
 class Zone {
  public:
-  explicit Zone(int64_t offset = 0) : offset_(offset) {}
+  explicit Zone(int64_t offset = 0);
   /// "UTC" or a place, such as "Europe/Berlin". "CST" is none: it has three meanings.
   static std::optional<Zone> named(const std::string& name);
 
@@ -54,10 +51,8 @@ class Zone {
   std::string text_of(Instant instant) const;
 
  private:
-  int64_t offset_at(Instant instant) const;
-
-  const date::time_zone* rules_ = nullptr;
-  int64_t offset_;
+  struct Rules;
+  std::shared_ptr<const Rules> rules_;
 };
 
 /// The present, in ISO 8601.

@@ -60,6 +60,8 @@ TEST_SUITE("policy") {
     CHECK(policy.zone.text_of(1793491200) == "2026-10-31T20:00:00-04:00");
     CHECK(policy.zone.text_of(1793491200 + 86400) == "2026-11-01T19:00:00-05:00");
     CHECK(lateness_of(policy, {.submitted_at = 1793491260}).seconds == 60);
+    // Zone files list the changes of the clocks up to 2007 or 2037, and give a rule for the rest.
+    CHECK(policy.zone.text_of(2224756800) == "2040-07-01T08:00:00-04:00");
     // This hour comes twice, and the student gets the earlier one.
     CHECK(lateness_of(policy, handed_in("2026-11-01 01:30")).seconds == 5 * 3600 + 1800);
   }
