@@ -6,6 +6,7 @@ target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_
 target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_batch warpmark_vgpu
                       PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json)
 target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(warpmark_test_support PRIVATE ZLIB::ZLIB)
 
 # Beside the program, where its helpers and data are found.
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
@@ -46,6 +47,15 @@ foreach(submission ${submissions})
   add_doctest("class/${submission}" "--test-suite=class")
   set_tests_properties("class/${submission}" PROPERTIES ENVIRONMENT "SUBMISSION=${submission}")
 endforeach()
+
+# The same on a real GPU.
+set(gpu_tests gpu)
+foreach(submission ${submissions})
+  add_doctest("gpu/${submission}" "--test-suite=class")
+  set_tests_properties("gpu/${submission}" PROPERTIES ENVIRONMENT "SUBMISSION=${submission};DEVICE=gpu")
+  list(APPEND gpu_tests "gpu/${submission}")
+endforeach()
+set_tests_properties(${gpu_tests} PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "there is no GPU")
 
 # And one for each recorded program, and for each other way to build one.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/recorded" recorded/*.cu)

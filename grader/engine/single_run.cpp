@@ -139,10 +139,11 @@ runner::Request request_for(const RunOptions& options) {
 /// Lets `fill` complete a result, and turns what keeps it from running into a part of it.
 template <class Fill>
 result::RunResult make_result(const intake::Submission& submission, const models::Machine& machine,
-                              Fill fill) {
+                              Device device, Fill fill) {
   const fs::path program = submission.root / submission.only_source.value_or(submission.folder);
   result::RunResult result{printable(program.lexically_normal().string()), machine.name,
                            roof_of(machine)};
+  if (device == Device::Gpu) result.card = "real GPU";
   try {
     fill(result);
   } catch (const CannotRun& problem) {
@@ -178,7 +179,7 @@ SingleProgram::SingleProgram(intake::Submission submission, models::Machine mach
 }
 
 result::RunResult SingleProgram::run(const RunOptions& options) const {
-  return make_result(submission_, machine_, [&](result::RunResult& result) {
+  return make_result(submission_, machine_, options.device, [&](result::RunResult& result) {
     add_build(build_, result);
     if (build_.programs.empty()) return;
     const runner::Runner runner(submission_, toolchain_, build_.programs.front(), machine_, card_);
@@ -200,7 +201,7 @@ result::RunResult run_once(const intake::Submission& submission, const models::M
   try {
     return SingleProgram(submission, machine, options).run(options);
   } catch (const CannotRun&) {
-    return make_result(submission, machine, [](result::RunResult&) { throw; });
+    return make_result(submission, machine, options.device, [](result::RunResult&) { throw; });
   }
 }
 

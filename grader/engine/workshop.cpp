@@ -69,12 +69,14 @@ std::string Workshop::key_of(size_t program, runner::Request request) const {
   const runner::CardRequest& card = request.on_card;
   Hash hash;
   hash.add(trace::to_json(request.settings));
-  hash.add(fmt::format("{} {} {}", program, request.limits.cpu_seconds,
-                       fmt::join(request.arguments, " ")));
+  hash.add(fmt::format("{} {}", program, request.limits.cpu_seconds));
   if (options_.device == Device::Gpu)
     hash.add(
         fmt::format("{} {} {}", card.is_simulated_too, card.holds_work_back, card.times_replays));
-  return prefix_ + "run " + hash.finish().substr(0, 24);
+  const trace::Slowdown& slowdown = request.settings.slowdown;
+  return fmt::format("{}run {} slowed {} {} {} seed {} {}", prefix_,
+                     fmt::join(request.arguments, " "), slowdown.upload, slowdown.compute,
+                     slowdown.download, request.settings.seed, hash.finish().substr(0, 16));
 }
 
 bool Workshop::has_run(size_t program, const runner::Request& request) const {

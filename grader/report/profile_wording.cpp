@@ -83,8 +83,9 @@ std::string times_text(const KernelSummary& kernel) {
 }
 
 std::string origin_text(const result::RunResult& result) {
-  return result.card.empty() ? "Simulated on a virtual " + result.machine
-                             : "Measured on the " + result.card;
+  return result.card.empty()
+             ? "Simulated on a virtual " + result.machine
+             : (result.launches.empty() ? "On the " : "Measured on the ") + result.card;
 }
 
 const char* id_of(Bound bound) { return words_of(bound).id; }

@@ -50,6 +50,17 @@ std::vector<std::vector<std::string>> read_tsv(const fs::path& file) {
   return rows;
 }
 
+std::string expected_verdict(const std::string& name, bool quick) {
+  const fs::path folder = source_path("tests/data/classes") / name;
+  for (const auto& row : read_tsv(folder.parent_path() / "expected.tsv")) {
+    if (row[0] != folder.filename()) continue;
+    std::vector<std::string> codes = split(row.at(2), '+');
+    std::ranges::sort(codes);
+    return quick && codes[0] == "index-overflow" ? "-" : join(codes, "+");
+  }
+  throw std::invalid_argument("no verdict for " + name);
+}
+
 result::Part mark_part(const std::string& id, const fs::path& folder, bool quick,
                        const spec::Assignment& assignment) {
   return engine::mark(assignment, intake::open_folder(folder), {{id}, quick, 0, "gpus"})

@@ -34,6 +34,9 @@ std::string reference_file(const std::string& name);
 /// The rows of a tab-separated file, without its heading.
 std::vector<std::vector<std::string>> read_tsv(const fs::path& file);
 
+/// For a submission under tests/data/classes, such as "first/s01".
+std::string expected_verdict(const std::string& name, bool quick);
+
 result::Part mark_part(const std::string& id, const fs::path& folder, bool quick = true,
                        const spec::Assignment& assignment = gpus());
 result::Part mark_files(const std::string& id, const Files& files);

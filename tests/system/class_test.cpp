@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "fixtures.hpp"
-#include "support/text.hpp"
+
+#include "on_card.hpp"
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -15,16 +15,14 @@ TEST_CASE("a submission gets exactly its expected findings") {
   const char* name = std::getenv("SUBMISSION");
   REQUIRE_MESSAGE(name, "ctest names the submission in SUBMISSION, such as first/s01");
   const fs::path folder = source_path("tests/data/classes") / name;
-  const auto rows = read_tsv(folder.parent_path() / "expected.tsv");
-  const auto row =
-      std::ranges::find_if(rows, [&](const auto& each) { return each[0] == folder.filename(); });
-  REQUIRE(row != rows.end());
-  std::vector<std::string> codes = split(row->at(2), '+');
-  std::ranges::sort(codes);
-  // Only the huge case shows an overflow; large_cases_test.cpp runs it.
-  const std::string expected = codes[0] == "index-overflow" ? "-" : join(codes, "+");
+  const char* device = std::getenv("DEVICE");
+  const bool on_card = device != nullptr && std::string(device) == "gpu";
+  if (on_card && !has_card()) return;
+  // Only the huge case shows an overflow; on the virtual GPU, large_cases_test.cpp runs it.
+  const bool quick = !on_card || std::getenv("QUICK") != nullptr;
+  const std::string expected = expected_verdict(name, quick);
 
-  result::Part marks = mark_part("4", folder);
+  result::Part marks = on_card ? mark_on_card(name, folder, gpus(), quick) : mark_part("4", folder);
   // A build that only CUDA 13 breaks is a finding, and is shown to a marker as well.
   std::erase_if(marks.reviews, [](const auto& review) { return review.code == "older-toolkit"; });
   CHECK(verdict_of(marks) == expected);
