@@ -25,6 +25,10 @@ TEST_CASE("digits within names and colour codes are no numbers") {
         std::vector{1.5, 2000.0, -4.0});
 }
 
+TEST_CASE("a numbered line is no ratio") {
+  CHECK(values_in("step 3: 1.44 ms, step 4:1 s") == std::vector{3.0, 1.44, 4.0, 1.0});
+}
+
 TEST_CASE("a comma is read by the dialect") {
   CHECK(values_in("0.875 2.0625", checks::Dialect::DecimalComma) == std::vector{0.875, 2.0625});
   CHECK(values_in("1,234.5") == std::vector{1.0, 234.5});

@@ -87,7 +87,7 @@ size_t unit_length(std::string_view text) {
   for (size_t length = std::min(text.size(), kLongestUnit); length > 0; --length) {
     const bool ends_word = length == text.size() || !is_word_character(text[length]);
     const bool is_trimmed = (is_word_character(text[length - 1]) || text[length - 1] == '%') &&
-                            !contains(" _.", text.substr(0, 1));
+                            !contains(" _.:", text.substr(0, 1));
     if (ends_word && is_trimmed && models::parse_unit(text.substr(0, length))) return length;
   }
   return 0;
