@@ -14,3 +14,6 @@ if(CUDAToolkit_FOUND)
                              "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu")
   target_sources(speed PRIVATE kernels.ptx)
 endif()
+
+add_executable(overlay overlay.cpp)
+target_link_libraries(overlay PRIVATE warpmark_checks warpmark_report)

@@ -138,6 +138,7 @@ void CallReader::describe(const ProbeRecord& record, Call& call) {
       is_in_error_ = false;
       for (trace::Allocation& allocation : trace_.allocations) allocation.outlived = false;
       return;
+    case ProbeRecord::HostFunction:
     case ProbeRecord::StreamWaits:
     case ProbeRecord::Failure: return;
     default: throw std::out_of_range("kind");
@@ -177,6 +178,9 @@ void CallReader::order(const ProbeRecord& record, Call& call) {
       for (const Event* done : {&first, &second}) ordering_.host_waits(done->node, call.returned);
       return;
     }
+    case ProbeRecord::ReadClock:
+      if (record.id != 0) ordering_.host_function(stream, call.returned);
+      return;
     case ProbeRecord::StreamWaits:
       if (has_event) ordering_.stream_waits(stream, event->second.node);
       return;
@@ -235,9 +239,16 @@ void CallReader::read(const ProbeRecord& record) {
 }
 
 void CallReader::finish() {
+  // CUPTI's clock can lag by milliseconds, which shows in work that starts before it was asked for.
+  double lag = 0;
+  for (auto& [id, work] : work_) {
+    std::ranges::sort(work.spans);
+    if (!work.calls.empty() && !work.spans.empty())
+      lag = std::max(lag, trace_.calls[work.calls.front()].issued - work.spans.front().first);
+  }
   for (auto& [id, work] : work_) {
     if (work.calls.empty()) continue;
-    std::ranges::sort(work.spans);
+    for (auto& span : work.spans) span = {span.first + lag, span.second + lag};
     for (size_t i = 0; i < work.calls.size() && !work.spans.empty(); ++i) {
       Call& call = trace_.calls[work.calls[i]];
       // The driver may cut a copy into pieces, or join the nodes of a graph.

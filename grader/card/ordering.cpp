@@ -29,6 +29,11 @@ Ordering::Node Ordering::record_event(Stream stream, size_t call) {
   return node;
 }
 
+void Ordering::host_function(Stream stream, double time) {
+  const Node node = enqueue(stream, std::nullopt);
+  steps_[node].time = time;
+}
+
 void Ordering::stream_waits(Stream stream, Node event) {
   const Node node = enqueue(stream, std::nullopt);
   steps_[node].after.push_back(event);

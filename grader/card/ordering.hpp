@@ -22,6 +22,8 @@ class Ordering {
   /// Work or an event of the call with this index; none, to keep a place in the stream only.
   Node enqueue(Stream stream, std::optional<size_t> call);
   Node record_event(Stream stream, size_t call);
+  /// The host has run something at this time, from within the stream.
+  void host_function(Stream stream, double time);
   void stream_waits(Stream stream, Node event);
   void host_waits(Node node, double until);
   void host_waits_for_all(double until);

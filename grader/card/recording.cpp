@@ -42,6 +42,9 @@ class Reader {
   /// Throws std::out_of_range for a record that makes no sense.
   void read(const ProbeRecord& record, std::string_view payload) {
     const auto& values = record.values;
+    const bool allocates =
+        record.kind == ProbeRecord::Allocate || record.kind == ProbeRecord::Variable;
+    if (allocates && record.error == 0) ++allocations_;
     switch (record.kind) {
       case ProbeRecord::Started: recording_.started = true; return;
       case ProbeRecord::Unusable:
@@ -58,7 +61,26 @@ class Reader {
         recording_.measurement.replays[static_cast<int>(values[0])] = {items_of<double>(payload),
                                                                        values[1] != 0};
         return;
-      default: calls_.read(record);
+      case ProbeRecord::ReadClock:
+        if (record.id != 0) {
+          in_host_functions_.emplace(record.id, record);
+          return;
+        }
+        [[fallthrough]];
+      default: call_records_.push_back(record);
+    }
+  }
+
+  /// A host function's clock reads take its place among the calls, as on the virtual GPU.
+  void read_calls() {
+    for (const ProbeRecord& record : call_records_) {
+      calls_.read(record);
+      if (record.kind != ProbeRecord::HostFunction) continue;
+      for (auto [read, end] = in_host_functions_.equal_range(record.id); read != end; ++read) {
+        read->second.stream = record.stream;
+        read->second.runs_apart = record.runs_apart;
+        calls_.read(read->second);
+      }
     }
   }
 
@@ -67,7 +89,7 @@ class Reader {
  private:
   int allocation_at(uint64_t address) const {
     const int64_t index = trace::logged_allocation(address);
-    static_cast<void>(trace_.allocations.at(index));
+    if (index < 0 || index >= allocations_) throw std::out_of_range("allocation");
     return static_cast<int>(index);
   }
 
@@ -107,6 +129,9 @@ class Reader {
   Recording& recording_;
   trace::Trace& trace_;
   CallReader calls_;
+  std::vector<ProbeRecord> call_records_;
+  std::multimap<uint32_t, ProbeRecord> in_host_functions_;
+  int64_t allocations_ = 0;
 };
 
 }  // namespace
@@ -123,10 +148,13 @@ Recording read_recording(std::string_view records, const trace::ProbeOrders& ord
       records = records.substr(sizeof record + record.payload_bytes);
       reader.read(record, payload);
     }
+    reader.read_calls();
+    reader.finish();
   } catch (const std::out_of_range&) {
+    recording.trace = {.stacks = {{}}};
+    recording.measurement.replays.clear();
     recording.measurement.implausible = "its record is damaged";
   }
-  reader.finish();
   if (recording.measurement.implausible.empty())
     recording.measurement.implausible = first_impossibility(recording, card);
   return recording;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "engine/evidence.hpp"
 #include "engine/sweep_record.hpp"
 #include "engine/table_sweep.hpp"
@@ -48,6 +49,9 @@ std::optional<result::Finding> measure(const TableWork& work, SweepRecord& recor
   request.limits.memory_bytes = sandbox::available_memory();
   request.on_card.measures = true;
   request.on_card.is_simulated_too = request.on_card.records_stacks = false;
+  // The program's own timers are least disturbed without the device's, which stand in for unsound
+  // ones.
+  request.on_card.records_spans = false;
   const std::string arguments = join(request.arguments, " ");
   resumed += are_enough(record.samples(arguments)) ? 1 : 0;
   while (!are_enough(record.samples(arguments))) {
@@ -57,8 +61,11 @@ std::optional<result::Finding> measure(const TableWork& work, SweepRecord& recor
           fmt::format("the GPU cannot be measured now: {}. Run the sweep again when it is free; it "
                       "goes on from here.",
                       run.measurement->busy));
-    if (!work.reader.read(run, point)) return explain_failure(work.runner, run, request);
-    record.add(arguments, point.bandwidths, run.measurement->joules);
+    if (work.reader.read(run, point)) {
+      record.add(arguments, point.bandwidths, run.measurement->joules);
+    } else if (std::exchange(request.on_card.records_spans, true)) {
+      return explain_failure(work.runner, run, request);
+    }
   }
   point.bandwidths.clear();
   for (size_t column = 0; column < work.table.columns.size(); ++column)

@@ -127,9 +127,10 @@ runner::Request request_for(const RunOptions& options) {
                     .disk_bytes = 4 * sandbox::kGiB,
                     .output_bytes = 256 * sandbox::kMiB};
   if (options.device == Device::Gpu) {
-    request.on_card = {.measures = true, .is_simulated_too = !options.fast, .on_wait = [&] {
-                         options.progress("waiting for the GPU");
-                       }};
+    request.on_card = {.measures = true,
+                       .is_simulated_too = !options.fast,
+                       .records_stacks = false,
+                       .on_wait = [&] { options.progress("waiting for the GPU"); }};
     // A program that is written for a real GPU may be far too much for the virtual one.
     request.settings.run_budget = options.budget / kBlockBudgetsInLaunch;
   }

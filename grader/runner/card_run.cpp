@@ -19,7 +19,7 @@ namespace {
 
 constexpr const char* kProbe = "warpmark-probe.so";
 /// For the driver, CUPTI and the replays, and for a host that spins while it waits.
-constexpr double kAddedSeconds = 12;
+constexpr double kAddedSeconds = 8;
 constexpr uint64_t kAddedBytes = 2 * sandbox::kGiB;
 constexpr int kOutOfMemory = 2;
 
@@ -55,16 +55,19 @@ class ProbeLog {
   Descriptor file_;
 };
 
-trace::ProbeOrders orders_for(const Request& request) {
+trace::ProbeOrders orders_for(const Request& request, const models::Machine& machine) {
   const trace::Settings& settings = request.settings;
-  return {settings.slowdown,
-          settings.replay_factor,
-          settings.seed,
-          settings.expected_bytes,
-          request.on_card.holds_work_back,
-          request.on_card.times_replays,
-          request.on_card.records_stacks,
-          settings.adds_host_time};
+  return {.slowdown = settings.slowdown,
+          .replay_factor = settings.replay_factor,
+          .seed = settings.seed,
+          .expected_bytes = settings.expected_bytes,
+          .holds_work_back = request.on_card.holds_work_back,
+          .link_bandwidth = machine.figures.at("link.pinned").value,
+          .dram_bandwidth = machine.figures.at("gpu.dram.sustained").value,
+          .times_replays = request.on_card.times_replays,
+          .records_stacks = request.on_card.records_stacks,
+          .records_spans = request.on_card.records_spans,
+          .keeps_cpu_clocks = settings.adds_host_time};
 }
 
 void preload_probe(sandbox::Job& job, const card::Card& card, const fs::path& cupti) {
@@ -100,12 +103,13 @@ bool lacked_memory(const Run& run, const Request& request) {
 }  // namespace
 
 Run Runner::take_turn(Request request, bool alone, std::string& unusable) const {
-  request.limits.cpu_seconds += kAddedSeconds;
+  request.limits.cpu_seconds +=
+      kAddedSeconds + (request.on_card.holds_work_back ? trace::kMostHeldSeconds : 0);
   request.limits.sleep_seconds = request.limits.cpu_seconds;
   request.limits.memory_bytes += kAddedBytes;
   const ScratchDirectory folder;
   submission_.copy_to(folder.path(), request.most_input_bytes);
-  const trace::ProbeOrders orders = orders_for(request);
+  const trace::ProbeOrders orders = orders_for(request, machine_);
   const ProbeLog log(orders);
   sandbox::Job job = program_job(request, folder.path());
   preload_probe(job, *card_, toolchain_.cupti());

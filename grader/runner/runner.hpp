@@ -24,6 +24,7 @@ struct CardRequest {
   bool holds_work_back = false;
   bool times_replays = false;
   bool records_stacks = true;
+  bool records_spans = true;
   std::function<void()> on_wait;
 };
 

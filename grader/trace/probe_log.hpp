@@ -24,6 +24,9 @@ constexpr int64_t logged_allocation(uint64_t address) {
                                : static_cast<int64_t>((address - kLoggedBase) >> kLoggedOffsetBits);
 }
 
+/// For so long in all may a run's work be held back.
+inline constexpr double kMostHeldSeconds = 20;
+
 struct ProbeOrders {
   /// As in Settings.
   Slowdown slowdown;
@@ -32,10 +35,15 @@ struct ProbeOrders {
   uint64_t expected_bytes = 0;
   /// Each piece of work takes so long that a host which does not wait for it is sure to be early.
   bool holds_work_back = false;
+  /// The slowdown applies to the times of a machine with these figures.
+  double link_bandwidth = 0;
+  double dram_bandwidth = 0;
   /// Replays are repeated and timed.
   bool times_replays = false;
-  /// Finding the source lines of calls takes microseconds, which a measurement cannot spare.
+  /// Each costs a call microseconds. Without the first, only allocations, failures and a kernel's
+  /// first launch get their source lines; without the second, the device's times are not taken.
   bool records_stacks = true;
+  bool records_spans = true;
   /// Otherwise the clocks of CPU time show the wall clock, by which the trace goes.
   bool keeps_cpu_clocks = false;
 };
@@ -57,12 +65,13 @@ struct ProbeRecord {
     Argument,  // kernel, address
     Variable,  // address, bytes
 
-    Allocate,     // address, bytes, MemoryKind
-    Free,         // address
-    Copy,         // target, source, bytes, the CallKind that the call names
-    Fill,         // target, 0, bytes
-    Launch,       // kernel
-    ReadClock,    // resolution
+    Allocate,   // address, bytes, MemoryKind
+    Free,       // address
+    Copy,       // target, source, bytes, the CallKind that the call names
+    Fill,       // target, 0, bytes
+    Launch,     // kernel
+    ReadClock,  // resolution; `id` is that of the host function in which it happens, or 0
+    HostFunction,
     RecordEvent,  // event, whether it keeps time
     ReadEvents,   // first, second, nanoseconds
     StreamWaits,  // event

@@ -34,8 +34,8 @@ TEST_CASE("run measures launches, and finds an overrun that hits nothing") {
   CHECK(contains(run.output, "kernel (total)"));
   CHECK(contains(run.errors, "Measured on the "));
   const auto json = nlohmann::json::parse(read_file(folder.path() / "run.json"));
-  CHECK(json["findings"][0]["code"] == "out-of-bounds");
-  CHECK(json["findings"][0]["line"] == 15);
+  CHECK(json["findings"].back()["code"] == "out-of-bounds");
+  CHECK(json["findings"].back()["line"] == 15);
   REQUIRE(json["launches"].size() == 4);
   CHECK(json["launches"][3]["seconds"] > 0);
   CHECK(json["launches"][3]["global_load_sectors"] == 251);

@@ -338,7 +338,8 @@ class FigureFinder {
 
   /// A time that holds other sections is a total, unless it is used or named as this section's,
   /// or there is nothing else that could be.
-  const Slot* time_of(Section section, int bandwidth_flaws) const {
+  const Slot* time_of(Section section, const Slot& bandwidth) const {
+    const int bandwidth_flaws = bandwidth.as_bandwidth[section];
     const Slot* time = best_fit(section, &Slot::as_time);
     const int flaws = time->as_time[section];
     if (flaws == kNoFit || flaws < Timing::kIntruderFlaws || flaws == bandwidth_flaws) return time;
@@ -348,13 +349,19 @@ class FigureFinder {
     const Slot* claimed = first_slot([&](const Slot& slot) {
       return slot.as_time[section] != kNoFit && is_called(slot, section, kTime);
     });
-    return claimed && bandwidth_flaws > flaws ? claimed : &nothing_;
+    if (!claimed || bandwidth_flaws > flaws) return claimed ? claimed : &nothing_;
+    // A bandwidth with few digits may fit the sound timer and this one alike.
+    const Test fits = bandwidth_test(bandwidth, section);
+    const auto fits_this_one = [&](size_t run, const Timing& timing) {
+      return timing.flaws() == flaws && fits(run, timing);
+    };
+    return flaws_in_all_runs(bandwidth, section, fits_this_one) == flaws ? claimed : &nothing_;
   }
 
   SectionFigures find(Section section) {
     const Slot* bandwidth = best_fit(section, &Slot::as_bandwidth);
     int bandwidth_flaws = bandwidth->as_bandwidth[section];
-    const Slot* time = time_of(section, bandwidth_flaws);
+    const Slot* time = time_of(section, *bandwidth);
     const int time_flaws = time->as_time[section];
     if (bandwidth_flaws > time_flaws) bandwidth_flaws = kNoFit;
     if (time_flaws != kNoFit && !is_lenient() && !timings_[0][section].front().intruder)

@@ -1,7 +1,9 @@
 #include "checks/benchmark/timers.hpp"
 
 #include <algorithm>
+#include <map>
 #include <span>
+#include <tuple>
 
 namespace warpmark::checks {
 namespace {
@@ -14,6 +16,8 @@ using Gaps = std::vector<Indices>;
 
 /// Programs often cut a time to whole microseconds, whatever the clock offers.
 constexpr double kLeastSlack = 1.25e-6;
+/// On a real GPU a clock read takes the probe microseconds, which a program may subtract.
+constexpr double kLeastMeasuredSlack = 1e-5;
 constexpr uint64_t kCoarsestClockNanoseconds = 10'000'000;
 constexpr double kNoTime = 1e-12;
 /// Polling and timed warm-ups make marks without end; those in the middle start or stop nothing.
@@ -59,6 +63,7 @@ class Timers {
       }
     }
     add_unread(section, timings);
+    add_statistics(timings);
     mark_single_calls(timings);
     for (Timing& timing : timings)
       timing.overfull = section == kCompute && timing.count > reading_.repetitions;
@@ -115,10 +120,15 @@ class Timers {
     const double from = calls_[start].start;
     const double to = calls_[stop].start;
     const auto own = between(reading_.calls[section], start, stop);
-    Timing timing{to - from,  std::max({kLeastSlack, resolution_of(start), resolution_of(stop)}),
-                  start,      stop,
-                  from,       to,
-                  own.size(), own.empty() ? 0 : own.front()};
+    Timing timing{to - from,
+                  std::max({reading_.run.measurement ? kLeastMeasuredSlack : kLeastSlack,
+                            resolution_of(start), resolution_of(stop)}),
+                  start,
+                  stop,
+                  from,
+                  to,
+                  own.size(),
+                  own.empty() ? 0 : own.front()};
     for (const size_t index : own) {
       timing.bytes += calls_[index].bytes;
       if (calls_[index].end > to + kNoTime) timing.stopped_early = calls_[index].end - to;
@@ -154,6 +164,24 @@ class Timers {
         sum = joined(pieces[i], sum);
         if (i < kGapsAtEachEnd || sum.count == reading_.repetitions) timings.push_back(sum);
       }
+    }
+  }
+
+  /// Of trials that take different times, a program may print the mean, the median or the like:
+  /// anything between the shortest and the longest. Each is one timer, made of the same two lines.
+  void add_statistics(std::vector<Timing>& timings) const {
+    std::map<std::tuple<int, int, uint64_t, uint64_t, int>, std::vector<Timing>> trials;
+    for (const Timing& timing : timings)
+      trials[{calls_[timing.start].stack, calls_[timing.stop].stack, timing.count, timing.bytes,
+              timing.flaws()}]
+          .push_back(timing);
+    for (const auto& [lines, alike] : trials) {
+      const auto [shortest, longest] = std::ranges::minmax(alike, {}, &Timing::seconds);
+      const double spread = (longest.seconds - shortest.seconds) / 2;
+      if (shortest.first_call == longest.first_call || spread <= shortest.slack) continue;
+      Timing& range = timings.emplace_back(shortest);
+      range.seconds += spread;
+      range.slack += spread;
     }
   }
 

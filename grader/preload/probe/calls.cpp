@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <bit>
+#include "clock.hpp"
 #include "holding.hpp"
 #include "watch.hpp"
 
@@ -31,12 +33,18 @@ void submit(const DriverCall& call, std::vector<Record> records, CUstream stream
   const Record::Kind kind = records.front().kind;
   const bool is_work =
       call.succeeded() && (kind == Record::Copy || kind == Record::Fill || kind == Record::Launch);
+  const bool is_first_launch =
+      kind == Record::Launch && watch().kernels.all[records.front().values[0]].launches == 0;
+  const uint32_t stack =
+      orders().records_stacks || !call.succeeded() || kind == Record::Allocate || is_first_launch
+          ? stack_number()
+          : 0;
   if (is_work) hold_back(records, stream, call.outcome.id);
   const uint64_t returned = now();
   for (Record& record : records) {
     record.error = call.outcome.error;
     record.id = call.outcome.id;
-    record.stack = call.outcome.stack;
+    record.stack = stack;
     record.from = call.outcome.from;
     record.to = returned;
     record.stream = word(stream);
@@ -180,6 +188,21 @@ void launch_with_attributes(DriverCall& call) {
          config.hStream);
 }
 
+/// The probe's own function runs just before the program's, on the same thread.
+void announce_host_function(DriverCall& call) {
+  CUstream stream = resolved(call, call.as<cuLaunchHostFunc_params>().hStream);
+  if (is_captured(stream)) return;
+  const CUhostFn announce = [](void* id) { enter_host_function(static_cast<uint32_t>(word(id))); };
+  cuLaunchHostFunc(stream, announce, std::bit_cast<void*>(uint64_t{call.outcome.id}));
+  submit(call, {{Record::HostFunction}}, stream);
+}
+
+void keep_contents(DriverCall& call) {
+  Memory& memory = watch().memory;
+  Memory::Allocation* freed = memory.at_logged(memory.logged(call.as<cuMemFree_v2_params>().dptr));
+  if (freed && freed->is_argument && orders().replay_factor != 0) Memory::keep_contents(*freed);
+}
+
 void begin_capture(DriverCall& /*call*/) { watch().has_captured = true; }
 
 void instantiate(DriverCall& call) {
@@ -273,6 +296,12 @@ Record Watch::copy(uint64_t target, uint64_t source, uint64_t bytes) const {
 
 Record Watch::launch(const LaunchCall& call) {
   return {.kind = Record::Launch, .values = {kernels.number_of(call, memory)}};
+}
+
+Handler preparation_of(std::string_view function) {
+  if (function == "cuLaunchHostFunc" || function == "cuStreamAddCallback")
+    return announce_host_function;
+  return function == "cuMemFree_v2" || function == "cuMemFreeHost" ? keep_contents : nullptr;
 }
 
 Handler handler_of(std::string_view function) {

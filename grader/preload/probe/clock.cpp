@@ -17,6 +17,8 @@ struct Clocks {
   std::array<uint64_t, CLOCK_TAI + 1> offsets{};
 };
 
+thread_local uint32_t host_function = 0;
+
 int note_library(dl_phdr_info* library, size_t /*size*/, void* /*data*/) {
   const std::string_view path = library->dlpi_name;
   const std::string_view name = path.substr(path.rfind('/') + 1);
@@ -53,6 +55,8 @@ void watch_clocks() {
     offsets.at(clock) = clock == CLOCK_MONOTONIC ? 0 : real_clock(clock) - now();
 }
 
+void enter_host_function(uint32_t id) { host_function = id; }
+
 uint64_t read_clock(clockid_t clock, uint64_t resolution) {
   if (!is_logging() || Unwatched::depth() > 0) return real_clock(clock);
   const auto& offsets = lasting<Clocks>().offsets;
@@ -62,6 +66,7 @@ uint64_t read_clock(clockid_t clock, uint64_t resolution) {
   const uint32_t stack = orders().records_stacks ? stack_number() : 0;
   const uint64_t time = now();
   write({.kind = Record::ReadClock,
+         .id = host_function,
          .stack = stack,
          .from = time,
          .to = time,

@@ -18,9 +18,9 @@ namespace {
 constexpr unsigned kSecondsAfterACrash = 10;
 
 struct Function {
+  Handler preparation = nullptr;
   Handler handler = nullptr;
   bool per_thread = false;
-  bool frees = false;
   bool ends_context = false;
 };
 
@@ -33,8 +33,7 @@ const Function& function_of(CUpti_CallbackId id, std::string_view name) {
   if (!is_new) return entry->second;
   const bool per_thread = name.ends_with("_ptsz") || name.ends_with("_ptds");
   if (per_thread) name = name.substr(0, name.rfind('_'));
-  return entry->second = {handler_of(name), per_thread,
-                          name == "cuMemFree_v2" || name == "cuMemFreeHost",
+  return entry->second = {preparation_of(name), handler_of(name), per_thread,
                           name.starts_with("cuDevicePrimaryCtxReset") || name == "cuCtxDestroy_v2"};
 }
 
@@ -65,15 +64,9 @@ void at_exit(int status, void* /*data*/) {
 
 void before(const Function& function, const CUpti_CallbackData& data) {
   if (function.ends_context) conclude();
-  if (function.frees && orders().replay_factor != 0) {
-    Memory& memory = watch().memory;
-    Memory::Allocation* freed =
-        memory.at_logged(memory.logged(*static_cast<const uint64_t*>(data.functionParams)));
-    if (freed && freed->is_argument) Memory::keep_contents(*freed);
-  }
-  pending = {.id = data.correlationId,
-             .stack = orders().records_stacks ? stack_number() : 0,
-             .from = now()};
+  pending = {.id = data.correlationId, .from = now()};
+  DriverCall call{data.functionParams, nullptr, function.per_thread, pending};
+  if (function.preparation) function.preparation(call);
 }
 
 void after(const Function& function, const CUpti_CallbackData& data, int error) {
@@ -119,7 +112,7 @@ void hear(void* /*data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, cons
   const Function function =
       domain == CUPTI_CB_DOMAIN_DRIVER_API ? function_of(id, data.functionName) : Function{};
   if (enters) {
-    if (function.handler) before(function, data);
+    if (function.preparation || function.handler) before(function, data);
     return;
   }
   // These return something else.
@@ -143,7 +136,7 @@ __attribute__((constructor)) void start() {
        {CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API}) {
     if (result == CUPTI_SUCCESS) result = cuptiEnableDomain(1, subscriber, domain);
   }
-  if (result == CUPTI_SUCCESS) result = record_spans();
+  if (result == CUPTI_SUCCESS && orders().records_spans) result = record_spans();
   if (result != CUPTI_SUCCESS)
     write({.kind = Record::Unusable, .error = static_cast<int32_t>(result)}, "CUPTI");
   write({Record::Started});

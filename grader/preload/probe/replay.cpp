@@ -38,15 +38,21 @@ auto with_type(ElementType type, Work work) {
   return type == ElementType::Int64 ? work(int64_t{}) : work(double{});
 }
 
-enum Fit { kChangesNothing, kChanges, kCopies, kScales };
+enum Fit { kChangesNothing, kFills, kChanges, kCopies, kScales };
 
 Fit fit_of(const Effect& effect) {
-  Fit fit = kChangesNothing;
-  for (const Effect::Run& run : effect.runs) {
-    if (run.power > 0 || run.power == Effect::kRounded) return kScales;
-    if (run.power != Effect::kUntouched) fit = std::max(fit, run.power == 0 ? kCopies : kChanges);
-  }
-  return fit;
+  const auto has = [&](auto is_wanted) {
+    return std::ranges::any_of(effect.runs, is_wanted, &Effect::Run::power);
+  };
+  const bool garbles = has([](int power) { return power == Effect::kOther; });
+  // Arithmetic on doubles can look like a multiplication of one of their halves.
+  const bool is_credible =
+      effect.type == ElementType::Double ||
+      (!garbles && (effect.runs.size() == 1 || has([](int power) { return power == 1; })));
+  if (is_credible && has([](int power) { return power > 0 || power == Effect::kRounded; }))
+    return kScales;
+  if (has([](int power) { return power == 0; })) return kCopies;
+  return has([](int power) { return power != Effect::kUntouched; }) ? kChanges : kChangesNothing;
 }
 
 class Replay {
@@ -58,9 +64,9 @@ class Replay {
     uint64_t elements = kTrialElements;
     find_best_guess(elements);
     if (fit_ == kChangesNothing && !is_all(best_, elements)) find_best_guess(elements = UINT64_MAX);
-    if (fit_ == kChangesNothing || (fit_ == kChanges && !depends_on_source(elements))) {
+    if (fit_ <= kFills) {
       return write({.kind = Record::Effect,
-                    .values = {number_, 0, 0, 0, fit_ == kChanges ? best_.target->address : 0}});
+                    .values = {number_, 0, 0, 0, fit_ == kFills ? best_.target->address : 0}});
     }
     if (fit_ > kChanges && !is_all(best_, elements))
       effect_ = try_guess(best_, elements = UINT64_MAX);
@@ -104,9 +110,12 @@ class Replay {
                                    is_narrow ? ElementType::Int32 : ElementType::Int64}) {
       for (const Guess& guess : guesses_as(type)) {
         Effect effect = try_guess(guess, elements);
-        if (best_.target && fit_of(effect) <= fit_) continue;
+        Fit fit = fit_of(effect);
+        if (fit == kChanges && fit_ < kChanges && !depends_on_source(guess, elements, effect))
+          fit = kFills;
+        if (best_.target && fit <= fit_) continue;
         best_ = guess;
-        fit_ = fit_of(effect);
+        fit_ = fit;
         effect_ = std::move(effect);
         if (fit_ == kScales) return;
       }
@@ -115,13 +124,13 @@ class Replay {
   }
 
   /// A kernel that fills an array writes the same whatever it finds there.
-  bool depends_on_source(uint64_t elements) {
+  bool depends_on_source(const Guess& guess, uint64_t elements, const Effect& first) {
     const auto written = [](const Effect& effect) {
       const auto run = std::ranges::find(effect.runs, Effect::kOther, &Effect::Run::power);
       return run == effect.runs.end() ? 0 : run->after;
     };
     ++draws_;
-    const bool differs = written(try_guess(best_, elements)) != written(effect_);
+    const bool differs = written(try_guess(guess, elements)) != written(first);
     --draws_;
     return differs;
   }
@@ -130,7 +139,7 @@ class Replay {
   trace::SeededArray<T> seed(const Guess& guess, uint64_t count) const {
     const trace::SeededArray<T> data{scramble(orders().seed + draws_), orders().replay_factor,
                                      guess.source == guess.target};
-    stage_.restore_small_arrays();
+    stage_.reset_arrays();
     staging_.fill<T>(guess.source->copy, count, [&](uint64_t i) { return data.before(i); });
     if (!data.in_place)
       staging_.fill<T>(guess.target->copy, count, [&](uint64_t) { return data.held({}); });

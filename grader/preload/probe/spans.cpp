@@ -69,6 +69,8 @@ CUptiResult record_spans() {
   return result;
 }
 
-void flush_spans() { cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
+void flush_spans() {
+  if (orders().records_spans) cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+}
 
 }  // namespace warpmark::preload

@@ -59,8 +59,6 @@ void Stage::set_up(const Kernel& kernel, Memory& memory) {
         throw Refused{};
       array = arrays_.insert(array, {address, &original});
       must(cuMemAlloc(&array->copy, original.bytes + kSpareBytes));
-      must(cuMemsetD8(array->copy, 0, original.bytes + kSpareBytes));
-      wait();
     }
     const uint64_t moved = array->copy + (pointer - address);
     std::memcpy(&parameters_[at], &moved, sizeof moved);
@@ -68,10 +66,11 @@ void Stage::set_up(const Kernel& kernel, Memory& memory) {
   std::ranges::stable_sort(arrays_, std::greater{}, &Array::bytes);
 }
 
-void Stage::restore_small_arrays() const {
+void Stage::reset_arrays() const {
   for (const Array& array : arrays_) {
-    if (const auto& contents = array.original->contents)
-      must(cuMemcpyHtoD(array.copy, contents->data(), contents->size()));
+    const std::optional<std::string>& contents = array.original->contents;
+    must(contents ? cuMemcpyHtoD(array.copy, contents->data(), contents->size())
+                  : cuMemsetD8(array.copy, 0, array.bytes()));
   }
 }
 

@@ -73,7 +73,8 @@ class Stage {
   void set_up(const Kernel& kernel, Memory& memory);
   /// The largest first.
   const std::vector<Array>& arrays() const { return arrays_; }
-  void restore_small_arrays() const;
+  /// Small ones get what the program left in them, and large ones zeros.
+  void reset_arrays() const;
   void launch();
   /// Throws Refused after a fault, or if the device is still at work after many seconds.
   static void wait();

@@ -40,7 +40,7 @@ struct Watch {
 
 inline Watch& watch() { return lasting<Watch>(); }
 
-/// A call into the driver that has returned.
+/// A call into the driver.
 struct DriverCall {
   const void* parameters = nullptr;
   const char* symbol = nullptr;
@@ -59,6 +59,8 @@ struct DriverCall {
 using Handler = void (*)(DriverCall& call);
 /// Null for a function that leaves no mark in a trace. The name has no suffix for its stream.
 Handler handler_of(std::string_view function);
+/// The same for what has to be done before the function runs.
+Handler preparation_of(std::string_view function);
 
 /// The work of a graph, in the order in which its nodes were made.
 std::vector<Record> work_of(CUgraph graph);
