@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
-# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [batch] [reference] [intake] [gradescope]
+# usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [batch] [reference] [probe]
+#                     [overlay] [intake] [gradescope]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -9,6 +10,8 @@ trap 'rm -rf "$scratch"' EXIT
 nvcc=$(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=//p' build/CMakeCache.txt)
 # shellcheck source=bench/batch.sh
 . bench/batch.sh
+# shellcheck source=bench/card.sh
+. bench/card.sh
 
 # Prints the seconds that a command takes.
 seconds() {
@@ -95,7 +98,7 @@ timing() {
 
 reference() {
   echo "the reference solution on a real card, with 2^28 doubles"
-  if [[ ! -e /dev/nvidiactl && ! -e /dev/dxg ]]; then
+  if ! has_card; then
     echo "  left out: this machine has no NVIDIA card"
   elif ! "$nvcc" -E -x cu -include cublas_v2.h /dev/null >/dev/null 2>&1; then
     echo "  left out: the toolkit of $nvcc has no cuBLAS (libcublas-dev)"
@@ -143,7 +146,7 @@ gradescope() {
   done
 }
 
-(($#)) || set -- quick huge sweep speed timing batch reference intake gradescope
+(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -153,6 +156,8 @@ for benchmark in "$@"; do
     timing) timing ;;
     batch) batch ;;
     reference) reference ;;
+    probe) probe ;;
+    overlay) overlay ;;
     intake) intake ;;
     gradescope) gradescope ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;

@@ -95,6 +95,8 @@ const char* id_of(trace::Occupancy::Limit limit) {
   return std::array{"threads", "blocks", "shared-memory", "registers", "grid"}.at(limit);
 }
 
+namespace {
+
 std::string bound_text(const trace::Profile& profile) {
   const double bytes = profile.bound == Bound::Dram ? profile.dram_bytes
                        : profile.bound == Bound::L2 ? profile.l2_bytes
@@ -116,6 +118,13 @@ std::string occupancy_text(const trace::Occupancy& occupancy) {
   const std::string share =
       occupancy.reached < 0.01 ? "below 1%" : fmt::format("{:.0f}%", 100 * occupancy.reached);
   return fmt::format("Occupancy is {}: {}.", share, reasons.at(occupancy.limit));
+}
+
+}  // namespace
+
+std::string diagnosis_text(const result::RunResult& result, const trace::Profile& profile) {
+  return fmt::format("{}{} {}", result.card.empty() ? "" : "By simulation: ", bound_text(profile),
+                     occupancy_text(profile.occupancy));
 }
 
 bool wastes_sectors(const Counters& counters) {

@@ -25,8 +25,8 @@ std::string origin_text(const result::RunResult& result);
 const char* id_of(trace::Bound bound);
 const char* id_of(trace::Occupancy::Limit limit);
 const char* name_of(trace::Bound bound);
-std::string bound_text(const trace::Profile& profile);
-std::string occupancy_text(const trace::Occupancy& occupancy);
+/// What bounds the kernel, and its occupancy.
+std::string diagnosis_text(const result::RunResult& result, const trace::Profile& profile);
 
 bool wastes_sectors(const trace::Counters& counters);
 bool has_conflicts(const trace::Counters& counters);

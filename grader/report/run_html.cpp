@@ -71,7 +71,7 @@ void write_kernel(Markup& page, const result::RunResult& result, const KernelSum
         .close();
     return;
   }
-  page.leaf("p", {}, bound_text(profile) + " " + occupancy_text(profile.occupancy));
+  page.leaf("p", {}, diagnosis_text(result, profile));
   for (const trace::LineProfile* line : wasteful_lines(profile, kMostPictures))
     page.leaf("p", {},
               fmt::format("{}: {}", place_of(line->where), join(remarks_on(line->counters), " ")));

@@ -130,13 +130,13 @@ void write_part(Page& page, const result::Part& part) {
   page.line();
 }
 
-void write_kernel(Page& page, const KernelSummary& kernel) {
+void write_kernel(Page& page, const result::RunResult& result, const KernelSummary& kernel) {
   page.line();
   page.line(
       fmt::format("  {}  {}", page.paint(kCyan, launch_text(*kernel.longest)), times_text(kernel)));
   const trace::Profile& profile = *kernel.profile;
   if (profile.counters.instructions == 0) return;
-  page.paragraph("    ", 4, bound_text(profile) + " " + occupancy_text(profile.occupancy));
+  page.paragraph("    ", 4, diagnosis_text(result, profile));
   for (const trace::LineProfile* line : wasteful_lines(profile, kMostLineRemarks))
     page.paragraph(
         "    ", 4,
@@ -147,7 +147,7 @@ void write_kernels(Page& page, const result::RunResult& result) {
   const std::vector<KernelSummary> kernels = summarize_kernels(result, kMostKernels);
   uint64_t others = result.launches.size();
   for (const KernelSummary& kernel : kernels) {
-    write_kernel(page, kernel);
+    write_kernel(page, result, kernel);
     others -= kernel.launches;
   }
   if (others > 0)

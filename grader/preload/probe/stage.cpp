@@ -15,6 +15,18 @@ constexpr uint64_t kMostWait = 10 * kSecond;
 /// A free would wait for a kernel that does not end.
 bool is_idle() { return cuStreamQuery(nullptr) != CUDA_ERROR_NOT_READY; }
 
+/// A failure is logged like the program's own, so that the run is tried again with the card alone.
+CUdeviceptr allocate(uint64_t bytes) {
+  CUdeviceptr address = 0;
+  const CUresult error = cuMemAlloc(&address, bytes);
+  const uint64_t time = now();
+  if (error == CUDA_ERROR_OUT_OF_MEMORY)
+    write(
+        {.kind = Record::Allocate, .error = error, .from = time, .to = time, .values = {0, bytes}});
+  must(error);
+  return address;
+}
+
 bool holds_a_pointer(const std::string& contents, const Memory& memory) {
   for (size_t at = 0; at + sizeof(uint64_t) <= contents.size(); at += sizeof(uint64_t)) {
     uint64_t value = 0;
@@ -58,7 +70,7 @@ void Stage::set_up(const Kernel& kernel, Memory& memory) {
           (!original.contents || holds_a_pointer(*original.contents, memory)))
         throw Refused{};
       array = arrays_.insert(array, {address, &original});
-      must(cuMemAlloc(&array->copy, original.bytes + kSpareBytes));
+      array->copy = allocate(original.bytes + kSpareBytes);
     }
     const uint64_t moved = array->copy + (pointer - address);
     std::memcpy(&parameters_[at], &moved, sizeof moved);
