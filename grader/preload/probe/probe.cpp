@@ -70,10 +70,11 @@ void before(const Function& function, const CUpti_CallbackData& data) {
 }
 
 void after(const Function& function, const CUpti_CallbackData& data, int error) {
-  // Only now, so that it comes before the runtime's own handler, which ends the context.
-  static const int registered = on_exit(at_exit, nullptr);
-  static_cast<void>(registered);
-  if (!function.ends_context && data.context) watch().context = data.context;
+  if (!function.ends_context && data.context) {
+    // Only now, so that it comes before the handlers of CUDA that end the context.
+    if (!watch().context) on_exit(at_exit, nullptr);
+    watch().context = data.context;
+  }
   DriverCall call{data.functionParams, data.symbolName, function.per_thread, pending};
   call.outcome.error = error;
   function.handler(call);
