@@ -29,6 +29,8 @@ struct Options {
   Evidence* evidence = nullptr;
   /// Is called before a case that needs so many bytes is run, and returns when it may be.
   std::function<void(uint64_t)> wait_for_memory = [](uint64_t) {};
+  /// The submission is the reference solution, so its runs serve for comparisons too.
+  bool is_the_reference = false;
 };
 
 }  // namespace warpmark::engine

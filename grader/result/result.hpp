@@ -34,6 +34,8 @@ struct Finding {
   std::string other_source;
   /// The items whose credits these are; none for a program's faults.
   std::vector<std::string> items;
+  /// If only a hidden case shows it: what its student reads in place of the message and evidence.
+  std::string in_hidden_case;
 };
 
 enum class Status { Passed, Failed, Review, NotRun };
@@ -122,6 +124,8 @@ struct Result {
   bool quick = false;
   uint64_t seed = 0;
   std::vector<Part> parts;
+  /// Made without keys and reference solution. Its credits mean nothing, and no report shows them.
+  bool is_self_check = false;
 
   Status status() const;
   double score() const;

@@ -34,7 +34,8 @@ constexpr size_t kLongestInline = 1000;
   }
 
 STORED_FIELDS(Finding, code, message, file, line, expected, observed, hint, credits, source,
-              reproduce, run, follows_from, other_file, other_line, other_source, items)
+              reproduce, run, follows_from, other_file, other_line, other_source, items,
+              in_hidden_case)
 STORED_FIELDS(Item, id, status, score, max_score, remark, why)
 STORED_FIELDS(Chart::Point, x, y, extrapolated)
 STORED_FIELDS(Chart::Curve, label, points, limit, limit_label)
@@ -44,7 +45,7 @@ STORED_FIELDS(Timeline::Span, lane, label, start, end, faulty)
 STORED_FIELDS(Timeline, caption, spans)
 STORED_FIELDS(Part, id, title, max_score, findings, reviews, not_run, notes, items, charts,
               pictures, timeline)
-STORED_FIELDS(Result, assignment, title, submission, quick, seed, parts)
+STORED_FIELDS(Result, assignment, title, submission, quick, seed, parts, is_self_check)
 
 [[noreturn]] void fail_as_damaged(std::string_view detail) {
   throw CannotRun(fmt::format("a stored result is damaged ({}).", printable(detail, 200)));

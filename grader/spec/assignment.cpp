@@ -68,9 +68,15 @@ const Part* Assignment::part(const std::string& id) const {
 }
 
 fs::path Assignment::material(const std::string& kind) const {
-  fs::path beside = fs::canonical(folder).parent_path().parent_path() / kind / name;
+  const std::map<std::string, std::string> inside{
+      {"exercises", "handout"}, {"student_template", "template"}, {"reference", "reference"}};
+  const bool holds_its_own = std::ranges::any_of(
+      inside, [&](const auto& entry) { return fs::is_directory(folder / entry.second); });
+  fs::path beside = holds_its_own ? folder / inside.at(kind)
+                                  : fs::canonical(folder).parent_path().parent_path() / kind / name;
   if (fs::is_directory(beside)) return beside;
-  if (fs::is_directory(data_directory() / kind / name)) return data_directory() / kind / name;
+  if (!holds_its_own && fs::is_directory(data_directory() / kind / name))
+    return data_directory() / kind / name;
   throw UsageError(
       fmt::format("{}: no such folder. The assignment '{}' needs it for this command; create it.",
                   beside.string(), name));
@@ -102,7 +108,7 @@ Assignment load_assignment(const std::string& name) {
   const Node root = Node::load(file);
   check_format(root);
   root.only({"format", "name", "title", "answers", "tolerance", "least_digits",
-             "simulated_data_counts", "machines", "constants", "parts"});
+             "simulated_data_counts", "machines", "constants", "parts", "self_check"});
   Assignment assignment;
   assignment.name = root["name"].text();
   assignment.title = root["title"].text();
@@ -112,6 +118,8 @@ Assignment load_assignment(const std::string& name) {
   assignment.least_digits =
       static_cast<int>(std::min<uint64_t>(count_at(root["least_digits"], {}), 15));
   assignment.simulated_data_counts = root.flag("simulated_data_counts", true);
+  assignment.is_self_check = root.flag("self_check", false);
+  assignment.place = root;
   for (const Node& entry : root.entries_of("machines")) {
     assignment.bindings[entry.key()] =
         &assignment.machines.emplace_back(assignment.machine_at(entry));

@@ -109,13 +109,18 @@ struct Assignment {
   /// The fewest significant digits to which a right value may be rounded.
   int least_digits = 0;
   bool simulated_data_counts = true;
+  /// It is a release without keys, so checking against it gives no mark.
+  bool is_self_check = false;
+  /// assignment.yaml
+  Node place;
   std::deque<models::Machine> machines;
   /// The machines and the constants.
   Bindings bindings;
   std::vector<Part> parts;
 
   const Part* part(const std::string& id) const;
-  /// "exercises" or "student_template", beside the spec's folder or else bundled.
+  /// "exercises", "student_template" or "reference": in the spec's folder, where the first two are
+  /// called handout and template; or else in the folders of these names beside `specs`, or bundled.
   fs::path material(const std::string& kind) const;
   /// Folders that no submission may see.
   std::vector<fs::path> secret_folders() const;

@@ -21,6 +21,9 @@ class Node {
   const std::string& file() const { return file_; }
   int line() const { return line_; }
   bool is_map() const { return kind_ == Kind::Map; }
+  bool is_list() const { return kind_ == Kind::List; }
+  /// Nothing follows its colon, or only "".
+  bool is_empty() const { return kind_ == Kind::Scalar && text_.empty(); }
 
   /// The entries of a map, each with its key().
   const std::vector<Node>& entries() const;
@@ -40,6 +43,17 @@ class Node {
   /// Finite and not negative.
   double number() const;
   bool flag(const std::string& key, bool otherwise) const;
+
+  /// For writing a spec. The key of a list's item does not matter.
+  static Node scalar(const std::string& key, const std::string& text);
+  static Node list(const std::string& key, std::vector<Node> items);
+  static Node map(const std::string& key, std::vector<Node> entries);
+  Node with_children(std::vector<Node> children) const;
+  /// The map with this entry in place of one with the same key, or else at the end.
+  Node with(const Node& entry) const;
+  Node without(const std::string& key) const;
+  /// Without the comments and anchors of its file.
+  std::string to_yaml() const;
 
   [[noreturn]] void fail(const std::string& problem) const;
 

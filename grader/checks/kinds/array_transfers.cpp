@@ -176,8 +176,13 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   }
 }
 
+const Registration kKind({.name = "array-transfers",
+                          .description = "The array is copied to the device and back, whole.",
+                          .on_runs =
+                              [](const Setup&) {
+                                return ProgramCheck{{"missing-transfer", "wrong-result"}, judge};
+                              },
+                          .needs_workload = true});
+
 }  // namespace
-
-ProgramCheck array_transfers() { return {{"missing-transfer", "wrong-result"}, judge}; }
-
 }  // namespace warpmark::checks

@@ -37,10 +37,7 @@ std::optional<Shape> read_shape(const std::string& text) {
 class BlockShapeCheck : public Check {
  public:
   explicit BlockShapeCheck(const Setup& setup)
-      : id_(setup.node
-                .only({"kind", "id", "title", "credits", "most_threads", "cost", "partly_right",
-                       "hint"})["id"]
-                .text()),
+      : id_(setup.node["id"].text()),
         title_(setup.node["title"].text()),
         hint_(setup.node["hint"].text()),
         credits_(setup.node["credits"].number()),
@@ -52,7 +49,7 @@ class BlockShapeCheck : public Check {
       setup.node["most_threads"].fail("write a number from 1 to 4096.");
     most_threads_ = static_cast<int>(most);
     if (const spec::Node* partly = setup.node.find("partly_right")) {
-      partial_width_ = partly->only({"least_width", "credits"})["least_width"].number();
+      partial_width_ = (*partly)["least_width"].number();
       partial_credits_ = std::min((*partly)["credits"].number(), credits_);
     }
     find_best_shapes();
@@ -148,10 +145,25 @@ class BlockShapeCheck : public Check {
   std::vector<Shape> best_;
 };
 
+using spec::kRequired;
+using spec::Shape;
+
+const Registration kKind(
+    {.name = "block-shape",
+     .description = "The shape of a 2-D block that has the least cost.",
+     .settings = {{"id", Shape::Text, "Its path in the answers file.", kRequired},
+                  {"title", Shape::Text, "What is asked for.", kRequired},
+                  {"credits", Shape::Number, "What it is worth.", kRequired},
+                  {"hint", Shape::Text, "Shown with a wrong answer.", kRequired},
+                  {"most_threads", Shape::Expression, "The largest block.", kRequired},
+                  {"cost", Shape::Expression, "In terms of x and y; its minima are right.",
+                   kRequired | spec::kSecret},
+                  {"partly_right",
+                   spec::map_of({{"least_width", Shape::Number, "The least x.", kRequired},
+                                 {"credits", Shape::Number, "What such a block earns.",
+                                  kRequired}}),
+                   "Credits for a block that is wide enough."}},
+     .on_files = make_check<BlockShapeCheck>});
+
 }  // namespace
-
-std::unique_ptr<Check> make_block_shape(const Setup& setup) {
-  return std::make_unique<BlockShapeCheck>(setup);
-}
-
 }  // namespace warpmark::checks

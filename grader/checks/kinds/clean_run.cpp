@@ -104,8 +104,14 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   }
 }
 
+const Registration kKind(
+    {.name = "clean-run",
+     .description = "The program launches a kernel, stays inside its memory, and ends.",
+     .on_runs =
+         [](const Setup&) {
+           return ProgramCheck{kCodes, judge};
+         },
+     .needs_workload = true});
+
 }  // namespace
-
-ProgramCheck clean_run() { return {kCodes, judge}; }
-
 }  // namespace warpmark::checks

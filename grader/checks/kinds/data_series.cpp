@@ -24,26 +24,22 @@ class DataSeriesCheck : public Check {
  public:
   explicit DataSeriesCheck(const Setup& setup)
       : table_(setup.table()), bindings_(setup.assignment.bindings) {
-    const spec::Node& node =
-        setup.node.only({"kind", "credits", "least_points", "most_x", "knee", "decades", "possible",
-                         "usual", "other_machines", "excused_by"});
+    const spec::Node& node = setup.node;
     credits_ = node["credits"].number();
     least_points_ = number(node["least_points"]);
     if (const spec::Node* most = node.find("most_x")) most_x_ = number(*most);
     if (const spec::Node* knee = node.find("knee"))
-      knee_ = {column(knee->only({"column", "share"})["column"], (*knee)["column"].text()),
-               number((*knee)["share"])};
+      knee_ = {column((*knee)["column"], (*knee)["column"].text()), number((*knee)["share"])};
     if (const spec::Node* decades = node.find("decades")) {
-      decades_ = {number(decades->only({"least", "from", "to"})["least"]),
-                  number((*decades)["from"]), number((*decades)["to"])};
+      decades_ = {number((*decades)["least"]), number((*decades)["from"]),
+                  number((*decades)["to"])};
     }
     for (const spec::Node& entry : node.entries_of("possible")) {
       limit_at(possible_.emplace_back(column(entry, entry.key()), spec::Expression(entry)), 1,
                bindings_);
     }
     if (const spec::Node* usual = node.find("usual")) {
-      usual_ = {column(usual->only({"column", "least_share_of_limit"})["column"],
-                       (*usual)["column"].text()),
+      usual_ = {column((*usual)["column"], (*usual)["column"].text()),
                 number((*usual)["least_share_of_limit"])};
       if (!usual_.column->limit) usual->fail("this column has no `limit` in the table. Add one.");
     }
@@ -51,8 +47,7 @@ class DataSeriesCheck : public Check {
       for (const spec::Node& name : entry.items())
         other_machines_.emplace_back(entry.key(), setup.assignment.machine_at(name));
     }
-    if (const spec::Node* excuse = node.find("excused_by"))
-      read_excuses(excuse->only({"part", "codes", "codes_for_the_end"}), setup.assignment);
+    if (const spec::Node* excuse = node.find("excused_by")) read_excuses(*excuse, setup.assignment);
   }
 
   double credits() const override { return credits_; }
@@ -312,10 +307,46 @@ class DataSeriesCheck : public Check {
   std::set<std::string> shortening_codes_;
 };
 
+using spec::kRequired;
+using spec::kSecret;
+using spec::list_of;
+using spec::map_of;
+using spec::Shape;
+
+const spec::Key kColumn{"column", Shape::Text, "A column of the part's table.", kRequired};
+
+const Registration kKind(
+    {.name = "data-series",
+     .description = "The part's table covers its range, and the machine could have produced it.",
+     .settings = {{"credits", Shape::Number, "What it is worth.", kRequired},
+                  {"least_points", Shape::Expression, "The fewest rows.", kRequired},
+                  {"most_x", Shape::Expression, "The largest x that is possible."},
+                  {"knee",
+                   map_of({kColumn,
+                           {"share", Shape::Expression,
+                            "Some point lies below this share of the plateau.", kRequired}}),
+                   "The curve rises, and reaches a plateau."},
+                  {"decades",
+                   map_of({{"least", Shape::Expression, "How many.", kRequired},
+                           {"from", Shape::Expression, "The range's start.", kRequired},
+                           {"to", Shape::Expression, "The range's end.", kRequired}}),
+                   "The powers of ten that x covers."},
+                  {"possible", spec::named(Shape::Expression),
+                   "By column: its upper limit, in terms of x.", kSecret},
+                  {"usual",
+                   map_of({kColumn,
+                           {"least_share_of_limit", Shape::Expression, "Of the column's `limit`.",
+                            kRequired}}),
+                   "What a sound program reaches.", kSecret},
+                  {"other_machines", spec::named(list_of(Shape::Text)),
+                   "By machine: others on which the data may have been measured.", kSecret},
+                  {"excused_by",
+                   map_of({{"part", Shape::Text, "The part with the program.", kRequired},
+                           {"codes", list_of(Shape::Text), "Findings that explain odd values."},
+                           {"codes_for_the_end", list_of(Shape::Text),
+                            "Findings that explain a short range."}}),
+                   "Faults of the program that are not charged again."}},
+     .on_files = make_check<DataSeriesCheck>});
+
 }  // namespace
-
-std::unique_ptr<Check> make_data_series(const Setup& setup) {
-  return std::make_unique<DataSeriesCheck>(setup);
-}
-
 }  // namespace warpmark::checks

@@ -196,12 +196,16 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   }
 }
 
+const Registration kKind(
+    {.name = "elementwise-kernel",
+     .description = "Each launch scales every element once, on the grid that was asked for.",
+     .on_runs =
+         [](const Setup&) {
+           return ProgramCheck{{"launch-config-ignored", "no-grid-stride", "repetitions-wrong",
+                                "wrong-precision", "wrong-result"},
+                               judge};
+         },
+     .needs_workload = true});
+
 }  // namespace
-
-ProgramCheck elementwise_kernel() {
-  return {{"launch-config-ignored", "no-grid-stride", "repetitions-wrong", "wrong-precision",
-           "wrong-result"},
-          judge};
-}
-
 }  // namespace warpmark::checks

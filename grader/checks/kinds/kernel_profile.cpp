@@ -59,10 +59,7 @@ struct Totals {
 class KernelProfile {
  public:
   explicit KernelProfile(const Setup& setup)
-      : kernel_(
-            setup.node
-                .only({"kind", "kernel", "case", "sectors", "bank_conflicts", "traffic", "time"})
-                .text_or("kernel", "")),
+      : kernel_(setup.node.text_or("kernel", "")),
         case_(setup.case_name()),
         sectors_(limit(setup.node, "sectors", "uncoalesced", 1)),
         conflicts_(limit(setup.node, "bank_conflicts", "bank-conflicts", 0)),
@@ -188,11 +185,24 @@ class KernelProfile {
   std::optional<double> time_;
 };
 
-}  // namespace
-
-ProgramCheck kernel_profile(const Setup& setup) {
+ProgramCheck make(const Setup& setup) {
   const KernelProfile check(setup);
   return {check.codes, check, check.needs_reference()};
 }
 
+using spec::Shape;
+
+const Registration kKind(
+    {.name = "kernel-profile",
+     .description = "Upper limits on the counters and the modelled time of kernels.",
+     .settings = {{"kernel", Shape::Text, "Only this kernel."},
+                  {"case", Shape::Text, "Only this case."},
+                  {"sectors", Shape::Number, "A factor on the ideal number of sectors."},
+                  {"bank_conflicts", Shape::Number, "Extra passes an access."},
+                  {"traffic", Shape::Number, "A factor on the reference's sectors.", spec::kSecret},
+                  {"time", Shape::Number, "A factor on the reference's modelled time.",
+                   spec::kSecret}},
+     .on_runs = make});
+
+}  // namespace
 }  // namespace warpmark::checks

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "checks/check.hpp"
+#include "spec/keys.hpp"
 
-/// One file defines each of these; check.cpp names them for specs.
+/// Each file here defines a check kind, and makes it known with a Registration.
 namespace warpmark::checks {
 
 struct Setup {
   const spec::Assignment& assignment;
   const spec::Part& part;
+  /// It has the keys and forms of the kind's settings.
   const spec::Node& node;
 
   /// Fails unless the part has one.
@@ -16,21 +18,34 @@ struct Setup {
   std::string case_name() const;
 };
 
+struct Kind {
+  std::string name;
+  std::string description;
+  std::vector<spec::Key> settings;
+  /// A kind has one of these two.
+  std::function<std::unique_ptr<Check>(const Setup&)> on_files;
+  std::function<ProgramCheck(const Setup&)> on_runs;
+  bool needs_workload = false;
+
+  /// The settings, and `kind`.
+  spec::Shape shape() const;
+};
+
+struct Registration {
+  explicit Registration(Kind kind);
+};
+
+/// By name.
+const std::map<std::string, Kind>& kinds();
+/// Fails for an unknown one.
+const Kind& kind_of(const spec::Node& check);
+
+template <class Checker>
+std::unique_ptr<Check> make_check(const Setup& setup) {
+  return std::make_unique<Checker>(setup);
+}
+
+/// For a part's `questions`, which are not listed under `checks`.
 std::unique_ptr<Check> make_questions(const Setup& setup);
-std::unique_ptr<Check> make_block_shape(const Setup& setup);
-std::unique_ptr<Check> make_data_series(const Setup& setup);
-std::unique_ptr<Check> make_plot(const Setup& setup);
-std::unique_ptr<Check> make_manual(const Setup& setup);
-
-ProgramCheck safe_kernels(const Setup& setup);
-ProgramCheck kernel_profile(const Setup& setup);
-ProgramCheck performance(const Setup& setup);
-
-/// These need a workload.
-ProgramCheck clean_run();
-ProgramCheck elementwise_kernel();
-ProgramCheck array_transfers();
-ProgramCheck timed_sections();
-ProgramCheck printed_figures();
 
 }  // namespace warpmark::checks

@@ -28,7 +28,7 @@ bool is_document(const fs::path& file) {
 class ManualCheck : public Check {
  public:
   explicit ManualCheck(const Setup& setup)
-      : id_(setup.node.only({"kind", "id", "title", "credits", "files", "hint"})["id"].text()),
+      : id_(setup.node["id"].text()),
         title_(setup.node["title"].text()),
         hint_(setup.node.text_or("hint", "")),
         credits_(setup.node["credits"].number()),
@@ -127,10 +127,20 @@ class ManualCheck : public Check {
   std::vector<std::string> patterns_;
 };
 
+using spec::kRequired;
+using spec::Shape;
+
+const Registration kKind(
+    {.name = "manual",
+     .description = "A written answer or a file that a marker judges.",
+     .settings = {{"id", Shape::Text, "The question, whose `why` in the answers file is read.",
+                   kRequired},
+                  {"title", Shape::Text, "What is asked for.", kRequired},
+                  {"credits", Shape::Number, "What it is worth.", kRequired},
+                  {"files", spec::list_of(Shape::Text),
+                   "Names or patterns of files to judge instead."},
+                  {"hint", Shape::Text, "What a good answer holds.", spec::kSecret}},
+     .on_files = make_check<ManualCheck>});
+
 }  // namespace
-
-std::unique_ptr<Check> make_manual(const Setup& setup) {
-  return std::make_unique<ManualCheck>(setup);
-}
-
 }  // namespace warpmark::checks

@@ -75,8 +75,7 @@ struct Rounds {
 class Performance {
  public:
   explicit Performance(const Setup& setup) : case_(setup.case_name()) {
-    const spec::Node& node =
-        setup.node.only({"kind", "case", "section", "time", "bandwidth", "noise"});
+    const spec::Node& node = setup.node;
     const auto number = [&](const char* key) {
       return spec::Expression(node[key]).evaluate_as(models::kNumber, setup.assignment.bindings);
     };
@@ -245,11 +244,7 @@ class Performance {
   double noise_ = 0.03;
 };
 
-}  // namespace
-
-ProgramCheck performance(const Setup& setup) {
-  if (!setup.part.program->has_workload())
-    setup.node.fail("this check needs a `workload` in its program. Add one.");
+ProgramCheck make(const Setup& setup) {
   const Performance check(setup);
   return {.codes = {kCode},
           .judge = std::bind_front(&Performance::judge, check),
@@ -258,4 +253,21 @@ ProgramCheck performance(const Setup& setup) {
           .wants_another_round = std::bind_front(&Performance::wants_another_round, check)};
 }
 
+using spec::Shape;
+
+const Registration kKind(
+    {.name = "performance",
+     .description = "A limit on time or bandwidth on a real GPU, against the reference's.",
+     .settings = {{"case", Shape::Text, "The case to time. It should outgrow L2."},
+                  {"section", Shape::Text, "compute (the default), upload or download."},
+                  {"time", Shape::Expression, "At most this factor on the reference's time.",
+                   spec::kSecret},
+                  {"bandwidth", Shape::Expression, "At least this share of the reference's.",
+                   spec::kSecret},
+                  {"noise", Shape::Expression,
+                   "How closely rounds have to agree; 3 % by default."}},
+     .on_runs = make,
+     .needs_workload = true});
+
+}  // namespace
 }  // namespace warpmark::checks

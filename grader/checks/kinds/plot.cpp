@@ -48,10 +48,7 @@ const spec::Part* owner_of(const fs::path& file, const spec::Assignment& assignm
 class PlotCheck : public Check {
  public:
   explicit PlotCheck(const Setup& setup)
-      : credits_(setup.node.only({"kind", "credits", "also_called"})["credits"].number()),
-        stem_(fs::path(setup.table().file).stem()) {
-    setup.node.texts_of("also_called");
-  }
+      : credits_(setup.node["credits"].number()), stem_(fs::path(setup.table().file).stem()) {}
 
   double credits() const override { return credits_; }
 
@@ -95,8 +92,15 @@ class PlotCheck : public Check {
   std::string stem_;
 };
 
+using spec::Shape;
+
+const Registration kKind({.name = "plot",
+                          .description = "A picture of the part's table: valid, and not blank.",
+                          .settings = {{"credits", Shape::Number, "What it is worth.",
+                                        spec::kRequired},
+                                       {"also_called", spec::list_of(Shape::Text),
+                                        "Words in a file's name that mark it as this part's."}},
+                          .on_files = make_check<PlotCheck>});
+
 }  // namespace
-
-std::unique_ptr<Check> make_plot(const Setup& setup) { return std::make_unique<PlotCheck>(setup); }
-
 }  // namespace warpmark::checks

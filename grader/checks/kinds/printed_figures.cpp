@@ -191,10 +191,15 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   }
 }
 
+const Registration kKind({.name = "printed-figures",
+                          .description = "The printed times and bandwidths follow from the timers.",
+                          .on_runs =
+                              [](const Setup&) {
+                                return ProgramCheck{
+                                    {"bandwidth-wrong", "report-incomplete", "report-not-measured"},
+                                    judge};
+                              },
+                          .needs_workload = true});
+
 }  // namespace
-
-ProgramCheck printed_figures() {
-  return {{"bandwidth-wrong", "report-incomplete", "report-not-measured"}, judge};
-}
-
 }  // namespace warpmark::checks

@@ -8,9 +8,9 @@
 #include "support/text.hpp"
 
 namespace warpmark::checks {
+namespace {
 
-ProgramCheck safe_kernels(const Setup& setup) {
-  setup.node.only({"kind", "codes"});
+ProgramCheck make(const Setup& setup) {
   std::vector<std::string> codes;
   for (const spec::Node& code : setup.node.items_of("codes")) {
     if (std::ranges::count(incident_codes(), code.text()) == 0)
@@ -38,4 +38,12 @@ ProgramCheck safe_kernels(const Setup& setup) {
           }};
 }
 
+const Registration kKind(
+    {.name = "safe-kernels",
+     .description = "No races, stray accesses, unwritten reads, crashes or endless loops.",
+     .settings = {{"codes", spec::list_of(spec::Shape::Text),
+                   "Those that cost credits; by default all that a run can find."}},
+     .on_runs = make});
+
+}  // namespace
 }  // namespace warpmark::checks

@@ -167,10 +167,15 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   judge_growth(counted_trials, observations);
 }
 
+const Registration kKind({.name = "timed-sections",
+                          .description = "Each timer spans its own work and nothing else.",
+                          .on_runs =
+                              [](const Setup&) {
+                                return ProgramCheck{{"repetitions-wrong", "timer-not-synchronized",
+                                                     "transfer-in-timed-region"},
+                                                    judge};
+                              },
+                          .needs_workload = true});
+
 }  // namespace
-
-ProgramCheck timed_sections() {
-  return {{"repetitions-wrong", "timer-not-synchronized", "transfer-in-timed-region"}, judge};
-}
-
 }  // namespace warpmark::checks
