@@ -38,13 +38,14 @@ endif()
 # The program finds its helpers and its bundled data beside itself.
 set(WARPMARK_HELPER_DIR "${PROJECT_BINARY_DIR}/libexec")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
-foreach(folder specs exercises reference student_template)
+foreach(folder specs exercises reference student_template examples)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/${folder}" SYMBOLIC)
 endforeach()
 
 include(cmake/Modules.cmake)
 add_subdirectory(reference/models)
 add_subdirectory(grader)
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

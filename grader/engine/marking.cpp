@@ -6,6 +6,7 @@
 
 #include "engine/bench.hpp"
 #include "engine/rubric.hpp"
+#include "engine/self_check.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -128,6 +129,7 @@ result::Result mark(const spec::Assignment& assignment, const Rubric& rubric,
     if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
       result.parts.push_back(marker.marks_of(part.id));
   }
+  if (assignment.is_self_check) make_self_check(result);
   return result;
 }
 

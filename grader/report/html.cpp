@@ -20,13 +20,13 @@ std::string mark_text(const Marked& marked, double max_score) {
   return score_text(marked.score(), max_score, marked.pending());
 }
 
-void write_items(Markup& page, const std::vector<result::Item>& items) {
+void write_items(Markup& page, const std::vector<result::Item>& items, bool is_self_check) {
   if (items.empty()) return;
   page.open("table")
       .open("tr")
       .leaf("th", {}, "Item")
       .leaf("th", {}, "Understood as")
-      .leaf("th", {{"class", "score"}}, "Credits")
+      .leaf("th", {{"class", "score"}}, is_self_check ? "" : "Credits")
       .close();
   std::string last_why;
   for (const result::Item& item : items) {
@@ -38,8 +38,9 @@ void write_items(Markup& page, const std::vector<result::Item>& items) {
     last_why = item.why;
     page.close()
         .leaf("td", {{"class", "score"}},
-              item.status >= Status::Review ? name_of(item.status)
-                                            : score_text(item.score, item.max_score, 0))
+              is_self_check                   ? ""
+              : item.status >= Status::Review ? name_of(item.status)
+                                              : score_text(item.score, item.max_score, 0))
         .close();
   }
   page.close();
@@ -58,12 +59,14 @@ void write_picture(Markup& page, const result::Picture& picture) {
   page.leaf("figcaption", {}, fmt::format("{}, as handed in", picture.file)).close();
 }
 
-void write_part(Markup& page, const result::Part& part) {
+void write_part(Markup& page, const result::Part& part, bool is_self_check = false) {
   page.open("section", {{"id", "part-" + part.id}});
   page.open("h2", {{"class", name_of(part.status())}})
       .text(fmt::format("Part {}: {}", part.id, part.title));
-  page.leaf("span", {{"class", "score"}}, mark_text(part, part.max_score)).close();
-  write_items(page, part.items);
+  page.leaf("span", {{"class", "score"}},
+            is_self_check ? self_check_text({part}) : mark_text(part, part.max_score))
+      .close();
+  write_items(page, part.items, is_self_check);
   for (const Finding& finding : part.findings) write_finding(page, finding, Status::Failed);
   for (const Finding& finding : part.reviews) write_finding(page, finding, Status::Review);
   for (const Finding& finding : part.not_run) write_finding(page, finding, Status::NotRun);
@@ -102,7 +105,8 @@ void write_parts(Markup& page, const std::vector<result::Part>& parts) {
 }
 
 std::string to_html(const result::Result& result) {
-  const std::string total = mark_text(result, result.max_score());
+  const std::string total =
+      result.is_self_check ? self_check_text(result.parts) : mark_text(result, result.max_score());
   Markup page = begin_page(fmt::format("{}: {}", result.assignment, total));
   page.open("h1", {{"class", name_of(result.status())}})
       .text(result.title)
@@ -111,7 +115,12 @@ std::string to_html(const result::Result& result) {
   page.leaf("p", {{"class", "note"}},
             fmt::format("{} · {}{}", result.assignment, result.submission,
                         result.quick ? " · quick check" : ""));
-  write_parts(page, result.parts);
+  if (result.is_self_check) {
+    page.leaf("p", {}, kNoMark);
+    for (const result::Part& part : result.parts) write_part(page, part, true);
+  } else {
+    write_parts(page, result.parts);
+  }
   return page.finish();
 }
 

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -50,6 +51,16 @@ void add_marks(Json& json, const Marked& marked, double max_score) {
   json["score"] = credits(marked.score());
   json["max_score"] = credits(max_score);
   json["pending"] = credits(marked.pending());
+}
+
+/// A self-check gives no marks.
+void drop_marks(Json& json) {
+  for (const char* field : {"score", "max_score", "pending"}) {
+    if (json.contains(field)) json[field] = nullptr;
+  }
+  for (const char* list : {"parts", "items"}) {
+    if (json.contains(list)) std::for_each(json[list].begin(), json[list].end(), drop_marks);
+  }
 }
 
 Json json_of(const result::Part& part) {
@@ -131,7 +142,14 @@ std::string dump(const Json& json) {
 
 }  // namespace
 
-std::string to_json(const result::Result& result) { return dump(json_of(result)); }
+std::string to_json(const result::Result& result) {
+  Json json = json_of(result);
+  if (result.is_self_check) {
+    json["self_check"] = true;
+    drop_marks(json);
+  }
+  return dump(json);
+}
 
 std::string to_json(const result::ClassResult& marks, const result::Student& student,
                     const result::Result& result) {

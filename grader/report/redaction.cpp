@@ -41,6 +41,10 @@ std::string own_run_command(const std::string& command) {
 }
 
 void redact(Finding& finding, const result::Result& result, const result::Part& part) {
+  if (!finding.in_hidden_case.empty()) {
+    finding.message = finding.in_hidden_case;
+    finding.expected = finding.observed = finding.run = finding.reproduce = "";
+  }
   for (std::string* text : {&finding.message, &finding.file, &finding.other_file, &finding.expected,
                             &finding.observed, &finding.hint}) {
     if (contains(*text, "/")) *text = without_paths(*text);

@@ -106,22 +106,25 @@ class Page {
   std::string text_;
 };
 
-void write_part(Page& page, const result::Part& part) {
+void write_part(Page& page, const result::Part& part, bool is_self_check = false) {
   const Status status = part.status();
   const std::string state = status == Status::Review || status == Status::NotRun
                                 ? fmt::format("{}  ", name_of(status))
                                 : "";
   page.heading(fmt::format("Part {}  {}", part.id, part.title), colour_of(status),
-               state + score_text(part.score(), part.max_score, part.pending()));
+               is_self_check ? self_check_text({part})
+                             : state + score_text(part.score(), part.max_score, part.pending()));
   size_t id_width = 0;
   for (const result::Item& item : part.items) id_width = std::max(id_width, item.id.size());
   const bool nothing_given = std::ranges::all_of(
       part.items, [](const result::Item& item) { return item.remark == "no answer"; });
   for (const result::Item& item : part.items) {
     if (nothing_given) break;
-    page.line(fmt::format("  {} {:<{}}  {}",
-                          page.paint(colour_of(item.status), sign_of(item.status)), item.id,
-                          id_width, page.paint(kFaint, item.remark)));
+    const bool is_only_there = is_self_check && item.status == Status::Passed;
+    page.line(
+        fmt::format("  {} {:<{}}  {}",
+                    is_only_there ? "·" : page.paint(colour_of(item.status), sign_of(item.status)),
+                    item.id, id_width, page.paint(kFaint, item.remark)));
   }
   page.findings(part.findings, Status::Failed);
   page.findings(part.reviews, Status::Review);
@@ -162,7 +165,12 @@ std::string to_text(const result::Result& result, Terminal terminal) {
   page.line(page.paint(
       kFaint, fmt::format("{}: {} · {}", result.assignment, result.title, result.submission)));
   page.line();
-  for (const result::Part& part : result.parts) write_part(page, part);
+  for (const result::Part& part : result.parts) write_part(page, part, result.is_self_check);
+  if (result.is_self_check) {
+    page.heading("Self-check", colour_of(result.status()), self_check_text(result.parts));
+    page.paragraph("", 0, kNoMark);
+    return std::move(page).text();
+  }
   page.heading("Total", colour_of(result.status()),
                score_text(result.score(), result.max_score(), result.pending()));
   return std::move(page).text();

@@ -55,6 +55,17 @@ std::string score_text(double score, double max_score, double pending) {
                      pending > 0 ? fmt::format(" ({:g} undecided)", pending) : "");
 }
 
+std::string self_check_text(const std::vector<result::Part>& parts) {
+  size_t count = 0;
+  bool all_ran = true;
+  for (const result::Part& part : parts) {
+    count += part.findings.size() + part.reviews.size();
+    all_ran = all_ran && part.not_run.empty();
+  }
+  if (count > 0) return fmt::format("{} to mend", count);
+  return all_ran ? "nothing to mend" : "not run";
+}
+
 std::string verdict_text(const result::RunResult& result) {
   if (!result.not_run.empty()) return "not run";
   return result.findings.empty() ? "no finding" : counted(result.findings.size(), "finding");

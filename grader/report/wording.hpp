@@ -21,6 +21,11 @@ std::vector<std::pair<std::string, std::string>> commands_of(const result::Findi
 std::string note_text(const result::Finding& note);
 /// "22 / 30", or "22 / 30 (4 undecided)"
 std::string score_text(double score, double max_score, double pending);
+/// In place of a self-check's score: "nothing to mend", "2 to mend" or "not run".
+std::string self_check_text(const std::vector<result::Part>& parts);
+inline constexpr const char* kNoMark =
+    "This is a self-check and no mark. It has no key and no reference solution, so it cannot tell "
+    "whether an answer or a result is right.";
 /// "no finding", "2 findings" or "not run"
 std::string verdict_text(const result::RunResult& result);
 /// "13.9 ms"

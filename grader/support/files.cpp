@@ -15,7 +15,12 @@
 namespace warpmark {
 namespace {
 
-fs::path program_directory() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+/// Beside the program in a build folder, and beside `bin` in an installed tree.
+fs::path own_directory(const char* name) {
+  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path installed = folder.parent_path() / name / "warpmark";
+  return !fs::exists(folder / name) && fs::exists(installed) ? installed : folder / name;
+}
 
 /// A confined program may have left folders that their owner cannot enter.
 void unlock_folders(const fs::path& folder) {
@@ -86,9 +91,9 @@ std::optional<fs::path> find_program(std::string_view program) {
   return std::nullopt;
 }
 
-fs::path helper_directory() { return program_directory() / "libexec"; }
+fs::path helper_directory() { return own_directory("libexec"); }
 
-fs::path data_directory() { return program_directory() / "share"; }
+fs::path data_directory() { return own_directory("share"); }
 
 ScratchDirectory::ScratchDirectory() {
   const char* base = std::getenv("TMPDIR");
