@@ -44,7 +44,11 @@ std::string hash_of_spec(const spec::Assignment& assignment, const fs::path& arg
   const fs::path root = assignment.folder / "assignment.yaml";
   hash.add(read_file(argument.has_extension() && fs::is_regular_file(argument) ? argument : root));
   for (const models::Machine& machine : assignment.machines) hash.add(read_file(machine.file));
-  for (const spec::Part& part : assignment.parts) hash.add(read_file(part.place.file()));
+  for (const spec::Part& part : assignment.parts) {
+    hash.add(read_file(part.place.file()));
+    if (!part.program) continue;
+    for (const toolchain::GivenFile& file : part.program->plan.harness) hash.add(file.text);
+  }
   return hash.finish();
 }
 

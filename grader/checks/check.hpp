@@ -33,6 +33,16 @@ class Check {
                      std::vector<result::Solution>& /*solutions*/) const {}
 };
 
+/// A further run of a case, with the same files built and started by another toolchain.
+struct ExtraRun {
+  std::string toolchain;
+  std::string case_name;
+  /// Where the toolchain is not installed, the check does without.
+  bool is_optional = false;
+  /// The reference is run so too, even if the check needs it nowhere else.
+  bool needs_reference = false;
+};
+
 /// Judges the runs of a program. The spec's deductions put a price on what it observes.
 struct ProgramCheck {
   std::vector<std::string> codes;
@@ -45,6 +55,8 @@ struct ProgramCheck {
   /// After a finding with one of these codes it is not.
   std::vector<std::string> timed_unless;
   std::function<bool(const std::vector<Trial>& trials)> wants_another_round;
+  /// Those that could be made follow the usual trials, for this check only.
+  std::vector<ExtraRun> extra_runs;
 };
 
 struct PartChecks {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <csignal>
-
 #include <utility>
+
 #include "checks/incidents.hpp"
 #include "engine/card_notes.hpp"
 #include "engine/evidence.hpp"
@@ -39,15 +39,29 @@ bool ran_out_of_memory(const runner::Run& run, bool is_large) {
          (is_large && (was_killed || outcome.ending == sandbox::Ending::MemoryLimit));
 }
 
-void judge(const spec::Program& program, const std::vector<checks::ProgramCheck>& checks,
-           const std::vector<Trial>& trials, const std::string& run_command, result::Part& marks) {
-  std::vector<checks::Observation> observations;
-  for (const checks::ProgramCheck& check : checks) check.judge(trials, observations);
-  checks::settle(program, observations, run_command, marks);
+/// What students are given has none.
+bool has_reference(const spec::Assignment& assignment) {
+  try {
+    return !assignment.material("reference").empty();
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
+/// What the check could still cost.
+double at_stake_in(const checks::ProgramCheck& check, const spec::Program& program,
+                   const result::Part& marks) {
+  double credits = 0;
+  for (const std::string& code : check.codes) {
+    if (std::ranges::count(marks.findings, code, &result::Finding::code) == 0)
+      credits += program.deduction(code)->credits;
+  }
+  return credits;
 }
 
 void describe_runs(const spec::Program& program, const std::vector<Trial>& trials,
                    result::Part& marks) {
+  if (program.is_on_host()) return;
   const auto shown = std::ranges::find_if(trials, &Trial::judges_timers);
   if (shown != trials.end() && program.has_workload() && shown->reading().main)
     marks.timeline = checks::timeline_of(*shown);
@@ -80,6 +94,13 @@ result::Finding build_failure(const toolchain::Build& build) {
           error.message,  error.toolkit_change};
 }
 
+result::Finding not_run(const CannotRun& problem, double credits) {
+  const bool is_missing = dynamic_cast<const toolchain::MissingToolchain*>(&problem) != nullptr;
+  return {.code = is_missing ? "missing-toolchain" : "not-run",
+          .message = fmt::format("Not run: {}", problem.what()),
+          .credits = credits};
+}
+
 Bench::Bench(const spec::Assignment& assignment, const spec::Part& part,
              intake::Submission submission, const Options& options, const std::string& owner)
     : assignment_(assignment),
@@ -87,7 +108,9 @@ Bench::Bench(const spec::Assignment& assignment, const spec::Part& part,
       program_(*part.program),
       submission_(std::move(submission)),
       options_(options),
-      workshop_(submission_, *program_.machine, assignment.secret_folders(), options, owner) {
+      owner_(owner),
+      workshop_(submission_, program_.plan, program_.machine, assignment.secret_folders(), options,
+                owner) {
   if (workshop_.build().programs.size() == 1) chosen_ = 0;
 }
 
@@ -101,13 +124,30 @@ Bench& Bench::reference() {
     reference_ = std::make_unique<Bench>(assignment_, part_, solution, options_,
                                          "reference " + hash_of_sources(solution));
   }
-  if (!reference_->chosen_)
-    throw CannotRun(fmt::format("the reference solution in {} does not build into one program.",
-                                reference_->submission_.root.string()));
+  if (!reference_->chosen_) {
+    const std::string& error = reference_->workshop_.build().error.message;
+    throw CannotRun(fmt::format("the reference solution in {} does not build into one program.{}{}",
+                                reference_->submission_.root.string(), error.empty() ? "" : " ",
+                                error));
+  }
   return *reference_;
 }
 
+void Bench::judge(const std::vector<checks::ProgramCheck>& checks, const Trials& trials,
+                  result::Part& marks) const {
+  std::vector<checks::Observation> observations;
+  std::deque<std::vector<Trial>> with_extras;
+  for (const checks::ProgramCheck& check : checks) {
+    const auto extra = trials.extra.find(&check);
+    if (extra != trials.extra.end())
+      std::ranges::copy(extra->second, std::back_inserter(with_extras.emplace_back(trials.all)));
+    check.judge(extra == trials.extra.end() ? trials.all : with_extras.back(), observations);
+  }
+  checks::settle(program_, observations, run_command(), marks);
+}
+
 std::string Bench::run_command() const {
+  if (!program_.plan.files.empty()) return "";
   const fs::path file = fs::weakly_canonical(program_.machine->file);
   const bool is_bundled = is_within(file, fs::weakly_canonical(data_directory() / "specs"));
   return fmt::format("warpmark run {} --machine {}{} --", shell_word(submission_.root.string()),
@@ -121,6 +161,8 @@ runner::Request Bench::request_for(const spec::Arguments& arguments) const {
   const uint64_t repetitions = program_.has_workload() ? arguments.at(workload.repetitions) : 0;
   const auto elements = static_cast<double>(count);
   runner::Request request{program_.command_line(arguments)};
+  if (!program_.plan.files.empty())
+    request.values = program_.named_values(arguments, assignment_.bindings);
   request.settings.launch_budget =
       static_cast<uint64_t>(program_.instructions + program_.instructions_per_element * elements);
   request.settings.run_budget = request.settings.launch_budget * (repetitions + kSpareLaunches);
@@ -140,6 +182,8 @@ runner::Request Bench::request_for(Turn turn) const {
   const bool is_large = test_case.needs_memory > 0;
   request.settings.fast = is_large;
   if (is_timed) request.settings.seed = scramble(scramble(options_.seed) + turn.round);
+  request.input_seed = scramble(~test_case.own_seed(request.settings.seed));
+  request.standard_input = test_case.standard_input;
   request.on_card.measures = request.on_card.times_replays = is_timed;
   request.on_card.holds_work_back = !is_timed && test_case.speeds.size() > 1;
   // The probe's replay shows all that a workload's large case is there for.
@@ -147,11 +191,11 @@ runner::Request Bench::request_for(Turn turn) const {
   return request;
 }
 
-std::vector<Workshop::Done> Bench::run_turn(Turn turn) {
+std::vector<Workshop::Done> Bench::run_turn(Workshop& workshop, Turn turn) {
   const spec::Case& test_case = *turn.test_case;
   runner::Request request = request_for(turn);
   const bool is_large = test_case.needs_memory > 0;
-  const bool needs_room = is_large && !workshop_.has_run(*chosen_, request);
+  const bool needs_room = is_large && !workshop.has_run(*chosen_, request);
   if (needs_room) options_.wait_for_memory(test_case.needs_memory);
   const uint64_t available = sandbox::available_memory();
   const auto memory_is_short = [&](const std::string& need) {
@@ -172,34 +216,35 @@ std::vector<Workshop::Done> Bench::run_turn(Turn turn) {
   std::vector<Workshop::Done> runs;
   for (const trace::Slowdown& speed : test_case.speeds) {
     request.settings.slowdown = speed;
-    const runner::Run& run = runs.emplace_back(workshop_.run(*chosen_, request)).run;
+    const runner::Run& run = runs.emplace_back(workshop.run(*chosen_, request)).run;
     if (ran_out_of_memory(run, is_large)) throw memory_is_short("more");
     if (timed_out(run) || turn.round > 0) break;
   }
   return runs;
 }
 
-void Bench::run_turns(const std::vector<Turn>& turns, std::deque<std::vector<runner::Run>>& runs) {
+void Bench::run_turns(Workshop& workshop, const std::vector<Turn>& turns,
+                      std::deque<std::vector<runner::Run>>& runs) {
   std::vector<std::pair<runner::Run*, std::string>> added;
   for (const Turn& turn : turns) {
-    std::vector<Workshop::Done> all = run_turn(turn);
+    std::vector<Workshop::Done> all = run_turn(workshop, turn);
     runs.emplace_back().reserve(all.size());
     for (Workshop::Done& done : all)
       added.emplace_back(&runs.back().emplace_back(std::move(done.run)), done.key);
     // Each further case would only wait for the same limit.
     if (timed_out(runs.back().back())) break;
   }
-  workshop_.finish(*chosen_, added);
+  workshop.finish(*chosen_, added);
 }
 
 void Bench::add_trials(const std::vector<Turn>& turns, Trials& trials) {
   const size_t first = trials.runs.size();
-  run_turns(turns, trials.runs);
+  run_turns(workshop_, turns, trials.runs);
   const size_t count = trials.runs.size() - first;
   for (size_t i = 0; i < count; ++i) {
     const spec::Case& test_case = *turns[i].test_case;
     const bool compares = trials.needs_reference || turns[i].round > 0;
-    if (compares) reference().run_turns({turns[i]}, trials.runs);
+    if (compares) reference().run_turns(reference().workshop_, {turns[i]}, trials.runs);
     trials.all
         .emplace_back(program_, test_case, test_case.draw(options_.seed), trials.runs[first + i],
                       compares ? &trials.runs.back().front() : nullptr)
@@ -212,9 +257,7 @@ void Bench::run_large_case(const spec::Case& test_case, Trials& trials, result::
     add_trials({{&test_case}}, trials);
   } catch (const CannotRun& problem) {
     const spec::Deduction* at_stake = program_.deduction(test_case.failures_count_as);
-    marks.not_run.push_back({.code = "not-run",
-                             .message = fmt::format("Not run: {}", problem.what()),
-                             .credits = at_stake ? at_stake->credits : marks.max_score});
+    marks.not_run.push_back(not_run(problem, at_stake ? at_stake->credits : marks.max_score));
   }
 }
 
@@ -242,12 +285,12 @@ void Bench::mark_program(const std::vector<checks::ProgramCheck>& checks, bool q
                     std::ranges::any_of(checks, &checks::ProgramCheck::needs_reference)};
   const auto judged = [&] {
     result::Part copy = marks;
-    judge(program_, checks, trials.all, run_command(), copy);
+    judge(checks, trials, copy);
     return copy;
   };
   std::vector<Turn> small;
   for (const spec::Case& test_case : program_.cases) {
-    if (test_case.needs_memory == 0) small.push_back({&test_case});
+    if (test_case.needs_memory == 0 && !test_case.is_only_for_checks) small.push_back({&test_case});
   }
   add_trials(small, trials);
 
@@ -258,7 +301,7 @@ void Bench::mark_program(const std::vector<checks::ProgramCheck>& checks, bool q
         return program_.deduction(finding.code)->skips_large_cases;
       });
   for (const spec::Case& test_case : program_.cases) {
-    if (test_case.needs_memory == 0) continue;
+    if (test_case.needs_memory == 0 || (test_case.is_only_for_checks && !quick)) continue;
     if (!quick && !could_only_repeat) {
       run_large_case(test_case, trials, marks);
       continue;
@@ -270,15 +313,31 @@ void Bench::mark_program(const std::vector<checks::ProgramCheck>& checks, bool q
                      quick ? " because of --quick" : ", as it could only repeat what is found")});
   }
   for (const checks::ProgramCheck& check : checks) {
-    if (options_.device == Device::Gpu && !check.timed_case.empty())
+    if (options_.device == Device::Gpu && !program_.is_on_host() && !check.timed_case.empty())
       run_timed_rounds(check, judged(), trials);
   }
+  std::vector<std::pair<const checks::ProgramCheck*, result::Finding>> lacking;
+  // After a timeout, each further run would only wait for a longer limit.
+  const bool never_ends = std::ranges::any_of(
+      trials.all, timed_out, [](const Trial& trial) -> auto& { return trial.run; });
+  for (const checks::ProgramCheck& check : checks) {
+    if (never_ends) break;
+    if (auto why = run_extras(check, quick, trials)) lacking.emplace_back(&check, std::move(*why));
+  }
   marks = judged();
+  for (auto& [check, why] : lacking) {
+    why.credits = std::min(at_stake_in(*check, program_, marks), marks.max_score);
+    if (why.credits > 0) marks.not_run.push_back(why);
+  }
   describe_runs(program_, trials.all, marks);
 }
 
 void Bench::mark_failed_build(result::Part& marks) {
   result::Finding finding = build_failure(workshop_.build());
+  // Where not even the reference builds, the fault lies with the harness or the toolchain.
+  if (!program_.plan.harness.empty() && finding.code == "build-failed" &&
+      has_reference(assignment_))
+    reference();
   const spec::Deduction& deduction = *program_.deduction(finding.code);
   finding.credits = deduction.credits;
   if (!finding.hint.empty()) {

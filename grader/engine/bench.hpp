@@ -12,6 +12,7 @@ namespace warpmark::engine {
 
 /// Turns a build that made no program into the finding that says why.
 result::Finding build_failure(const toolchain::Build& build);
+result::Finding not_run(const CannotRun& problem, double credits);
 
 /// A submission's programs, built for one part and ready to be run.
 class Bench {
@@ -34,6 +35,8 @@ class Bench {
     std::deque<std::vector<runner::Run>> runs;
     std::vector<checks::Trial> all;
     bool needs_reference = false;
+    /// Those of their extra runs, for the checks that have any.
+    std::map<const checks::ProgramCheck*, std::vector<checks::Trial>> extra;
   };
   /// A case, or with `round` above 0 one of the runs in which it is timed.
   struct Turn {
@@ -41,6 +44,8 @@ class Bench {
     uint64_t round = 0;
   };
 
+  void judge(const std::vector<checks::ProgramCheck>& checks, const Trials& trials,
+             result::Part& marks) const;
   void mark_program(const std::vector<checks::ProgramCheck>& checks, bool quick,
                     result::Part& marks);
   void run_large_case(const spec::Case& test_case, Trials& trials, result::Part& marks);
@@ -48,8 +53,16 @@ class Bench {
                         Trials& trials);
   void add_trials(const std::vector<Turn>& turns, Trials& trials);
   /// Adds the runs of each turn to `runs`, up to the first that does not end.
-  void run_turns(const std::vector<Turn>& turns, std::deque<std::vector<runner::Run>>& runs);
-  std::vector<Workshop::Done> run_turn(Turn turn);
+  void run_turns(Workshop& workshop, const std::vector<Turn>& turns,
+                 std::deque<std::vector<runner::Run>>& runs);
+  std::vector<Workshop::Done> run_turn(Workshop& workshop, Turn turn);
+  /// Says why, if one that the check needs could not be made.
+  std::optional<result::Finding> run_extras(const checks::ProgramCheck& check, bool quick,
+                                            Trials& trials);
+  void run_extra(const checks::ExtraRun& extra, const spec::Case& test_case, bool compares,
+                 Trials& trials, std::vector<checks::Trial>& done);
+  /// Throws CannotRun unless it builds.
+  Workshop& workshop_for(const std::string& toolchain);
   runner::Request request_for(Turn turn) const;
   Bench& reference();
   void mark_failed_build(result::Part& marks);
@@ -60,7 +73,9 @@ class Bench {
   const spec::Program& program_;
   intake::Submission submission_;
   const Options& options_;
+  std::string owner_;
   Workshop workshop_;
+  std::map<std::string, Workshop> extra_workshops_;
   std::optional<size_t> chosen_;
   std::unique_ptr<Bench> reference_;
 };

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/base64.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -59,15 +60,19 @@ auto parse(const std::string& text, Read read) -> std::optional<decltype(read(js
 bool goes_into_a_build(const fs::path& file) {
   const std::string name = lower(file.filename().string());
   return toolchain::is_source(file) || name.ends_with("makefile") || name == "cmakelists.txt" ||
-         (file.has_extension() &&
-          contains(".h.hpp.cuh.hh.hxx.inc.inl.mk.cmake.", lower(file.extension().string()) + "."));
+         (file.has_extension() && contains(".h.hpp.cuh.hh.hxx.inc.inl.cl.mk.cmake.",
+                                           lower(file.extension().string()) + "."));
 }
 
 }  // namespace
 
 std::string to_evidence(const runner::Run& run) {
   const sandbox::Outcome& outcome = run.outcome;
-  return dump({{"ending", outcome.ending},
+  json reports = json::object();
+  for (const auto& [name, bytes] : run.reports) reports[widened(name)] = to_base64(bytes);
+  return dump({{"reports", reports},
+               {"lacks_reports", run.lacks_reports},
+               {"ending", outcome.ending},
                {"status", outcome.status},
                {"output", widened(outcome.output)},
                {"errors", widened(outcome.errors)},
@@ -86,6 +91,12 @@ std::optional<runner::Run> run_from(const std::string& entry) {
                     trace::trace_from_json(kept.at("trace").get<std::string>())};
     if (!kept.at("measurement").is_null())
       run.measurement = kept.at("measurement").get<card::Measurement>();
+    run.lacks_reports = kept.value("lacks_reports", false);
+    for (const auto& [name, text] : kept.value("reports", std::map<std::string, std::string>())) {
+      std::optional<std::string> bytes = from_base64(text);
+      if (!bytes) throw CannotRun("a kept report is damaged");
+      run.reports[narrowed(name)] = std::move(*bytes);
+    }
     return run;
   });
 }

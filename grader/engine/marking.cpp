@@ -41,9 +41,7 @@ class Marker {
       try {
         Bench(assignment_, part, submission_, options_).mark(checks.on_runs, options_.quick, marks);
       } catch (const CannotRun& problem) {
-        marks.not_run.push_back({.code = "not-run",
-                                 .message = fmt::format("Not run: {}", problem.what()),
-                                 .credits = part.credits});
+        marks.not_run.push_back(not_run(problem, part.credits));
       }
     }
     for (auto* findings : {&marks.findings, &marks.reviews, &marks.not_run, &marks.notes}) {

@@ -15,29 +15,46 @@ const card::Card* card_for(Device device) {
   return device == Device::Gpu ? &card::find_card() : nullptr;
 }
 
-Workshop::Workshop(const intake::Submission& submission, const models::Machine& machine,
-                   std::vector<fs::path> hidden, const Options& options, const std::string& owner)
+Workshop::Workshop(const intake::Submission& submission, toolchain::Plan plan,
+                   const models::Machine* machine, std::vector<fs::path> hidden,
+                   const Options& options, const std::string& owner)
     : submission_(submission),
+      plan_(std::move(plan)),
       machine_(machine),
       hidden_(std::move(hidden)),
-      options_(options),
-      prefix_(fmt::format("{} on {} ", owner,
-                          options.device == Device::Gpu
-                              ? "gpu"
-                              : fmt::format("sm_{}", machine.number("gpu.architecture")))) {}
+      options_(options) {
+  const std::string place = !machine ? "host"
+                            : options.device == Device::Gpu
+                                ? "gpu"
+                                : fmt::format("sm_{}", machine->number("gpu.architecture"));
+  prefix_ = fmt::format("{} on {} ", owner, place);
+  if (!plan_.files.empty()) prefix_ += fmt::format("by {:.16} ", plan_.fingerprint());
+}
+
+void Workshop::share_build_of(Workshop& other) {
+  if (!builder_ && plan_.build_fingerprint() == other.plan_.build_fingerprint()) builder_ = &other;
+}
 
 const std::string* Workshop::kept(const std::string& key) const {
   return options_.evidence && options_.evidence->contains(key) ? &options_.evidence->at(key)
                                                                : nullptr;
 }
 
-void Workshop::really_build() {
+toolchain::Toolchain Workshop::find_tools() const {
+  if (plan_.recipe) return {*plan_.recipe, hidden_};
   const card::Card* card = card_for(options_.device);
-  const toolchain::Toolchain tools(
-      card ? card->architecture : static_cast<int>(machine_.number("gpu.architecture")), hidden_,
-      {.links_libraries = card != nullptr});
+  return {card ? card->architecture : static_cast<int>(machine_->number("gpu.architecture")),
+          hidden_,
+          {.links_libraries = card != nullptr}};
+}
+
+void Workshop::really_build() {
+  const toolchain::Toolchain tools = find_tools();
   options_.progress("building");
-  toolchain::Build built = toolchain::build(submission_, tools, scratch_.emplace().path());
+  if (builder_ && !builder_->toolchain_) builder_->really_build();
+  toolchain::Build built =
+      builder_ ? *builder_->build_
+               : toolchain::build(submission_, plan_, tools, scratch_.emplace().path());
   if (options_.evidence) (*options_.evidence)[prefix_ + "build"] = to_evidence(built);
   if (build_ && !std::ranges::equal(build_->programs, built.programs, {}, &toolchain::Program::name,
                                     &toolchain::Program::name)) {
@@ -58,19 +75,26 @@ const toolchain::Build& Workshop::build() {
 
 runner::Runner Workshop::runner(size_t program) {
   if (!toolchain_) really_build();
-  return {submission_, *toolchain_, build_->programs.at(program), machine_,
+  if (!machine_) return {submission_, *toolchain_, build_->programs.at(program)};
+  return {submission_, *toolchain_, build_->programs.at(program), *machine_,
           card_for(options_.device)};
 }
 
 /// Of all that bears on a run. The memory that is free does not: a run that lacks it is not kept.
 std::string Workshop::key_of(size_t program, runner::Request request) const {
-  request.settings.machine_name = machine_.name;
-  for (const auto& [path, figure] : machine_.figures) request.settings.figures[path] = figure.value;
+  if (machine_) {
+    request.settings.machine_name = machine_->name;
+    for (const auto& [path, figure] : machine_->figures)
+      request.settings.figures[path] = figure.value;
+  }
   const runner::CardRequest& card = request.on_card;
   Hash hash;
   hash.add(trace::to_json(request.settings));
   hash.add(fmt::format("{} {}", program, request.limits.cpu_seconds));
-  if (options_.device == Device::Gpu)
+  if (!request.standard_input.empty()) hash.add(request.standard_input);
+  if (!plan_.files.empty()) hash.add(std::to_string(request.input_seed));
+  for (const auto& [name, value] : request.values) hash.add(name).add(value);
+  if (machine_ && options_.device == Device::Gpu)
     hash.add(
         fmt::format("{} {} {}", card.is_simulated_too, card.holds_work_back, card.times_replays));
   const trace::Slowdown& slowdown = request.settings.slowdown;

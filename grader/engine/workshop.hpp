@@ -19,9 +19,12 @@ class Workshop {
     std::string key;
   };
 
-  /// `owner` tells this folder's evidence from that of others.
-  Workshop(const intake::Submission& submission, const models::Machine& machine,
-           std::vector<fs::path> hidden, const Options& options, const std::string& owner);
+  /// `owner` tells this folder's evidence from that of others. A host program has no `machine`.
+  Workshop(const intake::Submission& submission, toolchain::Plan plan,
+           const models::Machine* machine, std::vector<fs::path> hidden, const Options& options,
+           const std::string& owner);
+  /// Takes the other's executable, if its plan gives the same. The other must live as long.
+  void share_build_of(Workshop& other);
 
   /// Its programs may have nothing but their names. These three throw CannotRun.
   const toolchain::Build& build();
@@ -33,15 +36,18 @@ class Workshop {
   void finish(size_t program, const std::vector<std::pair<runner::Run*, std::string>>& runs);
 
  private:
+  toolchain::Toolchain find_tools() const;
   void really_build();
   const std::string* kept(const std::string& key) const;
   std::string key_of(size_t program, runner::Request request) const;
 
   const intake::Submission& submission_;
-  const models::Machine& machine_;
+  toolchain::Plan plan_;
+  const models::Machine* machine_;
   std::vector<fs::path> hidden_;
   const Options& options_;
   std::string prefix_;
+  Workshop* builder_ = nullptr;
   std::optional<ScratchDirectory> scratch_;
   std::optional<toolchain::Toolchain> toolchain_;
   std::optional<toolchain::Build> build_;

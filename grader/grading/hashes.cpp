@@ -7,6 +7,7 @@
 
 #include "batch/batch.hpp"
 #include "intake/submission.hpp"
+#include "spec/toolchain_file.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -55,7 +56,14 @@ std::string spec_hash(const spec::Assignment& assignment, const fs::path& argume
   Hash all;
   all.add(batch::hash_of_spec(assignment, argument));
   for (const spec::Part& part : assignment.parts) {
-    if (part.program) add_file(all, "machine", part.program->machine->file);
+    if (part.program && part.program->machine)
+      add_file(all, "machine", part.program->machine->file);
+    if (!part.program || part.program->plan.files.empty()) continue;
+    all.add(part.program->plan.fingerprint());
+    // Checks may name more toolchains.
+    for (const fs::path& folder : spec::toolchain_folders(assignment.folder)) {
+      for (const fs::path& file : regular_files(folder)) add_file(all, file, folder / file);
+    }
   }
   // Checks may name more machines.
   for (const fs::path& folder :

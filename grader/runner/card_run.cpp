@@ -9,6 +9,7 @@
 
 #include "card/lock.hpp"
 #include "runner/grafting.hpp"
+#include "runner/reports.hpp"
 #include "runner/runner.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -108,10 +109,11 @@ Run Runner::take_turn(Request request, bool alone, std::string& unusable) const 
   request.limits.sleep_seconds = request.limits.cpu_seconds;
   request.limits.memory_bytes += kAddedBytes;
   const ScratchDirectory folder;
-  submission_.copy_to(folder.path(), request.most_input_bytes);
-  const trace::ProbeOrders orders = orders_for(request, machine_);
+  const ReportFolder reports;
+  const trace::ProbeOrders orders = orders_for(request, *machine_);
   const ProbeLog log(orders);
   sandbox::Job job = program_job(request, folder.path());
+  reports.offer_to(job);
   preload_probe(job, *card_, toolchain_.cupti());
   job.descriptors[trace::kProbeLogDescriptor] = log.share();
 
@@ -137,6 +139,7 @@ Run Runner::take_turn(Request request, bool alone, std::string& unusable) const 
   if (log.overflowed() && !request.settings.may_be_long)
     run.trace.endless = "it had made millions of calls to CUDA and the clocks, and made more";
   collect_files(request, folder.path(), run);
+  reports.collect(run);
   return run;
 }
 

@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include "runner/grafting.hpp"
+#include "runner/reports.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "toolchain/features.hpp"
@@ -79,6 +80,20 @@ void preload_stand_in(sandbox::Job& job) {
   job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
 }
 
+Descriptor file_holding(const std::string& text) {
+  Descriptor file(memfd_create("warpmark-input", MFD_CLOEXEC));
+  if (pwrite(file.get(), text.data(), text.size(), 0) != static_cast<ssize_t>(text.size()))
+    throw CannotRun(fmt::format("cannot give the program its input: {}", std::strerror(errno)));
+  return file;
+}
+
+/// As <warpmark/harness.hpp> reads them.
+void tell_harness(const Request& request, sandbox::Job& job) {
+  std::string& arguments = job.environment["WARPMARK_ARGUMENTS"];
+  for (const auto& [name, value] : request.values) arguments += fmt::format(" {}={}", name, value);
+  job.environment["WARPMARK_SEED"] = std::to_string(request.input_seed);
+}
+
 std::string newly_written(const intake::Submission& submission, const fs::path& folder) {
   std::string written;
   for (const fs::path& file : regular_files(folder)) {
@@ -113,11 +128,16 @@ void Runner::refuse_failed_start(const sandbox::Outcome& outcome) const {
 }
 
 void Runner::collect_files(const Request& request, const fs::path& folder, Run& run) const {
-  run.written = newly_written(submission_, folder);
+  if (program_.inputs.empty()) run.written = newly_written(submission_, folder);
   if (request.keeps_files) run.files = keep_files(submission_, folder, request.most_input_bytes);
 }
 
 sandbox::Job Runner::program_job(const Request& request, const fs::path& folder) const {
+  submission_.copy_to(folder, request.most_input_bytes);
+  for (const auto& [name, text] : program_.inputs) {
+    fs::remove_all(folder / name);
+    write_file(folder / name, text);
+  }
   sandbox::Job job = toolchain_.job({"/warpmark/program"}, program_.folder, false);
   job.command.insert(job.command.end(), request.arguments.begin(), request.arguments.end());
   job.directory = kWorkingFolder / submission_.folder;
@@ -131,15 +151,19 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
   // The same threads on every machine.
   job.environment["OMP_NUM_THREADS"] = "4";
   job.environment["OMP_WAIT_POLICY"] = "passive";
+  if (!program_.inputs.empty()) tell_harness(request, job);
+  if (!request.standard_input.empty())
+    job.descriptors[STDIN_FILENO] = file_holding(request.standard_input);
   job.limits = request.limits;
   job.interactive = request.interactive;
   return job;
 }
 
 sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const {
-  request.settings.machine_name = machine_.name;
+  request.settings.machine_name = machine_->name;
   request.settings.source_root = toolchain::kBuildRoot;
-  for (const auto& [path, figure] : machine_.figures) request.settings.figures[path] = figure.value;
+  for (const auto& [path, figure] : machine_->figures)
+    request.settings.figures[path] = figure.value;
   request.settings.registers = program_.registers;
   // In a file, since the names of templates' kernels outgrow a command line.
   write_file(folder / "settings.json", trace::to_json(request.settings));
@@ -157,6 +181,7 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
 }
 
 Run Runner::run(const Request& request) const {
+  if (toolchain_.recipe()) return run_on_host(request);
   return card_ ? run_on_card(request) : simulate(request);
 }
 
@@ -164,10 +189,11 @@ Run Runner::simulate(Request request) const {
   refuse_closed_libraries(program_);
   const ScratchDirectory folder;
   const ScratchDirectory device_folder;
-  submission_.copy_to(folder.path(), request.most_input_bytes);
+  const ReportFolder reports;
   std::vector<sandbox::Job> jobs;
   jobs.push_back(program_job(request, folder.path()));
   jobs.push_back(device_job(request, device_folder.path()));
+  reports.offer_to(jobs[0]);
   preload_stand_in(jobs[0]);
   connect(jobs[0], jobs[1]);
   std::vector<sandbox::Outcome> outcomes = sandbox::run_together(std::move(jobs));
@@ -188,6 +214,7 @@ Run Runner::simulate(Request request) const {
   run.trace = trace::trace_from_json(device.output);
   if (!run.trace.unsupported.empty()) refuse(run.trace.unsupported);
   collect_files(request, folder.path(), run);
+  reports.collect(run);
   return run;
 }
 

@@ -40,7 +40,14 @@ struct Request {
   /// Copies what the program wrote into the submission's folder.
   bool keeps_files = false;
   CardRequest on_card;
+  /// What a harness or a toolchain's placeholders may ask for by name.
+  std::map<std::string, std::string> values;
+  /// Of a harness's inputs.
+  uint64_t input_seed = 0;
+  std::string standard_input;
 };
+
+inline constexpr size_t kMostReportBytes = 32 * sandbox::kMiB;
 
 /// The evidence of one run.
 struct Run {
@@ -53,10 +60,17 @@ struct Run {
   KeptFiles files;
   /// Only from a real GPU.
   std::optional<card::Measurement> measurement;
+  /// What it left in $WARPMARK_REPORTS, by file name.
+  std::map<std::string, std::string> reports;
+  /// It left more than is kept.
+  bool lacks_reports = false;
+
+  /// The student's line for an offset into the executable that a report "addresses..." lists.
+  trace::SourceLine line_at(uint64_t offset) const;
 };
 
 /// Runs a built program in a sandbox: on the card if there is one, and else against the virtual
-/// GPU, which has a sandbox of its own.
+/// GPU, which has a sandbox of its own. A host program needs neither.
 class Runner {
  public:
   Runner(const intake::Submission& submission, const toolchain::Toolchain& toolchain,
@@ -65,8 +79,12 @@ class Runner {
       : submission_(submission),
         toolchain_(toolchain),
         program_(std::move(program)),
-        machine_(machine),
+        machine_(&machine),
         card_(card) {}
+  /// For a toolchain with a recipe.
+  Runner(const intake::Submission& submission, const toolchain::Toolchain& toolchain,
+         toolchain::Program program)
+      : submission_(submission), toolchain_(toolchain), program_(std::move(program)) {}
 
   /// Throws CannotRun for what is no fault of the program: a feature that the virtual GPU lacks,
   /// or a failure of warpmark itself.
@@ -77,10 +95,12 @@ class Runner {
 
  private:
   Run simulate(Request request) const;
+  Run run_on_host(Request request) const;
   Run run_on_card(const Request& request) const;
   /// `unusable` is told why the program found no GPU, if so.
   Run take_turn(Request request, bool alone, std::string& unusable) const;
   void add_simulation(Request request, Run& run) const;
+  /// Fills `folder`, in which the program will run.
   sandbox::Job program_job(const Request& request, const fs::path& folder) const;
   void collect_files(const Request& request, const fs::path& folder, Run& run) const;
   void refuse_failed_start(const sandbox::Outcome& outcome) const;
@@ -89,8 +109,8 @@ class Runner {
   const intake::Submission& submission_;
   const toolchain::Toolchain& toolchain_;
   toolchain::Program program_;
-  const models::Machine& machine_;
-  const card::Card* card_;
+  const models::Machine* machine_ = nullptr;
+  const card::Card* card_ = nullptr;
 };
 
 }  // namespace warpmark::runner

@@ -4,27 +4,45 @@
 
 #include <algorithm>
 
+#include "spec/call.hpp"
 #include "spec/loading.hpp"
 #include "spec/machine_file.hpp"
+#include "spec/toolchain_file.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::spec {
 namespace {
 
+constexpr double kUsualCpuSeconds = 10;
+constexpr double kUsualInstructions = 1e8;
+
+uint64_t argument_at(const Node& node, const Bindings& bindings) {
+  const bool is_zero = Expression(node).evaluate_as(models::kNumber, bindings) == 0;
+  return is_zero ? 0 : count_at(node, bindings);
+}
+
 Case::Range load_range(const Node& node, const Bindings& bindings) {
-  if (!node.is_map()) return {count_at(node, bindings), count_at(node, bindings)};
+  if (!node.is_map()) return {argument_at(node, bindings), argument_at(node, bindings)};
   node.only({"from", "to", "step"});
-  const Case::Range range{count_at(node["from"], bindings), count_at(node["to"], bindings),
+  const Case::Range range{argument_at(node["from"], bindings), argument_at(node["to"], bindings),
                           node.find("step") ? count_at(node["step"], bindings) : 1};
   if (range.to < range.from) node.fail("`to` is below `from`. Swap them.");
   return range;
 }
 
 Case load_case(const Node& node, const Program& program, const Bindings& bindings) {
-  node.only({"name", "arguments", "slowed", "needs_memory", "failures_count_as"});
+  node.only({"name", "arguments", "slowed", "needs_memory", "failures_count_as", "input", "hidden",
+             "only_for_checks"});
   Case loaded{.name = node["name"].text(),
-              .failures_count_as = node.text_or("failures_count_as", "")};
+              .failures_count_as = node.text_or("failures_count_as", ""),
+              .standard_input = node.text_or("input", ""),
+              .is_hidden = node.flag("hidden", false),
+              .is_only_for_checks = node.flag("only_for_checks", false)};
+  if (std::ranges::count(program.cases, loaded.name, &Case::name) > 0)
+    node["name"].fail("another case has this name. Choose a new one.");
+  if (program.is_on_host() && node.find("slowed"))
+    node["slowed"].fail("only the virtual GPU can be slowed. Remove this.");
   for (const std::string& name : program.arguments)
     loaded.arguments[name] = load_range(node["arguments"].only(program.arguments)[name], bindings);
   for (const Node& item : node.items_of("slowed")) {
@@ -72,10 +90,70 @@ const models::Machine* machine_named(const Node& node, const Bindings& bindings)
   return machine;
 }
 
+void load_plan(const Node& node, const Assignment& assignment, Program& program) {
+  toolchain::Plan& plan = program.plan;
+  add_given_files(node.items_of("harness"), assignment.folder, plan.harness);
+  for (const Node& item : node.items_of("files")) {
+    const fs::path file = item.text();
+    const auto has_its_name = [&](const fs::path& other) {
+      return other.filename() == file.filename();
+    };
+    if (file.is_absolute() || !file.has_filename() || shell_word(item.text()) != item.text())
+      item.fail("write a plain name of a file in the submission, such as sort.cpp.");
+    if (std::ranges::any_of(plan.files, has_its_name) ||
+        std::ranges::any_of(plan.harness, has_its_name, &toolchain::GivenFile::name))
+      item.fail("another of the student's or the harness's files has this name. Rename one.");
+    plan.files.push_back(file);
+  }
+  for (const char* key : {"toolchain", "harness", "call"}) {
+    if (node.find(key) && plan.files.empty())
+      node[key].fail(fmt::format("`{}` needs the student's `files`. List them.", key));
+  }
+  const Node* name = node.find("toolchain");
+  if (!name) {
+    if (!node.find("machine"))
+      node.fail("give a `machine` for a CUDA program, or a `toolchain` such as cpp.");
+    program.machine = machine_named(node["machine"], assignment.bindings);
+    return;
+  }
+  for (const char* key : {"machine", "workload"}) {
+    if (node.find(key))
+      node[key].fail(fmt::format("`{}` is for CUDA programs. Remove it, or the `toolchain`.", key));
+  }
+  plan.recipe = load_toolchain(name->text(), assignment.folder, program.arguments, *name);
+}
+
+void load_limits(const Node& limits, const Bindings& bindings, Program& program) {
+  std::vector<std::string> keys{"cpu_time"};
+  if (!program.is_on_host()) keys.emplace_back("instructions");
+  if (program.has_workload())
+    keys.insert(keys.end(), {"cpu_time_per_element", "instructions_per_element"});
+  limits.only(keys);
+  if (const Node* time = limits.find("cpu_time"))
+    program.cpu_seconds = Expression(*time).evaluate_as(models::kTime, bindings);
+  if (const Node* instructions = limits.find("instructions"))
+    program.instructions = instructions->number();
+  if (const Node* time = limits.find("cpu_time_per_element"))
+    program.cpu_seconds_per_element = Expression(*time).evaluate_as(models::kTime, bindings);
+  if (const Node* instructions = limits.find("instructions_per_element"))
+    program.instructions_per_element = instructions->number();
+}
+
 }  // namespace
 
-Arguments Case::draw(uint64_t seed) const {
+Bindings with_arguments(Bindings bindings, const Arguments& values) {
+  for (const auto& [name, value] : values)
+    bindings[name] = models::Quantity{static_cast<double>(value)};
+  return bindings;
+}
+
+uint64_t Case::own_seed(uint64_t seed) const {
   for (const char c : name) seed = scramble(seed + c);
+  return seed;
+}
+
+Arguments Case::draw(uint64_t seed) const {
+  seed = own_seed(seed);
   Arguments values;
   for (const auto& [argument, range] : arguments) {
     seed = scramble(seed);
@@ -97,23 +175,42 @@ std::vector<std::string> Program::command_line(const Arguments& values) const {
   return line;
 }
 
+std::map<std::string, std::string> Program::named_values(const Arguments& values,
+                                                         const Bindings& bindings) const {
+  std::map<std::string, std::string> texts;
+  for (const auto& [name, value] : values) texts[name] = std::to_string(value);
+  const Bindings known = with_arguments(bindings, values);
+  for (const auto& [name, expression] : derived)
+    texts[name] = fmt::format("{:.17g}", expression.evaluate_as(models::kNumber, known));
+  return texts;
+}
+
+std::vector<fs::path> Program::needed_files() const {
+  std::vector<fs::path> files;
+  const auto add = [&](const std::vector<toolchain::GivenFile>& given) {
+    std::ranges::transform(given, std::back_inserter(files), &toolchain::GivenFile::path);
+  };
+  add(plan.harness);
+  if (plan.recipe) {
+    add(plan.recipe->sources);
+    std::ranges::copy(plan.recipe->described_in, std::back_inserter(files));
+  }
+  std::erase(files, fs::path());
+  return files;
+}
+
 Program load_program(const Node& node, const Assignment& assignment) {
   const Bindings& bindings = assignment.bindings;
-  node.only({"machine", "arguments", "workload", "limits", "cases", "words", "deductions"});
-  Program program{.machine = machine_named(node["machine"], bindings),
-                  .arguments = node.texts_of("arguments"),
+  node.only({"machine", "toolchain", "files", "harness", "call", "arguments", "workload", "limits",
+             "cases", "words", "deductions"});
+  Program program{.arguments = node.texts_of("arguments"),
+                  .cpu_seconds = kUsualCpuSeconds,
+                  .instructions = kUsualInstructions,
                   .place = node};
+  load_plan(node, assignment, program);
   if (const Node* workload = node.find("workload"))
     program.workload = load_workload(*workload, program, bindings);
-  const Node& limits = node["limits"].only(
-      {"cpu_time", "cpu_time_per_element", "instructions", "instructions_per_element"});
-  program.cpu_seconds = Expression(limits["cpu_time"]).evaluate_as(models::kTime, bindings);
-  program.instructions = limits["instructions"].number();
-  if (const Node* time = limits.find("cpu_time_per_element"))
-    program.cpu_seconds_per_element = Expression(*time).evaluate_as(models::kTime, bindings);
-  if (const Node* instructions = limits.find("instructions_per_element"))
-    program.instructions_per_element = instructions->number();
-  if (!program.has_workload()) limits.only({"cpu_time", "instructions"});
+  if (const Node* limits = node.find("limits")) load_limits(*limits, bindings, program);
   const std::vector<std::string> meanings{"upload", "compute",   "download",
                                           "time",   "bandwidth", "other"};
   for (const std::string& meaning : meanings) {
@@ -121,7 +218,7 @@ Program load_program(const Node& node, const Assignment& assignment) {
     program.words[meaning] =
         words ? words->only(meanings).texts_of(meaning) : std::vector<std::string>{};
   }
-  for (const Node& entry : node["deductions"].entries()) {
+  for (const Node& entry : node.entries_of("deductions")) {
     entry.only({"credits", "each", "meaning", "hint", "skips_large_cases"});
     program.deductions.emplace_back(
         entry.key(),
@@ -130,8 +227,12 @@ Program load_program(const Node& node, const Assignment& assignment) {
   }
   for (const Node& item : node["cases"].items())
     program.cases.push_back(load_case(item, program, bindings));
-  if (std::ranges::count(program.cases, 0, &Case::needs_memory) == 0)
-    node["cases"].fail("list at least one case without `needs_memory`.");
+  const auto always_runs = [](const Case& test_case) {
+    return test_case.needs_memory == 0 && !test_case.is_only_for_checks;
+  };
+  if (std::ranges::none_of(program.cases, always_runs))
+    node["cases"].fail("list at least one case without `needs_memory` or `only_for_checks`.");
+  if (const Node* call = node.find("call")) add_call_harness(*call, bindings, program);
   return program;
 }
 

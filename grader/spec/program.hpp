@@ -6,13 +6,17 @@
 #include <vector>
 
 #include "models/machine.hpp"
-#include "spec/node.hpp"
+#include "spec/expression.hpp"
+#include "toolchain/plan.hpp"
 #include "trace/settings.hpp"
 
 /// The programming side of a part: what is run, and what each finding costs.
 namespace warpmark::spec {
 
 using Arguments = std::map<std::string, uint64_t>;
+
+/// The arguments as further names for expressions.
+Bindings with_arguments(Bindings bindings, const Arguments& values);
 
 struct Case {
   /// from, from + step, ... up to `to`
@@ -29,7 +33,14 @@ struct Case {
   uint64_t needs_memory = 0;
   /// The code for anything that goes wrong in this case and in no other.
   std::string failures_count_as;
+  std::string standard_input;
+  /// Students are not told its arguments.
+  bool is_hidden = false;
+  /// It is run only where a check asks for it with another toolchain.
+  bool is_only_for_checks = false;
 
+  /// Each case has a seed of its own.
+  uint64_t own_seed(uint64_t seed) const;
   Arguments draw(uint64_t seed) const;
 };
 
@@ -57,6 +68,7 @@ struct Workload {
 };
 
 struct Program {
+  /// Null for a program that runs on the host.
   const models::Machine* machine = nullptr;
   /// Their names, in the order of the command line.
   std::vector<std::string> arguments;
@@ -72,11 +84,20 @@ struct Program {
   /// In the spec's order.
   std::vector<std::pair<std::string, Deduction>> deductions;
   Node place;
+  toolchain::Plan plan;
+  /// Further numbers that the harness is given by name, in terms of the arguments.
+  std::map<std::string, Expression> derived;
 
+  bool is_on_host() const { return plan.recipe.has_value(); }
   bool has_workload() const { return !workload.elements.empty(); }
   /// Null for a code that the spec does not price.
   const Deduction* deduction(const std::string& code) const;
   std::vector<std::string> command_line(const Arguments& values) const;
+  /// The arguments and what is derived from them, as text.
+  std::map<std::string, std::string> named_values(const Arguments& values,
+                                                  const Bindings& bindings) const;
+  /// The harness's files, and the toolchain's.
+  std::vector<fs::path> needed_files() const;
 };
 
 }  // namespace warpmark::spec

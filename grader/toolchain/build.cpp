@@ -46,7 +46,8 @@ std::vector<Attempt> attempts_for(const intake::Submission& submission) {
   return attempts;
 }
 
-/// An error that names no place in the student's files may be the machine's.
+}  // namespace
+
 void expect_working_compiler(const Toolchain& toolchain, const fs::path& scratch) {
   write_file(scratch / "sound/main.cu", "int main() {}\n");
   const intake::Submission sound = intake::open_folder(scratch / "sound");
@@ -56,7 +57,22 @@ void expect_working_compiler(const Toolchain& toolchain, const fs::path& scratch
       fmt::format("nvcc cannot build even an empty program here ({}).", workspace.error().message));
 }
 
-}  // namespace
+void expect_toolkit_header(const BuildError& error) {
+  if (error.missing_toolkit_header.empty()) return;
+  throw CannotRun(
+      fmt::format("the program includes {}, which this machine's CUDA toolkit lacks. Install "
+                  "that part of the toolkit.",
+                  error.missing_toolkit_header));
+}
+
+void refuse_feature(const std::string& feature, const Toolchain& toolchain) {
+  if (feature.empty()) return;
+  const bool is_for_a_card = !toolchain.library_options().empty();
+  throw CannotRun(fmt::format("{} {}.",
+                              is_for_a_card ? "this machine's CUDA toolkit cannot build with"
+                                            : "the virtual GPU does not support",
+                              feature));
+}
 
 Build build(const intake::Submission& submission, const Toolchain& toolchain,
             const fs::path& scratch) {
@@ -78,12 +94,7 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
     if (!result.programs.empty()) return result;
 
     const BuildError error = workspace.error();
-    if (!error.missing_toolkit_header.empty()) {
-      throw CannotRun(
-          fmt::format("the program includes {}, which this machine's CUDA toolkit lacks. Install "
-                      "that part of the toolkit.",
-                      error.missing_toolkit_header));
-    }
+    expect_toolkit_header(error);
     if (!error.refused_feature.empty()) refused_feature = error.refused_feature;
     // An error in the student's code says more than one about the build.
     const bool is_vague = result.error.where.file.empty() && result.error.missing_file.empty();
@@ -97,12 +108,8 @@ Build build(const intake::Submission& submission, const Toolchain& toolchain,
   }
   if (result.error.where.file.empty() && result.error.missing_file.empty())
     expect_working_compiler(toolchain, scratch);
-  if (refused_feature.empty()) return result;
-  const bool is_for_a_card = !toolchain.library_options().empty();
-  throw CannotRun(fmt::format("{} {}.",
-                              is_for_a_card ? "this machine's CUDA toolkit cannot build with"
-                                            : "the virtual GPU does not support",
-                              refused_feature));
+  refuse_feature(refused_feature, toolchain);
+  return result;
 }
 
 }  // namespace warpmark::toolchain

@@ -19,6 +19,8 @@ struct Program {
   /// The dynamic symbols it needs.
   std::vector<std::string> imports;
   RegisterCounts registers;
+  /// The files that a Plan lists, by name; each run finds them in its working folder.
+  std::map<std::string, std::string> inputs;
 };
 
 struct Build {
@@ -38,6 +40,9 @@ bool is_source(const fs::path& file);
 /// Builds a copy of the submission below `scratch`: by its Makefile or CMakeLists.txt, and from
 /// its sources alone where there is none or where that fails.
 Build build(const intake::Submission& submission, const Toolchain& toolchain,
+            const fs::path& scratch);
+/// The same for a plan without files. Else it builds only those, with the plan's harness.
+Build build(const intake::Submission& submission, const Plan& plan, const Toolchain& toolchain,
             const fs::path& scratch);
 
 /// The submission's lines for addresses in the program, innermost first, inlined calls included.

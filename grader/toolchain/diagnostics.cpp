@@ -12,25 +12,6 @@
 namespace warpmark::toolchain {
 namespace {
 
-/// "file.cu(12): error: ..." from nvcc, or "file.c:12:5: error: ..." from the host compiler.
-trace::SourceLine place_in(std::string_view line, const std::string& directory) {
-  for (size_t at = line.find_first_of("(:"); at != std::string_view::npos;
-       at = line.find_first_of("(:", at + 1)) {
-    int number = 0;
-    const auto [end, error] =
-        std::from_chars(line.data() + at + 1, line.data() + line.size(), number);
-    if (error != std::errc{} ||
-        !line.substr(end - line.data()).starts_with(line[at] == '(' ? "):" : ":"))
-      continue;
-    const fs::path file =
-        (fs::path(kBuildRoot) / directory / line.substr(0, at)).lexically_normal();
-    return is_within(file, kBuildRoot)
-               ? trace::SourceLine{file.lexically_relative(kBuildRoot), number}
-               : trace::SourceLine{};
-  }
-  return {};
-}
-
 bool is_compiler_error(const std::string& line) {
   return contains(line, "error:") || contains(line, "error #") ||
          contains(line, "undefined reference") || contains(line, "multiple definition") ||
@@ -142,6 +123,24 @@ std::string complaint_in(const std::vector<std::string>& lines) {
 }
 
 }  // namespace
+
+trace::SourceLine place_in(std::string_view line, const std::string& directory) {
+  for (size_t at = line.find_first_of("(:"); at != std::string_view::npos;
+       at = line.find_first_of("(:", at + 1)) {
+    int number = 0;
+    const auto [end, error] =
+        std::from_chars(line.data() + at + 1, line.data() + line.size(), number);
+    if (error != std::errc{} ||
+        !line.substr(end - line.data()).starts_with(line[at] == '(' ? "):" : ":"))
+      continue;
+    const fs::path file =
+        (fs::path(kBuildRoot) / directory / line.substr(0, at)).lexically_normal();
+    return is_within(file, kBuildRoot)
+               ? trace::SourceLine{file.lexically_relative(kBuildRoot), number}
+               : trace::SourceLine{};
+  }
+  return {};
+}
 
 BuildError first_error(const std::string& log, const std::string& directory, int cuda_major) {
   std::vector<std::string> lines = split(log, '\n');

@@ -20,6 +20,9 @@ struct BuildError {
   std::string refused_feature;
 };
 
+/// The student's line in "file.cu(12): error: ..." from nvcc, or in "file.c:12:5: error: ...".
+trace::SourceLine place_in(std::string_view line, const std::string& directory);
+
 /// `directory` is where the build ran, relative to the submission.
 BuildError first_error(const std::string& log, const std::string& directory, int cuda_major);
 

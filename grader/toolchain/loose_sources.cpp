@@ -65,13 +65,7 @@ class LooseBuild {
       return is_source(file) && submission.is_own(file);
     });
     if (submission.only_source) sources_ = {*submission.only_source};
-    // A missing return is harmless only in unoptimised code, so it sends the build to the lenient
-    // try.
-    const Words strict{"-O2", "-Xcompiler", "-Werror=return-type"};
-    const Words permissive{"-std=c++20", "-rdc=true", "--extended-lambda",
-                           "--expt-relaxed-constexpr"};
-    nvcc_ = Words{"nvcc", "-Xcompiler", "-fopenmp"} + (lenient ? permissive : strict) +
-            include_options(submission);
+    nvcc_ = nvcc_command(lenient) + include_options(submission);
     fs::create_directories(workspace.folder() / kOutputs);
   }
 
@@ -156,6 +150,15 @@ class LooseBuild {
 bool is_source(const fs::path& file) {
   static const std::set<std::string> extensions{".cu", ".cpp", ".cc", ".cxx", ".c"};
   return extensions.contains(lower(file.extension().string()));
+}
+
+Words nvcc_command(bool lenient) {
+  // A missing return is harmless only in unoptimised code, so it sends the build to the lenient
+  // try.
+  const Words strict{"-O2", "-Xcompiler", "-Werror=return-type"};
+  const Words permissive{"-std=c++20", "-rdc=true", "--extended-lambda",
+                         "--expt-relaxed-constexpr"};
+  return Words{"nvcc", "-Xcompiler", "-fopenmp"} + (lenient ? permissive : strict);
 }
 
 void build_loose_sources(Workspace& workspace, const intake::Submission& submission, bool lenient) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sandbox/sandbox.hpp"
+#include "toolchain/plan.hpp"
 
 namespace warpmark::toolchain {
 
@@ -24,6 +25,11 @@ class Toolchain {
  public:
   /// Throws CannotRun, with the remedy, when nvcc or a host compiler is missing.
   Toolchain(int architecture, std::vector<fs::path> hidden, const Extras& extras = {});
+  /// For host programs. Throws MissingToolchain.
+  Toolchain(const Recipe& recipe, std::vector<fs::path> hidden);
+
+  /// With {prefix} filled in; null for CUDA.
+  const Recipe* recipe() const { return recipe_ ? &*recipe_ : nullptr; }
 
   /// A job that sees the toolchain, with `folder` at kBuildRoot.
   sandbox::Job job(std::vector<std::string> command, const fs::path& folder, bool writable) const;
@@ -44,6 +50,7 @@ class Toolchain {
   void add_libraries(const fs::path& root);
 
   std::vector<fs::path> hidden_;
+  std::optional<Recipe> recipe_;
   std::vector<sandbox::Mount> prefixes_;
   std::vector<sandbox::Mount> overlays_;
   std::vector<std::string> search_path_;

@@ -51,6 +51,7 @@ Workspace::Workspace(const intake::Submission& submission, const Toolchain& tool
 
 bool Workspace::run(const std::vector<std::string>& command, const fs::path& directory) {
   sandbox::Job job = toolchain_.job(command, folder_, true);
+  job.mounts.insert(job.mounts.end(), mounts_.begin(), mounts_.end());
   job.directory /= directory_ = directory;
   const sandbox::Limits limits = job.limits;
   const sandbox::Outcome outcome = sandbox::run(std::move(job));
@@ -82,12 +83,16 @@ std::vector<std::string> Workspace::symbols(const std::vector<std::string>& opti
   return names;
 }
 
+Program Workspace::program(const fs::path& executable) const {
+  return {folder_, executable, executable.filename(),
+          symbols({"--dynamic", "--undefined-only"}, executable), registers_};
+}
+
 std::vector<Program> Workspace::programs() {
   std::vector<Program> programs;
   for (const fs::path& file : regular_files(folder_)) {
     if (contains(file.string(), "CMakeFiles/") || !is_executable(folder_ / file)) continue;
-    programs.push_back({folder_, file, file.filename(),
-                        symbols({"--dynamic", "--undefined-only"}, file), registers_});
+    programs.push_back(program(file));
   }
   if (std::erase_if(programs, has_foreign_runtime) > 0) {
     log_ += "\nerror: it uses another CUDA toolkit than warpmark does\n";
@@ -100,7 +105,7 @@ std::vector<Program> Workspace::programs() {
 BuildError Workspace::error() const {
   if (trim(log_).empty())
     return {"the build made no program; does a source file have a main function?"};
-  return first_error(log_, directory_, Toolchain::cuda_major());
+  return first_error(log_, directory_, toolchain_.recipe() ? 0 : Toolchain::cuda_major());
 }
 
 }  // namespace warpmark::toolchain

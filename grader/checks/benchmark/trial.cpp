@@ -52,6 +52,14 @@ Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Ar
   if (all_ran && (judges_timers() || is_large())) figures = find_figures(readings, rules);
 }
 
+std::string Trial::describe() const {
+  std::vector<std::string> values;
+  values.reserve(program.arguments.size());
+  for (const std::string& name : program.arguments)
+    values.push_back(name + " = " + std::to_string(arguments.at(name)));
+  return "the case '" + test_case.name + (values.empty() ? "'" : "' (" + join(values, ", ") + ")");
+}
+
 const std::vector<std::string>& reasons_to_give_up() {
   static const std::vector<std::string> codes{
       "no-grid-stride",    "wrong-result",  "missing-transfer",      "wrong-precision",
@@ -73,7 +81,8 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
                             observation.where.line, observation.expected, observation.observed};
     finding.other_file = observation.other.file;
     finding.other_line = observation.other.line;
-    finding.run = run_command + " " + join(observation.trial->command_line, " ");
+    if (!run_command.empty())
+      finding.run = run_command + " " + join(observation.trial->command_line, " ");
     const auto cause = std::ranges::find_if(
         observation.follows_from, [&](const std::string& code) { return charged.contains(code); });
     if (cause != observation.follows_from.end()) finding.follows_from = *cause;

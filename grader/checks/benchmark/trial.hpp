@@ -29,7 +29,11 @@ struct Trial {
   std::optional<Figures> figures;
   /// One of the rounds in which a case is timed on a real GPU, beside the reference.
   bool is_timed = false;
+  /// Of an extra run; empty for the usual ones.
+  std::string toolchain;
 
+  /// "the case 'odd' (n = 5, threads = 2)"
+  std::string describe() const;
   /// The run at the machine's own speed.
   const Reading& reading() const { return readings.front(); }
   bool is_large() const { return test_case.needs_memory > 0; }
@@ -58,7 +62,7 @@ struct Observation {
 const std::vector<std::string>& reasons_to_give_up();
 
 /// Turns observations into findings: each cause once, and consequences as notes.
-/// `run_command` is what stands before a case's arguments to run it by hand.
+/// `run_command` is what stands before a case's arguments to run it by hand, if that can be done.
 void settle(const spec::Program& program, std::vector<Observation> observations,
             const std::string& run_command, result::Part& marks);
 

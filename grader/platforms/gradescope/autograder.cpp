@@ -44,7 +44,7 @@ void write_autograder(const Autograder& autograder, const fs::path& file) {
   zip.add("run_autograder", replace_all(run, "@ARGUMENTS@", join(words, " ")), true);
   add_tree(zip, autograder.assignment, "assignment");
   for (const char* part : {"CMakeLists.txt", "dev", "cmake", "scripts", "grader",
-                           "reference/models", "specs/machines"})
+                           "reference/models", "specs/machines", "specs/toolchains"})
     add_tree(zip, checkout / part, fs::path("warpmark") / part);
   zip.finish();
 }

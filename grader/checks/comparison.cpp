@@ -1,0 +1,116 @@
+#include "checks/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "checks/incidents.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+using spec::Shape;
+
+double tolerance_at(const Setup& setup, const char* key, double otherwise) {
+  const spec::Node* node = setup.node.find(key);
+  if (!node) return otherwise;
+  const double value =
+      spec::Expression(*node).evaluate_as(models::kNumber, setup.assignment.bindings);
+  if (!(value >= 0) || std::isinf(value)) node->fail("write a number that is not negative.");
+  return value;
+}
+
+/// What went wrong with the reference's run whatever it computed; empty if nothing did.
+std::string mishap_of(const runner::Run& run) {
+  for (const Incident& incident : incidents_of(run)) {
+    if (!incident.fault || incident.fault->fatal)
+      return fmt::format("it has the finding {}", incident.code);
+  }
+  return run.outcome.succeeded() ? "" : "it " + run.ending;
+}
+
+Observation observe(const Trial& trial, const Difference& difference) {
+  const runner::Run& run = trial.run;
+  Observation observation{.trial = &trial,
+                          .message = fmt::format("In {}, {}.", trial.describe(), difference.what),
+                          .expected = difference.expected,
+                          .observed = difference.observed};
+  for (const Incident& incident : incidents_of(run))
+    observation.follows_from.push_back(incident.code);
+  if (!run.outcome.succeeded()) {
+    observation.follows_from.emplace_back("crashed");
+    observation.message += fmt::format(" The program {}.", run.ending);
+  }
+  if (trial.program.is_on_host()) return observation;
+  if (run.trace.launches.empty()) observation.follows_from.emplace_back("no-kernel");
+  const std::string failure = first_failed_call(run.trace, &observation.where);
+  if (!failure.empty()) observation.message += " " + failure;
+  return observation;
+}
+
+}  // namespace
+
+Tolerance::Tolerance(const Setup& setup) {
+  relative = tolerance_at(setup, "tolerance", relative);
+  absolute = tolerance_at(setup, "absolute", absolute);
+}
+
+bool Tolerance::admits(double observed, double expected) const {
+  if (!std::isfinite(observed) || !std::isfinite(expected)) return observed == expected;
+  return std::abs(observed - expected) <= absolute + relative * std::abs(expected);
+}
+
+std::string Tolerance::in_words() const {
+  if (relative == 0) return absolute == 0 ? "" : fmt::format(", within {:g}", absolute);
+  return fmt::format(", within {:g} of the value{}", relative,
+                     absolute == 0 ? "" : fmt::format(" plus {:g}", absolute));
+}
+
+spec::Key causes_setting() {
+  return {"follows_from", spec::list_of(Shape::Text),
+          "Codes of checks above this one, after which its own finding costs nothing."};
+}
+
+std::vector<std::string> causes_in(const Setup& setup) {
+  return setup.node.texts_of("follows_from");
+}
+
+std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
+  more.insert(
+      more.end(),
+      {{"tolerance", Shape::Expression, "Relative to the reference's value; 1e-5 by default."},
+       {"absolute", Shape::Expression, "Is added to the tolerance, for values near zero."},
+       {"case", Shape::Text, "Only this case is compared."},
+       {"code", Shape::Text, "Another code for the finding, so that it has a price of its own."},
+       causes_setting()});
+  return more;
+}
+
+ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
+                        const Comparer& comparer) {
+  const std::string code = setup.node.text_or("code", usual_code);
+  const auto judge = [comparer, code, only = setup.case_name(), causes = causes_in(setup)](
+                         const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+    for (const Trial& trial : trials) {
+      if (!only.empty() && trial.test_case.name != only) continue;
+      std::string flaw = mishap_of(*trial.reference);
+      if (flaw.empty()) flaw = comparer.flaw_of(*trial.reference);
+      if (!flaw.empty()) {
+        observations.push_back(
+            {.trial = &trial,
+             .code = code,
+             .message = fmt::format("Not run: the reference solution fails in {}: {}.",
+                                    trial.describe(), flaw),
+             .kind = Observation::NotRun});
+      } else if (const auto difference = comparer.compare(trial.run, *trial.reference)) {
+        Observation& observation = observations.emplace_back(observe(trial, *difference));
+        observation.code = code;
+        observation.follows_from.insert(observation.follows_from.end(), causes.begin(),
+                                        causes.end());
+      }
+    }
+  };
+  return {.codes = {code}, .judge = judge, .needs_reference = true};
+}
+
+}  // namespace warpmark::checks

@@ -1,0 +1,253 @@
+#pragma once
+
+// Only C's headers, since every submission is compiled with this.
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define WARPMARK_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define WARPMARK_ADDRESS_SANITIZER
+#endif
+#endif
+
+/// For a program that calls a student's code on seeded inputs and reports what came out. It never
+/// knows the right values: warpmark compares its reports with those of the reference solution.
+namespace warpmark {
+
+/// What an element holds until it is written. For floating-point numbers it is a signalling NaN,
+/// which arithmetic changes; so a value that was computed from it can be told from it.
+template <class T>
+T poison() {
+  static_assert(std::is_trivially_copyable<T>::value, "arrays hold plain data");
+  const uint32_t as_float = 0x7FA5A5A5;
+  const uint64_t as_double = 0x7FF5A5A5A5A5A5A5;
+  T value;
+  if constexpr (std::is_same<T, float>::value) {
+    std::memcpy(&value, &as_float, sizeof value);
+  } else if constexpr (std::is_same<T, double>::value) {
+    std::memcpy(&value, &as_double, sizeof value);
+  } else {
+    std::memset(static_cast<void*>(&value), std::is_same<T, bool>::value ? 1 : 0xA5, sizeof value);
+  }
+  return value;
+}
+
+/// Poisoned at first, and with poisoned guards before and after it.
+template <class T>
+class Array {
+ public:
+#ifdef WARPMARK_ADDRESS_SANITIZER
+  static constexpr size_t kGuard = 0;  // the sanitizer's own guards tell the line too
+#else
+  static constexpr size_t kGuard = 1024;
+#endif
+
+  explicit Array(size_t size)
+      : block_(static_cast<T*>(std::malloc((size + 2 * kGuard) * sizeof(T)))),
+        size_(size),
+        guard_(next_guard()) {
+    if (!block_) std::abort();
+    const T unwritten = poison<T>();
+    for (size_t i = 0; i < size + 2 * kGuard; ++i)
+      std::memcpy(block_ + i, i < kGuard || i >= kGuard + size ? &guard_ : &unwritten, sizeof(T));
+  }
+  Array(const Array& other) : Array(other.size_) {
+    std::memcpy(data(), other.data(), size_ * sizeof(T));
+  }
+  Array(Array&& other) noexcept : block_(other.block_), size_(other.size_), guard_(other.guard_) {
+    other.block_ = nullptr;
+  }
+  Array& operator=(const Array&) = delete;
+  ~Array() { std::free(block_); }
+
+  T* data() { return block_ + kGuard; }
+  const T* data() const { return block_ + kGuard; }
+  size_t size() const { return size_; }
+  T& operator[](size_t index) { return data()[index]; }
+  const T& operator[](size_t index) const { return data()[index]; }
+  T* begin() { return data(); }
+  T* end() { return data() + size_; }
+  const T* begin() const { return data(); }
+  const T* end() const { return data() + size_; }
+
+  /// Whether a guard was written; `index` is then the nearest such place.
+  bool was_overrun(long long& index) const {
+    const auto is_written = [&] { return std::memcmp(data() + index, &guard_, sizeof(T)) != 0; };
+    for (long long distance = 0; distance < static_cast<long long>(kGuard); ++distance) {
+      index = static_cast<long long>(size_) + distance;
+      if (is_written()) return true;
+      index = -1 - distance;
+      if (is_written()) return true;
+    }
+    return false;
+  }
+
+ private:
+  /// It differs from array to array, so that a copy from one's guard into another's shows.
+  static T next_guard() {
+    static thread_local unsigned char count = 0;
+    const unsigned char tag = std::is_same<T, bool>::value ? 1 : 0x80 + count++ % 32;
+    T guard = poison<T>();
+    std::memcpy(static_cast<void*>(&guard), &tag, 1);
+    return guard;
+  }
+
+  T* block_;
+  size_t size_;
+  T guard_;
+};
+
+class Harness {
+ public:
+  /// A C string, or a std::string.
+  struct Text {
+    Text(const char* given) : text(given) {}
+    template <class String, class = decltype(std::declval<const String&>().c_str())>
+    Text(const String& given) : text(given.c_str()) {}
+    const char* text;
+  };
+
+  Harness(int argc, char** argv) : words_(argv), word_count_(argc) {
+    if (const char* seed = std::getenv("WARPMARK_SEED")) state_ = std::strtoull(seed, nullptr, 10);
+  }
+
+  /// One of the case's arguments. When the program is run by hand, it is given as `name=value`.
+  size_t argument(Text name) const { return std::strtoull(value_of(name.text), nullptr, 10); }
+  double number(Text name) const { return std::strtod(value_of(name.text), nullptr); }
+
+  /// SplitMix64, so that every compiler gives the same numbers.
+  uint64_t random() {
+    uint64_t x = state_ += 0x9E3779B97F4A7C15;
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
+    return x ^ (x >> 31);
+  }
+
+  /// For whole numbers, both ends are included.
+  template <class T>
+  T between(std::common_type_t<T> low, std::common_type_t<T> high) {
+    if constexpr (std::is_floating_point<T>::value) {
+      const double share = static_cast<double>(random() >> 40) / (1 << 24);
+      // Stored, so that no compiler fuses it with the addition.
+      const volatile double offset = share * (static_cast<double>(high) - static_cast<double>(low));
+      return static_cast<T>(static_cast<double>(low) + offset);
+    } else {
+      const uint64_t count = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
+      return static_cast<T>(static_cast<uint64_t>(low) +
+                            (count == 0 ? random() : random() % count));
+    }
+  }
+
+  template <class T>
+  Array<T> uniform(size_t size, std::common_type_t<T> low, std::common_type_t<T> high) {
+    Array<T> array(size);
+    for (T& element : array) element = between<T>(low, high);
+    return array;
+  }
+
+  template <class T>
+  Array<T> filled(size_t size, std::common_type_t<T> value) const {
+    Array<T> array(size);
+    for (T& element : array) element = value;
+    return array;
+  }
+
+  template <class T>
+  Array<T> poisoned(size_t size) const {
+    return Array<T>(size);
+  }
+
+  /// Values under a name that was reported before are appended.
+  template <class T>
+  void report(Text name, const T* values, size_t count) const {
+    static_assert(std::is_arithmetic<T>::value && sizeof(T) <= 8, "only numbers can be reported");
+    if (!folder_) return print(name.text, values, count);
+    std::FILE* file = open("values.", name.text);
+    const char kind = std::is_floating_point<T>::value ? 'f' : std::is_signed<T>::value ? 'i' : 'u';
+    if (std::ftell(file) == 0) std::fprintf(file, "%c%zu", kind, sizeof(T));
+    if (count > 0) std::fwrite(values, sizeof(T), count, file);
+    std::fclose(file);
+  }
+
+  template <class T, class = std::enable_if_t<std::is_arithmetic<T>::value>>
+  void report(Text name, T value) const {
+    report(name, &value, 1);
+  }
+
+  template <class T>
+  void report(Text name, const Array<T>& values) const {
+    check_guards(name, values);
+    report(name, values.data(), values.size());
+  }
+
+  template <class T>
+  void check_guards(Text name, const Array<T>& values) const {
+    long long index = 0;
+    if (!values.was_overrun(index)) return;
+    char message[400];
+    std::snprintf(message, sizeof message,
+                  "%.200s[%lld] was written, but the array's length is %zu", name.text, index,
+                  values.size());
+    fail(name, message);
+  }
+
+  /// For what the harness itself can see to be wrong.
+  void fail(Text name, Text message) const {
+    std::FILE* file = folder_ ? open("failure.", name.text) : stdout;
+    std::fprintf(file, "%s\n", message.text);
+    if (folder_) std::fclose(file);
+  }
+
+ private:
+  const char* value_of(const char* name) const {
+    const size_t length = std::strlen(name);
+    const auto is_named = [&](const char* word) {
+      return std::strncmp(word, name, length) == 0 && word[length] == '=';
+    };
+    for (const char* at = std::getenv("WARPMARK_ARGUMENTS"); at; at = std::strchr(at, ' ')) {
+      if (*at == ' ') ++at;
+      if (is_named(at)) return at + length + 1;
+    }
+    for (int i = 1; i < word_count_; ++i) {
+      if (is_named(words_[i])) return words_[i] + length + 1;
+    }
+    std::fprintf(stderr, "The harness needs the argument %s=VALUE.\n", name);
+    std::exit(2);
+  }
+
+  std::FILE* open(const char* prefix, const char* name) const {
+    char path[1024];
+    const int start = std::snprintf(path, sizeof path, "%.500s/%s", folder_, prefix);
+    std::snprintf(path + start, sizeof path - start, "%.200s", name);
+    for (char* slash = path + start; (slash = std::strchr(slash, '/'));) *slash = '\\';
+    std::FILE* file = std::fopen(path, "ab");
+    if (!file) {
+      std::perror(path);
+      std::exit(2);
+    }
+    std::fseek(file, 0, SEEK_END);
+    return file;
+  }
+
+  template <class T>
+  static void print(const char* name, const T* values, size_t count) {
+    constexpr size_t kShown = 16;
+    std::printf("%s:", name);
+    for (size_t i = 0; i < count && i < kShown; ++i)
+      std::printf(" %.9g", static_cast<double>(values[i]));
+    if (count > kShown) std::printf(" ... (%zu in all)", count);
+    std::printf("\n");
+  }
+
+  char** words_;
+  int word_count_;
+  uint64_t state_ = 0;
+  const char* folder_ = std::getenv("WARPMARK_REPORTS");
+};
+
+}  // namespace warpmark

@@ -1,0 +1,65 @@
+#include "runner/reports.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "support/text.hpp"
+
+namespace warpmark::runner {
+namespace {
+
+constexpr size_t kMostReports = 4096;
+constexpr size_t kMostAddresses = 2000;
+
+std::vector<uint64_t> hexadecimal_numbers(const std::string& text) {
+  std::vector<uint64_t> numbers;
+  for (const std::string& word : split_words(text))
+    numbers.push_back(std::strtoull(word.c_str(), nullptr, 16));
+  return numbers;
+}
+
+/// As grader/harness/crash_lines.cpp writes it.
+void add_crash(const std::string& report, trace::Trace& trace) {
+  const std::vector<uint64_t> numbers = hexadecimal_numbers(report.substr(0, 4096));
+  if (numbers.empty()) return;
+  trace.crash = {static_cast<int>(numbers.front()), static_cast<int>(trace.stacks.size())};
+  trace.stacks.push_back({{numbers.begin() + 1, numbers.end()}});
+}
+
+}  // namespace
+
+void ReportFolder::offer_to(sandbox::Job& job) const {
+  job.mounts.push_back({folder_.path(), kInside, true});
+  job.environment["WARPMARK_REPORTS"] = kInside;
+}
+
+void ReportFolder::collect(Run& run) const {
+  size_t room = kMostReportBytes;
+  std::set<uint64_t> addresses;
+  for (const fs::path& name : regular_files(folder_.path())) {
+    const fs::path file = folder_.path() / name;
+    if (access(file.c_str(), R_OK) != 0) continue;
+    run.lacks_reports |= fs::file_size(file) > room || run.reports.size() == kMostReports;
+    if (run.reports.size() == kMostReports) break;
+    const std::string& bytes = run.reports[name] = read_file(file, room);
+    room -= bytes.size();
+    if (name == "crash" && !run.outcome.succeeded() && run.trace.crash.signal == 0)
+      add_crash(bytes, run.trace);
+    if (!name.string().starts_with("addresses")) continue;
+    for (const uint64_t address : hexadecimal_numbers(bytes)) {
+      if (addresses.size() < kMostAddresses && addresses.insert(address).second)
+        run.trace.stacks.push_back({{address}});
+    }
+  }
+}
+
+trace::SourceLine Run::line_at(uint64_t offset) const {
+  const auto found = std::ranges::find(trace.stacks, std::vector{offset}, &trace::Stack::addresses);
+  return found == trace.stacks.end() || found->lines.empty() ? trace::SourceLine{}
+                                                             : found->lines.front();
+}
+
+}  // namespace warpmark::runner

@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+#include "toolchain/harness_errors.hpp"
+#include "toolchain/workspace.hpp"
+
+// The build of the files that a spec lists, with its harness. No build file has a say in it.
+namespace warpmark::toolchain {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Outside kBuildRoot, so that none of their lines is taken for the student's.
+const fs::path kGiven = "/warpmark";
+const fs::path kOutputs = "warpmark-build";
+
+void append(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+std::string include_line(const fs::path& file) {
+  return fmt::format("#include <{}>\n", file.string());
+}
+
+std::optional<fs::path> find_listed(const intake::Submission& submission, const fs::path& name) {
+  if (std::ranges::count(submission.files, name) > 0) return name;
+  return submission.find({name.filename()});
+}
+
+class PlannedBuild {
+ public:
+  PlannedBuild(const intake::Submission& submission, const Plan& plan, const Toolchain& toolchain,
+               const fs::path& scratch, bool lenient)
+      : submission_(submission),
+        plan_(plan),
+        given_(scratch / "given"),
+        workspace_(submission, toolchain, scratch / "build") {
+    if (const Recipe* recipe = toolchain.recipe()) {
+      compiler_ = {recipe->compiler};
+      append(compiler_, recipe->flags);
+      libraries_ = recipe->libraries;
+    } else {
+      compiler_ = nvcc_command(lenient);
+      libraries_ = toolchain.library_options();
+    }
+    fs::create_directories(workspace_.folder() / kOutputs);
+    add_given_files();
+    add_students_files();
+  }
+
+  Build run() {
+    Words link = compiler_;
+    for (const Unit& unit : units_) {
+      Words command = compiler_;
+      for (const char* folder : {"harness", "student", "toolchain", "include"})
+        command.push_back("-I" + (kGiven / folder).string());
+      append(command, {"-c", unit.source, "-o", unit.object});
+      if (!workspace_.run(command)) return failure();
+      link.push_back(unit.object);
+    }
+    append(link, libraries_);
+    append(link, {"-o", kOutputs / "program"});
+    if (!workspace_.run(link)) return failure();
+    Program program = workspace_.program(kOutputs / "program");
+    program.inputs = std::move(inputs_);
+    return {.programs = {program}};
+  }
+
+ private:
+  struct Unit {
+    fs::path source;
+    fs::path object;
+    bool is_students = false;
+  };
+
+  void add_unit(const fs::path& source, bool is_students) {
+    if (is_source(source))
+      units_.push_back({source, kOutputs / fmt::format("unit{}.o", units_.size()), is_students});
+  }
+
+  void add_folder(const std::string& name, const std::vector<GivenFile>& files) {
+    fs::create_directories(given_ / name);
+    for (const GivenFile& file : files) write_file(given_ / name / file.name, file.text);
+    workspace_.mount(given_ / name, kGiven / name);
+  }
+
+  bool is_included(const std::string& name) const {
+    return std::ranges::any_of(plan_.harness, [&](const GivenFile& file) {
+      return contains(file.text, fmt::format("#include \"{}\"", name));
+    });
+  }
+
+  /// They are linked first, so that the linker names the student's as a second definition.
+  void add_given_files() {
+    add_folder("harness", plan_.harness);
+    for (const GivenFile& file : plan_.harness) {
+      if (!is_included(file.name)) add_unit(kGiven / "harness" / file.name, false);
+      inputs_[file.name] = file.text;
+      for (const fs::path& copy : submission_.files) {
+        if (copy.filename() == file.name)
+          write_file(workspace_.folder() / copy, include_line(kGiven / "harness" / file.name));
+      }
+    }
+    workspace_.mount(harness_library(), kGiven / "include");
+    const Recipe* recipe = workspace_.toolchain().recipe();
+    if (!recipe) return;
+    add_folder("toolchain", recipe->sources);
+    for (const GivenFile& file : recipe->sources) add_unit(kGiven / "toolchain" / file.name, false);
+    add_unit(kGiven / "include/crash_lines.cpp", false);
+  }
+
+  /// Each is reached by the spec's name for it, wherever it lies and however it is spelt.
+  void add_students_files() {
+    std::vector<GivenFile> forwards;
+    for (const fs::path listed : plan_.files) {
+      const fs::path file = *find_listed(submission_, listed);
+      const std::string name = listed.filename();
+      forwards.push_back({name, include_line(kBuildRoot / file)});
+      // nvcc hands names to a shell, and splits them at commas.
+      const bool is_plain = file == listed;
+      if (!is_included(name))
+        add_unit(is_plain ? kBuildRoot / file : kGiven / "student" / name, true);
+      inputs_[name] = submission_.read(file);
+    }
+    add_folder("student", forwards);
+  }
+
+  Build failure() const {
+    Build failed{.error = workspace_.error()};
+    std::vector<fs::path> objects;
+    for (const Unit& unit : units_) {
+      if (unit.is_students) objects.push_back(unit.object);
+    }
+    explain_error(failed.error, workspace_, objects, !plan_.harness.empty());
+    if (failed.error.where.file.empty())
+      failed.error.where.file = *find_listed(submission_, plan_.files.front());
+    return failed;
+  }
+
+  const intake::Submission& submission_;
+  const Plan& plan_;
+  fs::path given_;
+  Workspace workspace_;
+  Words compiler_;
+  Words libraries_;
+  std::vector<Unit> units_;
+  std::map<std::string, std::string> inputs_;
+};
+
+/// A failure may be the machine's, even one that names a line of the student's.
+void expect_working_recipe(const Recipe& recipe, const Toolchain& toolchain,
+                           const fs::path& scratch) {
+  const Plan plan{{"main.cpp"}, {}, recipe};
+  write_file(scratch / "sound/main.cpp", "int main() {}\n");
+  const intake::Submission sound = intake::open_folder(scratch / "sound");
+  const Build control = PlannedBuild(sound, plan, toolchain, scratch, false).run();
+  if (!control.programs.empty()) return;
+  throw MissingToolchain(
+      fmt::format("the toolchain for {} cannot build even an empty program here ({}). {}",
+                  recipe.title, control.error.message, recipe.install));
+}
+
+}  // namespace
+
+Build build(const intake::Submission& submission, const Plan& plan, const Toolchain& toolchain,
+            const fs::path& scratch) {
+  if (plan.files.empty()) return build(submission, toolchain, scratch);
+  for (const std::string& name : plan.files) {
+    if (!find_listed(submission, name)) return {.error = {.missing_file = name}};
+  }
+  Build first = PlannedBuild(submission, plan, toolchain, scratch / "strict", false).run();
+  if (!first.programs.empty()) return first;
+  if (plan.recipe) {
+    expect_working_recipe(*plan.recipe, toolchain, scratch / "control");
+    return first;
+  }
+  expect_toolkit_header(first.error);
+  Build second = PlannedBuild(submission, plan, toolchain, scratch / "lenient", true).run();
+  if (!second.programs.empty()) return second;
+  if (first.error.where.line == 0) expect_working_compiler(toolchain, scratch / "control");
+  for (const Build* failed : {&first, &second})
+    refuse_feature(failed->error.refused_feature, toolchain);
+  return first;
+}
+
+}  // namespace warpmark::toolchain
