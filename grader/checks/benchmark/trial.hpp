@@ -56,6 +56,8 @@ struct Observation {
   /// For deductions that are charged for each occurrence.
   int count = 1;
   trace::SourceLine other;
+  /// It is no failure of its case, so `failures_count_as` leaves it alone.
+  bool keeps_code = false;
 };
 
 /// The faults after which a program's own check fails, so that it may give up.
