@@ -3,7 +3,9 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <set>
 
+#include "intake/lists.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::intake {
@@ -29,8 +31,11 @@ std::string normal_key(std::string_view text) {
   std::string key = lower(text);
   std::erase_if(key, [](char c) { return contains("\"'()", {&c, 1}); });
   key = join(split_words(replace_all(key, "-", " ")), "_");
-  if (key.starts_with("part")) key.erase(0, key.starts_with("part_") ? 5 : 4);
-  if (key == "width" || key == "height") return key == "width" ? "x" : "y";
+  const size_t number = key.starts_with("part_") ? 5 : 4;
+  if (key.starts_with("part") && key.size() > number && is_digit(key[number])) key.erase(0, number);
+  const size_t field = key.rfind('.') + 1;
+  if (key.substr(field) == "width") return key.substr(0, field) + "x";
+  if (key.substr(field) == "height") return key.substr(0, field) + "y";
   if (key.size() == 3 && is_digit(key[0]) && !is_digit(key[1]) && is_letter(key[2]))
     key.erase(1, 1);
   return key.ends_with('.') ? key.substr(0, key.size() - 1) : key;
@@ -38,6 +43,14 @@ std::string normal_key(std::string_view text) {
 
 class AnswerReader {
  public:
+  explicit AnswerReader(const Form& form) {
+    for (const std::string& id : form.ids) {
+      ids_.insert(normal_key(id));
+      questions_.insert(normal_key(id.substr(0, id.find('.'))));
+    }
+    for (const std::string& id : form.blocks) blocks_.insert(normal_key(id));
+  }
+
   Answers read(const std::string& text) {
     for (const std::string& line : split(text, '\n')) {
       ++line_number_;
@@ -45,8 +58,9 @@ class AnswerReader {
       if (!content.empty() && content != "---" && content != "...")
         read_line(indentation(line), content);
     }
+    close_block();
     for (const auto& [path, answer] : answers_.values) {
-      if (!path.ends_with("why")) answers_.notation.learn(answer.text);
+      if (!path.ends_with("why") && !blocks_.contains(path)) answers_.notation.learn(answer.text);
     }
     return std::move(answers_);
   }
@@ -58,7 +72,53 @@ class AnswerReader {
     bool has_value = false;
   };
 
+  struct Block {
+    std::string path;
+    int line = 0;
+    std::vector<std::string> lines;
+    /// Its first line stands below its key, and no further in.
+    bool is_flush = false;
+  };
+
+  /// Whether the line belongs to the open block, and not to whatever comes next.
+  bool is_in_block(size_t indent, std::string_view content) const {
+    const bool is_deeper = indent > levels_.back().indent;
+    const bool is_item = content.starts_with("- ");
+    const bool may_go_on = is_deeper || block_->lines.empty() || block_->is_flush;
+    const size_t colon = content.find(':');
+    const std::string key = normal_key(content.substr(0, colon).substr(is_item ? 2 : 0));
+    if (colon == std::string_view::npos) {
+      const bool is_heading = questions_.contains(key) || lower(content).starts_with("question");
+      return is_deeper || is_item || (!is_heading && (may_go_on || !is_letter(content[0])));
+    }
+    const std::string& path = block_->path;
+    const std::string question = path.substr(0, path.find('.'));
+    if (is_prose(key) || key.ends_with(".why") || ids_.contains(question + "." + key)) return false;
+    // "1:" may number a row.
+    if (ids_.contains(key) || questions_.contains(key))
+      return is_deeper && (std::ranges::all_of(key, is_digit) || !is_digit(key[0]));
+    return is_deeper || (may_go_on && (key.empty() || !is_digit(key[0]) || is_item));
+  }
+
+  static bool is_prose(const std::string& key) {
+    static const std::set<std::string> keys{"why",  "because", "reason",      "reasoning",
+                                            "note", "comment", "explanation", "working"};
+    return keys.contains(key);
+  }
+
+  void close_block() {
+    if (block_) store_text(block_->path, join(block_->lines, "\n"), block_->line);
+    block_.reset();
+  }
+
   void read_line(size_t indent, std::string_view content) {
+    if (block_ && is_in_block(indent, content)) {
+      if (block_->lines.empty()) block_->is_flush = indent <= levels_.back().indent;
+      block_->lines.emplace_back(content);
+      return;
+    }
+    if (block_) levels_.back().has_value = !block_->lines.empty();
+    close_block();
     const size_t colon = content.find(':');
     const bool is_entry = colon != std::string_view::npos && colon > 0;
     const bool under_prose =
@@ -74,7 +134,14 @@ class AnswerReader {
       return;
     }
     if (content.starts_with("- ")) content = trim(content.substr(2));
-    const std::string key = normal_key(content.substr(0, content.find(':')));
+    std::string key = normal_key(content.substr(0, content.find(':')));
+    if (is_entry && key == "variant" && !ids_.contains(key) && indent == 0) {
+      answers_.variant = {label_of(content.substr(content.find(':'))), line_number_};
+      return;
+    }
+    if (is_prose(key) && !levels_.empty() && !ids_.contains(key) &&
+        !ids_.contains(levels_[0].path + "." + key))
+      key = "why";
     close_levels(indent, key);
     const std::string parent = levels_.empty() ? "" : levels_.back().path;
     if (!is_entry) {
@@ -94,10 +161,19 @@ class AnswerReader {
   /// Questions start with a digit and their fields with a letter, so slips of indentation between
   /// the two do no harm.
   void close_levels(size_t indent, const std::string& key) {
-    if (!key.empty() && is_digit(key[0])) levels_.clear();
+    const auto names_question = [&](const std::string& path) {
+      return !path.empty() && (is_digit(path[0]) || questions_.contains(path.substr(0, path.find('.'))));
+    };
+    const bool is_field = !levels_.empty() && ids_.contains(levels_[0].path + "." + key);
+    if (names_question(key) && !is_field) levels_.clear();
+    // After a line such as "1a.single: 3", further fields are those of 1a.
+    if (!levels_.empty() && levels_[0].has_value && names_question(levels_[0].path)) {
+      const std::string question = levels_[0].path.substr(0, levels_[0].path.find('.'));
+      if (key == "why" || ids_.contains(question + "." + key))
+        levels_ = {{levels_[0].indent, question}};
+    }
     const auto is_question = [&] {
-      return levels_.size() == 1 && !levels_[0].has_value && !levels_[0].path.empty() &&
-             is_digit(levels_[0].path[0]);
+      return levels_.size() == 1 && !levels_[0].has_value && names_question(levels_[0].path);
     };
     const auto is_axis = [&] {
       return key.size() == 1 && indent > levels_.back().indent && !levels_.back().has_value;
@@ -106,7 +182,13 @@ class AnswerReader {
   }
 
   void store(const std::string& path, std::string_view value) {
-    if (value.empty() || contains("|-|+>->+", value)) return;
+    const bool is_blank = value.empty() || contains("|-|+>->+", value);
+    if (blocks_.contains(path)) {
+      block_ = {path, line_number_};
+      if (!is_blank) block_->lines.emplace_back(value);
+      return;
+    }
+    if (is_blank) return;
     if (contains("{\"'", value.substr(0, 1))) {
       try {
         return store_node(path, YAML::Load(std::string(value)), 0);
@@ -115,25 +197,31 @@ class AnswerReader {
         return;
       }
     }
-    store_text(path, std::string(value));
+    store_text(path, std::string(value), line_number_);
   }
 
   void store_node(const std::string& path, const YAML::Node& node, int depth) {
-    if (node.IsScalar()) return store_text(path, node.Scalar());
+    if (node.IsScalar()) return store_text(path, node.Scalar(), line_number_);
+    if (blocks_.contains(path)) return store_text(path, YAML::Dump(node), line_number_);
     if (node.IsSequence())
-      return store_text(path, join(node.as<std::vector<std::string>>(), " x "));
+      return store_text(path, join(node.as<std::vector<std::string>>(), " x "), line_number_);
     if (depth > kMostNesting) throw YAML::Exception(node.Mark(), "nested too deeply");
     for (const auto& entry : node)
       store_node(path + "." + normal_key(entry.first.Scalar()), entry.second, depth + 1);
   }
 
-  void store_text(const std::string& path, const std::string& text) {
+  void store_text(const std::string& path, const std::string& text, int line) {
     if (text.empty() || text == "~" || lower(text) == "null") return;
-    const auto [entry, is_new] = answers_.values.try_emplace(path, Answer{text, line_number_});
+    const auto [entry, is_new] = answers_.values.try_emplace(path, Answer{text, line});
     if (!is_new && entry->second.text != text) entry->second.contradicted = true;
   }
 
+  std::set<std::string> ids_;
+  /// The ids without their fields.
+  std::set<std::string> questions_;
+  std::set<std::string> blocks_;
   Answers answers_;
+  std::optional<Block> block_;
   std::vector<Level> levels_;
   int line_number_ = 0;
 };
@@ -141,12 +229,14 @@ class AnswerReader {
 }  // namespace
 
 std::optional<Answer> Answers::find(const std::string& path) const {
-  const auto whole = values.find(lower(path));
-  if (whole != values.end()) return whole->second;
+  for (const std::string& key : {lower(path), normal_key(path)}) {
+    if (const auto whole = values.find(key); whole != values.end()) return whole->second;
+  }
   std::optional<Answer> joined;
   const std::string prefix = lower(path) + ".";
   for (auto part = values.lower_bound(prefix);
        part != values.end() && part->first.starts_with(prefix); ++part) {
+    if (part->first.ends_with(".why")) continue;
     if (joined) {
       joined->text.append(" x ").append(part->second.text);
     } else {
@@ -156,8 +246,8 @@ std::optional<Answer> Answers::find(const std::string& path) const {
   return joined;
 }
 
-Answers read_answers(std::string_view bytes) {
-  return AnswerReader().read(replace_all(decode_text(bytes), "\u00A0", " "));
+Answers read_answers(std::string_view bytes, const Form& form) {
+  return AnswerReader(form).read(replace_all(decode_text(bytes), "\u00A0", " "));
 }
 
 }  // namespace warpmark::intake

@@ -22,13 +22,23 @@ struct Answers {
   /// Lines that are no "key: value", by the path they stand under.
   std::multimap<std::string, Answer> unreadable;
   Notation notation;
+  /// What the line `variant:` says; its text is empty if there is none.
+  Answer variant;
 
   /// Empty if the answer is absent or blank. Parts that were given apart are joined with " x ".
   std::optional<Answer> find(const std::string& path) const;
 };
 
+/// What the reader is told about the questions.
+struct Form {
+  /// The paths of all answers.
+  std::vector<std::string> ids;
+  /// Those of choices, lists and tables. Their text is all that stands under them, line by line.
+  std::vector<std::string> blocks;
+};
+
 /// Reads YAML as students type it. It goes line by line, since a strict parser rejects a whole
 /// file for one tab or one colon in a sentence.
-Answers read_answers(std::string_view bytes);
+Answers read_answers(std::string_view bytes, const Form& form = {});
 
 }  // namespace warpmark::intake

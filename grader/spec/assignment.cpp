@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "spec/loading.hpp"
 #include "spec/machine_file.hpp"
@@ -43,12 +44,41 @@ void check_sweep(const Assignment& assignment, const Part& part) {
   for (const std::string& name : fixed) node["arguments"].only(fixed)[name];
 }
 
-}  // namespace
-
-std::string NamedUnit::show(double base_value, int digits) const {
-  return std::string(
-      trim(fmt::format("{} {}", models::format_number(base_value / scale, digits), name)));
+void load_constants(const Node& root, const Draw& draw, Assignment& assignment) {
+  assignment.variants =
+      draw_variants(root.entries_of("variants"), assignment.name, draw, assignment.bindings);
+  if (!assignment.variants.empty()) assignment.student = draw.student;
+  assignment.variant_tag =
+      root.text_or("variant", tag_of(assignment.variants, assignment.bindings));
+  for (const Node& entry : root.entries_of("constants")) {
+    if (std::ranges::count(assignment.variants, entry.key(), &Variant::name) > 0)
+      entry.fail("a variant has this name. Remove one of the two.");
+    models::Value value = Expression(entry).value(assignment.bindings);
+    assignment.bindings[entry.key()] = std::move(value);
+  }
 }
+
+void mark_what_varies(const Node& root, Assignment& assignment) {
+  std::set<std::string> varying;
+  const auto varies = [&](const Expression& expression) {
+    return std::ranges::any_of(expression.names(), [&](const std::string& name) {
+      return varying.contains(name) || varying.contains(name.substr(0, name.find('.')));
+    });
+  };
+  for (const Variant& variant : assignment.variants) varying.insert(variant.name);
+  for (const Node& entry : root.entries_of("constants")) {
+    if (varies(Expression(entry))) varying.insert(entry.key());
+  }
+  for (Part& part : assignment.parts) {
+    for (Question& question : part.questions) {
+      // Where a variant was made into constants, any of them may be one.
+      question.varies = root.find("variant") != nullptr || varies(question.key);
+      if (question.varies) varying.insert("$" + question.id);
+    }
+  }
+}
+
+}  // namespace
 
 void check_format(const Node& root) {
   if (root["format"].text() != "1")
@@ -103,12 +133,12 @@ models::Machine Assignment::machine_at(const Node& name_node) const {
   return load_machine(file);
 }
 
-Assignment load_assignment(const std::string& name) {
+Assignment load_assignment(const std::string& name, const Draw& draw) {
   const fs::path file = find_root_file(name);
   const Node root = Node::load(file);
   check_format(root);
   root.only({"format", "name", "title", "answers", "tolerance", "least_digits",
-             "simulated_data_counts", "machines", "constants", "parts", "self_check"});
+             "simulated_data_counts", "machines", "variants", "variant", "constants", "parts", "self_check"});
   Assignment assignment;
   assignment.name = root["name"].text();
   assignment.title = root["title"].text();
@@ -124,10 +154,7 @@ Assignment load_assignment(const std::string& name) {
     assignment.bindings[entry.key()] =
         &assignment.machines.emplace_back(assignment.machine_at(entry));
   }
-  for (const Node& entry : root.entries_of("constants")) {
-    const models::Quantity value = Expression(entry).evaluate(assignment.bindings);
-    assignment.bindings[entry.key()] = value;
-  }
+  load_constants(root, draw, assignment);
   Bindings known = assignment.bindings;
   for (const Node& item : root["parts"].items()) {
     const fs::path part_file = assignment.folder / item.text();
@@ -140,6 +167,7 @@ Assignment load_assignment(const std::string& name) {
     assignment.parts.push_back(std::move(part));
   }
   for (const Part& part : assignment.parts) check_sweep(assignment, part);
+  mark_what_varies(root, assignment);
   return assignment;
 }
 

@@ -5,37 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "models/units.hpp"
-#include "spec/expression.hpp"
 #include "spec/program.hpp"
+#include "spec/question.hpp"
+#include "spec/variants.hpp"
 
 namespace warpmark::spec {
-
-struct NamedUnit : models::Unit {
-  std::string name;
-  /// "13.981 ms"
-  std::string show(double base_value, int digits = 5) const;
-};
-
-struct Question {
-  /// A value that is right too, or with `to`, a range of them.
-  struct Alternative {
-    Expression from;
-    std::optional<Expression> to;
-  };
-  std::string id;
-  std::string title;
-  double credits = 0;
-  NamedUnit unit;
-  /// A count is asked for.
-  bool whole = false;
-  Expression key;
-  std::vector<Alternative> also;
-  /// The key rounded up to any multiple of the step, up to the most, is right too.
-  double round_up_step = 0;
-  double round_up_most = 0;
-  std::string hint;
-};
 
 /// Something that a question leaves open. The first reading is the default.
 struct Assumption {
@@ -117,6 +91,11 @@ struct Assignment {
   /// The machines and the constants.
   Bindings bindings;
   std::vector<Part> parts;
+  /// Whose variant this is; empty for the defaults.
+  std::string student;
+  std::vector<Variant> variants;
+  /// See tag_of().
+  std::string variant_tag;
 
   const Part* part(const std::string& id) const;
   /// "exercises", "student_template" or "reference": in the spec's folder, where the first two are
@@ -129,6 +108,6 @@ struct Assignment {
 };
 
 /// `name` is a bundled assignment, a folder, or its assignment.yaml. Throws UsageError.
-Assignment load_assignment(const std::string& name);
+Assignment load_assignment(const std::string& name, const Draw& draw = {});
 
 }  // namespace warpmark::spec

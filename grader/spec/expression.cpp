@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "models/general.hpp"
 #include "models/units.hpp"
 #include "support/text.hpp"
 
@@ -15,7 +16,7 @@ using models::ModelError;
 using models::Quantity;
 using Term = Expression::Term;
 
-constexpr size_t kMostCharacters = 1000;
+constexpr size_t kMostCharacters = 2000;
 
 template <class Map>
 std::vector<std::string> keys_of(const Map& map) {
@@ -91,6 +92,7 @@ class Parser {
       expect(")");
       return inner;
     }
+    if (at("[")) return list();
     if (at("0123456789")) return literal();
     const auto in_name = [](char c) {
       return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '$';
@@ -114,6 +116,17 @@ class Parser {
       term.arguments.push_back(sum());
     } while (at(","));
     expect(")");
+    return term;
+  }
+
+  Term list() {
+    Term term{.kind = Term::List};
+    take(1);
+    while (!at("]")) {
+      if (!term.arguments.empty()) expect(at(",") ? "," : "]");
+      term.arguments.push_back(sum());
+    }
+    take(1);
     return term;
   }
 
@@ -157,6 +170,18 @@ Quantity apply(char operation, Quantity a, Quantity b) {
   }
 }
 
+models::List list_from(const std::vector<models::Value>& entries) {
+  models::List list;
+  for (const models::Value& entry : entries) {
+    const auto* row = std::get_if<models::List>(&entry);
+    if (row && !row->rows.empty()) throw ModelError("lists are nested two deep at most");
+    row ? list.rows.push_back(*row) : list.items.push_back(models::as_quantity(entry));
+  }
+  if (!list.rows.empty() && !list.items.empty())
+    throw ModelError("a list holds numbers or lists, not both");
+  return list;
+}
+
 models::Value value_of(const Term& term, const Bindings& bindings,
                        std::vector<std::string>* steps) {
   if (term.kind == Term::Literal) return term.literal;
@@ -165,21 +190,31 @@ models::Value value_of(const Term& term, const Bindings& bindings,
   arguments.reserve(term.arguments.size());
   for (const Term& argument : term.arguments)
     arguments.push_back(value_of(argument, bindings, steps));
-  models::Worked worked;
+  if (term.kind == Term::List) return list_from(arguments);
+  models::WorkedValue worked;
   if (term.kind == Term::Call) {
     worked = models::functions().at(term.name)(arguments);
   } else {
-    const Quantity a = models::as_quantity(arguments[0]);
-    const Quantity b = models::as_quantity(arguments[1]);
-    worked.value = apply(term.name[0], a, b);
+    worked.value = models::entry_by_entry(
+        arguments[0], arguments[1], [&](Quantity a, Quantity b) { return apply(term.name[0], a, b); });
     if (steps)
-      worked.working =
-          fmt::format("{} {} {}", to_string(a),
-                      replace_all(replace_all(term.name, "*", "×"), "/", "÷"), to_string(b));
+      worked.working = fmt::format("{} {} {}", to_string(arguments[0]),
+                                   replace_all(replace_all(term.name, "*", "×"), "/", "÷"),
+                                   to_string(arguments[1]));
   }
-  if (steps && !worked.working.empty())
+  if (steps && contains(worked.working, "\n")) {
+    std::ranges::copy(split(trim(worked.working), '\n'), std::back_inserter(*steps));
+  } else if (steps && !worked.working.empty()) {
     steps->push_back(fmt::format("{} = {}", worked.working, to_string(worked.value)));
+  }
   return worked.value;
+}
+
+std::string text_of(const Node& node) {
+  if (!node.is_list()) return node.text();
+  std::vector<std::string> items;
+  for (const Node& item : node.items()) items.push_back(text_of(item));
+  return fmt::format("[{}]", join(items, ", "));
 }
 
 template <class Action>
@@ -194,8 +229,23 @@ auto reporting_at(const Node& place, Action action) {
 
 }  // namespace
 
-Expression::Expression(Node place, const std::string& text) : place_(std::move(place)) {
+Expression::Expression(const Node& place) : Expression(place, text_of(place)) {}
+
+Expression::Expression(Node place, const std::string& text)
+    : place_(std::move(place)), text_(text) {
   root_ = reporting_at(place_, [&] { return Parser(text, names_).parse(); });
+}
+
+models::Value Expression::value(const Bindings& bindings, std::vector<std::string>* steps) const {
+  return reporting_at(place_, [&] { return value_of(root_, bindings, steps); });
+}
+
+std::optional<models::Value> Expression::value_if_any(const Bindings& bindings) const {
+  try {
+    return value_of(root_, bindings, nullptr);
+  } catch (const ModelError&) {
+    return std::nullopt;
+  }
 }
 
 Quantity Expression::evaluate(const Bindings& bindings, std::vector<std::string>* steps) const {

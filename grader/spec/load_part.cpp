@@ -1,46 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "spec/loading.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::spec {
 namespace {
-
-NamedUnit unit_of(const Node& node) {
-  const std::string name = node.text_or("unit", "");
-  const auto unit = models::parse_unit(name);
-  if (!unit)
-    node["unit"].fail(
-        fmt::format("unknown unit '{}'. Write one such as ms, B, GB/s, TFLOP/s or %.", name));
-  return {*unit, name};
-}
-
-Question load_question(const Node& node, Bindings& known) {
-  node.only({"id", "title", "credits", "unit", "whole", "key", "also", "rounded_up", "hint"});
-  Question question{node["id"].text(), node["title"].text(),      node["credits"].number(),
-                    unit_of(node),     node.flag("whole", false), Expression(node["key"])};
-  question.hint = node.text_or("hint", "");
-  const models::Dimension dimension = question.unit.dimension;
-  for (const Node& item : node.items_of("also")) {
-    Question::Alternative& other = question.also.emplace_back();
-    other.from = Expression(item.is_map() ? item.only({"from", "to"})["from"] : item);
-    other.from.evaluate_as(dimension, known);
-    if (item.is_map()) other.to.emplace(item["to"]).evaluate_as(dimension, known);
-  }
-  if (const Node* rounding = node.find("rounded_up")) {
-    question.round_up_step =
-        static_cast<double>(count_at(rounding->only({"step", "most"})["step"], known));
-    question.round_up_most = static_cast<double>(count_at((*rounding)["most"], known));
-  }
-  const double key = question.key.evaluate_as(dimension, known);
-  if (!std::isfinite(key)) node["key"].fail("the key is not a finite number. Check its divisors.");
-  if (!known.emplace("$" + question.id, models::Quantity{key, dimension}).second)
-    node["id"].fail("another question has this id. Choose a new one.");
-  return question;
-}
 
 Assumption load_assumption(const Node& node, Bindings& known) {
   node.only({"id", "unit", "readings"});
@@ -62,15 +28,13 @@ Mistake load_mistake(const Node& node, const Part& part, Bindings known) {
   for (const Question& question : part.questions) ids.push_back(question.id);
   if (const Node* gives = node.find("gives")) gives->only(ids);
   for (const Node& item : node.items_of("anywhere")) mistake.anywhere.emplace_back(item);
-  for (const Node& entry : node.entries_of("gives")) {
-    for (const Node& item : entry.items()) mistake.gives[entry.key()].emplace_back(item);
-  }
   for (const Question& question : part.questions) {
     known["key"] = known.at("$" + question.id);
-    std::vector<Expression> values = mistake.anywhere;
-    if (mistake.gives.contains(question.id))
-      std::ranges::copy(mistake.gives.at(question.id), std::back_inserter(values));
-    for (const Expression& value : values) value.evaluate_as(question.unit.dimension, known);
+    if (const Node* given = node.find("gives") ? node["gives"].find(question.id) : nullptr)
+      mistake.gives[question.id] = load_wrong_values(*given, question, known);
+    if (question.kind != Question::Quantity) continue;
+    for (const Expression& value : mistake.anywhere)
+      value.evaluate_as(question.unit.dimension, known);
   }
   return mistake;
 }
@@ -110,6 +74,15 @@ Table load_table(const Node& node, const Bindings& known) {
 }
 
 }  // namespace
+
+NamedUnit unit_of(const Node& node) {
+  const std::string name = node.text_or("unit", "");
+  const auto unit = models::parse_unit(name);
+  if (!unit)
+    node["unit"].fail(
+        fmt::format("unknown unit '{}'. Write one such as ms, B, GB/s, TFLOP/s or %.", name));
+  return {*unit, name};
+}
 
 Part load_part(const fs::path& file, const Assignment& assignment, Bindings& known) {
   Part part{.place = Node::load(file)};

@@ -10,6 +10,16 @@ void check_format(const Node& root);
 /// An expression that gives a whole number.
 uint64_t count_at(const Node& node, const Bindings& bindings);
 
+NamedUnit unit_of(const Node& node);
+
+/// `known` gets the question's key.
+Question load_question(const Node& node, Bindings& known);
+/// What a mistake gives for the question: one value, or several.
+std::vector<Expression> load_wrong_values(const Node& node, const Question& question,
+                                          const Bindings& known);
+/// Fails unless the value could be the question's key.
+void fit_at(const Node& place, const Question& question, const models::Value& value);
+
 /// `known` holds the keys of earlier questions, and gets those of this part.
 Part load_part(const fs::path& file, const Assignment& assignment, Bindings& known);
 Program load_program(const Node& node, const Assignment& assignment);

@@ -6,19 +6,33 @@
 #include <variant>
 #include <vector>
 
+#include "models/list.hpp"
 #include "models/machine.hpp"
 #include "models/series.hpp"
 #include "models/worked.hpp"
 
 namespace warpmark::models {
 
-using Value = std::variant<Quantity, const Machine*, const Series*>;
-using Function = std::function<Worked(const std::vector<Value>&)>;
+/// Text is for handouts.
+using Value = std::variant<Quantity, const Machine*, const Series*, List, std::string>;
 
-/// Throws a ModelError for a machine or a series.
+struct WorkedValue {
+  Value value;
+  std::string working;
+};
+
+using Function = std::function<WorkedValue(const std::vector<Value>&)>;
+using FunctionTable = std::map<std::string, Function>;
+
+/// These throw a ModelError for any other kind of value.
 Quantity as_quantity(const Value& value);
+const List& as_list(const Value& value);
+
+/// "a number", "a list", ...
+std::string describe(const Value& value);
+std::string to_string(const Value& value, int digits = 5);
 
 /// The functions that a spec's expressions may call, by name.
-const std::map<std::string, Function>& functions();
+const FunctionTable& functions();
 
 }  // namespace warpmark::models

@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "checks/kinds/kinds.hpp"
 #include "checks/paper/rivals.hpp"
 #include "support/text.hpp"
 
-// Values with units, against a key that follows the student's own earlier values.
+// Quantities, choices, sequences and tables, against a key that follows the student's own earlier values.
 namespace warpmark::checks {
 namespace {
 
@@ -14,6 +16,27 @@ using result::Finding;
 using result::Status;
 using spec::Question;
 using Questions = std::vector<const Question*>;
+
+/// Parts of a credit are rounded down to hundredths.
+double earned(const Question& question, const Verdict& verdict) {
+  if (verdict.kind == Verdict::Right || verdict.kind == Verdict::Follows) return question.credits;
+  if (verdict.kind != Verdict::Wrong) return 0;
+  return std::floor(question.credits * verdict.share * 100 + 1e-6) / 100;
+}
+
+std::string how_to_write(const Question& question) {
+  if (question.kind == Question::Quantity) {
+    return fmt::format("Write one number and its unit, such as {}.",
+                       trim("12.5 " + question.unit.name));
+  }
+  if (question.kind == Question::Sequence) return "Write only the numbers, with commas between.";
+  if (question.kind == Question::Table) return "Write one row a line, such as `- 3, 1, 4`.";
+  std::vector<std::string> labels;
+  labels.reserve(question.options.size());
+  for (const Question::Option& option : question.options) labels.push_back(option.label);
+  return fmt::format("Write {} of these, and nothing else: {}.",
+                     question.several ? "`none` or any" : "one", join(labels, ", "));
+}
 
 class QuestionsCheck : public Check {
  public:
@@ -36,16 +59,30 @@ class QuestionsCheck : public Check {
     }
     Questions wrong;
     Questions missing;
+    Questions foreign;
+    Questions withheld;
+    const std::map<Verdict::Kind, Questions*> groups{{Verdict::Wrong, &wrong},
+                                                     {Verdict::Missing, &missing},
+                                                     {Verdict::OtherVariant, &foreign},
+                                                     {Verdict::Withheld, &withheld}};
     for (const Question& question : part_.questions) {
       const Verdict& verdict = sheet.verdict(question);
       const result::Item item = item_for(sheet, question);
-      if (verdict.kind == Verdict::Wrong || verdict.kind == Verdict::Missing) {
-        (verdict.kind == Verdict::Wrong ? wrong : missing).push_back(&question);
+      const auto together = groups.find(
+          verdict.kind == Verdict::Inconsistent ? Verdict::Withheld : verdict.kind);
+      if (together != groups.end()) {
+        together->second->push_back(&question);
         marks.items.push_back(item);
       } else {
         record(marks, item, finding_for(sheet, question));
       }
+      if (verdict.kind == Verdict::Inconsistent) {
+        marks.notes.push_back(finding_for(sheet, question));
+        marks.notes.back().credits = 0;
+      }
     }
+    if (!foreign.empty()) marks.reviews.push_back(report_other_variant(sheet, foreign));
+    if (!withheld.empty()) marks.reviews.push_back(report_withheld(sheet, withheld));
     while (!wrong.empty()) marks.findings.push_back(explain_some(sheet, wrong));
     if (!missing.empty()) marks.findings.push_back(report_missing(sheet, missing));
     std::ranges::stable_sort(marks.findings, {}, &Finding::line);
@@ -58,11 +95,17 @@ class QuestionsCheck : public Check {
           solutions.emplace_back(result::Solution{question.id, question.title});
       if (!model.verdict(question).expected) {
         solution.steps = {question.hint};
-        solution.answer = "depends on the data";
+        solution.answer = question.withheld ? "withheld" : "depends on the data";
         continue;
       }
-      solution.answer = question.unit.show(question.key.evaluate(bindings, &solution.steps).value);
+      const models::Value key = question.key.value(bindings, &solution.steps);
+      solution.answer = question.show(key);
       if (solution.steps.empty()) solution.steps = {question.hint};
+      if (question.kind != Question::Choice) continue;
+      for (const size_t place : spec::options_in(key, question)) {
+        const auto& [label, text] = question.options[place];
+        solution.steps.push_back(fmt::format("{}: {}", label, text));
+      }
     }
   }
 
@@ -71,40 +114,45 @@ class QuestionsCheck : public Check {
     if (verdict.kind == Verdict::Right || verdict.kind == Verdict::Follows) return Status::Passed;
     const bool data_is_unclear =
         verdict.kind == Verdict::NoData && sheet.data_of(part_).state == Measurements::Unclear;
-    return verdict.kind == Verdict::Unstated || verdict.kind == Verdict::Unclear || data_is_unclear
-               ? Status::Review
-               : Status::Failed;
+    constexpr std::array kOpen{Verdict::Unstated, Verdict::Unclear, Verdict::OtherVariant,
+                               Verdict::Withheld, Verdict::Inconsistent};
+    return std::ranges::count(kOpen, verdict.kind) > 0 || data_is_unclear ? Status::Review
+                                                                          : Status::Failed;
   }
 
   result::Item item_for(const AnswerSheet& sheet, const Question& question) const {
     const Verdict& verdict = sheet.verdict(question);
     const Status status = status_of(sheet, verdict);
-    std::string remark =
-        verdict.readings.empty() ? verdict.answer.text : question.unit.show(verdict.value, 8);
+    std::string remark = verdict.taken && verdict.kind != Verdict::Unclear
+                             ? question.show(*verdict.taken, 8)
+                             : replace_all(verdict.answer.text, "\n", " / ");
     if (verdict.kind == Verdict::Missing) remark = "no answer";
     if (verdict.kind == Verdict::Follows) remark += ", which follows from your own values";
-    return {question.id,      status, status == Status::Passed ? question.credits : 0,
+    return {question.id,      status, earned(question, verdict),
             question.credits, remark, sheet.why(question.id)};
   }
 
   Finding finding_for(const AnswerSheet& sheet, const Question& question) const {
     const Verdict& verdict = sheet.verdict(question);
     Finding finding{"wrong-value",
-                    fmt::format("{} is not right.", question.id),
+                    fmt::format("{} is not right{}{}.", question.id, verdict.detail.empty() ? "" : ": ", verdict.detail),
                     sheet.file(),
                     verdict.answer.line,
-                    verdict.expected ? question.unit.show(*verdict.expected) : "",
-                    verdict.answer.text,
+                    verdict.expected ? question.show(*verdict.expected) : "",
+                    verdict.entries && verdict.taken && verdict.kind != Verdict::Unclear
+                        ? question.show(*verdict.taken)
+                        : replace_all(verdict.answer.text, "\n", " / "),
                     question.hint,
-                    question.credits};
+                    question.credits - earned(question, verdict)};
     finding.items = {question.id};
     const auto describe = [&](std::string code, const std::string& message, std::string hint) {
       finding.code = std::move(code);
       finding.message = fmt::format("{} {}.", question.id, message);
       finding.hint = std::move(hint);
     };
-    const std::string example = fmt::format("Write one number and its unit, such as {}.",
-                                            trim("12.5 " + question.unit.name));
+    const std::string example = how_to_write(question);
+    if (verdict.kind == Verdict::Inconsistent)
+      describe("inconsistent", "does not follow from your earlier answers", question.hint);
     if (verdict.kind == Verdict::NotANumber)
       describe("not-a-number", "is not a finite number", example);
     if (verdict.kind == Verdict::Unclear)
@@ -142,9 +190,9 @@ class QuestionsCheck : public Check {
         return sheet.shows(part_, question, value);
       };
       const bool is_open = std::ranges::count(wrong, &question) > 0;
-      if (is_open && std::ranges::any_of(mistake.anywhere, shown)) explained.push_back(&question);
+      if (is_open && question.kind == Question::Quantity && std::ranges::any_of(mistake.anywhere, shown)) explained.push_back(&question);
       const auto values = mistake.gives.find(question.id);
-      if (values == mistake.gives.end() || sheet.verdict(question).readings.empty()) continue;
+      if (values == mistake.gives.end() || !sheet.verdict(question).is_read()) continue;
       if (!std::ranges::any_of(values->second, shown)) return {};
       if (is_open) explained.push_back(&question);
     }
@@ -187,15 +235,35 @@ class QuestionsCheck : public Check {
     return finding;
   }
 
-  Finding report_missing(const AnswerSheet& sheet, const Questions& missing) const {
-    Finding finding{.code = "missing-answer", .file = sheet.file()};
-    std::vector<std::string> ids;
-    for (const Question* question : missing) {
-      ids.push_back(question->id);
+  static Finding on_all(const AnswerSheet& sheet, const Questions& questions, const char* code) {
+    Finding finding{.code = code, .file = sheet.file()};
+    for (const Question* question : questions) {
+      finding.items.push_back(question->id);
       finding.credits += question->credits;
     }
-    finding.items = ids;
-    finding.message = fmt::format("No answer to {}.", join(ids, ", "));
+    return finding;
+  }
+
+  static Finding report_other_variant(const AnswerSheet& sheet, const Questions& questions) {
+    Finding finding = on_all(sheet, questions, "other-variant");
+    finding.line = sheet.answers().variant.line;
+    finding.message = fmt::format(
+        "{}: the file was written for other numbers than those that it was marked with.",
+        join(finding.items, ", "));
+    finding.hint = "Mark it with the --student and the secret that its handout was made with.";
+    return finding;
+  }
+
+  static Finding report_withheld(const AnswerSheet& sheet, const Questions& questions) {
+    Finding finding = on_all(sheet, questions, "marked-later");
+    finding.message = fmt::format("{}: readable, and marked once you hand in. There is no key here.",
+                                  join(finding.items, ", "));
+    return finding;
+  }
+
+  Finding report_missing(const AnswerSheet& sheet, const Questions& missing) const {
+    Finding finding = on_all(sheet, missing, "missing-answer");
+    finding.message = fmt::format("No answer to {}.", join(finding.items, ", "));
     finding.hint = missing.front()->hint;
     if (sheet.file().empty()) {
       finding.code = "missing-file";

@@ -14,19 +14,8 @@ namespace {
 
 using models::Quantity;
 
-/// So that a value exactly at the tolerance is right, whatever binary fractions make of it.
 constexpr double kSlack = 1e-9;
 constexpr size_t kMostUsable = 8;
-
-bool is_rounding_of(double written, double exact, int digits) {
-  if (!std::isnormal(exact)) return false;
-  for (; digits <= 15; ++digits) {
-    const double step = std::pow(10.0, std::floor(std::log10(std::abs(exact))) - digits + 1);
-    const bool on_a_step = std::abs(written / step - std::round(written / step)) < 1e-6;
-    if (on_a_step) return std::abs(written - exact) <= step * (0.5 + kSlack);
-  }
-  return false;
-}
 
 std::vector<const spec::Expression*> expressions_of(const spec::Question& question) {
   std::vector<const spec::Expression*> expressions{&question.key};
@@ -38,10 +27,10 @@ std::vector<const spec::Expression*> expressions_of(const spec::Question& questi
 }
 
 void branch(std::vector<spec::Bindings>& variants, const std::string& name,
-            const std::vector<Quantity>& values) {
+            const std::vector<models::Value>& values) {
   std::vector<spec::Bindings> branched;
   for (spec::Bindings& variant : variants) {
-    for (const Quantity value : values) {
+    for (const models::Value& value : values) {
       variant[name] = value;
       branched.push_back(variant);
     }
@@ -49,18 +38,38 @@ void branch(std::vector<spec::Bindings>& variants, const std::string& name,
   variants = std::move(branched);
 }
 
-void add_usable(Verdict& verdict, double value) {
-  if (value > 0 && std::isfinite(value) && verdict.usable.size() < kMostUsable &&
-      std::ranges::count(verdict.usable, value) == 0) {
-    verdict.usable.push_back(value);
-  }
+/// A later key may divide by it, so nothing follows from a zero where none belongs.
+void add_own_value(Verdict& verdict, const spec::Question& question, double value) {
+  const bool may_be_zero =
+      question.exact || (verdict.expected && models::as_quantity(*verdict.expected).value <= 0);
+  if (std::isfinite(value) && (value > 0 || may_be_zero))
+    verdict.add_usable(Quantity{value, question.unit.dimension});
 }
 
-std::string gist_of(const std::string& bytes) {
+double number_under(const spec::Expression& expression, const spec::Bindings& bindings) {
+  const auto value = expression.value_if_any(bindings);
+  return value ? models::as_quantity(*value).value : std::nan("");
+}
+
+intake::Form form_of(const spec::Assignment& assignment) {
+  intake::Form form;
+  for (const spec::Part& part : assignment.parts) {
+    for (const spec::Question& question : part.questions) {
+      form.ids.push_back(question.id);
+      if (question.kind != spec::Question::Quantity) form.blocks.push_back(question.id);
+    }
+    for (const spec::Assumption& assumption : part.assumptions) form.ids.push_back(assumption.id);
+    for (const spec::Node& check : part.checks) {
+      if (check.find("id")) form.ids.push_back(check["id"].text());
+    }
+  }
+  return form;
+}
+
+std::string gist_of(const intake::Answers& answers) {
   std::string gist;
-  const intake::Answers answers = intake::read_answers(bytes);
   for (const auto& [path, answer] : answers.values)
-    gist += fmt::format("{}: {}\n", path, answer.text);
+    if (!intake::is_placeholder(answer.text)) gist += fmt::format("{}: {}\n", path, answer.text);
   return gist;
 }
 
@@ -68,14 +77,35 @@ std::string question_of(const std::string& id) { return lower(id.substr(0, id.rf
 
 }  // namespace
 
+void Verdict::add_usable(const models::Value& value) {
+  const auto is_same = [text = to_string(value, 17)](const models::Value& other) {
+    return to_string(other, 17) == text;
+  };
+  if (usable.size() < kMostUsable && std::ranges::none_of(usable, is_same)) usable.push_back(value);
+}
+
+std::optional<models::Value> key_under(const spec::Question& question,
+                                       const spec::Expression& expression,
+                                       const spec::Bindings& bindings) {
+  std::optional<models::Value> value = expression.value_if_any(bindings);
+  try {
+    if (value) question.expect_fit(*value);
+  } catch (const models::ModelError&) {
+    return std::nullopt;
+  }
+  return value;
+}
+
 AnswerSheet::AnswerSheet(const spec::Assignment& assignment, const intake::Submission& submission)
     : assignment_(assignment) {
   const std::string stem = fs::path(assignment.answers_file).stem();
+  const intake::Form form = form_of(assignment);
   const std::vector<fs::path> files = intake::candidates_for(
-      submission, {assignment.answers_file, stem + ".yml", stem + ".txt"}, gist_of);
+      submission, {assignment.answers_file, stem + ".yml", stem + ".txt"},
+      [&](const std::string& bytes) { return gist_of(intake::read_answers(bytes, form)); });
   if (!files.empty()) {
     file_ = files.front();
-    answers_ = intake::read_answers(submission.read(file_));
+    answers_ = intake::read_answers(submission.read(file_), form);
   }
   if (files.size() > 1) rivals_ = files;
   for (const spec::Part& part : assignment.parts) {
@@ -93,11 +123,14 @@ AnswerSheet::AnswerSheet(const spec::Assignment& assignment,
 void AnswerSheet::judge_all() {
   for (const spec::Part& part : assignment_.parts) {
     data_.try_emplace(part.id);
-    for (const spec::Question& question : part.questions) {
+    for (const spec::Question& question : part.questions)
       verdicts_[question.id] = judge(part, question);
-      dimensions_[question.id] = question.unit.dimension;
-    }
   }
+}
+
+bool AnswerSheet::is_for_another_variant() const {
+  return !assignment_.variant_tag.empty() && !answers_.variant.text.empty() &&
+         answers_.variant.text != assignment_.variant_tag;
 }
 
 std::optional<intake::Answer> AnswerSheet::unreadable_near(const std::string& id) const {
@@ -122,7 +155,7 @@ spec::Bindings AnswerSheet::key_bindings(const spec::Part& part) const {
     bindings[assumption.name] = assumption.readings.front();
   for (const auto& [id, verdict] : verdicts_) {
     if (!verdict.usable.empty())
-      bindings["$" + id] = Quantity{verdict.usable.front(), dimensions_.at(id)};
+      bindings["$" + id] = verdict.usable.front();
   }
   return bindings;
 }
@@ -152,39 +185,33 @@ std::vector<spec::Bindings> AnswerSheet::variants(
   }
   for (const spec::Assumption& assumption : part.assumptions) {
     if (!names.contains(assumption.name)) continue;
-    std::vector<Quantity> readings{assumption.readings.front()};
-    if (const auto chosen = stated(assumption)) readings.push_back(*chosen);
-    branch(all, assumption.name, any_reading ? assumption.readings : readings);
+    std::vector<models::Value> readings{assumption.readings.front()};
+    if (const auto chosen = stated(assumption)) readings.emplace_back(*chosen);
+    if (any_reading) readings.assign(assumption.readings.begin(), assumption.readings.end());
+    branch(all, assumption.name, readings);
   }
   for (const std::string& name : names) {
     const auto earlier = name.starts_with('$') ? verdicts_.find(name.substr(1)) : verdicts_.end();
-    if (earlier == verdicts_.end()) continue;
-    std::vector<Quantity> values;
-    for (const double value : earlier->second.usable)
-      values.push_back({value, dimensions_.at(earlier->first)});
-    branch(all, name, values);
+    if (earlier != verdicts_.end()) branch(all, name, earlier->second.usable);
   }
   return all;
 }
 
-std::optional<double> AnswerSheet::fitting(const Verdict& verdict, double value) const {
+std::optional<double> AnswerSheet::fitting(const Verdict& verdict, const spec::Question& question,
+                                           double value) const {
   for (const auto& [number, scale] : verdict.readings) {
-    const bool is_close =
-        std::abs(number * scale - value) <= std::abs(value) * (assignment_.tolerance + kSlack);
-    if (std::isfinite(value) &&
-        (is_close || is_rounding_of(number, value / scale, assignment_.least_digits)))
-      return number * scale;
+    if (counts_as(number, scale, value, assignment_, question.exact)) return number * scale;
   }
   return std::nullopt;
 }
 
 std::optional<double> AnswerSheet::accepted(Verdict& verdict, const spec::Question& question,
                                             const spec::Bindings& bindings) const {
-  const double key = question.key.evaluate(bindings).value;
+  const double key = number_under(question.key, bindings);
   std::vector<std::pair<double, double>> ranges{{key, key}};
   for (const auto& other : question.also) {
-    const double from = other.from.evaluate(bindings).value;
-    ranges.emplace_back(from, other.to ? std::max(from, other.to->evaluate(bindings).value) : from);
+    const double from = number_under(other.from, bindings);
+    ranges.emplace_back(from, other.to ? std::max(from, number_under(*other.to, bindings)) : from);
   }
   for (double step = question.round_up_step; step > 0 && step <= question.round_up_most;
        step += question.round_up_step) {
@@ -198,8 +225,8 @@ std::optional<double> AnswerSheet::accepted(Verdict& verdict, const spec::Questi
   for (const auto& [low, high] : ranges) {
     for (const auto& [number, scale] : verdict.readings) {
       const double nearest = std::isnan(low) ? low : std::clamp(number * scale, low, high);
-      if (const auto value = fitting(verdict, nearest)) {
-        verdict.value = *value;
+      if (const auto value = fitting(verdict, question, nearest)) {
+        verdict.taken = Quantity{*value, question.unit.dimension};
         return nearest;
       }
     }
@@ -216,6 +243,8 @@ void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) c
   }
   if (!answer) return;
   verdict.answer = *answer;
+  if (question.kind != spec::Question::Quantity && !answer->contradicted)
+    return understand_entries(verdict, question);
   const auto typed = intake::read_value(answer->text, answers_.notation, question.whole);
   if (answer->contradicted) {
     verdict.detail = "it is answered twice, with different values";
@@ -240,7 +269,7 @@ void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) c
     for (const double number : typed->readings) verdict.readings.emplace_back(number, scale);
   }
   verdict.kind = Verdict::Wrong;
-  verdict.value = verdict.readings.front().first * verdict.readings.front().second;
+  verdict.taken = Quantity{verdict.readings.front().first * verdict.readings.front().second, unit.dimension};
 }
 
 void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,
@@ -251,7 +280,7 @@ void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,
       const auto exact = accepted(verdict, question, bindings);
       if (!exact) continue;
       verdict.kind = &bindings == all.data() ? Verdict::Right : Verdict::Follows;
-      add_usable(verdict, *exact);
+      add_own_value(verdict, question, *exact);
       if (!any_reading) return;
       verdict.kind = Verdict::Unstated;
       for (const spec::Assumption& assumption : part.assumptions) {
@@ -265,47 +294,86 @@ void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,
   }
 }
 
-Verdict AnswerSheet::judge(const spec::Part& part, const spec::Question& question) const {
-  Verdict verdict;
-  understand(verdict, question);
-  std::vector<double> keys;
-  for (const spec::Bindings& bindings : variants(part, expressions_of(question), false))
-    keys.push_back(question.key.evaluate(bindings).value);
+void AnswerSheet::judge_quantity(Verdict& verdict, const spec::Part& part,
+                                 const spec::Question& question) const {
+  std::vector<models::Value> keys;
+  for (const spec::Bindings& bindings : variants(part, expressions_of(question), false)) {
+    if (const auto key = key_under(question, question.key, bindings)) keys.push_back(*key);
+  }
   if (!keys.empty()) {
     verdict.expected = keys.back();
-    add_usable(verdict, keys.front());
+    verdict.add_usable(keys.front());
   }
   if (verdict.kind == Verdict::Wrong) {
     compare(verdict, part, question);
     if (keys.empty()) verdict.kind = Verdict::NoData;
-    add_usable(verdict, verdict.value);
+    add_own_value(verdict, question, models::as_quantity(*verdict.taken).value);
   } else {
     // With no value of its own, an earlier slip may reach through this question to a later one.
-    for (const double key : keys) add_usable(verdict, key);
+    for (const models::Value& key : keys) verdict.add_usable(key);
   }
-  if (verdict.kind != Verdict::Wrong) return verdict;
+  if (verdict.kind != Verdict::Wrong) return;
   // A later value may follow from the unrounded result of a known mistake.
   for (const spec::Mistake& mistake : part.mistakes) {
-    if (!mistake.gives.contains(question.id) || keys.empty()) continue;
+    if (!mistake.gives.contains(question.id)) continue;
     spec::Bindings bindings = key_bindings(part);
-    bindings["key"] = Quantity{keys.back(), question.unit.dimension};
+    bindings["key"] = keys.back();
     for (const spec::Expression& expression : mistake.gives.at(question.id)) {
-      const auto is_bound = [&](const std::string& name) {
-        return !name.starts_with('$') || bindings.contains(name);
-      };
-      if (!std::ranges::all_of(expression.names(), is_bound)) continue;
-      const double value = expression.evaluate(bindings).value;
-      if (fitting(verdict, value)) add_usable(verdict, value);
+      const double value = number_under(expression, bindings);
+      if (fitting(verdict, question, value)) add_own_value(verdict, question, value);
     }
   }
+}
+
+void AnswerSheet::judge_withheld(Verdict& verdict, const spec::Part& part,
+                                 const spec::Question& question) const {
+  if (verdict.kind != Verdict::Wrong) return;
+  verdict.kind = Verdict::Withheld;
+  if (verdict.entries) {
+    const Comparison form = check_form(*verdict.entries, question, assignment_);
+    verdict.taken = form.taken;
+    verdict.detail = form.doubt.empty() ? form.fault : form.doubt;
+    if (!verdict.detail.empty())
+      verdict.kind = form.doubt.empty() ? Verdict::Wrong : Verdict::Unclear;
+    return;
+  }
+  for (const auto& [number, scale] : verdict.readings)
+    add_own_value(verdict, question, number * scale);
+  if (!question.follows) return;
+  for (const spec::Bindings& bindings : variants(part, {&*question.follows}, false)) {
+    const auto value = key_under(question, *question.follows, bindings);
+    if (!value) continue;
+    if (!verdict.expected) verdict.expected = value;
+    if (fitting(verdict, question, models::as_quantity(*value).value)) return;
+  }
+  if (verdict.expected) verdict.kind = Verdict::Inconsistent;
+}
+
+Verdict AnswerSheet::judge(const spec::Part& part, const spec::Question& question) const {
+  Verdict verdict;
+  understand(verdict, question);
+  if (question.withheld) {
+    judge_withheld(verdict, part, question);
+    return verdict;
+  }
+  question.kind == spec::Question::Quantity ? judge_quantity(verdict, part, question)
+                                            : judge_entries(verdict, part, question);
+  if (verdict.kind == Verdict::Wrong && question.varies && is_for_another_variant())
+    verdict.kind = Verdict::OtherVariant;
   return verdict;
 }
 
 bool AnswerSheet::shows(const spec::Part& part, const spec::Question& question,
-                        const spec::Expression& expression) const {
+                        const Verdict& verdict, const spec::Expression& expression) const {
   for (spec::Bindings& bindings : variants(part, {&question.key, &expression}, false)) {
-    bindings["key"] = question.key.evaluate(bindings);
-    if (fitting(verdict(question), expression.evaluate(bindings).value)) return true;
+    const auto key = key_under(question, question.key, bindings);
+    if (!key) continue;
+    bindings["key"] = *key;
+    const auto value = key_under(question, expression, bindings);
+    if (value && (verdict.entries
+                      ? entries_show(*verdict.entries, question, *key, *value)
+                      : fitting(verdict, question, models::as_quantity(*value).value).has_value()))
+      return true;
   }
   return false;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/paper/entries.hpp"
 #include "checks/paper/measurements.hpp"
 #include "intake/answers.hpp"
 #include "spec/assignment.hpp"
@@ -23,19 +24,34 @@ struct Verdict {
     WrongDimension,
     Wrong,
     NoData,
+    OtherVariant,  // wrong here, in a file that was written for other numbers
+    Withheld,      // of the right form, and there is no key to say more
+    Inconsistent,  // the same, but at odds with the student's earlier answers
   };
   Kind kind = Missing;
   intake::Answer answer;
   /// The ways to understand the answer, each as a number and the scale of its unit.
   std::vector<std::pair<double, double>> readings;
-  /// The reading that was taken, in base units.
-  double value = 0;
+  /// In their place, for a choice, a sequence or a table.
+  std::optional<Entries> entries;
+  /// The reading that was taken.
+  std::optional<models::Value> taken;
   /// What was expected, after the student's earlier values and stated readings.
-  std::optional<double> expected;
+  std::optional<models::Value> expected;
+  /// Of the credits, for an answer that is partly right.
+  double share = 0;
   std::string detail;
   /// The values from which a later answer may follow, the key first.
-  std::vector<double> usable;
+  std::vector<models::Value> usable;
+
+  bool is_read() const { return !readings.empty() || entries; }
+  void add_usable(const models::Value& value);
 };
+
+/// The expression's value, unless the student's values in the bindings make it no possible answer.
+std::optional<models::Value> key_under(const spec::Question& question,
+                                       const spec::Expression& expression,
+                                       const spec::Bindings& bindings);
 
 /// A submission's answers and data, judged question by question in the order of the assignment.
 class AnswerSheet {
@@ -48,6 +64,8 @@ class AnswerSheet {
   const std::string& file() const { return file_; }
   /// Several files with different answers; `file()` is the first of them.
   const std::vector<fs::path>& rivals() const { return rivals_; }
+  /// The file says that it was written for other values than the assignment has.
+  bool is_for_another_variant() const;
   const intake::Answers& answers() const { return answers_; }
   const Measurements& data_of(const spec::Part& part) const { return data_.at(part.id); }
   const Verdict& verdict(const spec::Question& question) const { return verdicts_.at(question.id); }
@@ -58,7 +76,9 @@ class AnswerSheet {
   std::string why(const std::string& id) const;
   /// Whether the answer is what `expression` gives for some value of the question's key.
   bool shows(const spec::Part& part, const spec::Question& question,
-             const spec::Expression& expression) const;
+             const spec::Expression& expression) const {
+    return shows(part, question, verdict(question), expression);
+  }
   /// The names of the part, with earlier answers at their keys and assumptions at their defaults.
   spec::Bindings key_bindings(const spec::Part& part) const;
 
@@ -69,12 +89,20 @@ class AnswerSheet {
                                        bool any_reading) const;
   std::optional<models::Quantity> stated(const spec::Assumption& assumption) const;
   /// The reading that counts as `value`.
-  std::optional<double> fitting(const Verdict& verdict, double value) const;
+  std::optional<double> fitting(const Verdict& verdict, const spec::Question& question, double value) const;
   /// The right value under these bindings that the answer counts as.
   std::optional<double> accepted(Verdict& verdict, const spec::Question& question,
                                  const spec::Bindings& bindings) const;
   void understand(Verdict& verdict, const spec::Question& question) const;
   void compare(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  bool shows(const spec::Part& part, const spec::Question& question, const Verdict& verdict,
+             const spec::Expression& expression) const;
+  void judge_quantity(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  void judge_withheld(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  static void understand_entries(Verdict& verdict, const spec::Question& question);
+  void judge_entries(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  bool entries_show(const Entries& entries, const spec::Question& question,
+                    const models::Value& key, const models::Value& value) const;
   Verdict judge(const spec::Part& part, const spec::Question& question) const;
   void judge_all();
 
@@ -84,7 +112,6 @@ class AnswerSheet {
   intake::Answers answers_;
   std::map<std::string, Measurements> data_;
   std::map<std::string, Verdict> verdicts_;
-  std::map<std::string, models::Dimension> dimensions_;
 };
 
 }  // namespace warpmark::checks

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "intake/lists.hpp"
+#include "spec/question.hpp"
+
+namespace warpmark::checks {
+
+using Cell = intake::TypedList::Entry;
+using Cells = std::vector<Cell>;
+using Grid = std::vector<Cells>;
+
+/// The ways to lay what was typed over a key whose rows have these lengths: by the rows' names, as
+/// it stands, without a heading or a column of numbers, on its side, or from one long line. There
+/// is at least one, and that of a sequence has one row.
+std::vector<Grid> arrangements_of(const intake::TypedList& typed, const spec::Question& question,
+                                  const std::vector<size_t>& shape);
+
+}  // namespace warpmark::checks

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/quantity.hpp"
+
+namespace warpmark::models {
+
+/// A plain list has `items`, and a table has `rows`, which are plain lists.
+struct List {
+  std::vector<Quantity> items;
+  std::vector<List> rows;
+};
+
+/// Like `Worked`. Each line of the working is a step.
+struct WorkedList {
+  List value;
+  std::string working;
+};
+
+using Numbers = std::vector<double>;
+
+List list_of(const Numbers& numbers, Dimension dimension = kNumber);
+List table_of(const std::vector<Numbers>& rows, Dimension dimension = kNumber);
+
+/// These throw a ModelError for another shape or dimension.
+Numbers numbers_of(const List& list, Dimension dimension = kNumber);
+std::vector<Numbers> rows_of(const List& table, Dimension dimension = kNumber);
+int64_t whole_number(Quantity quantity, int64_t least, int64_t most);
+
+/// "[3, 1, 4]", "[[1, 0], [1, 1]]"
+std::string to_string(const List& list, int digits = 5);
+/// "0101" for 5 and 4 bits. Throws a ModelError unless it is a whole number from 0 on.
+std::string binary_digits(Quantity number, int bits);
+
+}  // namespace warpmark::models
