@@ -23,6 +23,8 @@ struct Task {
   /// Changes whenever the submission or the spec does. What a cluster marked for an earlier
   /// coordinator counts only if this is the same.
   std::string fingerprint;
+  /// The variant to mark it by. The course secret itself reaches no worker.
+  spec::Draw draw;
 };
 
 struct Outcome {

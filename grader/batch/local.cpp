@@ -92,8 +92,9 @@ class Pool {
       seat.attempt = attempt;
       ledger_.start(index);
       seat.worker->restart_limits();
-      seat.worker->channel().send(
-          with_evidence({"task", attempt.task->folder}, batch_.earlier_evidence(*attempt.task)));
+      seat.worker->channel().send(with_evidence(
+          {"task", attempt.task->folder, attempt.task->draw.student, attempt.task->draw.seed},
+          batch_.earlier_evidence(*attempt.task)));
     }
   }
 

@@ -37,6 +37,16 @@ std::optional<size_t> take_length(std::string_view& text, char mark) {
 
 enum SettingsField { kAssignment = 1, kSpecHash, kQuick, kSeed, kDevice, kFirstPart };
 
+spec::Assignment load_unchanged(const std::string& argument, const std::string& hash,
+                                const spec::Draw& draw) {
+  spec::Assignment assignment = spec::load_assignment(argument, draw);
+  if (hash_of_spec(assignment, argument) != hash) {
+    throw UsageError(
+        "the spec was changed while the class was being marked. Run the command again.");
+  }
+  return assignment;
+}
+
 }  // namespace
 
 std::string hash_of_spec(const spec::Assignment& assignment, const fs::path& argument) {
@@ -141,16 +151,17 @@ Message settings_message(const Batch& batch) {
 }
 
 Settings::Settings(const Message& message)
-    : assignment(spec::load_assignment(message.at(kAssignment))) {
-  if (hash_of_spec(assignment, message[kAssignment]) != message.at(kSpecHash)) {
-    throw UsageError(
-        "the spec was changed while the class was being marked. Run the command again.");
-  }
+    : spec_hash(message.at(kSpecHash)),
+      assignment(load_unchanged(message.at(kAssignment), spec_hash, {})) {
   options.assignment_argument = message[kAssignment];
   options.quick = !message.at(kQuick).empty();
   options.seed = std::stoull(message.at(kSeed));
   options.device = message.at(kDevice).empty() ? engine::Device::Virtual : engine::Device::Gpu;
   options.parts.assign(message.begin() + kFirstPart, message.end());
+}
+
+spec::Assignment Settings::variant(const spec::Draw& draw) const {
+  return load_unchanged(options.assignment_argument, spec_hash, draw);
 }
 
 }  // namespace warpmark::batch

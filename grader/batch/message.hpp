@@ -36,6 +36,10 @@ Message settings_message(const Batch& batch);
 struct Settings {
   /// Throws UsageError if the spec is no longer the coordinator's.
   explicit Settings(const Message& message);
+  /// Loads the assignment again, and throws likewise.
+  spec::Assignment variant(const spec::Draw& draw) const;
+
+  std::string spec_hash;
   spec::Assignment assignment;
   engine::Options options;
 };

@@ -11,6 +11,7 @@
 
 #include "batch/channel.hpp"
 #include "batch/needs.hpp"
+#include "engine/marking.hpp"
 #include "engine/rubric.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -82,7 +83,7 @@ class Service {
 
   Outcome mark(const Settings& settings, const engine::Rubric& rubric, Message task) {
     const fs::path folder = task.at(1);
-    Outcome outcome{{}, evidence_in(task, 2)};
+    Outcome outcome{{}, evidence_in(task, 4)};
     engine::Options options = settings.options;
     options.evidence = &outcome.evidence;
     options.wait_for_memory = [this](uint64_t bytes) {
@@ -90,8 +91,11 @@ class Service {
       receive();
     };
     try {
-      outcome.result =
-          engine::mark(settings.assignment, rubric, intake::open_folder(folder), options);
+      const spec::Draw draw(task.at(2), task.at(3));
+      const intake::Submission submission = intake::open_folder(folder);
+      outcome.result = draw.seed.empty()
+                           ? engine::mark(settings.assignment, rubric, submission, options)
+                           : engine::mark(settings.variant(draw), submission, options);
     } catch (const std::exception& error) {
       outcome.result = unmarked(settings.assignment, options, folder,
                                 "warpmark could not work on the submission.", error.what());

@@ -8,6 +8,7 @@
 
 #include "checks/paper/measurements.hpp"
 #include "cli/console.hpp"
+#include "cli/student.hpp"
 #include "engine/marking.hpp"
 #include "engine/materials.hpp"
 #include "engine/single_run.hpp"
@@ -95,17 +96,18 @@ engine::Device device_of(const Arguments& arguments) {
 }
 
 ExitStatus init(const Arguments& arguments) {
-  const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  const spec::Assignment assignment = load(arguments);
   for (const fs::path& file : engine::initialise(assignment, arguments.path))
     std::cout << "wrote " << file.string() << '\n';
   std::cout << fmt::format(
-      "Read the handout, and see where you stand with: warpmark check {} {} --quick\n",
-      shell_word(arguments.assignment), shell_word(arguments.path));
+      "Read the handout, and see where you stand with: warpmark check {} {} --quick{}\n",
+      shell_word(arguments.assignment), shell_word(arguments.path),
+      assignment.student.empty() ? "" : " --student " + shell_word(assignment.student));
   return kClean;
 }
 
 ExitStatus check(const Arguments& arguments) {
-  const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  const spec::Assignment assignment = load(arguments);
   const intake::Submission submission = intake::open_folder(arguments.path);
 
   const result::Result result = with_options(arguments, [&](const engine::Options& options) {
@@ -142,7 +144,7 @@ ExitStatus run(const Arguments& arguments) {
 }
 
 ExitStatus sweep(const Arguments& arguments) {
-  const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  const spec::Assignment assignment = load(arguments);
   const intake::Submission submission = intake::open_folder(arguments.path);
 
   if (!arguments.overwrite) protect_measurements(assignment, submission, arguments);
@@ -178,8 +180,7 @@ ExitStatus sweep(const Arguments& arguments) {
 }
 
 ExitStatus solve(const Arguments& arguments) {
-  std::cout << report::to_text(engine::solve(spec::load_assignment(arguments.assignment)),
-                               terminal_of(STDOUT_FILENO));
+  std::cout << report::to_text(engine::solve(load(arguments)), terminal_of(STDOUT_FILENO));
   return kClean;
 }
 

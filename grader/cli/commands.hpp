@@ -23,6 +23,8 @@ struct Arguments {
   std::string json;
   std::string html;
   std::string student;
+  std::string secret;
+  std::string secret_file;
   bool overwrite = false;
   /// Empty: kDefaultMachine, or the real GPU's like.
   std::string machine;

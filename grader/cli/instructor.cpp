@@ -8,6 +8,7 @@
 
 #include "cli/console.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/student.hpp"
 #include "grading/course.hpp"
 #include "grading/grade.hpp"
 #include "grading/sheets.hpp"
@@ -104,7 +105,8 @@ ExitStatus grade(const Arguments& arguments, const ClassArguments& course) {
         .seed = course.seed,
         .roster = course.roster,
         .policy = course.policy,
-        .fresh = course.fresh};
+        .fresh = course.fresh,
+        .secret = secret_of(arguments)};
     request.mark = [&](batch::Batch& batch) {
       ProgressBar bar;
       batch.progress = [&](const batch::Progress& state) { bar.show(state); };

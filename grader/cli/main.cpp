@@ -93,16 +93,37 @@ class CommandLine {
         ->type_name("ID");
   }
 
+  void add_secret(CLI::App& command) {
+    CLI::Option* given =
+        command.add_option("--secret", arguments_.secret, "The course secret, for variants")
+            ->type_name("TEXT");
+    command
+        .add_option("--secret-file", arguments_.secret_file,
+                    "A file that holds it; by default it is $WARPMARK_SECRET")
+        ->excludes(given)
+        ->type_name("FILE");
+  }
+
+  void add_student(CLI::App& command) {
+    command
+        .add_option("--student", arguments_.student,
+                    "Whose variant; an assignment without variants is the same for all")
+        ->type_name("ID");
+    add_secret(command);
+  }
+
   void declare_init() {
     CLI::App& command = add("init", init, "Write the handout and the files to start from",
                             "warpmark init gpus my-work");
     command.add_option("dir", arguments_.path, "The folder to write into")->required();
+    add_student(command);
   }
 
   void declare_check() {
     CLI::App& command = add("check", check, "Mark one submission",
                             "warpmark check gpus my-work --quick --html report.html");
     add_submission(command);
+    add_student(command);
     command.add_flag("--quick", arguments_.quick, "Leave out the cases that need gigabytes");
     command.add_option("--seed", arguments_.seed, "Draw the test cases from this number")
         ->capture_default_str();
@@ -162,10 +183,7 @@ class CommandLine {
 
   void declare_solve() {
     CLI::App& command = add("solve", solve, "Print a worked solution", "warpmark solve gpus");
-    command
-        .add_option("--student", arguments_.student,
-                    "Whose variant; an assignment without variants is the same for all")
-        ->type_name("ID");
+    add_student(command);
   }
 
   void declare_gradescope() {
@@ -249,6 +267,7 @@ class CommandLine {
         .add_option("--roster", course_.roster, "The class list, or the platform's grading sheet")
         ->type_name("FILE");
     add_policy(command);
+    add_secret(command);
     command.add_option("--jobs", course_.jobs, "Submissions at a time; by default, one a core")
         ->check(CLI::Range(1, 4096));
     CLI::Option* slurm = command.add_flag("--slurm", course_.slurm, "Mark in a Slurm job array");

@@ -64,6 +64,7 @@ class Marker {
     std::string command =
         fmt::format("warpmark check {} {} --part {}", shell_word(options_.assignment_argument),
                     shell_word(submission_.root.string()), shell_word(part.id));
+    if (!assignment_.student.empty()) command += " --student " + shell_word(assignment_.student);
     if (part.program && options_.device == Device::Gpu) command += " --device gpu";
     if (part.program && options_.quick) command += " --quick";
     if (part.program && options_.seed != 0) command += fmt::format(" --seed {}", options_.seed);

@@ -20,6 +20,14 @@ std::optional<intake::Submission> reference_of(const spec::Assignment& assignmen
   }
 }
 
+std::string variant_line(const spec::Assignment& assignment) {
+  if (assignment.variant_tag.empty()) return "";
+  return fmt::format(
+      "variant: {}  # Leave this line. It stands for the numbers in {} handout.\n\n",
+      assignment.variant_tag,
+      assignment.student.empty() ? "your" : join(split_words(assignment.student), " ") + "'s");
+}
+
 }  // namespace
 
 std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::path& folder) {
@@ -31,6 +39,7 @@ std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::p
       const bool is_prose = file.extension() == ".md" || file.extension() == ".yaml";
       contents[file] =
           is_prose ? spec::fill_in(source / file, assignment) : read_file(source / file);
+      if (file == assignment.answers_file) contents[file].insert(0, variant_line(assignment));
       if (fs::exists(fs::symlink_status(folder / file))) {
         throw UsageError(
             fmt::format("{}: exists already, and init overwrites nothing. Choose another folder.",

@@ -57,7 +57,11 @@ std::optional<Credits> credits_in(const Row& row, int column) {
 }  // namespace
 
 std::string Run::fingerprint_of(const Entry& entry) const {
-  return Hash().add(key).add(entry.hash).finish();
+  Hash hash;
+  hash.add(key).add(entry.hash);
+  if (const auto variant = entry.fields.find(Entry::kVariant); variant != entry.fields.end())
+    hash.add(variant->second);
+  return hash.finish();
 }
 
 Gradebook::Gradebook(const fs::path& folder, int patience)

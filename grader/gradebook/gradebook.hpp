@@ -16,6 +16,10 @@ namespace warpmark::gradebook {
 using Evidence = std::map<std::string, std::string>;
 
 struct Entry : intake::HandIn {
+  /// Among `fields`, where variants are drawn: whose variant it is marked by, and the tag of that.
+  static constexpr const char* kVariantOf = "variant_of";
+  static constexpr const char* kVariant = "variant";
+
   std::string hash;
 };
 

@@ -9,6 +9,7 @@
 #include "engine/marking.hpp"
 #include "grading/course.hpp"
 #include "grading/hashes.hpp"
+#include "grading/variants.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
@@ -68,12 +69,20 @@ class Grader {
       : assignment_(assignment),
         request_(request),
         options_(request.options),
+        secret_(assignment.variants.empty() ? "" : request.secret),
         book_(request.out),
         run_{heading_of(assignment, options_)} {
     const std::string held = book_.setting("assignment");
     if (!held.empty() && held != assignment.name) {
       throw UsageError(fmt::format("{}: holds the marks of '{}'. Choose another --out for '{}'.",
                                    request.out.string(), held, assignment.name));
+    }
+    if (!assignment.variants.empty() && secret_.empty() && !book_.setting("variants").empty() &&
+        !request.fresh) {
+      throw UsageError(fmt::format(
+          "{}: was marked by each student's variant. Give the course secret again, or --fresh to "
+          "mark by the defaults.",
+          request.out.string()));
     }
   }
 
@@ -90,6 +99,7 @@ class Grader {
       book_.set("platform", graded_.platform);
       book_.set("intake_remarks", join(remarks_, "\n"));
       book_.set("seed", std::to_string(options_.seed));
+      book_.set("variants", secret_.empty() ? "" : "drawn");
       book_.set("generation", generation_);
       book_.set("starter", starter_of(assignment_));
       book_.begin(run_);
@@ -110,6 +120,9 @@ class Grader {
       remarks_.push_back(fmt::format("{} has changed, and is only read when you give {} again.",
                                      file->path.string(), option));
     }
+    if (!assignment_.variants.empty() && secret_.empty())
+      remarks_.emplace_back(
+          "there is no course secret, so all were marked by the default variant.");
     std::ranges::copy(remarks_, std::back_inserter(graded_.publication.remarks));
     return graded_;
   }
@@ -135,6 +148,7 @@ class Grader {
         .add(program_)
         .add(file_hash(request_.download))
         .add(roster ? roster->content : "")
+        .add(secret_.empty() ? "" : run_.heading.spec_hash + secret_)
         .finish();
   }
 
@@ -166,6 +180,11 @@ class Grader {
     for (intake::HandIn& hand_in : list.hand_ins) {
       stop_if_interrupted();
       const std::string hash = submission_hash(hand_in.folder);
+      if (!secret_.empty()) {
+        const ChosenVariant variant = variant_of(hand_in, options_.assignment_argument, secret_);
+        hand_in.fields[Entry::kVariantOf] = variant.student;
+        hand_in.fields[Entry::kVariant] = variant.tag;
+      }
       run_.entries.push_back({std::move(hand_in), hash});
     }
     for (const intake::Person& person : list.missing)
@@ -188,6 +207,8 @@ class Grader {
       }
       ++(head.complete && head.submission_hash == entry.hash ? graded_.rescored : graded_.marked);
       batch.tasks.push_back({entry.id, fs::absolute(entry.folder), run_.fingerprint_of(entry)});
+      if (!secret_.empty())
+        batch.tasks.back().draw = spec::Student{entry.fields.at(Entry::kVariantOf), secret_};
       entries[entry.id] = &entry;
     }
     batch.earlier_evidence = [&](const batch::Task& task) {
@@ -208,6 +229,7 @@ class Grader {
   const spec::Assignment& assignment_;
   const Request& request_;
   engine::Options options_;
+  const std::string secret_;
   Gradebook book_;
   Run run_;
   /// Another release may have mended a check.

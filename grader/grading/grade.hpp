@@ -21,6 +21,8 @@ struct Request {
   std::optional<fs::path> policy;
   /// Builds and runs everything again.
   bool fresh = false;
+  /// Variants are drawn from it; without one, the defaults hold. It is never kept.
+  std::string secret;
   /// Is given the submissions that need marking, if there are any.
   std::function<void(batch::Batch&)> mark;
 };

@@ -162,7 +162,8 @@ class AnswerReader {
   /// the two do no harm.
   void close_levels(size_t indent, const std::string& key) {
     const auto names_question = [&](const std::string& path) {
-      return !path.empty() && (is_digit(path[0]) || questions_.contains(path.substr(0, path.find('.'))));
+      return !path.empty() &&
+             (is_digit(path[0]) || questions_.contains(path.substr(0, path.find('.'))));
     };
     const bool is_field = !levels_.empty() && ids_.contains(levels_[0].path + "." + key);
     if (names_question(key) && !is_field) levels_.clear();

@@ -23,7 +23,8 @@ bool is_one_of(std::string_view word, std::string_view words) {
 /// Runs of letters and digits. Signs such as < and → are words too, as options may differ in them.
 Words words_of(std::string_view text) {
   std::string plain = lower(text);
-  for (const char* mark : {"“", "”", "‘", "’", "–", "—", "•"}) plain = replace_all(plain, mark, " ");
+  for (const char* mark : {"“", "”", "‘", "’", "–", "—", "•"})
+    plain = replace_all(plain, mark, " ");
   plain = replace_all(replace_all(plain, "->", " → "), "||", " ∥ ");
   std::string spaced;
   for (const char c : plain) {
@@ -50,7 +51,8 @@ std::string without_remarks(std::string_view line) {
     if (words.size() > 1 && !is_one_of(words[0], "or|and|maybe|also|perhaps"))
       text.replace(open, close + 1 - open, " ");
   }
-  for (const char* reason : {" because ", " since ", ", as "}) text.resize(std::min(text.find(reason), text.size()));
+  for (const char* reason : {" because ", " since ", ", as "})
+    text.resize(std::min(text.find(reason), text.size()));
   return text;
 }
 
@@ -163,15 +165,17 @@ class ChoiceReader {
   bool take_other(const std::string& word, std::set<size_t>& ticked) const {
     if (is_one_of(word, "and|or|both|only|the|an|a|option|options|answer|choice|it|is|they|are|="))
       return true;
-    for (const auto& [label, fits] : {std::pair("yes", is_yes(word)), std::pair("true", is_yes(word)),
-                                      std::pair("no", is_no(word)), std::pair("false", is_no(word))}) {
+    for (const auto& [label, fits] :
+         {std::pair("yes", is_yes(word)), std::pair("true", is_yes(word)),
+          std::pair("no", is_no(word)), std::pair("false", is_no(word))}) {
       if (const auto option = exactly(label); option && fits && word != "x") {
         ticked.insert(*option);
         return true;
       }
     }
     // "acd", but not a word such as "bad".
-    if (!several_ || std::ranges::adjacent_find(word, std::greater_equal{}) != word.end()) return false;
+    if (!several_ || std::ranges::adjacent_find(word, std::greater_equal{}) != word.end())
+      return false;
     for (const char letter : word) {
       const auto option = exactly({&letter, 1});
       if (!option) return false;
@@ -208,7 +212,8 @@ class ChoiceReader {
 TypedChoice read_choice(std::string_view text, const std::vector<Option>& options, bool several) {
   if (text.size() > kMostCharacters) return {{}, "it is too long to be a choice"};
   TypedChoice choice = ChoiceReader(options, several).read(text);
-  const bool denies_all = several && (means_none(text) || contains(text, ":") || contains(text, "]"));
+  const bool denies_all =
+      several && (means_none(text) || contains(text, ":") || contains(text, "]"));
   if (choice.doubt.empty() && choice.ticked.empty() && !denies_all)
     choice.doubt = "it names none of the options";
   return choice;

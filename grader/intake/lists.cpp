@@ -28,6 +28,12 @@ bool is_one_of(std::string_view word, std::string_view words) {
   return std::ranges::count(split(words, '|'), lower(word)) > 0;
 }
 
+/// Words that only count things, such as "step", may start a label.
+std::optional<models::Unit> measure_in(std::string_view word) {
+  const auto unit = models::parse_unit(word);
+  return unit && (unit->dimension != models::kNumber || unit->scale != 1) ? unit : std::nullopt;
+}
+
 std::string plain_marks(std::string_view text) {
   static const std::vector<std::pair<std::string_view, std::string_view>> substitutes{
       {"-->", ", "}, {"->", ", "}, {"=>", ", "}, {"→", ", "}, {"⟶", ", "}, {"⇒", ", "}, {"↦", ", "},
@@ -48,7 +54,7 @@ std::string_view bare_line(std::string_view line) {
   if (open == std::string_view::npos || !line.ends_with(')')) return line;
   const std::string_view before = line.substr(0, open);
   const auto is_prose = [](const std::string& word) {
-    return word.size() > 2 && std::ranges::all_of(word, is_letter) && !models::parse_unit(word);
+    return word.size() > 2 && std::ranges::all_of(word, is_letter) && !measure_in(word);
   };
   const bool is_remark =
       std::ranges::any_of(before.substr(before.rfind(':') + 1), is_digit) &&
@@ -116,7 +122,7 @@ size_t start_of_label(const Tokens& tokens, size_t colon) {
   if (start == 0 || tokens[start - 1].kind != Token::Colon) return start;
   for (size_t i = start; i < colon; ++i) {
     if (tokens[i].kind == Token::Other) return start;
-    if (tokens[i].kind == Token::Word && !models::parse_unit(tokens[i].text)) return i;
+    if (tokens[i].kind == Token::Word && (!measure_in(tokens[i].text) || i + 1 == colon)) return i;
   }
   return std::max(start, colon - 1);
 }
@@ -131,7 +137,8 @@ class ListReader {
   /// Empty if the numbers cannot be read in this way.
   std::optional<TypedList> read(const std::string& text) {
     for (const std::string& line : split(text, '\n')) read_line(tokens_of(bare_line(line), comma_));
-    std::erase_if(list_.rows, [](const auto& row) { return row.label.empty() && row.entries.empty(); });
+    std::erase_if(list_.rows,
+                  [](const auto& row) { return row.label.empty() && row.entries.empty(); });
     return is_readable_ ? std::optional(list_) : std::nullopt;
   }
 
@@ -200,7 +207,7 @@ class ListReader {
     std::vector<TypedList::Entry>& entries = list_.rows.back().entries;
     const std::string digits(std::ranges::find_if(word, is_digit), word.end());
     if (is_one_of(word, "and|then|node|nodes|rank|ranks") || (binary_ && word == "b")) return;
-    if (const auto unit = models::parse_unit(word); unit && after_number) {
+    if (const auto unit = measure_in(word); unit && after_number) {
       entries.back().unit = unit;
     } else if (!digits.empty() && std::ranges::all_of(digits, is_digit)) {
       entries.push_back({number_in(digits)});  // "P3"

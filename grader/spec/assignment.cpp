@@ -138,7 +138,8 @@ Assignment load_assignment(const std::string& name, const Draw& draw) {
   const Node root = Node::load(file);
   check_format(root);
   root.only({"format", "name", "title", "answers", "tolerance", "least_digits",
-             "simulated_data_counts", "machines", "variants", "variant", "constants", "parts", "self_check"});
+             "simulated_data_counts", "machines", "variants", "variant", "constants", "parts",
+             "self_check"});
   Assignment assignment;
   assignment.name = root["name"].text();
   assignment.title = root["title"].text();

@@ -139,6 +139,7 @@ class Parser {
         std::ranges::find_if_not(rest_, [](char c) { return is_letter(c) || c == '%'; }) -
         rest_.begin();
     if (length > 0 && rest_.substr(length).starts_with("/s")) length += 2;
+    if (rest_.starts_with("FLOP/B")) length += 2;
     const auto unit = models::parse_unit(rest_.substr(0, length));
     if (!unit) expected("a unit such as B, GB/s or ms, or an operator,");
     take(length);
@@ -195,8 +196,9 @@ models::Value value_of(const Term& term, const Bindings& bindings,
   if (term.kind == Term::Call) {
     worked = models::functions().at(term.name)(arguments);
   } else {
-    worked.value = models::entry_by_entry(
-        arguments[0], arguments[1], [&](Quantity a, Quantity b) { return apply(term.name[0], a, b); });
+    worked.value = models::entry_by_entry(arguments[0], arguments[1], [&](Quantity a, Quantity b) {
+      return apply(term.name[0], a, b);
+    });
     if (steps)
       worked.working = fmt::format("{} {} {}", to_string(arguments[0]),
                                    replace_all(replace_all(term.name, "*", "×"), "/", "÷"),

@@ -66,7 +66,8 @@ Expression labelled(const Node& node, const Question& question) {
   for (const Node& item : node.items()) {
     const auto found = std::ranges::find(labels, item.text());
     if (found == labels.end())
-      item.fail(fmt::format("there is no option '{}'.{}", item.text(), suggest(item.text(), labels)));
+      item.fail(
+          fmt::format("there is no option '{}'.{}", item.text(), suggest(item.text(), labels)));
     numbers.push_back(std::to_string(found - labels.begin() + 1));
   }
   return {node, node.is_list() ? fmt::format("[{}]", join(numbers, ", ")) : numbers.front()};

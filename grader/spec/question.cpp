@@ -15,7 +15,8 @@ using models::ModelError;
 
 std::string show_entry(const Question& question, models::Quantity entry, int digits) {
   if (std::isnan(entry.value)) return "?";
-  const bool is_label = entry.value >= 0 && entry.value < 1e15 && entry.value == std::trunc(entry.value);
+  const bool is_label =
+      entry.value >= 0 && entry.value < 1e15 && entry.value == std::trunc(entry.value);
   if (question.binary > 0 && is_label) return models::binary_digits(entry, question.binary);
   return question.unit.show(entry.value, digits);
 }
@@ -60,7 +61,7 @@ void Question::expect_fit(const models::Value& value) const {
   const models::List& list = models::as_list(value);
   const std::vector<models::Numbers> all =
       kind == Table ? models::rows_of(list, unit.dimension)
-                    : std::vector{models::numbers_of(list, unit.dimension)};
+                    : std::vector<models::Numbers>{models::numbers_of(list, unit.dimension)};
   if (all.empty()) throw ModelError("a table has at least one row");
   for (const models::Numbers& row : all) std::ranges::for_each(row, expect_finite);
 }

@@ -81,9 +81,10 @@ std::string drawn(const Node& entry, const std::string& seed, const Bindings& bi
   const uint64_t count = counted ? count_at(*counted, bindings) : 1;
   const bool distinct = entry.flag("distinct", false);
   if (count > (distinct ? std::min(pool.size(), kMostEntries) : kMostEntries)) {
-    counted->fail(fmt::format("a list has at most {} entries, and if they are distinct, no more "
-                              "than there are values. Ask for fewer.",
-                              kMostEntries));
+    counted->fail(
+        fmt::format("a list has at most {} entries, and if they are distinct, no more "
+                    "than there are values. Ask for fewer.",
+                    kMostEntries));
   }
   std::vector<uint64_t> taken;
   std::vector<std::string> texts;
@@ -111,12 +112,13 @@ std::vector<Variant> draw_variants(const std::vector<Node>& entries, const std::
     // Both are always made, so that a fault shows whoever the spec is loaded for.
     const Expression usual(entry["default"]);
     const Expression own(
-        entry, drawn(entry, Hash().add(draw.seed).add(assignment).add(entry.key()).finish(), bindings));
+        entry,
+        drawn(entry, Hash().add(draw.seed).add(assignment).add(entry.key()).finish(), bindings));
     const std::string usual_sort = sort_of(usual.value(bindings));
     const std::string own_sort = sort_of(own.value(bindings));
     if (usual_sort != own_sort) {
-      entry["default"].fail(fmt::format("the default is {}, but what is drawn is {}. Make them agree.",
-                                        usual_sort, own_sort));
+      entry["default"].fail(fmt::format(
+          "the default is {}, but what is drawn is {}. Make them agree.", usual_sort, own_sort));
     }
     const Expression& chosen = draw.seed.empty() ? usual : own;
     bindings[entry.key()] = chosen.value(bindings);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "spec/expression.hpp"
@@ -19,6 +20,7 @@ struct Draw {
   Draw() = default;
   /// Not explicit: a student stands for their draw.
   Draw(const Student& given);
+  Draw(std::string id, std::string digest) : student(std::move(id)), seed(std::move(digest)) {}
 
   std::string student;
   /// Empty for the defaults.

@@ -18,7 +18,7 @@ struct NamedDimension {
   int most_prefix;
 };
 
-constexpr std::array<NamedDimension, 8> kNamed{{
+constexpr std::array<NamedDimension, 9> kNamed{{
     {kNumber, "", "a plain number", 0, 0},
     {kTime, "s", "a time", -3, 0},
     {kBytes, "B", "a number of bytes", 0, 5},
@@ -26,6 +26,7 @@ constexpr std::array<NamedDimension, 8> kNamed{{
     {kCycles, "cycles", "a number of cycles", 0, 0},
     {kBandwidth, "B/s", "a bandwidth", 0, 5},
     {kFlopRate, "FLOP/s", "a rate of operations", 0, 5},
+    {kIntensity, "FLOP/B", "an arithmetic intensity", 0, 0},
     {kFrequency, "Hz", "a frequency", 0, 3},
 }};
 

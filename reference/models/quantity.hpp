@@ -26,6 +26,7 @@ inline constexpr Dimension kFlops{.flop = 1};
 inline constexpr Dimension kCycles{.cycle = 1};
 inline constexpr Dimension kBandwidth{.second = -1, .byte = 1};
 inline constexpr Dimension kFlopRate{.second = -1, .flop = 1};
+inline constexpr Dimension kIntensity{.byte = -1, .flop = 1};
 inline constexpr Dimension kFrequency{.second = -1, .cycle = 1};
 
 /// A value in base units: seconds, bytes, floating-point operations and cycles.

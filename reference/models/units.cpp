@@ -86,6 +86,14 @@ UnitTable make_table() {
                       "elements",
                       "matrices"};
   add(table, {""}, counted, {""}, plain(1, kNumber));
+  const Words things{"block",       "warp",     "lane",    "sector",    "bank",    "float",
+                     "instruction", "register", "way",     "-way",      "step",    "round",
+                     "node",        "rank",     "message", "hop",       "link",    "core",
+                     "task",        "event",    "replica", "server",    "fault",   "failure",
+                     "crash",       "pass",     "process", "processor", "general", "transaction",
+                     "iteration",   "level",    "item",    "stage",     "worker"};
+  add(table, {""}, things, {"", "s", "es"}, plain(1, kNumber));
+  add(table, {"f", "flop", "flops"}, {"/", "per"}, {"b", "byte"}, plain(1, kIntensity));
   add(table, {"k", "thousand"}, {"", "threads"}, {""}, plain(1e3, kNumber));
   add(table, {"million", "mio"}, {"", "threads"}, {""}, plain(1e6, kNumber));
   add_prefixed_units(table);

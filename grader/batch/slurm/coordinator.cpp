@@ -211,7 +211,7 @@ class Coordinator {
           shares.push_back({site_.cpus});
           room = suspects ? 1 : size;
         }
-        shares.back().entries.push_back({key, open.task->folder});
+        shares.back().entries.push_back({key, open.task->folder, open.task->draw});
         --room;
       }
     }

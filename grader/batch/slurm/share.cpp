@@ -50,8 +50,8 @@ void work_on_share(const fs::path& share_file) {
   const slurm::Share share = Spool::read_share(share_file);
   const Settings settings(read_message(Spool::settings_beside(share_file), "settings"));
   Batch batch{settings.assignment, settings.options};
-  for (const auto& [key, folder] : share.entries) {
-    if (!fs::exists(spool.result(key))) batch.tasks.push_back({key, folder});
+  for (const auto& [key, folder, draw] : share.entries) {
+    if (!fs::exists(spool.result(key))) batch.tasks.push_back({key, folder, "", draw});
   }
   // Not every cluster holds a job to its memory by a control group.
   const char* granted = std::getenv("SLURM_MEM_PER_NODE");

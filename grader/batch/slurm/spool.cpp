@@ -52,15 +52,15 @@ void Spool::write(const fs::path& file, const Message& message) {
 void Spool::write(const fs::path& file, const Share& share) {
   Message message{"share", std::to_string(share.jobs)};
   for (const Share::Entry& entry : share.entries)
-    message.insert(message.end(), {entry.key, entry.folder});
+    message.insert(message.end(), {entry.key, entry.folder, entry.draw.student, entry.draw.seed});
   write(file, message);
 }
 
 Share Spool::read_share(const fs::path& file) {
   const Message message = read_message(file, "share");
   Share share{std::stoull(message.at(1))};
-  for (size_t i = 2; i + 1 < message.size(); i += 2)
-    share.entries.push_back({message[i], message[i + 1]});
+  for (size_t i = 2; i + 3 < message.size(); i += 4)
+    share.entries.push_back({message[i], message[i + 1], {message[i + 2], message[i + 3]}});
   return share;
 }
 

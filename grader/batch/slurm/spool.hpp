@@ -12,6 +12,7 @@ struct Share {
   struct Entry {
     std::string key;
     fs::path folder;
+    spec::Draw draw;
   };
   size_t jobs = 1;
   std::vector<Entry> entries;

@@ -8,7 +8,8 @@
 #include "checks/paper/rivals.hpp"
 #include "support/text.hpp"
 
-// Quantities, choices, sequences and tables, against a key that follows the student's own earlier values.
+// Quantities, choices, sequences and tables, against a key that follows the student's own earlier
+// values.
 namespace warpmark::checks {
 namespace {
 
@@ -68,8 +69,8 @@ class QuestionsCheck : public Check {
     for (const Question& question : part_.questions) {
       const Verdict& verdict = sheet.verdict(question);
       const result::Item item = item_for(sheet, question);
-      const auto together = groups.find(
-          verdict.kind == Verdict::Inconsistent ? Verdict::Withheld : verdict.kind);
+      const auto together =
+          groups.find(verdict.kind == Verdict::Inconsistent ? Verdict::Withheld : verdict.kind);
       if (together != groups.end()) {
         together->second->push_back(&question);
         marks.items.push_back(item);
@@ -135,7 +136,8 @@ class QuestionsCheck : public Check {
   Finding finding_for(const AnswerSheet& sheet, const Question& question) const {
     const Verdict& verdict = sheet.verdict(question);
     Finding finding{"wrong-value",
-                    fmt::format("{} is not right{}{}.", question.id, verdict.detail.empty() ? "" : ": ", verdict.detail),
+                    fmt::format("{} is not right{}{}.", question.id,
+                                verdict.detail.empty() ? "" : ": ", verdict.detail),
                     sheet.file(),
                     verdict.answer.line,
                     verdict.expected ? question.show(*verdict.expected) : "",
@@ -190,7 +192,9 @@ class QuestionsCheck : public Check {
         return sheet.shows(part_, question, value);
       };
       const bool is_open = std::ranges::count(wrong, &question) > 0;
-      if (is_open && question.kind == Question::Quantity && std::ranges::any_of(mistake.anywhere, shown)) explained.push_back(&question);
+      if (is_open && question.kind == Question::Quantity &&
+          std::ranges::any_of(mistake.anywhere, shown))
+        explained.push_back(&question);
       const auto values = mistake.gives.find(question.id);
       if (values == mistake.gives.end() || !sheet.verdict(question).is_read()) continue;
       if (!std::ranges::any_of(values->second, shown)) return {};
@@ -256,8 +260,9 @@ class QuestionsCheck : public Check {
 
   static Finding report_withheld(const AnswerSheet& sheet, const Questions& questions) {
     Finding finding = on_all(sheet, questions, "marked-later");
-    finding.message = fmt::format("{}: readable, and marked once you hand in. There is no key here.",
-                                  join(finding.items, ", "));
+    finding.message =
+        fmt::format("{}: readable, and marked once you hand in. There is no key here.",
+                    join(finding.items, ", "));
     return finding;
   }
 

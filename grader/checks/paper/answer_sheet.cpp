@@ -154,8 +154,7 @@ spec::Bindings AnswerSheet::key_bindings(const spec::Part& part) const {
   for (const spec::Assumption& assumption : part.assumptions)
     bindings[assumption.name] = assumption.readings.front();
   for (const auto& [id, verdict] : verdicts_) {
-    if (!verdict.usable.empty())
-      bindings["$" + id] = verdict.usable.front();
+    if (!verdict.usable.empty()) bindings["$" + id] = verdict.usable.front();
   }
   return bindings;
 }
@@ -269,7 +268,8 @@ void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) c
     for (const double number : typed->readings) verdict.readings.emplace_back(number, scale);
   }
   verdict.kind = Verdict::Wrong;
-  verdict.taken = Quantity{verdict.readings.front().first * verdict.readings.front().second, unit.dimension};
+  verdict.taken =
+      Quantity{verdict.readings.front().first * verdict.readings.front().second, unit.dimension};
 }
 
 void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,

@@ -89,7 +89,8 @@ class AnswerSheet {
                                        bool any_reading) const;
   std::optional<models::Quantity> stated(const spec::Assumption& assumption) const;
   /// The reading that counts as `value`.
-  std::optional<double> fitting(const Verdict& verdict, const spec::Question& question, double value) const;
+  std::optional<double> fitting(const Verdict& verdict, const spec::Question& question,
+                                double value) const;
   /// The right value under these bindings that the answer counts as.
   std::optional<double> accepted(Verdict& verdict, const spec::Question& question,
                                  const spec::Bindings& bindings) const;
@@ -97,10 +98,13 @@ class AnswerSheet {
   void compare(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
   bool shows(const spec::Part& part, const spec::Question& question, const Verdict& verdict,
              const spec::Expression& expression) const;
-  void judge_quantity(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
-  void judge_withheld(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  void judge_quantity(Verdict& verdict, const spec::Part& part,
+                      const spec::Question& question) const;
+  void judge_withheld(Verdict& verdict, const spec::Part& part,
+                      const spec::Question& question) const;
   static void understand_entries(Verdict& verdict, const spec::Question& question);
-  void judge_entries(Verdict& verdict, const spec::Part& part, const spec::Question& question) const;
+  void judge_entries(Verdict& verdict, const spec::Part& part,
+                     const spec::Question& question) const;
   bool entries_show(const Entries& entries, const spec::Question& question,
                     const models::Value& key, const models::Value& value) const;
   Verdict judge(const spec::Part& part, const spec::Question& question) const;

@@ -23,7 +23,8 @@ void spread_unit(Cells& cells) {
 }
 
 /// Rows with other names are passed over if all the named ones are there.
-std::optional<Grid> by_names(const intake::TypedList& typed, const std::vector<std::string>& names) {
+std::optional<Grid> by_names(const intake::TypedList& typed,
+                             const std::vector<std::string>& names) {
   Grid grid(names.size());
   size_t matched = 0;
   size_t others = 0;

@@ -63,13 +63,13 @@ class Comparer {
         bindings_(question.next_row ? bindings : nullptr),
         is_table_(question.kind == Question::Table),
         key_(is_table_ ? rows_of(key, question.unit.dimension)
-                       : std::vector{numbers_of(key, question.unit.dimension)}) {
+                       : std::vector<Numbers>{numbers_of(key, question.unit.dimension)}) {
     const auto is_whole = [](double value) { return value == std::round(value); };
     // Labels, counts and sums are right or wrong; 101 is not nearly 100.
-    exact_ = question.exact || (question.unit.name.empty() &&
-                                std::ranges::all_of(key_, [&](const Numbers& row) {
-                                  return std::ranges::all_of(row, is_whole);
-                                }));
+    exact_ = question.exact ||
+             (question.unit.name.empty() && std::ranges::all_of(key_, [&](const Numbers& row) {
+                return std::ranges::all_of(row, is_whole);
+              }));
     for (const Numbers& row : key_) shape_.push_back(row.size());
   }
 
@@ -156,7 +156,8 @@ class Comparer {
       const size_t common = in_common(cells, key);
       const size_t extra = cells.size() - std::min(cells.size(), key.size());
       Comparison result{ratio(common - std::min(common, extra), key.size())};
-      result.fault = fmt::format("it has {}, not {}", counted(cells.size(), "entry", "entries"), key.size());
+      result.fault =
+          fmt::format("it has {}, not {}", counted(cells.size(), "entry", "entries"), key.size());
       const bool has_more = common == key.size() && (extra == 1 || extra == key.size());
       if (has_more || (cells.size() == 1 && key.size() > 2)) result.doubt = result.fault;
       return result;
@@ -172,9 +173,11 @@ class Comparer {
   }
 
   Comparison as_table(Grid grid) const {
-    const bool is_larger = grid.size() > key_.size() || !std::ranges::equal(
-        grid.begin(), grid.end(), key_.begin(), key_.begin() + grid.size(),
-        [](const Cells& cells, const Numbers& key) { return cells.size() <= key.size(); });
+    const bool is_larger =
+        grid.size() > key_.size() ||
+        !std::ranges::equal(
+            grid.begin(), grid.end(), key_.begin(), key_.begin() + grid.size(),
+            [](const Cells& cells, const Numbers& key) { return cells.size() <= key.size(); });
     if (is_larger) {
       const std::string doubt = fmt::format("it is not {} of {}", counted(key_.size(), "row"),
                                             counted(key_.front().size(), "entry", "entries"));
@@ -266,7 +269,9 @@ Comparison check_form(const Entries& entries, const Question& question,
   const bool is_table = question.kind == Question::Table;
   const intake::TypedList& typed = entries.lists.front();
   const size_t count = typed.entries().size();
-  const size_t height = !is_table ? 1 : question.height > 0 ? question.height : std::max<size_t>(1, typed.rows.size());
+  const size_t height = !is_table             ? 1
+                        : question.height > 0 ? question.height
+                                              : std::max<size_t>(1, typed.rows.size());
   const size_t length = question.length > 0 ? question.length : count / height;
   const Numbers row(length, std::nan(""));
   const models::List key = is_table ? table_of(std::vector(height, row), question.unit.dimension)
@@ -281,10 +286,11 @@ Comparison check_form(const Entries& entries, const Question& question,
         return {1, comparer.compare(grid).taken, "", reading.hedged ? reading.doubt : ""};
     }
   }
-  const std::string wanted = is_table ? fmt::format("{} of {}", counted(height, "row"), length)
-                                      : std::to_string(length);
+  const std::string wanted =
+      is_table ? fmt::format("{} of {}", counted(height, "row"), length) : std::to_string(length);
   return {0, compare_entries(entries, question, key, assignment).taken,
-          fmt::format("it has {}, not {}", counted(count, "entry", "entries"), wanted), typed.doubt};
+          fmt::format("it has {}, not {}", counted(count, "entry", "entries"), wanted),
+          typed.doubt};
 }
 
 }  // namespace warpmark::checks

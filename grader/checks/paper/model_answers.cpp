@@ -34,7 +34,8 @@ AnswerTexts mistaken(const AnswerSheet& model, const spec::Part& part, const Que
 void add_mistake(const AnswerSheet& model, const spec::Part& part, const spec::Mistake& mistake,
                  std::vector<MistakenAnswers>& all) {
   size_t alternatives = 0;
-  for (const auto& [id, values] : mistake.gives) alternatives = std::max(alternatives, values.size());
+  for (const auto& [id, values] : mistake.gives)
+    alternatives = std::max(alternatives, values.size());
   for (size_t i = 0; i < alternatives; ++i) {
     MistakenAnswers& entry = all.emplace_back(MistakenAnswers{part.id, mistake.code});
     for (const Question& question : part.questions) {
@@ -48,7 +49,8 @@ void add_mistake(const AnswerSheet& model, const spec::Part& part, const spec::M
   for (const spec::Expression& value : mistake.anywhere) {
     for (const Question& question : part.questions) {
       if (question.kind == Question::Quantity)
-        all.push_back({part.id, mistake.code, value.place(), mistaken(model, part, question, value)});
+        all.push_back(
+            {part.id, mistake.code, value.place(), mistaken(model, part, question, value)});
     }
   }
 }
