@@ -144,8 +144,12 @@ class ListReader {
 
  private:
   void read_line(const Tokens& tokens) {
-    // The numbers of a label that stands alone on its line follow on the next.
-    if (list_.rows.empty() || !list_.rows.back().entries.empty()) list_.rows.emplace_back();
+    // The numbers of a label that stands alone on its line follow on the next, or one on each.
+    const auto is_part_of_entry = [](const Token& token) { return token.kind <= Token::Word; };
+    under_label_ &= std::ranges::count(tokens, Token::Number, &Token::kind) == 1 &&
+                    std::ranges::all_of(tokens, is_part_of_entry);
+    if (list_.rows.empty() || (!list_.rows.back().entries.empty() && !under_label_))
+      list_.rows.emplace_back();
     std::vector<bool> in_label(tokens.size());
     for (size_t i = 0; i < tokens.size(); ++i) {
       if (tokens[i].kind != Token::Colon) continue;
@@ -164,6 +168,8 @@ class ListReader {
         take(tokens[i], i > 0 && tokens[i - 1].kind == Token::Number);
       }
     }
+    if (has_label_)
+      under_label_ = !list_.rows.back().label.empty() && list_.rows.back().entries.empty();
   }
 
   /// The number of tokens in the longest such label.
@@ -250,6 +256,7 @@ class ListReader {
   std::vector<std::string> labels_;
   TypedList list_;
   bool has_label_ = false;
+  bool under_label_ = false;
   bool is_readable_ = true;
 };
 

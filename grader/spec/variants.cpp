@@ -20,9 +20,10 @@ constexpr double kMostValues = 1e15;
 
 std::string expression_for(Quantity quantity) {
   std::string text = fmt::format("{:.15g}", quantity.value);
-  const auto [second, byte, flop, cycle] = quantity.dimension;
-  for (const auto& [unit, exponent] : {std::pair("s", second), std::pair("B", byte),
-                                       std::pair("FLOP", flop), std::pair("cycles", cycle)}) {
+  const auto [second, byte, flop, cycle, joule] = quantity.dimension;
+  for (const auto& [unit, exponent] :
+       {std::pair("s", second), std::pair("B", byte), std::pair("FLOP", flop),
+        std::pair("cycles", cycle), std::pair("J", joule)}) {
     if (exponent != 0) text += fmt::format(" * (1 {})^{}", unit, exponent);
   }
   return text;

@@ -41,7 +41,7 @@ std::string spell_exponents(Dimension d) {
 
 Dimension times_power(Dimension a, Dimension b, int exponent) {
   return {a.second + b.second * exponent, a.byte + b.byte * exponent, a.flop + b.flop * exponent,
-          a.cycle + b.cycle * exponent};
+          a.cycle + b.cycle * exponent, a.joule + b.joule * exponent};
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ struct Dimension {
   int byte = 0;
   int flop = 0;
   int cycle = 0;
+  int joule = 0;
   bool operator==(const Dimension&) const = default;
 };
 
@@ -26,10 +27,12 @@ inline constexpr Dimension kFlops{.flop = 1};
 inline constexpr Dimension kCycles{.cycle = 1};
 inline constexpr Dimension kBandwidth{.second = -1, .byte = 1};
 inline constexpr Dimension kFlopRate{.second = -1, .flop = 1};
+inline constexpr Dimension kEnergy{.joule = 1};
+inline constexpr Dimension kPower{.second = -1, .joule = 1};
 inline constexpr Dimension kIntensity{.byte = -1, .flop = 1};
 inline constexpr Dimension kFrequency{.second = -1, .cycle = 1};
 
-/// A value in base units: seconds, bytes, floating-point operations and cycles.
+/// A value in base units: seconds, bytes, floating-point operations, cycles and joules.
 struct Quantity {
   double value = 0;
   Dimension dimension;

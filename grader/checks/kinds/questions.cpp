@@ -101,7 +101,7 @@ class QuestionsCheck : public Check {
       }
       const models::Value key = question.key.value(bindings, &solution.steps);
       solution.answer = question.show(key);
-      if (solution.steps.empty()) solution.steps = {question.hint};
+      if (solution.steps.empty() && !question.hint.empty()) solution.steps = {question.hint};
       if (question.kind != Question::Choice) continue;
       for (const size_t place : spec::options_in(key, question)) {
         const auto& [label, text] = question.options[place];
