@@ -25,7 +25,8 @@ void clear_item(const result::Item& item, bool keep_reasons, result::Part& part)
   };
   for (std::vector<Finding>* list : {&part.findings, &part.reviews, &part.not_run}) {
     for (Finding& finding : *list) {
-      if (is_on_item(finding) && keep_reasons && list == &part.findings) keep_as_note(finding, part);
+      if (is_on_item(finding) && keep_reasons && list == &part.findings)
+        keep_as_note(finding, part);
     }
     std::erase_if(*list, is_on_item);
     for (Finding& shared : *list) {

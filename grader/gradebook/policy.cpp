@@ -154,7 +154,8 @@ Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in) {
   lateness.periods = 1;
   if (policy.per) {
     // Changes of the clocks put the true count within a day of the usual one.
-    const int64_t surely = lateness.seconds - policy.grace.usual_seconds() - Duration{1}.usual_seconds();
+    const int64_t surely =
+        lateness.seconds - policy.grace.usual_seconds() - Duration{1}.usual_seconds();
     lateness.periods = std::max<int64_t>(1, surely / policy.per->usual_seconds());
     while (is_past(policy.per->times(lateness.periods))) ++lateness.periods;
   }

@@ -85,8 +85,8 @@ void add_raw_score(const Overrides& overrides, Standing& standing) {
   if (is_decided(student.status)) student.raw_score = raw.value();
 }
 
-void add_final_score(const gradebook::Policy& policy, const Entry& entry, const Override* set_penalty,
-                     Standing& standing) {
+void add_final_score(const gradebook::Policy& policy, const Entry& entry,
+                     const Override* set_penalty, Standing& standing) {
   result::Student& student = standing.student;
   const gradebook::Lateness lateness = lateness_of(policy, entry);
   student.submitted = lateness.submitted ? policy.zone.text_of(*lateness.submitted) : "";
@@ -98,9 +98,9 @@ void add_final_score(const gradebook::Policy& policy, const Entry& entry, const 
     sentences.emplace_back("Handed in late; a marker will decide on the penalty.");
     student.status = std::max(student.status, Status::Review);
   } else if (student.raw_score) {
-    const gradebook::FinalMark mark = final_mark(
-        policy, lateness, Credits::of(*student.raw_score), Credits::of(standing.result.max_score()),
-        set_penalty ? set_penalty->credits : std::nullopt);
+    const gradebook::FinalMark mark = final_mark(policy, lateness, Credits::of(*student.raw_score),
+                                                 Credits::of(standing.result.max_score()),
+                                                 set_penalty ? set_penalty->credits : std::nullopt);
     student.penalty = mark.penalty.value();
     student.score = mark.score.value();
   }
@@ -146,11 +146,11 @@ const Entry& Course::entry_of(const std::string& who) const {
       ids.push_back(entry.id);
   }
   if (ids.size() == 1) return entry_of(ids.front());
-  throw UsageError(
-      ids.empty() ? fmt::format("there is no submission of '{}'. Use an id from grades.csv.",
-                                printable(who))
-                  : fmt::format("'{}' fits several submissions. Use one of: {}.", printable(who),
-                                some_of(ids)));
+  throw UsageError(ids.empty()
+                       ? fmt::format("there is no submission of '{}'. Use an id from grades.csv.",
+                                     printable(who))
+                       : fmt::format("'{}' fits several submissions. Use one of: {}.",
+                                     printable(who), some_of(ids)));
 }
 
 const Overrides& Course::overrides_of(const Entry& entry) const {
@@ -223,13 +223,15 @@ std::vector<std::string> Course::remarks() const {
 }
 
 result::Result not_run(const result::ClassResult& heading, const std::string& reason) {
-  result::Result result{.assignment = heading.assignment, .title = heading.title, .quick = heading.quick};
+  result::Result result{
+      .assignment = heading.assignment, .title = heading.title, .quick = heading.quick};
   for (const auto& part : heading.parts) {
     result.parts.push_back(
         {.id = part.id,
          .title = part.title,
          .max_score = part.max_score,
-         .not_run = {{.code = "not-run", .message = "Not run: " + reason, .credits = part.max_score}}});
+         .not_run = {
+             {.code = "not-run", .message = "Not run: " + reason, .credits = part.max_score}}});
   }
   return result;
 }

@@ -33,8 +33,9 @@ std::string breakdown_of(const result::ClassResult& marks, const result::Student
   Names lines;
   for (size_t i = 0; i < marks.parts.size(); ++i) {
     const result::PartMark& part = student.parts.at(i);
-    lines.push_back(fmt::format("part {}\t{}", marks.parts[i].id,
-                                part.score ? Credits::of(*part.score).text() : name_of(part.status)));
+    lines.push_back(
+        fmt::format("part {}\t{}", marks.parts[i].id,
+                    part.score ? Credits::of(*part.score).text() : name_of(part.status)));
   }
   lines.push_back("penalty\t" + Credits::of(student.penalty).text());
   return join(lines, "\n");
@@ -45,8 +46,9 @@ std::string causes_of(const Mark& before, const Mark& after) {
   Names causes;
   for (const std::string& line : lines_of(after.breakdown)) {
     const size_t value = line.rfind('\t') + 1;
-    const auto was = std::ranges::find_if(
-        earlier, [&](const std::string& other) { return other.starts_with(line.substr(0, value)); });
+    const auto was = std::ranges::find_if(earlier, [&](const std::string& other) {
+      return other.starts_with(line.substr(0, value));
+    });
     if (was != earlier.end() && *was == line) continue;
     causes.push_back(fmt::format("{}: {} -> {}", line.substr(0, value - 1),
                                  was == earlier.end() ? "none" : was->substr(value),
@@ -235,7 +237,8 @@ Publication publish(gradebook::Gradebook& book, bool everything) {
 }
 
 RestoredFile::RestoredFile(const std::optional<gradebook::KeptFile>& kept) {
-  if (kept) write_file(path_.emplace(scratch_.emplace().path() / kept->path.filename()), kept->content);
+  if (kept)
+    write_file(path_.emplace(scratch_.emplace().path() / kept->path.filename()), kept->content);
 }
 
 }  // namespace warpmark::grading
