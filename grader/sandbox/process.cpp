@@ -35,6 +35,7 @@ Process::Process(Job job) : job_(std::move(job)) {
     pipes_.at(channel) = Descriptor(ends[0]);
     write_ends.at(channel) = Descriptor(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    received_.at(channel) = Transcript(job_.limits.output_bytes);
   }
   spawn(write_ends);
   job_.descriptors.clear();
@@ -83,12 +84,12 @@ void Process::collect() {
     const ssize_t bytes = read(pipes_.at(channel).get(), block.data(), block.size());
     if (bytes == 0) pipes_.at(channel).close();
     if (bytes <= 0) continue;
-    if (channel != kStatus &&
-        received_[kOutput].size() + received_[kErrors].size() > job_.limits.output_bytes) {
+    if (channel != kStatus && received_[kOutput].received() + received_[kErrors].received() >
+                                  std::max(job_.limits.output_bytes, kEndlessOutput)) {
       end(Ending::OutputLimit);
       continue;
     }
-    received_.at(channel).append(block.data(), bytes);
+    received_.at(channel).add({block.data(), static_cast<size_t>(bytes)});
     if (job_.interactive && channel != kStatus) {
       std::FILE* stream = channel == kOutput ? stdout : stderr;
       std::fwrite(block.data(), 1, bytes, stream);
@@ -126,13 +127,13 @@ void Process::end(Ending why) {
 }
 
 Outcome Process::outcome() {
-  Outcome outcome{Ending::Exited, WEXITSTATUS(wait_status_), std::move(received_[kOutput]),
-                  std::move(received_[kErrors]), peak_memory_};
+  Outcome outcome{Ending::Exited, WEXITSTATUS(wait_status_), received_[kOutput].take(),
+                  received_[kErrors].take(), peak_memory_};
   if (ended_for_) {
     outcome.ending = *ended_for_;
     return outcome;
   }
-  if (!contains(received_[kStatus], "exit-code")) {
+  if (!contains(received_[kStatus].take(), "exit-code")) {
     throw CannotRun(fmt::format(
         "bubblewrap could not confine the program ({}). It needs version 0.8 or later, and "
         "user namespaces that ordinary users may make.",

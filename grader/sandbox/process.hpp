@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "sandbox/sandbox.hpp"
+#include "sandbox/transcript.hpp"
 
 namespace warpmark::sandbox {
 
@@ -36,7 +37,7 @@ class Process {
   pid_t pid_ = 0;
   int wait_status_ = 0;
   std::array<Descriptor, kChannels> pipes_;
-  std::array<std::string, kChannels> received_;
+  std::array<Transcript, kChannels> received_;
   std::optional<Ending> ended_for_;
   double cpu_seconds_ = 0;
   uint64_t peak_memory_ = 0;

@@ -35,7 +35,8 @@ std::string describe(const Outcome& outcome, const Limits& limits) {
     case Ending::DiskLimit:
       return fmt::format("wrote more than {} MiB to files", limits.disk_bytes / kMiB);
     case Ending::OutputLimit:
-      return fmt::format("printed more than {} MiB", limits.output_bytes / kMiB);
+      return fmt::format("printed more than {} MiB",
+                         std::max(limits.output_bytes, kEndlessOutput) / kMiB);
   }
   return "";
 }

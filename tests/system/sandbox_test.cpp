@@ -53,9 +53,18 @@ TEST_CASE("each limit ends the job and is named") {
   CHECK(confined("for i in 1 2 3; do head -c 900000 /dev/zero >f$i; done",
                  {.disk_bytes = sandbox::kMiB})
             .ending == Ending::DiskLimit);
-  CHECK(confined("yes | head -c 9000000", {.output_bytes = sandbox::kMiB}).ending ==
-        Ending::OutputLimit);
+  CHECK(confined("yes | head -c 300000000").ending == Ending::OutputLimit);
   CHECK(confined("sleep 60").ending == Ending::Blocked);
+}
+
+TEST_CASE("long output keeps its first and last lines whole") {
+  const auto counted = [](const std::string& last) {
+    return confined("seq " + last, {.output_bytes = 40});
+  };
+  CHECK(counted("100000").succeeded());
+  CHECK(counted("100000").output ==
+        "1\n2\n3\n4\n5\n6\n7\n8\n9\n[output is cut here]\n99998\n99999\n100000\n");
+  CHECK(counted("16").output.size() == 39);
 }
 
 TEST_CASE("an exit status and a signal are told apart, and no child outlives the job") {

@@ -126,6 +126,8 @@ void print_formatted(Warp& warp, const Op& op, Mask active) {
     const std::string text = formatter.format(caller.string_at(caller.argument(0)));
     worker.output[warp.block->number] += text;
     worker.output_bytes += text.size();
+    if (worker.output_bytes > kMostOutputBytes)
+      worker.output[warp.block->number] += "\n[output is cut here]\n";
     caller.give_back(formatter.arguments_taken());
   }
 }
