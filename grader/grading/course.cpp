@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "intake/names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -18,8 +19,6 @@ using gradebook::Override;
 using gradebook::Target;
 using result::Status;
 using Overrides = std::vector<Override>;
-
-constexpr size_t kMostNamed = 10;
 
 const Override* find(const Overrides& overrides, const Target& target) {
   const auto found = std::ranges::find(overrides, target, &Override::target);
@@ -150,7 +149,7 @@ const Entry& Course::entry_of(const std::string& who) const {
                        ? fmt::format("there is no submission of '{}'. Use an id from grades.csv.",
                                      printable(who))
                        : fmt::format("'{}' fits several submissions. Use one of: {}.",
-                                     printable(who), some_of(ids)));
+                                     printable(who), intake::some_of(ids)));
 }
 
 const Overrides& Course::overrides_of(const Entry& entry) const {
@@ -214,7 +213,7 @@ std::vector<std::string> Course::remarks() const {
   }
   std::vector<std::string> remarks;
   const auto remark = [&](const std::string& text, const std::vector<std::string>& ids) {
-    if (!ids.empty()) remarks.push_back(fmt::format("{}: {}.", text, some_of(ids)));
+    if (!ids.empty()) remarks.push_back(fmt::format("{}: {}.", text, intake::some_of(ids)));
   };
   remark("The policy names ids that are not in the class", strangers);
   remark("With no time of submission, and so taken as on time", timeless);
@@ -234,13 +233,6 @@ result::Result not_run(const result::ClassResult& heading, const std::string& re
              {.code = "not-run", .message = "Not run: " + reason, .credits = part.max_score}}});
   }
   return result;
-}
-
-std::string some_of(std::vector<std::string> names) {
-  if (names.size() <= kMostNamed) return join(names, ", ");
-  const size_t more = names.size() - kMostNamed;
-  names.resize(kMostNamed);
-  return fmt::format("{} and {} more", join(names, ", "), more);
 }
 
 }  // namespace warpmark::grading

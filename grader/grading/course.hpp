@@ -52,7 +52,4 @@ class Course {
 /// Every part `not-run`, for that reason.
 result::Result not_run(const result::ClassResult& heading, const std::string& reason);
 
-/// "s01, s02, s03 and 12 more"
-std::string some_of(std::vector<std::string> names);
-
 }  // namespace warpmark::grading

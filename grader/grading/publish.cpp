@@ -8,6 +8,7 @@
 
 #include "grading/course.hpp"
 #include "grading/sheets.hpp"
+#include "intake/names.hpp"
 #include "platforms/exports.hpp"
 #include "report/class_pages.hpp"
 #include "report/json.hpp"
@@ -140,7 +141,7 @@ class Publisher {
     told_.remarks.push_back(fmt::format(
         "No longer in the download, and so out of the exports; the gradebook keeps their results "
         "and overrides: {}.",
-        some_of(gone)));
+        intake::some_of(gone)));
   }
 
   void write_student(const Entry& entry, result::ClassResult& marks) {

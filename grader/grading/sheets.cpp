@@ -11,21 +11,11 @@
 namespace warpmark::grading {
 namespace {
 
+using intake::csv_line;
 using Cells = std::vector<std::string>;
 
 bool is_formula(std::string_view text) {
   return !trim(text).empty() && contains("=+-@", trim(text).substr(0, 1));
-}
-
-std::string line_of(Cells cells) {
-  for (std::string& cell : cells) {
-    cell = printable(cell, 1 << 14);
-    if (is_formula(cell)) cell.insert(0, "'");
-    // Some spreadsheets split at semicolons and tabs too.
-    if (cell.find_first_of(",;\t\n\"") != std::string::npos)
-      cell = fmt::format("\"{}\"", replace_all(cell, "\"", "\"\""));
-  }
-  return join(cells, ",") + "\n";
 }
 
 std::string text_of(std::optional<double> credits) {
@@ -58,7 +48,7 @@ std::string to_csv(const result::ClassResult& marks) {
   Cells headings{"id",        "name",    "score",     "max_score", "status",
                  "raw_score", "penalty", "submitted", "team",      "overrides"};
   for (const auto& part : marks.parts) headings.push_back("part_" + part.id);
-  std::string csv = line_of(headings);
+  std::string csv = csv_line(headings);
   for (const result::Student& student : marks.students) {
     Cells cells{student.id,
                 student.name,
@@ -71,30 +61,30 @@ std::string to_csv(const result::ClassResult& marks) {
                 student.team,
                 std::to_string(student.overrides.size())};
     for (const result::PartMark& part : student.parts) cells.push_back(text_of(part.score));
-    csv += line_of(cells);
+    csv += csv_line(cells);
   }
   for (const result::Person& person : marks.missing) {
     Cells cells{person.id, person.name, "", text_of(marks.max_score), "missing"};
     cells.resize(headings.size());
-    csv += line_of(cells);
+    csv += csv_line(cells);
   }
   return csv;
 }
 
 std::string to_csv(const std::vector<Move>& moves) {
-  std::string csv = line_of({"id", "name", "before", "after", "causes"});
+  std::string csv = csv_line({"id", "name", "before", "after", "causes"});
   for (const Move& move : moves)
-    csv += line_of({move.id, move.name, move.before, move.after, move.causes});
+    csv += csv_line({move.id, move.name, move.before, move.after, move.causes});
   return csv;
 }
 
 std::string to_csv(const std::vector<Question>& queue) {
-  std::string csv = line_of({"question", "student", "name", "answer", "credits", "why", "out_of",
-                             "certain", "matter", "place"});
+  std::string csv = csv_line({"question", "student", "name", "answer", "credits", "why", "out_of",
+                              "certain", "matter", "place"});
   for (const Question& question : queue) {
     for (const Question::Case& open : question.cases) {
-      csv += line_of({question.target.name(), open.id, open.name, open.answer, "", "",
-                      question.most.text(), open.so_far, open.matter, open.place});
+      csv += csv_line({question.target.name(), open.id, open.name, open.answer, "", "",
+                       question.most.text(), open.so_far, open.matter, open.place});
     }
   }
   return csv;
