@@ -141,7 +141,8 @@ Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in) {
   Lateness lateness{time_of(policy, hand_in)};
   if (!policy.due) return lateness;
   if (!lateness.submitted) {
-    lateness.undecided = hand_in.flagged_late && (policy.penalty.millionths > 0 || policy.cutoff);
+    const bool may_be_late = hand_in.flagged_late || hand_in.fields.contains(intake::kUnreadTime);
+    lateness.undecided = may_be_late && (policy.penalty.millionths > 0 || policy.cutoff);
     return lateness;
   }
   const Instant due = latest_for(policy.extensions, hand_in).value_or(*policy.due);

@@ -94,7 +94,10 @@ void add_final_score(const gradebook::Policy& policy, const Entry& entry,
   if (lateness.seconds > 0)
     sentences.push_back(fmt::format("Handed in {} late.", gradebook::span_text(lateness.seconds)));
   if (standing.needs_penalty) {
-    sentences.emplace_back("Handed in late; a marker will decide on the penalty.");
+    sentences.emplace_back(
+        entry.flagged_late
+            ? "Handed in late; a marker will decide on the penalty."
+            : "The time of submission is unclear; a marker will decide on any penalty.");
     student.status = std::max(student.status, Status::Review);
   } else if (student.raw_score) {
     const gradebook::FinalMark mark = final_mark(policy, lateness, Credits::of(*student.raw_score),
@@ -201,8 +204,8 @@ std::vector<std::string> Course::remarks() const {
   for (const Entry& entry : run_.entries) {
     known.insert(entry.id);
     for (const intake::Person& member : entry.members) known.insert(member.id);
-    if (policy_.due && !entry.flagged_late && !lateness_of(policy_, entry).submitted)
-      timeless.push_back(entry.id);
+    const gradebook::Lateness lateness = lateness_of(policy_, entry);
+    if (policy_.due && !lateness.undecided && !lateness.submitted) timeless.push_back(entry.id);
     if (!policy_.due && entry.flagged_late) flagged.push_back(entry.id);
   }
   std::vector<std::string> strangers;

@@ -24,7 +24,10 @@ class Queue {
     const result::Result& result = standing.result;
     if (standing.needs_penalty) {
       case_of({Target::Penalty}, entry, result).matter =
-          "The platform calls it late, and does not say when it came.";
+          entry.fields.contains(intake::kUnreadTime)
+              ? fmt::format("The roster's time '{}' is unclear.",
+                            printable(entry.fields.at(intake::kUnreadTime)))
+              : "The platform calls it late, and does not say when it came.";
     }
     if (standing.student.raw_score) return;
     if (result.status() < result::Status::Review) {

@@ -24,6 +24,9 @@ struct Person {
   std::string email;
 };
 
+/// The field that holds a time of submission which is given, but could not be understood.
+inline constexpr const char* kUnreadTime = "unread_time";
+
 /// What one student or team handed in.
 struct HandIn {
   /// The platform's id, or the folder's name. Unique, and safe as the stem of a file name.

@@ -168,7 +168,7 @@ class Enrolment {
       if (!hand_in.submitted_at && hand_in.submitted_local.empty() &&
           std::ranges::any_of(student->submitted, is_digit) &&
           !read_time(student->submitted, hand_in))
-        unread_time_ = student->submitted;
+        hand_in.fields[kUnreadTime] = unread_time_ = student->submitted;
     }
     if (roster_.kind == Roster::MoodleWorksheet) hand_in.fields["moodle"] = join(ids, " ");
     // Canvas's export of groups has Canvas's ids too.

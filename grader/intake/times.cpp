@@ -34,6 +34,7 @@ std::optional<year_month_day> read_date(const std::string& text) {
   int month = 0;
   int day = 0;
   if (std::sscanf(text.c_str(), "%4d-%2d-%2d", &year, &month, &day) != 3 &&
+      std::sscanf(text.c_str(), "%4d/%2d/%2d", &year, &month, &day) != 3 &&
       std::sscanf(text.c_str(), "%2d.%2d.%4d", &day, &month, &year) != 3) {
     year = month = day = 0;
     for (const std::string& word : plain_words(text)) {

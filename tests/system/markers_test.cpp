@@ -169,6 +169,16 @@ TEST_SUITE("markers") {
     CHECK(course.marks() == "full=14:passed slip=11:failed vague=:review");
   }
 
+  TEST_CASE("a time that may be read in two ways is not taken as on time") {
+    const GradedClass course;
+    const fs::path roster = course.path() / "roster.csv";
+    write_file(roster, "id,submitted\nfull,02/03/2020 09:15\nslip,2020/03/02 09:15\n");
+    course.grade({"--policy", policy_file(course, ""), "--roster", roster});
+    CHECK(course.cell("full", "status") == "review");
+    CHECK(course.cell("slip", "penalty") == "0");
+    CHECK(contains(course.run("review", {"penalty"}).output, "'02/03/2020 09:15' is unclear"));
+  }
+
   TEST_CASE("late on Canvas, by no known time, waits for a marker's penalty") {
     const std::string answers = reference_file("answers.yaml");
     const GradedClass course(

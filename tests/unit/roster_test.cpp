@@ -101,6 +101,7 @@ TEST_CASE("times") {
   CHECK(time_of("Monday, March 2, 2026, 9:15 PM") == "2026-03-02 21:15");
   CHECK(time_of("Montag, 2. März 2026, 09:15") == "2026-03-02 09:15");
   CHECK(time_of("02.03.2026 9:15") == "2026-03-02 09:15");
+  CHECK(time_of("2026/03/02 9:15") == "2026-03-02 09:15");
   for (const char* unclear : {"02/03/2026 09:15", "2026-03-01 23:59 CST", "2026-02-30 10:00",
                               "martes, 2 de junio de 2026, 09:15", "2026-03-01"})
     CHECK(time_of(unclear) == "unread");
