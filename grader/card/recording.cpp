@@ -20,7 +20,7 @@ using trace::ProbeRecord;
 template <class T>
 std::vector<T> items_of(std::string_view payload) {
   std::vector<T> items(payload.size() / sizeof(T));
-  if (!items.empty()) std::memcpy(items.data(), payload.data(), items.size() * sizeof(T));
+  payload.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
   return items;
 }
 

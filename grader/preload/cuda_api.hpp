@@ -5,6 +5,7 @@
 #include <bit>
 #include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "client.hpp"
@@ -21,7 +22,7 @@ inline cudaError_t forward(const Message& message) { return remember(ask(message
 template <class Result>
 cudaError_t give(Result* place, std::type_identity_t<Result> value) {
   if (!place) return remember(cudaErrorInvalidValue);
-  *place = value;
+  *place = std::move(value);
   return cudaSuccess;
 }
 

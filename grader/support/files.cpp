@@ -81,11 +81,11 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 
 std::optional<fs::path> find_program(std::string_view program) {
   // The tools of a private prefix belong together, so they come first.
-  const fs::path own = fs::path(WARPMARK_TOOL_FOLDER) / program;
+  fs::path own = fs::path(WARPMARK_TOOL_FOLDER) / program;
   if (own.is_absolute() && access(own.c_str(), X_OK) == 0) return own;
   const char* search_path = std::getenv("PATH");
   for (const auto& folder : split(search_path ? search_path : "/usr/bin:/bin", ':')) {
-    const fs::path candidate = fs::path(folder) / program;
+    fs::path candidate = fs::path(folder) / program;
     if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   return std::nullopt;

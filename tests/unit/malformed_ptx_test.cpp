@@ -142,13 +142,15 @@ TEST_CASE("huge declarations cost nothing, or are refused") {
   check_refused(kernel_with(".shared .b8 x[100000000000]; mov.u32 %r1, x;"),
                 "a variable as large as x");
   check_refused(".global .b64 x[4000000000][4000000000];", "a count is out of range");
-  check_refused(numbered(40'000, [](auto i, auto) { return ".global .b8 x" + i + ";"; }),
-                "so many device variables");
   check_refused(
-      kernel_with(
-          ".reg .b64 %x<400000>;" +
-          numbered(300'000, [](auto i, auto) { return "mov.u64 %x" + i + ", %x" + i + ";"; })),
-      "so many registers");
+      numbered(40'000, [](const auto& i, const auto&) { return ".global .b8 x" + i + ";"; }),
+      "so many device variables");
+  check_refused(kernel_with(".reg .b64 %x<400000>;" + numbered(300'000,
+                                                               [](const auto& i, const auto&) {
+                                                                 return "mov.u64 %x" + i + ", %x" +
+                                                                        i + ";";
+                                                               })),
+                "so many registers");
 }
 
 TEST_CASE("huge texts are refused") {
@@ -171,18 +173,20 @@ TEST_CASE("huge texts are refused") {
 
 TEST_CASE("long chains are decoded quickly") {
   constexpr size_t kCount = 100'000;
-  const std::string inlined = numbered(kCount, [](auto i, auto next) {
+  const std::string inlined = numbered(kCount, [](const auto& i, const auto& next) {
     return ".loc 1 " + next + " 0, inlined_at 1 " + i + " 0 mov.u32 %r1, 0;";
   });
   CHECK(quick_refusal_of(kernel_with(inlined)).empty());
-  const std::string callers =
-      numbered(kCount, [](auto i, auto) { return ".func f" + i + "() { call 0, (); } "; });
+  const std::string callers = numbered(
+      kCount, [](const auto& i, const auto&) { return ".func f" + i + "() { call 0, (); } "; });
   const std::string table =
-      ".global .u64 t[] = {" + numbered(kCount, [](auto i, auto) { return "f" + i + ","; }) + "0};";
+      ".global .u64 t[] = {" +
+      numbered(kCount, [](const auto& i, const auto&) { return "f" + i + ","; }) + "0};";
   CHECK(quick_refusal_of(callers + table + kernel_with("call f0;")).empty());
   const std::string starts =
-      numbered(kCount, [](auto i, auto) { return "L" + i + ": not.b32 %r1, %r1;"; });
-  const std::string ends = numbered(kCount, [](auto i, auto) { return "@%p bra L" + i + ";"; });
+      numbered(kCount, [](const auto& i, const auto&) { return "L" + i + ": not.b32 %r1, %r1;"; });
+  const std::string ends =
+      numbered(kCount, [](const auto& i, const auto&) { return "@%p bra L" + i + ";"; });
   CHECK(quick_refusal_of(kernel_with("bar.sync 0;" + starts + ends)).empty());
   CHECK(quick_refusal_of(kernel_with("bar.sync 0;" + ends + starts)).empty());
   const std::string wide = "{" + repeated("%r1,", 500) + "}";

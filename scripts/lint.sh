@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The formatter and the linters. Sourced by ./dev, after install.sh.
+
+tidy_prefix=$PWD/.deps/tidy
+
+sources() {
+  find grader reference student_template examples specs scripts tests bench -type f \( "$@" \) -not -path 'tests/data/*' -print0
+}
+
+# From version 22 on it leaves system headers alone. With those precompiled too, it takes a quarter
+# of the time of Debian's, which stands in where conda-forge is out of reach.
+install_quick_tidy() {
+  [[ -x $tidy_prefix/bin/clang-tidy ]] || { conda_client >/dev/null && conda_install "$tidy_prefix" clang-tools=22 clang-22; }
+}
+
+tidy() {
+  local linter=(clang-tidy) headers=build/system_headers
+  if install_quick_tidy; then
+    local options=(-std=c++20 -O1 -fPIC)
+    printf '#include <%s>\n' algorithm array chrono cmath deque filesystem fmt/format.h fstream functional \
+      iostream map memory mutex optional set span string thread variant vector >"$headers.hpp"
+    "$tidy_prefix/bin/clang++-22" --sysroot=/ "${options[@]}" -idirafter "${tools:?}/include" -fpch-instantiate-templates \
+      "$headers.hpp" -o "$headers.pch"
+    # The targets' options differ in ways that these headers do not notice.
+    options+=(-include-pch "$PWD/$headers.pch" -Xclang -fno-validate-pch)
+    # For doctest's __COUNTER__, and for a call inside GCC 12's std::stable_sort.
+    options+=(-Wno-c2y-extensions -Wno-deprecated-declarations)
+    linter=("$tidy_prefix/bin/clang-tidy" "${options[@]/#/--extra-arg=}")
+  fi
+  xargs -0 -n 1 -P "$(nproc)" "${linter[@]}" -p build --quiet 2> >(grep -v 'generated\.$' >&2)
+}
+
+lint() {
+  sources -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' | xargs -0 clang-format --dry-run --Werror
+  sources -name '*.sh' | xargs -0 shellcheck --external-sources --check-sourced dev .ci/run
+  # Exercises are compiled by their own toolchains, and are not in this list.
+  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/compile_commands.json | sort -u | tr '\n' '\0' | tidy
+}
