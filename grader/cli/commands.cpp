@@ -69,6 +69,16 @@ std::vector<std::string> compiler_options(const Arguments& arguments) {
   return options;
 }
 
+result::RunResult run_own_program(const Arguments& arguments, engine::RunOptions options) {
+  const models::Machine machine = machine_for(arguments);
+  spec::check_gpu_figures(machine);
+  const intake::Submission submission = intake::with_surroundings(
+      fs::is_directory(arguments.path) ? intake::open_folder(arguments.path)
+                                       : intake::open_file(arguments.path),
+      options.include_folders, arguments.program_arguments);
+  return engine::run_once(submission, machine, options);
+}
+
 /// Data from a real GPU took a student hours to get.
 void protect_measurements(const spec::Assignment& assignment, const intake::Submission& submission,
                           const Arguments& arguments) {
@@ -121,21 +131,22 @@ ExitStatus check(const Arguments& arguments) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const models::Machine machine = machine_for(arguments);
-  spec::check_gpu_figures(machine);
-  std::vector<fs::path> include_folders(arguments.include_folders.begin(),
-                                        arguments.include_folders.end());
-  const intake::Submission submission = intake::with_surroundings(
-      fs::is_directory(arguments.path) ? intake::open_folder(arguments.path)
-                                       : intake::open_file(arguments.path),
-      include_folders, arguments.program_arguments);
-
   const result::RunResult result = with_options(arguments, [&](const engine::Options& options) {
-    return engine::run_once(
-        submission, machine,
-        {arguments.program_arguments, arguments.fast, static_cast<uint64_t>(arguments.budget),
-         arguments.cpu_seconds, options.progress, include_folders, compiler_options(arguments),
-         !arguments.discard_files, true, options.device});
+    const engine::RunOptions given{
+        arguments.program_arguments,
+        arguments.fast,
+        static_cast<uint64_t>(arguments.budget),
+        arguments.cpu_seconds,
+        options.progress,
+        {arguments.include_folders.begin(), arguments.include_folders.end()},
+        compiler_options(arguments),
+        !arguments.discard_files,
+        true,
+        options.device};
+    if (arguments.assignment.empty()) return run_own_program(arguments, given);
+    return engine::run_part(spec::load_assignment(arguments.assignment),
+                            arguments.parts.size() == 1 ? arguments.parts.front() : "",
+                            intake::open_folder(arguments.path), given);
   });
   std::cerr << report::to_text(result, terminal_of(STDERR_FILENO));
   if (!arguments.json.empty()) save(arguments.json, report::to_json(result));

@@ -155,6 +155,14 @@ class CommandLine {
                     "More options for nvcc, as in --nvcc='-G -std=c++20'")
         ->allow_extra_args(false)
         ->type_name("OPTIONS");
+    CLI::Option* assignment = command
+                                  .add_option("--assignment", arguments_.assignment,
+                                              "Build it as a part of this is marked")
+                                  ->excludes("--machine", "-I", "-D", "--nvcc");
+    command.add_option("--part", arguments_.parts, "Which part, with its harness and toolchain")
+        ->allow_extra_args(false)
+        ->needs(assignment)
+        ->type_name("ID");
     command.add_flag("--discard-files", arguments_.discard_files,
                      "Do not keep the files that the program writes");
     command.add_flag("--fast", arguments_.fast,

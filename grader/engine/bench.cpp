@@ -9,6 +9,7 @@
 #include "checks/incidents.hpp"
 #include "engine/card_notes.hpp"
 #include "engine/evidence.hpp"
+#include "spec/reference_program.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -121,8 +122,11 @@ std::optional<runner::Runner> Bench::chosen() {
 Bench& Bench::reference() {
   if (!reference_) {
     const intake::Submission solution = intake::open_folder(assignment_.material("reference"));
-    reference_ = std::make_unique<Bench>(assignment_, part_, solution, options_,
-                                         "reference " + hash_of_sources(solution));
+    if (auto other = spec::reference_program(program_, assignment_))
+      reference_part_ = {.id = part_.id, .program = std::move(other)};
+    reference_ =
+        std::make_unique<Bench>(assignment_, reference_part_ ? *reference_part_ : part_, solution,
+                                options_, "reference " + hash_of_sources(solution));
   }
   if (!reference_->chosen_) {
     const std::string& error = reference_->workshop_.build().error.message;
@@ -147,7 +151,13 @@ void Bench::judge(const std::vector<checks::ProgramCheck>& checks, const Trials&
 }
 
 std::string Bench::run_command() const {
-  if (!program_.plan.files.empty()) return "";
+  if (!program_.plan.files.empty()) {
+    const bool is_on_card = options_.device == Device::Gpu && !program_.is_on_host();
+    return fmt::format("warpmark run {} --assignment {} --part {}{} --",
+                       shell_word(submission_.root.string()),
+                       shell_word(options_.assignment_argument), shell_word(part_.id),
+                       is_on_card ? " --device gpu" : "");
+  }
   const fs::path file = fs::weakly_canonical(program_.machine->file);
   const bool is_bundled = is_within(file, fs::weakly_canonical(data_directory() / "specs"));
   return fmt::format("warpmark run {} --machine {}{} --", shell_word(submission_.root.string()),

@@ -77,6 +77,8 @@ class Bench {
   Workshop workshop_;
   std::map<std::string, Workshop> extra_workshops_;
   std::optional<size_t> chosen_;
+  /// Where the reference solution is another program than the student's.
+  std::optional<spec::Part> reference_part_;
   std::unique_ptr<Bench> reference_;
 };
 

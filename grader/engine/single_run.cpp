@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "checks/remarks.hpp"
 #include "engine/bench.hpp"
 #include "engine/card_notes.hpp"
@@ -16,6 +18,7 @@ namespace {
 constexpr uint64_t kBlockBudgetsInLaunch = 8;
 
 result::Roof roof_of(const models::Machine& machine) {
+  if (machine.figures.empty()) return {};
   const auto figure = [&](const char* path) { return machine.figures.at(path).value; };
   const double flops = 2 * figure("gpu.sms") * figure("gpu.subpartitions") * figure("gpu.clock");
   return {figure("gpu.dram.bandwidth"), flops * figure("gpu.fmas_per_cycle.single"),
@@ -126,6 +129,7 @@ runner::Request request_for(const RunOptions& options) {
                     .memory_bytes = sandbox::available_memory(),
                     .disk_bytes = 4 * sandbox::kGiB,
                     .output_bytes = 256 * sandbox::kMiB};
+  request.values = options.values;
   if (options.device == Device::Gpu) {
     request.on_card = {.measures = true,
                        .is_simulated_too = !options.fast,
@@ -135,6 +139,30 @@ runner::Request request_for(const RunOptions& options) {
     request.settings.run_budget = options.budget / kBlockBudgetsInLaunch;
   }
   return request;
+}
+
+toolchain::Toolchain tools_for(const RunOptions& options, const models::Machine& machine,
+                               const card::Card* card) {
+  if (options.plan.recipe) return {*options.plan.recipe, options.hidden};
+  return {card ? card->architecture : static_cast<int>(machine.number("gpu.architecture")),
+          options.hidden,
+          {options.include_folders, options.compiler_options, card != nullptr}};
+}
+
+spec::Arguments arguments_for(const spec::Part& part, const std::vector<std::string>& words) {
+  const std::vector<std::string>& names = part.program->arguments;
+  spec::Arguments arguments;
+  for (size_t i = 0; i < words.size() && words.size() == names.size(); ++i) {
+    uint64_t value = 0;
+    const char* const last = words[i].data() + words[i].size();
+    const auto [end, error] = std::from_chars(words[i].data(), last, value);
+    if (error == std::errc{} && end == last) arguments[names[i]] = value;
+  }
+  if (words.size() == names.size() && arguments.size() == names.size()) return arguments;
+  throw UsageError(names.empty()
+                       ? fmt::format("the program of part {} takes no arguments.", part.id)
+                       : fmt::format("the program of part {} takes whole numbers. Add them: -- {}",
+                                     part.id, join(names, " ")));
 }
 
 /// Lets `fill` complete a result, and turns what keeps it from running into a part of it.
@@ -148,7 +176,7 @@ result::RunResult make_result(const intake::Submission& submission, const models
   try {
     fill(result);
   } catch (const CannotRun& problem) {
-    result.not_run.push_back({"not-run", fmt::format("Not run: {}", problem.what())});
+    result.not_run.push_back(not_run(problem, 0));
   }
   for (auto* findings : {&result.findings, &result.not_run, &result.notes}) {
     for (result::Finding& finding : *findings) polish(finding, submission);
@@ -163,12 +191,9 @@ SingleProgram::SingleProgram(intake::Submission submission, models::Machine mach
     : submission_(std::move(submission)),
       machine_(std::move(machine)),
       card_(card_for(options.device)),
-      toolchain_(
-          card_ ? card_->architecture : static_cast<int>(machine_.number("gpu.architecture")),
-          {data_directory() / "specs", data_directory() / "reference"},
-          {options.include_folders, options.compiler_options, card_ != nullptr}) {
+      toolchain_(tools_for(options, machine_, card_)) {
   options.progress("building");
-  build_ = toolchain::build(submission_, toolchain_, scratch_.path());
+  build_ = toolchain::build(submission_, options.plan, toolchain_, scratch_.path());
   options.progress("");
   const std::string folder = submission_.root / submission_.folder;
   if (!build_.has_sources)
@@ -204,6 +229,29 @@ result::RunResult run_once(const intake::Submission& submission, const models::M
   } catch (const CannotRun&) {
     return make_result(submission, machine, options.device, [](result::RunResult&) { throw; });
   }
+}
+
+result::RunResult run_part(const spec::Assignment& assignment, const std::string& id,
+                           const intake::Submission& submission, RunOptions options) {
+  const spec::Part* part = assignment.part(id);
+  if (!part || !part->program) {
+    std::vector<std::string> ids;
+    for (const spec::Part& each : assignment.parts) {
+      if (each.program) ids.push_back(each.id);
+    }
+    throw UsageError(
+        ids.empty() ? fmt::format("the assignment {} has no program.", assignment.name)
+                    : fmt::format("name one part with a program by --part: {}.", join(ids, ", ")));
+  }
+  const spec::Program& program = *part->program;
+  options.plan = program.plan;
+  options.values =
+      program.named_values(arguments_for(*part, options.arguments), assignment.bindings);
+  options.hidden = assignment.secret_folders();
+  // The working folder then holds the harness's files too.
+  options.keeps_files &= program.plan.files.empty();
+  if (program.is_on_host()) options.device = Device::Virtual;
+  return run_once(submission, program.machine ? *program.machine : models::Machine(), options);
 }
 
 }  // namespace warpmark::engine

@@ -5,6 +5,7 @@
 #include "intake/submission.hpp"
 #include "models/machine.hpp"
 #include "result/result.hpp"
+#include "spec/assignment.hpp"
 #include "toolchain/build.hpp"
 
 namespace warpmark::engine {
@@ -22,9 +23,13 @@ struct RunOptions {
   /// The program's input and output are warpmark's own.
   bool interactive = true;
   Device device = Device::Virtual;
+  /// For the program of an assignment's part: how it is built, and what its harness is told.
+  toolchain::Plan plan;
+  std::map<std::string, std::string> values;
+  std::vector<fs::path> hidden{data_directory() / "specs", data_directory() / "reference"};
 };
 
-/// A program outside any assignment, built once.
+/// A program that is run but not marked, built once.
 class SingleProgram {
  public:
   /// Throws CannotRun. A program that does not build is a finding of each run.
@@ -44,5 +49,10 @@ class SingleProgram {
 /// Builds a program and runs it. On a real GPU, `machine` is what simulates it as well.
 result::RunResult run_once(const intake::Submission& submission, const models::Machine& machine,
                            const RunOptions& options);
+
+/// The same for a part's program, built as it is for marking. Throws UsageError unless the part has
+/// one, and the arguments are its own.
+result::RunResult run_part(const spec::Assignment& assignment, const std::string& id,
+                           const intake::Submission& submission, RunOptions options);
 
 }  // namespace warpmark::engine

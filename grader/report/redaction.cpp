@@ -28,7 +28,10 @@ std::string without_paths(const std::string& text) {
 
 /// From "warpmark run FOLDER --machine NAME_OR_FILE -- ARGUMENTS". Its arguments are the case that
 /// went wrong, which the student needs; they do not give the seed away.
-std::string own_run_command(const std::string& command) {
+std::string own_run_command(const std::string& command, const std::string& assignment) {
+  if (const size_t part = command.rfind(" --part ");
+      part != std::string::npos && contains(command, " --assignment "))
+    return "warpmark run . --assignment " + shell_word(assignment) + command.substr(part);
   constexpr std::string_view kOption = " --machine ";
   const size_t option = command.rfind(kOption);
   if (option == std::string::npos) return "";
@@ -49,7 +52,7 @@ void redact(Finding& finding, const result::Result& result, const result::Part& 
                             &finding.observed, &finding.hint}) {
     if (contains(*text, "/")) *text = without_paths(*text);
   }
-  finding.run = own_run_command(finding.run);
+  finding.run = own_run_command(finding.run, result.assignment);
   if (finding.reproduce.empty()) return;
   std::string command = fmt::format("warpmark check {} . --part {}", shell_word(result.assignment),
                                     shell_word(part.id));

@@ -91,6 +91,7 @@ Descriptor file_holding(const std::string& text) {
 void tell_harness(const Request& request, sandbox::Job& job) {
   std::string& arguments = job.environment["WARPMARK_ARGUMENTS"];
   for (const auto& [name, value] : request.values) arguments += fmt::format(" {}={}", name, value);
+  if (request.interactive) job.environment["WARPMARK_PRINTS_REPORTS"] = "1";
   job.environment["WARPMARK_SEED"] = std::to_string(request.input_seed);
 }
 

@@ -7,6 +7,7 @@
 #include "spec/call.hpp"
 #include "spec/loading.hpp"
 #include "spec/machine_file.hpp"
+#include "spec/reference_program.hpp"
 #include "spec/toolchain_file.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
@@ -201,8 +202,8 @@ std::vector<fs::path> Program::needed_files() const {
 
 Program load_program(const Node& node, const Assignment& assignment) {
   const Bindings& bindings = assignment.bindings;
-  node.only({"machine", "toolchain", "files", "harness", "call", "arguments", "workload", "limits",
-             "cases", "words", "deductions"});
+  node.only({"machine", "toolchain", "files", "harness", "call", "reference", "arguments",
+             "workload", "limits", "cases", "words", "deductions"});
   Program program{.arguments = node.texts_of("arguments"),
                   .cpu_seconds = kUsualCpuSeconds,
                   .instructions = kUsualInstructions,
@@ -233,6 +234,7 @@ Program load_program(const Node& node, const Assignment& assignment) {
   if (std::ranges::none_of(program.cases, always_runs))
     node["cases"].fail("list at least one case without `needs_memory` or `only_for_checks`.");
   if (const Node* call = node.find("call")) add_call_harness(*call, bindings, program);
+  reference_program(program, assignment);  // so that a fault in it shows now
   return program;
 }
 

@@ -81,7 +81,8 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
                             observation.where.line, observation.expected, observation.observed};
     finding.other_file = observation.other.file;
     finding.other_line = observation.other.line;
-    if (!run_command.empty())
+    // By hand, a program would wait for the input.
+    if (observation.trial->test_case.standard_input.empty())
       finding.run = run_command + " " + join(observation.trial->command_line, " ");
     const auto cause = std::ranges::find_if(
         observation.follows_from, [&](const std::string& code) { return charged.contains(code); });

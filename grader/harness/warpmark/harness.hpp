@@ -166,7 +166,7 @@ class Harness {
   template <class T>
   void report(Text name, const T* values, size_t count) const {
     static_assert(std::is_arithmetic<T>::value && sizeof(T) <= 8, "only numbers can be reported");
-    if (!folder_) return print(name.text, values, count);
+    if (prints_) return print(name.text, values, count);
     std::FILE* file = open("values.", name.text);
     const char kind = std::is_floating_point<T>::value ? 'f' : std::is_signed<T>::value ? 'i' : 'u';
     if (std::ftell(file) == 0) std::fprintf(file, "%c%zu", kind, sizeof(T));
@@ -198,9 +198,9 @@ class Harness {
 
   /// For what the harness itself can see to be wrong.
   void fail(Text name, Text message) const {
-    std::FILE* file = folder_ ? open("failure.", name.text) : stdout;
+    std::FILE* file = prints_ ? stdout : open("failure.", name.text);
     std::fprintf(file, "%s\n", message.text);
-    if (folder_) std::fclose(file);
+    if (!prints_) std::fclose(file);
   }
 
  private:
@@ -248,6 +248,8 @@ class Harness {
   int word_count_;
   uint64_t state_ = 0;
   const char* folder_ = std::getenv("WARPMARK_REPORTS");
+  /// It is run by hand.
+  bool prints_ = !folder_ || std::getenv("WARPMARK_PRINTS_REPORTS") != nullptr;
 };
 
 }  // namespace warpmark
