@@ -1,0 +1,9 @@
+format: 1
+title: OpenCL under Oclgrind
+extends: opencl
+# One thread, so that the same fault is the first each time.
+launcher: [oclgrind, --data-races, --num-threads, "1", --max-errors, "50", --max-wgsize, "4096",
+           --local-mem-size, "262144", --log, "{reports}/oclgrind"]
+environment: {WARPMARK_KERNELS: at-once}
+slowdown: 3
+install: Install the packages oclgrind, pocl-opencl-icd and ocl-icd-opencl-dev.
