@@ -40,6 +40,14 @@ yardsticks=("oclgrind-kernel oclgrind -")
 browser=("chromium chromium -")
 cluster=("/usr/sbin/slurmctld slurmctld -" "/usr/sbin/slurmd slurmd -" "sbatch slurm-client -" "munge munge -" "ip iproute2 -")
 
+# For the course's optional toolchains. Parts that lack one of these are not run.
+toolchains=(
+  "CL/cl.h opencl-c-headers -"
+  "share/doc/ocl-icd-opencl-dev ocl-icd-opencl-dev -"
+  "share/pocl pocl-opencl-icd -"
+  "oclgrind oclgrind -"
+)
+
 uses_private_tools() { [[ -d $tools/conda-meta ]]; }
 
 is_present() {
@@ -128,6 +136,7 @@ install_toolkit() {
 }
 
 install_test_tools() {
+  install_tools "${toolchains[@]}" || echo "dev: some toolchains are missing, so their parts will be skipped." >&2
   install_tools "${browser[@]}" || echo "dev: there is no Chromium, so its test will be skipped." >&2
   # On a machine of a real cluster, the packages would start daemons that join it.
   if [[ -e /etc/slurm/slurm.conf ]] || command -v sbatch >/dev/null; then return; fi
