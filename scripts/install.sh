@@ -22,6 +22,7 @@ needs=(
   "openssl/evp.h libssl-dev openssl"
   "png.h libpng-dev libpng"
   "pugixml.hpp libpugixml-dev pugixml"
+  "seccomp.h libseccomp-dev libseccomp"
   "sqlite3.h libsqlite3-dev libsqlite"
   "utf8proc.h libutf8proc-dev libutf8proc"
   "yaml-cpp/yaml.h libyaml-cpp-dev yaml-cpp"

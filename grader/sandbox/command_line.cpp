@@ -55,7 +55,7 @@ Words limiting_prefix(const Limits& limits) {
 
 }  // namespace
 
-Words confining_command(const Job& job, int status_descriptor) {
+Words confining_command(const Job& job) {
   const auto bubblewrap = find_program("bwrap");
   if (!bubblewrap) {
     throw CannotRun(
@@ -70,7 +70,7 @@ Words confining_command(const Job& job, int status_descriptor) {
               "ALL",
               "--clearenv",
               "--json-status-fd",
-              std::to_string(status_descriptor),
+              std::to_string(kStatusDescriptor),
               "--proc",
               "/proc",
               "--dev",
@@ -79,6 +79,8 @@ Words confining_command(const Job& job, int status_descriptor) {
               std::to_string(std::max(job.limits.disk_bytes, kMiB)),
               "--tmpfs",
               "/tmp"};
+  if (job.descriptors.contains(kFilterDescriptor))
+    append(words, {"--seccomp", std::to_string(kFilterDescriptor)});
   add_mounts(words, job);
   for (const fs::path& device : job.devices) append(words, {"--dev-bind", device, device});
   append(words, {"--remount-ro", "/", "--remount-ro", "/dev", "--chdir", job.directory, "--setenv",

@@ -4,8 +4,12 @@
 
 namespace warpmark::sandbox {
 
-/// The bubblewrap command that confines the job. It reports the command's start and end, as
-/// lines of JSON, to `status_descriptor`.
-std::vector<std::string> confining_command(const Job& job, int status_descriptor);
+/// Where bubblewrap reports the start and the end of the command, as lines of JSON.
+inline constexpr int kStatusDescriptor = 199;
+/// Where it reads the seccomp filter, if the job has this descriptor.
+inline constexpr int kFilterDescriptor = 198;
+
+/// The bubblewrap command that confines the job.
+std::vector<std::string> confining_command(const Job& job);
 
 }  // namespace warpmark::sandbox

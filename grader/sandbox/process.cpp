@@ -12,20 +12,13 @@
 #include <utility>
 
 #include "sandbox/command_line.hpp"
+#include "sandbox/failure.hpp"
+#include "sandbox/filter.hpp"
 #include "sandbox/usage.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::sandbox {
-namespace {
-
-constexpr int kStatusDescriptor = 199;
-
-[[noreturn]] void fail(std::string_view what, int error) {
-  throw CannotRun(fmt::format("cannot {}: {}", what, std::strerror(error)));
-}
-
-}  // namespace
 
 Process::Process(Job job) : job_(std::move(job)) {
   std::array<Descriptor, kChannels> write_ends;
@@ -37,12 +30,13 @@ Process::Process(Job job) : job_(std::move(job)) {
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     received_.at(channel) = Transcript(job_.limits.output_bytes);
   }
+  if (Filter::is_supported()) job_.descriptors[kFilterDescriptor] = Filter().file();
   spawn(write_ends);
   job_.descriptors.clear();
 }
 
 void Process::spawn(std::array<Descriptor, kChannels>& write_ends) {
-  std::vector<std::string> words = confining_command(job_, kStatusDescriptor);
+  std::vector<std::string> words = confining_command(job_);
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());

@@ -73,3 +73,10 @@ TEST_CASE("an exit status and a signal are told apart, and no child outlives the
   CHECK(outcome.ending == Ending::Signalled);
   CHECK(contains(sandbox::describe(outcome, {}), "Segmentation fault"));
 }
+
+TEST_CASE("a denied system call fails, and the job goes on") {
+  const auto outcome = confined("unshare --user true; grep Seccomp: /proc/self/status");
+  CHECK(contains(outcome.errors, "Operation not permitted"));
+  CHECK(outcome.output == "Seccomp:\t2\n");
+  CHECK(confined("setarch -R true").succeeded());
+}

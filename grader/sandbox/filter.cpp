@@ -1,0 +1,112 @@
+#include "sandbox/filter.hpp"
+
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <vector>
+
+#include "sandbox/failure.hpp"
+
+namespace warpmark::sandbox {
+namespace {
+
+using Condition = Filter::Condition;
+
+void deny_administration(Filter& filter) {
+  for (const char* call :
+       {"acct", "chroot", "clock_settime", "delete_module", "finit_module", "init_module", "ioperm",
+        "iopl", "kexec_file_load", "kexec_load", "open_by_handle_at", "quotactl", "reboot",
+        "settimeofday", "swapoff", "swapon", "syslog", "vhangup"})
+    filter.deny(call, EPERM);
+}
+
+/// In a user namespace of its own a job would have every capability again.
+void deny_namespaces(Filter& filter) {
+  for (const char* call : {"fsconfig", "fsmount", "fsopen", "fspick", "mount", "mount_setattr",
+                           "move_mount", "open_tree", "pivot_root", "setns", "umount2"})
+    filter.deny(call, EPERM);
+  for (const char* call : {"clone", "unshare"})
+    filter.deny(call, EPERM, {Filter::has_bits(0, CLONE_NEWUSER)});
+  // Its flags lie in memory, where a filter cannot see them. The C library then uses clone.
+  filter.deny("clone3", ENOSYS);
+}
+
+/// Libraries know that a kernel may lack these, and do without.
+void deny_rare_interfaces(Filter& filter) {
+  for (const char* call : {"add_key", "bpf", "fanotify_init", "io_uring_enter", "io_uring_register",
+                           "io_uring_setup", "keyctl", "modify_ldt", "request_key", "userfaultfd"})
+    filter.deny(call, ENOSYS);
+  for (unsigned family = 0; family < AF_NETLINK; ++family) {
+    if (family != AF_UNIX && family != AF_INET && family != AF_INET6)
+      filter.deny("socket", EAFNOSUPPORT, {{0, Condition::kIs, family}});
+  }
+  filter.deny("socket", EAFNOSUPPORT, {{0, Condition::kIsAbove, AF_NETLINK}});
+}
+
+}  // namespace
+
+bool Filter::is_supported() {
+  return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, nullptr) != 0 && errno == EFAULT;
+}
+
+Filter::Filter() : context_(seccomp_init(SCMP_ACT_ALLOW)) {
+  if (!context_) fail("make a seccomp filter", ENOMEM);
+  // The calls of 32-bit programs have other numbers.
+  seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS));
+  deny_administration(*this);
+  deny_namespaces(*this);
+  deny_rare_interfaces(*this);
+  // These type into the user's terminal.
+  for (const unsigned request : {TIOCSTI, TIOCLINUX})
+    deny("ioctl", EPERM, {{1, Condition::kIs, request}});
+  // Space beyond a file's end escapes the limit on its size, and fills a disk in one call.
+  deny("fallocate", EOPNOTSUPP,
+       {{1, Condition::kIs, FALLOC_FL_KEEP_SIZE, FALLOC_FL_KEEP_SIZE | FALLOC_FL_PUNCH_HOLE}});
+}
+
+Filter::~Filter() { seccomp_release(context_); }
+
+void Filter::deny(const char* call, int error, Conditions conditions) {
+  add(call, SCMP_ACT_ERRNO(error), conditions);
+}
+
+void Filter::trace(const char* call, Conditions conditions) {
+  add(call, SCMP_ACT_TRACE(0), conditions);
+}
+
+void Filter::add(const char* call, uint32_t action, Conditions conditions) {
+  const int number = seccomp_syscall_resolve_name(call);
+  if (number < 0) return;
+  std::vector<scmp_arg_cmp> comparisons;
+  for (const auto& [argument, kind, value, mask] : conditions) {
+    comparisons.push_back(
+        kind == Condition::kIs
+            ? scmp_arg_cmp{argument, SCMP_CMP_MASKED_EQ, mask, value}
+            : scmp_arg_cmp{argument, kind == Condition::kIsNot ? SCMP_CMP_NE : SCMP_CMP_GT, value});
+  }
+  const int error = seccomp_rule_add_array(
+      context_, action, number, static_cast<unsigned>(comparisons.size()), comparisons.data());
+  if (error != 0) fail(std::string("filter the call ") + call, -error);
+}
+
+Descriptor Filter::file() const {
+  Descriptor file(memfd_create("warpmark-filter", MFD_CLOEXEC));
+  if (const int error = seccomp_export_bpf(context_, file.get()))
+    fail("write a seccomp filter", -error);
+  lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
+void Filter::enforce() const {
+  if (const int error = seccomp_load(context_)) fail("load a seccomp filter", -error);
+}
+
+}  // namespace warpmark::sandbox
