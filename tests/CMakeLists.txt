@@ -11,10 +11,11 @@ target_link_libraries(warpmark_test_support PRIVATE ZLIB::ZLIB)
 # Beside the program, where its helpers and data are found.
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
 add_executable(warpmark-tests ${sources})
-target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_grading
+target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_authoring warpmark_grading
                       nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
 target_compile_options(warpmark-tests PRIVATE -O0)
 set_property(SOURCE system/builds_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
+set_property(SOURCE system/release_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_CMAKE="${CMAKE_COMMAND}")
 set_target_properties(warpmark-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark-tests warpmark)
 
@@ -39,6 +40,14 @@ set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "there is no chr
 # With a cluster of its own.
 add_test(NAME slurm COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/with_slurm.sh" $<TARGET_FILE:warpmark-tests> --test-suite=slurm)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
+
+# One for each bundled assignment.
+file(GLOB assignments CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/specs" "${PROJECT_SOURCE_DIR}/specs/*/assignment.yaml")
+list(TRANSFORM assignments REPLACE "/.*" "")
+foreach(assignment ${assignments})
+  add_test(NAME "validate/${assignment}" COMMAND warpmark validate "${assignment}" --quick)
+  set_tests_properties("validate/${assignment}" PROPERTIES TIMEOUT 900)
+endforeach()
 
 # And one for each submission of each class.
 file(GLOB submissions CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/classes" data/classes/*/*)

@@ -1,4 +1,3 @@
-#include <sched.h>
 
 #include <algorithm>
 #include <chrono>
@@ -17,12 +16,6 @@ namespace {
 
 /// Idle time is counted in looks, so that a coordinator that was suspended blames no one.
 constexpr std::chrono::milliseconds kLookEvery{100};
-
-/// Those that this process may use, which under Slurm or taskset are not all of them.
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 struct Attempt {
   const Task* task = nullptr;

@@ -43,4 +43,7 @@ class MemoryLedger {
   std::vector<std::pair<size_t, uint64_t>> waiting_;
 };
 
+/// Those that this process may use, which under Slurm or taskset are not all of them.
+unsigned usable_cores();
+
 }  // namespace warpmark::batch

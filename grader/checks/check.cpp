@@ -12,8 +12,10 @@ namespace {
 void expect_prices(const spec::Program& program, const std::vector<std::string>& codes) {
   for (const std::string& code : codes) {
     if (!program.deduction(code))
-      program.place["deductions"].fail(
-          fmt::format("the checks can find '{}', which has no entry here. Add one.", code));
+      (program.place.find("deductions") ? program.place["deductions"] : program.place)
+          .fail(fmt::format(
+              "the checks can find '{}', which has no entry here. Add one under `deductions`.",
+              code));
   }
 }
 
@@ -23,7 +25,6 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
   PartChecks checks;
   if (!part.questions.empty())
     checks.on_files.push_back(make_questions({assignment, part, part.place}));
-  if (part.program) expect_prices(*part.program, {"build-failed", "missing-file"});
   for (const spec::Node& node : part.checks) {
     const Kind& kind = kind_of(node);
     spec::check_shape(node, kind.shape());

@@ -29,6 +29,18 @@ std::string mishap_of(const runner::Run& run) {
   return run.outcome.succeeded() ? "" : "it " + run.ending;
 }
 
+std::string flaw_of(const runner::Run& reference, const Comparer& comparer) {
+  const std::string mishap = mishap_of(reference);
+  return mishap.empty() ? comparer.flaw_of(reference) : mishap;
+}
+
+/// What would make a run no standard for others is wrong, whatever the right results are.
+std::optional<Difference> plain_fault(const runner::Run& run, const Comparer& comparer) {
+  std::string flaw = comparer.flaw_of(run);
+  if (flaw.ends_with('.')) flaw.pop_back();
+  return flaw.empty() ? std::nullopt : std::optional(Difference{flaw});
+}
+
 Observation observe(const Trial& trial, const Difference& difference) {
   const runner::Run& run = trial.run;
   Observation observation{.trial = &trial,
@@ -82,6 +94,8 @@ std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
        {"absolute", Shape::Expression, "Is added to the tolerance, for values near zero."},
        {"case", Shape::Text, "Only this case is compared."},
        {"code", Shape::Text, "Another code for the finding, so that it has a price of its own."},
+       {"without_reference", Shape::Flag,
+        "`release` writes this: only what no right run does is found."},
        causes_setting()});
   return more;
 }
@@ -89,12 +103,13 @@ std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
 ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
                         const Comparer& comparer) {
   const std::string code = setup.node.text_or("code", usual_code);
-  const auto judge = [comparer, code, only = setup.case_name(), causes = causes_in(setup)](
-                         const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+  const bool is_alone = setup.node.flag("without_reference", false);
+  const auto judge = [comparer, code, only = setup.case_name(), causes = causes_in(setup),
+                      is_alone](const std::vector<Trial>& trials,
+                                std::vector<Observation>& observations) {
     for (const Trial& trial : trials) {
       if (!only.empty() && trial.test_case.name != only) continue;
-      std::string flaw = mishap_of(*trial.reference);
-      if (flaw.empty()) flaw = comparer.flaw_of(*trial.reference);
+      const std::string flaw = is_alone ? "" : flaw_of(*trial.reference, comparer);
       if (!flaw.empty()) {
         observations.push_back(
             {.trial = &trial,
@@ -102,7 +117,8 @@ ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
              .message = fmt::format("Not run: the reference solution fails in {}: {}.",
                                     trial.describe(), flaw),
              .kind = Observation::NotRun});
-      } else if (const auto difference = comparer.compare(trial.run, *trial.reference)) {
+      } else if (const auto difference = is_alone ? plain_fault(trial.run, comparer)
+                                                  : comparer.compare(trial.run, *trial.reference)) {
         Observation& observation = observations.emplace_back(observe(trial, *difference));
         observation.code = code;
         observation.follows_from.insert(observation.follows_from.end(), causes.begin(),
@@ -110,7 +126,7 @@ ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
       }
     }
   };
-  return {.codes = {code}, .judge = judge, .needs_reference = true};
+  return {.codes = {code}, .judge = judge, .needs_reference = !is_alone};
 }
 
 }  // namespace warpmark::checks

@@ -1,4 +1,4 @@
-warpmark_module(cli USES grading)
+warpmark_module(cli USES authoring grading)
 
 add_executable(warpmark main.cpp)
 target_link_libraries(warpmark PRIVATE warpmark_cli CLI11::CLI11)

@@ -9,6 +9,7 @@
 #include "checks/paper/measurements.hpp"
 #include "cli/console.hpp"
 #include "cli/student.hpp"
+#include "cli/with_options.hpp"
 #include "engine/marking.hpp"
 #include "engine/materials.hpp"
 #include "engine/single_run.hpp"
@@ -48,15 +49,6 @@ models::Machine machine_for(const Arguments& arguments) {
     // The run itself reports that there is no card.
   }
   return load(kDefaultMachine);
-}
-
-/// Runs the work with the command line's options, and a progress line that is gone afterwards.
-template <class Work>
-auto with_options(const Arguments& arguments, Work work) {
-  ProgressLine progress;
-  return work(
-      engine::Options{arguments.parts, arguments.quick, arguments.seed, arguments.assignment,
-                      [&](const std::string& step) { progress.show(step); }, device_of(arguments)});
 }
 
 std::vector<std::string> compiler_options(const Arguments& arguments) {

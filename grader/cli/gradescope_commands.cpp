@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "engine/marking.hpp"
+#include "engine/self_check.hpp"
 #include "intake/class_list.hpp"
 #include "platforms/gradescope/autograder.hpp"
 #include "platforms/gradescope/results.hpp"
@@ -144,6 +145,7 @@ class ContainerRun {
 
 ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own) {
   const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
+  engine::expect_keys(assignment);
   engine::validate(assignment, {arguments.parts});
   if (fs::is_directory(own.out))
     throw UsageError(fmt::format("{}: is a folder. Name the zip file to write.", own.out));

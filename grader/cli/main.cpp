@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "cli/authoring_commands.hpp"
 #include "cli/calibrate.hpp"
 #include "cli/commands.hpp"
 #include "cli/gradescope_commands.hpp"
@@ -34,6 +35,9 @@ class CommandLine {
     declare_run();
     declare_sweep();
     declare_solve();
+    declare_new();
+    declare_validate();
+    declare_release();
     declare_grade();
     declare_gradebook_commands();
     declare_gradescope();
@@ -194,6 +198,51 @@ class CommandLine {
     add_student(command);
   }
 
+  void declare_new() {
+    CLI::App& command =
+        *app_.add_subcommand("new", "Write a small, working assignment to start from");
+    command.footer("Example: warpmark new stencil");
+    command.add_option("dir", arguments_.path, "Its folder, and its name")->required();
+    commands_[&command] = new_assignment;
+    commands_[app_.add_subcommand("schema", "Print the JSON Schema of specs, for editors")] =
+        schema;
+  }
+
+  void declare_validate() {
+    CLI::App& command = add(
+        "validate", [this](const Arguments& arguments) { return validate(arguments, authoring_); },
+        "Show that an assignment marks as it should", "warpmark validate gpus --quick");
+    add_parts(command);
+    add_device(command);
+    command.add_flag("--quick", arguments_.quick,
+                     "Leave out the cases that need gigabytes, and try fewer variants");
+    command.add_option("--seed", arguments_.seed, "Draw the test cases from this number")
+        ->capture_default_str();
+    command
+        .add_option("--variants", authoring_.variants, "How many to try; 100, or 25 with --quick")
+        ->check(CLI::Range(0, 100'000));
+    command.add_option("--jobs", authoring_.jobs, "Solutions at a time; by default, one a core")
+        ->check(CLI::Range(1, 4096));
+    command.add_flag("--strict", authoring_.strict, "Exit with 3 if anything was skipped");
+  }
+
+  void declare_release() {
+    CLI::App& command = add(
+        "release", [this](const Arguments& arguments) { return release(arguments, authoring_); },
+        "Write what students get, without keys and solutions",
+        "warpmark release gpus --out handout/");
+    command.add_option("--out", authoring_.out, "A new or empty folder")
+        ->required()
+        ->type_name("DIR");
+    command.add_flag("--practice", authoring_.practice,
+                     "Keep the keys, so that `check` gives full feedback");
+    add_student(command);
+    command
+        .add_option("--roster", authoring_.roster, "Write a folder for each student on this list")
+        ->excludes("--student")
+        ->type_name("FILE");
+  }
+
   void declare_gradescope() {
     CLI::App& write = add(
         "gradescope",
@@ -326,6 +375,7 @@ class CommandLine {
   CLI::App app_;
   Arguments arguments_;
   GradescopeArguments gradescope_;
+  AuthoringArguments authoring_;
   ClassArguments course_;
   std::map<const CLI::App*, Command> commands_;
 };

@@ -63,7 +63,9 @@ double at_stake_in(const checks::ProgramCheck& check, const spec::Program& progr
 void describe_runs(const spec::Program& program, const std::vector<Trial>& trials,
                    result::Part& marks) {
   if (program.is_on_host()) return;
-  const auto shown = std::ranges::find_if(trials, &Trial::judges_timers);
+  const auto shown = std::ranges::find_if(trials, [](const Trial& trial) {
+    return trial.judges_timers() && !trial.test_case.is_hidden;
+  });
   if (shown != trials.end() && program.has_workload() && shown->reading().main)
     marks.timeline = checks::timeline_of(*shown);
   std::vector<const runner::Run*> runs;
@@ -124,9 +126,8 @@ Bench& Bench::reference() {
     const intake::Submission solution = intake::open_folder(assignment_.material("reference"));
     if (auto other = spec::reference_program(program_, assignment_))
       reference_part_ = {.id = part_.id, .program = std::move(other)};
-    reference_ =
-        std::make_unique<Bench>(assignment_, reference_part_ ? *reference_part_ : part_, solution,
-                                options_, "reference " + hash_of_sources(solution));
+    reference_ = std::make_unique<Bench>(assignment_, reference_part_ ? *reference_part_ : part_,
+                                         solution, options_, reference_owner(solution));
   }
   if (!reference_->chosen_) {
     const std::string& error = reference_->workshop_.build().error.message;
@@ -268,6 +269,7 @@ void Bench::run_large_case(const spec::Case& test_case, Trials& trials, result::
   } catch (const CannotRun& problem) {
     const spec::Deduction* at_stake = program_.deduction(test_case.failures_count_as);
     marks.not_run.push_back(not_run(problem, at_stake ? at_stake->credits : marks.max_score));
+    if (test_case.is_hidden) marks.not_run.back().in_hidden_case = "Not run: a hidden case.";
   }
 }
 
@@ -321,6 +323,7 @@ void Bench::mark_program(const std::vector<checks::ProgramCheck>& checks, bool q
          fmt::format("The case '{}' was left out{}; the part is marked on the rest.",
                      test_case.name,
                      quick ? " because of --quick" : ", as it could only repeat what is found")});
+    if (test_case.is_hidden) marks.notes.back().in_hidden_case = "A hidden case was left out.";
   }
   for (const checks::ProgramCheck& check : checks) {
     if (options_.device == Device::Gpu && !program_.is_on_host() && !check.timed_case.empty())

@@ -57,13 +57,6 @@ auto parse(const std::string& text, Read read) -> std::optional<decltype(read(js
   }
 }
 
-bool goes_into_a_build(const fs::path& file) {
-  const std::string name = lower(file.filename().string());
-  return toolchain::is_source(file) || name.ends_with("makefile") || name == "cmakelists.txt" ||
-         (file.has_extension() && contains(".h.hpp.cuh.hh.hxx.inc.inl.cl.mk.cmake.",
-                                           lower(file.extension().string()) + "."));
-}
-
 }  // namespace
 
 std::string to_evidence(const runner::Run& run) {
@@ -128,6 +121,17 @@ std::optional<toolchain::Build> build_from(const std::string& entry) {
     for (const json& name : kept.at("programs")) build.programs.push_back({.name = name});
     return build;
   });
+}
+
+bool goes_into_a_build(const fs::path& file) {
+  const std::string name = lower(file.filename().string());
+  return toolchain::is_source(file) || name.ends_with("makefile") || name == "cmakelists.txt" ||
+         (file.has_extension() && contains(".h.hpp.cuh.hh.hxx.inc.inl.cl.mk.cmake.",
+                                           lower(file.extension().string()) + "."));
+}
+
+std::string reference_owner(const intake::Submission& reference) {
+  return "reference " + hash_of_sources(reference);
 }
 
 std::string hash_of_sources(const intake::Submission& submission) {

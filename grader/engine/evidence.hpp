@@ -13,6 +13,10 @@ std::optional<runner::Run> run_from(const std::string& entry);
 std::string to_evidence(const toolchain::Build& build);
 std::optional<toolchain::Build> build_from(const std::string& entry);
 
+/// A source, a header or a build file.
+bool goes_into_a_build(const fs::path& file);
+/// What tells the reference solution's evidence from a submission's.
+std::string reference_owner(const intake::Submission& reference);
 /// Of the sources, headers and build files, with their names.
 std::string hash_of_sources(const intake::Submission& submission);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/bench.hpp"
+#include "engine/evidence.hpp"
 #include "engine/rubric.hpp"
 #include "engine/self_check.hpp"
 #include "support/error.hpp"
@@ -37,13 +38,7 @@ class Marker {
         assignment_, part, submission_, sheet_,
         [this](const std::string& id) -> const result::Part& { return marks_of(id); }};
     for (const auto& check : checks.on_files) check->judge(evidence, marks);
-    if (part.program) {
-      try {
-        Bench(assignment_, part, submission_, options_).mark(checks.on_runs, options_.quick, marks);
-      } catch (const CannotRun& problem) {
-        marks.not_run.push_back(not_run(problem, part.credits));
-      }
-    }
+    if (part.program) add_program(part, checks, marks);
     for (auto* findings : {&marks.findings, &marks.reviews, &marks.not_run, &marks.notes}) {
       for (result::Finding& finding : *findings) {
         if (findings != &marks.notes) finding.reproduce = check_command(part);
@@ -58,6 +53,30 @@ class Marker {
               printable(item.remark, 200),
               printable(item.why)};
     return marks;
+  }
+
+  /// The program has the credits that the part's other checks leave, and can lose no more.
+  void add_program(const spec::Part& part, const checks::PartChecks& checks,
+                   result::Part& marks) const {
+    result::Part own{part.id, part.title, part.credits};
+    for (const auto& check : checks.on_files) own.max_score -= check->credits();
+    try {
+      Bench(assignment_, part, submission_, options_,
+            options_.is_the_reference ? reference_owner(submission_) : "submission")
+          .mark(checks.on_runs, options_.quick, own);
+    } catch (const CannotRun& problem) {
+      own.not_run.push_back(not_run(problem, own.max_score));
+    }
+    double left = own.max_score;
+    for (const auto list : {&result::Part::findings, &result::Part::reviews, &result::Part::not_run,
+                            &result::Part::notes}) {
+      for (result::Finding& finding : own.*list) {
+        if (!checks.on_files.empty()) finding.credits = std::min(finding.credits, left);
+        left -= finding.credits;
+        (marks.*list).push_back(std::move(finding));
+      }
+    }
+    marks.timeline = std::move(own.timeline);
   }
 
   std::string check_command(const spec::Part& part) const {

@@ -4,6 +4,7 @@
 
 #include "checks/check.hpp"
 #include "engine/marking.hpp"
+#include "engine/self_check.hpp"
 #include "spec/handout.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -12,39 +13,78 @@
 namespace warpmark::engine {
 namespace {
 
-std::optional<intake::Submission> reference_of(const spec::Assignment& assignment) {
+std::optional<fs::path> material_if_any(const spec::Assignment& assignment,
+                                        const std::string& kind) {
   try {
-    return intake::open_folder(assignment.material("reference"));
+    return assignment.material(kind);
   } catch (const UsageError&) {
-    return std::nullopt;  // a student's installation has none
+    return std::nullopt;
   }
 }
 
+std::optional<intake::Submission> reference_of(const spec::Assignment& assignment) {
+  const std::optional<fs::path> folder = material_if_any(assignment, "reference");
+  return folder ? std::optional(intake::open_folder(*folder)) : std::nullopt;
+}
+
 std::string variant_line(const spec::Assignment& assignment) {
-  if (assignment.variant_tag.empty()) return "";
+  if (assignment.variants.empty()) return "";
   return fmt::format(
       "variant: {}  # Leave this line. It stands for the numbers in {} handout.\n\n",
       assignment.variant_tag,
       assignment.student.empty() ? "your" : join(split_words(assignment.student), " ") + "'s");
 }
 
+/// For an assignment whose template has none; empty if nothing is asked.
+std::string blank_answers(const spec::Assignment& assignment) {
+  std::string text;
+  const auto ask = [&](const std::string& id, const std::string& title) {
+    text += fmt::format("\n# {}\n{}:\n", join(split_words(title), " "), id);
+  };
+  for (const spec::Part& part : assignment.parts) {
+    for (const spec::Question& question : part.questions) ask(question.id, question.title);
+    for (const spec::Assumption& assumption : part.assumptions)
+      ask(assumption.id, "What you assume");
+    for (const spec::Node& check : part.checks) {
+      if (!check.find("id") || check.find("files")) continue;
+      const std::string& id = check["id"].text();
+      ask(check["kind"].text() == "manual" ? id + ".why" : id, check.text_or("title", id));
+    }
+  }
+  return text.empty()
+             ? ""
+             : "# Write each answer after its colon, and each value with its unit.\n" + text;
+}
+
 }  // namespace
+
+std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
+                                          const std::string& kind) {
+  std::map<fs::path, std::string> contents;
+  if (const std::optional<fs::path> source = material_if_any(assignment, kind)) {
+    for (const fs::path& file : regular_files(*source)) {
+      const bool is_prose = file.extension() == ".md" || file.extension() == ".yaml";
+      contents[file] =
+          is_prose ? spec::fill_in(*source / file, assignment) : read_file(*source / file);
+    }
+  }
+  if (const std::string blank = blank_answers(assignment);
+      kind == "student_template" && !blank.empty())
+    contents.try_emplace(assignment.answers_file, blank);
+  if (contents.contains(assignment.answers_file))
+    contents.at(assignment.answers_file).insert(0, variant_line(assignment));
+  return contents;
+}
 
 std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::path& folder) {
   validate(assignment, {});
-  std::map<fs::path, std::string> contents;
-  for (const char* kind : {"exercises", "student_template"}) {
-    const fs::path source = assignment.material(kind);
-    for (const fs::path& file : regular_files(source)) {
-      const bool is_prose = file.extension() == ".md" || file.extension() == ".yaml";
-      contents[file] =
-          is_prose ? spec::fill_in(source / file, assignment) : read_file(source / file);
-      if (file == assignment.answers_file) contents[file].insert(0, variant_line(assignment));
-      if (fs::exists(fs::symlink_status(folder / file))) {
-        throw UsageError(
-            fmt::format("{}: exists already, and init overwrites nothing. Choose another folder.",
-                        (folder / file).string()));
-      }
+  std::map<fs::path, std::string> contents = filled_in(assignment, "student_template");
+  contents.merge(filled_in(assignment, "exercises"));
+  for (const auto& entry : contents) {
+    if (fs::exists(fs::symlink_status(folder / entry.first))) {
+      throw UsageError(
+          fmt::format("{}: exists already, and init overwrites nothing. Choose another folder.",
+                      (folder / entry.first).string()));
     }
   }
   std::vector<fs::path> written;
@@ -54,6 +94,7 @@ std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::p
 }
 
 std::vector<result::SolvedPart> solve(const spec::Assignment& assignment) {
+  expect_keys(assignment);
   const std::optional<intake::Submission> reference = reference_of(assignment);
   std::map<std::string, checks::Measurements> data;
   for (const spec::Part& part : assignment.parts) {

@@ -6,6 +6,10 @@
 /// What is made from an assignment alone.
 namespace warpmark::engine {
 
+/// The files of "exercises" or "student_template" as a student gets them, by relative path.
+std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
+                                          const std::string& kind);
+
 /// Writes the handout and the template into a folder, and returns their names. Throws UsageError,
 /// before it writes anything, if one of them is there already.
 std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::path& folder);

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "engine/marking.hpp"
+#include "engine/self_check.hpp"
 #include "grading/course.hpp"
 #include "grading/hashes.hpp"
 #include "grading/variants.hpp"
@@ -255,6 +256,7 @@ gradebook::KeptFile kept_policy(const fs::path& path) {
 
 Graded grade(const Request& request) {
   const spec::Assignment assignment = spec::load_assignment(request.options.assignment_argument);
+  engine::expect_keys(assignment);
   engine::validate(assignment, request.options);
   const auto policy = request.policy ? std::optional(kept_policy(*request.policy)) : std::nullopt;
   const auto roster = request.roster ? std::optional(kept_file(*request.roster)) : std::nullopt;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "spec/format.hpp"
 #include "spec/loading.hpp"
 #include "spec/machine_file.hpp"
 #include "support/error.hpp"
@@ -28,6 +29,14 @@ fs::path find_root_file(const std::string& name) {
   }
   throw UsageError(fmt::format("'{}' is no bundled assignment, and no folder with an {}.{}", name,
                                kRootFile, suggest(name, names)));
+}
+
+Node part_file(const Node& name, const fs::path& folder) {
+  const fs::path file = folder / name.text();
+  if (!fs::is_regular_file(file))
+    name.fail(fmt::format("the part file {} does not exist. Create it, or take it off this list.",
+                          file.string()));
+  return Node::load(file);
 }
 
 void check_sweep(const Assignment& assignment, const Part& part) {
@@ -100,8 +109,9 @@ const Part* Assignment::part(const std::string& id) const {
 fs::path Assignment::material(const std::string& kind) const {
   const std::map<std::string, std::string> inside{
       {"exercises", "handout"}, {"student_template", "template"}, {"reference", "reference"}};
-  const bool holds_its_own = std::ranges::any_of(
-      inside, [&](const auto& entry) { return fs::is_directory(folder / entry.second); });
+  const bool holds_its_own = is_self_check || std::ranges::any_of(inside, [&](const auto& entry) {
+                               return fs::is_directory(folder / entry.second);
+                             });
   fs::path beside = holds_its_own ? folder / inside.at(kind)
                                   : fs::canonical(folder).parent_path().parent_path() / kind / name;
   if (fs::is_directory(beside)) return beside;
@@ -137,17 +147,18 @@ Assignment load_assignment(const std::string& name, const Draw& draw) {
   const fs::path file = find_root_file(name);
   const Node root = Node::load(file);
   check_format(root);
-  root.only({"format", "name", "title", "answers", "tolerance", "least_digits",
-             "simulated_data_counts", "machines", "variants", "variant", "constants", "parts",
-             "self_check"});
+  check_shape(root, assignment_shape());
+  const auto setting = [&](const char* key, const char* usual) {
+    return root.find(key) ? root[key] : Node::scalar(key, usual);
+  };
   Assignment assignment;
   assignment.name = root["name"].text();
   assignment.title = root["title"].text();
   assignment.folder = file.has_parent_path() ? file.parent_path() : ".";
   assignment.answers_file = root.text_or("answers", "answers.yaml");
-  assignment.tolerance = Expression(root["tolerance"]).evaluate_as(models::kNumber, {});
+  assignment.tolerance = Expression(setting("tolerance", "1 %")).evaluate_as(models::kNumber, {});
   assignment.least_digits =
-      static_cast<int>(std::min<uint64_t>(count_at(root["least_digits"], {}), 15));
+      static_cast<int>(std::min<uint64_t>(count_at(setting("least_digits", "3"), {}), 15));
   assignment.simulated_data_counts = root.flag("simulated_data_counts", true);
   assignment.is_self_check = root.flag("self_check", false);
   assignment.place = root;
@@ -158,11 +169,8 @@ Assignment load_assignment(const std::string& name, const Draw& draw) {
   load_constants(root, draw, assignment);
   Bindings known = assignment.bindings;
   for (const Node& item : root["parts"].items()) {
-    const fs::path part_file = assignment.folder / item.text();
-    if (!fs::is_regular_file(part_file))
-      item.fail(fmt::format("the part file {} does not exist. Create it, or take it off this list.",
-                            part_file.string()));
-    Part part = load_part(part_file, assignment, known);
+    Part part =
+        load_part(item.is_map() ? item : part_file(item, assignment.folder), assignment, known);
     if (assignment.part(part.id))
       part.place["id"].fail("another part has this id. Choose a new one.");
     assignment.parts.push_back(std::move(part));

@@ -57,8 +57,6 @@ class HarnessWriter {
  public:
   HarnessWriter(const Node& call, const Bindings& bindings, Program& program)
       : call_(call), bindings_(bindings), program_(program), kernel_(call.find("kernel")) {
-    call.only({"function", "kernel", "returns", "on_device", "blocks", "threads", "shared_bytes",
-               "parameters"});
     if (kernel_) call.only({"kernel", "blocks", "threads", "shared_bytes", "parameters"});
     if (!kernel_) call.only({"function", "returns", "on_device", "parameters"});
     is_on_device_ = kernel_ || call.flag("on_device", false);
@@ -120,7 +118,6 @@ class HarnessWriter {
   }
 
   void add_parameter(const Node& node) {
-    node.only({"name", "type", "count", "value", "from", "to", "sorted", "output"});
     const std::string& name = identifier_at(node["name"]);
     const std::string& type = type_at(node["type"]);
     const std::string own = "warpmark_given_" + name;

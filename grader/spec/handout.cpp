@@ -82,9 +82,16 @@ class Style {
 
 std::string deductions_table(const Program& program) {
   std::string table = "| Finding | Costs | Meaning |\n|---|---|---|";
+  const Node* listed = program.place.find("deductions");
   for (const auto& [code, deduction] : program.deductions) {
+    const bool leaves_no_program = code == "build-failed" || code == "missing-file";
+    if (!leaves_no_program && !(listed && listed->find(code))) continue;
     table += fmt::format("\n| `{}` | {}{} | {} |", code, deduction.credits,
                          deduction.each ? " each" : "", deduction.meaning);
+  }
+  if (!listed || listed->find("others")) {
+    table += fmt::format("\n| any other | {} | Each other fault that the checks find |",
+                         listed ? (*listed)["others"].text() : "all");
   }
   return table;
 }

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "spec/format.hpp"
 #include "spec/loading.hpp"
-#include "support/text.hpp"
 
 namespace warpmark::spec {
 namespace {
 
 Assumption load_assumption(const Node& node, Bindings& known) {
-  node.only({"id", "unit", "readings"});
   const std::string& id = node["id"].text();
   Assumption assumption{id, id.substr(id.rfind('.') + 1), unit_of(node)};
   for (const Node& item : node["readings"].items()) {
@@ -22,7 +21,6 @@ Assumption load_assumption(const Node& node, Bindings& known) {
 }
 
 Mistake load_mistake(const Node& node, const Part& part, Bindings known) {
-  node.only({"code", "says", "gives", "anywhere"});
   Mistake mistake{node["code"].text(), node["says"].text()};
   std::vector<std::string> ids;
   for (const Question& question : part.questions) ids.push_back(question.id);
@@ -40,8 +38,6 @@ Mistake load_mistake(const Node& node, const Part& part, Bindings known) {
 }
 
 Column load_column(const Node& node, const Bindings& known) {
-  node.only(
-      {"name", "label", "unit", "also_called", "section", "limit", "limit_label", "logarithmic"});
   Column column{node["name"].text(), node["label"].text(), unit_of(node),
                 node.texts_of("also_called"), node.text_or("section", "")};
   if (const Node* limit = node.find("limit")) {
@@ -52,25 +48,31 @@ Column load_column(const Node& node, const Bindings& known) {
 }
 
 Table load_table(const Node& node, const Bindings& known) {
-  node.only({"file", "title", "x", "columns", "sweep"});
   Table table{node["file"].text(), node["title"].text(), load_column(node["x"], known),
               node["x"].flag("logarithmic", false)};
   const Node* sweep = node.find("sweep");
-  const std::vector<std::string> sections{"upload", "compute", "download"};
   for (const Node& item : node["columns"].items()) {
     table.columns.push_back(load_column(item, known));
-    if (sweep && std::ranges::count(sections, item["section"].text()) == 0)
-      item["section"].fail("unknown section." + suggest(item["section"].text(), sections));
+    if (sweep) table.columns.back().section = item["section"].text();
   }
   if (table.columns.empty()) node["columns"].fail("list at least one column.");
   if (!sweep) return table;
-  table.sweep = {sweep->only({"part", "arguments", "values"})["part"].text()};
+  table.sweep = {(*sweep)["part"].text()};
   for (const Node& entry : (*sweep)["arguments"].entries())
     table.sweep->arguments[entry.key()] = count_at(entry, known);
   for (const Node& item : (*sweep)["values"].items())
     table.sweep->values.push_back(count_at(item, known));
   std::ranges::sort(table.sweep->values);
   return table;
+}
+
+double credits_of_program(const Node& part) {
+  double credits = part["credits"].number();
+  for (const char* key : {"questions", "checks"}) {
+    for (const Node& item : part.items_of(key))
+      credits -= item.find("credits") ? item["credits"].number() : 0;
+  }
+  return credits;
 }
 
 }  // namespace
@@ -84,15 +86,15 @@ NamedUnit unit_of(const Node& node) {
   return {*unit, name};
 }
 
-Part load_part(const fs::path& file, const Assignment& assignment, Bindings& known) {
-  Part part{.place = Node::load(file)};
-  const Node& root = part.place.only({"id", "title", "credits", "questions", "assumptions",
-                                      "mistakes", "table", "program", "checks"});
+Part load_part(const Node& root, const Assignment& assignment, Bindings& known) {
+  check_shape(root, part_shape());
+  Part part{.place = root};
   part.id = root["id"].text();
   part.title = root["title"].text();
   part.credits = root["credits"].number();
   part.checks = root.items_of("checks");
-  if (const Node* program = root.find("program")) part.program = load_program(*program, assignment);
+  if (const Node* program = root.find("program"))
+    part.program = load_program(*program, assignment, credits_of_program(root));
 
   // Made-up data stands in for the student's, so that every expression is tried at load.
   Bindings scope = known;

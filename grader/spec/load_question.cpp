@@ -83,13 +83,12 @@ Expression key_of(const Node& node, const Question& question) {
 void load_alternatives(const Node& node, Question& question, const Bindings& known) {
   for (const Node& item : node.items_of("also")) {
     Question::Alternative& other = question.also.emplace_back();
-    other.from = Expression(item.is_map() ? item.only({"from", "to"})["from"] : item);
+    other.from = Expression(item.is_map() ? item["from"] : item);
     other.from.evaluate_as(question.unit.dimension, known);
     if (item.is_map()) other.to.emplace(item["to"]).evaluate_as(question.unit.dimension, known);
   }
   if (const Node* rounding = node.find("rounded_up")) {
-    question.round_up_step =
-        static_cast<double>(count_at(rounding->only({"step", "most"})["step"], known));
+    question.round_up_step = static_cast<double>(count_at((*rounding)["step"], known));
     question.round_up_most = static_cast<double>(count_at((*rounding)["most"], known));
   }
 }

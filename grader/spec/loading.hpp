@@ -21,7 +21,10 @@ std::vector<Expression> load_wrong_values(const Node& node, const Question& ques
 void fit_at(const Node& place, const Question& question, const models::Value& value);
 
 /// `known` holds the keys of earlier questions, and gets those of this part.
-Part load_part(const fs::path& file, const Assignment& assignment, Bindings& known);
-Program load_program(const Node& node, const Assignment& assignment);
+Part load_part(const Node& root, const Assignment& assignment, Bindings& known);
+/// `credits` are those that the rest of its part leaves.
+Program load_program(const Node& node, const Assignment& assignment, double credits);
+/// Those that the program lists, and then the common ones that it leaves to warpmark.
+void load_deductions(const Node& node, double credits, Program& program);
 
 }  // namespace warpmark::spec

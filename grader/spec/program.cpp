@@ -25,7 +25,6 @@ uint64_t argument_at(const Node& node, const Bindings& bindings) {
 
 Case::Range load_range(const Node& node, const Bindings& bindings) {
   if (!node.is_map()) return {argument_at(node, bindings), argument_at(node, bindings)};
-  node.only({"from", "to", "step"});
   const Case::Range range{argument_at(node["from"], bindings), argument_at(node["to"], bindings),
                           node.find("step") ? count_at(node["step"], bindings) : 1};
   if (range.to < range.from) node.fail("`to` is below `from`. Swap them.");
@@ -33,8 +32,6 @@ Case::Range load_range(const Node& node, const Bindings& bindings) {
 }
 
 Case load_case(const Node& node, const Program& program, const Bindings& bindings) {
-  node.only({"name", "arguments", "slowed", "needs_memory", "failures_count_as", "input", "hidden",
-             "only_for_checks"});
   Case loaded{.name = node["name"].text(),
               .failures_count_as = node.text_or("failures_count_as", ""),
               .standard_input = node.text_or("input", ""),
@@ -47,7 +44,6 @@ Case load_case(const Node& node, const Program& program, const Bindings& binding
   for (const std::string& name : program.arguments)
     loaded.arguments[name] = load_range(node["arguments"].only(program.arguments)[name], bindings);
   for (const Node& item : node.items_of("slowed")) {
-    item.only({"upload", "compute", "download"});
     const auto factor = [&](const char* key) {
       return static_cast<double>(count_at(item[key], bindings));
     };
@@ -64,7 +60,6 @@ Case load_case(const Node& node, const Program& program, const Bindings& binding
 }
 
 Workload load_workload(const Node& node, const Program& program, const Bindings& bindings) {
-  node.only({"elements", "repetitions", "blocks", "threads", "element", "factor", "accesses"});
   const auto argument = [&](const char* key) {
     const std::string& name = node[key].text();
     if (std::ranges::count(program.arguments, name) == 0)
@@ -200,10 +195,8 @@ std::vector<fs::path> Program::needed_files() const {
   return files;
 }
 
-Program load_program(const Node& node, const Assignment& assignment) {
+Program load_program(const Node& node, const Assignment& assignment, double credits) {
   const Bindings& bindings = assignment.bindings;
-  node.only({"machine", "toolchain", "files", "harness", "call", "reference", "arguments",
-             "workload", "limits", "cases", "words", "deductions"});
   Program program{.arguments = node.texts_of("arguments"),
                   .cpu_seconds = kUsualCpuSeconds,
                   .instructions = kUsualInstructions,
@@ -216,16 +209,9 @@ Program load_program(const Node& node, const Assignment& assignment) {
                                           "time",   "bandwidth", "other"};
   for (const std::string& meaning : meanings) {
     const Node* words = node.find("words");
-    program.words[meaning] =
-        words ? words->only(meanings).texts_of(meaning) : std::vector<std::string>{};
+    program.words[meaning] = words ? words->texts_of(meaning) : std::vector<std::string>{};
   }
-  for (const Node& entry : node.entries_of("deductions")) {
-    entry.only({"credits", "each", "meaning", "hint", "skips_large_cases"});
-    program.deductions.emplace_back(
-        entry.key(),
-        Deduction{entry["credits"].number(), entry.flag("each", false), entry["meaning"].text(),
-                  entry["hint"].text(), entry.flag("skips_large_cases", false)});
-  }
+  load_deductions(node, credits, program);
   for (const Node& item : node["cases"].items())
     program.cases.push_back(load_case(item, program, bindings));
   const auto always_runs = [](const Case& test_case) {

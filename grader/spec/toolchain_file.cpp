@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "spec/format.hpp"
 #include "spec/loading.hpp"
 #include "support/text.hpp"
 
@@ -32,8 +33,7 @@ class ToolchainReader {
     open_files_.push_back(file);
     const Node root = Node::load(file);
     check_format(root);
-    root.only({"format", "title", "extends", "compiler", "flags", "libraries", "sources",
-               "launcher", "environment", "binds", "needs", "install", "slowdown"});
+    check_shape(root, toolchain_shape());
     const Node* base = root.find("extends");
     Recipe recipe = base ? read(base->text(), *base)
                          : Recipe{.title = name, .compiler = root["compiler"].text()};

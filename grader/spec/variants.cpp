@@ -109,7 +109,6 @@ std::vector<Variant> draw_variants(const std::vector<Node>& entries, const std::
                                    const Draw& draw, Bindings& bindings) {
   std::vector<Variant> variants;
   for (const Node& entry : entries) {
-    entry.only({"default", "from", "to", "step", "one_of", "count", "distinct"});
     // Both are always made, so that a fault shows whoever the spec is loaded for.
     const Expression usual(entry["default"]);
     const Expression own(

@@ -20,7 +20,9 @@ constexpr const char* kRealToolkit = "/warpmark/cuda";
 
 fs::path find_nvcc() {
   const char* chosen = std::getenv("WARPMARK_NVCC");
-  const fs::path nvcc = chosen ? chosen : WARPMARK_NVCC;
+  fs::path nvcc = chosen ? chosen : WARPMARK_NVCC;
+  // A package may have been built on another machine.
+  if (!chosen && !fs::exists(nvcc)) nvcc = find_program("nvcc").value_or(nvcc);
   if (Toolchain::cuda_major() == 0) {
     throw CannotRun(
         "warpmark was built without a CUDA toolkit, so nvcc is missing. Run ./dev build, which "

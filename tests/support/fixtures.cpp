@@ -85,16 +85,20 @@ std::string verdict_of(const result::Part& part) {
   return verdict;
 }
 
-Command warpmark(const std::vector<std::string>& arguments, const std::string& environment) {
+Command shell(const std::string& line) {
   const ScratchDirectory scratch;
-  std::string line =
-      environment + " " + shell_word((helper_directory().parent_path() / "warpmark").string());
-  for (const std::string& argument : arguments) line.append(" ").append(shell_word(argument));
   const int status = std::system(
-      fmt::format("{0} </dev/null >{1}/out 2>{1}/err", line, shell_word(scratch.path().string()))
+      fmt::format("({0}) </dev/null >{1}/out 2>{1}/err", line, shell_word(scratch.path().string()))
           .c_str());
   return {WEXITSTATUS(status), read_file(scratch.path() / "out"),
           read_file(scratch.path() / "err")};
+}
+
+Command warpmark(const std::vector<std::string>& arguments, const std::string& environment) {
+  std::string line =
+      environment + " " + shell_word((helper_directory().parent_path() / "warpmark").string());
+  for (const std::string& argument : arguments) line.append(" ").append(shell_word(argument));
+  return shell(line);
 }
 
 }  // namespace warpmark::test

@@ -50,6 +50,7 @@ struct Command {
   std::string output;
   std::string errors;
 };
+Command shell(const std::string& line);
 /// Runs the built program. `environment` is put before it, as in a shell.
 Command warpmark(const std::vector<std::string>& arguments, const std::string& environment = "");
 

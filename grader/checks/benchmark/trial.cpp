@@ -35,6 +35,36 @@ void rename_failures(std::vector<Observation>& observations) {
   }
 }
 
+/// The same in a case that students may see, if there is one.
+const Observation& shown_for(const Observation& observation, const std::vector<Observation>& all) {
+  if (!observation.trial->test_case.is_hidden) return observation;
+  const auto open = std::ranges::find_if(all, [&](const Observation& other) {
+    return other.code == observation.code && other.kind == observation.kind &&
+           !other.trial->test_case.is_hidden;
+  });
+  return open == all.end() ? observation : *open;
+}
+
+result::Finding finding_of(const Observation& observation, const spec::Deduction* deduction,
+                           const std::string& run_command) {
+  result::Finding finding{observation.code,       observation.message,  observation.where.file,
+                          observation.where.line, observation.expected, observation.observed};
+  finding.other_file = observation.other.file;
+  finding.other_line = observation.other.line;
+  // By hand, a program would wait for the input.
+  if (observation.trial->test_case.standard_input.empty())
+    finding.run = run_command + " " + join(observation.trial->command_line, " ");
+  if (!observation.trial->test_case.is_hidden) return finding;
+  if (observation.kind == Observation::NotRun) {
+    finding.in_hidden_case = "Not run: a hidden case could not be judged.";
+  } else if (deduction && observation.kind == Observation::Fault) {
+    finding.in_hidden_case = "In a hidden case: " + deduction->meaning;
+  } else {
+    finding.in_hidden_case = "A hidden case may show " + observation.code + ".";
+  }
+  return finding;
+}
+
 }  // namespace
 
 Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Arguments& given,
@@ -77,13 +107,8 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
   std::set<std::string> noted;
   for (const Observation& observation : observations) {
     const spec::Deduction* deduction = program.deduction(observation.code);
-    result::Finding finding{observation.code,       observation.message,  observation.where.file,
-                            observation.where.line, observation.expected, observation.observed};
-    finding.other_file = observation.other.file;
-    finding.other_line = observation.other.line;
-    // By hand, a program would wait for the input.
-    if (observation.trial->test_case.standard_input.empty())
-      finding.run = run_command + " " + join(observation.trial->command_line, " ");
+    result::Finding finding =
+        finding_of(shown_for(observation, observations), deduction, run_command);
     const auto cause = std::ranges::find_if(
         observation.follows_from, [&](const std::string& code) { return charged.contains(code); });
     if (cause != observation.follows_from.end()) finding.follows_from = *cause;

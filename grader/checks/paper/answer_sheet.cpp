@@ -51,6 +51,16 @@ double number_under(const spec::Expression& expression, const spec::Bindings& bi
   return value ? models::as_quantity(*value).value : std::nan("");
 }
 
+/// The share by which a right answer that is written like this one can differ from the key.
+double leeway_of(const Verdict& verdict, const spec::Assignment& assignment) {
+  if (verdict.readings.empty() || !std::isnormal(verdict.readings.front().first))
+    return assignment.tolerance;
+  const double number = std::abs(verdict.readings.front().first);
+  double step = std::pow(10.0, std::floor(std::log10(number)) + 1 - assignment.least_digits);
+  while (step > number * 1e-9 && std::abs(std::remainder(number, step)) > step * 1e-6) step /= 10;
+  return std::max(assignment.tolerance, step / 2 / number);
+}
+
 intake::Form form_of(const spec::Assignment& assignment) {
   intake::Form form;
   for (const spec::Part& part : assignment.parts) {
@@ -344,7 +354,21 @@ void AnswerSheet::judge_withheld(Verdict& verdict, const spec::Part& part,
     const auto value = key_under(question, *question.follows, bindings);
     if (!value) continue;
     if (!verdict.expected) verdict.expected = value;
-    if (fitting(verdict, question, models::as_quantity(*value).value)) return;
+    const double follows = models::as_quantity(*value).value;
+    if (fitting(verdict, question, follows)) return;
+    // Each earlier answer may be as far from its key as it may be and still be right.
+    double leeway = leeway_of(verdict, assignment_) * std::abs(follows);
+    for (const std::string& name : question.follows->names()) {
+      if (!name.starts_with('$') || !std::holds_alternative<Quantity>(bindings.at(name))) continue;
+      spec::Bindings moved = bindings;
+      std::get<Quantity>(moved.at(name)).value /=
+          1 - leeway_of(verdicts_.at(name.substr(1)), assignment_);
+      leeway += std::abs(number_under(*question.follows, moved) - follows);
+    }
+    const auto is_near = [&](const auto& reading) {
+      return std::abs(reading.first * reading.second - follows) <= leeway;
+    };
+    if (!question.exact && std::ranges::any_of(verdict.readings, is_near)) return;
   }
   if (verdict.expected) verdict.kind = Verdict::Inconsistent;
 }

@@ -1,0 +1,160 @@
+#include "authoring/validate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "authoring/expectations.hpp"
+#include "authoring/paper_claims.hpp"
+#include "engine/marking.hpp"
+#include "engine/materials.hpp"
+#include "engine/rubric.hpp"
+#include "engine/self_check.hpp"
+#include "support/interrupt.hpp"
+
+namespace warpmark::authoring {
+namespace {
+
+using Claims = std::vector<Claim>;
+
+class Validation {
+ public:
+  explicit Validation(const engine::Options& options)
+      : options_(options), assignment_(spec::load_assignment(options.assignment_argument)) {
+    engine::expect_keys(assignment_);
+    engine::validate(assignment_, options_);
+    rubric_ = engine::rubric_of(assignment_);
+    reference_ = assignment_.material("reference");
+    solutions_ = load_solutions(assignment_);
+    engine::initialise(assignment_, template_.path());
+    for (const spec::Part& part : assignment_.parts) {
+      if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
+        parts_.push_back(&part);
+    }
+  }
+
+  Claims run(const Effort& effort) {
+    // A task waits only for tasks before it, so the threads cannot all be waiting.
+    std::vector<size_t> shown;
+    for (const spec::Part* part : parts_) add_reference(*part);
+    const size_t paper = tasks_.size();
+    add([&] { return try_on_paper(options_, effort.variants); });
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      shown.insert(shown.end(), {i, tasks_.size()});
+      add([this, id = parts_[i]->id] {
+        return Claims{
+            expect_next_to_nothing(mark("the template", template_.path(), {id}).parts[0])};
+      });
+    }
+    shown.insert(shown.begin(), paper);
+    for (const Solution& solution : solutions_) {
+      if (!std::ranges::all_of(solution.parts,
+                               [&](const std::string& id) { return kept_.contains(id); }))
+        continue;
+      shown.push_back(tasks_.size());
+      add([&] { return Claims{try_solution(solution)}; });
+    }
+    work(effort.jobs);
+
+    double credits = 0;
+    for (const spec::Part& part : assignment_.parts) credits += part.credits;
+    Claims claims{{fmt::format("The spec loads, and its credits add up to {:g}", credits)}};
+    for (const size_t task : shown)
+      std::ranges::copy(done_[task].get(), std::back_inserter(claims));
+    return claims;
+  }
+
+ private:
+  /// The builds and runs of the reference solution for one part, once that task is done.
+  struct Kept {
+    size_t task = 0;
+    engine::Evidence evidence;
+  };
+
+  void add(const std::function<Claims()>& task) {
+    done_.push_back(tasks_.emplace_back(task).get_future().share());
+  }
+
+  void work(unsigned jobs) {
+    std::atomic<size_t> next = 0;
+    std::vector<std::jthread> threads(std::min<size_t>(jobs, tasks_.size()));
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
+        for (size_t task = next++; task < tasks_.size(); task = next++) tasks_[task]();
+      });
+    }
+  }
+
+  void add_reference(const spec::Part& part) {
+    Kept& kept = kept_[part.id];
+    kept.task = tasks_.size();
+    add([&] {
+      engine::Options options = options_for("the reference", {part.id});
+      options.is_the_reference = true;
+      options.evidence = &kept.evidence;
+      return Claims{expect_everything(mark(reference_, options).parts[0])};
+    });
+  }
+
+  Claim try_solution(const Solution& solution) {
+    const ScratchDirectory folder;
+    write_folder(folder.path(), solution.files);
+    return expect_findings(assignment_, solution,
+                           mark("'" + solution.name + "'", folder.path(), solution.parts));
+  }
+
+  engine::Options options_for(const std::string& who, const std::vector<std::string>& parts) const {
+    engine::Options options = options_;
+    options.parts = parts;
+    options.progress = [this, who](const std::string& step) {
+      options_.progress(who + ": " + step);
+    };
+    return options;
+  }
+
+  result::Result mark(const std::string& who, const fs::path& folder,
+                      const std::vector<std::string>& parts) {
+    engine::Evidence evidence;
+    for (const std::string& id : parts) {
+      const Kept& kept = kept_.at(id);
+      std::shared_future(done_[kept.task]).wait();
+      evidence.insert(kept.evidence.begin(), kept.evidence.end());
+    }
+    engine::Options options = options_for(who, parts);
+    options.evidence = &evidence;
+    return mark(folder, options);
+  }
+
+  result::Result mark(const fs::path& folder, engine::Options options) {
+    stop_if_interrupted();
+    std::unique_lock large_cases(one_large_case_, std::defer_lock);
+    options.wait_for_memory = [&](uint64_t) {
+      if (!large_cases) large_cases.lock();
+    };
+    return engine::mark(assignment_, rubric_, intake::open_folder(folder), options);
+  }
+
+  const engine::Options& options_;
+  const spec::Assignment assignment_;
+  engine::Rubric rubric_;
+  fs::path reference_;
+  const ScratchDirectory template_;
+  std::vector<Solution> solutions_;
+  std::vector<const spec::Part*> parts_;
+  std::map<std::string, Kept> kept_;
+  std::vector<std::packaged_task<Claims()>> tasks_;
+  std::vector<std::shared_future<Claims>> done_;
+  std::mutex one_large_case_;
+};
+
+}  // namespace
+
+Claims validate(const engine::Options& options, const Effort& effort) {
+  return Validation(options).run(effort);
+}
+
+}  // namespace warpmark::authoring

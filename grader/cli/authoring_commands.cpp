@@ -1,0 +1,130 @@
+#include "cli/authoring_commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "authoring/release.hpp"
+#include "authoring/schema.hpp"
+#include "authoring/skeleton.hpp"
+#include "authoring/validate.hpp"
+#include "batch/needs.hpp"
+#include "cli/student.hpp"
+#include "cli/with_options.hpp"
+#include "intake/roster.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::cli {
+namespace {
+
+constexpr unsigned kVariants = 100;
+constexpr unsigned kQuickVariants = 25;
+
+/// What an earlier release left there could be a key.
+void expect_empty(const fs::path& folder) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
+    throw UsageError(
+        fmt::format("{}: exists already, and is no empty folder. Remove it, or choose another.",
+                    folder.string()));
+}
+
+void print(const authoring::Claim& claim) {
+  const char* sign = !claim.problems.empty() ? "✗" : claim.skipped.empty() ? "✓" : "–";
+  std::cout << fmt::format("{} {}\n", sign, claim.title);
+  for (const std::string& problem : claim.problems) std::cout << fmt::format("    {}\n", problem);
+  for (const std::string& what : claim.skipped) std::cout << fmt::format("    skipped: {}\n", what);
+}
+
+/// By the folder that each is to get.
+std::map<fs::path, std::string> ids_on(const fs::path& roster) {
+  std::map<fs::path, std::string> ids;
+  for (const intake::Roster::Student& student : intake::read_roster(roster).students) {
+    const fs::path folder = replace_all(student.id, "/", "_");
+    if (student.id.empty() || student.id.starts_with('.') ||
+        !ids.emplace(folder, student.id).second)
+      throw UsageError(
+          fmt::format("{}: the id '{}' of {} cannot name a folder of its own. Mend that row.",
+                      roster.string(), student.id, student.name));
+  }
+  if (ids.empty()) throw UsageError(fmt::format("{}: lists no student.", roster.string()));
+  return ids;
+}
+
+}  // namespace
+
+ExitStatus new_assignment(const Arguments& arguments) {
+  const fs::path folder = arguments.path;
+  expect_empty(folder);
+  const fs::path whole = (fs::absolute(folder) / "").lexically_normal().parent_path();
+  const authoring::Files files = authoring::skeleton(whole.filename());
+  authoring::write_folder(folder, files);
+  for (const auto& entry : files) std::cout << "wrote " << (folder / entry.first).string() << '\n';
+  std::cout << fmt::format("Make it your own, and try it with: warpmark validate {}\n",
+                           shell_word(arguments.path));
+  return kClean;
+}
+
+ExitStatus schema(const Arguments& /*arguments*/) {
+  std::cout << authoring::json_schema();
+  return kClean;
+}
+
+ExitStatus validate(const Arguments& arguments, const AuthoringArguments& own) {
+  const authoring::Effort effort{
+      own.variants.value_or(arguments.quick ? kQuickVariants : kVariants),
+      own.jobs > 0 ? own.jobs : batch::usable_cores()};
+  const std::vector<authoring::Claim> claims = with_options(
+      arguments,
+      [&](const engine::Options& options) { return authoring::validate(options, effort); });
+  size_t failed = 0;
+  size_t skipped = 0;
+  for (const authoring::Claim& claim : claims) {
+    print(claim);
+    failed += claim.problems.empty() ? 0 : 1;
+    skipped += claim.skipped.empty() ? 0 : 1;
+  }
+  if (failed > 0) {
+    std::cout << fmt::format("\n{} is not valid: {} of {} claims failed.\n", arguments.assignment,
+                             failed, claims.size());
+    return kFindings;
+  }
+  std::cout << fmt::format(
+      "\n{} is valid{}.\n", arguments.assignment,
+      skipped > 0
+          ? fmt::format(" as far as it was tried; {} of {} claims were skipped, wholly or in part",
+                        skipped, claims.size())
+          : "");
+  return skipped > 0 && own.strict ? kUndecided : kClean;
+}
+
+ExitStatus release(const Arguments& arguments, const AuthoringArguments& own) {
+  expect_empty(own.out);
+  std::map<fs::path, std::string> students{{"", arguments.student}};
+  if (!own.roster.empty()) students = ids_on(own.roster);
+  authoring::Release maker(own.practice);
+  std::map<fs::path, authoring::Files> releases;
+  bool has_defaults = false;
+  for (const auto& [folder, id] : students) {
+    Arguments theirs = arguments;
+    theirs.student = id;
+    const spec::Assignment assignment = load(theirs);
+    releases[folder] = maker.files_of(assignment);
+    has_defaults = !assignment.variants.empty() && id.empty();
+  }
+  for (const auto& [folder, files] : releases) authoring::write_folder(own.out / folder, files);
+  std::cout << fmt::format(
+      "wrote {}{}\n", own.out,
+      own.roster.empty() ? ""
+                         : ", with a folder for each of " + counted(releases.size(), "student"));
+  if (has_defaults)
+    std::cout << "It has the default values. For variants, give --student or --roster.\n";
+  std::cout << (own.practice ? "It is for practice: it holds the keys, and the solution's sources "
+                               "if a check needs them.\n"
+                             : "It holds no key, hidden case or solution. Students can read all "
+                               "that it does hold.\n");
+  return kClean;
+}
+
+}  // namespace warpmark::cli

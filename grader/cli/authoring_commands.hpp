@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/commands.hpp"
+
+namespace warpmark::cli {
+
+struct AuthoringArguments {
+  std::string out;
+  bool practice = false;
+  std::string roster;
+  std::optional<unsigned> variants;
+  /// 0: one a core.
+  unsigned jobs = 0;
+  bool strict = false;
+};
+
+ExitStatus new_assignment(const Arguments& arguments);
+ExitStatus schema(const Arguments& arguments);
+ExitStatus validate(const Arguments& arguments, const AuthoringArguments& own);
+ExitStatus release(const Arguments& arguments, const AuthoringArguments& own);
+
+}  // namespace warpmark::cli

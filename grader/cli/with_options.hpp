@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+namespace warpmark::cli {
+
+/// Runs the work with the command line's options, and a progress line that is gone afterwards.
+template <class Work>
+auto with_options(const Arguments& arguments, Work work) {
+  ProgressLine progress;
+  return work(
+      engine::Options{arguments.parts, arguments.quick, arguments.seed, arguments.assignment,
+                      [&](const std::string& step) { progress.show(step); }, device_of(arguments)});
+}
+
+}  // namespace warpmark::cli
