@@ -37,14 +37,14 @@ std::string script_of(const std::string& guide) {
 TEST_CASE("a new assignment is valid at once") {
   const Folder home;
   const std::string folder = home.path() / "week 1: vectors";
-  REQUIRE(warpmark({"new", folder}).status == 0);
-  const Command validated = warpmark({"validate", folder, "--quick", "--strict"});
+  REQUIRE(test::warpmark({"new", folder}).status == 0);
+  const Command validated = test::warpmark({"validate", folder, "--quick", "--strict"});
   CAPTURE(validated.output + validated.errors);
   CHECK(validated.status == 0);
   CHECK(contains(validated.output, "✓ Solution 'no guard' gets out-of-bounds"));
   CHECK(spec::load_assignment(folder).name == "week 1: vectors");
-  CHECK(read_file(folder + "/schema.json") == warpmark({"schema"}).output);
-  CHECK(warpmark({"new", folder}).status == 2);
+  CHECK(read_file(folder + "/schema.json") == test::warpmark({"schema"}).output);
+  CHECK(test::warpmark({"new", folder}).status == 2);
 }
 
 TEST_CASE("the guide's example works as it is written") {

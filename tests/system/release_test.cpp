@@ -80,7 +80,7 @@ std::vector<std::string> bundled_names() {
 Command release(const std::string& assignment, const fs::path& out,
                 std::vector<std::string> more = {}) {
   more.insert(more.begin(), {"release", assignment, "--out", out});
-  Command command = warpmark(more, "WARPMARK_SECRET=" + kMarker + "_of_the_course");
+  Command command = test::warpmark(more, "WARPMARK_SECRET=" + kMarker + "_of_the_course");
   REQUIRE_MESSAGE(command.status == 0, command.errors);
   return command;
 }
@@ -119,7 +119,7 @@ TEST_CASE("the reference's answers pass the self-check of each bundled assignmen
     for (const spec::Part& part : spec::load_assignment(name).parts) {
       if (!part.program) command.push_back("--part=" + part.id);
     }
-    const Command checked = warpmark(command);
+    const Command checked = test::warpmark(command);
     CHECK_MESSAGE(checked.status == 0, checked.output, checked.errors);
   }
 }
@@ -138,7 +138,7 @@ TEST_CASE("a self-check finds what is missing, of a wrong dimension or inconsist
   const auto check = [&](const std::string& from, const std::string& to) {
     const Folder work(Files{{"answers.yaml", edited(reference_file("answers.yaml"), from, to)}});
     const Command command =
-        warpmark({"check", out.string(), work.string(), "--part=1,2,3", "--json=-"});
+        test::warpmark({"check", out.string(), work.string(), "--part=1,2,3", "--json=-"});
     const auto result = nlohmann::json::parse(command.output);
     CHECK(result["self_check"] == true);
     CHECK(result["score"].is_null());
@@ -157,9 +157,11 @@ TEST_CASE("a self-check finds what is missing, of a wrong dimension or inconsist
   CHECK(check("3.320", "0.301") == "1 inconsistent");
   CHECK(check("1.5483 PFLOP/s", "3.1 PFLOP/s") == "1 inconsistent");
   for (const char* command : {"solve", "validate"})
-    CHECK(warpmark({command, out.string()}).status == 2);
-  CHECK(warpmark({"grade", out.string(), out.string(), "--out", out.path() / "marks"}).status == 2);
-  CHECK(warpmark({"release", "gpus", "--out", out.string()}).status == 2);
+    CHECK(test::warpmark({command, out.string()}).status == 2);
+  CHECK(
+      test::warpmark({"grade", out.string(), out.string(), "--out", out.path() / "marks"}).status ==
+      2);
+  CHECK(test::warpmark({"release", "gpus", "--out", out.string()}).status == 2);
 }
 
 TEST_CASE_FIXTURE(NewAssignment,
@@ -170,10 +172,10 @@ TEST_CASE_FIXTURE(NewAssignment,
   CHECK(all_text_in(path() / "all/s2") == all_text_in(path() / "one"));
   CHECK(read_file(path() / "all/s1/handout/handout.md") !=
         read_file(path() / "one/handout/handout.md"));
-  CHECK(
-      warpmark({"solve", path() / "one"}).output ==
-      warpmark({"solve", folder(), "--student=s2", "--secret", kMarker + "_of_the_course"}).output);
-  REQUIRE(warpmark({"init", path() / "one", path() / "work"}).status == 0);
+  CHECK(test::warpmark({"solve", path() / "one"}).output ==
+        test::warpmark({"solve", folder(), "--student=s2", "--secret", kMarker + "_of_the_course"})
+            .output);
+  REQUIRE(test::warpmark({"init", path() / "one", path() / "work"}).status == 0);
   CHECK(read_file(path() / "work/answers.yaml") == read_file(path() / "one/template/answers.yaml"));
 }
 
@@ -185,15 +187,15 @@ TEST_CASE_FIXTURE(NewAssignment,
   release(folder(), path() / "out");
   release(folder(), path() / "practice", {"--practice"});
   const fs::path untouched = fs::path(folder()) / "template";
-  const Command self_check = warpmark({"check", path() / "out", untouched, "--part=2"});
+  const Command self_check = test::warpmark({"check", path() / "out", untouched, "--part=2"});
   CHECK(self_check.status == 0);
   CHECK(contains(self_check.output, "Not checked here"));
-  CHECK(contains(warpmark({"check", path() / "practice", untouched, "--part=2"}).output,
+  CHECK(contains(test::warpmark({"check", path() / "practice", untouched, "--part=2"}).output,
                  "wrong-result  −6"));
 
   const std::string right = read_file(fs::path(folder()) / "reference/saxpy.cpp");
   write_file(path() / "class/ada/saxpy.cpp", edited(right, "i < n", "i < n && i < 65536"));
-  warpmark({"grade", folder(), path() / "class", "--out", path() / "marks", "--part=2"});
+  test::warpmark({"grade", folder(), path() / "class", "--out", path() / "marks", "--part=2"});
   CHECK(contains(read_file(path() / "marks/results/ada.json"), "65536"));
   const std::string page = read_file(path() / "marks/feedback/ada.html");
   CHECK(contains(page, "In a hidden case: A result is not right."));

@@ -13,7 +13,7 @@ TEST_SUITE_BEGIN("validate");
 namespace {
 
 Command validate(const NewAssignment& assignment, const std::string& part) {
-  return warpmark({"validate", assignment.folder(), "--quick", "--part", part});
+  return test::warpmark({"validate", assignment.folder(), "--quick", "--part", part});
 }
 
 void expect(const Command& command, int status, const std::vector<std::string>& texts) {
@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(NewAssignment, "what needs a missing toolchain is listed as sk
         "format: 1\ncompiler: no-such-compiler\ninstall: Install rare-cc.\n");
   edit("assignment.yaml", "toolchain: cpp", "toolchain: rare");
   expect(validate(*this, "2"), 0, {"– Part 2: the reference", "skipped: ", "Install rare-cc."});
-  CHECK(warpmark({"validate", folder(), "--part", "2", "--strict"}).status == 3);
+  CHECK(test::warpmark({"validate", folder(), "--part", "2", "--strict"}).status == 3);
 }
 
 TEST_CASE_FIXTURE(NewAssignment, "the reference is built once for all solutions") {

@@ -116,7 +116,7 @@ TEST_CASE("the schema rejects what the loader rejects") {
     CAPTURE(to);
     const Folder folder(Files{{"assignment.yaml", edited(spec, from, to)}});
     CHECK_FALSE(file_fits(edited(spec, from, to)));
-    const Command command = warpmark({"solve", folder.string()});
+    const Command command = test::warpmark({"solve", folder.string()});
     CHECK(command.status == 2);
     CHECK(contains(command.errors, "assignment.yaml:"));
   }
@@ -129,7 +129,7 @@ TEST_CASE("a misspelt key is named with its file, its line and the nearest key")
     const std::string slip = key.substr(0, key.size() - 1);
     const size_t line = split(spec.substr(0, spec.find(key + ": ")), '\n').size();
     const Folder folder(Files{{"assignment.yaml", edited(spec, key + ": ", slip + ": ")}});
-    CHECK(warpmark({"solve", folder.string()}).errors ==
+    CHECK(test::warpmark({"solve", folder.string()}).errors ==
           "warpmark: " + folder.string() + "/assignment.yaml:" + std::to_string(line) +
               ": unknown key '" + slip + "'. Did you mean '" + key + "'?\n");
   }
