@@ -1,0 +1,83 @@
+#pragma once
+
+// Counts a run as if the turns of each round had been taken at once, each on a core of its own.
+// The report `addresses-steps` gets a line for each slice of the work: its steps, the time that
+// they take, the steps for which one thread works alone, and where that thread was.
+namespace warpmark::tally {
+
+/// Locks that share a bucket count as one.
+constexpr int kLockBuckets = 61;
+constexpr uint64_t kSlicesPerDoubling = 256;
+
+struct Round {
+  uint64_t steps = 0;
+  uint64_t busiest = 0;
+  uint64_t second = 0;
+  uintptr_t busiest_place = 0;
+  uint64_t locked[kLockBuckets] = {};
+};
+
+struct Slice {
+  uint64_t steps = 0;
+  uint64_t time = 0;
+  uint64_t alone = 0;
+  uintptr_t place = 0;
+};
+
+static uint64_t cores = 1;
+static FILE* report = nullptr;
+static Round round;
+static Slice slice;
+static Slice total;
+
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+static void add_turn(uint64_t steps, uintptr_t place) {
+  round.steps += steps;
+  round.second = larger(round.second, steps > round.busiest ? round.busiest : steps);
+  if (steps <= round.busiest) return;
+  round.busiest = steps;
+  round.busiest_place = place;
+}
+
+static void add_locked(uint64_t lock, uint64_t steps) {
+  round.locked[lock % kLockBuckets] += steps;
+}
+
+static void write_slice() {
+  if (report && slice.steps > 0)
+    fprintf(report, "%lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.place);
+  slice = {};
+}
+
+static void end_round() {
+  if (round.steps == 0) return;
+  uint64_t time = larger(round.busiest, (round.steps + cores - 1) / cores);
+  // What is done under one lock cannot overlap.
+  for (const uint64_t steps : round.locked) time = larger(time, steps);
+  const uint64_t alone = round.busiest - round.second;
+  if (2 * alone > slice.alone + round.second) slice.place = round.busiest_place;
+  slice.steps += round.steps;
+  slice.time += time;
+  slice.alone += alone;
+  total.steps += round.steps;
+  total.time += time;
+  round = {};
+  if (slice.steps * kSlicesPerDoubling >= total.steps) write_slice();
+}
+
+static void start() {
+  report = open_report("addresses-steps");
+  round = {};
+  slice = total = {};
+}
+
+static void finish(bool is_whole) {
+  end_round();
+  write_slice();
+  fputs(is_whole ? "end\n" : "abandoned\n", report);
+  close_report(report);
+  report = nullptr;
+}
+
+}  // namespace warpmark::tally

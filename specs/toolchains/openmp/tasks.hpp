@@ -1,0 +1,61 @@
+#pragma once
+
+// The runtime waits for tasks without yielding, which would keep the baton from the threads that
+// run them. So the open tasks are counted here, and the runtime is asked to wait only when there
+// is nothing left to wait for.
+namespace warpmark::tasks {
+
+struct Group {
+  int open = 0;
+  Group* outer = nullptr;
+};
+
+/// The runtime reuses a task's address once its children are done, and so this record.
+struct Task {
+  const ompt_data_t* address = nullptr;
+  Task* next = nullptr;
+  /// Null unless the task is open.
+  Task* parent = nullptr;
+  int open_children = 0;
+  Group* member_of = nullptr;
+  /// The one that its new children join.
+  Group* group = nullptr;
+};
+
+constexpr size_t kBuckets = 4093;
+static Task* table[kBuckets];
+static ompt_get_task_info_t get_task_info = nullptr;
+
+static Task& task_at(const ompt_data_t* address) {
+  Task*& first = table[reinterpret_cast<uintptr_t>(address) % kBuckets];
+  for (Task* task = first; task; task = task->next) {
+    if (task->address == address) return *task;
+  }
+  first = new Task{address, first};
+  return *first;
+}
+
+static Task& current() {
+  ompt_data_t* address = nullptr;
+  get_task_info(0, nullptr, &address, nullptr, nullptr, nullptr);
+  return task_at(address);
+}
+
+static void open(const ompt_data_t* parent, const ompt_data_t* address) {
+  Task& task = task_at(address);
+  task.parent = &task_at(parent);
+  task.group = task.member_of = task.parent->group;
+  ++task.parent->open_children;
+  if (task.member_of) ++task.member_of->open;
+}
+
+static void close(const ompt_data_t* address) {
+  Task& task = task_at(address);
+  if (!task.parent) return;
+  --task.parent->open_children;
+  if (task.member_of) --task.member_of->open;
+  task.parent = nullptr;
+  task.group = task.member_of = nullptr;
+}
+
+}  // namespace warpmark::tasks
