@@ -35,11 +35,13 @@ static Task& task_at(const ompt_data_t* address) {
   return *first;
 }
 
-static Task& current() {
+static ompt_data_t* current_address() {
   ompt_data_t* address = nullptr;
   get_task_info(0, nullptr, &address, nullptr, nullptr, nullptr);
-  return task_at(address);
+  return address;
 }
+
+static Task& current() { return task_at(current_address()); }
 
 static void open(const ompt_data_t* parent, const ompt_data_t* address) {
   Task& task = task_at(address);
