@@ -132,8 +132,9 @@ int main(int argc, char** argv) {
   Numbers depth = harness.poisoned<int>(n);
   Numbers path = harness.poisoned<int>(n);
   find_depths(graph, source, parent.data(), depth.data(), path.data());
+  harness.check_guards("parent", parent);
   judge_parents(harness, graph, source, parent.data());
   judge_order(harness, n, order.data(), reached < room ? reached : room, depth.data());
-  harness.report("level by the parents", depth);
-  harness.report("vertices reached", reached);
+  harness.report("levels (-1: not reached, -2: the parents lead nowhere)", depth);
+  harness.report("the returned number of vertices", reached);
 }

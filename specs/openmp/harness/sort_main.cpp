@@ -39,5 +39,13 @@ int main(int argc, char** argv) {
                       merge_sort(reinterpret_cast<Record*>(data.data()),
                                  reinterpret_cast<Record*>(scratch.data()), n);
                     });
-  harness.report("data", data);
+  harness.check_guards("data", data);
+  harness.check_guards("scratch", scratch);
+  for (size_t i = 0; i < n; ++i) {
+    input[i] = data[2 * i];
+    scratch[i] = data[2 * i + 1];
+  }
+  // The first name is compared first, and wrong keys say more than wrong payloads.
+  harness.report("keys", input.data(), n);
+  harness.report("payloads (the positions before sorting)", scratch.data(), n);
 }

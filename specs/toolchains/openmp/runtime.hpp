@@ -22,20 +22,11 @@ static void on_task(ompt_data_t* parent, const ompt_frame_t* frame, ompt_data_t*
 }
 
 static void on_switch(ompt_data_t* task, ompt_task_status_t status, ompt_data_t* next) {
-  using Switch = ompt_callback_task_schedule_t;
   const bool is_done = status != ompt_task_yield && status != ompt_task_switch &&
                        status != ompt_task_detach && status != ompt_task_early_fulfill;
   if (baton::is_seated() && is_done) tasks::close(task);
   if (is_done) recycling::on_done(task);
-  if (status == ompt_taskwait_complete) {
-    // Archer 14 crashes on this end of a wait for dependences. To it, that is an empty task.
-    ompt_data_t* waiting = tasks::current_address();
-    pass_on<Switch>(ompt_callback_task_schedule, waiting, ompt_task_switch, task);
-    pass_on<Switch>(ompt_callback_task_schedule, task, ompt_task_complete, waiting);
-    task->ptr = nullptr;
-    return;
-  }
-  pass_on<Switch>(ompt_callback_task_schedule, task, status, next);
+  pass_on<ompt_callback_task_schedule_t>(ompt_callback_task_schedule, task, status, next);
 }
 
 static void on_lock(ompt_mutex_t kind, ompt_wait_id_t lock, const void* place) {
@@ -110,11 +101,9 @@ int __kmpc_omp_taskwait(void* place, int thread) {
   return original(wait, "__kmpc_omp_taskwait")(place, thread);
 }
 
-/// For a task that is run at once after those that it depends on; it waits for all its siblings.
-void __kmpc_omp_wait_deps(void* place, int thread, int count, void* list, int more, void* others) {
-  static decltype(__kmpc_omp_wait_deps)* wait;
-  if (baton::is_seated()) work_until_none(tasks::current().open_children, place, thread);
-  original(wait, "__kmpc_omp_wait_deps")(place, thread, count, list, more, others);
+/// A wait for some siblings becomes one for all, since Archer 14 crashes on it.
+void __kmpc_omp_wait_deps(void* place, int thread, int, void*, int, void*) {
+  __kmpc_omp_taskwait(place, thread);
 }
 
 void __kmpc_taskgroup(void* place, int thread) {

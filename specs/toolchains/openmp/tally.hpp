@@ -2,7 +2,8 @@
 
 // Counts a run as if the turns of each round had been taken at once, each on a core of its own.
 // The report `addresses-steps` gets a line for each slice of the work: its steps, the time that
-// they take, the steps for which one thread works alone, and where that thread was.
+// they take, the steps for which one thread works alone, the time that locks add, and where the
+// lone thread was.
 namespace warpmark::tally {
 
 /// Locks that share a bucket count as one.
@@ -21,6 +22,7 @@ struct Slice {
   uint64_t steps = 0;
   uint64_t time = 0;
   uint64_t alone = 0;
+  uint64_t queued = 0;
   uintptr_t place = 0;
 };
 
@@ -46,20 +48,22 @@ static void add_locked(uint64_t lock, uint64_t steps) {
 
 static void write_slice() {
   if (report && slice.steps > 0)
-    fprintf(report, "%lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.place);
+    fprintf(report, "%lu %lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.queued, slice.place);
   slice = {};
 }
 
 static void end_round() {
   if (round.steps == 0) return;
-  uint64_t time = larger(round.busiest, (round.steps + cores - 1) / cores);
+  const uint64_t unhindered = larger(round.busiest, (round.steps + cores - 1) / cores);
+  uint64_t time = unhindered;
   // What is done under one lock cannot overlap.
   for (const uint64_t steps : round.locked) time = larger(time, steps);
   const uint64_t alone = round.busiest - round.second;
-  if (2 * alone > slice.alone + round.second) slice.place = round.busiest_place;
+  if (alone > round.second && round.busiest_place != 0) slice.place = round.busiest_place;
   slice.steps += round.steps;
   slice.time += time;
   slice.alone += alone;
+  slice.queued += time - unhindered;
   total.steps += round.steps;
   total.time += time;
   round = {};

@@ -35,13 +35,11 @@ static Task& task_at(const ompt_data_t* address) {
   return *first;
 }
 
-static ompt_data_t* current_address() {
+static Task& current() {
   ompt_data_t* address = nullptr;
   get_task_info(0, nullptr, &address, nullptr, nullptr, nullptr);
-  return address;
+  return task_at(address);
 }
-
-static Task& current() { return task_at(current_address()); }
 
 static void open(const ompt_data_t* parent, const ompt_data_t* address) {
   Task& task = task_at(address);

@@ -1,0 +1,20 @@
+# The threads take turns, so that every run is the same, and the steps of each are counted.
+format: 1
+extends: openmp
+flags: ["-fsanitize-coverage=bb,no-prune,trace-pc", -fno-sanitize-link-runtime]
+sources:
+  - openmp/turns.cpp
+  - openmp/baton.hpp
+  - openmp/recycling.hpp
+  - openmp/report.hpp
+  - openmp/runtime.hpp
+  - openmp/tally.hpp
+  - openmp/tasks.hpp
+  - openmp/threads.hpp
+  - openmp/turn.hpp
+environment:
+  # A waiting thread must yield, and never sleep.
+  OMP_WAIT_POLICY: active
+  KMP_BLOCKTIME: infinite
+  KMP_USE_YIELD: "1"
+  OMP_THREAD_LIMIT: "64"
