@@ -8,6 +8,7 @@
 #include "batch/worker.hpp"
 #include "batch/worker_process.hpp"
 #include "sandbox/sandbox.hpp"
+#include "sandbox/usage.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 
@@ -204,7 +205,7 @@ class Pool {
 }  // namespace
 
 void mark_here(const Batch& batch, unsigned jobs) {
-  Pool(batch, std::min<size_t>(jobs == 0 ? usable_cores() : jobs, batch.tasks.size())).run();
+  Pool(batch, std::min<size_t>(jobs == 0 ? sandbox::usable_cores() : jobs, batch.tasks.size())).run();
 }
 
 }  // namespace warpmark::batch

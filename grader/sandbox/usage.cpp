@@ -1,5 +1,6 @@
 #include "sandbox/usage.hpp"
 
+#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -108,6 +109,18 @@ uint64_t available_memory() {
   for (const auto& [folder, version_2] : own_cgroups())
     available = std::min(available, room_in_cgroup(folder, version_2));
   return available;
+}
+
+unsigned usable_cores() {
+  cpu_set_t allowed;
+  uint64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  for (const auto& [folder, version_2] : own_cgroups()) {
+    uint64_t quota = 0;
+    uint64_t period = 0;
+    if (version_2 && std::istringstream(read_quietly(folder / "cpu.max")) >> quota >> period)
+      cores = std::clamp<uint64_t>(quota / std::max<uint64_t>(period, 1), 1, cores);
+  }
+  return cores;
 }
 
 uint64_t memory_kills() {

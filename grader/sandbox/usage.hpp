@@ -22,5 +22,7 @@ Usage usage_of_tree(pid_t root);
 uint64_t disk_usage(const fs::path& folder);
 /// How many processes the kernel has killed in this control group for want of memory.
 uint64_t memory_kills();
+/// Those that this process may use, which under Slurm, taskset or a quota are not all of them.
+unsigned usable_cores();
 
 }  // namespace warpmark::sandbox

@@ -92,7 +92,7 @@ ProgramCheck make(const Setup& setup) {
   if (share <= 0 || share >= 1)
     setup.node["speedup"].fail("this is a share of the reference's speed-up. Write one such as 50 %.");
   const double needed = number("cores");
-  const int cores = sandbox::available_cores();
+  const unsigned cores = sandbox::usable_cores();
   ProgramCheck check{{kCode}, [=](const std::vector<Trial>& trials, auto& observations) {
     for (const Trial& trial : trials) {
       if (!trial.toolchain.empty()) observations.push_back(observe(trial, share));
