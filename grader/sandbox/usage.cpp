@@ -120,7 +120,7 @@ unsigned usable_cores() {
     if (version_2 && std::istringstream(read_quietly(folder / "cpu.max")) >> quota >> period)
       cores = std::clamp<uint64_t>(quota / std::max<uint64_t>(period, 1), 1, cores);
   }
-  return cores;
+  return static_cast<unsigned>(cores);
 }
 
 uint64_t memory_kills() {

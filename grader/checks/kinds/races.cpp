@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "checks/comparison.hpp"
 #include "checks/further_runs.hpp"
+#include "checks/incidents.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
