@@ -205,7 +205,8 @@ class Pool {
 }  // namespace
 
 void mark_here(const Batch& batch, unsigned jobs) {
-  Pool(batch, std::min<size_t>(jobs == 0 ? sandbox::usable_cores() : jobs, batch.tasks.size())).run();
+  Pool(batch, std::min<size_t>(jobs == 0 ? sandbox::usable_cores() : jobs, batch.tasks.size()))
+      .run();
 }
 
 }  // namespace warpmark::batch

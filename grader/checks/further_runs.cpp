@@ -32,13 +32,14 @@ std::string report_of(const runner::Run& run, const std::string& name) {
 
 Observation unfinished(const Trial& trial, const std::string& code,
                        const std::string& circumstance) {
-  return {.trial = &trial,
-          .code = code,
-          .message = fmt::format("{}, the program {}, in {}.", circumstance,
-                                 trial.run.outcome.succeeded() ? "left no figures" : trial.run.ending,
-                                 trial.describe()),
-          .kind = Observation::Undecided,
-          .follows_from = {"crashed", "data-race", "timeout", "wrong-result"}};
+  return {
+      .trial = &trial,
+      .code = code,
+      .message = fmt::format("{}, the program {}, in {}.", circumstance,
+                             trial.run.outcome.succeeded() ? "left no figures" : trial.run.ending,
+                             trial.describe()),
+      .kind = Observation::Undecided,
+      .follows_from = {"crashed", "data-race", "timeout", "wrong-result"}};
 }
 
 }  // namespace warpmark::checks

@@ -6,6 +6,7 @@
 
 #include "models/general.hpp"
 #include "models/performance.hpp"
+#include "models/speedup.hpp"
 #include "models/wrap.hpp"
 
 namespace warpmark::models {
@@ -43,6 +44,7 @@ constexpr std::array kTopics{
     add_general_functions,
     add_performance_functions,
     add_series_functions,
+    add_speedup_functions,
 };
 
 FunctionTable all_functions() {

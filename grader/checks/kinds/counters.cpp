@@ -25,11 +25,13 @@ Counts counts_of(const runner::Run& run) {
     const std::vector<std::string> fields = split(line, ',');
     if (fields.size() > 2) events[fields[2]] = std::strtod(fields[0].c_str(), nullptr);
   }
-  if (!events.empty()) return {"measured by perf", events["instructions:u"], events["cache-misses:u"]};
+  if (!events.empty())
+    return {"measured by perf", events["instructions:u"], events["cache-misses:u"]};
   // A line of names, and one with as many numbers.
   const std::vector<std::string> words = split_words(report_of(run, "cachegrind"));
   const size_t half = words.size() / 2;
-  for (size_t i = 1; i < half; ++i) events[words[i]] = std::strtod(words[half + i].c_str(), nullptr);
+  for (size_t i = 1; i < half; ++i)
+    events[words[i]] = std::strtod(words[half + i].c_str(), nullptr);
   return {"simulated by cachegrind", events["Ir"], events["DLmr"] + events["DLmw"]};
 }
 
@@ -37,11 +39,12 @@ Observation observe(const Trial& trial, double most) {
   const Counts own = counts_of(trial.run);
   const Counts reference = counts_of(*trial.reference);
   if (!trial.reference->outcome.succeeded() || reference.instructions <= 0) {
-    return {.trial = &trial,
-            .code = kCode,
-            .message = "Not run: not even the reference solution's instructions can be counted here.",
-            .observed = printable(trial.reference->outcome.errors, 300),
-            .kind = Observation::NotRun};
+    return {
+        .trial = &trial,
+        .code = kCode,
+        .message = "Not run: not even the reference solution's instructions can be counted here.",
+        .observed = printable(trial.reference->outcome.errors, 300),
+        .kind = Observation::NotRun};
   }
   if (!trial.run.outcome.succeeded() || own.instructions <= 0)
     return unfinished(trial, kCode, "While its instructions were counted");
@@ -60,8 +63,8 @@ Observation observe(const Trial& trial, double most) {
   }
   return {.trial = &trial,
           .code = kCode,
-          .message = fmt::format("The program does far more than it needs to, in {}.",
-                                 trial.describe()),
+          .message =
+              fmt::format("The program does far more than it needs to, in {}.", trial.describe()),
           .expected = fmt::format("at most {:g} times the reference's {:.0f} instructions", most,
                                   reference.instructions),
           .observed = figures,

@@ -62,16 +62,15 @@ Observation describe(Race race, const Trial& trial) {
                           .where = race.accesses[is_swapped ? 1 : 0].where,
                           .other = race.accesses[is_swapped ? 0 : 1].where,
                           .keeps_code = true};
-  observation.message = fmt::format(
-      "{}, in {}.",
-      race.is_after_free ? "Memory is used after it was freed"
-                         : "Two threads use the same memory with nothing to order them",
-      trial.describe());
+  observation.message =
+      fmt::format("{}, in {}.",
+                  race.is_after_free ? "Memory is used after it was freed"
+                                     : "Two threads use the same memory with nothing to order them",
+                  trial.describe());
   observation.observed =
-      race.is_after_free
-          ? race.accesses[0].describe()
-          : fmt::format("{} in one thread, and {} in another", race.accesses[0].describe(),
-                        race.accesses[1].describe());
+      race.is_after_free ? race.accesses[0].describe()
+                         : fmt::format("{} in one thread, and {} in another",
+                                       race.accesses[0].describe(), race.accesses[1].describe());
   return observation;
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr const char* kCode = "poor-scaling";
 constexpr size_t kLeastTimes = 3;
-/// Of the least time: by how much the median may exceed it, and how long threads may wait for cores.
+/// Of the least time: by how much the median may exceed it, and how long threads may wait for
+/// cores.
 constexpr double kMostSpread = 0.1;
 constexpr double kMostWaiting = 0.05;
 
@@ -57,54 +58,59 @@ Observation observe(const Trial& trial, double share) {
             .kind = Observation::NotRun};
   }
   if (!own.is_whole()) return unfinished(trial, kCode, "While it was timed");
-  const std::string figures =
-      fmt::format("{:.2f}, from {:.3g} ms to {:.3g} ms", own.speedup(), 1e3 * own.one.best(),
-                  1e3 * own.all.best());
+  const std::string figures = fmt::format("{:.2f}, from {:.3g} ms to {:.3g} ms", own.speedup(),
+                                          1e3 * own.one.best(), 1e3 * own.all.best());
   const bool is_quiet = own.is_quiet() && reference.is_quiet();
   if (own.speedup() >= share * reference.speedup()) {
     return {.trial = &trial,
             .code = "measured-speedup",
-            .message = fmt::format("The measured speed-up is {}, and the reference's {:.2f}, in {}.{}",
-                                   figures, reference.speedup(), trial.describe(),
-                                   is_quiet ? "" : " The machine was busy."),
+            .message = fmt::format(
+                "The measured speed-up is {}, and the reference's {:.2f}, in {}.{}", figures,
+                reference.speedup(), trial.describe(), is_quiet ? "" : " The machine was busy."),
             .kind = Observation::Advice};
   }
-  return {.trial = &trial,
-          .code = kCode,
-          .message = fmt::format(is_quiet ? fmt::runtime("The measured speed-up is poor, in {}.")
-                                          : fmt::runtime("The machine is too busy to judge the "
-                                                         "speed-up in {}. Mark it when it is idle."),
-                                 trial.describe()),
-          .expected = fmt::format("at least {:g}% of the reference's {:.2f}", 100 * share,
-                                  reference.speedup()),
-          .observed = figures,
-          .kind = is_quiet ? Observation::Fault : Observation::Undecided,
-          .follows_from = {"crashed", "data-race", "excess-instructions", "serial-ending",
-                           "work-not-shared", "wrong-result"},
-          .keeps_code = true};
+  return {
+      .trial = &trial,
+      .code = kCode,
+      .message = fmt::format(is_quiet ? fmt::runtime("The measured speed-up is poor, in {}.")
+                                      : fmt::runtime("The machine is too busy to judge the "
+                                                     "speed-up in {}. Mark it when it is idle."),
+                             trial.describe()),
+      .expected =
+          fmt::format("at least {:g}% of the reference's {:.2f}", 100 * share, reference.speedup()),
+      .observed = figures,
+      .kind = is_quiet ? Observation::Fault : Observation::Undecided,
+      .follows_from = {"crashed", "data-race", "excess-instructions", "serial-ending",
+                       "work-not-shared", "wrong-result"},
+      .keeps_code = true};
 }
 
 ProgramCheck make(const Setup& setup) {
   const auto number = [&](const char* key) {
-    return spec::Expression(setup.node[key]).evaluate_as(models::kNumber, setup.assignment.bindings);
+    return spec::Expression(setup.node[key])
+        .evaluate_as(models::kNumber, setup.assignment.bindings);
   };
   const double share = number("speedup");
   if (share <= 0 || share >= 1)
-    setup.node["speedup"].fail("this is a share of the reference's speed-up. Write one such as 50 %.");
+    setup.node["speedup"].fail(
+        "this is a share of the reference's speed-up. Write one such as 50 %.");
   const double needed = number("cores");
   const unsigned cores = sandbox::usable_cores();
   ProgramCheck check{{kCode}, [=](const std::vector<Trial>& trials, auto& observations) {
-    for (const Trial& trial : trials) {
-      if (!trial.toolchain.empty()) observations.push_back(observe(trial, share));
-    }
-    if (cores >= needed || trials.empty()) return;
-    observations.push_back(
-        {.trial = &trials.front(),
-         .code = "scaling-left-out",
-         .message = fmt::format("The speed-up was not timed, since that needs {:g} cores and this "
-                                "machine has {}; the part is marked on the rest.", needed, cores),
-         .kind = Observation::Advice});
-  }};
+                       for (const Trial& trial : trials) {
+                         if (!trial.toolchain.empty())
+                           observations.push_back(observe(trial, share));
+                       }
+                       if (cores >= needed || trials.empty()) return;
+                       observations.push_back(
+                           {.trial = &trials.front(),
+                            .code = "scaling-left-out",
+                            .message = fmt::format(
+                                "The speed-up was not timed, since that needs {:g} cores and this "
+                                "machine has {}; the part is marked on the rest.",
+                                needed, cores),
+                            .kind = Observation::Advice});
+                     }};
   const ExtraRun timed{.toolchain = setup.node.text_or("toolchain", "openmp-timed"),
                        .case_name = setup.case_name(),
                        .needs_reference = true};
@@ -118,7 +124,8 @@ const Registration kKind(
     {.name = "scaling",
      .description = "A host program's measured speed-up, where there are cores for it.",
      .settings = {{"case", Shape::Text, "The case that is timed.", spec::kRequired},
-                  {"cores", Shape::Expression, "With fewer the check is left out.", spec::kRequired},
+                  {"cores", Shape::Expression, "With fewer the check is left out.",
+                   spec::kRequired},
                   {"speedup", Shape::Expression, "The least share of the reference's.",
                    spec::kRequired | spec::kSecret},
                   {"toolchain", Shape::Text, "That times; openmp-timed by default."}},

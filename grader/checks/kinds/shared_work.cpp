@@ -98,8 +98,9 @@ class SharedWork {
   }
 
   static Observation uncounted(const Trial& trial) {
-    Observation observation = unfinished(
-        trial, kNotShared, trial.toolchain.empty() ? "While its steps were counted" : "On one thread");
+    Observation observation =
+        unfinished(trial, kNotShared,
+                   trial.toolchain.empty() ? "While its steps were counted" : "On one thread");
     if (!trial.run.outcome.succeeded()) return observation;
     observation.message =
         report_of(trial.run, kReport).ends_with("abandoned\n")
@@ -182,15 +183,15 @@ using spec::Shape;
 const Registration kKind(
     {.name = "shared-work",
      .description = "The threads share the work, by the steps that openmp-turns counts.",
-     .settings =
-         {{"case", Shape::Text, "The case that is counted.", spec::kRequired},
-          {"speedup", Shape::Expression, "The least, over one thread.", spec::kRequired},
-          {"ending",
-           spec::map_of({{"steps", Shape::Expression, "So many last steps.", spec::kRequired},
-                         {"alone", Shape::Expression, "The most of them that one thread does alone.",
-                          spec::kRequired}}),
-           "A limit for the last phase, in terms of the case's arguments."},
-          {"toolchain", Shape::Text, "For one thread; openmp-one-thread by default."}},
+     .settings = {{"case", Shape::Text, "The case that is counted.", spec::kRequired},
+                  {"speedup", Shape::Expression, "The least, over one thread.", spec::kRequired},
+                  {"ending",
+                   spec::map_of(
+                       {{"steps", Shape::Expression, "So many last steps.", spec::kRequired},
+                        {"alone", Shape::Expression, "The most of them that one thread does alone.",
+                         spec::kRequired}}),
+                   "A limit for the last phase, in terms of the case's arguments."},
+                  {"toolchain", Shape::Text, "For one thread; openmp-one-thread by default."}},
      .on_runs = make});
 
 }  // namespace

@@ -116,7 +116,8 @@ int main(int argc, char** argv) {
   for (int vertex = 0; vertex < n; ++vertex) {
     const int planned = (vertex + n - source) % n;
     for (int edge = first[vertex]; edge < first[vertex + 1]; ++edge)
-      targets[edge] = (plan.target_of(planned, edge - first[vertex], harness.random()) + source) % n;
+      targets[edge] =
+          (plan.target_of(planned, edge - first[vertex], harness.random()) + source) % n;
   }
   const Graph graph{n, first.data(), targets.data()};
 

@@ -48,7 +48,8 @@ static void add_locked(uint64_t lock, uint64_t steps) {
 
 static void write_slice() {
   if (report && slice.steps > 0)
-    fprintf(report, "%lu %lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.queued, slice.place);
+    fprintf(report, "%lu %lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.queued,
+            slice.place);
   slice = {};
 }
 

@@ -44,7 +44,8 @@ static int note_load_bias(dl_phdr_info* executable, size_t, void*) {
   return 1;
 }
 
-/// Without the sanitizer its silence would mean nothing, and without Archer every barrier is a race.
+/// Without the sanitizer its silence would mean nothing, and without Archer every barrier is a
+/// race.
 static void confirm_race_detector() {
   FILE* report = open_report("race-detector");
   fputs(archer ? "ready\n" : "Archer (libarcher.so, beside libomp.so) did not load.\n", report);
