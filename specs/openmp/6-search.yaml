@@ -19,7 +19,7 @@ program:
       arguments: {vertices: graph_size, degree: graph_degree, shape: 0, threads: counted_threads}
     - {name: counted, arguments: {vertices: 30000, degree: 6, shape: 2, threads: 1}, only_for_checks: true}
     - name: timed
-      arguments: {vertices: 1e6, degree: graph_degree, shape: 0, threads: timed_threads}
+      arguments: {vertices: 1e6, degree: 16, shape: 0, threads: timed_threads}
       only_for_checks: true
       needs_memory: 1 GB
 

@@ -40,8 +40,8 @@ constants:
   sort_ending: 3
   sort_alone: 75 %
   sort_instructions: 5
-  graph_size: 20000
-  graph_degree: 16
+  graph_size: 16000
+  graph_degree: 24
   search_instructions: 4
   timed_threads: 4
   timed_share: 50 %

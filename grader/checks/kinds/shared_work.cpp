@@ -140,8 +140,9 @@ class SharedWork {
     } else if (2 * steps.queued > steps.time) {
       why = "Most of the work is done under one lock or critical section, by one thread at a time";
     } else if (steps.work > 2 * serial_work) {
-      why = fmt::format("The threads repeat work or spin, and take {:.1f} times the steps of one",
-                        steps.work / serial_work);
+      why = fmt::format(
+          "The threads take {:.1f} times the steps of one, for barriers, spinning or repeated work",
+          steps.work / serial_work);
     }
     if (2 * steps.alone > steps.time) observation.where = steps.busiest_line(trial.run);
     observation.message = fmt::format("{}, in {}.", why, trial.describe());

@@ -43,19 +43,31 @@ static bool holder_waits_for_another() {
   return length > 0 && atoi(text) == SYS_futex;
 }
 
-/// A holder that sleeps in the kernel until another thread acts, as on a condition variable, would
-/// sleep for ever. Then the turns end, and all threads run freely.
+static double cpu_seconds() {
+  timespec time{};
+  syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+/// A holder that waits for another thread without yielding, as on a condition variable, would wait
+/// for ever. Then the turns end, and all threads run freely.
 static void await_turn() {
-  constexpr int kLooks = 4;
-  int stuck_looks = 0;
+  constexpr int kLooksAsleep = 4;
+  constexpr double kSecondsSpinning = 2;
+  uint64_t seen = UINT64_MAX;
+  int looks_asleep = 0;
+  double seen_at = 0;
   while (!__atomic_exchange_n(&own_seat->has_turn, 0, __ATOMIC_SEQ_CST) && !is_abandoned()) {
-    const uint64_t before = __atomic_load_n(&passes, __ATOMIC_SEQ_CST);
     const timespec look_after{0, 250'000'000};
-    syscall(SYS_futex, &own_seat->has_turn, FUTEX_WAIT_PRIVATE, 0, &look_after, nullptr, 0);
-    const bool is_stuck =
-        before == __atomic_load_n(&passes, __ATOMIC_SEQ_CST) && holder_waits_for_another();
-    stuck_looks = is_stuck ? stuck_looks + 1 : 0;
-    if (stuck_looks == kLooks) __atomic_store_n(&abandoned, true, __ATOMIC_SEQ_CST);
+    if (syscall(SYS_futex, &own_seat->has_turn, FUTEX_WAIT_PRIVATE, 0, &look_after) == 0) continue;
+    if (const uint64_t now = __atomic_load_n(&passes, __ATOMIC_SEQ_CST); now != seen) {
+      seen = now;
+      seen_at = cpu_seconds();
+      looks_asleep = 0;
+    }
+    looks_asleep = holder_waits_for_another() ? looks_asleep + 1 : 0;
+    if (looks_asleep == kLooksAsleep || cpu_seconds() - seen_at > kSecondsSpinning)
+      __atomic_store_n(&abandoned, true, __ATOMIC_SEQ_CST);
   }
   set_holder(own_seat->thread_id);
 }

@@ -40,6 +40,23 @@ static void on_unlock(ompt_mutex_t kind, ompt_wait_id_t lock, const void* place)
   note_unlock();
 }
 
+static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t end, ompt_data_t* region,
+                    ompt_data_t* task, const void* place) {
+  const bool is_barrier = kind != ompt_sync_region_taskwait && kind != ompt_sync_region_taskgroup;
+  if (is_barrier && end == ompt_scope_begin && omp_get_num_threads() > 1)
+    turn.steps += kStepsOfBarrier;
+  pass_on<ompt_callback_sync_region_t>(ompt_callback_sync_region, kind, end, region, task, place);
+}
+
+/// A team that had tasks is freed only once each thread has seen that they are over, and the
+/// runtime does not yield while it waits for that.
+static void on_region(ompt_scope_endpoint_t end, ompt_data_t* region, ompt_data_t* task,
+                      unsigned threads, unsigned thread, int flags) {
+  pass_on<ompt_callback_implicit_task_t>(ompt_callback_implicit_task, end, region, task, threads,
+                                         thread, flags);
+  if (end == ompt_scope_end && thread == 0 && tasks::were_used) end_turn();
+}
+
 static ompt_set_result_t set_callback(ompt_callbacks_t event, ompt_callback_t callback) {
   return reinterpret_cast<ompt_set_callback_t>(look_up("ompt_set_callback"))(event, callback);
 }
@@ -64,6 +81,8 @@ static int start_tool(ompt_function_lookup_t lookup, int device, ompt_data_t*) {
   set_callback(ompt_callback_task_schedule, reinterpret_cast<ompt_callback_t>(on_switch));
   set_callback(ompt_callback_mutex_acquired, reinterpret_cast<ompt_callback_t>(on_lock));
   set_callback(ompt_callback_mutex_released, reinterpret_cast<ompt_callback_t>(on_unlock));
+  set_callback(ompt_callback_sync_region, reinterpret_cast<ompt_callback_t>(on_wait));
+  set_callback(ompt_callback_implicit_task, reinterpret_cast<ompt_callback_t>(on_region));
   return 1;
 }
 
@@ -102,8 +121,14 @@ int __kmpc_omp_taskwait(void* place, int thread) {
 }
 
 /// A wait for some siblings becomes one for all, since Archer 14 crashes on it.
-void __kmpc_omp_wait_deps(void* place, int thread, int, void*, int, void*) {
-  __kmpc_omp_taskwait(place, thread);
+void __kmpc_omp_wait_deps(void* place, int thread, int count, void* list, int more, void* others) {
+  static decltype(__kmpc_omp_wait_deps)* wait;
+  if (baton::is_seated()) work_until_none(tasks::current().open_children, place, thread);
+  if (!baton::is_seated())
+    return original(wait, "__kmpc_omp_wait_deps")(place, thread, count, list, more, others);
+  ompt_data_t* task = tasks::current().address;
+  on_wait(ompt_sync_region_taskwait, ompt_scope_begin, nullptr, task, nullptr);
+  on_wait(ompt_sync_region_taskwait, ompt_scope_end, nullptr, task, nullptr);
 }
 
 void __kmpc_taskgroup(void* place, int thread) {
@@ -122,6 +147,9 @@ void __kmpc_end_taskgroup(void* place, int thread) {
     work_until_none(group->open, place, thread);
     task.group = group->outer;
     delete group;
+    // Archer must know that the tasks are done before their reductions are combined.
+    on_wait(ompt_sync_region_taskgroup, ompt_scope_end, nullptr, task.address, nullptr);
+    on_wait(ompt_sync_region_taskgroup, ompt_scope_begin, nullptr, task.address, nullptr);
   }
   original(end, "__kmpc_end_taskgroup")(place, thread);
 }

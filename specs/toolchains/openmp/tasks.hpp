@@ -12,7 +12,7 @@ struct Group {
 
 /// The runtime reuses a task's address once its children are done, and so this record.
 struct Task {
-  const ompt_data_t* address = nullptr;
+  ompt_data_t* address = nullptr;
   Task* next = nullptr;
   /// Null unless the task is open.
   Task* parent = nullptr;
@@ -24,9 +24,10 @@ struct Task {
 
 constexpr size_t kBuckets = 4093;
 static Task* table[kBuckets];
+static bool were_used = false;
 static ompt_get_task_info_t get_task_info = nullptr;
 
-static Task& task_at(const ompt_data_t* address) {
+static Task& task_at(ompt_data_t* address) {
   Task*& first = table[reinterpret_cast<uintptr_t>(address) % kBuckets];
   for (Task* task = first; task; task = task->next) {
     if (task->address == address) return *task;
@@ -41,15 +42,16 @@ static Task& current() {
   return task_at(address);
 }
 
-static void open(const ompt_data_t* parent, const ompt_data_t* address) {
+static void open(ompt_data_t* parent, ompt_data_t* address) {
   Task& task = task_at(address);
+  were_used = true;
   task.parent = &task_at(parent);
   task.group = task.member_of = task.parent->group;
   ++task.parent->open_children;
   if (task.member_of) ++task.member_of->open;
 }
 
-static void close(const ompt_data_t* address) {
+static void close(ompt_data_t* address) {
   Task& task = task_at(address);
   if (!task.parent) return;
   --task.parent->open_children;

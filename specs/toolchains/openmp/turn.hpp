@@ -12,6 +12,8 @@ constexpr int kYieldsPerTurn = 24;
 /// A turn goes on by up to so many steps while a lock is held, lest all queue up behind it.
 constexpr int kStepsToUnlock = 64;
 constexpr int64_t kStepsToLock = 4;
+/// For each thread, so that work in crumbs is not taken for shared work.
+constexpr int64_t kStepsOfBarrier = 200;
 
 struct Turn {
   int64_t steps = 0;
