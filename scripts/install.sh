@@ -43,6 +43,10 @@ cluster=("/usr/sbin/slurmctld slurmctld -" "/usr/sbin/slurmd slurmd -" "sbatch s
 
 # For the course's optional toolchains. Parts that lack one of these are not run.
 toolchains=(
+  "clang++ clang -"
+  "share/doc/libomp-dev libomp-dev -"
+  "share/doc/libclang-rt-dev libclang-rt-dev -"
+  "valgrind valgrind -"
   "CL/cl.h opencl-c-headers -"
   "share/doc/ocl-icd-opencl-dev ocl-icd-opencl-dev -"
   "share/pocl pocl-opencl-icd -"

@@ -33,6 +33,7 @@ foreach(source ${sources})
   endif()
 endforeach()
 set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "too little memory")
+set_tests_properties(threads PROPERTIES SKIP_REGULAR_EXPRESSION "there is no clang")
 
 add_doctest(browser --test-suite=browser)
 set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "there is no chromium")

@@ -76,10 +76,6 @@ Observation describe(Race race, const Trial& trial) {
 
 std::optional<Observation> observe(const Trial& trial) {
   const runner::Run& run = trial.run;
-  for (const auto& [name, log] : run.reports) {
-    if (!name.starts_with("addresses-races")) continue;
-    if (const auto race = race_in(log, run)) return describe(*race, trial);
-  }
   const std::string state(trim(report_of(run, "race-detector")));
   if (state != "ready") {
     const std::string why = state.empty() ? last_words(run) : state;
@@ -88,6 +84,10 @@ std::optional<Observation> observe(const Trial& trial) {
                        .message = "Not run: the race detector cannot start on this machine.",
                        .observed = why.empty() ? "it " + run.ending : printable(why, 300),
                        .kind = Observation::NotRun};
+  }
+  for (const auto& [name, log] : run.reports) {
+    if (!name.starts_with("addresses-races")) continue;
+    if (const auto race = race_in(log, run)) return describe(*race, trial);
   }
   if (run.outcome.succeeded()) return std::nullopt;
   return unfinished(trial, kCode, "Under the race detector");

@@ -82,14 +82,16 @@ static Seat& next_seat() {
 
 static bool ends_round() { return &next_seat() <= own_seat; }
 
+static void count_pass() { __atomic_fetch_add(&passes, 1, __ATOMIC_SEQ_CST); }
+
 static void hand_on() {
   set_holder(0);
-  __atomic_fetch_add(&passes, 1, __ATOMIC_SEQ_CST);
+  count_pass();
   wake(next_seat());
 }
 
 static void pass() {
-  if (&next_seat() == own_seat) return;
+  if (&next_seat() == own_seat) return count_pass();
   hand_on();
   await_turn();
 }

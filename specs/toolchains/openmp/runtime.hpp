@@ -17,6 +17,7 @@ static void on_task(ompt_data_t* parent, const ompt_frame_t* frame, ompt_data_t*
                     int has_dependences, const void* place) {
   if (baton::is_seated() && (flags & ompt_task_explicit)) tasks::open(parent, task);
   recycling::on_created(task);
+  note_sharing(place);
   pass_on<ompt_callback_task_create_t>(ompt_callback_task_create, parent, frame, task, flags,
                                        has_dependences, place);
 }
@@ -43,9 +44,18 @@ static void on_unlock(ompt_mutex_t kind, ompt_wait_id_t lock, const void* place)
 static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t end, ompt_data_t* region,
                     ompt_data_t* task, const void* place) {
   const bool is_barrier = kind != ompt_sync_region_taskwait && kind != ompt_sync_region_taskgroup;
-  if (is_barrier && end == ompt_scope_begin && omp_get_num_threads() > 1)
+  if (is_barrier && end == ompt_scope_begin && omp_get_num_threads() > 1) {
     turn.steps += kStepsOfBarrier;
+    note_sharing(place);
+  }
   pass_on<ompt_callback_sync_region_t>(ompt_callback_sync_region, kind, end, region, task, place);
+}
+
+static void on_fork(ompt_data_t* task, const ompt_frame_t* frame, ompt_data_t* region,
+                    unsigned threads, int flags, const void* place) {
+  note_sharing(place);
+  pass_on<ompt_callback_parallel_begin_t>(ompt_callback_parallel_begin, task, frame, region,
+                                          threads, flags, place);
 }
 
 /// A team that had tasks is freed only once each thread has seen that they are over, and the
@@ -83,6 +93,7 @@ static int start_tool(ompt_function_lookup_t lookup, int device, ompt_data_t*) {
   set_callback(ompt_callback_mutex_released, reinterpret_cast<ompt_callback_t>(on_unlock));
   set_callback(ompt_callback_sync_region, reinterpret_cast<ompt_callback_t>(on_wait));
   set_callback(ompt_callback_implicit_task, reinterpret_cast<ompt_callback_t>(on_region));
+  set_callback(ompt_callback_parallel_begin, reinterpret_cast<ompt_callback_t>(on_fork));
   return 1;
 }
 

@@ -6,7 +6,10 @@ namespace warpmark {
 /// A turn is this share of the time so far: short enough to blur no phase of a run of any length,
 /// and at first so short that threads meet between any two statements.
 constexpr uint64_t kTurnsPerDoubling = 384;
-constexpr int64_t kUnmeasuredTurn = 100'000;
+/// The first few times that work is shared out at a place, so many turns are of a single step.
+/// Otherwise one thread might do all of a short piece of work, and hide its races.
+constexpr uint64_t kShortTurns = 256;
+constexpr int kVisitsWithShortTurns = 32;
 /// Between two yields a waiting thread looks for a task at one other thread, drawn by lot.
 constexpr int kYieldsPerTurn = 24;
 /// A turn goes on by up to so many steps while a lock is held, lest all queue up behind it.
@@ -35,8 +38,24 @@ static void tally_turn(uintptr_t place) {
   turn.steps = turn.locked_since = turn.steps_at_yield = turn.idle_yields = 0;
 }
 
+static uint64_t short_turns_end = 0;
+
 static void start_turn() {
-  turn.length = tally::report ? 1 + tally::total.time / kTurnsPerDoubling : kUnmeasuredTurn;
+  turn.length = baton::passes < short_turns_end ? 1 : 1 + tally::total.time / kTurnsPerDoubling;
+}
+
+static uintptr_t load_bias = 0;
+
+static void note_sharing(const void* place) {
+  constexpr size_t kBuckets = 1021;
+  static int visits[kBuckets];
+  // A place in a library has another address in each run.
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(place) - load_bias;
+  int& count = visits[offset < INT32_MAX ? offset % kBuckets : 0];
+  if (!baton::is_seated() || count == kVisitsWithShortTurns) return;
+  ++count;
+  short_turns_end = baton::passes + kShortTurns;
+  start_turn();
 }
 
 static void end_turn(uintptr_t place = 0) {

@@ -38,8 +38,6 @@
 
 namespace warpmark {
 
-static uintptr_t load_bias = 0;
-
 static int note_load_bias(dl_phdr_info* executable, size_t, void*) {
   load_bias = executable->dlpi_addr;
   return 1;

@@ -1,0 +1,42 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "fixtures.hpp"
+
+using namespace warpmark;
+
+namespace {
+
+/// Nothing where the toolchain is not installed.
+std::optional<result::Part> marks_of(const std::string& name) {
+  static const spec::Assignment assignment =
+      spec::load_assignment(test::source_path("tests/data/threads/spec"));
+  const result::Part marks =
+      test::mark_part("1", test::source_path("tests/data/threads/" + name), true, assignment);
+  if (test::codes_of(marks.not_run) != "missing-toolchain") return marks;
+  MESSAGE("there is no clang with OpenMP and ThreadSanitizer");
+  return std::nullopt;
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("threads");
+
+TEST_CASE("right idioms are no races") {
+  const auto marks = marks_of("idioms");
+  if (!marks) return;
+  CHECK(test::verdict_of(*marks) == "-");
+  CHECK(marks->score() == 10);
+}
+
+TEST_CASE("a race between two short tasks is found, with both lines") {
+  const auto marks = marks_of("short_tasks");
+  if (!marks) return;
+  REQUIRE(test::verdict_of(*marks) == "data-race");
+  const result::Finding& race = marks->findings.front();
+  CHECK(race.file == "main.cpp");
+  CHECK(std::set{race.line, race.other_line} == std::set{11, 13});
+}
+
+TEST_SUITE_END();
