@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "models/distributed.hpp"
 #include "models/general.hpp"
 #include "models/performance.hpp"
 #include "models/speedup.hpp"
@@ -41,6 +42,7 @@ void add_series_functions(FunctionTable& table) {
 }
 
 constexpr std::array kTopics{
+    add_distributed_functions,
     add_general_functions,
     add_performance_functions,
     add_series_functions,
