@@ -7,6 +7,7 @@
 #include "models/distributed.hpp"
 #include "models/general.hpp"
 #include "models/performance.hpp"
+#include "models/portability.hpp"
 #include "models/speedup.hpp"
 #include "models/wrap.hpp"
 
@@ -42,11 +43,8 @@ void add_series_functions(FunctionTable& table) {
 }
 
 constexpr std::array kTopics{
-    add_distributed_functions,
-    add_general_functions,
-    add_performance_functions,
-    add_series_functions,
-    add_speedup_functions,
+    add_distributed_functions, add_general_functions, add_performance_functions,
+    add_portability_functions, add_series_functions,  add_speedup_functions,
 };
 
 FunctionTable all_functions() {

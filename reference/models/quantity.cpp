@@ -18,7 +18,7 @@ struct NamedDimension {
   int most_prefix;
 };
 
-constexpr std::array<NamedDimension, 9> kNamed{{
+constexpr std::array<NamedDimension, 11> kNamed{{
     {kNumber, "", "a plain number", 0, 0},
     {kTime, "s", "a time", -3, 0},
     {kBytes, "B", "a number of bytes", 0, 5},
@@ -28,6 +28,8 @@ constexpr std::array<NamedDimension, 9> kNamed{{
     {kFlopRate, "FLOP/s", "a rate of operations", 0, 5},
     {kIntensity, "FLOP/B", "an arithmetic intensity", 0, 0},
     {kFrequency, "Hz", "a frequency", 0, 3},
+    {kEnergy, "J", "an energy", 0, 3},
+    {kPower, "W", "a power", 0, 3},
 }};
 
 const NamedDimension* find_named(Dimension dimension) {
@@ -36,7 +38,8 @@ const NamedDimension* find_named(Dimension dimension) {
 }
 
 std::string spell_exponents(Dimension d) {
-  return fmt::format("s^{} B^{} FLOP^{} cycles^{}", d.second, d.byte, d.flop, d.cycle);
+  return fmt::format("s^{} B^{} FLOP^{} cycles^{}{}", d.second, d.byte, d.flop, d.cycle,
+                     d.joule == 0 ? "" : fmt::format(" J^{}", d.joule));
 }
 
 Dimension times_power(Dimension a, Dimension b, int exponent) {

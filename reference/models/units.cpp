@@ -54,6 +54,9 @@ void add_prefixed_units(UnitTable& table) {
     add(table, prefix, {"flops"}, {""}, plain(thousands, kFlopRate));
     add(table, prefix, flops, per_second, plain(thousands, kFlopRate));
     add(table, prefix, {"hz"}, {""}, plain(thousands, kFrequency));
+    add(table, prefix, {"j", "joule", "joules", "ws"}, {""}, plain(thousands, kEnergy));
+    add(table, prefix, {"wh", "watthour", "watthours"}, {""}, plain(3600 * thousands, kEnergy));
+    add(table, prefix, {"w", "watt", "watts", "j/s"}, {""}, plain(thousands, kPower));
     if (step == 0) continue;
     add(table, prefix, bytes, {"s"}, {thousands, kBandwidth, twos});
     add(table, prefix, {"f"}, {"", "/s", "/sec"}, plain(thousands, kFlopRate));
