@@ -28,7 +28,14 @@ Workshop::Workshop(const intake::Submission& submission, toolchain::Plan plan,
                                 ? "gpu"
                                 : fmt::format("sm_{}", machine->number("gpu.architecture"));
   prefix_ = fmt::format("{} on {} ", owner, place);
-  if (!plan_.files.empty()) prefix_ += fmt::format("by {:.16} ", plan_.fingerprint());
+  if (plan_.files.empty()) return;
+  // The listed files need not be sources, which are all that an owner's name may stand for.
+  Hash hash;
+  hash.add(plan_.fingerprint());
+  for (const fs::path name : plan_.files) {
+    if (const auto file = submission.find({name.filename()})) hash.add(submission.read(*file));
+  }
+  prefix_ += fmt::format("by {:.16} ", hash.finish());
 }
 
 void Workshop::share_build_of(Workshop& other) {

@@ -95,6 +95,7 @@ TEST_CASE("nothing is held against a reference that fails") {
 
 TEST_CASE("output is compared by numbers, words and signs") {
   CHECK(output("sum=3.5001,info\r\n+1e2", "sum = 3.5, info 100.0\n") == "-");
+  CHECK(output("It is 1.0.", "It is 1.") == "-");
   CHECK(output("007 -0", "7 0") == "-");
   CHECK(contains(output("a\n1000001", "a\n1000000"), "'1000000' in line 2 | '1000001' in line 2"));
   CHECK(output("9007199254740993", "9007199254740992") != "-");

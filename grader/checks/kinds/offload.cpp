@@ -151,7 +151,7 @@ class Offload {
                                         models::Dimension dimension) const {
     const Node* node = setup.node.find(key);
     if (!node) return std::nullopt;
-    const spec::Expression expression(*node);
+    spec::Expression expression(*node);
     expression.evaluate_as(
         dimension, spec::with_arguments(bindings_, setup.part.program->cases.front().draw(0)));
     return expression;

@@ -42,7 +42,9 @@ Token token_at(std::string_view text, bool may_have_sign) {
   // "inf" and "nan" also begin ordinary words.
   if (end != begin && *begin != '-' && !(is_letter(*begin) && end != last && is_in_word(*end))) {
     if (error != std::errc{}) value = std::strtod(std::string(begin, end).c_str(), nullptr);
-    return {{text.data(), end}, text[0] == '-' ? -value : value};
+    // A full stop after it belongs to the sentence.
+    const size_t length = signs + (end - begin) - (end[-1] == '.' ? 1 : 0);
+    return {text.substr(0, length), text[0] == '-' ? -value : value};
   }
   const auto length = std::ranges::find_if_not(text, is_in_word) - text.begin();
   return {text.substr(0, std::max<size_t>(length, 1))};
