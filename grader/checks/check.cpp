@@ -37,6 +37,12 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
       node.fail("this check needs a `workload` in its program. Add one.");
     checks.on_runs.push_back(kind.on_runs({assignment, part, node}));
     expect_prices(*part.program, checks.on_runs.back().codes);
+    const bool compares_values = kind.name == "results" || kind.name == "output";
+    if (checks.on_runs.back().needs_reference && !compares_values &&
+        part.program->place.find("reference"))
+      node.fail(
+          "this check needs a reference that is built like the submission. Remove the program's "
+          "`reference`.");
   }
   if (part.program && checks.on_runs.empty())
     part.place["program"].fail("no check judges this program. List some under `checks`.");

@@ -61,4 +61,4 @@ checks:
     work_items: width * height / cells_per_item
     copied: plates_copied * width * height * cell
     stored: (width - 2) * (height - 2) * cell
-  - {kind: kernel-profile, case: wide, sectors: sector_factor}
+  - {kind: kernel-profile, case: wide, sectors: 2.5}

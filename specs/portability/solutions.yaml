@@ -7,11 +7,13 @@ solutions:
   - name: the arithmetic mean
     part: "2"
     finds: [arithmetic-mean]
-    edits: [{file: answers.yaml, replace: "59.0 %", with: "65 %"}]
-  - name: the GPU's energy alone
+    edits:
+      - {file: answers.yaml, replace: "45.7 %", with: "52.3 %"}
+      - {file: answers.yaml, replace: "59.0 %", with: "65 %"}
+  - name: energy without delay
     part: "3"
-    finds: [host-left-out]
-    edits: [{file: answers.yaml, replace: "1.326 GHz", with: "835 MHz"}]
+    finds: [delay-left-out]
+    edits: [{file: answers.yaml, replace: "3c: 52.5", with: "3c: 7"}]
 
   - name: CUDA down the columns, with a copy in each step
     part: "4"
