@@ -21,6 +21,8 @@ program:
         width: {from: 3, to: 7, step: 2}
         height: {from: 1031, to: 1099, step: 2}
         steps: {from: 3, to: 5, step: 2}
+    - name: rows longer than a block can be
+      arguments: {width: {from: 1031, to: 1099, step: 2}, height: 4, steps: 1}
   deductions:
     missing-file: 16
     build-failed: 16
