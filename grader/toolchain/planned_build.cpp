@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "support/text.hpp"
 #include "toolchain/harness_errors.hpp"
@@ -53,11 +54,7 @@ class PlannedBuild {
   Build run() {
     Words link = compiler_;
     for (const Unit& unit : units_) {
-      Words command = compiler_;
-      for (const char* folder : {"harness", "student", "toolchain", "include"})
-        command.push_back("-I" + (kGiven / folder).string());
-      append(command, {"-c", unit.source, "-o", unit.object});
-      if (!workspace_.run(command)) return failure();
+      if (!(unit.owner == Unit::Toolchain ? compile_once(unit) : compile(unit))) return failure();
       link.push_back(unit.object);
     }
     append(link, libraries_);
@@ -72,12 +69,37 @@ class PlannedBuild {
   struct Unit {
     fs::path source;
     fs::path object;
-    bool is_students = false;
+    enum Owner { Student, Harness, Toolchain } owner = Student;
   };
 
-  void add_unit(const fs::path& source, bool is_students) {
+  bool compile(const Unit& unit) {
+    Words command = compiler_;
+    if (unit.owner != Unit::Toolchain)
+      append(command, {"-I" + (kGiven / "harness").string(), "-I" + (kGiven / "student").string()});
+    append(command, {"-I" + (kGiven / "toolchain").string(), "-I" + (kGiven / "include").string()});
+    append(command, {"-c", unit.source, "-o", unit.object});
+    return workspace_.run(command);
+  }
+
+  /// A toolchain's own sources give the same object for every submission.
+  bool compile_once(const Unit& unit) {
+    static std::map<std::string, std::string> objects;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    const std::string key = Plan{{unit.source}, {}, *workspace_.toolchain().recipe()}.fingerprint();
+    const fs::path object = workspace_.folder() / unit.object;
+    if (const auto kept = objects.find(key); kept != objects.end()) {
+      write_file(object, kept->second);
+      return true;
+    }
+    if (!compile(unit)) return false;
+    objects[key] = read_file(object);
+    return true;
+  }
+
+  void add_unit(const fs::path& source, Unit::Owner owner) {
     if (is_source(source))
-      units_.push_back({source, kOutputs / fmt::format("unit{}.o", units_.size()), is_students});
+      units_.push_back({source, kOutputs / fmt::format("unit{}.o", units_.size()), owner});
   }
 
   void add_folder(const std::string& name, const std::vector<GivenFile>& files) {
@@ -96,7 +118,7 @@ class PlannedBuild {
   void add_given_files() {
     add_folder("harness", plan_.harness);
     for (const GivenFile& file : plan_.harness) {
-      if (!is_included(file.name)) add_unit(kGiven / "harness" / file.name, false);
+      if (!is_included(file.name)) add_unit(kGiven / "harness" / file.name, Unit::Harness);
       inputs_[file.name] = file.text;
       for (const fs::path& copy : submission_.files) {
         if (copy.filename() == file.name)
@@ -107,8 +129,9 @@ class PlannedBuild {
     const Recipe* recipe = workspace_.toolchain().recipe();
     if (!recipe) return;
     add_folder("toolchain", recipe->sources);
-    for (const GivenFile& file : recipe->sources) add_unit(kGiven / "toolchain" / file.name, false);
-    add_unit(kGiven / "include/crash_lines.cpp", false);
+    for (const GivenFile& file : recipe->sources)
+      add_unit(kGiven / "toolchain" / file.name, Unit::Toolchain);
+    add_unit(kGiven / "include/crash_lines.cpp", Unit::Toolchain);
   }
 
   /// Each is reached by the spec's name for it, wherever it lies and however it is spelt.
@@ -121,7 +144,7 @@ class PlannedBuild {
       // nvcc hands names to a shell, and splits them at commas.
       const bool is_plain = file == listed;
       if (!is_included(name))
-        add_unit(is_plain ? kBuildRoot / file : kGiven / "student" / name, true);
+        add_unit(is_plain ? kBuildRoot / file : kGiven / "student" / name, Unit::Student);
       inputs_[name] = submission_.read(file);
     }
     add_folder("student", forwards);
@@ -131,7 +154,7 @@ class PlannedBuild {
     Build failed{.error = workspace_.error()};
     std::vector<fs::path> objects;
     for (const Unit& unit : units_) {
-      if (unit.is_students) objects.push_back(unit.object);
+      if (unit.owner == Unit::Student) objects.push_back(unit.object);
     }
     explain_error(failed.error, workspace_, objects, !plan_.harness.empty());
     if (failed.error.where.file.empty())
