@@ -6,6 +6,7 @@
 
 #include "models/distributed.hpp"
 #include "models/general.hpp"
+#include "models/hypercube.hpp"
 #include "models/performance.hpp"
 #include "models/portability.hpp"
 #include "models/speedup.hpp"
@@ -45,6 +46,7 @@ void add_series_functions(FunctionTable& table) {
 constexpr std::array kTopics{
     add_distributed_functions, add_general_functions, add_performance_functions,
     add_portability_functions, add_series_functions,  add_speedup_functions,
+    add_hypercube_functions,
 };
 
 FunctionTable all_functions() {
