@@ -51,6 +51,8 @@ toolchains=(
   "share/doc/ocl-icd-opencl-dev ocl-icd-opencl-dev -"
   "share/pocl pocl-opencl-icd -"
   "oclgrind oclgrind -"
+  "mpirun openmpi-bin -"
+  "share/doc/libopenmpi-dev libopenmpi-dev -"
 )
 
 uses_private_tools() { [[ -d $tools/conda-meta ]]; }

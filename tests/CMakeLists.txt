@@ -34,6 +34,7 @@ foreach(source ${sources})
 endforeach()
 set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "too little memory")
 set_tests_properties(threads PROPERTIES SKIP_REGULAR_EXPRESSION "there is no clang")
+set_tests_properties(mpi PROPERTIES SKIP_REGULAR_EXPRESSION "there is no MPI")
 
 add_doctest(browser --test-suite=browser)
 set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "there is no chromium")

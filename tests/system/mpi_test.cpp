@@ -1,0 +1,121 @@
+// The tracer under a real MPI. `validate mpi` covers the assignment and the other kinds.
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "checks/check.hpp"
+#include "engine/workshop.hpp"
+#include "fixtures.hpp"
+#include "support/text.hpp"
+
+using namespace warpmark;
+
+namespace {
+
+const spec::Assignment& assignment() {
+  static const spec::Assignment loaded =
+      spec::load_assignment(test::source_path("tests/data/mpi").string());
+  return loaded;
+}
+
+bool lacks_mpi() {
+  if (find_program("mpicxx") && find_program("mpirun")) return false;
+  MESSAGE("there is no MPI");
+  return true;
+}
+
+struct Judged {
+  runner::Run run;
+  std::vector<checks::Observation> observations;
+};
+
+Judged run_group(uint64_t group) {
+  static const spec::Part& part = assignment().parts[0];
+  static const intake::Submission submission =
+      intake::open_folder(test::source_path("tests/data/mpi"));
+  static const engine::Options options;
+  static engine::Workshop workshop(submission, part.program->plan, nullptr, {}, options, "");
+  REQUIRE_MESSAGE(workshop.build().programs.size() == 1, workshop.build().error.message);
+
+  const spec::Arguments arguments{{"ranks", 4}, {"group", group}};
+  runner::Request request{part.program->command_line(arguments)};
+  request.values["ranks"] = "4";
+  const engine::Workshop::Done done = workshop.run(0, request);
+  std::vector<runner::Run> runs{done.run};
+  workshop.finish(0, {{runs.data(), done.key}});
+  const std::vector<checks::Trial> trials{{*part.program, part.program->cases[0], arguments, runs}};
+  Judged judged{runs[0]};
+  for (const checks::ProgramCheck& check : checks::make_checks(assignment(), part).on_runs)
+    check.judge(trials, judged.observations);
+  return judged;
+}
+
+/// The program prints "NUMBER|NAME|FINDINGS" for each scenario. Returns how many there were.
+size_t check_scenarios(const Judged& judged) {
+  std::vector<std::string> lines = split(trim(judged.run.outcome.output), '\n');
+  std::erase_if(lines, [](const std::string& line) { return !contains(line, "|"); });
+  for (const std::string& line : lines) {
+    const std::vector<std::string> fields = split(line, '|');
+    REQUIRE(fields.size() == 3);
+    std::set<std::string> codes;
+    std::string messages;
+    for (const checks::Observation& each : judged.observations) {
+      if (!contains(each.message, "(scenario = " + fields[0] + ")")) continue;
+      codes.insert(each.code + (each.kind == checks::Observation::Fault ? "" : "?"));
+      messages += each.message + "\n";
+      CHECK(each.where.file == "scenarios.cpp");
+    }
+    INFO(fields[1], ": ", messages);
+    CHECK((codes.empty() ? "-" : join({codes.begin(), codes.end()}, "+")) == fields[2]);
+  }
+  return lines.size();
+}
+
+std::string message_of_fatal(uint64_t group) {
+  const Judged judged = run_group(group);
+  // Not by a limit of the sandbox.
+  CHECK(judged.run.outcome.ending == sandbox::Ending::Exited);
+  CHECK(check_scenarios(judged) == 1);
+  REQUIRE(judged.observations.size() == 1);
+  return judged.observations[0].message;
+}
+
+std::string place_of(const std::string& text) {
+  const std::string source = read_file(test::source_path("tests/data/mpi/scenarios.cpp"));
+  return "scenarios.cpp:" + std::to_string(split(source.substr(0, source.find(text)), '\n').size());
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("mpi");
+
+TEST_CASE("safe and unsafe programs are told apart, and all get their data") {
+  if (lacks_mpi()) return;
+  const Judged judged = run_group(0);
+  REQUIRE_MESSAGE(judged.run.outcome.succeeded(), judged.run.outcome.output,
+                  judged.run.outcome.errors);
+  CHECK(check_scenarios(judged) > 30);
+  const auto record = [](const runner::Run& run) { return run.reports.at("mpi.0"); };
+  CHECK(record(run_group(0).run) == record(judged.run));
+}
+
+TEST_CASE("a deadlock is named by who waits for whom") {
+  if (lacks_mpi()) return;
+  const std::string receive = "MPI_Recv (" + place_of("MPI_Recv(&in") + ")";
+  CHECK(message_of_fatal(1) ==
+        "With 4 ranks (scenario = 1), the program never ends: rank 1 waits in " + receive +
+            " for rank 2 to send; rank 2 waits there for rank 3 to send; rank 3 waits there for "
+            "rank 1 to send. 1 more rank waits too.");
+  CHECK(contains(message_of_fatal(2), "but rank 0 has finished. Rank 0's MPI_Send (" +
+                                          place_of("MPI_Send(&out") +
+                                          ") does not match: it has tag 7, not 8."));
+  CHECK(contains(message_of_fatal(3), "rank 0 waits in MPI_Test"));
+  CHECK(contains(message_of_fatal(4), "for rank 1 to call it too; rank 1 waits in " + receive));
+}
+
+TEST_CASE("a call that MPI refuses is named") {
+  if (lacks_mpi()) return;
+  CHECK(contains(message_of_fatal(5), "MPI_Send fails on rank 0: "));
+}
+
+TEST_SUITE_END();
