@@ -130,7 +130,7 @@ class PartRelease {
     checks_.push_back(open);
     if (kind.on_runs && is_reduced)
       add_withheld(withheld_check(
-          fmt::format("what `{}` compares with the reference solution.", kind.name)));
+          fmt::format("the comparison with the reference solution (`{}`).", kind.name)));
   }
 
   void add_withheld(const Node& check) {

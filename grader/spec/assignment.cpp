@@ -117,9 +117,10 @@ fs::path Assignment::material(const std::string& kind) const {
   if (fs::is_directory(beside)) return beside;
   if (!holds_its_own && fs::is_directory(data_directory() / kind / name))
     return data_directory() / kind / name;
+  const bool is_in_specs = fs::canonical(folder).parent_path().filename() == "specs";
   throw UsageError(
       fmt::format("{}: no such folder. The assignment '{}' needs it for this command; create it.",
-                  beside.string(), name));
+                  (is_in_specs ? beside : folder / inside.at(kind)).string(), name));
 }
 
 std::vector<fs::path> Assignment::secret_folders() const {

@@ -64,8 +64,8 @@ Shape table() {
       {"unit", Text, "Where the file states none."},
       {"also_called", list_of(Text), "Other headings."},
       {"section", one_of({"upload", "compute", "download"}), "What `sweep` measures for it."},
-      {"limit", Expression, "The machine's limit, drawn beside the data."},
-      {"limit_label", Text, "The name of that limit."},
+      {"limit", Expression, "The machine's limit, drawn beside the data.", kSecret},
+      {"limit_label", Text, "The name of that limit.", kSecret},
       {"logarithmic", Flag, "For x: how it is plotted."},
   });
   const Shape sweep =

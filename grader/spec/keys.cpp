@@ -24,10 +24,9 @@ bool is_of_form(const Node& node, const Shape& shape) {
   return shape.form == Shape::Anything || (!node.is_map() && !node.is_list());
 }
 
+/// Of an Either; the first, if the node fits neither.
 const Shape& alternative_for(const Node& node, const Shape& shape) {
-  if (shape.form != Shape::Either) return shape;
-  const bool is_second = !is_of_form(node, shape.inner[0]) && is_of_form(node, shape.inner[1]);
-  return alternative_for(node, shape.inner[is_second ? 1 : 0]);
+  return shape.inner[!is_of_form(node, shape.inner[0]) && is_of_form(node, shape.inner[1]) ? 1 : 0];
 }
 
 void check_map(const Node& node, const std::vector<Key>& keys) {
@@ -89,18 +88,18 @@ void check_shape(const Node& node, const Shape& shape) {
 }
 
 Node without_secrets(const Node& node, const Shape& shape) {
-  const Shape& taken = alternative_for(node, shape);
-  if (taken.form == Shape::List && !node.is_list()) return without_secrets(node, taken.inner[0]);
+  if (shape.form == Shape::Either) return without_secrets(node, alternative_for(node, shape));
+  if (shape.form == Shape::List && !node.is_list()) return without_secrets(node, shape.inner[0]);
   std::vector<Node> kept;
-  if (taken.form == Shape::Map) {
+  if (shape.form == Shape::Map) {
     for (const Node& entry : node.entries()) {
-      const auto key = std::ranges::find(taken.keys, entry.key(), &Key::name);
-      if (key != taken.keys.end() && !(key->traits & kSecret))
+      const auto key = std::ranges::find(shape.keys, entry.key(), &Key::name);
+      if (key != shape.keys.end() && !(key->traits & kSecret))
         kept.push_back(without_secrets(entry, key->shape));
     }
-  } else if (taken.form == Shape::List || taken.form == Shape::Named) {
+  } else if (shape.form == Shape::List || shape.form == Shape::Named) {
     for (const Node& child : node.is_map() ? node.entries() : node.items())
-      kept.push_back(without_secrets(child, taken.inner[0]));
+      kept.push_back(without_secrets(child, shape.inner[0]));
   } else {
     return node;
   }

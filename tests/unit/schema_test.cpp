@@ -1,6 +1,7 @@
 #include "authoring/schema.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -130,9 +131,18 @@ TEST_CASE("a misspelt key is named with its file, its line and the nearest key")
     const size_t line = split(spec.substr(0, spec.find(key + ": ")), '\n').size();
     const Folder folder(Files{{"assignment.yaml", edited(spec, key + ": ", slip + ": ")}});
     CHECK(test::warpmark({"solve", folder.string()}).errors ==
-          "warpmark: " + folder.string() + "/assignment.yaml:" + std::to_string(line) +
-              ": unknown key '" + slip + "'. Did you mean '" + key + "'?\n");
+          fmt::format("warpmark: {}/assignment.yaml:{}: unknown key '{}'. Did you mean '{}'?\n",
+                      folder.string(), line, slip, key));
   }
+  const Folder folder(Files{{"assignment.yaml", edited(spec, "kind: results", "knd: results")}});
+  CHECK(contains(test::warpmark({"solve", folder.string()}).errors, "Did you mean 'kind'?"));
+}
+
+TEST_CASE("a spec that warpmark writes reads as it was") {
+  const spec::Node before = spec::Node::parse(
+      R"({list: ['f(a, b)', '{n}', 'null', 'a: b', '# no', '', '*y'], text: "a\n b\n", none: []})",
+      "");
+  CHECK(json_of(spec::Node::parse(before.to_yaml(), "")) == json_of(before));
 }
 
 TEST_CASE("each kind and each of its settings is described") {

@@ -36,7 +36,7 @@ void rename_failures(std::vector<Observation>& observations) {
 }
 
 /// The same in a case that students may see, if there is one.
-const Observation& shown_for(const Observation& observation, const std::vector<Observation>& all) {
+Observation shown_for(const Observation& observation, const std::vector<Observation>& all) {
   if (!observation.trial->test_case.is_hidden) return observation;
   const auto open = std::ranges::find_if(all, [&](const Observation& other) {
     return other.code == observation.code && other.kind == observation.kind &&

@@ -48,6 +48,11 @@ const std::map<std::string, Kind>& kinds() { return registry(); }
 const Kind& kind_of(const spec::Node& check) {
   std::vector<std::string> names;
   for (const auto& entry : kinds()) names.push_back(entry.first);
+  // Without it, no list of keys says that its name is misspelt.
+  for (const spec::Node& entry : check.find("kind") ? std::vector<spec::Node>() : check.entries()) {
+    if (contains(suggest(entry.key(), {"kind"}), "Did you mean"))
+      check.with_children({entry}).only({"kind"});
+  }
   const std::string& name = check["kind"].text();
   if (!kinds().contains(name))
     check["kind"].fail(fmt::format("unknown check kind '{}'.{}", name, suggest(name, names)));
