@@ -180,6 +180,7 @@ runner::Request Bench::request_for(const spec::Arguments& arguments) const {
   request.settings.replay_factor = workload.factor;
   request.settings.expected_bytes = count * workload.element_bytes;
   request.settings.seed = options_.seed;
+  request.settings.poisons_memory = !program_.plan.harness.empty();
   request.limits.cpu_seconds = program_.cpu_seconds + program_.cpu_seconds_per_element * elements;
   request.limits.memory_bytes = kSmallCaseMemory;
   request.on_card.on_wait = [this] { options_.progress("waiting for the GPU"); };

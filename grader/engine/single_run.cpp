@@ -130,6 +130,7 @@ runner::Request request_for(const RunOptions& options) {
                     .disk_bytes = 4 * sandbox::kGiB,
                     .output_bytes = 256 * sandbox::kMiB};
   request.values = options.values;
+  request.settings.poisons_memory = !options.plan.harness.empty();
   if (options.device == Device::Gpu) {
     request.on_card = {.measures = true,
                        .is_simulated_too = !options.fast,

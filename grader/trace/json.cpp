@@ -34,7 +34,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
                                    registers, launch_budget, run_budget, block_budget, fast,
                                    expected_bytes, adds_host_time, may_be_long, reuses_launches,
-                                   replay_factor, seed)
+                                   poisons_memory, replay_factor, seed)
 
 namespace {
 

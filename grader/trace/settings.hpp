@@ -41,6 +41,8 @@ struct Settings {
   /// Unless 0, each different launch is replayed to see where it multiplies by this factor.
   double replay_factor = 0;
   uint64_t seed = 0;
+  /// Fresh device and shared memory holds NaNs and not zeros, so that results show any use of it.
+  bool poisons_memory = false;
 };
 
 std::string to_json(const Settings& settings);

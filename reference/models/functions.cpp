@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "models/cuda_memory.hpp"
 #include "models/distributed.hpp"
 #include "models/general.hpp"
 #include "models/hypercube.hpp"
@@ -44,9 +45,9 @@ void add_series_functions(FunctionTable& table) {
 }
 
 constexpr std::array kTopics{
-    add_distributed_functions, add_general_functions, add_performance_functions,
-    add_portability_functions, add_series_functions,  add_speedup_functions,
-    add_hypercube_functions,
+    add_cuda_memory_functions, add_distributed_functions, add_general_functions,
+    add_hypercube_functions,   add_performance_functions, add_portability_functions,
+    add_series_functions,      add_speedup_functions,
 };
 
 FunctionTable all_functions() {

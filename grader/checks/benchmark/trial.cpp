@@ -11,25 +11,34 @@ namespace {
 
 /// A large case only asks whether something breaks there that works elsewhere.
 void rename_failures(std::vector<Observation>& observations) {
+  const auto is_renamed = [](const Observation& observation) {
+    return !observation.keeps_code && !observation.trial->test_case.failures_count_as.empty();
+  };
   std::set<std::string> elsewhere;
   for (const Observation& observation : observations) {
-    if (observation.trial->test_case.failures_count_as.empty()) elsewhere.insert(observation.code);
+    if (!is_renamed(observation) && observation.kind != Observation::Advice)
+      elsewhere.insert(observation.code);
   }
   std::erase_if(observations, [&](const Observation& observation) {
-    if (observation.trial->test_case.failures_count_as.empty()) return false;
+    if (!is_renamed(observation)) return false;
     const auto is_known = [&](const std::string& code) { return elsewhere.contains(code); };
     return is_known(observation.code) || std::ranges::any_of(observation.follows_from, is_known);
   });
   for (Observation& observation : observations) {
     const std::string& code = observation.trial->test_case.failures_count_as;
-    if (code.empty() || observation.kind != Observation::Fault || observation.trial->is_timed)
+    if (!is_renamed(observation) || observation.kind != Observation::Fault ||
+        observation.trial->is_timed)
       continue;
     observation.code = code;
     const Trial& trial = *observation.trial;
     const std::string when = trial.readings.empty()
-                                 ? "in the case '" + trial.test_case.name + "'"
+                                 ? "in " + trial.describe()
                                  : "with " + counted(trial.reading().elements, "element");
-    observation.message = "Only " + when + ": " + observation.message;
+    const std::string named = "In " + trial.describe();
+    const bool names_it = observation.message.starts_with(named);
+    observation.message =
+        "Only " + when +
+        (names_it ? observation.message.substr(named.size()) : ": " + observation.message);
     observation.follows_from.clear();
     observation.count = 1;
   }

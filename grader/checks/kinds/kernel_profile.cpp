@@ -2,69 +2,60 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
+#include "checks/incidents.hpp"
+#include "checks/kernel_totals.hpp"
 #include "checks/kinds/kinds.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
 
+using trace::Bound;
 using trace::Counters;
 
-/// A run's work. A launch that repeats another, as a warm-up or a timing loop does, counts once.
-struct Totals {
-  Totals(const runner::Run& run, const std::string& kernel) {
-    std::set<int> counted;
-    for (const trace::Call& call : run.trace.calls) {
-      if (call.profile < 0 || !counted.insert(call.launch).second) continue;
-      const trace::Launch& launch = run.trace.launches[call.launch];
-      if (!kernel.empty() && launch.kernel != kernel) continue;
-      const trace::Profile& profile = run.trace.profiles[call.profile];
-      was_cut_short |= std::ranges::any_of(launch.faults, &trace::Fault::fatal);
-      if (profiles.empty() || profile.seconds > longest) where = launch.where;
-      longest = std::max(longest, profile.seconds);
-      seconds += profile.seconds;
-      profiles.push_back(&profile);
-    }
-  }
+/// Below this share of the GPU's warps, a small grid is worth naming.
+constexpr double kNearlyEmpty = 0.05;
+/// From this factor on the ideal sectors, accesses are strided and not just shifted.
+constexpr double kScattered = 2;
 
-  template <class Count>
-  double sum(Count count) const {
-    uint64_t total = 0;
-    for (const trace::Profile* profile : profiles) total += std::invoke(count, profile->counters);
-    return static_cast<double>(total);
-  }
-
-  /// The student's line with the most of it, or else the kernel's.
-  template <class Count>
-  trace::SourceLine worst_line(Count count) const {
-    std::map<trace::SourceLine, uint64_t> lines{{where, 0}};
-    for (const trace::Profile* profile : profiles) {
-      for (const trace::LineProfile& line : profile->lines) {
-        if (line.where.line > 0) lines[line.where] += std::invoke(count, line.counters);
-      }
-    }
-    return std::ranges::max_element(lines, {}, [](const auto& line) { return line.second; })->first;
-  }
-
-  std::vector<const trace::Profile*> profiles;
-  trace::SourceLine where;
+/// The least that the kernels would take if shared memory cost nothing.
+double seconds_without_shared_memory(const KernelTotals& totals) {
   double seconds = 0;
-  double longest = 0;
-  bool was_cut_short = false;
-};
+  for (const trace::Profile* profile : totals.profiles) {
+    auto bounds = profile->bound_seconds;
+    bounds.at(static_cast<size_t>(Bound::SharedMemory)) = 0;
+    seconds += std::ranges::max(bounds);
+  }
+  return seconds;
+}
+
+std::string where_the_time_goes(const KernelTotals& totals) {
+  const trace::Launch& launch = *totals.longest;
+  const trace::Profile& profile = *totals.longest_profile;
+  if (profile.seconds < totals.seconds / 4)
+    return fmt::format(" It is spread over {} launches.", totals.profiles.size());
+  if (profile.bound == Bound::Atomics)
+    return fmt::format(" The atomics of {} wait for each other.", launch.kernel);
+  if (profile.occupancy.reached >= kNearlyEmpty) return "";
+  return fmt::format(" With {} of {}, {} leaves most of the GPU idle.",
+                     counted(trace::volume(launch.grid), "block"),
+                     counted(trace::volume(launch.block), "thread"), launch.kernel);
+}
 
 class KernelProfile {
  public:
   explicit KernelProfile(const Setup& setup)
       : kernel_(setup.node.text_or("kernel", "")),
         case_(setup.case_name()),
-        sectors_(limit(setup.node, "sectors", "uncoalesced", 1)),
-        conflicts_(limit(setup.node, "bank_conflicts", "bank-conflicts", 0)),
-        traffic_(limit(setup.node, "traffic", "excess-traffic", 1)),
-        time_(limit(setup.node, "time", "too-slow", 1)) {
+        // A harness calls the student's code equally often for everyone.
+        repeats_(setup.part.program->plan.harness.empty() ? KernelTotals::CountOnce
+                                                          : KernelTotals::CountEach),
+        sectors_(limit(setup, "sectors", "uncoalesced", 1)),
+        conflicts_(limit(setup, "bank_conflicts", "bank-conflicts", 0)),
+        traffic_(limit(setup, "traffic", "excess-traffic", 1)),
+        time_(limit(setup, "time", "too-slow", 1)) {
     if (codes.size() == 1)
       setup.node.fail("this check sets no limit. Give sectors, bank_conflicts, traffic or time.");
   }
@@ -74,21 +65,20 @@ class KernelProfile {
   void operator()(const std::vector<Trial>& trials, std::vector<Observation>& observations) const {
     for (const Trial& trial : trials) {
       if (trial.is_timed || (!case_.empty() && trial.test_case.name != case_)) continue;
-      if (const auto& measured = trial.run.measurement;
-          measured && !measured->not_simulated.empty()) {
+      if (!has_counters(trial.run)) {
         observe_no_counters(trial, observations);
         continue;
       }
-      const Totals totals(trial.run, kernel_);
+      const KernelTotals totals(trial.run, repeats_, kernel_);
       if (totals.profiles.empty()) {
-        observations.push_back({.trial = &trial,
-                                .code = "no-kernel",
-                                .message = fmt::format("The program launched no kernel{}.",
-                                                       kernel_.empty() ? "" : " named " + kernel_),
-                                .follows_from = {"crashed", "timeout"}});
+        observe_no_kernel(trial, observations);
       } else if (!totals.was_cut_short) {
-        judge_patterns(trial, totals, observations);
-        if (needs_reference()) compare(trial, totals, observations);
+        const size_t first = observations.size();
+        if (sectors_) judge_sectors(trial, totals, observations);
+        if (traffic_) judge_traffic(trial, totals, observations);
+        if (conflicts_) judge_banks(trial, totals, observations);
+        if (time_) judge_time(trial, totals, observations);
+        for (size_t i = first; i < observations.size(); ++i) observations[i].keeps_code = true;
       }
     }
   }
@@ -96,13 +86,25 @@ class KernelProfile {
   std::vector<std::string> codes{"no-kernel"};
 
  private:
-  std::optional<double> limit(const spec::Node& node, const char* key, const char* code,
-                              double least) {
-    if (!node.find(key)) return std::nullopt;
-    if (node[key].number() < least)
-      node[key].fail("this is a factor, and below 1 even the best solution fails. Raise it.");
+  std::optional<double> limit(const Setup& setup, const char* key, const char* code, double least) {
+    const spec::Node* node = setup.node.find(key);
+    if (!node) return std::nullopt;
+    const double value =
+        spec::Expression(*node).evaluate_as(models::kNumber, setup.assignment.bindings);
+    if (value < least)
+      node->fail(fmt::format("below {} even the best solution fails. Raise it.", least));
     codes.emplace_back(code);
-    return node[key].number();
+    return value;
+  }
+
+  void observe_no_kernel(const Trial& trial, std::vector<Observation>& observations) const {
+    Observation observation{.trial = &trial,
+                            .code = "no-kernel",
+                            .message = fmt::format("The program launched no kernel{}.",
+                                                   kernel_.empty() ? "" : " named " + kernel_),
+                            .follows_from = {"crashed", "timeout", "work-on-host"}};
+    observation.observed = first_failed_call(trial.run.trace, &observation.where);
+    observations.push_back(observation);
   }
 
   void observe_no_counters(const Trial& trial, std::vector<Observation>& observations) const {
@@ -119,11 +121,11 @@ class KernelProfile {
     }
   }
 
-  void judge_patterns(const Trial& trial, const Totals& totals,
-                      std::vector<Observation>& observations) const {
+  void judge_sectors(const Trial& trial, const KernelTotals& totals,
+                     std::vector<Observation>& observations) const {
     const double sectors = totals.sum(&Counters::sectors);
     const double ideal = totals.sum(&Counters::ideal_sectors);
-    if (sectors_ && sectors > *sectors_ * ideal) {
+    if (sectors > *sectors_ * ideal) {
       observations.push_back(
           {&trial, "uncoalesced",
            "Warps touch more sectors of global memory than their bytes need.",
@@ -132,53 +134,76 @@ class KernelProfile {
            fmt::format("at most {:g} times the ideal {:.0f} sectors", *sectors_, ideal),
            fmt::format("{:.0f} sectors, {:.3g} times the ideal", sectors, sectors / ideal)});
     }
+  }
+
+  void judge_banks(const Trial& trial, const KernelTotals& totals,
+                   std::vector<Observation>& observations) const {
     const double conflicts = totals.sum(&Counters::bank_conflicts);
     const double requests = totals.sum(&Counters::shared_requests);
-    if (conflicts_ && conflicts > *conflicts_ * requests) {
+    if (conflicts > *conflicts_ * requests) {
       observations.push_back(
           {&trial, "bank-conflicts",
            "Threads of a warp use different words of one bank of shared memory.",
            totals.worst_line(&Counters::bank_conflicts),
            fmt::format("at most {:g} extra passes an access", *conflicts_),
            fmt::format("{:.3g} an access, {:.0f} in all", conflicts / requests, conflicts)});
+      // Swapped thread indices scatter a warp in both memories at once.
+      if (totals.sum(&Counters::sectors) >= kScattered * totals.sum(&Counters::ideal_sectors))
+        observations.back().follows_from = {"excess-traffic"};
     }
   }
 
-  void compare(const Trial& trial, const Totals& totals,
-               std::vector<Observation>& observations) const {
-    const Totals reference(*trial.reference, kernel_);
+  KernelTotals reference_of(const Trial& trial) const {
+    KernelTotals reference(*trial.reference, repeats_, kernel_);
     if (reference.profiles.empty() || reference.was_cut_short)
       throw CannotRun(
           fmt::format("the reference solution completes no such kernel in the case '{}'.",
                       trial.test_case.name));
+    return reference;
+  }
+
+  void judge_traffic(const Trial& trial, const KernelTotals& totals,
+                     std::vector<Observation>& observations) const {
     const double sectors = totals.sum(&Counters::sectors);
-    const double expected = reference.sum(&Counters::sectors);
-    if (traffic_ && sectors > *traffic_ * expected) {
+    const double expected = reference_of(trial).sum(&Counters::sectors);
+    if (sectors > *traffic_ * expected) {
+      const bool coalescing_would_do = totals.sum(&Counters::ideal_sectors) <= *traffic_ * expected;
       observations.push_back(
           {&trial,
            "excess-traffic",
-           "The kernels access global memory more than they need to.",
+           fmt::format("The kernels access global memory more than they need to{}.",
+                       coalescing_would_do ? ", since their accesses are not coalesced" : ""),
            totals.worst_line(&Counters::sectors),
            fmt::format("at most {:g} times the reference's {:.0f} sectors", *traffic_, expected),
-           fmt::format("{:.0f} sectors", sectors),
+           fmt::format("{:.0f} sectors, {:.3g} times as many", sectors, sectors / expected),
            Observation::Fault,
            {"uncoalesced"}});
     }
-    if (time_ && totals.seconds > *time_ * reference.seconds) {
-      observations.push_back({&trial,
-                              "too-slow",
-                              "The kernels take longer than they should, in simulated time.",
-                              totals.where,
-                              fmt::format("at most {:g} times the reference's {:.3g} µs", *time_,
-                                          reference.seconds * 1e6),
-                              fmt::format("{:.3g} µs", totals.seconds * 1e6),
-                              Observation::Fault,
-                              {"uncoalesced", "bank-conflicts", "excess-traffic"}});
+  }
+
+  void judge_time(const Trial& trial, const KernelTotals& totals,
+                  std::vector<Observation>& observations) const {
+    const KernelTotals reference = reference_of(trial);
+    if (totals.seconds > *time_ * reference.seconds) {
+      Observation slow{&trial,
+                       "too-slow",
+                       "The kernels take longer than they should, in simulated time." +
+                           where_the_time_goes(totals),
+                       totals.where,
+                       fmt::format("at most {:g} times the reference's {}", *time_,
+                                   models::to_string({reference.seconds, models::kTime}, 3)),
+                       models::to_string({totals.seconds, models::kTime}, 3),
+                       Observation::Fault,
+                       {"uncoalesced", "excess-traffic"}};
+      if (seconds_without_shared_memory(totals) <= *time_ * reference.seconds)
+        slow.follows_from.emplace_back("bank-conflicts");
+      observations.push_back(slow);
     }
   }
 
   std::string kernel_;
   std::string case_;
+  KernelTotals::Repeats repeats_;
   std::optional<double> sectors_;
   std::optional<double> conflicts_;
   std::optional<double> traffic_;
@@ -197,10 +222,11 @@ const Registration kKind(
      .description = "Upper limits on the counters and the modelled time of kernels.",
      .settings = {{"kernel", Shape::Text, "Only this kernel."},
                   {"case", Shape::Text, "Only this case."},
-                  {"sectors", Shape::Number, "A factor on the ideal number of sectors."},
-                  {"bank_conflicts", Shape::Number, "Extra passes an access."},
-                  {"traffic", Shape::Number, "A factor on the reference's sectors.", spec::kSecret},
-                  {"time", Shape::Number, "A factor on the reference's modelled time.",
+                  {"sectors", Shape::Expression, "A factor on the ideal number of sectors."},
+                  {"bank_conflicts", Shape::Expression, "Extra passes an access."},
+                  {"traffic", Shape::Expression, "A factor on the reference's sectors.",
+                   spec::kSecret},
+                  {"time", Shape::Expression, "A factor on the reference's modelled time.",
                    spec::kSecret}},
      .on_runs = make});
 

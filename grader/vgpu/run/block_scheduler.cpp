@@ -71,7 +71,8 @@ void start_block(Worker& worker, uint64_t number, Block& block) {
   const Grid& grid = *worker.grid;
   block.number = number;
   block.index = coordinates(number, grid.blocks);
-  block.shared.assign(grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes, std::byte{});
+  block.shared.assign(grid.kernel->static_shared_bytes + grid.dynamic_shared_bytes,
+                      grid.fresh_byte);
   block.started_threads = 0;
   block.live_threads = static_cast<uint32_t>(trace::volume(grid.threads));
   block.barriers = {};

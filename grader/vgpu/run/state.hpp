@@ -28,6 +28,8 @@ struct Grid {
   /// How many blocks the machine holds at once, and on how many SMs.
   uint64_t resident_blocks = 1;
   uint32_t sms = 1;
+  /// What each byte of shared memory holds when a block starts.
+  std::byte fresh_byte{};
 
   uint64_t warps_per_block() const { return (trace::volume(threads) + kLanes - 1) / kLanes; }
 };

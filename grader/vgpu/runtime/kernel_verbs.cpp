@@ -45,6 +45,7 @@ Grid grid_of(const Exchange& x, const Kernel& kernel) {
   Grid grid{&kernel, {at(1), at(2), at(3)}, {at(4), at(5), at(6)}, at(7), x.payload};
   grid.parameters.resize(kernel.parameter_bytes);
   grid.sms = x.device.gpu.facts.sms;
+  if (x.device.settings.poisons_memory) grid.fresh_byte = kPoison;
   grid.resident_blocks =
       grid.sms * x.device.gpu.blocks_per_sm(trace::volume(grid.threads),
                                             uint64_t{kernel.static_shared_bytes} + at(7),

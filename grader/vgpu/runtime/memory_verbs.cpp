@@ -16,6 +16,8 @@ using trace::Refusal;
 constexpr double kEnqueueSeconds = 2e-6;
 constexpr double kAllocationSeconds = 1e-4;
 constexpr uint64_t kMostPinnedBytes = uint64_t{1} << 38;
+/// Pages that are never touched cost nothing, and a generous allocation should stay that cheap.
+constexpr uint64_t kMostPoisonedBytes = 16 << 20;
 
 /// One side of a copy.
 struct Side {
@@ -175,6 +177,8 @@ void allocate(Exchange& x) {
                             : total - std::min(total, x.device.memory.used_bytes());
   const Region* region = bytes <= most ? x.device.memory.allocate(kind, bytes) : nullptr;
   if (!region) return x.refuse(wire::kOutOfMemory);
+  if (x.device.settings.poisons_memory && kind == MemoryKind::Device)
+    std::fill_n(region->data, std::min(bytes, kMostPoisonedBytes), kPoison);
   x.reply.values[0] = x.call.target = region->address;
   x.spend(in_stream ? kEnqueueSeconds : kAllocationSeconds);
 }

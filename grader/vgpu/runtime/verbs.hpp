@@ -5,6 +5,9 @@
 /// One function for each verb of the protocol. Requests come from untrusted code.
 namespace warpmark::vgpu::verbs {
 
+/// Bytes of this make a NaN of any floating-point type.
+inline constexpr std::byte kPoison{0xFF};
+
 void load_image(Exchange& x);
 void find_kernel(Exchange& x);
 void find_symbol(Exchange& x);
