@@ -71,13 +71,13 @@ void fail(warpmark::Harness& harness, const char* name, const char* format, Valu
 
 void judge_parents(warpmark::Harness& harness, const Graph& graph, int source, const int* parent) {
   if (parent[source] != source)
-    return fail(harness, "parent", "The source, %d, has the parent %d and not itself.", source,
+    return fail(harness, "parent", "the source, %d, has the parent %d and not itself.", source,
                 parent[source]);
   for (int vertex = 0; vertex < graph.vertices; ++vertex) {
     const int above = parent[vertex];
     if (vertex == source || above == kUnreached) continue;
     if (above < 0 || above >= graph.vertices || !has_edge(graph, above, vertex))
-      return fail(harness, "parent", "Vertex %d has the parent %d, but there is no such edge.",
+      return fail(harness, "parent", "vertex %d has the parent %d, but there is no such edge.",
                   vertex, above);
   }
 }
@@ -91,7 +91,7 @@ void judge_order(warpmark::Harness& harness, int vertices, const int* order, int
       return fail(harness, "order", "order[%d] is %d, which is no reached vertex.", i, vertex);
     if (listed_at[vertex] >= 0)
       return fail(harness, "order",
-                  "Vertex %d was claimed twice: it is both order[%d] and order[%d].", vertex,
+                  "vertex %d was claimed twice: it is both order[%d] and order[%d].", vertex,
                   listed_at[vertex], i);
     listed_at[vertex] = i;
     if (i > 0 && depth[vertex] >= 0 && depth[vertex] < depth[order[i - 1]])

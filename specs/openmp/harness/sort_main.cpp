@@ -19,6 +19,24 @@ int key_at(size_t index, size_t n, size_t keys, uint64_t salt, uint64_t lot) {
   return static_cast<int>(key);
 }
 
+void judge(warpmark::Harness& harness, const Record* records, size_t n) {
+  char message[200] = "";
+  for (size_t i = 1; i < n; ++i) {
+    const Record a = records[i - 1];
+    const Record b = records[i];
+    if (a.key > b.key) {
+      snprintf(message, sizeof message, "the keys fall from %d to %d at data[%zu]", a.key, b.key,
+               i);
+      return harness.fail("keys", message);
+    }
+    if (a.key == b.key && a.payload > b.payload && message[0] == '\0')
+      snprintf(message, sizeof message,
+               "data[%zu] and the record before it have the key %d, but came in the other order", i,
+               a.key);
+  }
+  if (message[0] != '\0') harness.fail("payloads", message);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -39,6 +57,7 @@ int main(int argc, char** argv) {
                       merge_sort(reinterpret_cast<Record*>(data.data()),
                                  reinterpret_cast<Record*>(scratch.data()), n);
                     });
+  judge(harness, reinterpret_cast<const Record*>(data.data()), n);
   harness.check_guards("data", data);
   harness.check_guards("scratch", scratch);
   for (size_t i = 0; i < n; ++i) {
