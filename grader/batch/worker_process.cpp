@@ -13,6 +13,7 @@
 #include <fstream>
 #include <utility>
 
+#include "sandbox/control_group.hpp"
 #include "sandbox/sandbox.hpp"
 #include "sandbox/usage.hpp"
 #include "support/error.hpp"
@@ -90,10 +91,11 @@ std::optional<std::string> WorkerProcess::overrun(const WorkerLimits& limits, do
 }
 
 std::string WorkerProcess::stop() {
-  // The group holds what it started; each confined tree ends with its bubblewrap.
+  // Each confined tree ends with the worker that started it.
   kill(-pid_, SIGKILL);
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
+  sandbox::ControlGroup::remove_abandoned();
   return sandbox::describe(WIFSIGNALED(status)
                                ? sandbox::Outcome{sandbox::Ending::Signalled, WTERMSIG(status)}
                                : sandbox::Outcome{sandbox::Ending::Exited, WEXITSTATUS(status)},

@@ -12,7 +12,7 @@
 #include "platforms/gradescope/results.hpp"
 #include "report/redaction.hpp"
 #include "report/terminal.hpp"
-#include "sandbox/usage.hpp"
+#include "sandbox/control_group.hpp"
 #include "support/error.hpp"
 #include "support/replace_file.hpp"
 #include "support/text.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
 #include "support/error.hpp"
@@ -11,85 +12,94 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+/// The system's programs and libraries.
+constexpr std::array kSystem{
+    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"};
+
 void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-/// The system's programs and libraries, laid out as on the host.
-std::vector<Mount> add_system(Words& words) {
+/// The hidden folders that lie inside the mount, relative to it.
+std::vector<fs::path> hidden_in(const Mount& mount, const Job& job) {
+  std::vector<fs::path> found;
+  const fs::path host = fs::weakly_canonical(mount.host);
+  for (const fs::path& folder : job.hidden) {
+    const fs::path secret = fs::weakly_canonical(folder);
+    if (secret != host && is_within(secret, host) && fs::is_directory(secret))
+      found.push_back(secret.lexically_relative(host));
+  }
+  return found;
+}
+
+void add_bubblewrap_mounts(Words& words, const Job& job) {
   std::vector<Mount> mounts;
-  for (const char* path : {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives",
-                           "/etc/ld.so.cache"}) {
+  for (const char* path : kSystem) {
     if (fs::is_symlink(path)) {
       append(words, {"--symlink", fs::read_symlink(path), path});
     } else if (fs::exists(path)) {
       mounts.push_back({path, path});
     }
   }
-  return mounts;
-}
-
-void add_mounts(Words& words, const Job& job) {
-  std::vector<Mount> mounts = add_system(words);
   mounts.insert(mounts.end(), job.mounts.begin(), job.mounts.end());
   for (const Mount& mount : mounts) {
     append(words, {mount.writable ? "--bind" : "--ro-bind", mount.host, mount.inside});
-    const fs::path host = fs::weakly_canonical(mount.host);
-    for (const fs::path& folder : job.hidden) {
-      const fs::path secret = fs::weakly_canonical(folder);
-      if (secret == host || !is_within(secret, host) || !fs::is_directory(secret)) continue;
-      append(words, {"--size", "4096", "--tmpfs", mount.inside / secret.lexically_relative(host)});
-    }
+    for (const fs::path& secret : hidden_in(mount, job))
+      append(words, {"--size", "4096", "--tmpfs", mount.inside / secret});
   }
 }
 
-/// These limits hold between two looks of the supervisor. They are set inside, where the count of
-/// processes is the sandbox's own.
-Words limiting_prefix(const Limits& limits) {
-  const double cpu = std::ceil(limits.cpu_seconds);
-  Words words{"prlimit", "--core=0", fmt::format("--cpu={}:{}", cpu, cpu + 1),
-              fmt::format("--nproc={}", 2 * limits.processes)};
-  if (limits.disk_bytes > 0) words.push_back(fmt::format("--fsize={}", limits.disk_bytes));
-  return words;
+/// The kernel's limits hold between two looks of the supervisor.
+void add_program(Words& words, const Job& job, const Words& limits, const Words& environment) {
+  const double cpu = std::ceil(job.limits.cpu_seconds);
+  append(words, {"--", "prlimit", "--core=0", fmt::format("--cpu={}:{}", cpu, cpu + 1)});
+  if (job.limits.disk_bytes > 0) words.push_back(fmt::format("--fsize={}", job.limits.disk_bytes));
+  append(words, limits);
+  append(words, {"env", "HOME=/tmp", "LC_ALL=C"});
+  append(words, environment);
+  for (const auto& [name, value] : job.environment)
+    words.push_back(fmt::format("{}={}", name, value));
+  append(words, job.command);
 }
 
 }  // namespace
 
-Words confining_command(const Job& job) {
+Words bubblewrap_command(const Job& job) {
   const auto bubblewrap = find_program("bwrap");
-  if (!bubblewrap) {
-    throw CannotRun(
-        "bubblewrap (bwrap) is not on PATH, and warpmark runs no submission unconfined. "
-        "Install the package bubblewrap, or run ./dev build.");
-  }
-  Words words{*bubblewrap,
-              "--unshare-all",
-              "--die-with-parent",
-              "--new-session",
-              "--cap-drop",
-              "ALL",
-              "--clearenv",
-              "--json-status-fd",
-              std::to_string(kStatusDescriptor),
-              "--proc",
-              "/proc",
-              "--dev",
-              "/dev",
-              "--size",
-              std::to_string(std::max(job.limits.disk_bytes, kMiB)),
-              "--tmpfs",
-              "/tmp"};
+  if (!bubblewrap) throw CannotRun("bubblewrap (bwrap) is not on PATH");
+  Words words{*bubblewrap, "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"};
+  append(words, {"--cap-drop", "ALL", "--json-status-fd", std::to_string(kStatusDescriptor)});
   if (job.descriptors.contains(kFilterDescriptor))
     append(words, {"--seccomp", std::to_string(kFilterDescriptor)});
-  add_mounts(words, job);
+  append(words, {"--proc", "/proc", "--dev", "/dev", "--size",
+                 std::to_string(std::max(job.limits.disk_bytes, kMiB)), "--tmpfs", "/tmp"});
+  add_bubblewrap_mounts(words, job);
   for (const fs::path& device : job.devices) append(words, {"--dev-bind", device, device});
+  // Root could write the kernel's settings there even without capabilities.
+  append(words, {"--ro-bind-try", "/proc/sys", "/proc/sys"});
   append(words, {"--remount-ro", "/", "--remount-ro", "/dev", "--chdir", job.directory, "--setenv",
-                 "PATH", "/usr/bin:/bin", "--"});
-  append(words, limiting_prefix(job.limits));
-  append(words, {"env", "HOME=/tmp", "LC_ALL=C"});
-  for (const auto& [name, value] : job.environment)
-    words.push_back(fmt::format("{}={}", name, value));
-  append(words, job.command);
+                 "PATH", "/usr/bin:/bin"});
+  // Set inside, where the count of processes is the sandbox's own.
+  add_program(words, job, {fmt::format("--nproc={}", 2 * job.limits.processes)}, {});
+  return words;
+}
+
+Words keeper_command(const Job& job, Level level, const fs::path& scratch) {
+  Words words{helper_directory() / "warpmark-keeper", name_of(level), scratch, job.directory,
+              std::to_string(2 * job.limits.processes)};
+  std::vector<Mount> mounts;
+  for (const char* path : kSystem) {
+    if (fs::exists(path)) mounts.push_back({path, path});
+  }
+  mounts.insert(mounts.end(), job.mounts.begin(), job.mounts.end());
+  for (const Mount& mount : mounts) {
+    append(words, {mount.writable ? "write" : "read", fs::absolute(mount.host), mount.inside});
+    for (const fs::path& secret : hidden_in(mount, job))
+      append(words, {"hide", fs::absolute(mount.host) / secret, mount.inside / secret});
+  }
+  for (const fs::path& device : job.devices) append(words, {"device", device, device});
+  // LeakSanitizer must trace the program, which has a tracer already.
+  add_program(words, job, {}, {"ASAN_OPTIONS=detect_leaks=0"});
   return words;
 }
 

@@ -1,15 +1,23 @@
 #pragma once
 
+#include "sandbox/confinement.hpp"
 #include "sandbox/sandbox.hpp"
 
+/// The commands that confine a job.
 namespace warpmark::sandbox {
 
-/// Where bubblewrap reports the start and the end of the command, as lines of JSON.
+/// Where both report that the job has ended, and the keeper its two other outcomes.
 inline constexpr int kStatusDescriptor = 199;
-/// Where it reads the seccomp filter, if the job has this descriptor.
+inline constexpr std::string_view kHasEnded = "exit-code";
+inline constexpr std::string_view kTooManyProcesses = "too-many-processes";
+inline constexpr std::string_view kHasFailed = "failed-to-start";
+/// Both report a signal as a shell does: in their exit status, added to this.
+inline constexpr int kSignalBase = 128;
+/// Where bubblewrap reads the seccomp filter, if the job has this descriptor.
 inline constexpr int kFilterDescriptor = 198;
 
-/// The bubblewrap command that confines the job.
-std::vector<std::string> confining_command(const Job& job);
+std::vector<std::string> bubblewrap_command(const Job& job);
+/// As grader/keeper/main.cpp reads it. The keeper may fill `scratch`, whose tmp is the job's /tmp.
+std::vector<std::string> keeper_command(const Job& job, Level level, const fs::path& scratch);
 
 }  // namespace warpmark::sandbox

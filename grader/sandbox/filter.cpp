@@ -57,10 +57,11 @@ bool Filter::is_supported() {
   return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, nullptr) != 0 && errno == EFAULT;
 }
 
-Filter::Filter() : context_(seccomp_init(SCMP_ACT_ALLOW)) {
+Filter::Filter(Start start) : context_(seccomp_init(SCMP_ACT_ALLOW)) {
   if (!context_) fail("make a seccomp filter", ENOMEM);
   // The calls of 32-bit programs have other numbers.
   seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS));
+  if (start == kEmpty) return;
   deny_administration(*this);
   deny_namespaces(*this);
   deny_rare_interfaces(*this);
@@ -75,16 +76,21 @@ Filter::Filter() : context_(seccomp_init(SCMP_ACT_ALLOW)) {
 Filter::~Filter() { seccomp_release(context_); }
 
 void Filter::deny(const char* call, int error, Conditions conditions) {
-  add(call, SCMP_ACT_ERRNO(error), conditions);
+  add(seccomp_syscall_resolve_name(call), SCMP_ACT_ERRNO(error), conditions);
 }
 
-void Filter::trace(const char* call, Conditions conditions) {
-  add(call, SCMP_ACT_TRACE(0), conditions);
+void Filter::deny_from(int first_call, int error) {
+  constexpr int kLastCall = 511;
+  for (int call = first_call; call <= kLastCall; ++call) add(call, SCMP_ACT_ERRNO(error), {});
 }
 
-void Filter::add(const char* call, uint32_t action, Conditions conditions) {
-  const int number = seccomp_syscall_resolve_name(call);
-  if (number < 0) return;
+void Filter::trace(int call, const std::optional<Condition>& when) {
+  if (when) return add(call, SCMP_ACT_TRACE(0), {*when});
+  add(call, SCMP_ACT_TRACE(0), {});
+}
+
+void Filter::add(int call, uint32_t action, Conditions conditions) {
+  if (call < 0) return;
   std::vector<scmp_arg_cmp> comparisons;
   for (const auto& [argument, kind, value, mask] : conditions) {
     comparisons.push_back(
@@ -93,8 +99,8 @@ void Filter::add(const char* call, uint32_t action, Conditions conditions) {
             : scmp_arg_cmp{argument, kind == Condition::kIsNot ? SCMP_CMP_NE : SCMP_CMP_GT, value});
   }
   const int error = seccomp_rule_add_array(
-      context_, action, number, static_cast<unsigned>(comparisons.size()), comparisons.data());
-  if (error != 0) fail(std::string("filter the call ") + call, -error);
+      context_, action, call, static_cast<unsigned>(comparisons.size()), comparisons.data());
+  if (error != 0) fail("filter system call " + std::to_string(call), -error);
 }
 
 Descriptor Filter::file() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 #include "support/files.hpp"
 
@@ -27,15 +28,18 @@ class Filter {
 
   static bool is_supported();
 
-  Filter();
+  enum Start { kEmpty, kBasic };
+  explicit Filter(Start start = kBasic);
   ~Filter();
   Filter(const Filter&) = delete;
   Filter& operator=(const Filter&) = delete;
 
   /// Calls that this architecture lacks are passed over. With an error of 0 the call seems to work.
   void deny(const char* call, int error, Conditions conditions = {});
+  /// All from that number on, whether libseccomp knows them or not.
+  void deny_from(int first_call, int error);
   /// Stops the caller for its tracer.
-  void trace(const char* call, Conditions conditions = {});
+  void trace(int call, const std::optional<Condition>& when);
 
   /// The compiled program, as bubblewrap reads it.
   Descriptor file() const;
@@ -43,7 +47,7 @@ class Filter {
   void enforce() const;
 
  private:
-  void add(const char* call, uint32_t action, Conditions conditions);
+  void add(int call, uint32_t action, Conditions conditions);
 
   void* context_;
 };

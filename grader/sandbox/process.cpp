@@ -2,67 +2,64 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 #include <utility>
 
 #include "sandbox/command_line.hpp"
 #include "sandbox/failure.hpp"
 #include "sandbox/filter.hpp"
-#include "sandbox/usage.hpp"
+#include "sandbox/kernel_files.hpp"
+#include "sandbox/spawn.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::sandbox {
 
-Process::Process(Job job) : job_(std::move(job)) {
-  std::array<Descriptor, kChannels> write_ends;
+Process::Process(Job job, Level level) : job_(std::move(job)), level_(level), group_(job_.limits) {
+  for (const auto& [number, file] : job_.descriptors) given_files_.insert(identity_of(file));
+  if (!job_.interactive)
+    job_.descriptors.try_emplace(STDIN_FILENO, open("/dev/null", O_RDONLY | O_CLOEXEC));
+  constexpr std::array<int, kChannels> kNumbers{STDOUT_FILENO, STDERR_FILENO, kStatusDescriptor};
   for (size_t channel = 0; channel < kChannels; ++channel) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("make a pipe", errno);
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("make a pipe");
     pipes_.at(channel) = Descriptor(ends[0]);
-    write_ends.at(channel) = Descriptor(ends[1]);
+    job_.descriptors[kNumbers.at(channel)] = Descriptor(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    received_.at(channel) = Transcript(job_.limits.output_bytes);
+    received_.at(channel) = Transcript(channel == kStatus ? kMiB : job_.limits.output_bytes);
   }
-  if (Filter::is_supported()) job_.descriptors[kFilterDescriptor] = Filter().file();
-  spawn(write_ends);
+  pid_ = spawn(command(), job_.descriptors, group_.entrances());
   job_.descriptors.clear();
 }
 
-void Process::spawn(std::array<Descriptor, kChannels>& write_ends) {
-  std::vector<std::string> words = confining_command(job_);
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (!job_.interactive)
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, write_ends[kOutput].get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, write_ends[kErrors].get(), STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, write_ends[kStatus].get(), kStatusDescriptor);
-  for (const auto& [number, descriptor] : job_.descriptors)
-    posix_spawn_file_actions_adddup2(&actions, descriptor.get(), number);
-  // Without an environment: the job could read that of bubblewrap's first process.
-  std::array<char*, 1> environment{};
-  const int error =
-      posix_spawn(&pid_, arguments[0], &actions, nullptr, arguments.data(), environment.data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail("start bubblewrap", error);
+std::vector<std::string> Process::command() {
+  if (level_ != Level::Bubblewrap) return keeper_command(job_, level_, scratch_.emplace().path());
+  if (Filter::is_supported()) job_.descriptors[kFilterDescriptor] = Filter().file();
+  return bubblewrap_command(job_);
 }
 
 Process::~Process() {
   if (!is_running()) return;
-  kill(pid_, SIGKILL);
+  kill_tree();
+  // Its folders are removed next, so nothing may still be writing there.
+  constexpr int kMostMilliseconds = 2000;
+  for (const Descriptor& pipe : pipes_) {
+    pollfd closed{pipe.get(), 0, 0};
+    if (pipe.is_open()) poll(&closed, 1, kMostMilliseconds);
+  }
   waitpid(pid_, nullptr, 0);
+}
+
+/// The rest ends with the first process, but for a moment at the start, before it has asked to.
+void Process::kill_tree() const {
+  kill(pid_, SIGSTOP);
+  const std::string children = read_quietly(fmt::format("/proc/{0}/task/{0}/children", pid_));
+  for (const std::string& child : split_words(children)) kill(std::stoi(child), SIGKILL);
+  kill(-pid_, SIGKILL);
 }
 
 void Process::add_descriptors(std::vector<pollfd>& watched) const {
@@ -90,51 +87,60 @@ void Process::collect() {
       std::fflush(stream);
     }
   }
-  // Bubblewrap holds the pipes until the tree is gone.
+  // The first process holds the pipes until the tree is gone.
   if (!is_running() || std::ranges::any_of(pipes_, &Descriptor::is_open)) return;
   waitpid(std::exchange(pid_, 0), &wait_status_, 0);
-  enforce_disk_limit();
+  if (const auto overrun = group_.overrun()) end(*overrun);
+  enforce_disk_limit({});
 }
 
 bool Process::enforce_limits(bool check_disk) {
   if (!is_running()) return false;
   const Usage usage = usage_of_tree(pid_);
   peak_memory_ = std::max(peak_memory_, usage.memory_bytes);
+  for (const auto& [id, seconds] : usage.processes) {
+    double& known = seconds_by_process_[id];
+    seconds_seen_ += std::max(seconds - known, 0.0);
+    known = std::max(known, seconds);
+  }
   // The kernel's own limit comes first, and lets a single process say where it was.
-  if (usage.cpu_seconds > job_.limits.cpu_seconds + 2) end(Ending::CpuLimit);
+  if (std::max(usage.cpu_seconds, seconds_seen_) > job_.limits.cpu_seconds + 2)
+    end(Ending::CpuLimit);
   if (usage.memory_bytes > job_.limits.memory_bytes) end(Ending::MemoryLimit);
   if (usage.threads > job_.limits.processes) end(Ending::ProcessLimit);
-  if (check_disk) enforce_disk_limit();
+  if (check_disk) enforce_disk_limit(usage);
   return std::exchange(cpu_seconds_, usage.cpu_seconds) != usage.cpu_seconds || usage.busy;
 }
 
-void Process::enforce_disk_limit() {
+void Process::enforce_disk_limit(const Usage& usage) {
+  if (job_.interactive) return;
+  uint64_t most = nameless_bytes(usage, given_files_);
+  if (scratch_) most = std::max(most, disk_usage(scratch_->path() / "tmp"));
   for (const Mount& mount : job_.mounts) {
-    if (mount.writable && !job_.interactive && disk_usage(mount.host) > job_.limits.disk_bytes)
-      end(Ending::DiskLimit);
+    if (mount.writable) most = std::max(most, disk_usage(mount.host));
   }
+  if (most > std::max(job_.limits.disk_bytes, kMiB)) end(Ending::DiskLimit);
 }
 
 void Process::end(Ending why) {
   if (!ended_for_) ended_for_ = why;
-  if (is_running()) kill(pid_, SIGKILL);
+  if (is_running()) kill_tree();
 }
 
 Outcome Process::outcome() {
   Outcome outcome{Ending::Exited, WEXITSTATUS(wait_status_), received_[kOutput].take(),
                   received_[kErrors].take(), peak_memory_};
+  const std::string status = received_[kStatus].take();
+  if (contains(status, kTooManyProcesses)) end(Ending::ProcessLimit);
   if (ended_for_) {
     outcome.ending = *ended_for_;
     return outcome;
   }
-  if (!contains(received_[kStatus].take(), "exit-code")) {
-    throw CannotRun(fmt::format(
-        "bubblewrap could not confine the program ({}). It needs version 0.8 or later, and "
-        "user namespaces that ordinary users may make.",
-        printable(trim(outcome.errors), 300)));
+  if (!contains(status, kHasEnded) || contains(status, kHasFailed)) {
+    throw CannotRun(fmt::format("{} could not start the program: {}",
+                                level_ == Level::Bubblewrap ? "bubblewrap" : "warpmark-keeper",
+                                printable(trim(outcome.errors), 300)));
   }
-  // Bubblewrap reports a signal as a shell does.
-  constexpr int kSignalBase = 128;
   if (outcome.status > kSignalBase && outcome.status <= kSignalBase + SIGSYS) {
     outcome.status -= kSignalBase;
     outcome.ending = Ending::Signalled;

@@ -5,15 +5,18 @@
 #include <array>
 #include <optional>
 
+#include "sandbox/confinement.hpp"
+#include "sandbox/control_group.hpp"
 #include "sandbox/sandbox.hpp"
 #include "sandbox/transcript.hpp"
+#include "sandbox/usage.hpp"
 
 namespace warpmark::sandbox {
 
 /// One running job. Destroying it ends the whole tree.
 class Process {
  public:
-  explicit Process(Job job);
+  Process(Job job, Level level);
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -30,17 +33,29 @@ class Process {
  private:
   enum Channel { kOutput, kErrors, kStatus, kChannels };
 
-  void spawn(std::array<Descriptor, kChannels>& write_ends);
-  void enforce_disk_limit();
+  std::vector<std::string> command();
+  void kill_tree() const;
+  void enforce_disk_limit(const Usage& usage);
 
   Job job_;
+  Level level_;
+  /// For the keeper.
+  std::optional<ScratchDirectory> scratch_;
+  ControlGroup group_;
+  std::set<FileIdentity> given_files_;
   pid_t pid_ = 0;
   int wait_status_ = 0;
   std::array<Descriptor, kChannels> pipes_;
   std::array<Transcript, kChannels> received_;
   std::optional<Ending> ended_for_;
   double cpu_seconds_ = 0;
+  /// A process that nobody waits for takes its time out of the count of the tree when it ends.
+  std::map<pid_t, double> seconds_by_process_;
+  double seconds_seen_ = 0;
   uint64_t peak_memory_ = 0;
 };
+
+/// run_together(), at a given level.
+std::vector<Outcome> supervise(std::vector<Job> jobs, Level level);
 
 }  // namespace warpmark::sandbox

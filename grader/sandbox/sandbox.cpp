@@ -17,6 +17,8 @@ constexpr std::chrono::milliseconds kLookEvery{20};
 constexpr int kLooksPerDiskCheck = 10;
 /// Counted in looks, not seconds, so that a suspended or starved supervisor blames no one.
 constexpr int kIdleLooksUntilBlocked = 200;
+/// In seconds, for a job that wakes now and then, and so would take days to use up its CPU time.
+constexpr double kMostSleep = 60;
 
 }  // namespace
 
@@ -41,18 +43,19 @@ std::string describe(const Outcome& outcome, const Limits& limits) {
   return "";
 }
 
-std::vector<Outcome> run_together(std::vector<Job> jobs) {
+std::vector<Outcome> supervise(std::vector<Job> jobs, Level level) {
   const bool may_wait = std::ranges::any_of(jobs, &Job::interactive);
   const double sleep_seconds = jobs.front().limits.sleep_seconds;
-  const double most_idle_looks = sleep_seconds > 0
-                                     ? std::chrono::duration<double>(sleep_seconds) / kLookEvery
-                                     : kIdleLooksUntilBlocked;
+  const std::chrono::duration<double> most_sleep(
+      sleep_seconds > 0 ? sleep_seconds
+                        : std::clamp(2 * jobs.front().limits.cpu_seconds, 4.0, kMostSleep));
   std::deque<Process> processes;
-  for (Job& job : jobs) processes.emplace_back(std::move(job));
+  for (Job& job : jobs) processes.emplace_back(std::move(job), level);
 
   auto next_look = std::chrono::steady_clock::now() + kLookEvery;
   int looks = 0;
   int idle_looks = 0;
+  int idle_in_all = 0;
   while (std::ranges::any_of(processes, &Process::is_running)) {
     std::vector<pollfd> watched;
     for (const Process& process : processes) process.add_descriptors(watched);
@@ -65,12 +68,13 @@ std::vector<Outcome> run_together(std::vector<Job> jobs) {
     bool worked = may_wait;
     for (Process& process : processes)
       worked |= process.enforce_limits(looks % kLooksPerDiskCheck == 0);
-    if (!worked) ++idle_looks;
-    if (worked && sleep_seconds == 0) idle_looks = 0;
+    idle_looks = worked ? 0 : idle_looks + 1;
+    if (!worked) ++idle_in_all;
+    const bool is_blocked = sleep_seconds == 0 && idle_looks >= kIdleLooksUntilBlocked;
     const auto first = std::ranges::find_if(processes, &Process::is_running);
-    if (idle_looks >= most_idle_looks && first != processes.end()) {
+    if ((is_blocked || idle_in_all * kLookEvery >= most_sleep) && first != processes.end()) {
       first->end(Ending::Blocked);
-      idle_looks = 0;
+      idle_looks = idle_in_all = 0;
     }
     next_look = std::chrono::steady_clock::now() + kLookEvery;
   }
@@ -78,6 +82,10 @@ std::vector<Outcome> run_together(std::vector<Job> jobs) {
   outcomes.reserve(processes.size());
   for (Process& process : processes) outcomes.push_back(process.outcome());
   return outcomes;
+}
+
+std::vector<Outcome> run_together(std::vector<Job> jobs) {
+  return supervise(std::move(jobs), level_for_job());
 }
 
 Outcome run(Job job) {

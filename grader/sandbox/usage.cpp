@@ -1,25 +1,16 @@
 #include "sandbox/usage.hpp"
 
-#include <sched.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
-#include "sandbox/sandbox.hpp"
+#include "sandbox/kernel_files.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::sandbox {
 namespace {
-
-/// Empty for a process that has gone.
-std::string read_quietly(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  return text.str();
-}
 
 /// The fields of a stat file from the state on; the name before it may hold any character.
 std::vector<std::string> stat_fields(const fs::path& folder) {
@@ -29,106 +20,86 @@ std::vector<std::string> stat_fields(const fs::path& folder) {
   return fields;
 }
 
-/// The number after `label`, or `otherwise` where there is none (cgroups write "max").
-uint64_t number_in(const fs::path& file, std::string_view label, uint64_t otherwise) {
-  const std::string text = "\n" + read_quietly(file);
-  const size_t at = text.find(std::string("\n").append(label));
-  uint64_t number = 0;
-  return at != std::string::npos && std::istringstream(text.substr(at + 1 + label.size())) >> number
-             ? number
-             : otherwise;
+/// As many as can be read before the folder goes.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code gone;
+  for (fs::directory_iterator entry(folder, gone); !gone && entry != fs::end(entry);
+       entry.increment(gone))
+    entries.push_back(entry->path());
+  return entries;
 }
 
-uint64_t room_in_cgroup(const fs::path& folder, bool version_2) {
-  const uint64_t limit =
-      number_in(folder / (version_2 ? "memory.max" : "memory.limit_in_bytes"), "", UINT64_MAX);
-  // The file cache gives way when it must, so it does not count as used.
-  const uint64_t used = number_in(folder / "memory.stat", version_2 ? "anon " : "total_rss ", 0) +
-                        number_in(folder / "memory.stat", version_2 ? "shmem " : "total_shmem ", 0);
-  return limit - std::min(limit, used);
-}
-
-/// The folders that limit this process's memory, the innermost last, and whether each is of
-/// version 2.
-std::vector<std::pair<fs::path, bool>> own_cgroups() {
-  std::vector<std::pair<fs::path, bool>> folders;
-  for (const std::string& line : split(read_quietly("/proc/self/cgroup"), '\n')) {
-    const std::vector<std::string> fields = split(line, ':');
-    if (fields.size() < 3 || (!fields[1].empty() && fields[1] != "memory")) continue;
-    fs::path folder = fs::path("/sys/fs/cgroup") / fields[1];
-    for (const fs::path& step : fs::path(fields[2])) {
-      if (step != "/") folder /= step;
-      folders.emplace_back(folder, fields[1].empty());
-    }
+/// By descriptor, since the job may put a link in a folder's place at any moment.
+uint64_t bytes_below(const fs::path& folder, int depth) {
+  constexpr uint64_t kBlock = 4096;
+  constexpr int kMostDepth = 200;
+  constexpr uint64_t kOverAnyLimit = uint64_t{1} << 40;
+  if (depth > kMostDepth) return kOverAnyLimit;
+  const Descriptor held(open(folder.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status {};
+  if (fstat(held.get(), &status) != 0) return 0;
+  const fs::path place = "/proc/self/fd/" + std::to_string(held.get());
+  constexpr mode_t kListable = S_IRUSR | S_IXUSR;
+  if ((status.st_mode & kListable) != kListable) chmod(place.c_str(), status.st_mode | kListable);
+  uint64_t bytes = 0;
+  for (const fs::path& entry : entries_of(place)) {
+    if (lstat(entry.c_str(), &status) != 0) continue;
+    bytes += std::max<uint64_t>(status.st_blocks * 512, kBlock);
+    if (S_ISDIR(status.st_mode)) bytes += bytes_below(entry, depth + 1);
   }
-  return folders;
+  return bytes;
 }
 
 }  // namespace
 
 Usage usage_of_tree(pid_t root) {
-  constexpr size_t kFirstTime = 11;
+  constexpr size_t kOwnTimes = 11;
+  constexpr size_t kChildrensTimes = 13;
   constexpr size_t kResidentPages = 21;
   Usage usage;
-  for (std::vector<std::string> pending{std::to_string(root)}; !pending.empty();) {
-    const fs::path process = fs::path("/proc") / pending.back();
+  for (std::vector<pid_t> pending{root}; !pending.empty();) {
+    const pid_t id = pending.back();
     pending.pop_back();
+    if (usage.processes.contains(id)) continue;
+    const fs::path process = "/proc/" + std::to_string(id);
     const std::vector<std::string> fields = stat_fields(process);
-    for (size_t i = kFirstTime; i < kFirstTime + 4; ++i) {
-      usage.cpu_seconds += std::stod(fields[i]) / static_cast<double>(sysconf(_SC_CLK_TCK));
-    }
+    const auto seconds_at = [&](size_t field) {
+      return (std::stod(fields[field]) + std::stod(fields[field + 1])) /
+             static_cast<double>(sysconf(_SC_CLK_TCK));
+    };
+    usage.processes[id] = seconds_at(kOwnTimes);
+    usage.cpu_seconds += seconds_at(kOwnTimes) + seconds_at(kChildrensTimes);
     usage.memory_bytes += std::stoull(fields[kResidentPages]) * sysconf(_SC_PAGESIZE);
-    std::error_code gone;
-    for (fs::directory_iterator thread(process / "task", gone); !gone && thread != fs::end(thread);
-         thread.increment(gone)) {
+    for (const fs::path& thread : entries_of(process / "task")) {
       ++usage.threads;
-      usage.busy = usage.busy || contains("RD", stat_fields(thread->path())[0]);
-      for (const std::string& child : split_words(read_quietly(thread->path() / "children")))
-        pending.push_back(child);
+      usage.busy = usage.busy || contains("RD", stat_fields(thread)[0]);
+      for (const std::string& child : split_words(read_quietly(thread / "children")))
+        pending.push_back(std::stoi(child));
     }
   }
   return usage;
 }
 
-uint64_t disk_usage(const fs::path& folder) {
-  constexpr uint64_t kBlock = 4096;
+uint64_t disk_usage(const fs::path& folder) { return bytes_below(folder, 0); }
+
+FileIdentity identity_of(const Descriptor& file) {
+  struct stat status {};
+  fstat(file.get(), &status);
+  return {status.st_dev, status.st_ino};
+}
+
+uint64_t nameless_bytes(const Usage& usage, std::set<FileIdentity> given) {
   uint64_t bytes = 0;
-  std::error_code gone;
-  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
-                                         gone);
-  for (; !gone && entry != fs::end(entry); entry.increment(gone)) {
-    struct stat status {};
-    if (lstat(entry->path().c_str(), &status) == 0)
-      bytes += std::max<uint64_t>(status.st_blocks * 512, kBlock);
+  for (const auto& [id, seconds] : usage.processes) {
+    for (const fs::path& file : entries_of("/proc/" + std::to_string(id) + "/fd")) {
+      struct stat status {};
+      if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0 &&
+          given.emplace(status.st_dev, status.st_ino).second)
+        bytes += status.st_blocks * 512;
+    }
   }
   return bytes;
-}
-
-uint64_t available_memory() {
-  uint64_t available = number_in("/proc/meminfo", "MemAvailable:", 0) * 1024;
-  for (const auto& [folder, version_2] : own_cgroups())
-    available = std::min(available, room_in_cgroup(folder, version_2));
-  return available;
-}
-
-unsigned usable_cores() {
-  cpu_set_t allowed;
-  uint64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  for (const auto& [folder, version_2] : own_cgroups()) {
-    uint64_t quota = 0;
-    uint64_t period = 0;
-    if (version_2 && std::istringstream(read_quietly(folder / "cpu.max")) >> quota >> period)
-      cores = std::clamp<uint64_t>(quota / std::max<uint64_t>(period, 1), 1, cores);
-  }
-  return static_cast<unsigned>(cores);
-}
-
-uint64_t memory_kills() {
-  uint64_t kills = 0;
-  for (const auto& [folder, version_2] : own_cgroups())
-    kills = number_in(folder / (version_2 ? "memory.events" : "memory.oom_control"), "oom_kill ",
-                      kills);
-  return kills;
 }
 
 }  // namespace warpmark::sandbox

@@ -3,6 +3,9 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <map>
+#include <set>
+#include <utility>
 
 #include "support/files.hpp"
 
@@ -14,15 +17,19 @@ struct Usage {
   uint64_t threads = 0;
   /// Some thread is running, or waiting for a core or a disk.
   bool busy = false;
+  /// The processes, each with the CPU time that it has used itself.
+  std::map<pid_t, double> processes;
 };
 
 /// Of a process and all below it, ended children included.
 Usage usage_of_tree(pid_t root);
+
 /// Each entry counts as at least one block, so that empty files fill the limit too.
 uint64_t disk_usage(const fs::path& folder);
-/// How many processes the kernel has killed in this control group for want of memory.
-uint64_t memory_kills();
-/// Those that this process may use, which under Slurm, taskset or a quota are not all of them.
-unsigned usable_cores();
+
+using FileIdentity = std::pair<dev_t, ino_t>;
+FileIdentity identity_of(const Descriptor& file);
+/// Of the files that the processes hold open and that are in no folder, other than those `given`.
+uint64_t nameless_bytes(const Usage& usage, std::set<FileIdentity> given);
 
 }  // namespace warpmark::sandbox
