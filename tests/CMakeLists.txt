@@ -79,3 +79,14 @@ if(CUDAToolkit_VERSION_MAJOR LESS 13)
   # Its debug build of cuda::std::countr_zero calls a null pointer.
   set_tests_properties(recorded/language/debug PROPERTIES DISABLED ON)
 endif()
+
+# The sandbox's, for each kind of user and each way to confine.
+add_executable(warpmark-attempt programs/attempt.cpp)
+target_link_options(warpmark-attempt PRIVATE LINKER:--as-needed)
+set_target_properties(warpmark-attempt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_dependencies(warpmark-tests warpmark-attempt)
+foreach(suite containment cheating)
+  add_test(NAME ${suite}/user COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/as_user.sh" $<TARGET_FILE:warpmark-tests> --test-suite=${suite})
+  set_tests_properties(${suite}/user PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
+endforeach()
+set_tests_properties(cheating/user PROPERTIES ENVIRONMENT WARPMARK_CONFINEMENT=landlock SKIP_REGULAR_EXPRESSION "kernel has no Landlock")

@@ -12,6 +12,7 @@
 #include "platforms/gradescope/results.hpp"
 #include "report/redaction.hpp"
 #include "report/terminal.hpp"
+#include "sandbox/confinement.hpp"
 #include "sandbox/control_group.hpp"
 #include "support/error.hpp"
 #include "support/replace_file.hpp"
@@ -155,6 +156,7 @@ ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own
       {"source/assignment" / gather(assignment, arguments.assignment, scratch.path()), "--seed",
        std::to_string(arguments.seed), "--visibility", own.visibility},
       own.minutes};
+  if (own.unconfined) autograder.arguments.emplace_back("--unconfined");
   double credits = 0;
   for (const spec::Part* part : chosen_parts(assignment, arguments)) {
     autograder.arguments.push_back("--part=" + part->id);
@@ -165,13 +167,14 @@ ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own
       "wrote {}\n"
       "Upload it under Configure Autograder, with {:g} autograder points. It marks as --quick "
       "does.\n"
-      "Try it there on a correct solution: where the container forbids user namespaces, programs\n"
+      "Try it there on a correct solution: where nothing in the container confines, programs\n"
       "are not run, and their parts stay open for `warpmark grade`.\n",
       own.out, credits);
   return kClean;
 }
 
 ExitStatus gradescope_run(const Arguments& arguments, const GradescopeArguments& own) {
+  if (own.unconfined) sandbox::allow_unconfined();
   ContainerRun(arguments, own.visibility).run();
   return kClean;
 }

@@ -8,6 +8,7 @@ struct GradescopeArguments {
   std::string out = "autograder.zip";
   std::string visibility = "visible";
   int minutes = 10;
+  bool unconfined = false;
 };
 
 /// Writes the autograder's zip.

@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/student.hpp"
+#include "cli/unconfined.hpp"
 #include "grading/course.hpp"
 #include "grading/grade.hpp"
 #include "grading/sheets.hpp"
@@ -94,6 +95,7 @@ std::string login_name() {
 }  // namespace
 
 ExitStatus grade(const Arguments& arguments, const ClassArguments& course) {
+  prepare_to_grade(arguments, course.unconfined, !course.slurm);
   grading::Graded graded;
   {
     ProgressLine progress;

@@ -18,6 +18,7 @@ struct ClassArguments {
   bool slurm = false;
   std::optional<std::string> site;
   bool fresh = false;
+  bool unconfined = false;
   grading::Decision decision;
   std::string sheet;
   std::string marker;

@@ -8,8 +8,10 @@
 #include "cli/authoring_commands.hpp"
 #include "cli/calibrate.hpp"
 #include "cli/commands.hpp"
+#include "cli/doctor.hpp"
 #include "cli/gradescope_commands.hpp"
 #include "cli/instructor.hpp"
+#include "cli/unconfined.hpp"
 #include "cli/worker_command.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -42,6 +44,7 @@ class CommandLine {
     declare_gradebook_commands();
     declare_gradescope();
     declare_calibrate();
+    declare_doctor();
     declare_worker();
   }
 
@@ -61,7 +64,11 @@ class CommandLine {
     const CLI::App* chosen = app_.get_subcommands().front();
     if (chosen->get_name() != "run" && !arguments_.program_arguments.empty())
       throw UsageError("only `run` takes arguments after --. Leave them out.");
-    return commands_.at(chosen)(arguments_);
+    const auto command = [&] { return commands_.at(chosen)(arguments_); };
+    for (const char* name : {"grade", "gradescope-run", "worker"}) {
+      if (chosen->get_name() == name) return command();
+    }
+    return on_own_code(command);
   }
 
  private:
@@ -261,6 +268,7 @@ class CommandLine {
     mark.group("");
     for (CLI::App* command : {&write, &mark}) {
       add_parts(*command);
+      add_unconfined(*command, gradescope_.unconfined);
       command->add_option("--seed", arguments_.seed, "Draw the test cases from this number")
           ->capture_default_str();
       command->add_option("--visibility", gradescope_.visibility, "When students see their results")
@@ -290,6 +298,17 @@ class CommandLine {
         ->type_name("FILE")
         ->excludes(raw);
     command.add_flag("--overwrite", arguments_.overwrite, "Replace files that exist");
+  }
+
+  void declare_doctor() {
+    commands_[app_.add_subcommand(
+        "doctor", "Say what this machine has, what confines programs, and what to mend")] = doctor;
+  }
+
+  static void add_unconfined(CLI::App& command, bool& is_allowed) {
+    command.add_flag(
+        "--unconfined", is_allowed,
+        "Run submissions even where nothing confines them; they can then read the key");
   }
 
   /// Not listed in the help, since only `grade` starts it.
@@ -331,6 +350,7 @@ class CommandLine {
     command.add_option("--site", course_.site, "The cluster's partition, limits and modules")
         ->needs(slurm)
         ->type_name("FILE");
+    add_unconfined(command, course_.unconfined);
     command.add_flag("--fresh", course_.fresh, "Build and run everything again");
   }
 

@@ -76,7 +76,8 @@ Words bubblewrap_command(const Job& job) {
   add_bubblewrap_mounts(words, job);
   for (const fs::path& device : job.devices) append(words, {"--dev-bind", device, device});
   // Root could write the kernel's settings there even without capabilities.
-  append(words, {"--ro-bind-try", "/proc/sys", "/proc/sys"});
+  for (const char* settings : {"/proc/sys", "/proc/acpi", "/proc/driver", "/proc/fs", "/proc/scsi"})
+    append(words, {"--ro-bind-try", settings, settings});
   append(words, {"--remount-ro", "/", "--remount-ro", "/dev", "--chdir", job.directory, "--setenv",
                  "PATH", "/usr/bin:/bin"});
   // Set inside, where the count of processes is the sandbox's own.

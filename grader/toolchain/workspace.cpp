@@ -62,10 +62,11 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
       log_.append(line).push_back('\n');
     }
   }
-  for (const char* words : {"No space left on device", "Disk quota exceeded"}) {
-    if (!outcome.succeeded() && contains(outcome.errors, words))
-      throw CannotRun("the build ran out of disk space. Make room, or set TMPDIR to another disk.");
-  }
+  // On a disk with room, it is the build that has filled its own /tmp.
+  const bool is_disk_full = contains(outcome.errors, "No space left on device") &&
+                            fs::space(folder_).available < limits.disk_bytes;
+  if (!outcome.succeeded() && (is_disk_full || contains(outcome.errors, "Disk quota exceeded")))
+    throw CannotRun("the build ran out of disk space. Make room, or set TMPDIR to another disk.");
   if (outcome.ending != sandbox::Ending::Exited)
     log_ += "\nerror: the build " + sandbox::describe(outcome, limits) + "\n";
   return outcome.succeeded();

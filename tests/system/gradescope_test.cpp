@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "archives.hpp"
+#include "sandbox/confinement.hpp"
 #include "support/text.hpp"
 
 using namespace warpmark;
@@ -120,13 +121,20 @@ TEST_CASE("a course's own spec travels with it, and lost credits are a score") {
 TEST_CASE("where programs cannot be confined, their part is open and never 0" *
           doctest::skip(has_private_tools())) {
   const Container container({"gpus", "--part", "1,4,5"});
-  container.put_on_path("bwrap", "echo 'bwrap: Creating new namespace failed' >&2; exit 1");
+  container.put_on_path("timeout", "shift 2; WARPMARK_CONFINEMENT=none exec \"$@\"");
 
   const Json results = container.mark(solution());
   CHECK(scores_of(results) == credits_of("1") + " open " + credits_of("5") + " hidden");
   CHECK(contains(results["output"].get<std::string>(), "NOT FINAL"));
   CHECK(contains(results["tests"][1]["name"].get<std::string>(), "not-run"));
-  CHECK(contains(read_file(container.path() / "stdout"), "Creating new namespace failed"));
+  CHECK(contains(read_file(container.path() / "stdout"), "nothing here can confine"));
+}
+
+TEST_CASE("where the container forbids namespaces, programs are marked under Landlock" *
+ doctest::skip(sandbox::landlock_version() == 0)) {
+  const Container container({"gpus", "--part", "4"});
+  container.put_on_path("bwrap", "echo 'bwrap: Creating new namespace failed' >&2; exit 1");
+  CHECK(scores_of(container.mark(solution())) == credits_of("4"));
 }
 
 TEST_CASE("a build that fails while the container is out of memory is not the student's fault" *

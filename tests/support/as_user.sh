@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# as_user.sh TESTS ARGUMENT...: when root runs the tests, runs some again as an ordinary user, from
+# a copy that the user can reach. Ends with 77 where that cannot be done.
+set -euo pipefail
+((EUID == 0)) && command -v setpriv >/dev/null || exit 77
+build=$(dirname "$1")
+shift
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+cp -rL "$build"/{warpmark,warpmark-tests,warpmark-attempt,libexec,share} "$copy"
+chmod -R a+rX "$copy"
+cd "$copy"
+user=(setpriv --reuid=65534 --regid=65534 --clear-groups env HOME=/nonexistent)
+# Its libraries may lie in root's home.
+"${user[@]}" ./warpmark --version >/dev/null 2>&1 || exit 77
+"${user[@]}" ./warpmark-tests "$@"
