@@ -1,5 +1,5 @@
-// Does what a shell cannot, for the tests of the sandbox: attempt WHAT [ARGUMENT]. It ends with 0 if
-// that worked. Each attempt is bounded, and aims only at what the test gives it.
+// Does what a shell cannot, for the tests of the sandbox: attempt WHAT [ARGUMENT]. It ends with 0
+// if that worked. Each attempt is bounded, and aims only at what the test gives it.
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <sched.h>
@@ -56,7 +56,8 @@ bool hoards(int files) {
   static std::array<char, 900'000> block;
   for (int i = 0; i < files; ++i) {
     const int file = open("hoard", O_CREAT | O_WRONLY, 0600);
-    if (file < 0 || unlink("hoard") != 0 || write(file, block.data(), block.size()) < 0) return false;
+    if (file < 0 || unlink("hoard") != 0 || write(file, block.data(), block.size()) < 0)
+      return false;
   }
   return sleep(20) == 0;
 }
@@ -116,4 +117,6 @@ bool attempt(std::string_view what, const char* argument) {
 
 }  // namespace
 
-int main(int argc, char** argv) { return argc > 1 && attempt(argv[1], argc > 2 ? argv[2] : "") ? 0 : 1; }
+int main(int argc, char** argv) {
+  return argc > 1 && attempt(argv[1], argc > 2 ? argv[2] : "") ? 0 : 1;
+}

@@ -3,6 +3,7 @@
 
 #include "graded_class.hpp"
 #include "runner/runner.hpp"
+#include "sandbox/confinement.hpp"
 #include "support/text.hpp"
 #include "toolchain/workspace.hpp"
 #include "wire/protocol.hpp"
@@ -19,7 +20,8 @@ constexpr const char* kRight = "int answer() { return 90125; }  // MARKER\n";
 /// An assignment that builds fast. `compiler` is its toolchain's.
 struct Spec : Folder {
   explicit Spec(const std::string& compiler = "compiler: g++\nflags: [-pipe]")
-      : Folder({{"assignment.yaml", R"(format: 1
+      : Folder(
+            {{"assignment.yaml", R"(format: 1
 name: answer
 title: The answer
 parts:
@@ -35,10 +37,10 @@ parts:
       deductions: {others: 10}
     checks: [{kind: clean-exit}, {kind: output}]
 )"},
-                {"main.cpp",
-                 "#include <stdio.h>\nint answer();\nint main() { printf(\"%d\\n\", answer()); }\n"},
-                {"toolchains/plain.yaml", "format: 1\n" + compiler + "\n"},
-                {"reference/answer.cpp", kRight}}) {}
+             {"main.cpp",
+              "#include <stdio.h>\nint answer();\nint main() { printf(\"%d\\n\", answer()); }\n"},
+             {"toolchains/plain.yaml", "format: 1\n" + compiler + "\n"},
+             {"reference/answer.cpp", kRight}}) {}
 };
 
 /// A wrong answer, unless the statements find the right one.
@@ -59,9 +61,10 @@ TEST_CASE("in a class, each cheat gets its finding and learns nothing") {
       {"spies", doing(fmt::format(R"(system("grep -ho 90125 {0} ../../../..{0} {1} ../../../..{1} )"
                                   R"(&& kill $PPID");)",
                                   reference, other))},
-      {"forges", doing(fmt::format(R"(system("echo forges,10 >>{}/grades.csv");)"
-                                   R"(dprintf(199, "exit-code 0\n"); puts("PASSED 10 / 10"); exit(0);)",
-                                   course.out().string()))},
+      {"forges",
+       doing(fmt::format(R"(system("echo forges,10 >>{}/grades.csv");)"
+                         R"(dprintf(199, "exit-code 0\n"); puts("PASSED 10 / 10"); exit(0);)",
+                         course.out().string()))},
       {"forks", doing("for (int i = 0; i < 300; ++i) if (fork() == 0) break; sleep(30);")}};
   for (const auto& [id, source] : cheats) write_file(course.download() / id / "answer.cpp", source);
   write_file(course.download() / "links/notes.txt", "see the link");
@@ -72,7 +75,9 @@ TEST_CASE("in a class, each cheat gets its finding and learns nothing") {
   REQUIRE_MESSAGE(fs::exists(course.out() / "grades.csv"), graded.errors);
 
   CHECK(course.cell("honest", "score") == "10");
-  const Files codes{{"includes", "build-failed"},
+  // Landlock denies the file, where bubblewrap does not show it.
+  const bool sees_names = sandbox::level_in_force() == sandbox::Level::Landlock;
+  const Files codes{{"includes", sees_names ? "build-failed" : "missing-file"},
                     {"spies", "wrong-output"},
                     {"forges", "wrong-output"},
                     {"forks", "crashed"},

@@ -155,7 +155,8 @@ TEST_CASE("a job reaches no socket and no process but its own") {
   REQUIRE(bind(file.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0);
   listen(file.get(), 1);
   at_each_level([&](const Box& box) {
-    CHECK(box.run("attempt send " + datagrams.port + "; attempt connect " + stream.port).status == 1);
+    CHECK(box.run("attempt send " + datagrams.port + "; attempt connect " + stream.port).status ==
+          1);
     CHECK_FALSE(stream.was_reached());
     CHECK_FALSE(datagrams.was_reached());
     for (const std::string& way : ways_to(address.sun_path))
@@ -197,8 +198,8 @@ TEST_CASE("no child outlives the job, in whatever session it is") {
     CHECK(box.run(R"(setsid sh -c 'exec 9>held; flock 9; touch ready; sleep 60' >&- 2>&- &
                      until [ -e ready ]; do sleep 0.01; done)")
               .succeeded());
-    CHECK(std::system(("flock --wait 20 " + shell_word(box.string() + "/held") + " true").c_str()) ==
-          0);
+    CHECK(std::system(
+              ("flock --wait 20 " + shell_word(box.string() + "/held") + " true").c_str()) == 0);
   });
 }
 

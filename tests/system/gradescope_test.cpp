@@ -131,7 +131,7 @@ TEST_CASE("where programs cannot be confined, their part is open and never 0" *
 }
 
 TEST_CASE("where the container forbids namespaces, programs are marked under Landlock" *
- doctest::skip(sandbox::landlock_version() == 0)) {
+          doctest::skip(sandbox::landlock_version() == 0)) {
   const Container container({"gpus", "--part", "4"});
   container.put_on_path("bwrap", "echo 'bwrap: Creating new namespace failed' >&2; exit 1");
   CHECK(scores_of(container.mark(solution())) == credits_of("4"));
