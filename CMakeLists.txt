@@ -43,6 +43,7 @@ foreach(folder specs exercises reference student_template examples)
 endforeach()
 
 include(cmake/Modules.cmake)
+include(cmake/Sanitizers.cmake)
 add_subdirectory(reference/models)
 add_subdirectory(grader)
 include(cmake/Install.cmake)

@@ -8,10 +8,12 @@ target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_bat
 target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warpmark_test_support PRIVATE ZLIB::ZLIB)
 
+add_subdirectory(fuzz)
+
 # Beside the program, where its helpers and data are found.
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
 add_executable(warpmark-tests ${sources})
-target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_authoring warpmark_grading
+target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_fuzz warpmark_authoring warpmark_grading
                       nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
 target_compile_options(warpmark-tests PRIVATE -O0)
 set_property(SOURCE system/builds_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")

@@ -4,6 +4,7 @@ if(NOT CUDAToolkit_FOUND)
   return()
 endif()
 
+warpmark_without_sanitizers()
 add_library(warpmark_hooks OBJECT hooks/clocks.cpp hooks/process.cpp)
 target_link_libraries(warpmark_hooks PUBLIC warpmark_wire Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -4,6 +4,9 @@
 #include "vgpu/runtime/server.hpp"
 #include "wire/protocol.hpp"
 
+/// LeakSanitizer has to trace the process, which the sandbox forbids.
+extern "C" int __lsan_is_turned_off() { return 1; }
+
 /// Takes the path of its settings, and writes the trace to standard output.
 int main(int argc, char** argv) {
   using namespace warpmark;

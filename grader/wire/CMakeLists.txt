@@ -1,1 +1,2 @@
+warpmark_without_sanitizers()
 warpmark_module(wire)

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "fixtures.hpp"
 #include "ptx/allowance.hpp"
 #include "ptx_mutations.hpp"
 #include "trace/names.hpp"
@@ -12,48 +13,6 @@ using namespace warpmark;
 using namespace warpmark::test;
 
 namespace {
-
-/// Most of what the parser knows, and something of each family of instructions.
-constexpr std::string_view kSample = R"(.version 8.0 .target sm_90 .address_size 64
-.extern .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 values);
-.global .align 1 .b8 text[4] = {37, 100, 10, 0};
-.const .align 4 .f32 factors[2] = {0f3F800000, -2.5};
-.global .align 1 .u8 packed[2] = {0xFF(generic(text)+1), 0xFF00(generic(text)+1)};
-.extern .shared .align 16 .b8 dynamic[];
-.func (.param .b32 result) twice(.param .b32 x) {
-  .reg .b32 %r<3>; ld.param.b32 %r1, [x]; shl.b32 %r2, %r1, 1; st.param.b32 [result+0], %r2; ret;
-}
-.func (.param .b32 result) doubled(.param .b32 x);
-.alias doubled, twice;
-.global .u64 table[1] = {twice};
-.visible .entry k(.param .u64 data, .param .align 8 .b8 pair[16]) .maxntid 256, 1, 1 {
-  .local .align 8 .b8 __local_depot0[16];
-  .shared .align 4 .b8 tile[256];
-  .reg .pred %p<4>; .reg .b16 %h<4>; .reg .b32 %r<9>; .reg .b64 %l<9>, %SP, %SPL; .reg .f32 %f<4>;
-  mov.u64 %SPL, __local_depot0; cvta.local.u64 %SP, %SPL; add.u64 %l5, %SP, 8;
-  .loc 1 3 0
-  ld.param.u64 %l1, [data]; ld.param.v2.u32 {%r7, %r8}, [pair+8]; mov.u32 %r1, %tid.x;
-  .loc 1 9 2, function_name $L__info_string0, inlined_at 1 3 0
-  mad.wide.u32 %l2, %r1, 4, %l1; st.global.u32 [%l2], %r1; mov.u32 %r2, tile;
-  mad.lo.s32 %r2, %r1, 4, %r2; st.shared.u32 [%r2+0], %r1; bar.sync 0;
-  LOOP: ld.shared.u32 %r3, [tile+4]; shfl.sync.down.b32 %r4|%p1, %r3, 1, 31, -1;
-  add.cc.u32 %r1, %r1, 16; addc.u32 %r4, %r4, 0; setp.lt.and.u32 %p2, %r1, 64, !%p3; @%p2 bra LOOP;
-  and.b32 %r5, %r1, 1; cases: .branchtargets EVEN, ODD; brx.idx %r5, cases;
-  EVEN: ld.const.f32 %f1, [factors+4]; fma.rm.ftz.f32 %f2, %f1, %f1, 0f40000000;
-  cvt.rn.f16x2.f32 %r6, %f1, %f2; mov.b32 {%h1, %h2}, %r6; vote.sync.ballot.b32 %r6, %p2, -1; bra END;
-  ODD: vabsdiff4.u32.u32.u32.add %r6, %r1, %r2, %r3; lop3.b32 %r6, %r1, %r2, %r6, (0xF0 & ~0xCC) | 1;
-  vote.sync.ballot.b32 %r6, !%p2, -1;
-  END: atom.global.add.u32 %r6, [%l1+512], 1; ld.global.u64 %l3, [table]; membar.gl;
-  { .param .b32 in; .param .b32 out; st.param.b32 [in], %r6;
-    shape: .callprototype (.param .b32 _) _ (.param .b32 _);
-    call (out), %l3, (in), shape; call.uni (out), doubled, (in); ld.param.b32 %r6, [out]; }
-  st.u32 [%l5], %r6; cvta.global.u64 %l4, text;
-  { .param .b64 a; .param .b64 b; .param .b32 n; st.param.b64 [a], %l4; st.param.b64 [b], %l5;
-    call.uni (n), vprintf, (a, b); }
-  ret;
-}
-.file 1 "/sample.cu"
-.section .debug_str { $L__info_string0: .b8 95, 0 })";
 
 std::string kernel_with(const std::string& body) {
   return ".entry k() { .reg .b32 %r<9>; .reg .pred %p; " + body + " }";
@@ -206,13 +165,14 @@ TEST_CASE("a name is read without spelling out its types") {
 }
 
 TEST_CASE("mutated PTX is refused or runs, and never crashes") {
-  const Attempt original = try_to_run(std::string(kSample));
+  const std::string sample = read_file(source_path("tests/data/fuzz/ptx/seed-most-of-the-syntax"));
+  const Attempt original = try_to_run(sample);
   CHECK(original.refusal == "");
   CHECK(original.output.size() >= 2 * 40 * 2);
   constexpr int kMutants = 5000;
   int refused = 0;
   for (int seed = 0; seed < kMutants; ++seed)
-    refused += try_to_run(mutated(kSample, seed)).refusal.empty() ? 0 : 1;
+    refused += try_to_run(mutated(sample, seed)).refusal.empty() ? 0 : 1;
   CHECK(refused > kMutants / 2);
   CHECK(refused < kMutants * 9 / 10);
 }

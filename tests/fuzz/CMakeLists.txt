@@ -1,0 +1,16 @@
+set(targets expression protocol ptx quantity report)
+list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
+add_library(warpmark_fuzz STATIC ${sources} ../support/ptx_mutations.cpp)
+target_include_directories(warpmark_fuzz PUBLIC . PRIVATE ../support)
+target_link_libraries(warpmark_fuzz PRIVATE warpmark_checks warpmark_vgpu)
+
+if(WARPMARK_SANITIZE)
+  foreach(target ${targets})
+    add_executable(fuzz-${target} entry.cpp)
+    target_compile_definitions(fuzz-${target} PRIVATE WARPMARK_FUZZ_TARGET=${target})
+    target_link_libraries(fuzz-${target} PRIVATE warpmark_fuzz)
+    target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
+    # Beside the program, where the bundled machines are found.
+    set_target_properties(fuzz-${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()

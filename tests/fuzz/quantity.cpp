@@ -1,0 +1,32 @@
+#include <algorithm>
+#include <cmath>
+
+#include "intake/numbers.hpp"
+#include "targets.hpp"
+
+namespace warpmark::fuzz {
+
+/// As a spec's value, and as a student's answer.
+bool quantity(std::string_view input) {
+  const auto strict = models::parse_quantity(input);
+  if (strict) {
+    expect(std::isfinite(strict->value), "a quantity is finite");
+    expect(!to_string(*strict).empty(), "a quantity can be shown");
+  }
+  intake::Notation notation;
+  notation.learn(input);
+  bool understood = strict.has_value();
+  for (const bool whole : {false, true}) {
+    const auto typed = intake::read_value(input, whole ? intake::Notation() : notation, whole);
+    if (!typed) continue;
+    understood = true;
+    expect(!typed->readings.empty(), "a value has a reading");
+    expect(std::ranges::all_of(typed->readings, [](double value) { return std::isfinite(value); }),
+           "each reading is finite");
+    expect(!typed->unit || (std::isfinite(typed->unit->scale) && typed->unit->scale > 0),
+           "a unit has a size");
+  }
+  return understood;
+}
+
+}  // namespace warpmark::fuzz

@@ -1,0 +1,22 @@
+#include <cmath>
+
+#include "checks/benchmark/printed.hpp"
+#include "targets.hpp"
+
+namespace warpmark::fuzz {
+
+/// As what a benchmark printed.
+bool report(std::string_view input) {
+  using enum checks::Dialect;
+  bool has_numbers = false;
+  for (const checks::Dialect dialect : {Plain, ThousandsComma, DecimalComma}) {
+    for (const checks::PrintedNumber& number : checks::read_output(input, dialect).numbers) {
+      has_numbers = true;
+      expect(std::isfinite(number.value), "a printed number is finite");
+      expect(number.precision >= 0, "its precision is a distance");
+    }
+  }
+  return has_numbers;
+}
+
+}  // namespace warpmark::fuzz
