@@ -58,7 +58,9 @@ toolchains=(
 uses_private_tools() { [[ -d $tools/conda-meta ]]; }
 
 is_present() {
-  if uses_private_tools; then
+  if [[ $1 == /* ]]; then
+    [[ -e $1 ]]
+  elif uses_private_tools; then
     [[ -e $tools/bin/$1 || -e $tools/include/$1 || -e $tools/$1 ]]
   elif [[ $1 == share/* ]]; then
     [[ -e /usr/$1 ]]

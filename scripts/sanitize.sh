@@ -5,7 +5,7 @@ sanitized=build/sanitized
 
 build_sanitized() {
   install_dependencies
-  install_tools "clang++-16 clang-16 -" "/usr/lib/llvm-16/lib/clang/16/lib/linux libclang-rt-16-dev -" "llvm-symbolizer llvm -"
+  install_tools "clang++-16 clang-16 -" "/usr/lib/llvm-16/lib/clang/16/include/sanitizer/asan_interface.h libclang-rt-16-dev -" "llvm-symbolizer llvm -"
   cmake -S . -B "$sanitized" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-16 -DWARPMARK_SANITIZE=ON -DWARPMARK_WARNINGS_AS_ERRORS=OFF
   cmake --build "$sanitized" --parallel "$(nproc)" --target "$@"
 }

@@ -43,8 +43,12 @@ std::string spell_exponents(Dimension d) {
 }
 
 Dimension times_power(Dimension a, Dimension b, int exponent) {
-  return {a.second + b.second * exponent, a.byte + b.byte * exponent, a.flop + b.flop * exponent,
-          a.cycle + b.cycle * exponent, a.joule + b.joule * exponent};
+  for (const auto base : {&Dimension::second, &Dimension::byte, &Dimension::flop, &Dimension::cycle,
+                          &Dimension::joule}) {
+    a.*base += b.*base * exponent;
+    if (std::abs(a.*base) > 99) throw ModelError("a unit takes small whole powers only");
+  }
+  return a;
 }
 
 }  // namespace
