@@ -7,8 +7,8 @@
 #include "batch/needs.hpp"
 #include "batch/worker.hpp"
 #include "batch/worker_process.hpp"
+#include "sandbox/control_group.hpp"
 #include "sandbox/sandbox.hpp"
-#include "sandbox/usage.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 

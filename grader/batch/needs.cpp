@@ -1,7 +1,5 @@
 #include "batch/needs.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "sandbox/sandbox.hpp"
@@ -57,11 +55,6 @@ std::optional<size_t> MemoryLedger::next_to_go() {
 void MemoryLedger::end(size_t worker) {
   held_.erase(worker);
   std::erase_if(waiting_, [&](const auto& claim) { return claim.first == worker; });
-}
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 }  // namespace warpmark::batch

@@ -43,7 +43,4 @@ class MemoryLedger {
   std::vector<std::pair<size_t, uint64_t>> waiting_;
 };
 
-/// Those that this process may use, which under Slurm or taskset are not all of them.
-unsigned usable_cores();
-
 }  // namespace warpmark::batch

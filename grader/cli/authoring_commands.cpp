@@ -9,10 +9,10 @@
 #include "authoring/schema.hpp"
 #include "authoring/skeleton.hpp"
 #include "authoring/validate.hpp"
-#include "batch/needs.hpp"
 #include "cli/student.hpp"
 #include "cli/with_options.hpp"
 #include "intake/roster.hpp"
+#include "sandbox/control_group.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -74,7 +74,7 @@ ExitStatus schema(const Arguments& /*arguments*/) {
 ExitStatus validate(const Arguments& arguments, const AuthoringArguments& own) {
   const authoring::Effort effort{
       own.variants.value_or(arguments.quick ? kQuickVariants : kVariants),
-      own.jobs > 0 ? own.jobs : batch::usable_cores()};
+      own.jobs > 0 ? own.jobs : sandbox::usable_cores()};
   const std::vector<authoring::Claim> claims = with_options(
       arguments,
       [&](const engine::Options& options) { return authoring::validate(options, effort); });

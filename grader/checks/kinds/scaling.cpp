@@ -6,7 +6,7 @@
 
 #include "checks/further_runs.hpp"
 #include "models/series.hpp"
-#include "sandbox/usage.hpp"
+#include "sandbox/control_group.hpp"
 
 namespace warpmark::checks {
 namespace {
