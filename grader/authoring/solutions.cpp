@@ -96,7 +96,7 @@ const spec::Shape& solutions_shape() {
 
 std::vector<Solution> load_solutions(const spec::Assignment& assignment) {
   if (!fs::exists(assignment.folder / kSolutionsFile)) return {};
-  const Node root = Node::load(assignment.folder / kSolutionsFile);
+  const Node root = spec::load_as(assignment.folder / kSolutionsFile, solutions_shape());
   spec::check_shape(root, solutions_shape());
   spec::check_format(root);
   const Files reference = read_folder(assignment.material("reference"));

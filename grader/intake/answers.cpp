@@ -248,6 +248,7 @@ std::optional<Answer> Answers::find(const std::string& path) const {
 }
 
 Answers read_answers(std::string_view bytes, const Form& form) {
+  if (bytes.size() > kMostAnswersBytes) return {.is_too_large = true};
   return AnswerReader(form).read(replace_all(decode_text(bytes), "\u00A0", " "));
 }
 

@@ -9,6 +9,8 @@
 
 namespace warpmark::intake {
 
+inline constexpr size_t kMostAnswersBytes = 1 << 20;
+
 struct Answer {
   std::string text;
   int line = 0;
@@ -24,6 +26,8 @@ struct Answers {
   Notation notation;
   /// What the line `variant:` says; its text is empty if there is none.
   Answer variant;
+  /// Nothing of such a file is read.
+  bool is_too_large = false;
 
   /// Empty if the answer is absent or blank. Parts that were given apart are joined with " x ".
   std::optional<Answer> find(const std::string& path) const;

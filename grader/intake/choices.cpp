@@ -13,7 +13,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr size_t kMostCharacters = 1 << 13;
+constexpr size_t kMostChoiceCharacters = 1 << 13;
 constexpr size_t kLeastPrefix = 4;
 
 bool is_one_of(std::string_view word, std::string_view words) {
@@ -210,7 +210,7 @@ class ChoiceReader {
 }  // namespace
 
 TypedChoice read_choice(std::string_view text, const std::vector<Option>& options, bool several) {
-  if (text.size() > kMostCharacters) return {{}, "it is too long to be a choice"};
+  if (text.size() > kMostChoiceCharacters) return {{}, "it is too long to be a choice"};
   TypedChoice choice = ChoiceReader(options, several).read(text);
   const bool denies_all =
       several && (means_none(text) || contains(text, ":") || contains(text, "]"));

@@ -37,12 +37,12 @@ Cells split_cells(std::string_view line, char separator) {
   return cells;
 }
 
-bool is_number(const std::string& cell) {
+bool holds_a_value(const std::string& cell) {
   const auto value = read_value(cell, {}, false);
   return value && (value->unit || value->unit_text.empty()) && !contains(cell, "=");
 }
 
-bool is_data(const Cells& cells) { return std::ranges::count_if(cells, is_number) >= 2; }
+bool is_data(const Cells& cells) { return std::ranges::count_if(cells, holds_a_value) >= 2; }
 
 /// The one that makes the most lines data. A comma may be a decimal mark, so others win a tie.
 char find_separator(const Cells& lines) {
@@ -67,7 +67,7 @@ Csv read_csv(std::string_view bytes) {
     });
     // Under the heading, one number is enough: the other cell may hold "inf" or nothing.
     const bool is_first_row = is_data(cells) || (cells.size() == csv.header.size() &&
-                                                 std::ranges::any_of(cells, is_number));
+                                                 std::ranges::any_of(cells, holds_a_value));
     if (!is_comment && filled > 0 && (!csv.rows.empty() || is_first_row)) {
       csv.rows.push_back({static_cast<int>(i + 1), cells});
       for (const std::string& cell : cells) csv.notation.learn(cell);

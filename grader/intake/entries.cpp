@@ -72,7 +72,7 @@ Names steps_of(const std::string& path) {
   return steps;
 }
 
-const char* name_of(archive_entry* header) {
+const char* path_in_archive(archive_entry* header) {
   const char* name = archive_entry_pathname(header);
   return name ? name : archive_entry_pathname_utf8(header);
 }
@@ -113,7 +113,7 @@ class ArchiveReader {
       if (status == ARCHIVE_FATAL || status == ARCHIVE_RETRY) fail();
       // libarchive withholds a name that is not in the encoding that it claims. Such an entry
       // belongs with the one before it or with the one after.
-      if (!name_of(header)) {
+      if (!path_in_archive(header)) {
         if (!visit(lost_beside(before))) return;
         lost_one = true;
         continue;
@@ -139,7 +139,7 @@ class ArchiveReader {
       return {composed(file_.stem().string(), "WINDOWS-1252")};
     }
     return steps_of(
-        composed(name_of(header), format == ARCHIVE_FORMAT_ZIP ? "CP437" : "WINDOWS-1252"));
+        composed(path_in_archive(header), format == ARCHIVE_FORMAT_ZIP ? "CP437" : "WINDOWS-1252"));
   }
 
   Entry entry_of(archive_entry* header) const {

@@ -12,7 +12,7 @@
 namespace warpmark::intake {
 namespace {
 
-constexpr size_t kMostCharacters = 1 << 16;
+constexpr size_t kMostListCharacters = 1 << 16;
 
 /// What a comma between two digits is.
 enum class Comma { Parts, Decimal, Groups };
@@ -24,7 +24,7 @@ struct Token {
 };
 using Tokens = std::vector<Token>;
 
-bool is_one_of(std::string_view word, std::string_view words) {
+bool is_one_in_any_case(std::string_view word, std::string_view words) {
   return std::ranges::count(split(words, '|'), lower(word)) > 0;
 }
 
@@ -212,14 +212,15 @@ class ListReader {
   void take_word(const std::string& word, bool after_number) {
     std::vector<TypedList::Entry>& entries = list_.rows.back().entries;
     const std::string digits(std::ranges::find_if(word, is_digit), word.end());
-    if (is_one_of(word, "and|then|node|nodes|rank|ranks") || (binary_ && word == "b")) return;
+    if (is_one_in_any_case(word, "and|then|node|nodes|rank|ranks") || (binary_ && word == "b"))
+      return;
     if (const auto unit = measure_in(word); unit && after_number) {
       entries.back().unit = unit;
     } else if (!digits.empty() && std::ranges::all_of(digits, is_digit)) {
       entries.push_back({number_in(digits)});  // "P3"
       pass_over(word);
     } else {
-      list_.hedged |= is_one_of(word, "or|not|except|but|without|maybe");
+      list_.hedged |= is_one_in_any_case(word, "or|not|except|but|without|maybe");
       if (list_.hedged && list_.doubt.empty()) list_.doubt = fmt::format("it holds '{}'", word);
       pass_over(word);
     }
@@ -271,7 +272,7 @@ std::vector<TypedList::Entry> TypedList::entries() const {
 std::vector<TypedList> read_list(std::string_view text, bool binary,
                                  const std::vector<std::string>& labels) {
   if (means_none(text)) return {TypedList{}};
-  const std::string plain = plain_marks(text.substr(0, kMostCharacters));
+  const std::string plain = plain_marks(text.substr(0, kMostListCharacters));
   std::vector<TypedList> readings;
   const auto add = [&](Comma comma, bool as_binary) {
     const auto list = ListReader(comma, as_binary, labels).read(plain);
@@ -295,14 +296,15 @@ bool is_placeholder(std::string_view text) {
   return std::ranges::all_of(split(text, '\n'), [](const std::string& line) {
     const std::string value = replace_all(line.substr(line.find(':') + 1), "…", "");
     return value.find_first_not_of("?._-~, \t") == std::string::npos ||
-           is_one_of(trim(value), "todo|tbd|null|fixme");
+           is_one_in_any_case(trim(value), "todo|tbd|null|fixme");
   });
 }
 
 bool means_none(std::string_view text) {
   const std::string plain = join(split_words(text), "");
-  return is_one_of(plain, "[]|{}|()|∅") ||
-         is_one_of(label_of(plain), "none|noneofthem|noneofthese|nothing|neither|empty|emptyset");
+  return is_one_in_any_case(plain, "[]|{}|()|∅") ||
+         is_one_in_any_case(label_of(plain),
+                            "none|noneofthem|noneofthese|nothing|neither|empty|emptyset");
 }
 
 }  // namespace warpmark::intake

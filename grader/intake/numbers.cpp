@@ -140,8 +140,9 @@ std::vector<double> readings_of(const std::string& digits, const Notation& notat
 
 /// A remark may follow the unit, so the longest start of the text that is a unit counts.
 std::optional<models::Unit> leading_unit(std::string_view text) {
-  for (auto words = split_words(replace_all(std::string(text), ",", " ")); !words.empty();
-       words.pop_back()) {
+  constexpr size_t kMostWords = 8;
+  std::vector<std::string> words = split_words(replace_all(std::string(text), ",", " "));
+  for (words.resize(std::min(words.size(), kMostWords)); !words.empty(); words.pop_back()) {
     std::string candidate = join(words, " ");
     // "20% faster" is not 0.2.
     if (candidate == "%" && (contains(text, "faster") || contains(text, "slower"))) break;

@@ -13,6 +13,7 @@ namespace warpmark::intake {
 namespace {
 
 constexpr size_t kMostTitleRows = 20;
+constexpr size_t kMostBytes = 64 << 20;
 
 enum Role { Id, Login, Email, Name, FirstName, LastName, Team, Submitted, Status, Grade };
 /// The columns of each role, the likeliest first.
@@ -80,7 +81,8 @@ std::string as_id(const std::string& text) {
 class RosterReader {
  public:
   explicit RosterReader(const fs::path& file) : file_(file) {
-    std::string& bytes = roster_.bytes = read_file(file);
+    std::string& bytes = roster_.bytes = read_file(file, kMostBytes + 1);
+    if (bytes.size() > kMostBytes) fail("is larger than 64 MiB. Give the list of one class.");
     if (fs::is_directory(file) || bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF"))
       fail("is no text file. Save the roster as CSV.");
     if (bytes.find('\0') < 4) bytes = decode_text(bytes);

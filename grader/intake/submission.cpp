@@ -11,6 +11,8 @@ namespace warpmark::intake {
 namespace {
 
 constexpr size_t kMostFiles = 5000;
+/// More than any reader takes.
+constexpr size_t kMostReadBytes = 64 << 20;
 
 /// Version control, editors' droppings, and the trees that CMake leaves behind.
 bool is_clutter(const fs::path& path) {
@@ -63,7 +65,9 @@ std::optional<fs::path> Submission::find(const std::vector<std::string>& names) 
   return std::nullopt;
 }
 
-std::string Submission::read(const fs::path& file) const { return read_file(root / file); }
+std::string Submission::read(const fs::path& file) const {
+  return read_file(root / file, kMostReadBytes);
+}
 
 std::string Submission::source_line(const std::string& file, int line) const {
   if (line <= 0 || std::ranges::find(files, fs::path(file)) == files.end()) return "";

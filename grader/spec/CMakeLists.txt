@@ -1,1 +1,1 @@
-warpmark_module(spec USES models support toolchain trace LIBRARIES yaml-cpp::yaml-cpp)
+warpmark_module(spec USES models support toolchain trace LIBRARIES yaml-cpp::yaml-cpp APART *format.cpp)

@@ -36,7 +36,7 @@ Node part_file(const Node& name, const fs::path& folder) {
   if (!fs::is_regular_file(file))
     name.fail(fmt::format("the part file {} does not exist. Create it, or take it off this list.",
                           file.string()));
-  return Node::load(file);
+  return load_as(file, part_shape());
 }
 
 void check_sweep(const Assignment& assignment, const Part& part) {
@@ -146,7 +146,7 @@ models::Machine Assignment::machine_at(const Node& name_node) const {
 
 Assignment load_assignment(const std::string& name, const Draw& draw) {
   const fs::path file = find_root_file(name);
-  const Node root = Node::load(file);
+  const Node root = load_as(file, assignment_shape());
   check_format(root);
   check_shape(root, assignment_shape());
   const auto setting = [&](const char* key, const char* usual) {

@@ -234,8 +234,8 @@ auto reporting_at(const Node& place, Action action) {
 Expression::Expression(const Node& place) : Expression(place, text_of(place)) {}
 
 Expression::Expression(Node place, const std::string& text)
-    : place_(std::move(place)), text_(text) {
-  root_ = reporting_at(place_, [&] { return Parser(text, names_).parse(); });
+    : place_(std::move(place)), text_(place_.plain_numbers(text)) {
+  root_ = reporting_at(place_, [&] { return Parser(text_, names_).parse(); });
 }
 
 models::Value Expression::value(const Bindings& bindings, std::vector<std::string>* steps) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "support/text.hpp"
 
@@ -42,7 +43,32 @@ void check_map(const Node& node, const std::vector<Key>& keys) {
   }
 }
 
+Node in_lower_case(const Node& node, const Shape& shape) {
+  if (shape.form == Shape::Either) return in_lower_case(node, alternative_for(node, shape));
+  if (shape.form == Shape::List && !node.is_list()) return in_lower_case(node, shape.inner[0]);
+  if (!is_of_form(node, shape) || node.is_empty()) return node;
+  if (shape.form == Shape::Word) return node.with_text(lower(node.text()));
+  std::vector<Node> children = node.children();
+  std::set<std::string> names;
+  for (Node& child : children) {
+    if (!shape.inner.empty()) child = in_lower_case(child, shape.inner[0]);
+    if (shape.form != Shape::Map && shape.form != Shape::Check) continue;
+    child = child.with_key(lower(child.key()));
+    if (!names.insert(child.key()).second)
+      child.fail(fmt::format("'{}' is given twice. Remove one.", child.key()));
+    const auto key = std::ranges::find(shape.keys, child.key(), &Key::name);
+    if (key != shape.keys.end()) child = in_lower_case(child, key->shape);
+    if (shape.form == Shape::Check && child.key() == "kind")
+      child = in_lower_case(child, Shape::Word);
+  }
+  return node.with_children(std::move(children));
+}
+
 }  // namespace
+
+Node load_as(const fs::path& file, const Shape& shape) {
+  return in_lower_case(Node::load(file), shape);
+}
 
 Shape::Shape(Form plain) : form(plain) {}
 

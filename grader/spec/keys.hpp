@@ -45,6 +45,8 @@ Shape named(Shape value);
 Shape either(Shape first, Shape second);
 Shape one_of(std::vector<std::string> words);
 
+/// The file, with the shape's keys and words in lower case however they were typed.
+Node load_as(const fs::path& file, const Shape& shape);
 /// Fails at the first unknown key, missing key or value of another form.
 void check_shape(const Node& node, const Shape& shape);
 Node without_secrets(const Node& node, const Shape& shape);

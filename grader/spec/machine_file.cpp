@@ -15,7 +15,7 @@ void add_figures(const Node& node, const std::string& path, models::Machine& mac
     for (const Node& entry : node.entries()) add_figures(entry, path + "." + entry.key(), machine);
     return;
   }
-  const auto figure = models::parse_quantity(node.text());
+  const auto figure = models::parse_quantity(node.plain_numbers(node.text()));
   if (!figure || figure->value <= 0) {
     node.fail(
         fmt::format("'{}' is '{}'. Write a positive number, with its unit if it has one, such as "

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <optional>
+#include <set>
 
+#include "spec/typing.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -23,37 +26,94 @@ struct NodeBuilder {
     node.key_ = key;
     node.line_ = std::max(line, 0) + 1;
     if (--nodes_left < 0 || depth > 32)
-      node.fail("the file is too large or too deeply nested. Split it up.");
-    if (yaml.IsScalar()) node.text_ = yaml.Scalar();
+      node.fail("the file has over 100,000 values, or over 32 levels. Split it up.");
+    if (yaml.IsScalar()) node.text_ = as_typed(yaml.Scalar());
     if (yaml.IsSequence()) {
       node.kind_ = Node::Kind::List;
       for (const auto& item : yaml)
         node.children_.push_back(build(item, key, item.Mark().line, depth + 1));
     }
-    if (yaml.IsMap()) {
-      node.kind_ = Node::Kind::Map;
-      for (const auto& entry : yaml) {
-        Node child = build(entry.second, entry.first.Scalar(), entry.first.Mark().line, depth + 1);
-        if (node.find(child.key_))
-          child.fail(fmt::format("'{}' is given twice. Remove one.", child.key_));
-        node.children_.push_back(std::move(child));
-      }
-    }
+    if (yaml.IsMap()) add_entries(yaml, node, depth);
     return node;
+  }
+
+  void add_entries(const YAML::Node& yaml, Node& node, int depth) {
+    node.kind_ = Node::Kind::Map;
+    std::set<std::string> keys;
+    for (const auto& entry : yaml) {
+      Node child = build(entry.second, entry.first.Scalar(), entry.first.Mark().line, depth + 1);
+      const bool is_bare = entry.second.IsNull() && yaml.Style() == YAML::EmitterStyle::Flow;
+      // To YAML, "{id:1a}" and the 5 in "{credits: 1,5}" are keys without a value.
+      if (const size_t colon = child.key_.find(':'); is_bare && colon != std::string::npos) {
+        child.text_ = child.key_.substr(colon + 1);
+        child.key_.resize(colon);
+      } else if (is_bare && is_digit(child.key_[0]) && !node.children_.empty() &&
+                 !node.children_.back().text_.empty() &&
+                 is_digit(node.children_.back().text_.back())) {
+        node.children_.back().text_ += "," + child.key_;
+        continue;
+      }
+      if (!keys.insert(child.key_).second)
+        child.fail(fmt::format("'{}' is given twice. Remove one.", child.key_));
+      node.children_.push_back(std::move(child));
+    }
   }
 };
 
-Node Node::load(const fs::path& file) { return parse(read_file(file), file); }
+namespace {
+
+constexpr size_t kMostBytes = 4 << 20;
+
+YAML::Node parse_yaml(const std::string& text, size_t tab_width) {
+  try {
+    return YAML::Load(mend_typing(text, tab_width, false));
+  } catch (const YAML::Exception&) {
+    return YAML::Load(mend_typing(text, tab_width, true));
+  }
+}
+
+/// The first node whose place in the tree is not the same in both.
+const Node* first_difference(const Node& one, const Node& other) {
+  if (one.key() != other.key() || one.is_map() != other.is_map() ||
+      one.is_list() != other.is_list())
+    return &one;
+  if (!one.is_map() && !one.is_list()) return nullptr;
+  const std::vector<Node>& ones = one.children();
+  if (ones.size() != other.children().size()) return &one;
+  for (size_t i = 0; i < ones.size(); ++i) {
+    if (const Node* found = first_difference(ones[i], other.children()[i])) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Node Node::load(const fs::path& file) { return parse(read_file(file, kMostBytes + 1), file); }
 
 Node Node::parse(const std::string& text, const fs::path& file) {
-  try {
-    return NodeBuilder{file.lexically_normal()}.build(YAML::Load(decode_text(text)), "", 0, 0);
-  } catch (const YAML::Exception& error) {
-    throw UsageError(
-        fmt::format("{}:{}: this is not valid YAML ({}). Indent with spaces, and quote text that "
-                    "holds ': ' or, inside brackets, a comma.",
-                    file.string(), error.mark.line + 1, error.msg));
+  if (text.size() > kMostBytes) at(file, 1).fail("the file is larger than 4 MiB. Split it up.");
+  const std::string decoded = decode_text(text);
+  std::optional<Node> root;
+  std::optional<YAML::Exception> error;
+  for (const size_t tab_width : {2, 4, 8}) {
+    try {
+      Node read =
+          NodeBuilder{file.lexically_normal()}.build(parse_yaml(decoded, tab_width), "", 0, 0);
+      if (!root) {
+        root = std::move(read);
+      } else if (const Node* unclear = first_difference(*root, read)) {
+        unclear->fail("what belongs to this depends on how wide a tab is. Indent with spaces.");
+      }
+    } catch (const YAML::Exception& refusal) {
+      if (!error || refusal.mark.line > error->mark.line) error.emplace(refusal);
+    }
+    if (!contains(decoded, "\t")) break;
   }
+  if (root) return *root;
+  at(file, error->mark.line + 1)
+      .fail(fmt::format("this is not valid YAML ({}). Check the indentation, and quote text that "
+                        "holds a comma or a colon inside brackets.",
+                        error->msg));
 }
 
 Node Node::at(const fs::path& file, int line) {
@@ -119,10 +179,19 @@ std::vector<std::string> Node::texts_of(const std::string& key) const {
   return texts;
 }
 
+std::string Node::plain_numbers(const std::string& typed) const {
+  try {
+    return mend_numbers(typed);
+  } catch (const std::invalid_argument& doubt) {
+    fail(doubt.what());
+  }
+}
+
 double Node::number() const {
   double value = 0;
-  const auto [end, error] = std::from_chars(text().data(), text_.data() + text_.size(), value);
-  if (error != std::errc{} || end != text_.data() + text_.size() || !std::isfinite(value) ||
+  const std::string plain = plain_numbers(text());
+  const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  if (error != std::errc{} || end != plain.data() + plain.size() || !std::isfinite(value) ||
       value < 0) {
     fail(fmt::format("'{}' is '{}'. Write a number that is not negative.", key_, text_));
   }

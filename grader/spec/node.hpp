@@ -25,6 +25,8 @@ class Node {
   /// Nothing follows its colon, or only "".
   bool is_empty() const { return kind_ == Kind::Scalar && text_.empty(); }
 
+  /// The entries of a map or the items of a list.
+  const std::vector<Node>& children() const { return children_; }
   /// The entries of a map, each with its key().
   const std::vector<Node>& entries() const;
   /// Fails on any other key, so that a misspelt one is never ignored.
@@ -40,6 +42,8 @@ class Node {
   const std::string& text() const;
   std::string text_or(const std::string& key, const std::string& otherwise) const;
   std::vector<std::string> texts_of(const std::string& key) const;
+  /// Its text, or another from its place, with numbers as a program reads them: "1,5" is "1.5".
+  std::string plain_numbers(const std::string& typed) const;
   /// Finite and not negative.
   double number() const;
   bool flag(const std::string& key, bool otherwise) const;
@@ -48,6 +52,8 @@ class Node {
   static Node scalar(const std::string& key, const std::string& text);
   static Node list(const std::string& key, std::vector<Node> items);
   static Node map(const std::string& key, std::vector<Node> entries);
+  Node with_key(const std::string& key) const;
+  Node with_text(const std::string& text) const;
   Node with_children(std::vector<Node> children) const;
   /// The map with this entry in place of one with the same key, or else at the end.
   Node with(const Node& entry) const;

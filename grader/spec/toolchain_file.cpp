@@ -31,7 +31,7 @@ class ToolchainReader {
   Recipe read(const std::string& name, const Node& place) {
     const fs::path file = find(name, place);
     open_files_.push_back(file);
-    const Node root = Node::load(file);
+    const Node root = load_as(file, toolchain_shape());
     check_format(root);
     check_shape(root, toolchain_shape());
     const Node* base = root.find("extends");

@@ -65,7 +65,7 @@ TEST_CASE("a wrong spec is reported with its file, its line and the remedy") {
       {"gpus/assignment.yaml", "6-problem-size.yaml", "7.yaml",
        "Create it, or take it off this list."},
       {"gpus/assignment.yaml", "format: 1", "format: 2", "Update warpmark"},
-      {"gpus/assignment.yaml", "answers: answers.yaml", "answers: a: b", "not valid YAML"},
+      {"gpus/assignment.yaml", "answers: answers.yaml", "answers: {a: b}}", "not valid YAML"},
       {"machines/cluster.yaml", "cores: 64", "cores: many", "Write a positive number"},
       {"machines/a40.yaml", "clock: 1.74 GHz", "clock: 1.74", "write it as a frequency"},
   };
