@@ -2,6 +2,7 @@
 # The formatter and the linters. Sourced by ./dev, after install.sh.
 
 tidy_prefix=$PWD/.deps/tidy
+tidy_build=build/tidy
 
 sources() {
   find grader reference student_template examples specs scripts tests bench -type f \( "$@" \) -not -path 'tests/data/*' -print0
@@ -14,7 +15,7 @@ install_quick_tidy() {
 }
 
 tidy() {
-  local linter=(clang-tidy) headers=build/system_headers
+  local linter=(clang-tidy) headers=$tidy_build/system_headers
   if install_quick_tidy; then
     local options=(-std=c++20 -O1 -fPIC)
     printf '#include <%s>\n' algorithm array chrono cmath deque filesystem fmt/format.h fstream functional \
@@ -27,12 +28,14 @@ tidy() {
     options+=(-Wno-c2y-extensions -Wno-deprecated-declarations)
     linter=("$tidy_prefix/bin/clang-tidy" "${options[@]/#/--extra-arg=}")
   fi
-  xargs -0 -n 1 -P "$(nproc)" "${linter[@]}" -p build --quiet 2> >(grep -v 'generated\.$' >&2)
+  xargs -0 -n 1 -P "$(nproc)" "${linter[@]}" -p "$tidy_build" --quiet 2> >(grep -v 'generated\.$' >&2)
 }
 
 lint() {
   sources -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' | xargs -0 clang-format --dry-run --Werror
   sources -name '*.sh' | xargs -0 shellcheck --external-sources --check-sourced dev .ci/run
+  # Only for its list of commands, as clang cannot read the headers that GCC precompiled.
+  configure "$tidy_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
   # Exercises are compiled by their own toolchains, and are not in this list.
-  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' build/compile_commands.json | sort -u | tr '\n' '\0' | tidy
+  sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$tidy_build/compile_commands.json" | sort -u | tr '\n' '\0' | tidy
 }

@@ -2,6 +2,8 @@ find_package(doctest REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(warpmark_test_support STATIC ${support})
+warpmark_compile_together(warpmark_test_support ${support})
+target_compile_options(warpmark_test_support PRIVATE -O0)
 target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/support")
 target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_batch warpmark_vgpu
                       PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json)
@@ -16,6 +18,7 @@ add_executable(warpmark-tests ${sources})
 target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_fuzz warpmark_authoring warpmark_grading
                       nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
 target_compile_options(warpmark-tests PRIVATE -O0)
+target_precompile_headers(warpmark-tests PRIVATE ${WARPMARK_COMMON_HEADERS} <doctest/doctest.h> <nlohmann/json.hpp>)
 set_property(SOURCE system/builds_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
 set_property(SOURCE system/release_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_CMAKE="${CMAKE_COMMAND}")
 set_target_properties(warpmark-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -21,11 +21,11 @@ constexpr double kWordBytes = 8;
 constexpr double kCopyCallSeconds = 3e-6;
 
 /// A measured launch of the streaming kernel.
-struct Point {
+struct CurvePoint {
   vgpu::Work work;
   double seconds = 0;
 };
-using Curve = std::vector<Point>;
+using Curve = std::vector<CurvePoint>;
 
 /// Adds the loop's totals to an empty launch, which spares running it.
 vgpu::Work streaming_work(const Row& row) {
@@ -56,7 +56,7 @@ Curve curve_of(const CalibrationRecords& records, const std::string& name) {
 std::vector<double> ratios_to(const Curve& curve, const Figures& figures) {
   const vgpu::Gpu gpu("", figures);
   std::vector<double> ratios;
-  for (const Point& point : curve)
+  for (const CurvePoint& point : curve)
     ratios.push_back(vgpu::estimate_launch(gpu, point.work).seconds / point.seconds);
   return ratios;
 }
@@ -118,7 +118,7 @@ void add_arithmetic(const CalibrationRecords& records, Figures& figures) {
   }
 }
 
-void add_launches(const CalibrationRecords& records, Figures& figures) {
+void fit_launches(const CalibrationRecords& records, Figures& figures) {
   figures["gpu.launch.call"] = records.fastest("launch_on_host", 1).back();
   const double start = figures["gpu.launch.start"] = records.number("launch_on_card");
   const Row small = records.fastest("small_blocks", 3);
@@ -129,7 +129,7 @@ void add_launches(const CalibrationRecords& records, Figures& figures) {
   figures["gpu.l2.atomic"] = (atomics[1] - start) / atomics[0];
 }
 
-void add_link(const CalibrationRecords& records, Figures& figures) {
+void fit_link(const CalibrationRecords& records, Figures& figures) {
   const double least =
       (records.fastest("small_upload", 2)[1] + records.fastest("small_download", 2)[1]) / 2;
   figures["link.latency"] = std::max(least - kCopyCallSeconds, least / 4);
@@ -191,8 +191,8 @@ FittedCard fit_card(const CalibrationRecords& records) {
   Figures figures;
   read_facts(records, figures);
   add_arithmetic(records, figures);
-  add_launches(records, figures);
-  add_link(records, figures);
+  fit_launches(records, figures);
+  fit_link(records, figures);
   for (const auto& [path, value] : figures) {
     if (!(value > 0 && std::isfinite(value)))
       records.fail("the measurements contradict each other, and leave nothing for " + path);

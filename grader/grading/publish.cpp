@@ -58,7 +58,9 @@ std::string causes_of(const Mark& before, const Mark& after) {
   return join(causes, "; ");
 }
 
-std::string text_of(const Mark& mark) { return mark.score ? mark.score->text() : mark.status; }
+std::string score_or_status(const Mark& mark) {
+  return mark.score ? mark.score->text() : mark.status;
+}
 
 class Publisher {
  public:
@@ -161,7 +163,8 @@ class Publisher {
         breakdown_of(marks, student)};
     if (!earlier_.contains(entry.id)) return;
     const Mark& before = earlier_.at(entry.id);
-    const Move move{entry.id, entry.name, text_of(before), text_of(mark), causes_of(before, mark)};
+    const Move move{entry.id, entry.name, score_or_status(before), score_or_status(mark),
+                    causes_of(before, mark)};
     if (move.before != move.after || !move.causes.empty()) told_.moves.push_back(move);
   }
 

@@ -12,7 +12,7 @@ namespace warpmark::keeper {
 namespace {
 
 // The kernel's interface, of which the headers of long-lived distributions have little or nothing.
-enum Call : long { kCreateRuleset = 444, kAddRule, kRestrictSelf };
+enum SystemCall : long { kCreateRuleset = 444, kAddRule, kRestrictSelf };
 enum Right : uint64_t {
   kExecute = 1 << 0,
   kWriteFile = 1 << 1,

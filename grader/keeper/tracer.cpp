@@ -32,7 +32,7 @@ pid_t start_traced(const std::function<void()>& job) {
   char go = 0;
   if (child == 0) {
     starting.close();
-    if (read(waiting.get(), &go, 1) == 1) job();
+    if (::read(waiting.get(), &go, 1) == 1) job();
     _exit(1);
   }
   prctl(PR_SET_DUMPABLE, 0);

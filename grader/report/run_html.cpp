@@ -11,7 +11,7 @@
 namespace warpmark::report {
 namespace {
 
-constexpr size_t kMostKernels = 24;
+constexpr size_t kMostKernelsOnAPage = 24;
 constexpr size_t kMostPictures = 3;
 
 void cell(Markup& page, bool applies, bool wasteful, const std::string& text) {
@@ -94,7 +94,7 @@ std::string to_html(const result::RunResult& result) {
   for (const result::Finding& finding : result.not_run)
     write_finding(page, finding, result::Status::NotRun);
   write_notes(page, result.notes);
-  const std::vector<KernelSummary> kernels = summarize_kernels(result, kMostKernels);
+  const std::vector<KernelSummary> kernels = summarize_kernels(result, kMostKernelsOnAPage);
   if (const std::string roofline = draw_roofline(result.roof, kernels); !roofline.empty())
     page.open("figure", {{"class", "roofline"}}).trusted(roofline).close();
   for (const KernelSummary& kernel : kernels) write_kernel(page, result, kernel);

@@ -28,7 +28,8 @@ std::string place_of(const result::Finding& finding) {
 Rows places_of(const result::Finding& finding) {
   Rows places;
   if (!finding.file.empty()) places.emplace_back(place_of(finding), finding.source);
-  const std::string other = place_of({.file = finding.other_file, .line = finding.other_line});
+  const std::string other =
+      place_of(result::Finding{.file = finding.other_file, .line = finding.other_line});
   if (!other.empty() && other != place_of(finding))
     places.emplace_back(other, finding.other_source);
   return places;

@@ -15,17 +15,18 @@
 #include "support/text.hpp"
 
 namespace warpmark::sandbox {
+
+struct Group {
+  fs::path folder;
+  bool is_version_2 = false;
+};
+
 namespace {
 
 constexpr std::string_view kPrefix = "warpmark-job-";
 
 /// Version 1 does not count them in the parent too.
 std::atomic<uint64_t> kills_in_children = 0;
-
-struct Group {
-  fs::path folder;
-  bool is_version_2 = false;
-};
 
 /// The groups in which this process is, for one controller; the innermost last.
 std::vector<Group> own_groups(const std::string& controller) {

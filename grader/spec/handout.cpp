@@ -137,8 +137,8 @@ std::optional<std::string> from_parts(const std::string& placeholder,
   return placeholder == "credits" ? std::optional(fmt::format("{}", total)) : std::nullopt;
 }
 
-std::string value_of(const std::string& placeholder, const Node& place,
-                     const Assignment& assignment) {
+std::string filling_for(const std::string& placeholder, const Node& place,
+                        const Assignment& assignment) {
   if (const auto text = from_parts(placeholder, assignment)) return *text;
   Bindings bindings = assignment.bindings;
   bindings["tolerance"] = models::Quantity{assignment.tolerance};
@@ -169,7 +169,7 @@ std::string fill_in(const fs::path& file, const Assignment& assignment) {
       const size_t close = lines[i].find("}}", open);
       if (close == std::string::npos)
         place.fail("a placeholder is not closed. Add '}}' on the same line.");
-      const std::string value = value_of(
+      const std::string value = filling_for(
           std::string(trim(lines[i].substr(open + 2, close - open - 2))), place, assignment);
       lines[i].replace(open, close + 2 - open, value);
       open += value.size();

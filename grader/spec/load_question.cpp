@@ -108,7 +108,7 @@ void load_shape(const Node& node, Question& question, const Bindings& known) {
     node["any_order"].fail("a set has no `rows` and no `next_row`. Remove one or the other.");
 }
 
-void check_shape(const Question& question, const models::List& key) {
+void check_key_fits(const Question& question, const models::List& key) {
   const auto expect = [&](size_t stated, size_t found, const char* what) {
     if (stated != 0 && stated != found) {
       question.key.place().fail(fmt::format(
@@ -157,7 +157,7 @@ models::Value load_key(const Node& node, Question& question, const Bindings& kno
   fit_at(question.key.place(), question, key);
   question.is_relation = is_relation(question, known);
   if (question.kind != Question::Sequence && question.kind != Question::Table) return key;
-  check_shape(question, models::as_list(key));
+  check_key_fits(question, models::as_list(key));
   if (const Node* next = node.find("next_row")) {
     question.next_row.emplace(*next);
     check_next_row(question, models::as_list(key), known);

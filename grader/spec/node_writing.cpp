@@ -49,6 +49,18 @@ Node Node::map(const std::string& key, std::vector<Node> entries) {
   return node;
 }
 
+Node Node::with_key(const std::string& key) const {
+  Node node = *this;
+  node.key_ = key;
+  return node;
+}
+
+Node Node::with_text(const std::string& text) const {
+  Node node = *this;
+  node.text_ = text;
+  return node;
+}
+
 Node Node::with_children(std::vector<Node> children) const {
   Node node = *this;
   node.children_ = std::move(children);

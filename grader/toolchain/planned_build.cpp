@@ -15,7 +15,7 @@ using Words = std::vector<std::string>;
 
 /// Outside kBuildRoot, so that none of their lines is taken for the student's.
 const fs::path kGiven = "/warpmark";
-const fs::path kOutputs = "warpmark-build";
+const fs::path kOutputFolder = "warpmark-build";
 
 void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -46,7 +46,7 @@ class PlannedBuild {
       compiler_ = nvcc_command(lenient);
       libraries_ = toolchain.library_options();
     }
-    fs::create_directories(workspace_.folder() / kOutputs);
+    fs::create_directories(workspace_.folder() / kOutputFolder);
     add_given_files();
     add_students_files();
   }
@@ -58,9 +58,9 @@ class PlannedBuild {
       link.push_back(unit.object);
     }
     append(link, libraries_);
-    append(link, {"-o", kOutputs / "program"});
+    append(link, {"-o", kOutputFolder / "program"});
     if (!workspace_.run(link)) return failure();
-    Program program = workspace_.program(kOutputs / "program");
+    Program program = workspace_.program(kOutputFolder / "program");
     program.inputs = std::move(inputs_);
     return {.programs = {program}};
   }
@@ -99,7 +99,7 @@ class PlannedBuild {
 
   void add_unit(const fs::path& source, Unit::Owner owner) {
     if (is_source(source))
-      units_.push_back({source, kOutputs / fmt::format("unit{}.o", units_.size()), owner});
+      units_.push_back({source, kOutputFolder / fmt::format("unit{}.o", units_.size()), owner});
   }
 
   void add_folder(const std::string& name, const std::vector<GivenFile>& files) {

@@ -1,4 +1,5 @@
-warpmark_module(vgpu USES ptx support trace wire LIBRARIES Threads::Threads)
+warpmark_module(vgpu USES ptx support trace wire LIBRARIES Threads::Threads APART decode/flow.cpp)
+target_precompile_headers(warpmark_vgpu PRIVATE ${WARPMARK_COMMON_HEADERS})
 # Results must be those of the PTX: no fused operations that it did not ask for.
 target_compile_options(warpmark_vgpu PRIVATE -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing
                        -fno-semantic-interposition)

@@ -19,7 +19,7 @@ uint64_t label_of(Quantity node, int64_t dimensions = kMostDimensions) {
 }
 
 template <class Whole>
-Quantity count_of(Whole number) {
+Quantity as_quantity(Whole number) {
   return {static_cast<double>(number)};
 }
 
@@ -39,7 +39,7 @@ int last_dimension(Quantity root, Quantity node) {
 /// Each node adds its partner's total; with `only_from_below`, only that of a lower partner.
 Numbers exchange(Numbers held, const Numbers& totals, int64_t dimension, bool only_from_below) {
   if (held.size() != totals.size()) throw ModelError("both lists need an entry for each node");
-  if (dimension >= dimensions_of(count_of(held.size())))
+  if (dimension >= dimensions_of(as_quantity(held.size())))
     throw ModelError(fmt::format("{} nodes have no dimension {}", held.size(), dimension));
   for (size_t node = 0; node < held.size(); ++node) {
     const size_t partner = node ^ (size_t{1} << dimension);
@@ -68,7 +68,7 @@ WorkedList hypercube_neighbours(Quantity node, Quantity dimensions) {
 
 Worked hamming_distance(Quantity from, Quantity to) {
   const uint64_t differing = label_of(from) ^ label_of(to);
-  return {count_of(std::popcount(differing)),
+  return {as_quantity(std::popcount(differing)),
           fmt::format("the ones in {:b} xor {:b} = {:b}", label_of(from), label_of(to), differing)};
 }
 
@@ -101,15 +101,16 @@ WorkedList doubling_receivers(Quantity root, Quantity dimensions, Quantity step)
 
 Worked doubling_step(Quantity root, Quantity dimensions, Quantity node) {
   const int64_t bits = whole_number(dimensions, 1, kMostDimensions);
-  const int last = last_dimension(count_of(label_of(root, bits)), count_of(label_of(node, bits)));
+  const int last =
+      last_dimension(as_quantity(label_of(root, bits)), as_quantity(label_of(node, bits)));
   return {
-      count_of(bits - last),
+      as_quantity(bits - last),
       fmt::format("{} dimensions - {}, the lowest bit that differs from the root's", bits, last)};
 }
 
 Worked doubling_sender(Quantity root, Quantity node) {
   const int last = last_dimension(root, node);
-  return {count_of(label_of(node) ^ (uint64_t{1} << last)),
+  return {as_quantity(label_of(node) ^ (uint64_t{1} << last)),
           fmt::format("{:b} with bit {} flipped", label_of(node), last)};
 }
 
@@ -150,7 +151,7 @@ WorkedList next_subcube_prefixes(const List& prefixes, const List& totals, Quant
 WorkedList subcube_totals(const List& values) {
   Numbers held = numbers_of(values);
   std::vector<Numbers> rows;
-  for (int dimension = 0; dimension < dimensions_of(count_of(held.size())); ++dimension)
+  for (int dimension = 0; dimension < dimensions_of(as_quantity(held.size())); ++dimension)
     rows.push_back(held = exchange(held, held, dimension, false));
   return by_steps(rows, "each node adds its partner's total");
 }

@@ -8,7 +8,7 @@ namespace warpmark::models {
 namespace {
 
 constexpr Quantity kOneFmaPerCycle{2, {.flop = 1, .cycle = -1}};
-constexpr double kSectorBytes = 32;
+constexpr double kBytesInASector = 32;
 
 const char* precision_name(Quantity word) {
   const double bytes = value_as(word, kBytes);
@@ -89,7 +89,7 @@ Worked threads_to_saturate(Quantity in_flight, Quantity bytes_per_thread) {
 
 Worked row_kernel_sectors(Quantity width, Quantity height, Quantity matrices, Quantity word) {
   const auto sectors = [&](Quantity count) {
-    return std::ceil(value_as(count * word, kBytes) / kSectorBytes);
+    return std::ceil(value_as(count * word, kBytes) / kBytesInASector);
   };
   const double of_matrices = value_as(matrices, kNumber) * height.value * sectors(width);
   const double elements = width.value * height.value;

@@ -21,7 +21,7 @@ double share_in(Quantity share) {
 }
 
 /// A quotient that is whole on paper must not be lifted by its last binary digit.
-double rounded_up(double value) { return std::ceil(value * (1 - 1e-12)); }
+double whole_above(double value) { return std::ceil(value * (1 - 1e-12)); }
 
 std::string as_time(double seconds) { return to_string(Quantity{seconds, kTime}); }
 
@@ -54,7 +54,7 @@ Worked amdahl_cores(Quantity serial, Quantity speedup) {
   const double f = share_in(serial);
   const double s = value_as(speedup, kNumber);
   if (s * f >= 1) throw ModelError("no number of cores reaches this speed-up");
-  return {{rounded_up((1 - f) / (1 / s - f))},
+  return {{whole_above((1 - f) / (1 / s - f))},
           fmt::format("{:g} ÷ (1 ÷ {:g} − {:g}), rounded up", 1 - f, s, f)};
 }
 
@@ -82,7 +82,7 @@ Worked chunk_efficiency(Quantity chunk, Quantity iteration, Quantity overhead) {
 Worked least_chunk(Quantity efficiency, Quantity iteration, Quantity overhead) {
   const double e = share_in(efficiency);
   if (e == 1) throw ModelError("no chunk is so large that its overhead vanishes");
-  return {{rounded_up(e / (1 - e) * value_as(overhead / iteration, kNumber))},
+  return {{whole_above(e / (1 - e) * value_as(overhead / iteration, kNumber))},
           fmt::format("{:g} ÷ {:g} × {} ÷ {}, rounded up", e, 1 - e, to_string(overhead),
                       to_string(iteration))};
 }

@@ -15,7 +15,7 @@
 namespace warpmark::test {
 namespace {
 
-using Packed = std::unique_ptr<gzFile_s, decltype(&gzclose)>;
+using GzipFile = std::unique_ptr<gzFile_s, decltype(&gzclose)>;
 
 const std::string kLoop =
     "for (int i = 0; i < repetitions; ++i) scale<<<blocks, threads>>>(device, size);";
@@ -55,7 +55,7 @@ result::Part mark_on_card(const std::string& name, const fs::path& folder,
   if (const char* recordings = std::getenv("RECORD_TO")) {
     const fs::path file = fs::path(recordings) / (name + ".gz");
     fs::create_directories(file.parent_path());
-    const Packed packed(gzopen(file.c_str(), "wb9"), gzclose);
+    const GzipFile packed(gzopen(file.c_str(), "wb9"), gzclose);
     for (const auto& [key, entry] : evidence)
       gzputs(packed.get(), join({key, entry + "\n"}, "\t").c_str());
   }
@@ -63,7 +63,7 @@ result::Part mark_on_card(const std::string& name, const fs::path& folder,
 }
 
 engine::Evidence load_recording(const fs::path& file) {
-  const Packed packed(gzopen(file.c_str(), "rb"), gzclose);
+  const GzipFile packed(gzopen(file.c_str(), "rb"), gzclose);
   if (!packed) throw std::invalid_argument("no recording " + file.string());
   std::string text;
   std::array<char, 1 << 16> block{};

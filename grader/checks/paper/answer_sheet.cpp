@@ -14,7 +14,7 @@ namespace {
 
 using models::Quantity;
 
-constexpr double kSlack = 1e-9;
+constexpr double kRoundingSlack = 1e-9;
 constexpr size_t kMostUsable = 8;
 
 std::vector<const spec::Expression*> expressions_of(const spec::Question& question) {
@@ -224,7 +224,7 @@ std::optional<double> AnswerSheet::accepted(Verdict& verdict, const spec::Questi
   }
   for (double step = question.round_up_step; step > 0 && step <= question.round_up_most;
        step += question.round_up_step) {
-    const double rounded = std::ceil(key / step - kSlack) * step;
+    const double rounded = std::ceil(key / step - kRoundingSlack) * step;
     const auto is_exactly_that = [&](const auto& reading) {
       return std::abs(reading.first * reading.second - rounded) < 0.5;
     };
@@ -244,6 +244,12 @@ std::optional<double> AnswerSheet::accepted(Verdict& verdict, const spec::Questi
 }
 
 void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) const {
+  if (answers_.is_too_large) {
+    verdict = {
+        .kind = Verdict::Unclear,
+        .detail = fmt::format("the file is larger than {} MiB", intake::kMostAnswersBytes >> 20)};
+    return;
+  }
   const auto answer = answers_.find(question.id);
   if (const auto unreadable = unreadable_near(question.id); !answer && unreadable) {
     verdict = {.kind = Verdict::Unclear,

@@ -54,10 +54,10 @@ Comparison compare_ticks(const std::set<size_t>& ticked, const Question& questio
 }
 
 /// Holds one arrangement of the student's numbers against the key.
-class Comparer {
+class EntryComparer {
  public:
-  Comparer(const Question& question, const models::List& key, const spec::Assignment& assignment,
-           const spec::Bindings* bindings)
+  EntryComparer(const Question& question, const models::List& key,
+                const spec::Assignment& assignment, const spec::Bindings* bindings)
       : question_(question),
         assignment_(assignment),
         bindings_(question.next_row ? bindings : nullptr),
@@ -241,7 +241,7 @@ Comparison compare_entries(const Entries& entries, const Question& question,
                            const models::Value& key, const spec::Assignment& assignment,
                            const spec::Bindings* bindings) {
   if (question.kind == Question::Choice) return compare_ticks(entries.ticked, question, key);
-  const Comparer comparer(question, models::as_list(key), assignment, bindings);
+  const EntryComparer comparer(question, models::as_list(key), assignment, bindings);
   std::optional<Comparison> best;
   for (const intake::TypedList& typed : entries.lists) {
     for (const Grid& grid : arrangements_of(typed, question, comparer.shape())) {
@@ -276,7 +276,7 @@ Comparison check_form(const Entries& entries, const Question& question,
   const Numbers row(length, std::nan(""));
   const models::List key = is_table ? table_of(std::vector(height, row), question.unit.dimension)
                                     : list_of(row, question.unit.dimension);
-  const Comparer comparer(question, key, assignment, nullptr);
+  const EntryComparer comparer(question, key, assignment, nullptr);
   for (const intake::TypedList& reading : entries.lists) {
     for (const Grid& grid : arrangements_of(reading, question, comparer.shape())) {
       const auto is_full = [&](const Cells& cells) {

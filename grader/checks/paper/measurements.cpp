@@ -11,6 +11,8 @@
 namespace warpmark::checks {
 namespace {
 
+constexpr size_t kMostBytes = 8 << 20;
+
 struct Heading {
   /// In lower case, letters and digits only.
   std::string name;
@@ -96,6 +98,11 @@ void add_medians(const std::map<double, std::vector<double>>& values_at, models:
 Measurements read_measurements(const spec::Table& table, const std::string& file,
                                std::string_view bytes) {
   Measurements data{Measurements::Empty, file};
+  if (bytes.size() > kMostBytes) {
+    data.state = Measurements::Unclear;
+    data.problem = fmt::format("it is larger than {} MiB", kMostBytes >> 20);
+    return data;
+  }
   const intake::Csv csv = intake::read_csv(bytes);
   if (csv.rows.empty()) return data;
   std::vector<spec::Column> columns = table.columns;

@@ -7,7 +7,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-constexpr uint32_t kMostRequests = 1 << 14;
+constexpr uint32_t kMostSampledRequests = 1 << 14;
 constexpr unsigned kFewTouchBits = 10;
 constexpr unsigned kManyTouchBits = 17;
 
@@ -35,7 +35,7 @@ bool Samples::observe(const Warp& warp, const Op& op, const Request& request, ui
   keep_example(op.index, {waste, warp.block->number, !request.region, request.offset,
                           request.pattern->lanes, request.pattern->deltas});
   if (request.region && op.access == AccessKind::Load) observe_load(warp, request, state);
-  return ++state.seen < kMostRequests;
+  return ++state.seen < kMostSampledRequests;
 }
 
 void Samples::observe_load(const Warp& warp, const Request& request, BlockState& state) {
