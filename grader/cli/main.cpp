@@ -8,6 +8,7 @@
 #include "cli/authoring_commands.hpp"
 #include "cli/calibrate.hpp"
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/doctor.hpp"
 #include "cli/gradescope_commands.hpp"
 #include "cli/instructor.hpp"
@@ -15,12 +16,26 @@
 #include "cli/worker_command.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::cli {
 namespace {
 
 using Command = std::function<ExitStatus(const Arguments&)>;
 using ClassCommand = ExitStatus (*)(const ClassArguments&);
+
+CommandShape shape_of(const CLI::App& command) {
+  CommandShape shape{command.get_name()};
+  for (const CLI::Option* option : command.get_options()) {
+    Parameter parameter{option->get_name(), option->get_items_expected_max() > 0};
+    // As in "TEXT:{virtual,gpu}".
+    const std::string type = option->get_type_name();
+    if (const size_t brace = type.find('{'); brace != std::string::npos)
+      parameter.choices = split(type.substr(brace + 1, type.size() - brace - 2), ',');
+    (option->get_positional() ? shape.positionals : shape.options).push_back(parameter);
+  }
+  return shape;
+}
 
 class CommandLine {
  public:
@@ -46,6 +61,7 @@ class CommandLine {
     declare_calibrate();
     declare_doctor();
     declare_worker();
+    declare_complete();
   }
 
   ExitStatus execute(int argc, char** argv) {
@@ -62,6 +78,7 @@ class CommandLine {
       return kWrongCall;
     }
     const CLI::App* chosen = app_.get_subcommands().front();
+    if (chosen->get_name() == "complete") return commands_.at(chosen)(arguments_);
     if (chosen->get_name() != "run" && !arguments_.program_arguments.empty())
       throw UsageError("only `run` takes arguments after --. Leave them out.");
     const auto command = [&] { return commands_.at(chosen)(arguments_); };
@@ -77,12 +94,17 @@ class CommandLine {
     CLI::App* subcommand = app_.add_subcommand(name, description);
     subcommand->footer(std::string("Example: ") + example);
     commands_[subcommand] = command;
-    if (subcommand->get_name() != "run")
-      subcommand
-          ->add_option("assignment", arguments_.assignment,
-                       "A bundled assignment's name, or the path of a spec")
-          ->required();
     return *subcommand;
+  }
+
+  CLI::App& add_on_assignment(const char* name, const Command& command, const char* description,
+                              const char* example) {
+    CLI::App& subcommand = add(name, command, description, example);
+    subcommand
+        .add_option("assignment", arguments_.assignment,
+                    "A bundled assignment's name, or the path of a spec")
+        ->required();
+    return subcommand;
   }
 
   void add_device(CLI::App& command) {
@@ -124,15 +146,16 @@ class CommandLine {
   }
 
   void declare_init() {
-    CLI::App& command = add("init", init, "Write the handout and the files to start from",
-                            "warpmark init gpus my-work");
+    CLI::App& command =
+        add_on_assignment("init", init, "Write the handout and the files to start from",
+                          "warpmark init gpus my-work");
     command.add_option("dir", arguments_.path, "The folder to write into")->required();
     add_student(command);
   }
 
   void declare_check() {
-    CLI::App& command = add("check", check, "Mark one submission",
-                            "warpmark check gpus my-work --quick --html report.html");
+    CLI::App& command = add_on_assignment("check", check, "Mark one submission",
+                                          "warpmark check gpus my-work --quick --html report.html");
     add_submission(command);
     add_student(command);
     command.add_flag("--quick", arguments_.quick, "Leave out the cases that need gigabytes");
@@ -192,7 +215,7 @@ class CommandLine {
   }
 
   void declare_sweep() {
-    CLI::App& command = add(
+    CLI::App& command = add_on_assignment(
         "sweep", sweep, "Run your program over the assignment's ranges, and write data and plots",
         "warpmark sweep gpus my-work");
     add_submission(command);
@@ -201,22 +224,22 @@ class CommandLine {
   }
 
   void declare_solve() {
-    CLI::App& command = add("solve", solve, "Print a worked solution", "warpmark solve gpus");
+    CLI::App& command =
+        add_on_assignment("solve", solve, "Print a worked solution", "warpmark solve gpus");
     add_student(command);
   }
 
   void declare_new() {
-    CLI::App& command =
-        *app_.add_subcommand("new", "Write a small, working assignment to start from");
-    command.footer("Example: warpmark new stencil");
-    command.add_option("dir", arguments_.path, "Its folder, and its name")->required();
-    commands_[&command] = new_assignment;
-    commands_[app_.add_subcommand("schema", "Print the JSON Schema of specs, for editors")] =
-        schema;
+    add("new", new_assignment, "Write a small, working assignment to start from",
+        "warpmark new stencil")
+        .add_option("dir", arguments_.path, "Its folder, and its name")
+        ->required();
+    add("schema", schema, "Print the JSON Schema of specs, for editors",
+        "warpmark schema > warpmark.schema.json");
   }
 
   void declare_validate() {
-    CLI::App& command = add(
+    CLI::App& command = add_on_assignment(
         "validate", [this](const Arguments& arguments) { return validate(arguments, authoring_); },
         "Show that an assignment marks as it should", "warpmark validate gpus --quick");
     add_parts(command);
@@ -234,7 +257,7 @@ class CommandLine {
   }
 
   void declare_release() {
-    CLI::App& command = add(
+    CLI::App& command = add_on_assignment(
         "release", [this](const Arguments& arguments) { return release(arguments, authoring_); },
         "Write what students get, without keys and solutions",
         "warpmark release gpus --out handout/");
@@ -251,7 +274,7 @@ class CommandLine {
   }
 
   void declare_gradescope() {
-    CLI::App& write = add(
+    CLI::App& write = add_on_assignment(
         "gradescope",
         [this](const Arguments& arguments) { return gradescope(arguments, gradescope_); },
         "Write an autograder for Gradescope", "warpmark gradescope gpus --out autograder.zip");
@@ -261,7 +284,7 @@ class CommandLine {
     write.add_option("--minutes", gradescope_.minutes, "The time limit that is set on Gradescope")
         ->check(CLI::Range(1, 40))
         ->capture_default_str();
-    CLI::App& mark = add(
+    CLI::App& mark = add_on_assignment(
         "gradescope-run",
         [this](const Arguments& arguments) { return gradescope_run(arguments, gradescope_); },
         "Mark in Gradescope's container", "warpmark gradescope-run gpus");
@@ -278,11 +301,10 @@ class CommandLine {
   }
 
   void declare_calibrate() {
-    CLI::App& command = *app_.add_subcommand(
-        "calibrate",
-        "Measure this machine's GPU, and write a machine file for a virtual copy of it");
-    command.footer("Example: warpmark calibrate --out lab.yaml");
-    commands_[&command] = calibrate;
+    CLI::App& command =
+        add("calibrate", calibrate,
+            "Measure this machine's GPU, and write a machine file for a virtual copy of it",
+            "warpmark calibrate --out lab.yaml");
     auto& given = arguments_.calibration;
     command.add_option("--out", given.out, "The machine file; - is standard output")
         ->type_name("FILE")
@@ -301,8 +323,23 @@ class CommandLine {
   }
 
   void declare_doctor() {
-    commands_[app_.add_subcommand(
-        "doctor", "Say what this machine has, what confines programs, and what to mend")] = doctor;
+    add("doctor", doctor, "Say what this machine has, what confines programs, and what to mend",
+        "warpmark doctor");
+  }
+
+  /// Not listed in the help, since only the shells' scripts call it.
+  void declare_complete() {
+    const auto complete = [this](const Arguments& arguments) {
+      std::vector<CommandShape> shapes;
+      for (const auto& entry : commands_) {
+        if (!entry.first->get_group().empty()) shapes.push_back(shape_of(*entry.first));
+      }
+      for (const std::string& offer : completions(shapes, arguments.program_arguments))
+        std::cout << offer << '\n';
+      return kClean;
+    };
+    add("complete", complete, "List what the last word can become", "warpmark complete -- check g")
+        .group("");
   }
 
   static void add_unconfined(CLI::App& command, bool& is_allowed) {
@@ -325,7 +362,7 @@ class CommandLine {
   }
 
   void declare_grade() {
-    CLI::App& command = add(
+    CLI::App& command = add_on_assignment(
         "grade", [this](const Arguments& arguments) { return grade(arguments, course_); },
         "Mark a class, from the platform's download to the gradebook",
         "warpmark grade gpus download.zip --out marks/");
@@ -356,11 +393,10 @@ class CommandLine {
 
   CLI::App& add_on_gradebook(const char* name, ClassCommand command, const char* description,
                              const char* example) {
-    CLI::App* subcommand = app_.add_subcommand(name, description);
-    subcommand->footer(std::string("Example: ") + example);
-    commands_[subcommand] = [this, command](const Arguments&) { return command(course_); };
-    subcommand->add_option("dir", course_.out, "The folder that `grade` had as --out")->required();
-    return *subcommand;
+    CLI::App& subcommand = add(
+        name, [this, command](const Arguments&) { return command(course_); }, description, example);
+    subcommand.add_option("dir", course_.out, "The folder that `grade` had as --out")->required();
+    return subcommand;
   }
 
   void declare_gradebook_commands() {
