@@ -170,6 +170,8 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
   write_file(folder / "settings.json", trace::to_json(request.settings));
   sandbox::Job job{.command = {"/warpmark/vgpu", "/warpmark/settings.json"},
                    .mounts = own_library_folders()};
+  // Where a tarball keeps its libraries.
+  job.environment["LD_LIBRARY_PATH"] = helper_directory() / "lib";
   job.mounts.push_back({folder / "settings.json", "/warpmark/settings.json"});
   job.mounts.push_back({helper_directory() / "warpmark-vgpu", "/warpmark/vgpu"});
   // Its budgets in instructions end a run long before these do.

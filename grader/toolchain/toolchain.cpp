@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
+
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -18,11 +18,16 @@ constexpr const char* kWrappers = "/warpmark/bin";
 /// A second view of the toolkit, in which nvcc is still the real one.
 constexpr const char* kRealToolkit = "/warpmark/cuda";
 
+fs::path expected_nvcc() {
+  if (const char* chosen = std::getenv("WARPMARK_NVCC")) return chosen;
+  if (std::error_code unreadable; fs::exists(WARPMARK_NVCC, unreadable)) return WARPMARK_NVCC;
+  // A package was built on another machine.
+  const char* home = std::getenv("CUDA_HOME");
+  return find_program("nvcc").value_or(fs::path(home ? home : "/usr/local/cuda") / "bin/nvcc");
+}
+
 fs::path find_nvcc() {
-  const char* chosen = std::getenv("WARPMARK_NVCC");
-  fs::path nvcc = chosen ? chosen : WARPMARK_NVCC;
-  // A package may have been built on another machine.
-  if (!chosen && !fs::exists(nvcc)) nvcc = find_program("nvcc").value_or(nvcc);
+  const fs::path nvcc = expected_nvcc();
   if (Toolchain::cuda_major() == 0) {
     throw CannotRun(
         "warpmark was built without a CUDA toolkit, so nvcc is missing. Run ./dev build, which "
@@ -30,8 +35,8 @@ fs::path find_nvcc() {
   }
   if (!fs::exists(nvcc)) {
     throw CannotRun(
-        fmt::format("nvcc is not at {}. Set WARPMARK_NVCC to the nvcc of a CUDA {} toolkit, or run "
-                    "./dev build.",
+        fmt::format("nvcc is not at {}. Set WARPMARK_NVCC to the nvcc of a CUDA {} toolkit, or put "
+                    "that on PATH.",
                     nvcc.string(), Toolchain::cuda_major()));
   }
   return fs::canonical(nvcc);
@@ -118,6 +123,14 @@ void Toolchain::add_toolkit(const fs::path& named) {
   add_libraries(root);
   // Distributions keep the compiler in a folder of its own, and its libraries with all others.
   if (library_path_.empty() && is_within(root, "/usr")) add_libraries("/usr");
+  // The runtime's stand-in has the name and the types of one version.
+  if (!library_path_.empty() &&
+      !fs::exists(fmt::format("{}/libcudart.so.{}", library_path_, cuda_major()))) {
+    throw CannotRun(fmt::format(
+        "{0} is not of CUDA {1}, which this warpmark was built for. Set WARPMARK_NVCC to the nvcc "
+        "of a CUDA {1} toolkit, or build warpmark with this one.",
+        nvcc.string(), cuda_major()));
+  }
 }
 
 void Toolchain::add_libraries(const fs::path& root) {

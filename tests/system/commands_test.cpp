@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "fixtures.hpp"
@@ -125,4 +127,62 @@ TEST_CASE("without nvcc the paper parts are still marked") {
   CHECK(result["parts"][3]["status"] == "not-run");
   CHECK(contains(result["parts"][3]["not_run"][0]["message"].get<std::string>(),
                  "nvcc is not at /no/nvcc. Set WARPMARK_NVCC"));
+}
+
+TEST_CASE("a toolkit of another version is refused, and not held against the student") {
+  const Folder toolkit(
+      {{"bin/nvcc", ""}, {"lib64/libcudart.so", ""}, {"lib64/libcudart.so.11", ""}});
+  const Command check =
+      test::warpmark({"check", "gpus", source_path("reference/gpus"), "--part", "4"},
+                     "WARPMARK_NVCC=" + toolkit.string() + "/bin/nvcc");
+  CHECK(check.status == 3);
+  CHECK(contains(check.output, "is not of CUDA"));
+}
+
+TEST_CASE("each command's help has an example, and the program has a version") {
+  const std::vector<std::string> commands =
+      split_words(test::warpmark({"complete", "--", ""}).output);
+  CHECK(commands.size() == 17);
+  const std::string overview = test::warpmark({"--help"}).output;
+  for (const std::string& command : commands) {
+    CHECK(contains(overview, "\n  " + command + " "));
+    CHECK(contains(test::warpmark({command, "--help"}).output, "Example: warpmark " + command));
+  }
+  CHECK(test::warpmark({"--version"}).output.starts_with("warpmark 0."));
+}
+
+TEST_CASE("bash completes commands, options, assignments, parts and machines") {
+  const auto offers = [](const std::string& words) {
+    const std::string script = fmt::format(
+        ". {}; COMP_WORDS=({} {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _warpmark; echo "
+        "${{COMPREPLY[*]}}",
+        shell_word(source_path("grader/cli/shells/bash.sh").string()),
+        shell_word((helper_directory().parent_path() / "warpmark").string()), words);
+    return std::string(trim(shell("bash -c " + shell_word(script)).output));
+  };
+  CHECK(offers("gr") == "grade gradescope");
+  CHECK(offers("check --quick g") == "gpus");
+  CHECK(offers("check --seed 3 op") == "openmp");
+  CHECK(offers("check gpus --se") == "--secret --secret-file --seed");
+  CHECK(offers("check gpus --device ''") == "gpu virtual");
+  CHECK(offers("check gpus work --part ''") == "1 2 3 4 5 6");
+  CHECK(offers("run a.cu --machine a") == "a100 a40");
+  for (const char* left_to_files : {"check gpus ''", "check no-such --part ''", "run a.cu -- --"})
+    CHECK(offers(left_to_files) == "");
+}
+
+TEST_CASE("a terminal gets colour, unless NO_COLOR is set") {
+  const auto has_colour = [](const std::string& environment) {
+    const std::string line =
+        fmt::format("{} check gpus {} --part 1",
+                    shell_word((helper_directory().parent_path() / "warpmark").string()),
+                    shell_word(source_path("examples/faulty").string()));
+    const Command shown =
+        shell(fmt::format("env -u NO_COLOR TERM=xterm {} script -qec {} /dev/null </dev/null",
+                          environment, shell_word(line)));
+    REQUIRE(shown.status == 1);
+    return contains(shown.output, "\x1b[0m");
+  };
+  CHECK(has_colour(""));
+  CHECK_FALSE(has_colour("NO_COLOR=1"));
 }

@@ -227,3 +227,20 @@ TEST_CASE(
   CHECK(contains(checked.output, "This is a self-check and no mark."));
   CHECK(run("rm -r gpus && 'moved on/bin/warpmark' solve gpus").status == 2);
 }
+
+TEST_CASE("the tarball marks a submission with its own libraries and assignments") {
+  const Folder home;
+  const auto run = [&](const std::string& line) {
+    return shell(fmt::format("cd {} && {}", shell_word(home.string()), line));
+  };
+  const Command packed = run(
+      fmt::format("{} --config {} -G TGZ -B . -D CPACK_COMPONENTS_ALL=instructor && mkdir moved && "
+                  "tar xf *-instructor.tar.gz -C moved --strip-components=1",
+                  shell_word((fs::path(WARPMARK_CMAKE).parent_path() / "cpack").string()),
+                  shell_word((helper_directory().parent_path() / "CPackConfig.cmake").string())));
+  REQUIRE_MESSAGE(packed.status == 0, packed.errors);
+  CHECK(contains(run("ldd moved/bin/warpmark | grep libyaml-cpp").output, "/moved/"));
+  const Command checked =
+      run("moved/bin/warpmark check gpus moved/share/warpmark/reference/gpus --quick");
+  CHECK_MESSAGE(checked.status == 0, (checked.output + checked.errors));
+}
