@@ -36,6 +36,7 @@ fs::path gather(const spec::Assignment& assignment, const std::string& argument,
   fs::path spec = fs::path("specs") / assignment.name;
   copy_folder(assignment.folder, target / spec);
   copy_folder(assignment.folder / "../machines", target / "specs/machines");
+  copy_folder(assignment.folder / "../toolchains", target / "specs/toolchains");
   try {
     copy_folder(assignment.material("reference"), target / "reference" / assignment.name);
   } catch (const UsageError&) {
@@ -46,9 +47,10 @@ fs::path gather(const spec::Assignment& assignment, const std::string& argument,
   try {
     spec::load_assignment(target / spec);
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format(
-        "the spec needs files from outside its folder and ../machines. Move them there. ({})",
-        error.what()));
+    throw UsageError(
+        fmt::format("the spec needs files from outside its folder, ../machines and ../toolchains. "
+                    "Move them there. ({})",
+                    error.what()));
   }
   return spec;
 }

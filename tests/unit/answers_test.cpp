@@ -157,3 +157,11 @@ TEST_CASE("a missing file is one finding") {
   CHECK(verdict_of(marks) == "missing-file");
   CHECK(marks.score() == 0);
 }
+
+TEST_CASE("a file beyond the size limit goes to review unread") {
+  const std::string answer = "2b:\n  single: 1065 us\n";
+  CHECK(mark_answers("2", answer + std::string(1'000'000, '\n')).score() == 2);
+  const result::Part marks = mark_answers("2", answer + std::string(1 << 20, '\n'));
+  CHECK(marks.score() == 0);
+  CHECK(marks.pending() == marks.max_score);
+}

@@ -77,6 +77,7 @@ TEST_CASE("data is read as programs and spreadsheets save it") {
                     "192\n644e3 1 256\n657e3 1 512\n") == "-");
   CHECK(with_blocks(kSolid + "256,640\n256,12\nfailed,\n") == "-");
   CHECK(with_blocks("a,b,c\n1,2,3\n") == "- review:data-unclear+no-data");
+  CHECK(with_blocks(kSolid + std::string(8 << 20, '\n')) == "- review:data-unclear+no-data");
 }
 
 TEST_CASE("data that is too short earns nothing") {

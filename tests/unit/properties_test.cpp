@@ -121,7 +121,7 @@ TEST_CASE("whatever the answers are, the marks of each assignment stay within bo
     }
     for (int round = 0; round < 15; ++round) {
       const std::string answers = garbled(right, dice);
-      const Folder folder({{assignment.answers_file, answers}});
+      const Folder folder(Files{{assignment.answers_file, answers}});
       CAPTURE(answers);
       for (const result::Part& part :
            engine::mark(assignment, rubric, intake::open_folder(folder.path()), options).parts) {
@@ -147,6 +147,7 @@ TEST_CASE("a final mark lies between 0 and the maximum, and being later never ra
     const Credits most{static_cast<int64_t>(1 + dice.below(200 * Credits::kOne))};
     const Credits raw{static_cast<int64_t>(dice.below(most.millionths + 1))};
     const Policy policy{
+        .zone = Zone(),
         .penalty = {static_cast<int64_t>(dice.below(Credits::kOne)), dice.below(2) == 0},
         .of_mark = dice.below(2) == 0,
         .round_to = {static_cast<int64_t>(1 + dice.below(2 * Credits::kOne))}};

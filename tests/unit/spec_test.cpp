@@ -100,3 +100,35 @@ TEST_CASE("cases are drawn from the seed, within their ranges") {
     CHECK((threads > 32 && threads < 64 && threads % 2 == 1));
   }
 }
+
+TEST_CASE("a spec means the same however it was typed") {
+  const std::string part = "gpus/1-peaks.yaml", machine = "machines/cluster.yaml";
+  const auto score_with = [](const std::string& file, const std::string& from,
+                             const std::string& to) {
+    const SpecCopy copy;
+    copy.edit(file, from, to);
+    return mark_part("1", source_path("reference/gpus"), true,
+                     spec::load_assignment(copy.assignment()))
+        .score();
+  };
+  CHECK(score_with(machine, "clock: 2.4 GHz", "clock: 2.9 GHz") < 16);
+  for (const char* clock : {"clock:2.4 GHz", "Clock: 2.4 GHz", "clock: 2,4 GHz",
+                            "clock:\u00A02.4\u00A0GHz", "clock: 2 400 MHz", "clock: 2,400,000 kHz"})
+    CHECK_MESSAGE(score_with(machine, "clock: 2.4 GHz", clock) == 16, clock);
+  CHECK(score_with(machine, "  cpus: 2\n  gpus: 4\n  links", "\tcpus: 2\n\tgpus: 4\n\tlinks") ==
+        16);
+  CHECK(score_with(part, "key: gpu_peak(cluster, single)",
+                   "key: 2 × gpu_peak(cluster,single) · 0,5") == 16);
+  CHECK(contains(complaint(machine, "clock: 2.4 GHz", "clock: 2,400 MHz"),
+                 "'2,400' can be read in two ways. Write 2.400 or 2400."));
+
+  const SpecCopy copy;
+  copy.edit(part, "title: Peak rates", "title: Peaks: what a node can do");
+  CHECK(spec::load_assignment(copy.assignment()).parts[0].title == "Peaks: what a node can do");
+}
+
+TEST_CASE("a spec that is too large is refused by its size") {
+  CHECK(contains(
+      complaint("machines/cluster.yaml", "nodes: 192", "nodes: 192 #" + std::string(4 << 20, 'x')),
+      "larger than 4 MiB"));
+}
