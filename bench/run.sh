@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
 # usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [batch] [reference] [probe]
-#                     [overlay] [intake] [gradescope]
+#                     [overlay] [intake] [gradescope] [growth]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -12,6 +12,8 @@ nvcc=$(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=//p' build/CMakeCache.txt
 . bench/batch.sh
 # shellcheck source=bench/card.sh
 . bench/card.sh
+# shellcheck source=bench/growth.sh
+. bench/growth.sh
 
 # Prints the seconds that a command takes.
 seconds() {
@@ -146,7 +148,7 @@ gradescope() {
   done
 }
 
-(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope
+(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope growth
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -160,6 +162,7 @@ for benchmark in "$@"; do
     overlay) overlay ;;
     intake) intake ;;
     gradescope) gradescope ;;
+    growth) growth ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
   esac
 done

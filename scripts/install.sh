@@ -35,7 +35,7 @@ linters=(
   "shellcheck shellcheck shellcheck"
 )
 
-yardsticks=("oclgrind-kernel oclgrind -")
+yardsticks=("oclgrind-kernel oclgrind -" "/usr/bin/time time -")
 
 # Tests that lack one of these are reported as skipped.
 browser=("chromium chromium -")
@@ -98,7 +98,7 @@ install_tools() {
   local need sign debian conda missing=() everything=()
   for need in "$@"; do
     read -r sign debian conda <<<"$need"
-    # conda-forge lacks one of the yardsticks, and the benchmark does without it.
+    # Only optional tools have no package in conda-forge.
     [[ $conda != - ]] || can_use_apt || continue
     [[ $conda == - ]] || everything+=("$conda")
     is_present "$sign" || missing+=("$debian")

@@ -1,8 +1,8 @@
 set(targets expression protocol ptx quantity report)
 list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
-add_library(warpmark_fuzz STATIC ${sources} ../support/ptx_mutations.cpp)
+add_library(warpmark_fuzz STATIC ${sources} ptx_mutations.cpp)
 set_target_properties(warpmark_fuzz PROPERTIES UNITY_BUILD ON)
-target_include_directories(warpmark_fuzz PUBLIC . PRIVATE ../support)
+target_include_directories(warpmark_fuzz PUBLIC .)
 target_link_libraries(warpmark_fuzz PRIVATE warpmark_checks warpmark_vgpu)
 
 if(WARPMARK_SANITIZE)
