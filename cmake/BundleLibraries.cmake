@@ -1,6 +1,6 @@
-# Run by CPack. Puts into each tarball the libraries that another distribution may lack, with their
-# licences. The C and C++ runtimes stay the system's, since students' programs are built against them.
-if(NOT CPACK_GENERATOR STREQUAL TGZ)
+# The last step of installing. Puts into a tarball the libraries that another distribution may lack, with
+# their licences. The C and C++ runtimes stay the system's, since students' programs are built against them.
+if(NOT CMAKE_INSTALL_PREFIX MATCHES "/_CPack_Packages/[^/]+/TGZ/")
   return()
 endif()
 
@@ -16,17 +16,14 @@ function(copy_licence library folder)
   endif()
 endfunction()
 
-file(GLOB trees "${CPACK_TEMPORARY_DIRECTORY}/*/${CPACK_PACKAGE_FILE_NAME}*")
-foreach(tree ${trees})
-  set(helpers "${tree}/libexec/warpmark")
-  file(GLOB programs "${tree}/bin/warpmark" "${helpers}/warpmark-vgpu" "${helpers}/warpmark-keeper")
-  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
-  file(MAKE_DIRECTORY "${helpers}/lib/licences")
-  foreach(library ${libraries})
-    cmake_path(GET library FILENAME name)
-    file(REAL_PATH "${library}" file)
-    file(COPY_FILE "${file}" "${helpers}/lib/${name}")
-    copy_licence("${library}" "${helpers}/lib/licences")
-  endforeach()
+set(helpers "${CMAKE_INSTALL_PREFIX}/libexec/warpmark")
+file(GLOB programs "${CMAKE_INSTALL_PREFIX}/bin/warpmark" "${helpers}/warpmark-vgpu" "${helpers}/warpmark-keeper")
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
+     PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
+file(MAKE_DIRECTORY "${helpers}/lib/licences")
+foreach(library ${libraries})
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH "${library}" file)
+  file(COPY_FILE "${file}" "${helpers}/lib/${name}")
+  copy_licence("${library}" "${helpers}/lib/licences")
 endforeach()

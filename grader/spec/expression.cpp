@@ -155,7 +155,7 @@ models::Value look_up(const std::string& name, const Bindings& bindings) {
   const auto owner = bindings.find(name.substr(0, name.find('.')));
   if (owner != bindings.end() && std::holds_alternative<const models::Machine*>(owner->second)) {
     return std::get<const models::Machine*>(owner->second)
-        ->get(name.substr(owner->first.size() + 1));
+        ->get(lower(name.substr(owner->first.size() + 1)));
   }
   const char* what = name.starts_with('$') ? "no earlier question is" : "nothing is";
   throw ModelError(fmt::format("{} called '{}'.{}", what, name, suggest(name, keys_of(bindings))));

@@ -10,6 +10,13 @@
 namespace warpmark::spec {
 namespace {
 
+Node with_lower_keys(const Node& node) {
+  if (!node.is_map()) return node;
+  std::vector<Node> entries = node.children();
+  for (Node& entry : entries) entry = with_lower_keys(entry).with_key(lower(entry.key()));
+  return node.with_children(std::move(entries));
+}
+
 void add_figures(const Node& node, const std::string& path, models::Machine& machine) {
   if (node.is_map()) {
     for (const Node& entry : node.entries()) add_figures(entry, path + "." + entry.key(), machine);
@@ -22,7 +29,8 @@ void add_figures(const Node& node, const std::string& path, models::Machine& mac
                     "64 or 2.4 GHz.",
                     path, node.text()));
   }
-  machine.figures[path] = *figure;
+  if (!machine.figures.emplace(path, *figure).second)
+    node.fail(fmt::format("'{}' is given twice. Remove one.", path));
   machine.lines[path] = node.line();
 }
 
@@ -41,7 +49,7 @@ fs::path find_machine(const std::string& name, std::vector<fs::path> folders) {
 }
 
 models::Machine load_machine(const fs::path& file) {
-  const Node root = Node::load(file);
+  const Node root = with_lower_keys(Node::load(file));
   check_format(root);
   models::Machine machine{root["name"].text(), file.lexically_normal()};
   for (const Node& entry : root.entries()) {

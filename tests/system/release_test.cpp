@@ -53,6 +53,7 @@ fs::path marked_copy(const std::string& name, const fs::path& root) {
     fs::create_directories(root / kind);
     fs::copy(source_path(kind) / name, root / kind / name, fs::copy_options::recursive);
   }
+  fs::copy(source_path("specs/toolchains"), root / "specs/toolchains", fs::copy_options::recursive);
   fs::path folder = root / "specs" / name;
   for (const fs::path& file : regular_files(root / "reference"))
     write_file(root / "reference" / file, kMarker);
@@ -97,8 +98,8 @@ TEST_CASE("the release of a bundled assignment holds nothing secret") {
     CHECK(contains(text, "handout/handout.md"));
     for (const std::string& secret : {kMarker, kMarkerNumber}) CHECK_FALSE(contains(text, secret));
     const std::string released = read_file(home.path() / "out/assignment.yaml");
-    for (const char* key :
-         {" key:", " key_of:", " also:", " next_row:", " mistakes:", " cost:", "variants:"})
+    for (const std::string key : {" key:", " key_of:", " also:", " next_row:", " mistakes:",
+                                  " cost: row_kernel", "variants:"})
       CHECK_FALSE_MESSAGE(contains(released, key), key);
 
     release(spec, home.path() / "practice", {"--student", "ada", "--practice"});

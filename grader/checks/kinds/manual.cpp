@@ -36,10 +36,10 @@ class ManualCheck : public Check {
     if (patterns_.empty() && contains(id_, "."))
       setup.node["id"].fail(
           "name the question alone, such as 2c: the text is read from its `why`.");
-    const auto is_taken = [&](const spec::Node& other) {
-      return &other != &setup.node && other.text_or("id", other["kind"].text()) == id_;
+    const auto has_this_id = [&](const spec::Node& check) {
+      return check.text_or("id", check["kind"].text()) == id_;
     };
-    if (std::ranges::any_of(setup.part.checks, is_taken) || id_ == "data" ||
+    if (std::ranges::count_if(setup.part.checks, has_this_id) > 1 || id_ == "data" ||
         std::ranges::count(setup.part.questions, id_, &spec::Question::id) > 0)
       setup.node["id"].fail("another question or check has this id. Choose a new one.");
   }
