@@ -121,6 +121,7 @@ find_nvcc() {
   local candidate
   for candidate in "${WARPMARK_NVCC:-}" "$toolkit/bin/nvcc" "$(command -v nvcc)" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"; do
     if [[ -x $candidate && $("$candidate" --version) =~ release\ 1[23]\. ]]; then
+      # shellcheck disable=SC2034  # ./dev reads it
       nvcc=$candidate
       return
     fi
