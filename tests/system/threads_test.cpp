@@ -12,7 +12,7 @@ namespace {
 std::optional<result::Part> marks_of(const std::string& name) {
   static const spec::Assignment assignment =
       spec::load_assignment(test::source_path("tests/data/threads/spec"));
-  const result::Part marks =
+  result::Part marks =
       test::mark_part("1", test::source_path("tests/data/threads/" + name), true, assignment);
   if (test::codes_of(marks.not_run) != "missing-toolchain") return marks;
   MESSAGE("there is no clang with OpenMP and ThreadSanitizer");

@@ -198,11 +198,11 @@ TEST_CASE("tables") {
           "\n  Step3: (10,4,13,7)\n  start: 1 1 1 1\n  step_1: (4,2,5,3)\n  step 2: (7,3,9,5)",
           "\n  step 1 4 2 5 3\n  step 2 7 3 9 5\n  step 3 10 4 13 7",
           "\n  after 1 (d = 0): 4 2 5 3\n  after 2 (d = 1): 7 3 9 5\n  after 3 (d = 2): 10 4 13 7",
-          "\n  | step | P0 | P1 | P2 | P3 |\n  |---|---|---|---|---|\n  | 1 | 4 | 2 | 5 | 3 |\n  | "
-          "2 | 7 | 3 | 9 | 5 |\n  | 3 | 10 | 4 | 13 | 7 |",
+          ("\n  | step | P0 | P1 | P2 | P3 |\n  |---|---|---|---|---|\n  | 1 | 4 | 2 | 5 | 3 |"
+           "\n  | 2 | 7 | 3 | 9 | 5 |\n  | 3 | 10 | 4 | 13 | 7 |"),
           "\n  4 7 10\n  2 3 4\n  5 9 13\n  3 5 7",
-          "\n  step 1:\n    - 4\n    - 2\n    - 5\n    - 3\n  step 2:\n    [7, 3, 9, 5]\n  step 3: "
-          "10 4 13 7"});
+          ("\n  step 1:\n    - 4\n    - 2\n    - 5\n    - 3\n  step 2:\n    [7, 3, 9, 5]"
+           "\n  step 3: 10 4 13 7")});
   // A slip in the first row, carried on correctly, is one slip.
   expect(
       "1d", 11,

@@ -12,12 +12,12 @@ namespace warpmark::checks {
 namespace {
 
 using result::Status;
-using Shape = std::pair<int, int>;
+using BlockSides = std::pair<int, int>;
 
-std::string name_of(Shape shape) { return fmt::format("{} x {}", shape.first, shape.second); }
+std::string name_of(BlockSides shape) { return fmt::format("{} x {}", shape.first, shape.second); }
 
 /// "1024 x 1", "(1024, 1)", "dim3(128, 8, 1)", "1024"; empty for anything else.
-std::optional<Shape> read_shape(const std::string& text) {
+std::optional<BlockSides> read_shape(const std::string& text) {
   std::string plain = replace_all(lower(text), "dim3", "");
   if (plain.starts_with("1,024") || plain.starts_with("1.024")) plain.erase(1, 1);
   // A remark may follow the shape.
@@ -31,7 +31,7 @@ std::optional<Shape> read_shape(const std::string& text) {
   if (sides.size() == 3 && sides[2] == 1) sides.pop_back();
   if (sides.size() == 2 && height_first) std::swap(sides[0], sides[1]);
   if (sides.size() == 1) sides.push_back(1);
-  return sides.size() == 2 ? std::optional(Shape{sides[0], sides[1]}) : std::nullopt;
+  return sides.size() == 2 ? std::optional(BlockSides{sides[0], sides[1]}) : std::nullopt;
 }
 
 class BlockShapeCheck : public Check {
@@ -97,7 +97,7 @@ class BlockShapeCheck : public Check {
   }
 
  private:
-  double cost_of(Shape shape, spec::Bindings& bindings,
+  double cost_of(BlockSides shape, spec::Bindings& bindings,
                  std::vector<std::string>* steps = nullptr) const {
     bindings["x"] = models::Quantity{static_cast<double>(shape.first)};
     bindings["y"] = models::Quantity{static_cast<double>(shape.second)};
@@ -119,7 +119,7 @@ class BlockShapeCheck : public Check {
     if (best_.empty()) cost_.place().fail("the cost has to be a positive number for every shape.");
   }
 
-  void judge_shape(Shape shape, result::Item& item, result::Finding& finding) const {
+  void judge_shape(BlockSides shape, result::Item& item, result::Finding& finding) const {
     const auto [x, y] = shape;
     const bool legal = x > 0 && y > 0 && int64_t{x} * y <= most_threads_;
     item.remark = finding.observed = name_of(shape);
@@ -142,7 +142,7 @@ class BlockShapeCheck : public Check {
   int most_threads_ = 0;
   double partial_width_ = 0;
   double partial_credits_ = 0;
-  std::vector<Shape> best_;
+  std::vector<BlockSides> best_;
 };
 
 using spec::kRequired;
