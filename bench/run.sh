@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
 # usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [batch] [reference] [probe]
-#                     [overlay] [intake] [gradescope] [growth]
+#                     [overlay] [intake] [gradescope] [course] [growth]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -35,6 +35,17 @@ quick() {
     awk -v n="$(basename "$source")" -v a="$alone" -v c="$check" 'BEGIN { printf "  %-28s %6.2f s / %6.2f s = %.2f\n", n, c, a, c / a }'
   done
 }
+
+course() {
+  echo "check --quick of each further assignment's reference (target: 30 s on 2 cores)"
+  local name
+  for name in cuda-memory openmp mpi portability distributed; do
+    printf '  %-12s %6s s\n' "$name" "$(seconds check_reference "$name")"
+  done
+}
+
+# Status 3 stands for a marker's questions, or for a toolchain that is not installed.
+check_reference() { build/warpmark check "$1" "reference/$1" --quick || (($? == 3)); }
 
 huge() {
   echo "the huge case, beside a native program that only touches as much memory (target: 30 s and 10 GB more)"
@@ -148,7 +159,7 @@ gradescope() {
   done
 }
 
-(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope growth
+(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope course growth
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -162,6 +173,7 @@ for benchmark in "$@"; do
     overlay) overlay ;;
     intake) intake ;;
     gradescope) gradescope ;;
+    course) course ;;
     growth) growth ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
   esac
