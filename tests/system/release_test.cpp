@@ -86,6 +86,14 @@ Command release(const std::string& assignment, const fs::path& out,
   return command;
 }
 
+fs::path package_settings() { return helper_directory().parent_path() / "CPackConfig.cmake"; }
+
+std::string packing(const char* generator) {
+  return fmt::format("{} --config {} -G {} -B . -D CPACK_COMPONENTS_ALL=instructor",
+                     shell_word((fs::path(WARPMARK_CMAKE).parent_path() / "cpack").string()),
+                     shell_word(package_settings().string()), generator);
+}
+
 }  // namespace
 
 TEST_CASE("the release of a bundled assignment holds nothing secret") {
@@ -234,14 +242,25 @@ TEST_CASE("the tarball marks a submission with its own libraries and assignments
   const auto run = [&](const std::string& line) {
     return shell(fmt::format("cd {} && {}", shell_word(home.string()), line));
   };
-  const Command packed = run(
-      fmt::format("{} --config {} -G TGZ -B . -D CPACK_COMPONENTS_ALL=instructor && mkdir moved && "
-                  "tar xf *-instructor.tar.gz -C moved --strip-components=1",
-                  shell_word((fs::path(WARPMARK_CMAKE).parent_path() / "cpack").string()),
-                  shell_word((helper_directory().parent_path() / "CPackConfig.cmake").string())));
+  const Command packed =
+      run(packing("TGZ") +
+          " && mkdir moved && tar xf *-instructor.tar.gz -C moved --strip-components=1");
   REQUIRE_MESSAGE(packed.status == 0, packed.errors);
   CHECK(contains(run("ldd moved/bin/warpmark | grep libyaml-cpp").output, "/moved/"));
   const Command checked =
       run("moved/bin/warpmark check gpus moved/share/warpmark/reference/gpus --quick");
+  CHECK_MESSAGE(checked.status == 0, (checked.output + checked.errors));
+}
+
+TEST_CASE("the Debian package marks a submission from under /usr") {
+  if (!contains(read_file(package_settings()), "TGZ;DEB")) {
+    MESSAGE("this build makes no Debian package");
+    return;
+  }
+  const Folder home;
+  const Command checked = shell(
+      fmt::format("cd {} && {} && dpkg --extract *.deb root && root/usr/bin/warpmark check gpus "
+                  "root/usr/share/warpmark/reference/gpus --part 1",
+                  shell_word(home.string()), packing("DEB")));
   CHECK_MESSAGE(checked.status == 0, (checked.output + checked.errors));
 }
