@@ -87,7 +87,9 @@ endif()
 
 # The sandbox's, for each kind of user and each way to confine.
 add_executable(warpmark-attempt programs/attempt.cpp)
-target_link_options(warpmark-attempt PRIVATE LINKER:--as-needed)
+# It stands for a student's program, into which the runtime's stand-in is preloaded.
+target_compile_options(warpmark-attempt PRIVATE -fno-sanitize=all)
+target_link_options(warpmark-attempt PRIVATE -fno-sanitize=all LINKER:--as-needed)
 set_target_properties(warpmark-attempt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark-tests warpmark-attempt)
 foreach(suite containment cheating)
