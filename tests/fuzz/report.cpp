@@ -12,7 +12,8 @@ bool report(std::string_view input) {
   for (const checks::Dialect dialect : {Plain, ThousandsComma, DecimalComma}) {
     for (const checks::PrintedNumber& number : checks::read_output(input, dialect).numbers) {
       has_numbers = true;
-      expect(std::isfinite(number.value), "a printed number is finite");
+      const bool has_digits = number.text.find_first_of("0123456789") != std::string::npos;
+      expect(std::isfinite(number.value) == has_digits, "only inf and nan are not finite");
       expect(number.precision >= 0, "its precision is a distance");
     }
   }

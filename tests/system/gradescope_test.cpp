@@ -66,7 +66,11 @@ std::string credits_of(const std::string& ids) {
 }
 
 /// They come before PATH, so a test cannot replace them.
-bool has_private_tools() { return fs::exists(source_path(".deps/tools/bin/bwrap")); }
+/// Asked at start-up, also by a user who cannot reach the checkout.
+bool has_private_tools() {
+  std::error_code unreachable;
+  return fs::exists(source_path(".deps/tools/bin/bwrap"), unreachable);
+}
 
 Files solution() { return files_in(source_path("reference/gpus")); }
 
