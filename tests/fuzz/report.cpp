@@ -13,8 +13,9 @@ bool report(std::string_view input) {
     for (const checks::PrintedNumber& number : checks::read_output(input, dialect).numbers) {
       has_numbers = true;
       const bool has_digits = number.text.find_first_of("0123456789") != std::string::npos;
-      expect(std::isfinite(number.value) == has_digits, "only inf and nan are not finite");
-      expect(number.precision >= 0, "its precision is a distance");
+      expect(!has_digits || !std::isnan(number.value), "digits make a number");
+      expect(number.precision >= 0 && std::isfinite(number.precision),
+             "its precision is a distance");
     }
   }
   return has_numbers;

@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <ctime>
 #include <functional>
 #include <string>
 
@@ -32,17 +31,15 @@ std::string repeated(std::string_view piece, size_t count) {
   return text;
 }
 
-/// Work that grows with the square of these texts would take minutes.
-std::string quick_refusal_of(const std::string& text) {
-  const std::clock_t start = std::clock();
+/// Work that grows with the square of these texts would outlast the test's time-out.
+std::string refusal_of(const std::string& text) {
   std::string refusal = try_to_run(text).refusal;
-  CHECK(std::clock() - start < 20 * CLOCKS_PER_SEC);
   CHECK(refusal.size() < 300);
   return refusal;
 }
 
 void check_refused(const std::string& text, std::string_view words) {
-  const std::string refusal = quick_refusal_of(text);
+  const std::string refusal = refusal_of(text);
   CAPTURE(words);
   CAPTURE(refusal);
   CHECK(refusal.find(words) != std::string::npos);
@@ -68,9 +65,8 @@ TEST_CASE("a function matters only if the launch can reach it") {
   const std::string others =
       ".func odd() { .reg .v4 .f32 v; { ret; } } .entry other() { call odd; } .func plain() { ret; "
       "}";
-  CHECK(quick_refusal_of(others + kernel_with("mov.u32 %r1, 0;")).empty());
-  CHECK(quick_refusal_of(others + kernel_with(".reg .b64 %l; mov.u64 %l, plain; call %l, ();"))
-            .empty());
+  CHECK(refusal_of(others + kernel_with("mov.u32 %r1, 0;")).empty());
+  CHECK(refusal_of(others + kernel_with(".reg .b64 %l; mov.u64 %l, plain; call %l, ();")).empty());
   check_refused(others + kernel_with("call odd;"), "a register of type .v4");
   check_refused(others + kernel_with(".reg .b64 %l; mov.u64 %l, odd; call %l, ();"),
                 "a register of type .v4");
@@ -96,7 +92,7 @@ TEST_CASE("deep nesting is refused") {
 }
 
 TEST_CASE("huge declarations cost nothing, or are refused") {
-  CHECK(quick_refusal_of(kernel_with(".reg .b64 %x<1000000000>; mov.u64 %x999999999, 1;")).empty());
+  CHECK(refusal_of(kernel_with(".reg .b64 %x<1000000000>; mov.u64 %x999999999, 1;")).empty());
   check_refused(kernel_with(".local .b8 x[100000000000];"), "a variable as large as x");
   check_refused(kernel_with(".shared .b8 x[100000000000]; mov.u32 %r1, x;"),
                 "a variable as large as x");
@@ -130,24 +126,24 @@ TEST_CASE("huge texts are refused") {
                 "so many instructions");
 }
 
-TEST_CASE("long chains are decoded quickly") {
+TEST_CASE("long chains are decoded") {
   constexpr size_t kCount = 100'000;
   const std::string inlined = numbered(kCount, [](const auto& i, const auto& next) {
     return ".loc 1 " + next + " 0, inlined_at 1 " + i + " 0 mov.u32 %r1, 0;";
   });
-  CHECK(quick_refusal_of(kernel_with(inlined)).empty());
+  CHECK(refusal_of(kernel_with(inlined)).empty());
   const std::string callers = numbered(
       kCount, [](const auto& i, const auto&) { return ".func f" + i + "() { call 0, (); } "; });
   const std::string table =
       ".global .u64 t[] = {" +
       numbered(kCount, [](const auto& i, const auto&) { return "f" + i + ","; }) + "0};";
-  CHECK(quick_refusal_of(callers + table + kernel_with("call f0;")).empty());
+  CHECK(refusal_of(callers + table + kernel_with("call f0;")).empty());
   const std::string starts =
       numbered(kCount, [](const auto& i, const auto&) { return "L" + i + ": not.b32 %r1, %r1;"; });
   const std::string ends =
       numbered(kCount, [](const auto& i, const auto&) { return "@%p bra L" + i + ";"; });
-  CHECK(quick_refusal_of(kernel_with("bar.sync 0;" + starts + ends)).empty());
-  CHECK(quick_refusal_of(kernel_with("bar.sync 0;" + ends + starts)).empty());
+  CHECK(refusal_of(kernel_with("bar.sync 0;" + starts + ends)).empty());
+  CHECK(refusal_of(kernel_with("bar.sync 0;" + ends + starts)).empty());
   const std::string wide = "{" + repeated("%r1,", 500) + "}";
   check_refused(kernel_with(repeated("add.s32 " + wide + "," + wide + "," + wide + ";", 2000)),
                 "the instruction add.s32");

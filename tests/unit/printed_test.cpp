@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
+
 #include "checks/benchmark/printed.hpp"
 #include "fixtures.hpp"
 
@@ -46,4 +48,14 @@ TEST_CASE("a number knows its precision, its unit and its labels") {
   CHECK(output.numbers[1].labels.at(2) == "hosttodevice");
   CHECK(output.numbers[2].unit->scale == 1e-6);
   CHECK(output.loose_bandwidth_units == std::vector<std::string>{"GiB/s"});
+}
+
+TEST_CASE("a number beyond the range of a double is infinite, and close to no other") {
+  for (const std::string& text :
+       {std::string("1e666"), std::string("0e666"), std::string(400, '9')}) {
+    const auto output = checks::read_output(text, checks::Dialect::Plain);
+    REQUIRE(output.numbers.size() == 1);
+    CHECK(output.numbers[0].value == HUGE_VAL);
+    CHECK(output.numbers[0].precision == 0);
+  }
 }

@@ -79,6 +79,11 @@ size_t read_number(std::string_view line, size_t at, Dialect dialect, PrintedNum
   // A whole number may have been cut off, not rounded.
   number.precision =
       std::pow(10.0, exponent - static_cast<int>(decimals)) * (decimals == 0 ? 1 : 0.5);
+  // Beyond the range of a double it counts as a printed inf, which is close to nothing.
+  if (!std::isfinite(number.value) || !std::isfinite(number.precision)) {
+    number.value = HUGE_VAL;
+    number.precision = 0;
+  }
   return at;
 }
 
