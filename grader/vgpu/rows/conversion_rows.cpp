@@ -24,6 +24,12 @@ To clamp_real(From value) {
   return value >= static_cast<From>(Limits::max()) ? Limits::max() : static_cast<To>(value);
 }
 
+/// Through a signed number, since clang's own way makes -0 of 0 when it rounds down.
+double from_unsigned(u64 value) {
+  if (value >> 63 == 0) return static_cast<double>(static_cast<s64>(value));
+  return 2 * static_cast<double>(static_cast<s64>(value >> 1 | (value & 1)));
+}
+
 template <class To, class From>
 void add_conversion(RowTable& table) {
   const std::string types = std::string(suffix<To>()).append(suffix<From>());
@@ -31,6 +37,8 @@ void add_conversion(RowTable& table) {
   const Rows row{table, types, between_integers ? Unit::Free : Unit::Special};
   if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
     row("cvt", [](From a) { return clamp_real<To>(a); });
+  } else if constexpr (std::is_same_v<To, double> && std::is_same_v<From, u64>) {
+    row("cvt", [](From a) { return from_unsigned(a); });
   } else {
     row("cvt", [](From a) { return static_cast<To>(a); });
   }
