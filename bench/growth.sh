@@ -34,7 +34,7 @@ many_launches() { call=(run reference/gpus --discard-files -- 1000 "$1" 4 256); 
 
 many_elements() { call=(run reference/gpus --discard-files -- "$1" 4 168 256); }
 
-# Prints the seconds, and the kB of the largest process.
+# Prints the seconds, and the kB of the largest process outside the sandbox.
 cost_of() {
   local call folder
   folder=$(mktemp -d -p "$scratch")

@@ -77,7 +77,7 @@ struct Outcome {
 std::string describe(const Outcome& outcome, const Limits& limits);
 
 /// Runs jobs side by side. When all of them sleep for long, the first is ended as Blocked.
-/// Throws CannotRun where there is no working bubblewrap.
+/// Throws CannotRun where this machine cannot start them.
 std::vector<Outcome> run_together(std::vector<Job> jobs);
 Outcome run(Job job);
 
