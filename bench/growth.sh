@@ -40,7 +40,8 @@ cost_of() {
   folder=$(mktemp -d -p "$scratch")
   "$1" "$2" "$folder"
   # Lost credits and review are results like any other here.
-  /usr/bin/time -f '%e %M' -o "$scratch/cost" build/warpmark "${call[@]}" >"$scratch/log" 2>&1 || (($? != 2))
+  /usr/bin/time -f '%e %M' -o "$scratch/cost" build/warpmark "${call[@]}" >"$scratch/log" 2>&1 || (($? == 1 || $? == 3)) ||
+    { cat "$scratch/log" >&2 && return 1; }
   tail -n 1 "$scratch/cost"
 }
 

@@ -38,9 +38,10 @@ quick() {
 
 course() {
   echo "check --quick of each further assignment's reference (target: 30 s on 2 cores)"
-  local name
+  local name took
   for name in cuda-memory openmp mpi portability distributed; do
-    printf '  %-12s %6s s\n' "$name" "$(seconds check_reference "$name")"
+    took=$(seconds check_reference "$name")
+    printf '  %-12s %6s s\n' "$name" "$took"
   done
 }
 

@@ -105,9 +105,11 @@ TEST_CASE("the release of a bundled assignment holds nothing secret") {
     const std::string text = all_text_in(home.path() / "out");
     CHECK(contains(text, "handout/handout.md"));
     for (const std::string& secret : {kMarker, kMarkerNumber}) CHECK_FALSE(contains(text, secret));
-    const std::string released = read_file(home.path() / "out/assignment.yaml");
-    for (const std::string key : {" key:", " key_of:", " also:", " next_row:", " mistakes:",
-                                  " cost: row_kernel", "variants:"})
+    // One option of a choice has the label of a secret key.
+    const std::string released = replace_all(read_file(home.path() / "out/assignment.yaml"),
+                                             " cost: transport cost is zero", "");
+    for (const std::string key :
+         {" key:", " key_of:", " also:", " next_row:", " mistakes:", " cost:", "variants:"})
       CHECK_FALSE_MESSAGE(contains(released, key), key);
 
     release(spec, home.path() / "practice", {"--student", "ada", "--practice"});

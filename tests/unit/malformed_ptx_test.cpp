@@ -165,7 +165,7 @@ TEST_CASE("mutated PTX is refused or runs, and never crashes") {
   const Attempt original = try_to_run(sample);
   CHECK(original.refusal == "");
   CHECK(original.output.size() >= 2 * 40 * 2);
-  constexpr int kMutants = 1000;
+  constexpr int kMutants = 5000;
   int refused = 0;
   for (int seed = 0; seed < kMutants; ++seed)
     refused += try_to_run(mutated(sample, seed)).refusal.empty() ? 0 : 1;
