@@ -1,8 +1,8 @@
-warpmark_module(cli USES authoring grading)
+warpmark_module(cli USES authoring grading LIBRARIES CLI11::CLI11)
+target_compile_definitions(warpmark_cli PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}")
 
 add_executable(warpmark main.cpp)
-target_link_libraries(warpmark PRIVATE warpmark_cli CLI11::CLI11)
-target_compile_definitions(warpmark PRIVATE WARPMARK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpmark PRIVATE warpmark_cli)
 set_target_properties(warpmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark warpmark-vgpu)
 foreach(helper warpmark_cudart warpmark_probe warpmark-keeper)
