@@ -70,11 +70,13 @@ class PaperTrial {
       handouts.add(error.what(), "", variant_);
     }
     const AnswerTexts key = checks::key_answers(assignment);
-    for (const spec::Part& part : assignment.parts) {
-      if (is_chosen(part.id) && !part.questions.empty()) try_key(assignment, part, key);
+    const std::vector<const spec::Part*> parts = assignment.chosen_parts(options_.parts);
+    for (const spec::Part* part : parts) {
+      if (!part->questions.empty()) try_key(assignment, *part, key);
     }
     for (const checks::MistakenAnswers& mistake : checks::mistaken_answers(assignment)) {
-      if (is_chosen(mistake.part)) try_mistake(assignment, mistake, key);
+      if (std::ranges::count(parts, mistake.part, &spec::Part::id) > 0)
+        try_mistake(assignment, mistake, key);
     }
   }
 
@@ -92,10 +94,6 @@ class PaperTrial {
       values.push_back(fmt::format("{} = {}", variant.name, models::to_string(value, 10)));
     }
     return join(values, "; ");
-  }
-
-  bool is_chosen(const std::string& part) const {
-    return options_.parts.empty() || std::ranges::count(options_.parts, part) > 0;
   }
 
   /// Through a file and the marker, as a student's answers go.

@@ -31,10 +31,7 @@ class Validation {
     reference_ = assignment_.material("reference");
     solutions_ = load_solutions(assignment_);
     engine::initialise(assignment_, template_.path());
-    for (const spec::Part& part : assignment_.parts) {
-      if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
-        parts_.push_back(&part);
-    }
+    parts_ = assignment_.chosen_parts(options.parts);
   }
 
   Claims run(const Effort& effort) {

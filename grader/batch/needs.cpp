@@ -6,18 +6,8 @@
 
 namespace warpmark::batch {
 
-std::vector<const spec::Part*> parts_to_mark(const spec::Assignment& assignment,
-                                             const engine::Options& options) {
-  std::vector<const spec::Part*> parts;
-  for (const spec::Part& part : assignment.parts) {
-    if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
-      parts.push_back(&part);
-  }
-  return parts;
-}
-
 Needs::Needs(const Batch& batch) {
-  for (const spec::Part* part : parts_to_mark(batch.assignment, batch.options)) {
+  for (const spec::Part* part : batch.assignment.chosen_parts(batch.options.parts)) {
     if (!part->program) continue;
     runs_programs = true;
     if (batch.options.quick) continue;

@@ -4,9 +4,6 @@
 
 namespace warpmark::batch {
 
-std::vector<const spec::Part*> parts_to_mark(const spec::Assignment& assignment,
-                                             const engine::Options& options);
-
 /// The memory to set aside for marking one submission.
 struct Needs {
   explicit Needs(const Batch& batch);

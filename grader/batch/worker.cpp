@@ -117,7 +117,7 @@ result::Result unmarked(const spec::Assignment& assignment, const engine::Option
                         const fs::path& folder, const std::string& why, const std::string& detail) {
   result::Result result{assignment.name, assignment.title, printable(folder.string()),
                         options.quick, options.seed};
-  for (const spec::Part* part : parts_to_mark(assignment, options)) {
+  for (const spec::Part* part : assignment.chosen_parts(options.parts)) {
     result.parts.push_back({part->id, part->title, part->credits});
     result.parts.back().not_run.push_back({.code = "not-run",
                                            .message = "Not run: " + why,

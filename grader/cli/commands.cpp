@@ -74,19 +74,16 @@ result::RunResult run_own_program(const Arguments& arguments, engine::RunOptions
 /// Data from a real GPU took a student hours to get.
 void protect_measurements(const spec::Assignment& assignment, const intake::Submission& submission,
                           const Arguments& arguments) {
-  for (const spec::Part& part : assignment.parts) {
-    const bool is_swept =
-        arguments.parts.empty() || std::ranges::count(arguments.parts, part.id) > 0;
-    if (!part.table || !is_swept || !fs::is_regular_file(submission.root / part.table->file))
-      continue;
-    const auto data =
-        checks::read_measurements(*part.table, part.table->file, submission.read(part.table->file));
+  for (const spec::Part* part : assignment.chosen_parts(arguments.parts)) {
+    if (!part->table || !fs::is_regular_file(submission.root / part->table->file)) continue;
+    const auto data = checks::read_measurements(*part->table, part->table->file,
+                                                submission.read(part->table->file));
     if (data.state == checks::Measurements::Empty || data.simulated) continue;
-    const bool is_from_sweep = fs::exists(submission.root / engine::record_of(*part.table)) &&
-                               contains(submission.read(part.table->file), checks::kMeasured);
+    const bool is_from_sweep = fs::exists(submission.root / engine::record_of(*part->table)) &&
+                               contains(submission.read(part->table->file), checks::kMeasured);
     if (is_from_sweep && device_of(arguments) == engine::Device::Gpu) continue;
     throw UsageError(fmt::format("{}: holds data {}. Move it away, or give --overwrite.",
-                                 (submission.root / part.table->file).string(),
+                                 (submission.root / part->table->file).string(),
                                  is_from_sweep ? "from a real GPU" : "that sweep did not write"));
   }
 }

@@ -55,16 +55,6 @@ fs::path gather(const spec::Assignment& assignment, const std::string& argument,
   return spec;
 }
 
-std::vector<const spec::Part*> chosen_parts(const spec::Assignment& assignment,
-                                            const Arguments& arguments) {
-  std::vector<const spec::Part*> parts;
-  for (const spec::Part& part : assignment.parts) {
-    if (arguments.parts.empty() || std::ranges::count(arguments.parts, part.id) > 0)
-      parts.push_back(&part);
-  }
-  return parts;
-}
-
 result::Part not_run(const spec::Part& part, const std::string& why) {
   result::Part marks{part.id, part.title, part.credits};
   marks.not_run.push_back(
@@ -79,7 +69,7 @@ class ContainerRun {
       : seed_(arguments.seed),
         visibility_(std::move(visibility)),
         assignment_(spec::load_assignment(arguments.assignment)),
-        parts_(chosen_parts(assignment_, arguments)),
+        parts_(assignment_.chosen_parts(arguments.parts)),
         result_{assignment_.name, assignment_.title, "", true} {
     for (const spec::Part* part : parts_)
       result_.parts.push_back(not_run(*part, "the autograder's time or memory ended first."));
@@ -160,7 +150,7 @@ ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own
       own.minutes};
   if (own.unconfined) autograder.arguments.emplace_back("--unconfined");
   double credits = 0;
-  for (const spec::Part* part : chosen_parts(assignment, arguments)) {
+  for (const spec::Part* part : assignment.chosen_parts(arguments.parts)) {
     autograder.arguments.push_back("--part=" + part->id);
     credits += part->credits;
   }

@@ -15,10 +15,8 @@ constexpr const char* kPermission = "WARPMARK_WORKER_UNCONFINED";
 
 bool has_programs(const Arguments& arguments) {
   const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
-  return std::ranges::any_of(assignment.parts, [&](const spec::Part& part) {
-    return part.program &&
-           (arguments.parts.empty() || std::ranges::count(arguments.parts, part.id) > 0);
-  });
+  return std::ranges::any_of(assignment.chosen_parts(arguments.parts),
+                             [](const spec::Part* part) { return part->program.has_value(); });
 }
 
 }  // namespace

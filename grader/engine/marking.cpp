@@ -143,10 +143,8 @@ result::Result mark(const spec::Assignment& assignment, const Rubric& rubric,
   result::Result result{assignment.name, assignment.title, printable(submission.root.string()),
                         options.quick, options.seed};
   Marker marker(assignment, rubric, submission, options);
-  for (const spec::Part& part : assignment.parts) {
-    if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
-      result.parts.push_back(marker.marks_of(part.id));
-  }
+  for (const spec::Part* part : assignment.chosen_parts(options.parts))
+    result.parts.push_back(marker.marks_of(part->id));
   if (assignment.is_self_check) make_self_check(result);
   return result;
 }

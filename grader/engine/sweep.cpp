@@ -50,23 +50,22 @@ Sweep sweep(const spec::Assignment& assignment, const intake::Submission& submis
   const card::Card* card = card_for(options.device);
   Sweep sweep;
   std::map<std::string, Bench> benches;
-  for (const spec::Part& part : assignment.parts) {
-    const bool is_wanted = options.parts.empty() || std::ranges::count(options.parts, part.id) > 0;
-    if (!part.table || !part.table->sweep || !is_wanted || !sweep.findings.empty()) continue;
-    const spec::Part& source = *assignment.part(part.table->sweep->part);
+  for (const spec::Part* part : assignment.chosen_parts(options.parts)) {
+    if (!part->table || !part->table->sweep || !sweep.findings.empty()) continue;
+    const spec::Part& source = *assignment.part(part->table->sweep->part);
     const models::Machine& machine = *source.program->machine;
     Bench& bench =
         benches.try_emplace(source.id, assignment, source, submission, options).first->second;
     const std::optional<runner::Runner> runner = runner_of(bench, assignment, source, sweep);
     if (!runner) continue;
-    PointReader reader(*part.table, *source.program, bench);
-    const TableWork work{*part.table, reader, *runner, options, sweep};
+    PointReader reader(*part->table, *source.program, bench);
+    const TableWork work{*part->table, reader, *runner, options, sweep};
     const std::vector<Point> points =
         card ? measure_points(work, submission, afresh) : simulate_points(work);
     if (points.empty()) continue;
     const std::string csv = reader.as_csv(points, card ? checks::kMeasured : checks::kSimulated);
-    sweep.tables.push_back({part.table->file, record_of(*part.table), csv,
-                            chart_of(assignment, *part.table, csv, machine, card)});
+    sweep.tables.push_back({part->table->file, record_of(*part->table), csv,
+                            chart_of(assignment, *part->table, csv, machine, card)});
     if (card && card->name != machine.name && sweep.tables.size() == 1)
       sweep.remarks.push_back(
           fmt::format("The assignment's GPU is the {}, and this is the {}; a marker may have to "

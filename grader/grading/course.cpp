@@ -64,8 +64,6 @@ void apply_overrides(const Entry& entry, const Overrides& overrides, Standing& s
   }
 }
 
-bool is_decided(Status status) { return status == Status::Passed || status == Status::Failed; }
-
 void add_raw_score(const Overrides& overrides, Standing& standing) {
   result::Student& student = standing.student;
   const result::Result& result = standing.result;

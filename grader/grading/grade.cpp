@@ -35,10 +35,8 @@ result::ClassResult heading_of(const spec::Assignment& assignment, const engine:
                               .title = assignment.title,
                               .quick = options.quick,
                               .spec_hash = spec_hash(assignment, options.assignment_argument)};
-  for (const spec::Part& part : assignment.parts) {
-    if (options.parts.empty() || std::ranges::count(options.parts, part.id) > 0)
-      heading.parts.push_back({part.id, part.title, part.credits});
-  }
+  for (const spec::Part* part : assignment.chosen_parts(options.parts))
+    heading.parts.push_back({part->id, part->title, part->credits});
   return heading;
 }
 

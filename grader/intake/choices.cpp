@@ -16,10 +16,6 @@ using Words = std::vector<std::string>;
 constexpr size_t kMostChoiceCharacters = 1 << 13;
 constexpr size_t kLeastPrefix = 4;
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, '|'), word) > 0;
-}
-
 /// Runs of letters and digits. Signs such as < and → are words too, as options may differ in them.
 Words words_of(std::string_view text) {
   std::string plain = lower(text);

@@ -18,7 +18,7 @@ using Students = std::vector<const Student*>;
 
 /// Spreadsheets drop the zeros in front of a number.
 std::string handle_key(const std::string& handle) {
-  if (!is_number(handle)) return lower(handle);
+  if (!is_whole_number(handle)) return lower(handle);
   return handle.substr(std::min(handle.find_first_not_of('0'), handle.size() - 1));
 }
 

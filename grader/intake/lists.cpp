@@ -25,7 +25,7 @@ struct Token {
 using Tokens = std::vector<Token>;
 
 bool is_one_in_any_case(std::string_view word, std::string_view words) {
-  return std::ranges::count(split(words, '|'), lower(word)) > 0;
+  return is_one_of(lower(word), words);
 }
 
 /// Words that only count things, such as "step", may start a label.
@@ -216,7 +216,7 @@ class ListReader {
       return;
     if (const auto unit = measure_in(word); unit && after_number) {
       entries.back().unit = unit;
-    } else if (!digits.empty() && std::ranges::all_of(digits, is_digit)) {
+    } else if (is_whole_number(digits)) {
       entries.push_back({number_in(digits)});  // "P3"
       pass_over(word);
     } else {

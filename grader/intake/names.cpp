@@ -46,7 +46,7 @@ std::string_view without_counter(std::string_view stem) {
   if (start == 0 || start == std::string_view::npos) return stem;
   const std::string_view count =
       stem.substr(start + 1, stem.size() - start - (in_brackets ? 2 : 1));
-  return is_number(count) && count.size() <= 2 ? trim(stem.substr(0, start)) : stem;
+  return is_whole_number(count) && count.size() <= 2 ? trim(stem.substr(0, start)) : stem;
 }
 
 }  // namespace
@@ -94,10 +94,6 @@ std::string safe_id(std::string_view name) {
   std::string id = replace_all(replace_all(shown(name), "/", "_"), "\\", "_");
   if (id.starts_with('.')) id[0] = '_';
   return id.empty() ? "_" : id;
-}
-
-bool is_number(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
 bool is_metadata(std::string_view name) {

@@ -24,7 +24,6 @@ std::string shown(std::string_view name);
 std::string some_of(std::vector<std::string> names);
 /// Differs from `name` only where that could not be a file's name.
 std::string safe_id(std::string_view name);
-bool is_number(std::string_view text);
 
 /// What systems and version control leave behind, and no student means to hand in.
 bool is_metadata(std::string_view name);

@@ -44,15 +44,11 @@ std::string result_of(std::string_view text) {
   return std::string(rest);
 }
 
-size_t count_digits(std::string_view text) {
-  return std::ranges::find_if_not(text, is_digit) - text.begin();
-}
-
 /// Takes digits with points and commas off the front; other group marks are dropped.
 std::string take_digits(std::string_view& text) {
   std::string digits;
   while (!text.empty()) {
-    const size_t following = count_digits(text.substr(1));
+    const size_t following = leading_digits(text.substr(1));
     if (is_digit(text[0]) || ((text[0] == '.' || text[0] == ',') && following > 0)) {
       digits += text[0];
     } else if (digits.empty() || following != 3 || !contains(" '_", text.substr(0, 1))) {

@@ -28,7 +28,7 @@ std::optional<Claim> moodle_claim(const Names& path, bool /*is_folder*/) {
   const Names words = split(path[0], '_');
   const size_t marker = std::ranges::find(words, "assignsubmission") - words.begin();
   if (marker == 0 || marker + 1 >= words.size()) return std::nullopt;
-  const bool has_id = marker > 1 && is_number(words[marker - 1]);
+  const bool has_id = marker > 1 && is_whole_number(words[marker - 1]);
   Claim claim{has_id ? words[marker - 1] : "", joined(words, has_id ? marker - 1 : marker, " "),
               from(path, 1)};
   const std::string file = join(from(words, marker + 2), "_");
@@ -46,14 +46,15 @@ std::optional<Claim> canvas_claim(const Names& path, bool is_folder) {
     const Names rest = from(words, user + 1);
     claim.is_typed = rest == Names{"text.html"} || rest == Names{"link.html"};
     claim.path = {join(from(rest, claim.is_typed ? 0 : 1), "_")};
-    if (claim.path[0].empty() || (!claim.is_typed && !is_number(rest[0]))) return std::nullopt;
+    if (claim.path[0].empty() || (!claim.is_typed && !is_whole_number(rest[0])))
+      return std::nullopt;
     return claim;
   };
   const size_t anon = words[0] == "LATE" ? 1 : 0;
   if (words.size() > anon + 2 && words[anon] == "anon" && words[anon + 1] != "LATE")
     return after_user(anon + 1, {.name = "anon_" + words[anon + 1], .late = anon == 1});
   for (size_t user = 1; user < words.size(); ++user) {
-    if (!is_number(words[user])) continue;
+    if (!is_whole_number(words[user])) continue;
     const bool late = user > 1 && lower(words[user - 1]) == "late";
     return after_user(user,
                       {words[user], joined(words, late ? user - 1 : user, "_"), {}, {}, late});
@@ -64,7 +65,7 @@ std::optional<Claim> canvas_claim(const Names& path, bool is_folder) {
 /// Last_First_login_123. Each may hold underscores, so only the number is certain.
 std::optional<Person> ilias_person(const std::string& folder) {
   const Names words = split(folder, '_');
-  if (words.size() < 4 || !is_number(words.back())) return std::nullopt;
+  if (words.size() < 4 || !is_whole_number(words.back())) return std::nullopt;
   return Person{words.back(), words.size() == 4 ? words[1] + " " + words[0]
                                                 : joined(words, words.size() - 1, " ")};
 }
@@ -75,7 +76,8 @@ std::optional<Claim> ilias_claim(const Names& path, bool is_folder) {
   Claim claim;
   if (const auto person = ilias_person(path[0])) {
     claim = {person->id, person->name, from(path, 1)};
-  } else if (const Names words = split(path[0], ' '); words.size() == 2 && is_number(words[1])) {
+  } else if (const Names words = split(path[0], ' ');
+             words.size() == 2 && is_whole_number(words[1])) {
     claim.member = folders > 1 ? ilias_person(path[1]) : std::nullopt;
     claim.name = path[0];
     claim.path = from(path, claim.member ? 2 : 1);
@@ -94,7 +96,7 @@ std::optional<Claim> ilias_claim(const Names& path, bool is_folder) {
 /// The names are in submission_metadata.yml.
 std::optional<Claim> gradescope_claim(const Names& path, bool is_folder) {
   const Names words = split(path[0], '_');
-  if (words.size() != 2 || words[0] != "submission" || !is_number(words[1]) ||
+  if (words.size() != 2 || words[0] != "submission" || !is_whole_number(words[1]) ||
       (!is_folder && path.size() == 1))
     return std::nullopt;
   return Claim{"", path[0], from(path, 1)};

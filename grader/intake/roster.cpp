@@ -67,7 +67,7 @@ std::pair<std::string, std::string> split_identifier(const std::string& text) {
 
 bool is_decimal(const std::string& text) {
   const std::vector<std::string> parts = split(replace_all(text, ",", "."), '.');
-  return parts.size() == 2 && is_number(parts[0]) && is_number(parts[1]);
+  return parts.size() == 2 && is_whole_number(parts[0]) && is_whole_number(parts[1]);
 }
 
 /// A spreadsheet may write 1001 as 1001.0.
@@ -209,8 +209,8 @@ class RosterReader {
       const std::vector<std::string> status = plain_words(cell(row, Status));
       student.late = std::ranges::count(status, "late") + std::ranges::count(status, "spat") > 0;
     }
-    const bool is_nobody =
-        roster_.kind != Roster::List && (!is_number(student.id) || student.name == "Student, Test");
+    const bool is_nobody = roster_.kind != Roster::List &&
+                           (!is_whole_number(student.id) || student.name == "Student, Test");
     for (const std::string& other : {cell(row, Login), student.email, student.name}) {
       if (student.id.empty()) student.id = other;
     }

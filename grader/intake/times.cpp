@@ -38,7 +38,8 @@ std::optional<year_month_day> read_date(const std::string& text) {
       std::sscanf(text.c_str(), "%2d.%2d.%4d", &day, &month, &year) != 3) {
     year = month = day = 0;
     for (const std::string& word : plain_words(text)) {
-      if (is_number(word) && word.size() <= 4) (word.size() == 4 ? year : day) = std::stoi(word);
+      if (is_whole_number(word) && word.size() <= 4)
+        (word.size() == 4 ? year : day) = std::stoi(word);
       month = std::max(month, month_of(word));
     }
   }
@@ -50,7 +51,7 @@ std::optional<year_month_day> read_date(const std::string& text) {
 std::optional<int> read_offset(const std::string& zone) {
   if (zone == "z" || zone == "utc") return 0;
   const std::string digits = zone.empty() ? "" : replace_all(zone.substr(1), ":", "");
-  if (!is_number(digits) || (digits.size() != 2 && digits.size() != 4) ||
+  if (!is_whole_number(digits) || (digits.size() != 2 && digits.size() != 4) ||
       (zone[0] != '+' && zone[0] != '-'))
     return std::nullopt;
   const int minutes = std::stoi(digits.substr(0, 2)) * 60 + std::stoi("0" + digits.substr(2));

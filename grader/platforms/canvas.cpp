@@ -19,7 +19,7 @@ constexpr const char* kFile = "canvas.csv";
 std::string title_in(const std::string& heading) {
   const size_t open = heading.rfind(" (");
   if (open == std::string::npos || !heading.ends_with(')') ||
-      !intake::is_number(heading.substr(open + 2, heading.size() - open - 3)))
+      !is_whole_number(heading.substr(open + 2, heading.size() - open - 3)))
     return "";
   return heading.substr(0, open);
 }

@@ -108,9 +108,7 @@ class Page {
 
 void write_part(Page& page, const result::Part& part, bool is_self_check = false) {
   const Status status = part.status();
-  const std::string state = status == Status::Review || status == Status::NotRun
-                                ? fmt::format("{}  ", name_of(status))
-                                : "";
+  const std::string state = !is_decided(status) ? fmt::format("{}  ", name_of(status)) : "";
   page.heading(fmt::format("Part {}  {}", part.id, part.title), colour_of(status),
                is_self_check ? self_check_text({part})
                              : state + score_text(part.score(), part.max_score, part.pending()));

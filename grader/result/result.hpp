@@ -40,6 +40,9 @@ struct Finding {
 
 enum class Status { Passed, Failed, Review, NotRun };
 const char* name_of(Status status);
+inline bool is_decided(Status status) {
+  return status == Status::Passed || status == Status::Failed;
+}
 
 /// One value or file that earns credits by itself.
 struct Item {

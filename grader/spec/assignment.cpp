@@ -106,6 +106,14 @@ const Part* Assignment::part(const std::string& id) const {
   return found == parts.end() ? nullptr : &*found;
 }
 
+std::vector<const Part*> Assignment::chosen_parts(const std::vector<std::string>& ids) const {
+  std::vector<const Part*> chosen;
+  for (const Part& part : parts) {
+    if (ids.empty() || std::ranges::count(ids, part.id) > 0) chosen.push_back(&part);
+  }
+  return chosen;
+}
+
 fs::path Assignment::material(const std::string& kind) const {
   const std::map<std::string, std::string> inside{
       {"exercises", "handout"}, {"student_template", "template"}, {"reference", "reference"}};

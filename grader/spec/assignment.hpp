@@ -98,6 +98,8 @@ struct Assignment {
   std::string variant_tag;
 
   const Part* part(const std::string& id) const;
+  /// In the spec's order; all of them if no id is given.
+  std::vector<const Part*> chosen_parts(const std::vector<std::string>& ids) const;
   /// "exercises", "student_template" or "reference": in the spec's folder, where the first two are
   /// called handout and template; or else in the folders of these names beside `specs`, or bundled.
   fs::path material(const std::string& kind) const;

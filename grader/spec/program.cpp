@@ -181,20 +181,6 @@ std::map<std::string, std::string> Program::named_values(const Arguments& values
   return texts;
 }
 
-std::vector<fs::path> Program::needed_files() const {
-  std::vector<fs::path> files;
-  const auto add = [&](const std::vector<toolchain::GivenFile>& given) {
-    std::ranges::transform(given, std::back_inserter(files), &toolchain::GivenFile::path);
-  };
-  add(plan.harness);
-  if (plan.recipe) {
-    add(plan.recipe->sources);
-    std::ranges::copy(plan.recipe->described_in, std::back_inserter(files));
-  }
-  std::erase(files, fs::path());
-  return files;
-}
-
 Program load_program(const Node& node, const Assignment& assignment, double credits) {
   const Bindings& bindings = assignment.bindings;
   Program program{.arguments = node.texts_of("arguments"),

@@ -96,8 +96,6 @@ struct Program {
   /// The arguments and what is derived from them, as text.
   std::map<std::string, std::string> named_values(const Arguments& values,
                                                   const Bindings& bindings) const;
-  /// The harness's files, and the toolchain's.
-  std::vector<fs::path> needed_files() const;
 };
 
 }  // namespace warpmark::spec

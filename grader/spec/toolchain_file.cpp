@@ -14,13 +14,6 @@ namespace {
 
 using toolchain::Recipe;
 
-fs::path sites_folder() {
-  const char* configuration = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (configuration && *configuration) return fs::path(configuration) / "warpmark/toolchains";
-  return home ? fs::path(home) / ".config/warpmark/toolchains" : fs::path();
-}
-
 class ToolchainReader {
  public:
   ToolchainReader(const fs::path& spec_folder, std::vector<std::string> arguments)
@@ -38,7 +31,6 @@ class ToolchainReader {
     Recipe recipe = base ? read(base->text(), *base)
                          : Recipe{.title = name, .compiler = root["compiler"].text()};
     recipe.name = name;
-    recipe.described_in.push_back(file);
     recipe.title = root.text_or("title", recipe.title);
     recipe.compiler = root.text_or("compiler", recipe.compiler);
     recipe.install = root.text_or("install", recipe.install);
@@ -101,7 +93,7 @@ std::vector<fs::path> toolchain_folders(const fs::path& spec_folder) {
   const fs::path bundled = fs::weakly_canonical(data_directory() / "specs/toolchains");
   std::vector<fs::path> folders;
   for (const fs::path& folder :
-       {spec_folder / "toolchains", spec_folder / "../toolchains", sites_folder()}) {
+       {spec_folder / "toolchains", spec_folder / "../toolchains", user_setting("toolchains")}) {
     std::error_code unreadable;
     // A bundled assignment lies beside the bundled toolchains, which the site's still override.
     if (fs::is_directory(folder, unreadable) && fs::canonical(folder) != bundled)

@@ -130,18 +130,14 @@ class Mender {
   size_t next_ = 0;
 };
 
-size_t digits_at(std::string_view text) {
-  return std::ranges::find_if_not(text, is_digit) - text.begin();
-}
-
 /// Takes digits, and the commas and blanks between them, off the front.
 std::string take_number(std::string_view& text, bool comma_separates) {
   std::vector<std::string> groups;
   for (bool is_new_group = true; !text.empty();) {
     if (is_new_group) groups.emplace_back();
-    groups.back() += text.substr(0, digits_at(text));
-    text.remove_prefix(digits_at(text));
-    const size_t following = text.empty() ? 0 : digits_at(text.substr(1));
+    groups.back() += text.substr(0, leading_digits(text));
+    text.remove_prefix(leading_digits(text));
+    const size_t following = text.empty() ? 0 : leading_digits(text.substr(1));
     is_new_group = !comma_separates && following > 0 && text[0] == ',';
     if (!is_new_group && (following != 3 || text[0] != ' ')) break;
     text.remove_prefix(1);

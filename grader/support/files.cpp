@@ -95,6 +95,13 @@ fs::path helper_directory() { return own_directory("libexec"); }
 
 fs::path data_directory() { return own_directory("share"); }
 
+fs::path user_setting(const fs::path& name) {
+  const char* configuration = std::getenv("XDG_CONFIG_HOME");
+  const char* home = std::getenv("HOME");
+  if (configuration && *configuration) return fs::path(configuration) / "warpmark" / name;
+  return home ? fs::path(home) / ".config/warpmark" / name : fs::path();
+}
+
 ScratchDirectory::ScratchDirectory() {
   const char* base = std::getenv("TMPDIR");
   std::string pattern = fs::absolute(fs::path(base && *base ? base : "/tmp") / "warpmark-XXXXXX");

@@ -24,6 +24,8 @@ std::optional<fs::path> find_program(std::string_view program);
 /// Where warpmark's helper programs and bundled data lie.
 fs::path helper_directory();
 fs::path data_directory();
+/// A file or folder among the user's settings; empty if they have no home.
+fs::path user_setting(const fs::path& name);
 
 /// A private folder that is removed, with its contents, at the end of the scope.
 class ScratchDirectory {

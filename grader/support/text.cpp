@@ -98,6 +98,18 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
+bool is_whole_number(std::string_view text) {
+  return !text.empty() && leading_digits(text) == text.size();
+}
+
+size_t leading_digits(std::string_view text) {
+  return std::ranges::find_if_not(text, is_digit) - text.begin();
+}
+
+bool is_one_of(std::string_view word, std::string_view words) {
+  return std::ranges::count(split(words, '|'), word) > 0;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
   for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {

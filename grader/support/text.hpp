@@ -12,6 +12,10 @@ std::string lower(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 bool is_digit(char c);
 bool is_letter(char c);
+bool is_whole_number(std::string_view text);
+size_t leading_digits(std::string_view text);
+/// `words` is written as "yes|y|true".
+bool is_one_of(std::string_view word, std::string_view words);
 std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -34,8 +34,6 @@ struct Recipe {
   std::string install;
   /// A factor on the limit of CPU time.
   double slowdown = 1;
-  /// Its own file, and those that it extends.
-  std::vector<fs::path> described_in;
 };
 
 struct MissingToolchain : CannotRun {

@@ -37,8 +37,6 @@ class Toolchain {
   static void require(const std::string& tool, const std::string& package);
 
   static int cuda_major();
-  /// The toolkit's libraries, as the job sees them.
-  const std::string& library_path() const { return library_path_; }
   /// For the linker; empty unless Extras asked for them.
   const std::vector<std::string>& library_options() const { return library_options_; }
   /// Throws CannotRun where the toolkit has no CUPTI.

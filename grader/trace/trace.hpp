@@ -70,6 +70,11 @@ struct Call {
   int profile = -1;
   /// For a download: how many of its bytes nothing had written.
   uint64_t unwritten_bytes = 0;
+
+  /// Whether it copied between host and device.
+  bool is_transfer() const {
+    return error == 0 && (kind == CallKind::Upload || kind == CallKind::Download);
+  }
 };
 
 /// Something that a kernel did wrong, once for each instruction that did it.

@@ -42,17 +42,18 @@ std::string reference_file(const std::string& name) {
   return read_file(source_path("reference/gpus") / name);
 }
 
-std::vector<std::vector<std::string>> read_tsv(const fs::path& file) {
+std::vector<std::vector<std::string>> read_table(const fs::path& file) {
+  const char separator = file.extension() == ".tsv" ? '\t' : ',';
   std::vector<std::vector<std::string>> rows;
   for (const std::string& line : split(trim(read_file(file)), '\n'))
-    rows.push_back(split(line, '\t'));
+    rows.push_back(split(line, separator));
   rows.erase(rows.begin());
   return rows;
 }
 
 std::string expected_verdict(const std::string& name, bool quick) {
   const fs::path folder = source_path("tests/data/classes") / name;
-  for (const auto& row : read_tsv(folder.parent_path() / "expected.tsv")) {
+  for (const auto& row : read_table(folder.parent_path() / "expected.tsv")) {
     if (row[0] != folder.filename()) continue;
     std::vector<std::string> codes = split(row.at(2), '+');
     std::ranges::sort(codes);

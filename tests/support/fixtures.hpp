@@ -31,8 +31,8 @@ struct SpecCopy : ScratchDirectory {
 /// Throws if `from` is not in the text, so that a stale test cannot pass on unchanged input.
 std::string edited(std::string text, const std::string& from, const std::string& to);
 std::string reference_file(const std::string& name);
-/// The rows of a tab-separated file, without its heading.
-std::vector<std::vector<std::string>> read_tsv(const fs::path& file);
+/// The rows of a plain CSV or TSV file, without its heading.
+std::vector<std::vector<std::string>> read_table(const fs::path& file);
 
 /// For a submission under tests/data/classes, such as "first/s01".
 std::string expected_verdict(const std::string& name, bool quick);

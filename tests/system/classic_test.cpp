@@ -14,19 +14,11 @@ TEST_SUITE_BEGIN("classic");
 
 namespace {
 
-std::vector<std::vector<std::string>> rows_of(const std::string& file) {
-  std::vector<std::vector<std::string>> rows;
-  for (const std::string& line : split(trim(read_file(source_path("tests/data/" + file))), '\n'))
-    rows.push_back(split(line, ','));
-  rows.erase(rows.begin());
-  return rows;
-}
-
 /// Checks the counters, and returns the errors of the times.
 std::vector<double> compare_with_h100(const std::string& name) {
   const result::RunResult result =
       BuiltProgram(source_path("tests/data/classic/" + name + ".cu"), "h100").run({"once"}, true);
-  const auto rows = rows_of("classic/" + name + ".csv");
+  const auto rows = read_table(source_path("tests/data/classic/" + name + ".csv"));
   REQUIRE(result.launches.size() == rows.size());
   std::vector<double> errors;
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -72,7 +64,7 @@ int main(int argc, char** argv) {
     update<<<dim3(n / block.x, n / block.y), block>>>(a, b, factor);
   }
 })"}});
-  const auto rows = rows_of("h100-block-shapes.csv");
+  const auto rows = read_table(source_path("tests/data/h100-block-shapes.csv"));
   std::vector<std::string> shapes;
   for (const auto& row : rows) shapes.insert(shapes.end(), {row[0], row[1]});
   const result::RunResult result =

@@ -27,7 +27,7 @@ void expect_labels(const std::string& folder, const std::vector<std::string>& co
                    const std::string& files = "") {
   const fs::path data = source_path("tests/data") / folder;
   std::map<std::string, BuiltProgram> programs;
-  for (const std::vector<std::string>& row : read_tsv(data / "expected.tsv")) {
+  for (const std::vector<std::string>& row : read_table(data / "expected.tsv")) {
     const std::string& name = row[1];
     if (!files.empty() && !contains(files, row[0])) continue;
     const result::RunResult result =

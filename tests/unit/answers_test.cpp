@@ -40,7 +40,7 @@ std::string both(const std::string& question, double single, double twice) {
 }  // namespace
 
 TEST_CASE("each sample file gets its expected marks") {
-  const auto rows = read_tsv(source_path("tests/data/answers/expected.tsv"));
+  const auto rows = read_table(source_path("tests/data/answers/expected.tsv"));
   REQUIRE(rows.size() >= 10);
   for (const auto& row : rows) {
     for (const int part : {1, 2, 3}) {

@@ -14,17 +14,6 @@ namespace {
 
 using spec::Node;
 
-fs::path users_own_file() {
-  const char* configuration = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (configuration && *configuration) return fs::path(configuration) / "warpmark/slurm.yaml";
-  return home ? fs::path(home) / ".config/warpmark/slurm.yaml" : fs::path();
-}
-
-bool is_whole_number(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, is_digit);
-}
-
 /// One of Slurm's: minutes, minutes:seconds, hours:minutes:seconds, or days-hours and so on.
 bool is_time(const std::string& text) {
   const std::vector<std::string> halves = split(text, '-');
@@ -94,8 +83,9 @@ void read_further_options(const Node& root, Site& site) {
 Site load_site(const std::optional<fs::path>& file) {
   Site site;
   std::error_code absent;
-  if (!file && !fs::exists(users_own_file(), absent)) return site;
-  site.file = file.value_or(users_own_file());
+  const fs::path users_own = user_setting("slurm.yaml");
+  if (!file && !fs::exists(users_own, absent)) return site;
+  site.file = file.value_or(users_own);
   const Node root = Node::load(site.file);
   spec::check_format(root);
   root.only({"format", "partition", "account", "qos", "constraint", "gres", "time", "memory",

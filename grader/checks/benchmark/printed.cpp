@@ -42,9 +42,7 @@ std::string as_label(std::string_view text) {
 }
 
 size_t digits_at(std::string_view line, size_t at) {
-  return at >= line.size()
-             ? 0
-             : std::ranges::find_if_not(line.substr(at), is_digit) - line.substr(at).begin();
+  return at >= line.size() ? 0 : leading_digits(line.substr(at));
 }
 
 /// Reads the number at `at`, and returns where it ends.

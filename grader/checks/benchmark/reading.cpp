@@ -24,14 +24,11 @@ uint64_t device_side(const Call& copy) {
 uint64_t host_side(const Call& copy) {
   return copy.kind == CallKind::Upload ? copy.source : copy.target;
 }
-bool is_transfer(const Call& call) {
-  return call.error == 0 && (call.kind == CallKind::Upload || call.kind == CallKind::Download);
-}
 
 std::set<int> copied_allocations(const trace::Trace& trace) {
   std::set<int> allocations;
   for (const Call& call : trace.calls) {
-    if (is_transfer(call)) allocations.insert(trace.allocation_at(device_side(call)));
+    if (call.is_transfer()) allocations.insert(trace.allocation_at(device_side(call)));
     if (call.kind == CallKind::DeviceCopy) allocations.insert(trace.allocation_at(call.target));
   }
   return allocations;
@@ -138,7 +135,7 @@ void Reading::find_copies() {
   std::array<std::vector<size_t>, 3> peeks;
   for (size_t i = 0; i < trace.calls.size(); ++i) {
     const Call& call = trace.calls[i];
-    const int allocation = is_transfer(call) ? trace.allocation_at(device_side(call)) : -1;
+    const int allocation = call.is_transfer() ? trace.allocation_at(device_side(call)) : -1;
     if (allocation < 0 || call.bytes == 0) continue;
     if (2 * trace.allocations[allocation].bytes < array_bytes() &&
         !(main && touches(*main, {allocation}) && trace.allocations[allocation].bytes > kPeekBytes))

@@ -22,13 +22,9 @@ constexpr double kSectorBytes = 32;
 
 std::string as_bytes(double bytes) { return models::to_string({bytes, models::kBytes}, 3); }
 
-bool is_a_copy(const Call& call) {
-  return call.error == 0 && (call.kind == CallKind::Upload || call.kind == CallKind::Download);
-}
-
 double copied_bytes(const trace::Trace& trace) {
   uint64_t bytes = 0;
-  for (const Call& call : trace.calls) bytes += is_a_copy(call) ? call.bytes : 0;
+  for (const Call& call : trace.calls) bytes += call.is_transfer() ? call.bytes : 0;
   return static_cast<double>(bytes);
 }
 
@@ -36,7 +32,8 @@ double copied_bytes(const trace::Trace& trace) {
 trace::SourceLine busiest_copy(const trace::Trace& trace) {
   std::map<trace::SourceLine, uint64_t> lines{{{}, 0}};
   for (const Call& call : trace.calls) {
-    if (is_a_copy(call) && trace.line_of(call).line > 0) lines[trace.line_of(call)] += call.bytes;
+    if (call.is_transfer() && trace.line_of(call).line > 0)
+      lines[trace.line_of(call)] += call.bytes;
   }
   return std::ranges::max_element(lines, {}, [](const auto& line) { return line.second; })->first;
 }

@@ -4,6 +4,7 @@
 
 #include "checks/kinds/kinds.hpp"
 #include "intake/image.hpp"
+#include "intake/lists.hpp"
 #include "support/text.hpp"
 
 // A picture of the part's table: valid and not blank. What it shows is for the marker to see.
@@ -14,13 +15,9 @@ using result::Status;
 
 constexpr size_t kMostShownBytes = 4 << 20;
 
-std::string letters_of(const std::string& text) {
-  std::string letters = lower(text);
-  std::erase_if(letters, [](char c) { return !is_letter(c) && !is_digit(c); });
-  return letters;
+std::string stem_of(const spec::Table& table) {
+  return intake::label_of(fs::path(table.file).stem().string());
 }
-
-std::string stem_of(const spec::Table& table) { return letters_of(fs::path(table.file).stem()); }
 
 bool has_extension(const fs::path& file, std::string_view extensions) {
   return std::ranges::count(split_words(extensions), lower(file.extension().string())) > 0;
@@ -29,7 +26,7 @@ bool has_extension(const fs::path& file, std::string_view extensions) {
 /// The part that a picture belongs to: by the name of its table, or else by the first other name
 /// that fits, in the order of the parts. Null if its name tells nothing.
 const spec::Part* owner_of(const fs::path& file, const spec::Assignment& assignment) {
-  const std::string name = letters_of(file.stem());
+  const std::string name = intake::label_of(file.stem().string());
   for (const bool by_table : {true, false}) {
     for (const spec::Part& part : assignment.parts) {
       for (const spec::Node& check : part.checks) {

@@ -13,8 +13,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 using result::Status;
 
-bool is_decided(Status status) { return status == Status::Passed || status == Status::Failed; }
-
 Json test_of(const result::Part& part) {
   const Status status = part.status();
   Json test{{"number", part.id}, {"name", part.title}};
