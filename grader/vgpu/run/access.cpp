@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "support/text.hpp"
 #include "vgpu/run/faults.hpp"
 
 namespace warpmark::vgpu {
@@ -83,6 +84,10 @@ OnChip on_chip(Warp& warp, unsigned lane, Place place) {
 }
 
 std::string name_overrun(const Op& op, uint64_t offset, uint64_t size, std::string_view what) {
+  if (offset < size) {
+    return fmt::format("{} at byte {} of {}, which holds only {}", name_access(op), offset, what,
+                       counted(size, "byte"));
+  }
   return fmt::format("{} at element {} of {}, which holds {} such elements ({} bytes)",
                      name_access(op), static_cast<int64_t>(offset) / op.bytes, what,
                      size / op.bytes, size);
@@ -117,6 +122,7 @@ std::byte* stray_global(Warp& warp, const Op& op, unsigned lane, uint64_t addres
   const uint64_t offset = address - meant->address;
   if (meant->defined && op.access != AccessKind::Load)
     meant->defined->define(offset, meant->bytes - offset);
+  find_footprint(*warp.worker, address)->include(op.access, address, meant->address + meant->bytes);
   return meant->at(address);
 }
 

@@ -91,9 +91,7 @@ inline std::byte* request_global(Warp& warp, const Op& op, OpState& state, uint6
   }
   Footprint& footprint = *state.footprint;
   std::byte* const data = footprint.region.at(address);
-  if (op.access != AccessKind::Store) footprint.read.include(begin, end);
-  if (op.access != AccessKind::Load) footprint.written.include(begin, end);
-  if (op.access == AccessKind::Atomic) footprint.updated.include(begin, end);
+  footprint.include(op.access, begin, end);
   if (op.space == ptx::Space::Const) return data;
 
   const Pattern::Counts& cost = pattern.in_global(address);

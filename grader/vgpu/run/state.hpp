@@ -58,6 +58,12 @@ struct Footprint {
   Extent written;
   /// By atomics, which count as reads and writes too.
   Extent updated;
+
+  void include(AccessKind access, uint64_t begin, uint64_t end) {
+    if (access != AccessKind::Store) read.include(begin, end);
+    if (access != AccessKind::Load) written.include(begin, end);
+    if (access == AccessKind::Atomic) updated.include(begin, end);
+  }
 };
 
 struct OpCounts {
