@@ -161,7 +161,11 @@ std::vector<Incident> incidents_of(const runner::Run& run) {
   }
   if (const auto incident = host_incident(run); incident && !device_ended_it) add(*incident);
   for (size_t i = 0; i < incidents.size(); ++i) {
-    if (counts[i] > 1) incidents[i].message += fmt::format(" That happened {} times.", counts[i]);
+    constexpr uint64_t kMost = trace::Fault::kMostCounted;
+    if (counts[i] > 1)
+      incidents[i].message +=
+          fmt::format(" That happened {}{} times.", counts[i] > kMost ? "more than " : "",
+                      std::min(counts[i], kMost));
   }
   return incidents;
 }

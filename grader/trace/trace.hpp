@@ -98,6 +98,8 @@ struct Fault {
   };
   /// How far apart the threads of a race are.
   enum Reach { Warp, Block, Grid };
+  /// Beyond this, a launch stops looking at the two instructions of a race.
+  static constexpr uint64_t kMostCounted = 100'000;
 
   Kind kind = OutOfBounds;
   SourceLine where;

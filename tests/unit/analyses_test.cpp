@@ -69,6 +69,20 @@ TEST_CASE("when the shadow is full it forgets, says so, and still finds races be
   CHECK(bench.analyses().has_forgotten());
 }
 
+TEST_CASE("a race that has been counted often enough is dropped, and a later one is still found") {
+  // Each block updates the same 256 words, and only the last one goes on to another race.
+  KernelBench bench(R"(mad.wide.u32 %l1, %r3, 4, %a; ld.global.u32 %r5, [%l1]; add.u32 %r5, %r5, 1;
+    st.global.u32 [%l1], %r5; setp.ge.u64 %p1, %i, %n; @%p1 st.global.u32 [%a+2048], %r3;)",
+                    1 << 12);
+  constexpr uint32_t kBlocks = 4096;
+  const vgpu::Execution execution = bench.analyse(kBlocks, 256, (kBlocks - 1) * 256);
+  const auto [least, most] = std::ranges::minmax(execution.faults, {}, &Fault::count);
+  CHECK(most.count > Fault::kMostCounted);
+  CHECK(most.count < 2 * Fault::kMostCounted);
+  CHECK(contains(least.detail, "element 512"));
+  CHECK(bench.data<uint32_t>()[255] == kBlocks);
+}
+
 TEST_CASE("copies pass on which bytes are written") {
   vgpu::DefinedBytes source(1000);
   vgpu::DefinedBytes target(1000);

@@ -20,7 +20,8 @@ const char* verb_of(const Op& op) {
 
 Conflicts::Conflicts(const Kernel& kernel)
     : kernel_(kernel),
-      synchronises_by_hand_(kernel.has_fences || std::ranges::any_of(kernel.ops, &Op::polls)) {}
+      synchronises_by_hand_(kernel.has_fences || std::ranges::any_of(kernel.ops, &Op::polls)),
+      has_raced_enough_(kernel.ops.size()) {}
 
 /// The first guess of a compare-and-swap loop, and `if (x > *max) atomicMax(max, x)`, are right
 /// whatever they read.
@@ -48,7 +49,7 @@ std::optional<Fault::Kind> Conflicts::judge(uint32_t earlier_op, uint32_t later_
 }
 
 void Conflicts::report(Fault::Kind kind, const Moment& earlier, uint32_t earlier_op, Warp& warp,
-                       const Op& op, const Request& request, unsigned lane) const {
+                       const Op& op, const Request& request, unsigned lane) {
   const uint64_t block = warp.block->number;
   record_fault(warp, lane, {op.index, kind, earlier_op}, [&] {
     const Op& other = kernel_.ops[earlier_op];
@@ -64,6 +65,8 @@ void Conflicts::report(Fault::Kind kind, const Moment& earlier, uint32_t earlier
                              : earlier.thread - warp.first_thread >= kLanes ? Fault::Block
                                                                             : Fault::Warp;
   fault.reach = std::max(fault.reach, reach);
+  if (kind == Fault::DataRace && fault.count > Fault::kMostCounted)
+    has_raced_enough_[op.index] = has_raced_enough_[earlier_op] = 1;
 }
 
 bool stores_same_value(const Warp& warp, const Op& op, const Request& request, unsigned lane) {

@@ -254,6 +254,7 @@ WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& r
       if (op.access != AccessKind::Load) order_.signal(warp, lane, flag_place(warp, request, lane));
     }
   }
+  if (conflicts_.has_raced_enough(op)) return;
   if (!is_plain || !is_run(pattern) ||
       !enter_unshared(array.shadow, request.offset, op.bytes, stamp)) {
     const unsigned bits = array.shadow.fit(op.bytes);

@@ -81,7 +81,7 @@ class Races final : public Observer {
   ShadowPool& pool_;
   const uint64_t most_bytes_;
   const StampFormat format_;
-  const Conflicts conflicts_;
+  Conflicts conflicts_;
   Order order_;
   uint64_t latest_block_ = 0;
   std::deque<Seat> seats_;
