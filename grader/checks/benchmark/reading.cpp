@@ -39,6 +39,36 @@ bool touches(const trace::Launch& launch, const std::set<int>& allocations) {
   return std::ranges::any_of(launch.reads, is_one) || std::ranges::any_of(launch.writes, is_one);
 }
 
+/// They differ at most in an argument that changes nothing, such as the repetition's number.
+bool have_one_effect(const trace::Launch& a, const trace::Launch& b) {
+  const auto outline = [](const trace::Effect::Run& run) { return std::pair(run.end, run.power); };
+  return a.kernel == b.kernel && a.grid == b.grid && a.block == b.block && scales_anything(a) &&
+         std::ranges::equal(a.effect.runs, b.effect.runs, {}, outline, outline);
+}
+
+bool are_alike(const trace::Launch& a, const trace::Launch& b) {
+  return a.shape == b.shape || have_one_effect(a, b);
+}
+
+/// For each launch, the calls that launched it or its like.
+std::vector<uint64_t> counts_of_likes(const trace::Trace& trace) {
+  std::map<int, uint64_t> of_shape;
+  for (const Call& call : trace.calls) {
+    if (call.kind == CallKind::Launch) ++of_shape[trace.launches[call.launch].shape];
+  }
+  std::vector<uint64_t> counts;
+  for (const trace::Launch& launch : trace.launches) {
+    std::set<int> shapes{launch.shape};
+    // Only those that were replayed, which are few.
+    for (size_t i = 0; i < trace.launches.size() && !launch.effect.runs.empty(); ++i) {
+      if (are_alike(launch, trace.launches[i])) shapes.insert(trace.launches[i].shape);
+    }
+    uint64_t& count = counts.emplace_back();
+    for (const int shape : shapes) count += of_shape[shape];
+  }
+  return counts;
+}
+
 }  // namespace
 
 const char* name_of(Section section) {
@@ -63,6 +93,7 @@ Reading::Reading(const runner::Run& evidence, const spec::Workload& workload,
   find_main_launch();
   find_round();
   find_copies();
+  find_origin();
 }
 
 bool Reading::has_asked_configuration(const trace::Launch& launch) const {
@@ -73,15 +104,12 @@ bool Reading::has_asked_configuration(const trace::Launch& launch) const {
 /// from one kind of bystander, and a correct program meets them all.
 void Reading::find_main_launch() {
   const std::set<int> copied = copied_allocations(trace);
-  std::map<int, uint64_t> counts;
-  for (const Call& call : trace.calls) {
-    if (call.kind == CallKind::Launch) ++counts[trace.launches[call.launch].shape];
-  }
+  const std::vector<uint64_t> counts = counts_of_likes(trace);
   const auto likeness = [&](size_t index) {
     const Call& call = trace.calls[index];
     const trace::Launch& launch = trace.launches[call.launch];
     const bool scales = scales_anything(launch);
-    const bool often = counts.at(launch.shape) >= repetitions;
+    const bool often = counts[call.launch] >= repetitions;
     const bool as_asked = has_asked_configuration(launch);
     return std::tuple(scales && often && as_asked, call.refusal == trace::Refusal::Configuration,
                       scales && touches(launch, copied), scales && often, often && as_asked, scales,
@@ -108,27 +136,29 @@ void Reading::find_round() {
   size_t last = main_call;
   while (first > 0 && !is_mark(trace.calls[first - 1])) --first;
   while (last + 1 < trace.calls.size() && !is_mark(trace.calls[last + 1])) ++last;
+  const std::vector<uint64_t> counts = counts_of_likes(trace);
+  const auto add_once = [&](int number) {
+    const trace::Launch& launch = trace.launches[number];
+    const auto stands_for_it = [&](int other) {
+      return trace.launches[other].effect.target == launch.effect.target &&
+             have_one_effect(trace.launches[other], launch);
+    };
+    if (!scales_anything(launch) || std::ranges::none_of(round, stands_for_it))
+      round.insert(number);
+  };
   for (size_t i = 0; i < trace.calls.size(); ++i) {
     if (trace.calls[i].kind != CallKind::Launch) continue;
-    const trace::Launch& launch = trace.launches[trace.calls[i].launch];
-    if (launch.shape == main->shape && (any_array_will_do || touches(launch, arrays))) {
+    const int number = trace.calls[i].launch;
+    const trace::Launch& launch = trace.launches[number];
+    if (are_alike(launch, *main) && (any_array_will_do || touches(launch, arrays))) {
       calls[kCompute].push_back(i);
-      round.insert(trace.calls[i].launch);
+      add_once(number);
     } else if (i >= first && i <= last && scales_anything(launch) &&
                launch.effect.target == main->effect.target) {
-      round.insert(trace.calls[i].launch);
+      // A warm-up with other arguments is not launched in every repetition.
+      if (counts[number] >= repetitions) add_once(number);
     }
   }
-  const auto is_helper = [&](int launch) { return trace.launches[launch].shape != main->shape; };
-  const auto launches_of = [&](int launch) {
-    return std::ranges::count_if(trace.calls, [&](const Call& call) {
-      return call.kind == CallKind::Launch && call.launch == launch;
-    });
-  };
-  // A warm-up with other arguments is not launched in every repetition.
-  std::erase_if(round, [&](int launch) {
-    return is_helper(launch) && static_cast<uint64_t>(launches_of(launch)) < repetitions;
-  });
 }
 
 void Reading::find_copies() {
@@ -153,6 +183,24 @@ void Reading::find_copies() {
                                                         host_side(trace.calls[peeks[own].front()]);
     if (2 * bytes >= array_bytes() || is_host_array) calls[own] = peeks[own];
   }
+}
+
+/// Where the kernel starts, if the array fits there and the kernel's end or a copy agrees.
+void Reading::find_origin() {
+  if (!main || main->effect.runs.empty()) return;
+  const std::vector<trace::Effect::Run>& runs = main->effect.runs;
+  const auto is_touched = [](const auto& part) { return part.power != trace::Effect::kUntouched; };
+  const auto first = std::ranges::find_if(runs, is_touched);
+  if (first == runs.end()) return;
+  const trace::Allocation& allocation = trace.allocations[main->effect.target];
+  const uint64_t offset = first->begin * element_bytes;
+  if (offset + array_bytes() > allocation.bytes) return;
+  const auto starts_there = [&](size_t index) {
+    return trace.calls[index].source == allocation.address + offset;
+  };
+  if (std::find_if(runs.rbegin(), runs.rend(), is_touched)->end == first->begin + elements ||
+      (calls[kDownload].size() == 1 && starts_there(calls[kDownload].front())))
+    origin = first->begin;
 }
 
 const trace::Fault* Reading::fatal_fault() const {

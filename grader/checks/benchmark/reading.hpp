@@ -37,6 +37,8 @@ struct Reading {
   std::set<int> round;
   /// Of the type that the kernel really works on.
   uint64_t element_bytes;
+  /// The elements that lie before the array in its allocation: padding, or guards.
+  uint64_t origin = 0;
   /// Indices of the calls of each section. Warm-ups that equal the main launch are among them.
   std::array<std::vector<size_t>, 3> calls;
 
@@ -54,6 +56,7 @@ struct Reading {
   void find_main_launch();
   void find_round();
   void find_copies();
+  void find_origin();
 };
 
 bool scales_anything(const trace::Launch& launch);

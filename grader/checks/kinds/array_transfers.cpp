@@ -19,12 +19,13 @@ class Flow {
   enum State : uint8_t { Unset, Uploaded, Computed };
 
   explicit Flow(const Reading& reading) : reading_(reading), trace_(reading.trace) {
-    std::set<uint64_t> cuts{0, reading.array_bytes()};
+    const uint64_t begin = reading.origin * reading.element_bytes;
+    const uint64_t end = begin + reading.array_bytes();
+    std::set<uint64_t> cuts{begin, end};
     for (const Call& call : trace_.calls) {
       if (!moves_data(call)) continue;
       const uint64_t offset = offset_of(device_address(call));
-      cuts.insert({std::min(offset, reading.array_bytes()),
-                   std::min(offset + call.bytes, reading.array_bytes())});
+      cuts.insert({std::clamp(offset, begin, end), std::clamp(offset + call.bytes, begin, end)});
     }
     cuts_.assign(cuts.begin(), cuts.end());
     arrived_.assign(cuts_.size() - 1, false);
@@ -35,9 +36,9 @@ class Flow {
   /// The first byte that does not come back computed, and whether it ever went up.
   std::optional<std::pair<uint64_t, bool>> first_lost() const {
     const size_t piece = std::ranges::find(arrived_, false) - arrived_.begin();
-    return piece == arrived_.size()
-               ? std::nullopt
-               : std::optional(std::pair<uint64_t, bool>(cuts_[piece], was_uploaded_[piece]));
+    return piece == arrived_.size() ? std::nullopt
+                                    : std::optional(std::pair<uint64_t, bool>(
+                                          cuts_[piece] - cuts_.front(), was_uploaded_[piece]));
   }
 
  private:

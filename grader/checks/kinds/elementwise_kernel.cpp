@@ -34,9 +34,13 @@ Coverage coverage_of(const Trial& trial) {
   uint64_t known = reading.elements;
   for (const int number : reading.round) {
     const Effect& effect = reading.trace.launches[number].effect;
-    if (effect.scattered) known = std::min(known, effect.runs.back().end);
-    for (const Effect::Run& run : effect.runs) {
-      if (run.begin >= reading.elements || run.power == Effect::kUntouched) continue;
+    const auto in_array = [&](uint64_t index) { return index - std::min(index, reading.origin); };
+    if (effect.scattered) known = std::min(known, in_array(effect.runs.back().end));
+    for (Effect::Run run : effect.runs) {
+      run.begin = in_array(run.begin);
+      run.end = in_array(run.end);
+      if (run.begin >= reading.elements || run.end == 0 || run.power == Effect::kUntouched)
+        continue;
       const bool repeats = run.power > 1 &&
                            static_cast<uint64_t>(run.power) == reading.repetitions &&
                            run.begin == 0;
@@ -83,7 +87,7 @@ class KernelJudge {
          describe(trace::volume(launch_.grid), trace::volume(launch_.block))});
   }
 
-  void judge_values(const Coverage& coverage, bool skips_within_grid) const {
+  void judge_values(const Coverage& coverage, bool has_wrong_index) const {
     const spec::Workload& workload = trial_.program.workload;
     const char* wanted_type = workload.element_bytes == 8 ? "double" : "float";
     const ElementType wanted =
@@ -105,11 +109,11 @@ class KernelJudge {
           fmt::format("{:.6g} becomes {:.6g}", run->before, run->before * workload.factor),
           fmt::format("{:.6g}{}", run->after, times));
     }
-    if (coverage.skipped > 0) judge_skipped(coverage, skips_within_grid);
+    if (coverage.skipped > 0) judge_skipped(coverage, has_wrong_index);
   }
 
  private:
-  void judge_skipped(const Coverage& coverage, bool skips_within_grid) const {
+  void judge_skipped(const Coverage& coverage, bool has_wrong_index) const {
     const int target = launch_.effect.target;
     // An array that is too small has been charged as an overrun.
     if (target >= 0 && reading_.trace.allocations[target].bytes < reading_.array_bytes() &&
@@ -127,8 +131,7 @@ class KernelJudge {
     const std::string observed = fmt::format("{}{} unchanged, from element {} on",
                                              launch_.effect.scattered ? "more than " : "",
                                              coverage.skipped, coverage.first_skipped);
-    if (skips_within_grid || reading_.elements <= grid)
-      return add("wrong-result", "leaves elements out", expected, observed);
+    if (has_wrong_index) return add("wrong-result", "leaves elements out", expected, observed);
     add("no-grid-stride",
         fmt::format("leaves elements out when there are more than its {} threads", grid), expected,
         observed);
@@ -149,8 +152,13 @@ class KernelJudge {
     observations_.push_back(observation);
   }
 
-  /// The replay takes the array to be one allocation, from its start.
+  /// The replay takes an allocation to hold one array, and all of it.
   bool is_plain_array() const {
+    const Effect& effect = launch_.effect;
+    if (std::ranges::count(effect.runs, Effect::kOther, &Effect::Run::power) > 0 &&
+        effect.source == effect.target &&
+        reading_.trace.allocations[effect.target].bytes >= 2 * reading_.array_bytes())
+      return false;
     std::set<int> targets;
     for (const int number : reading_.round) {
       const trace::Launch& launch = reading_.trace.launches[number];
@@ -175,14 +183,31 @@ bool was_replayed(const Reading& reading) {
          reading.trace.calls[reading.main_call].error == 0;
 }
 
-void judge(const std::vector<Trial>& trials, std::vector<Observation>& observations) {
-  const bool skips_within_grid = std::ranges::any_of(trials, [](const Trial& trial) {
+/// A missing loop explains neither a gap among the first elements, nor work that went elsewhere.
+bool shows_wrong_index(const Trial& trial) {
+  const Reading& reading = trial.reading();
+  if (!was_replayed(reading)) return false;
+  const Coverage coverage = coverage_of(trial);
+  const uint64_t grid = trace::volume(reading.main->grid) * trace::volume(reading.main->block);
+  return coverage.skipped > 0 &&
+         (coverage.first_skipped < grid || (coverage.wrong && coverage.wrong->power > 1));
+}
+
+/// A launch for the odd elements at the end is all the work that a tiny array needs.
+bool is_helper_elsewhere(const trace::Launch& launch, const std::vector<Trial>& trials) {
+  return std::ranges::any_of(trials, [&](const Trial& trial) {
     const Reading& reading = trial.reading();
-    return was_replayed(reading) &&
-           reading.elements <=
-               trace::volume(reading.main->grid) * trace::volume(reading.main->block) &&
-           coverage_of(trial).skipped > 0;
+    return reading.main && reading.has_asked_configuration(*reading.main) &&
+           std::ranges::any_of(reading.round, [&](int number) {
+             const trace::Launch& helper = reading.trace.launches[number];
+             return !reading.has_asked_configuration(helper) && helper.kernel == launch.kernel &&
+                    helper.grid == launch.grid;
+           });
   });
+}
+
+void judge(const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+  const bool has_wrong_index = std::ranges::any_of(trials, shows_wrong_index);
   for (const Trial& trial : trials) {
     const Reading& reading = trial.reading();
     if (!reading.main) continue;
@@ -191,8 +216,9 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
         scales_anything(*reading.main) && reading.has_asked_configuration(*reading.main);
     if (!reading.is_whole() && !reading.rejected && !is_the_work) continue;
     const KernelJudge judge(trial, observations);
-    judge.judge_configuration();
-    if (was_replayed(reading)) judge.judge_values(coverage_of(trial), skips_within_grid);
+    if (reading.rejected || !is_helper_elsewhere(*reading.main, trials))
+      judge.judge_configuration();
+    if (was_replayed(reading)) judge.judge_values(coverage_of(trial), has_wrong_index);
   }
 }
 

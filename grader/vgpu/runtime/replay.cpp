@@ -55,8 +55,10 @@ void Replay::observe(const Execution& execution) {
     if (execution.counts[i].executions == 0) continue;
     has_doubles_ |= grid_.kernel->notes[i].unit == Unit::Double;
     has_singles_ |= grid_.kernel->notes[i].unit == Unit::Single;
-    if (grid_.kernel->ops[i].access == AccessKind::Store)
-      widest_store_ = std::max(widest_store_, grid_.kernel->ops[i].bytes);
+    const Op& op = grid_.kernel->ops[i];
+    if (op.access != AccessKind::Store) continue;
+    widest_store_ = std::max(widest_store_, op.bytes);
+    stores_wide_values_ |= op.bytes == op.elements * sizeof(double);
   }
 }
 
@@ -105,7 +107,7 @@ Effect Replay::run(const trace::Settings& settings, unsigned cores) const {
   // Only types that the kernel's instructions allow: read as another, some bits fit by chance.
   using Attempt = std::pair<decltype(&Replay::run_as<double>), ElementType>;
   std::vector<Attempt> attempts;
-  if (has_doubles_ || !has_singles_)
+  if (has_doubles_ || stores_wide_values_ || !has_singles_)
     attempts.emplace_back(&Replay::run_as<double>, ElementType::Double);
   if (has_singles_) attempts.emplace_back(&Replay::run_as<float>, ElementType::Float);
   if (!has_singles_ && !has_doubles_) {

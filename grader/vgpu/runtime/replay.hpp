@@ -35,6 +35,8 @@ class Replay {
   /// Whether the launch ran floating-point instructions of each precision.
   bool has_doubles_ = false;
   bool has_singles_ = false;
+  /// As does a kernel that keeps doubles, and computes with floats.
+  bool stores_wide_values_ = false;
   uint8_t widest_store_ = 0;
 };
 
