@@ -11,10 +11,13 @@ namespace {
 
 std::string plain_characters(std::string_view text) {
   static const std::vector<std::pair<std::string_view, std::string_view>> substitutes{
-      {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"−", "-"},  {"’", "'"},  {"×", "x"},
-      {"·", "*"},      {"⋅", "*"},      {"≈", "="},      {"~", "="},  {"⁻", "^-"}, {"⁰", "^0"},
-      {"¹", "^1"},     {"²", "^2"},     {"³", "^3"},     {"⁴", "^4"}, {"⁵", "^5"}, {"⁶", "^6"},
-      {"⁷", "^7"},     {"⁸", "^8"},     {"⁹", "^9"},     {"**", "^"}};
+      {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "},  {"−", "-"},        {"’", "'"},
+      {"×", "x"},      {"·", "*"},      {"⋅", "*"},       {"≈", "="},        {"~", "="},
+      {"⁻", "^-"},     {"⁰", "^0"},     {"¹", "^1"},      {"²", "^2"},       {"³", "^3"},
+      {"⁴", "^4"},     {"⁵", "^5"},     {"⁶", "^6"},      {"⁷", "^7"},       {"⁸", "^8"},
+      {"⁹", "^9"},     {"**", "^"},     {"=>", "="},      {"-->", "="},      {"->", "="},
+      {"→", "="},      {"⇒", "="},      {"≃", "="},       {"≅", "="},        {"≥", "="},
+      {"$", ""},       {"\\cdot", "*"}, {"\\times", "x"}, {"\\approx", "="}, {"\\,", " "}};
   std::string plain(text);
   // Nearly every cell of a data file is so.
   if (plain.find_first_not_of("0123456789.,;+-eE \t") == std::string::npos) return plain;
@@ -37,7 +40,8 @@ std::string result_of(std::string_view text) {
   std::string_view rest = trim(std::string_view(plain).substr(plain.rfind('=') + 1));
   for (const std::string_view hedge :
        {"about", "approximately", "approx.", "approx", "around", "roughly", "circa", "ca.", "ca",
-        "etwa", "rund", "a factor of", "factor of", "factor", "faktor", "x"}) {
+        "etwa", "rund", "at least", "mindestens", "a factor of", "factor of", "factor", "faktor",
+        "x"}) {
     if (rest.empty() || !is_letter(rest[0])) break;
     if (lower(rest.substr(0, hedge.size())) == hedge) rest = trim(rest.substr(hedge.size()));
   }
@@ -134,18 +138,31 @@ std::vector<double> readings_of(const std::string& digits, const Notation& notat
                                               : std::vector{fraction, grouped};
 }
 
+/// "+ 3 ms" and "x3" carry a calculation on, where "x faster" does not.
+bool is_arithmetic(std::string_view text) {
+  for (const std::string_view sign : {"+", "*", "/", "x", "plus", "times"}) {
+    if (take_prefix(text, sign))
+      return !trim(text).empty() && contains("0123456789(", trim(text).substr(0, 1));
+  }
+  return false;
+}
+
 /// A remark may follow the unit, so the longest start of the text that is a unit counts.
 std::optional<models::Unit> leading_unit(std::string_view text) {
-  constexpr size_t kMostWords = 8;
-  std::vector<std::string> words = split_words(replace_all(std::string(text), ",", " "));
-  for (words.resize(std::min(words.size(), kMostWords)); !words.empty(); words.pop_back()) {
-    std::string candidate = join(words, " ");
+  constexpr ptrdiff_t kMostWords = 8;
+  const std::vector<std::string> words = split_words(replace_all(std::string(text), ",", " "));
+  if (is_arithmetic(text)) return std::nullopt;
+  for (auto end = words.begin() + std::min(std::ssize(words), kMostWords); end != words.begin();
+       --end) {
+    std::string candidate = join({words.begin(), end}, " ");
+    const std::string remark = join({end, words.end()}, " ");
     // "20% faster" is not 0.2.
     if (candidate == "%" && (contains(text, "faster") || contains(text, "slower"))) break;
     std::erase_if(candidate, [](char c) { return contains("[]()", {&c, 1}); });
-    // Arithmetic after the number is no remark: "2 x 3" is not 2.
-    if (candidate == "x" && trim(text) != "x") break;
-    if (const auto unit = models::parse_unit(candidate); unit && candidate != "*") return unit;
+    if (candidate == "x" && !remark.empty() && !remark.starts_with("faster")) break;
+    if (candidate.ends_with('*')) continue;
+    if (const auto unit = models::parse_unit(candidate))
+      return is_arithmetic(remark) ? std::nullopt : unit;
   }
   return std::nullopt;
 }

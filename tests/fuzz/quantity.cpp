@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "intake/numbers.hpp"
+#include "intake/reasoning.hpp"
 #include "targets.hpp"
 
 namespace warpmark::fuzz {
@@ -17,7 +17,8 @@ bool quantity(std::string_view input) {
   notation.learn(input);
   bool understood = strict.has_value();
   for (const bool whole : {false, true}) {
-    const auto typed = intake::read_value(input, whole ? intake::Notation() : notation, whole);
+    const auto typed = intake::read_result(input, whole ? intake::Notation() : notation, whole,
+                                           whole ? models::kNumber : models::kTime);
     if (!typed) continue;
     understood = true;
     expect(!typed->readings.empty(), "a value has a reading");

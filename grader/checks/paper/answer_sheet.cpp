@@ -7,6 +7,7 @@
 #include <set>
 
 #include "intake/candidates.hpp"
+#include "intake/reasoning.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -172,7 +173,8 @@ spec::Bindings AnswerSheet::key_bindings(const spec::Part& part) const {
 std::optional<Quantity> AnswerSheet::stated(const spec::Assumption& assumption) const {
   const auto answer = answers_.find(assumption.id);
   const auto typed =
-      answer ? intake::read_value(answer->text, answers_.notation, true) : std::nullopt;
+      answer ? intake::read_result(answer->text, answers_.notation, true, assumption.unit.dimension)
+             : std::nullopt;
   if (!typed) return std::nullopt;
   const double value = typed->readings.front() * typed->unit.value_or(assumption.unit).scale;
   const auto found = std::ranges::find(assumption.readings, value, &Quantity::value);
@@ -260,7 +262,8 @@ void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) c
   verdict.answer = *answer;
   if (question.kind != spec::Question::Quantity && !answer->contradicted)
     return understand_entries(verdict, question);
-  const auto typed = intake::read_value(answer->text, answers_.notation, question.whole);
+  const auto typed =
+      intake::read_result(answer->text, answers_.notation, question.whole, question.unit.dimension);
   if (answer->contradicted) {
     verdict.detail = "it is answered twice, with different values";
   } else if (!typed && std::ranges::any_of(answer->text, is_digit)) {
