@@ -44,6 +44,7 @@ enum class CallKind {
   RecordEvent,
   ReadEvents,  // the time between two events
   Other,
+  HostFunction,
 };
 
 /// Why a call was refused, where a check needs more than CUDA's error code.

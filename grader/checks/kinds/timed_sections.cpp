@@ -30,6 +30,15 @@ void observe_wait(const Trial& trial, Section section, const Timing& timing,
         fmt::format("The {}'s timer stops while its work is still running.", name_of(section));
     observation.observed = fmt::format("it stops after {}, with {} still to go",
                                        as_time(timing.seconds), as_time(timing.stopped_early));
+    const auto calls_back = [](const trace::Call& call) {
+      return call.kind == trace::CallKind::HostFunction;
+    };
+    if (timing.first_call < timing.stop &&
+        std::any_of(&trace.calls[timing.first_call], &stop, calls_back)) {
+      observation.kind = Observation::Undecided;
+      observation.message +=
+          " The host may be waiting for its own callback, which warpmark cannot see.";
+    }
   } else {
     observation.message = "The computation's timer starts while earlier work is still running.";
     observation.where = trace.line_apart_from(start, trace.calls[timing.first_call]);

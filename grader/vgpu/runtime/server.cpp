@@ -60,7 +60,7 @@ const VerbEntry& entry_for(Verb verb) {
       {Verb::RecordEvent, {verbs::record_event, CallKind::RecordEvent}},
       {Verb::StreamWaitsFor, {verbs::stream_waits_for}},
       {Verb::StartGraph, {verbs::start_graph}},
-      {Verb::BeginHostFunction, {verbs::begin_host_function}},
+      {Verb::BeginHostFunction, {verbs::begin_host_function, CallKind::HostFunction}},
       {Verb::EndHostFunction, {verbs::end_host_function, CallKind::Other, false}},
       {Verb::WaitForDevice, {verbs::wait_for_device, CallKind::Wait}},
       {Verb::WaitForStream, {verbs::wait_for_stream, CallKind::Wait}},

@@ -5,7 +5,7 @@
 using namespace warpmark;
 using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("kernel_styles");
+TEST_SUITE_BEGIN("benchmark_styles");
 
 namespace {
 
@@ -63,4 +63,12 @@ TEST_CASE("doubles that are multiplied as floats are a matter of precision") {
 TEST_CASE("a wrong index is one mistake, though it also leaves elements out") {
   CHECK(verdict_with({{"size_t{blockIdx.x} * blockDim.x +", "blockIdx.x +"}}) == "wrong-result");
   CHECK(verdict_with({{kUpdate, "values[i % stride] *= 2;"}}) == "wrong-result");
+}
+
+TEST_CASE("a wait for a callback's flag goes to review") {
+  CHECK(verdict_with({{"work();\n  check(cudaDeviceSynchronize(), \"waiting\");", R"(work();
+        static volatile bool is_done;
+        is_done = false;
+        cudaLaunchHostFunc(nullptr, [](void*) { is_done = true; }, nullptr);
+        while (!is_done) {})"}}) == "- review:timer-not-synchronized");
 }
