@@ -96,7 +96,8 @@ foreach(suite containment cheating)
   add_test(NAME ${suite}/user COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/as_user.sh" $<TARGET_FILE:warpmark-tests> --test-suite=${suite})
   set_tests_properties(${suite}/user PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
 endforeach()
-set_tests_properties(cheating/user PROPERTIES ENVIRONMENT WARPMARK_CONFINEMENT=landlock SKIP_REGULAR_EXPRESSION "kernel has no Landlock")
+set_tests_properties(cheating/user PROPERTIES SKIP_REGULAR_EXPRESSION "kernel has no Landlock"
+                     ENVIRONMENT "WARPMARK_CONFINEMENT=landlock;NEEDED_PROGRAM=${CUDAToolkit_NVCC_EXECUTABLE}")
 
 if(NOT CUDAToolkit_FOUND)
   message(WARNING "No CUDA toolkit: the tests that build CUDA programs are disabled.")

@@ -11,6 +11,7 @@ cp -rL "$build"/{warpmark,warpmark-tests,warpmark-attempt,libexec,share} "$copy"
 chmod -R a+rX "$copy"
 cd "$copy"
 user=(setpriv --reuid=65534 --regid=65534 --clear-groups env HOME=/nonexistent)
-# Its libraries may lie in root's home.
+# Its libraries, and the program that NEEDED_PROGRAM names, may lie in root's home.
 "${user[@]}" ./warpmark --version >/dev/null 2>&1 || exit 77
+[[ -z ${NEEDED_PROGRAM:-} ]] || "${user[@]}" test -x "$NEEDED_PROGRAM" || exit 77
 "${user[@]}" ./warpmark-tests "$@"
