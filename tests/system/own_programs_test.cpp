@@ -106,3 +106,25 @@ TEST_CASE("a refused feature is named, even where it keeps the program from buil
     CHECK(contains(report_of(run), "does not support " + program.first));
   }
 }
+
+TEST_CASE("a kernel can ask which memory a pointer leads to") {
+  const Folder folder(Files{{"spaces.cu", R"(#include <cstdio>
+__constant__ int first[4];
+__device__ int between[4];
+__constant__ int last[4];
+__device__ __noinline__ void show(const int* p) {
+  printf("%u%u%u%u%u ", __isGlobal(p), __isConstant(p), __isShared(p), __isLocal(p), __isGridConstant(p));
+}
+__global__ void k(const __grid_constant__ int parameter) {
+  __shared__ int shared;
+  int local = 0;
+  const int* const pointers[] = {first, between, last + 3, &shared, &local, &parameter};
+  for (const int* p : pointers) show(p);
+}
+int main() {
+  k<<<1, 1>>>(0);
+  cudaDeviceSynchronize();
+})"}});
+  CHECK(test::warpmark({"run", folder.path() / "spaces.cu", "--nvcc=-G"}).output ==
+        "01000 10000 01000 00100 00010 10001 ");
+}

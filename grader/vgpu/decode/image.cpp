@@ -76,6 +76,7 @@ void Image::place_variables(const ptx::Module& module, Memory& memory) {
       const Region* region = memory.allocate(kind, std::max<uint64_t>(variable.bytes, 1));
       if (!region) throw HostMemoryShort();
       variables_[variable.name][&module] = {&variable, region->address};
+      if (variable.space == ptx::Space::Const) constants_.push_back({&variable, region->address});
     }
   }
 }

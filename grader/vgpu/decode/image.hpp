@@ -35,6 +35,7 @@ class Image {
   const VariableSymbol* variable(const std::string& name, const ptx::Module* from = nullptr) const;
   /// Everything that a function pointer could point to: the functions whose address is taken.
   const std::vector<const FunctionSymbol*>& device_functions() const { return pointed_to_; }
+  const std::vector<VariableSymbol>& constants() const { return constants_; }
 
   /// The innermost line of the submission's own that the location was inlined into.
   trace::SourceLine locate(const ptx::Module& module, int location) const;
@@ -53,6 +54,7 @@ class Image {
   std::vector<ptx::Module> modules_;
   Table<FunctionSymbol> functions_;
   Table<VariableSymbol> variables_;
+  std::vector<VariableSymbol> constants_;
   std::vector<const FunctionSymbol*> pointed_to_;
   std::map<const ptx::Module*, OwnLines> own_lines_;
   std::string source_root_;

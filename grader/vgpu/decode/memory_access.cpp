@@ -99,6 +99,23 @@ uint64_t window_of(Space space) {
   }
 }
 
+Slot lies_in(Emitter& out, Space space, Slot address) {
+  const auto within = [&](uint64_t base, uint64_t bytes) {
+    return out.compute("_within", {address, out.constant(base, kLong), out.constant(bytes, kLong)});
+  };
+  if (window_of(space) != 0) return within(window_of(space), kWindowBytes);
+  // Constants have no window, but an allocation each.
+  Slot is_constant = out.constant(0, kFlag);
+  for (const VariableSymbol& symbol : out.image().constants())
+    is_constant =
+        out.compute("or.pred", {is_constant, within(symbol.address, symbol.variable->bytes)});
+  if (space == Space::Const) return is_constant;
+  const Slot is_allocated = within(wire::kDeviceBase, -wire::kDeviceBase);
+  // PTX puts the parameters' window inside the global one.
+  return out.compute("or.pred", {out.compute("xor.pred", {is_allocated, is_constant}),
+                                 within(kParamWindow, kWindowBytes)});
+}
+
 }  // namespace
 
 std::string transfer_key(AccessKind kind, size_t elements, Type type) {
@@ -204,11 +221,8 @@ void decode_address_conversion(Decoding& in) {
 void decode_space_test(Decoding& in) {
   const Space space = in.opcode.take_space();
   in.opcode.expect_nothing_left();
-  if (space == Space::Const) in.opcode.refuse();
-  const uint64_t base = space == Space::Global ? wire::kDeviceBase : window_of(space);
-  const uint64_t bytes = space == Space::Global ? -wire::kDeviceBase : kWindowBytes;
-  in.out.append("_within", {in.destination(0, kFlag), in.source(1, kLong),
-                            in.out.constant(base, kLong), in.out.constant(bytes, kLong)});
+  const Slot answer = lies_in(in.out, space, in.source(1, kLong));
+  in.out.append("mov.pred", {in.destination(0, kFlag), answer});
 }
 
 }  // namespace warpmark::vgpu
