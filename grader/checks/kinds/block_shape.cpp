@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "checks/kinds/kinds.hpp"
-#include "checks/paper/rivals.hpp"
+#include "checks/paper/file_doubt.hpp"
 #include "support/text.hpp"
 
 // The shape of a 2-D block that minimises a cost, which the spec gives in terms of x and y.
@@ -64,7 +64,7 @@ class BlockShapeCheck : public Check {
     if (!answer) answer = sheet.unreadable_near(id_);
     result::Item item{
         id_, Status::Failed, 0, credits_, answer ? answer->text : "no answer", sheet.why(id_)};
-    if (!sheet.rivals().empty()) return hold_for_rivals(sheet.rivals(), {item}, marks);
+    if (sheet.file_doubt()) return hold_for_doubt(*sheet.file_doubt(), {item}, marks);
     result::Finding finding{"missing-answer",
                             fmt::format("No answer to {}.", id_),
                             sheet.file(),

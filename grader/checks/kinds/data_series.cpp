@@ -5,7 +5,7 @@
 #include <set>
 
 #include "checks/kinds/kinds.hpp"
-#include "checks/paper/rivals.hpp"
+#include "checks/paper/file_doubt.hpp"
 #include "support/text.hpp"
 
 // A table of measurements: it covers the range, and the machine could have produced it.
@@ -55,7 +55,7 @@ class DataSeriesCheck : public Check {
   void judge(const Evidence& evidence, result::Part& marks) const override {
     const Measurements& data = evidence.sheet.data_of(evidence.part);
     result::Item item{"data", Status::Failed, 0, credits_, data.file};
-    if (!data.rivals.empty()) return hold_for_rivals(data.rivals, {item}, marks);
+    if (data.doubt) return hold_for_doubt(*data.doubt, {item}, marks);
     if (data.state != Measurements::Read) {
       if (data.state == Measurements::Unclear) item.status = Status::Review;
       return record(marks, item, unreadable(data));

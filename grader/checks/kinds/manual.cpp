@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "checks/kinds/kinds.hpp"
-#include "checks/paper/rivals.hpp"
+#include "checks/paper/file_doubt.hpp"
 #include "intake/image.hpp"
 #include "support/text.hpp"
 
@@ -49,8 +49,8 @@ class ManualCheck : public Check {
   void judge(const Evidence& evidence, result::Part& marks) const override {
     result::Item item{id_, Status::Review, 0, credits_, "for a marker"};
     result::Finding finding{"for-a-marker", fmt::format("A marker will judge {}: {}", id_, title_)};
-    if (patterns_.empty() && !evidence.sheet.rivals().empty())
-      return hold_for_rivals(evidence.sheet.rivals(), {item}, marks);
+    if (patterns_.empty() && evidence.sheet.file_doubt())
+      return hold_for_doubt(*evidence.sheet.file_doubt(), {item}, marks);
     const bool is_there = patterns_.empty() ? find_text(evidence, item, finding)
                                             : find_files(evidence, item, finding, marks);
     if (!is_there) {

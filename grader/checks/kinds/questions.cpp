@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "checks/kinds/kinds.hpp"
-#include "checks/paper/rivals.hpp"
+#include "checks/paper/file_doubt.hpp"
 #include "support/text.hpp"
 
 // Quantities, choices, sequences and tables, against a key that follows the student's own earlier
@@ -52,11 +52,11 @@ class QuestionsCheck : public Check {
 
   void judge(const Evidence& evidence, result::Part& marks) const override {
     const AnswerSheet& sheet = evidence.sheet;
-    const auto& rivals = sheet.rivals().empty() ? sheet.data_of(part_).rivals : sheet.rivals();
-    if (!rivals.empty()) {
+    const FileDoubt& doubt = sheet.file_doubt() ? sheet.file_doubt() : sheet.data_of(part_).doubt;
+    if (doubt) {
       std::vector<result::Item> items;
       for (const Question& question : part_.questions) items.push_back(item_for(sheet, question));
-      return hold_for_rivals(rivals, items, marks);
+      return hold_for_doubt(*doubt, items, marks);
     }
     Questions wrong;
     Questions missing;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "intake/candidates.hpp"
+#include "checks/paper/answers_file.hpp"
 #include "intake/reasoning.hpp"
 #include "support/text.hpp"
 
@@ -62,28 +62,6 @@ double leeway_of(const Verdict& verdict, const spec::Assignment& assignment) {
   return std::max(assignment.tolerance, step / 2 / number);
 }
 
-intake::Form form_of(const spec::Assignment& assignment) {
-  intake::Form form;
-  for (const spec::Part& part : assignment.parts) {
-    for (const spec::Question& question : part.questions) {
-      form.ids.push_back(question.id);
-      if (question.kind != spec::Question::Quantity) form.blocks.push_back(question.id);
-    }
-    for (const spec::Assumption& assumption : part.assumptions) form.ids.push_back(assumption.id);
-    for (const spec::Node& check : part.checks) {
-      if (check.find("id")) form.ids.push_back(check["id"].text());
-    }
-  }
-  return form;
-}
-
-std::string gist_of(const intake::Answers& answers) {
-  std::string gist;
-  for (const auto& [path, answer] : answers.values)
-    if (!intake::is_placeholder(answer.text)) gist += fmt::format("{}: {}\n", path, answer.text);
-  return gist;
-}
-
 std::string question_of(const std::string& id) { return lower(id.substr(0, id.rfind('.'))); }
 
 }  // namespace
@@ -109,16 +87,10 @@ std::optional<models::Value> key_under(const spec::Question& question,
 
 AnswerSheet::AnswerSheet(const spec::Assignment& assignment, const intake::Submission& submission)
     : assignment_(assignment) {
-  const std::string stem = fs::path(assignment.answers_file).stem();
-  const intake::Form form = form_of(assignment);
-  const std::vector<fs::path> files = intake::candidates_for(
-      submission, {assignment.answers_file, stem + ".yml", stem + ".txt"},
-      [&](const std::string& bytes) { return gist_of(intake::read_answers(bytes, form)); });
-  if (!files.empty()) {
-    file_ = files.front();
-    answers_ = intake::read_answers(submission.read(file_), form);
-  }
-  if (files.size() > 1) rivals_ = files;
+  AnswersFile found = find_answers(assignment, submission);
+  file_ = std::move(found.name);
+  file_doubt_ = std::move(found.doubt);
+  answers_ = std::move(found.answers);
   for (const spec::Part& part : assignment.parts) {
     if (part.table) data_[part.id] = read_measurements(*part.table, submission);
   }

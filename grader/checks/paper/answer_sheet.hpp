@@ -62,8 +62,7 @@ class AnswerSheet {
 
   /// Empty if there is no such file.
   const std::string& file() const { return file_; }
-  /// Several files with different answers; `file()` is the first of them.
-  const std::vector<fs::path>& rivals() const { return rivals_; }
+  const FileDoubt& file_doubt() const { return file_doubt_; }
   /// The file says that it was written for other values than the assignment has.
   bool is_for_another_variant() const;
   const intake::Answers& answers() const { return answers_; }
@@ -112,7 +111,7 @@ class AnswerSheet {
 
   const spec::Assignment& assignment_;
   std::string file_;
-  std::vector<fs::path> rivals_;
+  FileDoubt file_doubt_;
   intake::Answers answers_;
   std::map<std::string, Measurements> data_;
   std::map<std::string, Verdict> verdicts_;

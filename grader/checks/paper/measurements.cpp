@@ -160,7 +160,8 @@ Measurements read_measurements(const spec::Table& table, const intake::Submissio
                               replace_all(table.file, "_", ""), table.file + ".csv"},
                              gist_of);
   if (files.empty()) return {Measurements::Missing, table.file};
-  if (files.size() > 1) return {.state = Measurements::Unclear, .file = files[0], .rivals = files};
+  if (files.size() > 1)
+    return {.state = Measurements::Unclear, .file = files[0], .doubt = several_candidates(files)};
   return read_measurements(table, files[0], submission.read(files[0]));
 }
 

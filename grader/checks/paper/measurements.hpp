@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/paper/file_doubt.hpp"
 #include "intake/submission.hpp"
 #include "models/series.hpp"
 #include "result/result.hpp"
@@ -26,7 +27,7 @@ struct Measurements {
   /// For Unclear: why.
   std::string problem;
   /// Unclear too: several files with different data.
-  std::vector<fs::path> rivals;
+  FileDoubt doubt;
   /// By column name. Repeated x values are merged into their median.
   std::map<std::string, models::Series> series;
   std::map<double, int> line_of_x;
