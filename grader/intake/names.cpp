@@ -1,10 +1,9 @@
 #include "intake/names.hpp"
 
-#include <utf8proc.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -19,16 +18,16 @@ bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
 }
 
-const utf8proc_uint8_t* bytes_of(std::string_view text) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+icu::UnicodeString normalized(const icu::UnicodeString& text,
+                              const icu::Normalizer2* (*form)(UErrorCode&)) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* normalizer = form(status);
+  return normalizer ? normalizer->normalize(text, status) : text;
 }
 
-std::string mapped(std::string_view text, int options) {
-  utf8proc_uint8_t* bytes = nullptr;
-  const auto size = utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &bytes,
-                                 static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE));
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
-  return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(bytes), size);
+std::string composed_utf8(const icu::UnicodeString& text) {
+  std::string bytes;
+  return normalized(text, icu::Normalizer2::getNFCInstance).toUTF8String(bytes);
 }
 
 bool is_uuid(std::string_view text) {
@@ -53,25 +52,22 @@ std::string_view without_counter(std::string_view stem) {
 
 std::string composed(std::string_view name, const char* old_encoding) {
   if (is_ascii(name)) return std::string(name);
-  return is_utf8(name) ? mapped(name, UTF8PROC_STABLE)
-                       : convert_to_utf8(std::string(name), old_encoding);
+  return is_utf8(name) ? composed_utf8(icu::UnicodeString::fromUTF8(name))
+                       : convert_to_utf8(name, old_encoding);
 }
 
 std::vector<std::string> plain_words(std::string_view text) {
-  const std::string plain =
-      is_ascii(text) ? lower(text)
-                     : mapped(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
-  std::string words;
-  for (std::string_view rest = plain; !rest.empty();) {
-    utf8proc_int32_t point = 0;
-    const auto read =
-        utf8proc_iterate(bytes_of(rest), static_cast<utf8proc_ssize_t>(rest.size()), &point);
-    const size_t length = read > 0 ? read : 1;
-    const char group = read > 0 ? utf8proc_category_string(point)[0] : 'C';
-    words += group == 'L' || group == 'N' ? rest.substr(0, length) : " ";
-    rest.remove_prefix(length);
+  const icu::UnicodeString plain = normalized(
+      normalized(icu::UnicodeString::fromUTF8(text), icu::Normalizer2::getNFKCCasefoldInstance),
+      icu::Normalizer2::getNFDInstance);
+  icu::UnicodeString words;
+  for (int32_t at = 0; at < plain.length(); at = plain.moveIndex32(at, 1)) {
+    const UChar32 point = plain.char32At(at);
+    const uint32_t category = U_GET_GC_MASK(point);
+    if ((category & U_GC_M_MASK) == 0)
+      words.append((category & (U_GC_L_MASK | U_GC_N_MASK)) != 0 ? point : UChar32{' '});
   }
-  std::vector<std::string> parts = split(words, ' ');
+  std::vector<std::string> parts = split(composed_utf8(words), ' ');
   std::erase(parts, "");
   return parts;
 }

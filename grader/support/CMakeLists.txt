@@ -1,10 +1,5 @@
-warpmark_module(support)
+# With encoding.cpp apart, the virtual GPU and the keeper start without loading ICU.
+warpmark_module(support LIBRARIES ICU::i18n ICU::uc OpenSSL::Crypto APART encoding.cpp)
 target_link_libraries(warpmark_support PUBLIC fmt::fmt)
 set(WARPMARK_TOOL_FOLDER "" CACHE PATH "A folder of tools that are not on PATH")
 set_property(SOURCE files.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_TOOL_FOLDER="${WARPMARK_TOOL_FOLDER}")
-target_link_libraries(warpmark_support PRIVATE OpenSSL::Crypto)
-# glibc has iconv built in, but conda-forge's libarchive brings a libiconv whose header comes first.
-find_library(ICONV_LIBRARY iconv)
-if(ICONV_LIBRARY)
-  target_link_libraries(warpmark_support PRIVATE "${ICONV_LIBRARY}")
-endif()

@@ -1,14 +1,12 @@
 #include "support/text.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cctype>
 #include <numeric>
 #include <sstream>
-
-#include "support/encoding.hpp"
 
 namespace warpmark {
 namespace {
@@ -27,56 +25,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
-size_t sequence_length(std::string_view text) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned char lead = byte(0);
-  if (lead < 0x80) return 1;
-  const size_t length = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  for (size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-  const bool no_character = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
-  return overlong || no_character ? 0 : length;
-}
-
-const char* guess_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == 0)) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == 0)) return "UTF-16BE";
-  return is_utf8(bytes) ? "UTF-8" : "WINDOWS-1252";
-}
-
 }  // namespace
-
-std::string convert_to_utf8(std::string input, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return input;
-  std::string output(input.size() * 4, '\0');
-  char* in = input.data();
-  char* out = output.data();
-  size_t in_left = input.size();
-  size_t out_left = output.size();
-  while (iconv(converter, &in, &in_left, &out, &out_left) == size_t(-1) && in_left > 0) {
-    out = std::copy_n("\uFFFD", 3, out);
-    out_left -= 3;
-    ++in;
-    --in_left;
-  }
-  iconv_close(converter);
-  output.resize(output.size() - out_left);
-  return output;
-}
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const size_t length = sequence_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
 
 std::string_view trim(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t\r\n");
@@ -160,25 +109,20 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
   return fmt::format(" Use one of: {}.", join(choices, ", "));
 }
 
-std::string decode_text(std::string_view bytes) {
-  std::string text = convert_to_utf8(std::string(bytes), guess_encoding(bytes));
-  return replace_all(replace_all(replace_all(text, "\uFEFF", ""), "\r\n", "\n"), "\r", "\n");
-}
-
 std::string printable(std::string_view text, size_t limit) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
   if (text.size() <= limit && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string result;
   while (!text.empty() && result.size() < limit) {
-    const size_t length = sequence_length(text);
-    const auto lead = static_cast<unsigned char>(text[0]);
+    size_t length = 0;
+    UChar32 point = 0;
+    U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), length, text.size(), point);
     // XML allows the last two code points of the basic plane as little as it does controls.
-    const bool control =
-        (lead == 0xEF && (text.starts_with("\uFFFE") || text.starts_with("\uFFFF"))) ||
-        (lead < 0x20 && lead != '\n' && lead != '\t') || lead == 0x7F ||
-        (length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0);
-    if (lead != '\r') result += length == 0 || control ? "\uFFFD" : text.substr(0, length);
-    text.remove_prefix(std::max<size_t>(length, 1));
+    const bool is_replaced = (point < 0x20 && point != '\n' && point != '\t') ||
+                             (point >= 0x7F && point < 0xA0) ||
+                             (point >= 0xFFFD && point <= 0xFFFF);
+    if (point != '\r') result += is_replaced ? "\uFFFD" : text.substr(0, length);
+    text.remove_prefix(length);
   }
   return text.empty() ? result : result + " …";
 }

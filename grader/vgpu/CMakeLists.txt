@@ -13,4 +13,5 @@ set_source_files_properties(rows/affine_rows.cpp PROPERTIES COMPILE_OPTIONS "-O3
 
 add_executable(warpmark-vgpu main.cpp)
 target_link_libraries(warpmark-vgpu PRIVATE warpmark_vgpu)
+target_link_options(warpmark-vgpu PRIVATE LINKER:--as-needed)
 set_target_properties(warpmark-vgpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")

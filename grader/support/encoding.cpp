@@ -1,0 +1,91 @@
+#include "support/encoding.hpp"
+
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "support/text.hpp"
+
+namespace warpmark {
+namespace {
+
+constexpr const char* kWesternEncoding = "windows-1252";
+/// ICU gives up to this much to an encoding that the bytes merely do not rule out.
+constexpr int kIdleConfidence = 20;
+/// A µ, a × and an umlaut or two are too little to tell a script by.
+constexpr size_t kLeastDistinctBytes = 5;
+
+int32_t length_of(std::string_view bytes) { return static_cast<int32_t>(bytes.size()); }
+
+/// ICU's likeliest encoding among those whose names start with `family`; empty if it has none.
+std::string detected(std::string_view bytes, std::string_view family) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), length_of(bytes), &status);
+  int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, count)) {
+    const std::string_view name = ucsdet_getName(match, &status);
+    const bool is_ebcdic = name.starts_with("IBM");
+    if (name.starts_with(family) && !is_ebcdic &&
+        ucsdet_getConfidence(match, &status) > kIdleConfidence)
+      return std::string(name);
+  }
+  return "";
+}
+
+/// The words that are not ASCII, since code and numbers would outweigh them in ICU's statistics.
+std::string telling_words(std::string_view bytes) {
+  const auto is_high = [](char c) { return static_cast<unsigned char>(c) > 0x7F; };
+  const auto ends_word = [](char c) { return static_cast<unsigned char>(c) < '@'; };
+  std::string words;
+  std::set<char> distinct;
+  while (!bytes.empty()) {
+    const std::string_view word(bytes.begin(), std::ranges::find_if(bytes, ends_word));
+    if (std::ranges::any_of(word, is_high)) words.append(word).append(" ");
+    std::ranges::copy_if(word, std::inserter(distinct, distinct.end()), is_high);
+    bytes.remove_prefix(std::min(word.size() + 1, bytes.size()));
+  }
+  return distinct.size() < kLeastDistinctBytes ? "" : words;
+}
+
+std::string encoding_of(std::string_view bytes) {
+  // UTF-16 and UTF-32 without a mark may be valid UTF-8 too, but for their zero bytes.
+  const bool is_valid = is_utf8(bytes);
+  if (is_valid && bytes.find('\0') == std::string_view::npos) return "UTF-8";
+  if (std::string unicode = detected(bytes, "UTF-"); !unicode.empty()) return unicode;
+  if (is_valid) return "UTF-8";
+  // Users save in the code pages of Windows, where ICU names the standards that those extend.
+  static const std::map<std::string, std::string> as_saved{{"", kWesternEncoding},
+                                                           {"ISO-8859-1", kWesternEncoding},
+                                                           {"ISO-8859-2", "windows-1250"},
+                                                           {"EUC-KR", "windows-949"}};
+  const std::string words = telling_words(bytes);
+  const std::string name = words.empty() ? "" : detected(words, "");
+  return as_saved.contains(name) ? as_saved.at(name) : name;
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), length_of(text), &status);
+  return status != U_INVALID_CHAR_FOUND;
+}
+
+std::string convert_to_utf8(std::string_view bytes, const char* encoding) {
+  std::string text;
+  return icu::UnicodeString(bytes.data(), length_of(bytes), encoding).toUTF8String(text);
+}
+
+std::string decode_text(std::string_view bytes) {
+  const std::string text = convert_to_utf8(bytes, encoding_of(bytes).c_str());
+  return replace_all(replace_all(replace_all(text, "\uFEFF", ""), "\r\n", "\n"), "\r", "\n");
+}
+
+}  // namespace warpmark
