@@ -79,30 +79,10 @@ void read_deadlines(const Node& root, Policy& policy) {
     const auto more = Duration::parse(entry.text());
     const Instant own = more ? policy.zone.after(due, *more) : instant_at(entry, policy.zone);
     if (own < due) entry.fail("this extension ends before `due`. Check its date.");
-    policy.extensions[entry.key()] = own;
+    policy.extensions[entry.key()] = {own, entry.line()};
   }
   for (const Node& entry : root.entries_of("submitted"))
-    policy.submitted[entry.key()] = instant_at(entry, policy.zone);
-}
-
-/// A team has the latest of its members' times.
-std::optional<Instant> latest_for(const std::map<std::string, Instant>& times,
-                                  const intake::HandIn& hand_in) {
-  std::optional<Instant> latest;
-  const auto consider = [&](const std::string& id) {
-    if (times.contains(id)) latest = std::max(latest.value_or(times.at(id)), times.at(id));
-  };
-  consider(hand_in.id);
-  for (const intake::Person& member : hand_in.members) consider(member.id);
-  return latest;
-}
-
-std::optional<Instant> time_of(const Policy& policy, const intake::HandIn& hand_in) {
-  if (const auto given = latest_for(policy.submitted, hand_in)) return given;
-  if (hand_in.submitted_at) return hand_in.submitted_at;
-  // Only a policy with a deadline says which zone a time without one is in.
-  const auto local = policy.due ? WrittenTime::parse(hand_in.submitted_local) : std::nullopt;
-  return local ? std::optional(policy.zone.instant_of(*local)) : std::nullopt;
+    policy.submitted[entry.key()] = {instant_at(entry, policy.zone), entry.line()};
 }
 
 /// In millionths of millionths, in which a share of credits is exact.
@@ -125,6 +105,7 @@ Policy Policy::parse(const std::string& text, const fs::path& file) {
   spec::check_format(root);
   root.only({"format", "time_zone", "due", "grace", "late", "extensions", "submitted", "round_to"});
   Policy policy;
+  policy.file = file;
   if (std::ranges::any_of(root.entries(), [](const Node& entry) {
         return entry.key() != "format" && entry.key() != "round_to";
       })) {
@@ -135,32 +116,6 @@ Policy Policy::parse(const std::string& text, const fs::path& file) {
     if (policy.round_to == Credits{}) step->fail("write a step above 0, such as 0.5.");
   }
   return policy;
-}
-
-Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in) {
-  Lateness lateness{time_of(policy, hand_in)};
-  if (!policy.due) return lateness;
-  if (!lateness.submitted) {
-    const bool may_be_late = hand_in.flagged_late || hand_in.fields.contains(intake::kUnreadTime);
-    lateness.undecided = may_be_late && (policy.penalty.millionths > 0 || policy.cutoff);
-    return lateness;
-  }
-  const Instant due = latest_for(policy.extensions, hand_in).value_or(*policy.due);
-  const auto is_past = [&](Duration more) {
-    return *lateness.submitted > policy.zone.after(policy.zone.after(due, more), policy.grace);
-  };
-  if (!is_past({})) return lateness;
-  lateness.seconds = *lateness.submitted - due;
-  lateness.past_cutoff = policy.cutoff && is_past(*policy.cutoff);
-  lateness.periods = 1;
-  if (policy.per) {
-    // Changes of the clocks put the true count within a day of the usual one.
-    const int64_t surely =
-        lateness.seconds - policy.grace.usual_seconds() - Duration{1}.usual_seconds();
-    lateness.periods = std::max<int64_t>(1, surely / policy.per->usual_seconds());
-    while (is_past(policy.per->times(lateness.periods))) ++lateness.periods;
-  }
-  return lateness;
 }
 
 FinalMark final_mark(const Policy& policy, const Lateness& lateness, Credits raw, Credits most,

@@ -18,6 +18,14 @@ struct Policy {
     bool is_share = false;
   };
 
+  struct Personal {
+    Instant time = 0;
+    int line = 0;
+  };
+  /// By whatever names the student: an id, a login, an address or a name.
+  using PersonalTimes = std::map<std::string, Personal>;
+
+  fs::path file;
   Zone zone;
   std::optional<Instant> due;
   Duration grace;
@@ -29,9 +37,9 @@ struct Policy {
   bool of_mark = false;
   /// Later than this, nothing is left.
   std::optional<Duration> cutoff;
-  /// Personal deadlines, and times of submission that replace the platform's; by id.
-  std::map<std::string, Instant> extensions;
-  std::map<std::string, Instant> submitted;
+  /// Personal deadlines, and times of submission that replace the platform's.
+  PersonalTimes extensions;
+  PersonalTimes submitted;
   Credits round_to{Credits::kOne / 100};
 
   /// Throws UsageError, which names `file` and the line.
@@ -45,11 +53,16 @@ struct Lateness {
   /// How often the penalty is due.
   int64_t periods = 0;
   bool past_cutoff = false;
-  /// The platform calls it late but not how late, and the policy needs to know.
+  /// The penalty depends on a time that is unclear or unknown: that of submission, or else the
+  /// student's own deadline.
   bool undecided = false;
 };
 
 Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in);
+
+/// The due date that most have in Moodle's worksheet, if the policy's is nobody's there; else
+/// empty.
+std::string rival_due_date(const Policy& policy, const intake::HandIn& hand_in);
 
 struct FinalMark {
   Credits penalty;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "intake/names.hpp"
 #include "intake/sheet.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -14,32 +15,32 @@ namespace {
 using intake::csv_line;
 using Cells = std::vector<std::string>;
 
-bool is_formula(std::string_view text) {
-  return !trim(text).empty() && contains("=+-@", trim(text).substr(0, 1));
-}
+constexpr size_t kMostRowsAboveHeading = 20;
 
 std::string text_of(std::optional<double> credits) {
   return credits ? gradebook::Credits::of(*credits).text() : "";
 }
 
 size_t column_of(const intake::Row& headings, const std::string& name) {
-  return std::ranges::find_if(headings.cells,
-                              [&](const intake::Cell& cell) { return lower(cell.text) == name; }) -
-         headings.cells.begin();
+  size_t column = 0;
+  while (column < headings.cells.size() && intake::folded(text_at(headings, column)) != name)
+    ++column;
+  return column;
 }
 
-std::vector<intake::Row> rows_of(const fs::path& file) {
-  const std::string text = decode_text(read_file(file));
-  for (const char separator : {',', ';', '\t'}) {
-    std::vector<intake::Row> rows = intake::read_rows(text, separator);
-    const auto has = [&](const char* name) {
-      return column_of(rows.front(), name) < rows.front().cells.size();
-    };
-    if (!rows.empty() && has("student") && has("question") && has("credits")) return rows;
+/// From the heading on; none if the text has no such heading.
+std::vector<intake::Row> decision_rows_in(const std::string& text) {
+  for (const char separator : {',', ';', '\t', '|'}) {
+    const std::vector<intake::Row> rows = intake::read_rows(text, separator);
+    for (size_t i = 0; i < std::min(rows.size(), kMostRowsAboveHeading); ++i) {
+      const auto has = [&](const char* name) {
+        return column_of(rows[i], name) < rows[i].cells.size();
+      };
+      if (has("student") && has("question") && has("credits"))
+        return {rows.begin() + static_cast<ptrdiff_t>(i), rows.end()};
+    }
   }
-  throw UsageError(fmt::format(
-      "{}: needs the columns student, question and credits. `warpmark review --sheet` writes one.",
-      file.string()));
+  return {};
 }
 
 }  // namespace
@@ -91,21 +92,27 @@ std::string to_csv(const std::vector<Question>& queue) {
 }
 
 std::vector<Decision> read_decisions(const fs::path& file, const std::string& usual_why) {
-  const std::vector<intake::Row> rows = rows_of(file);
   std::vector<Decision> decisions;
-  for (size_t i = 1; i < rows.size(); ++i) {
-    const auto cell = [&](const char* name) -> std::string {
-      const size_t column = column_of(rows.front(), name);
-      if (column >= std::min(rows.front().cells.size(), rows[i].cells.size())) return "";
-      const std::string& text = rows[i].cells[column].text;
-      return text.starts_with('\'') && is_formula(text.substr(1)) ? text.substr(1) : text;
-    };
-    if (cell("credits").empty()) continue;
-    decisions.push_back({cell("student"), cell("question"), cell("credits"),
-                         cell("why").empty() ? usual_why : cell("why"),
-                         fmt::format("{}:{}", file.string(), rows[i].line)});
+  bool has_heading = false;
+  for (const std::string& table : intake::read_tables(file).texts) {
+    const std::vector<intake::Row> rows = decision_rows_in(table);
+    has_heading |= !rows.empty();
+    for (size_t i = 1; i < rows.size(); ++i) {
+      const auto cell = [&](const char* name) -> std::string {
+        const size_t column = column_of(rows.front(), name);
+        const std::string text = column < rows.front().cells.size() ? text_at(rows[i], column) : "";
+        return text.starts_with('\'') && intake::is_formula(text.substr(1)) ? text.substr(1) : text;
+      };
+      if (cell("credits").empty() || lower(cell("credits")) == "credits") continue;
+      decisions.push_back({intake::without_zero_decimals(cell("student")), cell("question"),
+                           cell("credits"), cell("why").empty() ? usual_why : cell("why"),
+                           fmt::format("{}:{}", file.string(), rows[i].line)});
+    }
   }
-  return decisions;
+  if (has_heading) return decisions;
+  throw UsageError(fmt::format(
+      "{}: needs the columns student, question and credits. `warpmark review --sheet` writes one.",
+      file.string()));
 }
 
 }  // namespace warpmark::grading

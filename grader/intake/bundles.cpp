@@ -4,15 +4,35 @@
 
 #include <algorithm>
 
+#include "intake/hand_in_fields.hpp"
 #include "intake/unpacking.hpp"
 
 namespace warpmark::intake {
+namespace {
+
+/// Canvas's download is flat.
+bool may_be_canvas_file(const Entry& entry, const Layout& layout) {
+  return layout.platform == Platform::Canvas && entry.kind != Entry::Folder &&
+         layout.holds(entry) && layout.inner_path(entry).size() == 1;
+}
+
+Names canvas_files_of(const std::vector<Entry>& entries, const Layout& layout) {
+  Names files;
+  for (const Entry& entry : entries) {
+    if (may_be_canvas_file(entry, layout)) files.push_back(entry.path.back());
+  }
+  return files;
+}
+
+}  // namespace
 
 bool Bundle::stays_in_place() const {
   return homes.size() == 1 && !needs_unpacking && files.size() <= UnpackingLimits().files;
 }
 
-Bundles::Bundles(const std::vector<Entry>& entries, Layout layout) : layout_(std::move(layout)) {
+Bundles::Bundles(const std::vector<Entry>& entries, Layout layout, std::set<std::string> known_ids)
+    : layout_(std::move(layout)),
+      canvas_names_(canvas_files_of(entries, layout_), std::move(known_ids)) {
   for (const Entry& entry : entries) places.push_back(place_of(entry));
 }
 
@@ -21,7 +41,9 @@ Bundles::Place Bundles::place_of(const Entry& entry) {
   if (path.empty() || is_metadata(path[0])) return {};
   // A late submission may have been put beside the platform's by hand.
   for (const Platform platform : {layout_.platform, Platform::Folders}) {
-    const auto claim = claim_of(platform, path, entry.kind == Entry::Folder);
+    const auto claim = platform == Platform::Canvas && may_be_canvas_file(entry, layout_)
+                           ? canvas_names_.claim_of(path[0])
+                           : claim_of(platform, path, entry.kind == Entry::Folder);
     if (!claim) continue;
     Bundle& bundle = bundle_of(*claim, platform);
     add(bundle, *claim, entry);
@@ -38,8 +60,9 @@ Bundle& Bundles::bundle_of(const Claim& claim, Platform platform) {
     hand_in.members.push_back({shown(claim.id), hand_in.name});
   if (platform == Platform::Moodle || platform == Platform::Canvas)
     hand_in.fields[name_of(platform)] = claim.id;
-  return all.emplace_back(
-      Bundle{hand_in, platform == Platform::Canvas || platform == Platform::Ilias, places.size()});
+  return all.emplace_back(Bundle{hand_in, platform,
+                                 platform == Platform::Canvas || platform == Platform::Ilias,
+                                 places.size()});
 }
 
 void Bundles::add(Bundle& bundle, const Claim& claim, const Entry& entry) const {
@@ -47,6 +70,8 @@ void Bundles::add(Bundle& bundle, const Claim& claim, const Entry& entry) const 
   bundle.last = places.size();
   bundle.bytes += std::min(entry.size, UnpackingLimits().bytes);
   hand_in.flagged_late |= claim.late;
+  if (!claim.folder.empty() && (!claim.is_typed || !hand_in.fields.contains(kMoodleFolder)))
+    hand_in.fields[kMoodleFolder] = claim.folder;
   if (claim.member && std::ranges::count(hand_in.members, claim.member->id, &Person::id) == 0)
     hand_in.members.push_back({claim.member->id, shown(claim.member->name)});
   if (entry.kind == Entry::Folder && claim.path.empty() && !entry.on_disk.empty())

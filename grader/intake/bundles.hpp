@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "intake/canvas_names.hpp"
 #include "intake/layout.hpp"
 
 namespace warpmark::intake {
@@ -10,6 +11,8 @@ namespace warpmark::intake {
 /// What a download's names say about one submission.
 struct Bundle {
   HandIn hand_in;
+  /// That of the download, unless the submission was put there by hand.
+  Platform platform = Platform::Folders;
   /// The platform adds suffixes to names, as Canvas and ILIAS do.
   bool renames_copies = false;
   /// Of its entries, by their places in the download.
@@ -37,7 +40,8 @@ class Bundles {
     Names path;
   };
 
-  Bundles(const std::vector<Entry>& entries, Layout layout);
+  /// `known_ids` are those of the roster.
+  Bundles(const std::vector<Entry>& entries, Layout layout, std::set<std::string> known_ids);
 
   /// Makes the ids unique and safe, and says where that changed one.
   void settle_ids(std::vector<std::string>& remarks);
@@ -52,6 +56,7 @@ class Bundles {
   void add(Bundle& bundle, const Claim& claim, const Entry& entry) const;
 
   Layout layout_;
+  CanvasNames canvas_names_;
   std::map<std::pair<std::string, std::string>, size_t> by_owner_;
 };
 

@@ -7,6 +7,8 @@
 
 #include "intake/bundles.hpp"
 #include "intake/gradescope_export.hpp"
+#include "intake/hand_in_fields.hpp"
+#include "intake/origin.hpp"
 #include "intake/roster.hpp"
 #include "intake/unpacking.hpp"
 #include "support/error.hpp"
@@ -26,7 +28,7 @@ class ClassReader {
         workspace_(std::move(workspace)),
         roster_name_(roster.value_or("").filename()) {}
 
-  ClassList read() {
+  ClassList read(std::set<std::string> known_ids) {
     list_entries();
     enter_lone_download();
     const auto layout = recognise(entries_);
@@ -36,7 +38,7 @@ class ClassReader {
           download_.string()));
     }
     list_.platform = layout->platform;
-    Bundles bundles(entries_, *layout);
+    Bundles bundles(entries_, *layout, std::move(known_ids));
     if (bundles.all.empty()) {
       throw UsageError(fmt::format(
           "{}: holds no submissions. Name a platform's download, or a folder with one folder or "
@@ -46,7 +48,7 @@ class ClassReader {
     if (layout->platform == Platform::Gradescope) name_submitters(bundles, *layout);
     bundles.settle_ids(list_.remarks);
     unpack(bundles);
-    for (Bundle& bundle : bundles.all) list_.hand_ins.push_back(finish(bundle));
+    for (Bundle& bundle : bundles.all) list_.hand_ins.push_back(finish(bundle, *layout));
     std::ranges::sort(list_.hand_ins, {}, &HandIn::id);
     report_strays(bundles);
     return std::move(list_);
@@ -126,7 +128,7 @@ class ClassReader {
     }
   }
 
-  static HandIn finish(Bundle& bundle) {
+  static HandIn finish(Bundle& bundle, const Layout& layout) {
     HandIn& hand_in = bundle.hand_in;
     if (bundle.stays_in_place()) {
       const fs::path wrapper = wrapper_of(bundle.files);
@@ -137,6 +139,9 @@ class ClassReader {
       hand_in.doubts.emplace_back("No file was handed in, only a text or a link.");
     if (bundle.has_history && (!bundle.has_uploads || fs::exists(hand_in.folder / "HEAD")))
       hand_in.doubts.emplace_back("The git repository has no files checked out. Clone it.");
+    if (bundle.platform == layout.platform && layout.flags_lateness() && !hand_in.flagged_late)
+      hand_in.fields[kPunctual] = "yes";
+    keep_origin(bundle.platform, hand_in);
     return std::move(hand_in);
   }
 
@@ -175,8 +180,12 @@ ClassList open_class(const fs::path& download, const fs::path& workspace,
         download.string()));
   }
   const auto students = roster ? std::optional(read_roster(*roster)) : std::nullopt;
+  std::set<std::string> known_ids;
+  if (students) {
+    for (const Person& student : students->students) known_ids.insert(student.id);
+  }
   try {
-    ClassList list = ClassReader(download, workspace, roster).read();
+    ClassList list = ClassReader(download, workspace, roster).read(std::move(known_ids));
     if (students) apply_roster(*students, list);
     return list;
   } catch (const Damaged& damage) {

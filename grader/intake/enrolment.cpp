@@ -2,139 +2,154 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "intake/hand_in_fields.hpp"
 #include "intake/names.hpp"
-#include "intake/roster.hpp"
-#include "intake/times.hpp"
+#include "intake/origin.hpp"
+#include "intake/roster_index.hpp"
+#include "intake/roster_times.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
-// Joins the hand-ins with the roster. A key that fits two students fits neither.
+// Joins the hand-ins with the roster.
 namespace warpmark::intake {
 namespace {
 
-using Student = Roster::Student;
-using Students = std::vector<const Student*>;
-
-/// Spreadsheets drop the zeros in front of a number.
-std::string handle_key(const std::string& handle) {
-  if (!is_whole_number(handle)) return lower(handle);
-  return handle.substr(std::min(handle.find_first_not_of('0'), handle.size() - 1));
-}
-
-/// In any order of its words, and with umlauts spelt out as ILIAS does.
-std::set<std::string> name_keys(const std::string& name) {
-  std::string spelt = name;
-  for (const char* pair : {"ä=ae", "ö=oe", "ü=ue", "Ä=ae", "Ö=oe", "Ü=ue"})
-    spelt = replace_all(spelt, split(pair, '=')[0], split(pair, '=')[1]);
-  std::set<std::string> keys;
-  for (const std::string& form : {name, spelt}) {
-    std::vector<std::string> words = plain_words(form);
-    for (size_t turn = 0; turn < words.size(); ++turn) {
-      keys.insert(join(words, ""));
-      std::rotate(words.begin(), words.begin() + 1, words.end());
-    }
+/// "lab3-" and "lab3-ada-" for "lab3-ada-example".
+Names prefixes_of(const std::string& id) {
+  Names prefixes;
+  for (size_t end = 1; end < id.size(); ++end) {
+    if (id[end - 1] == '-' || id[end - 1] == '_') prefixes.push_back(id.substr(0, end));
   }
-  return keys;
-}
-
-/// "lab3-" in "lab3-ada" and "lab3-bob", as classrooms name their repositories.
-size_t shared_prefix(const std::vector<HandIn>& hand_ins) {
-  std::string prefix = hand_ins.front().id;
-  for (const HandIn& hand_in : hand_ins)
-    prefix.erase(std::ranges::mismatch(prefix, hand_in.id).in1, prefix.end());
-  return prefix.find_last_of("-_") + 1;
+  return prefixes;
 }
 
 class Enrolment {
  public:
   Enrolment(const Roster& roster, ClassList& list)
-      : roster_(roster),
-        list_(list),
-        shares_ids_((roster.kind == Roster::MoodleWorksheet && list.platform == Platform::Moodle) ||
-                    (roster.kind == Roster::CanvasGradebook && list.platform == Platform::Canvas)),
-        prefix_(shared_prefix(list.hand_ins)) {
-    for (const Student& student : roster.students) {
-      by_id_[handle_key(student.id)].push_back(&student);
-      std::set<std::string> handles;
-      for (const std::string& handle : student.handles)
-        handles.insert({handle_key(handle), handle_key(handle.substr(0, handle.find('@')))});
-      for (const std::string& handle : handles) by_handle_[handle].push_back(&student);
-      for (const std::string& key : name_keys(student.name.empty() ? student.id : student.name))
-        by_name_[key].push_back(&student);
-      by_team_[folded(student.team)].push_back(&student);
+      : roster_(roster), list_(list), index_(roster), times_(roster) {
+    for (HandIn& hand_in : list.hand_ins) {
+      const Platform platform = platforms_[&hand_in] = return_to_origin(list.platform, hand_in);
+      if (platform == Platform::Moodle) ++moodle_names_[hand_in.name];
+      if (platform != Platform::Folders) continue;
+      ++folders_;
+      for (const std::string& prefix : prefixes_of(hand_in.name)) ++prefixes_[prefix];
     }
   }
 
   void run() {
-    std::map<const Student*, std::vector<std::string>> work;
+    std::map<const Student*, Names> work;
     for (HandIn& hand_in : list_.hand_ins) {
-      const Students students = enrol(hand_in);
+      const Platform platform = platforms_.at(&hand_in);
+      const Students students = enrol(platform, hand_in);
       for (const Student* student : students) work[student].push_back(hand_in.id);
-      describe(hand_in, students);
+      describe(platform, students, hand_in);
+      times_.describe(students, hand_in);
     }
+    list_.missing.clear();
     for (const Student& student : roster_.students) {
-      const std::vector<std::string>& ids = work[&student];
+      const Names& ids = work[&student];
       if (ids.empty()) list_.missing.push_back(student);
       if (ids.size() > 1)
-        list_.remarks.push_back(fmt::format("{} ({}) has several submissions: {}.", student.name,
-                                            student.id, join(ids, ", ")));
+        remark(fmt::format("{} ({}) has several submissions: {}.", student.name, student.id,
+                           join(ids, ", ")));
     }
-    if (!unread_time_.empty())
-      list_.remarks.push_back(fmt::format(
-          "Times in the roster such as '{}' could not be read. Write them as 2026-03-02 09:15.",
-          unread_time_));
+    for (const std::string& text : times_.remarks()) remark(text);
   }
 
  private:
-  using Index = std::map<std::string, Students>;
+  using Student = RosterIndex::Student;
+  using Students = RosterIndex::Students;
 
-  static const Student* only(const Index& index, const std::string& key) {
-    const auto found = index.find(key);
-    return !key.empty() && found != index.end() && found->second.size() == 1 ? found->second[0]
-                                                                             : nullptr;
+  void remark(const std::string& text) {
+    if (std::ranges::count(list_.remarks, text) == 0) list_.remarks.push_back(text);
   }
 
-  const Student* find(const Person& person) const {
-    const Student* by_id = only(by_id_, handle_key(person.id));
-    if (shares_ids_) {
-      // The number of a team's folder may be the group's, and someone else's too.
-      const bool is_other_team = by_id && list_.platform == Platform::Moodle &&
-                                 !folded(person.name).starts_with(folded(by_id->team));
-      return is_other_team ? nullptr : by_id;
+  bool is_worksheet() const { return roster_.kind == Roster::MoodleWorksheet; }
+
+  /// The name, and then without what most folders start with, as a classroom's repositories do.
+  Names forms_of(const std::string& folder) const {
+    Names forms{folder};
+    for (const std::string& prefix : prefixes_of(folder)) {
+      if (prefixes_.contains(prefix) && 2 * prefixes_.at(prefix) > folders_)
+        forms.push_back(folder.substr(prefix.size()));
     }
-    if (!by_id) by_id = only(by_handle_, handle_key(person.id));
-    if (!by_id && list_.platform == Platform::Folders && prefix_ < person.id.size())
-      by_id = only(by_handle_, handle_key(person.id.substr(prefix_)));
+    return forms;
+  }
+
+  /// The number of a folder may be a group's and someone else's too, so its name has to agree.
+  bool is_named_for(const std::string& folder, const Student& student) const {
+    // Older versions give each member a folder, "Red-Ada Example".
+    if (roster_.is_for_teams)
+      return as_in_moodle_folder(folder).starts_with(as_in_moodle_folder(student.team) + "-");
+    const auto is_own_identifier = [&](const std::string& handle) {
+      return folded(handle) == folded(folder) + student.id;
+    };
+    const bool is_blind = (moodle_names_.size() == 1 && moodle_names_.begin()->second > 1) ||
+                          std::ranges::any_of(student.handles, is_own_identifier);
+    const Names words = plain_words(student.name);
+    const auto is_in_name = [&](const std::string& word) {
+      return std::ranges::count(words, word) > 0 && !is_whole_number(word);
+    };
+    return is_blind || words.empty() || folded(folder) == folded(student.name) ||
+           std::ranges::any_of(plain_words(folder), is_in_name);
+  }
+
+  const Student* find(Platform platform, const Person& person) const {
+    const Student* by_id = index_.by_id(person.id);
+    if (platform == Platform::Canvas && roster_.kind == Roster::CanvasGradebook) return by_id;
+    if (platform == Platform::Moodle) {
+      if (by_id && !is_named_for(person.name, *by_id)) by_id = nullptr;
+      if (is_worksheet()) return by_id;
+    } else {
+      for (const std::string& form :
+           platform == Platform::Folders ? forms_of(person.id) : Names{person.id}) {
+        if (!by_id) by_id = index_.by_handle(form);
+      }
+    }
     // Some versions of Moodle cut their folders' names short, to "Ada Example_12_".
     if (const auto words = split(person.id, '_'); !by_id && words.size() > 1) {
-      const Student* numbered = only(by_id_, handle_key(words[1]));
+      const Student* numbered = index_.by_id(words[1]);
       if (numbered && folded(numbered->name) == folded(words[0])) by_id = numbered;
     }
-    const Student* by_name = only(by_name_, folded(person.name));
+    const Student* by_name = index_.by_name(person.name);
     // The numbers of the other platforms are their own, and rarely a roster's.
-    const bool trusts_id =
-        list_.platform == Platform::Folders || list_.platform == Platform::Gradescope;
-    for (const Student* found : {only(by_handle_, handle_key(person.email)),
-                                 trusts_id ? by_id : by_name, trusts_id ? by_name : by_id}) {
+    const bool trusts_id = platform == Platform::Folders || platform == Platform::Gradescope;
+    for (const Student* found : {index_.by_handle(person.email), trusts_id ? by_id : by_name,
+                                 trusts_id ? by_name : by_id}) {
       if (found) return found;
     }
     return nullptr;
   }
 
-  Students team_of(const HandIn& hand_in) const {
-    const bool is_folder = list_.platform == Platform::Folders;
-    if (hand_in.members.size() != 1 || (is_folder && find(hand_in.members[0]))) return {};
-    for (const size_t skipped :
-         {size_t{0}, is_folder ? std::min(prefix_, hand_in.name.size()) : 0}) {
-      const auto team = by_team_.find(folded(hand_in.name.substr(skipped)));
-      if (team != by_team_.end() && !team->first.empty()) return team->second;
+  Students team_of(Platform platform, const HandIn& hand_in) const {
+    if (hand_in.members.size() != 1) return {};
+    if (platform == Platform::Canvas)
+      return index_.team_named(hand_in.name, index_.by_id(hand_in.members[0].id));
+    if (platform != Platform::Folders) return index_.team_named(hand_in.name);
+    if (find(platform, hand_in.members[0])) return {};
+    for (const std::string& form : forms_of(hand_in.name)) {
+      if (Students team = index_.team_named(form); !team.empty()) return team;
     }
     return {};
   }
 
-  Students enrol(HandIn& hand_in) {
-    Students students = team_of(hand_in);
+  /// A folder that is named for a cell of the worksheet shows where the groups really stand.
+  void expect_no_hidden_groups(const std::string& folder) const {
+    for (const Student& student : roster_.students) {
+      for (size_t column = 2; column < roster_.grade_column; ++column) {
+        const std::string text = text_at(student.row, column);
+        if (text == student.team || as_in_moodle_folder(text) != folder) continue;
+        throw UsageError(fmt::format(
+            "{}: the column '{}' seems to hold the groups, but is not where Moodle puts them. "
+            "Head it Group.",
+            roster_.file.string(), shown(roster_.headings[column])));
+      }
+    }
+  }
+
+  Students enrol(Platform platform, HandIn& hand_in) {
+    Students students = team_of(platform, hand_in);
     if (!students.empty()) {
       hand_in.name = students[0]->team;
       hand_in.members.clear();
@@ -142,14 +157,15 @@ class Enrolment {
       return students;
     }
     for (Person& member : hand_in.members) {
-      const Student* student = find(member);
+      const Student* student = find(platform, member);
       if (!student) {
-        list_.remarks.push_back(fmt::format("{}, of the submission {}, is not on the roster.",
-                                            member.name, hand_in.id));
+        if (platform == Platform::Moodle) expect_no_hidden_groups(member.name);
+        remark(fmt::format("{}, of the submission {}, is not on the roster.", member.name,
+                           hand_in.id));
         continue;
       }
       students.push_back(student);
-      if (member.id.empty() || list_.platform == Platform::Folders) member.id = student->id;
+      if (member.id.empty() || platform == Platform::Folders) member.id = student->id;
       if (!student->name.empty()) member.name = student->name;
       if (member.email.empty()) member.email = student->email;
       if (hand_in.members.size() == 1) hand_in.name = member.name;
@@ -157,20 +173,21 @@ class Enrolment {
     return students;
   }
 
-  void describe(HandIn& hand_in, const Students& students) {
-    std::vector<std::string> ids;
+  void describe(Platform platform, const Students& students, HandIn& hand_in) const {
+    Names ids;
+    Names handles;
     for (const Student* student : students) {
       ids.push_back(student->id);
+      handles.insert(handles.end(), student->handles.begin(), student->handles.end());
       // In other lists, a group may be a whole tutorial.
-      if (roster_.kind == Roster::MoodleWorksheet && !student->team.empty())
-        hand_in.fields["team"] = student->team;
-      hand_in.flagged_late |= student->late;
-      if (!hand_in.submitted_at && hand_in.submitted_local.empty() &&
-          std::ranges::any_of(student->submitted, is_digit) &&
-          !read_time(student->submitted, hand_in))
-        hand_in.fields[kUnreadTime] = unread_time_ = student->submitted;
+      if (roster_.is_for_teams && !student->team.empty()) hand_in.fields[kTeam] = student->team;
     }
-    if (roster_.kind == Roster::MoodleWorksheet) hand_in.fields["moodle"] = join(ids, " ");
+    if (!handles.empty()) hand_in.fields[kHandles] = join(handles, "\n");
+    if (is_worksheet()) hand_in.fields["moodle"] = join(ids, " ");
+    // Without groups, the worksheet has the number for work that came another way.
+    if (is_worksheet() && !roster_.is_for_teams && platform != Platform::Moodle && ids.size() == 1)
+      hand_in.fields[kMoodleFolder] = fmt::format(
+          "{}_{}_assignsubmission_file_", replace_all(safe_id(hand_in.name), "_", " "), ids[0]);
     // Canvas's export of groups has Canvas's ids too.
     const auto own = hand_in.fields.find("canvas");
     if ((roster_.kind == Roster::CanvasGradebook && !ids.empty()) ||
@@ -180,13 +197,13 @@ class Enrolment {
 
   const Roster& roster_;
   ClassList& list_;
-  bool shares_ids_;
-  size_t prefix_;
-  Index by_id_;
-  Index by_handle_;
-  Index by_name_;
-  Index by_team_;
-  std::string unread_time_;
+  const RosterIndex index_;
+  RosterTimes times_;
+  std::map<const HandIn*, Platform> platforms_;
+  /// How many hand-ins have each.
+  std::map<std::string, size_t> moodle_names_;
+  std::map<std::string, size_t> prefixes_;
+  size_t folders_ = 0;
 };
 
 }  // namespace

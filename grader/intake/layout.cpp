@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "intake/canvas_names.hpp"
 #include "intake/includes.hpp"
 #include "support/text.hpp"
 
@@ -22,7 +23,7 @@ bool is_project_folder(const std::string& name) {
 }
 
 bool is_work(const std::string& file) {
-  return is_c_text(file) || lower(file).starts_with("answers.");
+  return is_c_text(file) || (contains(lower(file), "answer") && archive_stem(file).empty());
 }
 
 /// What lies directly within some folder of the download.
@@ -74,7 +75,11 @@ class Level {
   }
 
   bool is_canvas() const {
-    const std::vector<Claim> found = claims(Platform::Canvas);
+    const CanvasNames names({files.begin(), files.end()});
+    std::vector<Claim> found;
+    for (const std::string& file : files) {
+      if (const auto claim = names.claim_of(file)) found.push_back(*claim);
+    }
     // "lab_1_2026_ada.zip" and "lab_1_2026_bob.zip" are not one student's files.
     const bool are_students_archives =
         found.size() > 1 && std::ranges::all_of(found, [&](const Claim& claim) {
@@ -134,6 +139,12 @@ bool Layout::holds(const Entry& entry) const {
 
 Names Layout::inner_path(const Entry& entry) const {
   return {entry.path.begin() + static_cast<ptrdiff_t>(wrapper.size()), entry.path.end()};
+}
+
+bool Layout::flags_lateness() const {
+  // ILIAS's label is known in two languages, which its folder's name tells.
+  return platform == Platform::Canvas || (platform == Platform::Ilias && !wrapper.empty() &&
+                                          is_one_of(wrapper.back(), "Abgaben|Submissions"));
 }
 
 std::optional<Layout> recognise(const std::vector<Entry>& entries) {

@@ -16,6 +16,8 @@ struct Layout {
   bool holds(const Entry& entry) const;
   /// The entry's path from that level on.
   Names inner_path(const Entry& entry) const;
+  /// Whether the names would show it if a submission were late.
+  bool flags_lateness() const;
 };
 
 /// Goes by names alone. Nothing if the entries are one student's work.

@@ -34,32 +34,10 @@ std::optional<Claim> moodle_claim(const Names& path, bool /*is_folder*/) {
   const std::string file = join(from(words, marker + 2), "_");
   if (!file.empty()) claim.path.insert(claim.path.begin(), file);
   claim.is_typed = words[marker + 1] != "file";
+  // The default group has no number, and Moodle takes no feedback for it.
+  if (has_id)
+    claim.folder = joined(words, marker + 2, "_") + (words.size() > marker + 2 ? "_" : "");
   return claim;
-}
-
-/// name[_LATE]_user_attachment_file, name[_LATE]_user_text.html, or
-/// [LATE_]anon_code_attachment_file.
-std::optional<Claim> canvas_claim(const Names& path, bool is_folder) {
-  if (is_folder || path.size() > 1) return std::nullopt;
-  const Names words = split(path[0], '_');
-  const auto after_user = [&](size_t user, Claim claim) -> std::optional<Claim> {
-    const Names rest = from(words, user + 1);
-    claim.is_typed = rest == Names{"text.html"} || rest == Names{"link.html"};
-    claim.path = {join(from(rest, claim.is_typed ? 0 : 1), "_")};
-    if (claim.path[0].empty() || (!claim.is_typed && !is_whole_number(rest[0])))
-      return std::nullopt;
-    return claim;
-  };
-  const size_t anon = words[0] == "LATE" ? 1 : 0;
-  if (words.size() > anon + 2 && words[anon] == "anon" && words[anon + 1] != "LATE")
-    return after_user(anon + 1, {.name = "anon_" + words[anon + 1], .late = anon == 1});
-  for (size_t user = 1; user < words.size(); ++user) {
-    if (!is_whole_number(words[user])) continue;
-    const bool late = user > 1 && lower(words[user - 1]) == "late";
-    return after_user(user,
-                      {words[user], joined(words, late ? user - 1 : user, "_"), {}, {}, late});
-  }
-  return std::nullopt;
 }
 
 /// Last_First_login_123. Each may hold underscores, so only the number is certain.
@@ -108,7 +86,7 @@ std::optional<Claim> claim_of(Platform platform, const Names& path, bool is_fold
   switch (platform) {
     case Platform::Folders: return folder_claim(path, is_folder);
     case Platform::Moodle: return moodle_claim(path, is_folder);
-    case Platform::Canvas: return canvas_claim(path, is_folder);
+    case Platform::Canvas: return std::nullopt;
     case Platform::Ilias: return ilias_claim(path, is_folder);
     case Platform::Gradescope: return gradescope_claim(path, is_folder);
   }

@@ -19,9 +19,12 @@ struct Claim {
   bool late = false;
   /// Typed into the platform's page, not uploaded.
   bool is_typed = false;
+  /// Moodle's name for the folder that holds it.
+  std::string folder;
 };
 
-/// `path` starts at the level where the platform lists its students.
+/// `path` starts at the level where the platform lists its students. Canvas's names are for
+/// CanvasNames, as one alone may not tell.
 std::optional<Claim> claim_of(Platform platform, const Names& path, bool is_folder);
 
 }  // namespace warpmark::intake

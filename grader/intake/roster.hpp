@@ -4,6 +4,7 @@
 
 #include "intake/class_list.hpp"
 #include "intake/sheet.hpp"
+#include "intake/times.hpp"
 
 namespace warpmark::intake {
 
@@ -14,33 +15,42 @@ struct Roster {
     /// Every id, login and address of the row.
     std::vector<std::string> handles;
     std::string team;
-    std::string submitted;
+    /// Times as they are typed. A student who has several rows may have several of each.
+    std::vector<std::string> submitted;
+    std::vector<std::string> due;
+    std::vector<std::string> extensions;
+    /// The status, if it is that of a draft.
+    std::string draft;
     bool late = false;
     Row row;
   };
 
   Kind kind = List;
-  /// The file, which the cells point into; UTF-16 has been turned into UTF-8.
-  std::string bytes;
-  char separator = ',';
+  fs::path file;
   std::vector<std::string> headings;
   std::vector<Student> students;
   /// Rows that are no student's, such as Canvas's "Points Possible".
   std::vector<Row> other_rows;
+  DateHabits date_habits;
+  /// The heading of times that may or may not be those of submission.
+  std::string unknown_time_column;
+
   /// In Moodle's worksheet; the maximum stands in the next column.
   std::optional<size_t> grade_column;
+  size_t first_comment_column = 0;
+  /// It is the worksheet of an assignment that is handed in by groups.
+  bool is_for_teams = false;
 
   /// Letter case and blanks do not matter.
   std::optional<size_t> column_of(std::string_view heading) const;
-  /// As UTF-8; empty where the row is too short.
-  static std::string text(const Row& row, size_t column);
 };
 
-/// Throws UsageError.
+/// From a CSV file or a workbook. Throws UsageError.
 Roster read_roster(const fs::path& file);
 
-/// Names the members of each hand-in, and lists who is missing. `fields` gains "team", and under
-/// "moodle" and "canvas" the ids, set apart by blanks, that are to get the mark there.
+/// Names the members of each hand-in, gives it its times, and lists who is missing. What an earlier
+/// roster said of these is dropped. `fields` gains those of hand_in_fields.hpp, and under "moodle"
+/// and "canvas" the ids, set apart by blanks, that are to get the mark there. Throws UsageError.
 void apply_roster(const Roster& roster, ClassList& list);
 
 }  // namespace warpmark::intake

@@ -4,14 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "support/files.hpp"
+
 namespace warpmark::intake {
 
 struct Cell {
-  /// Without quotes and the blanks around it, in the file's encoding.
+  /// Without quotes and the blanks around it.
   std::string text;
-  /// Where its bytes lie in the file, so that one cell can be replaced.
-  size_t begin = 0;
-  size_t end = 0;
 };
 
 struct Row {
@@ -23,6 +22,21 @@ struct Row {
 /// cells are left out.
 std::vector<Row> read_rows(std::string_view bytes, char separator);
 
+/// Composed, and without odd blanks; empty where the row is too short.
+std::string text_at(const Row& row, size_t column);
+/// A spreadsheet may write 1001 as 1001.0.
+std::string without_zero_decimals(const std::string& text);
+
+struct Tables {
+  /// As UTF-8: the text of a CSV file, or each sheet of a workbook.
+  std::vector<std::string> texts;
+  bool are_from_workbook = false;
+};
+/// Throws UsageError for a file that is neither, or is larger than 64 MiB.
+Tables read_tables(const fs::path& file);
+
+/// Whether a spreadsheet would compute it.
+bool is_formula(std::string_view text);
 /// One line of CSV. Text that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csv_line(std::vector<std::string> cells);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "intake/names.hpp"
+#include "platforms/maximum.hpp"
 #include "platforms/recipients.hpp"
 #include "support/text.hpp"
 
@@ -39,7 +40,8 @@ std::optional<size_t> assignment_column(const Roster& roster, const result::Clas
   return named.size() == 1 ? std::optional(named[0]) : std::nullopt;
 }
 
-std::string heading_for_marks(Export& job) {
+/// Nothing if the marks cannot be scaled to the maximum that Canvas has.
+std::optional<std::string> heading_for_marks(Export& job) {
   const auto column = job.roster ? assignment_column(*job.roster, job.marks) : std::nullopt;
   if (!column) {
     job.written.remarks.push_back(fmt::format(
@@ -48,8 +50,20 @@ std::string heading_for_marks(Export& job) {
     return job.marks.title;
   }
   for (const intake::Row& row : job.roster->other_rows) {
-    if (contains(Roster::text(row, 0), "Points Possible"))
-      job.scale_to(Roster::text(row, *column), kFile);
+    // "Points Possible" may be translated, and is the only row with a number but no student's id.
+    const std::string text = text_at(row, *column);
+    if (!text_at(row, *job.roster->column_of("ID")).empty() || std::ranges::none_of(text, is_digit))
+      continue;
+    const std::string maximum = plain_maximum(text, job.marks.max_score);
+    if (maximum.empty()) {
+      job.written.remarks.push_back(fmt::format(
+          "{} was not written: the maximum '{}' in the roster is unclear. Give Canvas's export as "
+          "it was downloaded.",
+          kFile, intake::shown(text)));
+      return std::nullopt;
+    }
+    job.scale_to(maximum, kFile);
+    break;
   }
   return job.roster->headings[*column];
 }
@@ -66,14 +80,15 @@ void write_for_canvas(Export& job) {
     for (const std::string& heading : identity) columns.push_back(job.roster->column_of(heading));
     for (const Roster::Student& student : job.roster->students) enrolled[student.id] = &student;
   }
+  const auto heading = heading_for_marks(job);
+  if (!heading) return;
   Cells headings = identity;
-  headings.push_back(heading_for_marks(job));
+  headings.push_back(*heading);
   std::string text = csv_line(headings);
   for (const auto& [id, student] : job.recipients) {
     Cells cells{student->name, id, "", "", "", job.grade_text(*student->score)};
     for (size_t i = 0; enrolled.contains(id) && i < identity.size(); ++i) {
-      if (columns[i] && identity[i] != "ID")
-        cells[i] = Roster::text(enrolled[id]->row, *columns[i]);
+      if (columns[i] && identity[i] != "ID") cells[i] = text_at(enrolled[id]->row, *columns[i]);
     }
     // Canvas would take the row of someone so named for the one that sets the maximum.
     cells[0] = replace_all(cells[0], "Points Possible", "points possible");

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "intake/hand_in_fields.hpp"
 #include "intake/names.hpp"
+#include "platforms/maximum.hpp"
 #include "platforms/recipients.hpp"
 #include "platforms/zip_writer.hpp"
 #include "support/text.hpp"
@@ -13,45 +15,92 @@ namespace {
 using intake::Roster;
 
 constexpr const char* kWorksheet = "moodle-worksheet.csv";
+constexpr const char* kFeedback = "moodle-feedback.zip";
 
-/// Changes the cells of the decided grades, and no other byte.
+std::string platform_field(const result::Student& student, const char* name) {
+  return student.platform.contains(name) ? student.platform.at(name) : "";
+}
+
+/// Quoted as Moodle does it. Comments stay as they are, since Moodle would store any change.
+std::string worksheet_line(intake::Names cells, const Roster& roster) {
+  for (size_t column = 0; column < cells.size(); ++column) {
+    std::string& cell = cells[column];
+    if (column < roster.first_comment_column && cell != "-" && intake::is_formula(cell))
+      cell.insert(0, "'");
+    if (cell.find_first_of(",; \t\n\"") != std::string::npos)
+      cell = '"' + replace_all(cell, "\"", "\"\"") + '"';
+  }
+  return join(cells, ",") + "\n";
+}
+
+/// Changes the cells of the decided grades, and writes UTF-8 with commas, as Moodle expects.
 void fill_worksheet(Export& job) {
   const Roster& roster = *job.roster;
   const size_t column = roster.grade_column.value_or(0);
-  const std::string maximum = Roster::text(roster.students.front().row, column + 1);
-  if (!roster.grade_column || maximum.empty() ||
-      maximum.find_first_not_of("0123456789.,") != std::string::npos) {
+  const std::string typed = text_at(roster.students.front().row, column + 1);
+  const std::string maximum = roster.grade_column ? plain_maximum(typed, job.marks.max_score) : "";
+  if (maximum.empty()) {
     job.written.remarks.emplace_back(
-        "Moodle's worksheet was not filled in: it has no grade beside a maximum in points. Set the "
-        "assignment's grade type to Point, and download the worksheet again.");
+        "Moodle's worksheet was not filled in: it has no grade beside a clear maximum in points. "
+        "Set "
+        "the assignment's grade type to Point, and download the worksheet again.");
     return;
   }
   job.scale_to(maximum, kWorksheet);
-  std::string filled;
-  size_t done = 0;
+  const bool has_decimal_comma = contains(maximum, ".") && typed[typed.find_last_of(".,")] == ',';
+  std::string filled = "\uFEFF" + worksheet_line(roster.headings, roster);
+  std::vector<std::string> of_other_teams;
   for (const Roster::Student& student : roster.students) {
-    const auto recipient = job.recipients.find(student.id);
-    if (recipient == job.recipients.end() || column >= student.row.cells.size()) continue;
-    const intake::Cell& cell = student.row.cells[column];
-    std::string grade = job.grade_text(*recipient->second->score);
-    if (contains(maximum, ",")) grade = replace_all(grade, ".", ",");
-    const bool in_quotes =
-        roster.bytes[cell.begin] == '"' || grade.find(roster.separator) != std::string::npos;
-    filled.append(roster.bytes, done, cell.begin - done);
-    filled.append(in_quotes ? fmt::format("\"{}\"", grade) : grade);
-    done = cell.end;
+    intake::Names cells(roster.headings.size());
+    for (size_t i = 0; i < std::min(cells.size(), student.row.cells.size()); ++i)
+      cells[i] = student.row.cells[i].text;
+    if (const auto found = job.recipients.find(student.id); found != job.recipients.end()) {
+      // An older gradebook may have taken a group's number for this participant's.
+      if (roster.is_for_teams && platform_field(*found->second, intake::kTeam) != student.team) {
+        of_other_teams.push_back(student.id);
+      } else {
+        cells[column] = job.grade_text(*found->second->score);
+        if (has_decimal_comma) std::ranges::replace(cells[column], '.', ',');
+      }
+    }
+    filled += worksheet_line(cells, roster);
   }
-  job.save(kWorksheet, filled.append(roster.bytes, done));
+  job.save(kWorksheet, filled);
+  if (of_other_teams.empty()) return;
+  job.written.remarks.push_back(fmt::format(
+      "Left out of {} until the download is graded again, as their groups are in doubt: {}.",
+      kWorksheet, intake::some_of(of_other_teams)));
 }
 
+/// Moodle goes by the number in a folder's name, which is a participant's or a group's.
 void write_feedback(Export& job, const FeedbackPage& page) {
-  if (job.recipients.empty()) return;
-  ZipWriter zip(job.written.files.emplace_back(job.out / "moodle-feedback.zip"));
-  for (const auto& [id, student] : job.recipients) {
-    // Moodle goes by the number alone, and an underscore in the name would shift that.
-    const std::string name = replace_all(intake::safe_id(student->name), "_", " ");
-    zip.add(fmt::format("{}_{}_assignsubmission_file_/feedback.html", name, id), page(*student));
+  std::map<std::string, std::vector<const result::Student*>> by_number;
+  std::vector<std::string> without_folder;
+  for (const result::Student& student : job.marks.students) {
+    const intake::Names words = split(platform_field(student, intake::kMoodleFolder), '_');
+    const auto plugin = std::ranges::find(words, "assignsubmission");
+    if (plugin - words.begin() == 2 && plugin != words.end()) {
+      by_number[words[1]].push_back(&student);
+    } else if (student.score) {
+      without_folder.push_back(student.id);
+    }
   }
+  const auto is_recipient = [&](const std::string& id) { return job.recipients.contains(id); };
+  std::erase_if(by_number, [&](const auto& numbered) {
+    const result::Student& student = *numbered.second[0];
+    return numbered.second.size() > 1 || !student.score ||
+           !std::ranges::all_of(split_words(platform_field(student, "moodle")), is_recipient);
+  });
+  if (!without_folder.empty()) {
+    job.written.remarks.push_back(fmt::format(
+        "Left out of {}, since Moodle's folders for them are not known; grade Moodle's download "
+        "again, or upload their pages by hand: {}.",
+        kFeedback, intake::some_of(without_folder)));
+  }
+  if (by_number.empty()) return;
+  ZipWriter zip(job.written.files.emplace_back(job.out / kFeedback));
+  for (const auto& [number, students] : by_number)
+    zip.add(students[0]->platform.at(intake::kMoodleFolder) + "/feedback.html", page(*students[0]));
   zip.finish();
 }
 
@@ -62,8 +111,8 @@ void write_for_moodle(Export& job, const FeedbackPage& page) {
     fill_worksheet(job);
   } else {
     job.written.remarks.emplace_back(
-        "Give Moodle's grading worksheet as --roster to have the marks filled in. If the work was "
-        "done in teams, do so before you upload the feedback: a team's number is no student's.");
+        "Give Moodle's grading worksheet as --roster to have the marks filled in, and to find "
+        "drafts and extensions.");
   }
   write_feedback(job, page);
 }

@@ -148,7 +148,7 @@ TEST_SUITE("markers") {
     const GradedClass course;
     const std::string times = "submitted: {full: 2026-11-01 19:30, slip: 2026-11-02 09:00}\n";
     const Command graded = course.grade({"--policy", policy_file(course, times)});
-    CHECK(contains(graded.output, "taken as on time: vague."));
+    CHECK(contains(graded.output, "a marker sets the penalty: vague."));
     CHECK(contains(course.read("grades.csv"), ",14.4,16,passed,16,1.6,2026-11-01T19:30:00-05:00,"));
     CHECK(course.cell("slip", "score") == "10.8");
     CHECK(course.field("slip", "/raw_score") == "14");

@@ -2,6 +2,7 @@
 
 #include "downloads.hpp"
 #include "platforms/exports.hpp"
+#include "platforms/maximum.hpp"
 #include "support/text.hpp"
 
 using namespace warpmark;
@@ -33,6 +34,10 @@ struct Exported {
     CHECK(written.files.size() == regular_files(out.path()).size());
   }
   std::string operator[](const char* file) const { return read_file(out.path() / file); }
+  /// Without its quotes and its byte order mark.
+  std::string worksheet() const {
+    return replace_all(decode_text((*this)["moodle-worksheet.csv"]), "\"", "");
+  }
   Files feedback() const { return files_in(out.path() / "moodle-feedback.zip"); }
 
   Folder out;
@@ -52,30 +57,32 @@ Files canvas_class() {
 
 }  // namespace
 
-TEST_CASE("Moodle's worksheet gets the decided grades, and keeps every other byte") {
+TEST_CASE("Moodle's worksheet gets the decided grades, and keeps every other cell") {
   const auto worksheet = [](const std::string& zoe, const std::string& cy) {
     return "\uFEFFIdentifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Last modified "
            "(submission)\","
-           "\"Online text\",\"Feedback comments\"\r\n"
+           "\"Online text\",\"Feedback comments\"\n"
            "\"Participant 11\",\"Zoë Example\",\"Submitted for grading - 5 mins late\"," +
            zoe +
-           ",100.00,\"Monday, 2 March 2026, 9:15 AM\",\"a, \"\"b\"\"\nParticipant 12,\",kept\r\n"
-           "\"Participant 12\",\"Bob Example\",Submitted,55.00,100.00,-,,\r\n"
+           ",100.00,\"Monday, 2 March 2026, 9:15 AM\",\"a, \"\"b\"\"\nParticipant 12,\",\"- "
+           "kept\"\n"
+           "\"Participant 12\",\"Bob Example\",Submitted,55.00,100.00,-,,\n"
            "\"Participant 13\",\"Cy Example\",Submitted," +
            cy +
-           ",100.00,-,,\r\n"
-           "\"Participant 14\",\"Dee Example\",\"No submission\",,100.00,-,,";
+           ",100.00,-,,\n"
+           "\"Participant 14\",\"Dee Example\",\"No submission\",,100.00,-,,\n";
   };
-  const Download download(moodle_class(), true, worksheet("", "\"70.00\""));
+  const Download download(moodle_class(), true,
+                          replace_all(worksheet("", "\"70.00\""), "\n", "\r\n"));
   CHECK(download.missing() == "14=Dee Example");
   CHECK(download["11"].submitted_local == "2026-03-02 09:15");
   CHECK(download["11"].flagged_late);
   CHECK(!download["12"].flagged_late);
   const Exported exported(download, {{"11", 92.5}, {"13", 0}});
-  CHECK(exported["moodle-worksheet.csv"] == worksheet("92.50", "\"0.00\""));
+  CHECK(exported["moodle-worksheet.csv"] == worksheet("92.50", "0.00"));
   CHECK(exported.feedback() ==
-        Files{{"Zoë Example_11_assignsubmission_file_/feedback.html", "page of 11"},
-              {"Cy Example_13_assignsubmission_file_/feedback.html", "page of 13"}});
+        Files{{"Zoë Example_11_assignsubmission_file/feedback.html", "page of 11"},
+              {"Cy Example_13_assignsubmission_file/feedback.html", "page of 13"}});
   CHECK(exported.remarks == "Left out of the files for Moodle until their marks are decided: 12.");
 }
 
@@ -87,7 +94,8 @@ TEST_CASE("a worksheet in another language, with a decimal comma and its own max
     };
     const Exported exported(Download(moodle_class(), true, worksheet("")),
                             {{"11", 92.55}, {"12", 1}});
-    CHECK(exported["moodle-worksheet.csv"] == worksheet("\"9,26\""));
+    CHECK(exported["moodle-worksheet.csv"].ends_with(
+        "\nTeilnehmer/in11,\"Zoë Example\",-,\"9,26\",\"10,00\",Ja\n"));
     CHECK(contains(exported.remarks, "scaled from 100 to its maximum of 10"));
     CHECK(contains(exported.remarks, "their ids there are not known: 12, 13."));
   }
@@ -98,8 +106,11 @@ TEST_CASE("the worksheet is filled for folders that were renamed") {
   const Download download(
       {{"Ada Example_11_/k.cu", ""}, {"example-bob/k.cu", ""}}, true,
       heading + "Participant 11,Ada Example,,100\nParticipant 12,Bob Example,,100\n");
-  CHECK(Exported(download, {{"Ada Example_11_", 1}, {"example-bob", 2}})["moodle-worksheet.csv"] ==
+  const Exported exported(download, {{"Ada Example_11_", 1}, {"example-bob", 2}});
+  CHECK(exported.worksheet() ==
         heading + "Participant 11,Ada Example,1.00,100\nParticipant 12,Bob Example,2.00,100\n");
+  CHECK(exported.feedback().at("Bob Example_12_assignsubmission_file_/feedback.html") ==
+        "page of example-bob");
 }
 
 TEST_CASE("a worksheet with a scale is not filled with points") {
@@ -123,18 +134,53 @@ TEST_CASE("a Moodle team's mark goes to its members, not to whoever has the grou
       worksheet(""));
   CHECK(download.missing() == "3=Cy Example; 4=Dee Example");
   const Exported exported(download, {{"3", 80}, {"4", 10}});
-  CHECK(exported["moodle-worksheet.csv"] == worksheet("80.00"));
-  CHECK(exported.feedback() ==
-        Files{{"Red 1_1_assignsubmission_file_/feedback.html", "page of 3"},
-              {"Red 1_2_assignsubmission_file_/feedback.html", "page of 3"}});
+  CHECK(exported.worksheet() == worksheet("80.00"));
+  CHECK(exported.feedback() == Files{{"Red 1_3_assignsubmission_file/feedback.html", "page of 3"},
+                                     {"Gone_4_assignsubmission_file/feedback.html", "page of 4"}});
 
   const Download older({{"Red 1-Ada Example_1_assignsubmission_file_/k.cu", "k"},
                         {"Red 1-Bob Example_2_assignsubmission_file_/k.cu", "k"}},
                        true, worksheet(""));
-  CHECK(Exported(older, {{"1", 80}, {"2", 80}})["moodle-worksheet.csv"] == worksheet("80.00"));
+  CHECK(Exported(older, {{"1", 80}, {"2", 80}}).worksheet() == worksheet("80.00"));
   const Folder out;
   platforms::write_for_similarity(marked(older), "", out.path());
   CHECK(regular_files(out.path() / "joined") == std::vector<fs::path>{"1.cpp"});
+}
+
+TEST_CASE("feedback goes back in each layout's folders, and never under a guessed number") {
+  const Download flat({{"Ada_1_assignsubmission_file_k.cu", ""},
+                       {"Bob_2_assignsubmission_onlinetext_/onlinetext.html", ""},
+                       {"Default group_assignsubmission_file/k.cu", ""}});
+  const Exported exported(flat, {{"1", 1}, {"2", 2}, {"Default group", 3}});
+  CHECK(exported.feedback() ==
+        Files{{"Ada_1_assignsubmission_file_/feedback.html", "page of 1"},
+              {"Bob_2_assignsubmission_onlinetext_/feedback.html", "page of 2"}});
+  CHECK(contains(exported.remarks, "upload their pages by hand: Default group."));
+
+  // As the first release kept a team, after it took the group's number for a participant's.
+  const std::string worksheet =
+      "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Ada,Blue,,100\n";
+  Download kept({{"Red_1_assignsubmission_file/k.cu", ""}}, true, worksheet);
+  kept.list.hand_ins[0].fields = {{"moodle", "1"}};
+  const Exported older(kept, {{"1", 80}});
+  CHECK(older.worksheet() == worksheet);
+  CHECK_FALSE(fs::exists(older.out.path() / "moodle-feedback.zip"));
+}
+
+TEST_CASE("a maximum in any notation, or none where it may be read in two ways") {
+  for (const char* text : {"1,500.00", "1.500,00", "1 500,00", "1'500.00", "1500,00"})
+    CHECK(platforms::plain_maximum(text, 100) == "1500.00");
+  for (const char* text : {"1,500", "1.500", "1 500", "1500"})
+    CHECK(platforms::plain_maximum(text, 100) == "1500");
+  CHECK(platforms::plain_maximum("100,000", 70) == "100.000");
+  CHECK(platforms::plain_maximum("1.5", 70) == "1.5");
+  CHECK(platforms::plain_maximum("1,000", 1000) == "1000");
+  for (const char* text : {"1,000", "", "-5", "ten", "1.2.3"})
+    CHECK(platforms::plain_maximum(text, 100).empty());
+  const Exported unclear(Download(canvas_class(), true,
+                                  "Student,ID,Section,Lab (4)\nPunkte,,,\"1,000\"\nAda,101,S,\n"),
+                         {{"101", 1}});
+  CHECK(contains(unclear.remarks, "canvas.csv was not written: the maximum '1,000'"));
 }
 
 TEST_CASE("Canvas's CSV has the assignment's column, and no row for an undecided mark") {

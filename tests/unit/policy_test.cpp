@@ -124,12 +124,12 @@ TEST_SUITE("policy") {
     CHECK(outcome(text, hand_in) == "70 - 10");
   }
 
-  TEST_CASE("late by an unknown time is for a person, until the policy gives the time") {
+  TEST_CASE("an unknown time is for a person, until the policy gives the time") {
     const intake::HandIn flagged{.id = "a", .flagged_late = true};
     const std::string text = std::string(kNewYork) + kTenADay;
     CHECK(lateness_of(policy_of(text), flagged).undecided);
     CHECK_FALSE(lateness_of(policy_of(kNewYork), flagged).undecided);
-    CHECK_FALSE(lateness_of(policy_of(text), {.id = "a"}).undecided);
+    CHECK(lateness_of(policy_of(text), {.id = "a"}).undecided);
     CHECK(outcome(text + "submitted: {a: 2026-11-01 08:00}", flagged) == "70 - 10");
   }
 

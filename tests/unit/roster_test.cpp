@@ -62,7 +62,9 @@ TEST_CASE("a roster that cannot be understood is refused with its line") {
   CHECK(contains(refusal("id,name\n1,Ada\n1,Bob\n"), "roster.csv:3: the id '1' is also on line 2"));
   CHECK(contains(refusal("numero,nome\n1,Ada\n"), "roster.csv:1: no column is known"));
   CHECK(contains(refusal("id,name\n"), "lists no students"));
-  CHECK(contains(refusal(zipped({{"xl/workbook.xml", ""}})), "Save the roster as CSV"));
+  CHECK(contains(refusal(zipped({{"xl/workbook.xml", ""}})), "roster.csv: cannot be read"));
+  CHECK(contains(refusal(zipped({{"content.xml", ""}})), "Save the sheet as CSV or .xlsx"));
+  CHECK(contains(refusal("\xD0\xCF\x11\xE0"), "is an .xls file"));
 }
 
 TEST_CASE("names are matched in any order and spelling, but never between namesakes") {
@@ -102,7 +104,7 @@ TEST_CASE("times") {
   CHECK(time_of("Montag, 2. März 2026, 09:15") == "2026-03-02 09:15");
   CHECK(time_of("02.03.2026 9:15") == "2026-03-02 09:15");
   CHECK(time_of("2026/03/02 9:15") == "2026-03-02 09:15");
-  for (const char* unclear : {"02/03/2026 09:15", "2026-03-01 23:59 CST", "2026-02-30 10:00",
-                              "martes, 2 de junio de 2026, 09:15", "2026-03-01"})
+  for (const char* unclear :
+       {"02/03/2026 09:15", "2026-03-01 23:59 CST", "2026-02-30 10:00", "2026-03-01"})
     CHECK(time_of(unclear) == "unread");
 }
