@@ -73,7 +73,7 @@ void examine_confinement(Diagnosis& diagnosis) {
                   obstacle.empty() ? what : obstacle + ". " + remedy);
   };
   examine_level(Level::Bubblewrap, "namespaces for files, processes and the network",
-                "Install bubblewrap 0.8 or later, and allow user namespaces: see "
+                "Install bubblewrap 0.4 or later, and allow user namespaces: see "
                 "user.max_user_namespaces and kernel.apparmor_restrict_unprivileged_userns in "
                 "sysctl, or the container's seccomp profile.");
   examine_level(

@@ -30,7 +30,7 @@ bool starts_with_folder(const std::string& path, const std::string& folder) {
 
 View::View(const std::vector<Place>& places, const fs::path& scratch) {
   const std::string own = fs::canonical(scratch);
-  for (const char* folder : {"/root/hidden", "/tmp"}) fs::create_directories(own + folder);
+  fs::create_directories(own + "/root/hidden");
   places_ = {{own + "/root", ""}, {own + "/tmp", "/tmp", Access::Write}, {"/proc", "/proc"}};
   for (const std::string name : {"null", "zero", "full", "random", "urandom"})
     places_.push_back({"/dev/" + name, "/dev/" + name, Access::Device});

@@ -42,11 +42,21 @@ void add_bubblewrap_mounts(Words& words, const Job& job) {
     }
   }
   mounts.insert(mounts.end(), job.mounts.begin(), job.mounts.end());
+  std::vector<fs::path> covers;
+  const auto add = [&](const Words& source, const fs::path& place) {
+    append(words, source);
+    words.push_back(place);
+    std::erase_if(covers, [&](const fs::path& cover) { return is_within(cover, place); });
+  };
   for (const Mount& mount : mounts) {
-    append(words, {mount.writable ? "--bind" : "--ro-bind", mount.host, mount.inside});
-    for (const fs::path& secret : hidden_in(mount, job))
-      append(words, {"--size", "4096", "--tmpfs", mount.inside / secret});
+    add({mount.writable ? "--bind" : "--ro-bind", mount.host}, mount.inside);
+    for (const fs::path& secret : hidden_in(mount, job)) {
+      add({"--tmpfs"}, mount.inside / secret);
+      covers.push_back(mount.inside / secret);
+    }
   }
+  // The covers that are still in view are closed last, as a mount may need its place made in one.
+  for (const fs::path& cover : covers) append(words, {"--remount-ro", cover});
 }
 
 /// The kernel's limits hold between two looks of the supervisor.
@@ -64,15 +74,14 @@ void add_program(Words& words, const Job& job, const Words& limits, const Words&
 
 }  // namespace
 
-Words bubblewrap_command(const Job& job) {
+Words bubblewrap_command(const Job& job, const fs::path& scratch) {
   const auto bubblewrap = find_program("bwrap");
   if (!bubblewrap) throw CannotRun("bubblewrap (bwrap) is not on PATH");
-  Words words{*bubblewrap, "--unshare-all", "--die-with-parent", "--new-session", "--clearenv"};
+  Words words{*bubblewrap, "--unshare-all", "--die-with-parent", "--new-session"};
   append(words, {"--cap-drop", "ALL", "--json-status-fd", std::to_string(kStatusDescriptor)});
   if (job.descriptors.contains(kFilterDescriptor))
     append(words, {"--seccomp", std::to_string(kFilterDescriptor)});
-  append(words, {"--proc", "/proc", "--dev", "/dev", "--size",
-                 std::to_string(std::max(job.limits.disk_bytes, kMiB)), "--tmpfs", "/tmp"});
+  append(words, {"--proc", "/proc", "--dev", "/dev", "--bind", scratch / "tmp", "/tmp"});
   add_bubblewrap_mounts(words, job);
   for (const fs::path& device : job.devices) append(words, {"--dev-bind", device, device});
   // Root could write the kernel's settings there even without capabilities.

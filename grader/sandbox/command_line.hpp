@@ -16,8 +16,10 @@ inline constexpr int kSignalBase = 128;
 /// Where bubblewrap reads the seccomp filter, if the job has this descriptor.
 inline constexpr int kFilterDescriptor = 198;
 
-std::vector<std::string> bubblewrap_command(const Job& job);
-/// As grader/keeper/main.cpp reads it. The keeper may fill `scratch`, whose tmp is the job's /tmp.
+/// For both, the folder tmp in `scratch` is the job's /tmp, and spawn() clears the environment.
+/// This one keeps to the options of bubblewrap 0.4.0, which RHEL 8 has.
+std::vector<std::string> bubblewrap_command(const Job& job, const fs::path& scratch);
+/// As grader/keeper/main.cpp reads it. The keeper may fill `scratch`.
 std::vector<std::string> keeper_command(const Job& job, Level level, const fs::path& scratch);
 
 }  // namespace warpmark::sandbox

@@ -37,9 +37,10 @@ Process::Process(Job job, Level level) : job_(std::move(job)), level_(level), gr
 }
 
 std::vector<std::string> Process::command() {
-  if (level_ != Level::Bubblewrap) return keeper_command(job_, level_, scratch_.emplace().path());
+  fs::create_directory(scratch_.path() / "tmp");
+  if (level_ != Level::Bubblewrap) return keeper_command(job_, level_, scratch_.path());
   if (Filter::is_supported()) job_.descriptors[kFilterDescriptor] = Filter().file();
-  return bubblewrap_command(job_);
+  return bubblewrap_command(job_, scratch_.path());
 }
 
 Process::~Process() {
@@ -113,11 +114,12 @@ bool Process::enforce_limits(bool check_disk) {
 }
 
 void Process::enforce_disk_limit(const Usage& usage) {
-  if (job_.interactive) return;
-  uint64_t most = nameless_bytes(usage, given_files_);
-  if (scratch_) most = std::max(most, disk_usage(scratch_->path() / "tmp"));
-  for (const Mount& mount : job_.mounts) {
-    if (mount.writable) most = std::max(most, disk_usage(mount.host));
+  uint64_t most = disk_usage(scratch_.path() / "tmp");
+  if (!job_.interactive) {
+    most = std::max(most, nameless_bytes(usage, given_files_));
+    for (const Mount& mount : job_.mounts) {
+      if (mount.writable) most = std::max(most, disk_usage(mount.host));
+    }
   }
   if (most > std::max(job_.limits.disk_bytes, kMiB)) end(Ending::DiskLimit);
 }

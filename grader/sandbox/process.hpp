@@ -39,8 +39,8 @@ class Process {
 
   Job job_;
   Level level_;
-  /// For the keeper.
-  std::optional<ScratchDirectory> scratch_;
+  /// Holds the job's /tmp.
+  ScratchDirectory scratch_;
   ControlGroup group_;
   std::set<FileIdentity> given_files_;
   pid_t pid_ = 0;

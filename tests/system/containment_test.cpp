@@ -132,13 +132,15 @@ TEST_CASE("a job can neither read nor change what lies outside") {
 }
 
 TEST_CASE("what a job may only read stays as it is, and secrets in it stay hidden") {
-  const Folder tree({{"open/a", "open\n"}, {"share/specs/key", "MARKER"}});
+  const Folder tree(
+      {{"open/a", "open\n"}, {"share/specs/key", "MARKER"}, {"share/specs/inner/key", "MARKER"}});
   at_each_level([&](const Box& box) {
     sandbox::Job job = box.job(R"(cd /tree/open
       echo poison >a; echo poison >b; chmod 0 a; attempt empty a
+      echo poison >../share/specs/b; echo poison >../share/specs/inner/b
       cat a b /tree/share/specs/key ../share/specs/key; ls ../share/specs)");
     job.mounts.push_back({tree.path(), "/tree"});
-    job.hidden = {tree.path() / "share/specs"};
+    job.hidden = {tree.path() / "share/specs/inner", tree.path() / "share/specs"};
     CHECK(box.run(std::move(job)).output == "open\n");
     CHECK(box.run("echo poison >/tmp/cache; echo poison >~/cache").succeeded());
     CHECK_FALSE(box.run("cat /tmp/cache || cat ~/cache").succeeded());
@@ -167,6 +169,19 @@ TEST_CASE("a job reaches no socket and no process but its own") {
   });
 }
 
+TEST_CASE(
+    "a job inherits no variable, and under bubblewrap no capability or other place to write") {
+  at_each_level([](const Box& box) {
+    CHECK(box.run("env | cut -d= -f1 | grep -vx -e _ -e SHLVL -e ASAN_OPTIONS | sort | xargs")
+              .output == "HOME LC_ALL PATH PWD\n");
+  });
+  const Box box(Level::Bubblewrap);
+  CHECK(box.run("grep -E 'CapPrm|CapEff|NoNewPrivs' /proc/self/status | cut -f2 | xargs").output ==
+        "0000000000000000 0000000000000000 1\n");
+  CHECK(box.run("find / -maxdepth 2 -type d -writable ! -path '/proc/*' ! -name pts | sort | xargs")
+            .output == "/box /tmp\n");
+}
+
 TEST_CASE("each way to run away ends the job, and is named") {
   at_each_level([](const Box& box) {
     const auto ending = [&](const std::string& script, const sandbox::Limits& limits) {
@@ -183,6 +198,10 @@ TEST_CASE("each way to run away ends the job, and is named") {
     CHECK(ending("head -c 2000000 /dev/zero >f", {.disk_bytes = kMiB}) == Ending::DiskLimit);
     CHECK(ending("mkdir -m 300 d; for i in 1 2; do head -c 900000 /dev/zero >d/$i; done",
                  {.disk_bytes = kMiB}) == Ending::DiskLimit);
+    CHECK(ending("for i in 1 2; do head -c 900000 /dev/zero >/tmp/$i; done",
+                 {.disk_bytes = kMiB}) == Ending::DiskLimit);
+    CHECK(ending("for f in f /tmp/f; do head -c 900000 /dev/zero >$f; done",
+                 {.disk_bytes = kMiB}) == Ending::Exited);
     CHECK(ending("attempt hoard 3", {.disk_bytes = kMiB}) == Ending::DiskLimit);
     CHECK_FALSE(box.run("fallocate --keep-size -l 4M f", {.disk_bytes = kMiB}).succeeded());
   });

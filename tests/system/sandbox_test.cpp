@@ -1,6 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "fixtures.hpp"
+#include "sandbox/command_line.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/text.hpp"
 
@@ -40,6 +43,31 @@ TEST_CASE("a hidden folder is covered up inside a mount") {
                                      .mounts = {{tree.path(), "/tree"}},
                                      .hidden = {tree.path() / "specs"}});
   CHECK(outcome.output == "/tree/open/a\n");
+}
+
+TEST_CASE("bubblewrap is given only options that its version 0.4.0 has") {
+  const std::vector<std::string> known = split_words(
+      "--args --as-pid-1 --bind --bind-data --bind-try --block-fd --cap-add --cap-drop --chdir "
+      "--dev --dev-bind --dev-bind-try --die-with-parent --dir --exec-label --file --file-label "
+      "--gid --hostname --info-fd --json-status-fd --lock-file --mqueue --new-session --pidns "
+      "--proc --remount-ro --ro-bind --ro-bind-data --ro-bind-try --seccomp --setenv --share-net "
+      "--symlink --sync-fd --tmpfs --uid --unsetenv --unshare-all --unshare-cgroup "
+      "--unshare-cgroup-try --unshare-ipc --unshare-net --unshare-pid --unshare-user "
+      "--unshare-user-try --unshare-uts --userns --userns-block-fd --userns2");
+  const Folder tree(Files{{"specs/key", "2"}});
+  sandbox::Job job{.command = {"true"},
+                   .environment = {{"NAME", "value"}},
+                   .mounts = {{tree.path(), "/tree"}, {tree.path(), "/box", true}},
+                   .hidden = {tree.path() / "specs"},
+                   .devices = {"/dev/null"}};
+  job.descriptors.try_emplace(sandbox::kFilterDescriptor);
+  for (const bool interactive : {false, true}) {
+    job.interactive = interactive;
+    for (const std::string& word : sandbox::bubblewrap_command(job, tree.path())) {
+      if (word == "--") break;
+      if (word.starts_with("--")) CHECK_MESSAGE(std::ranges::count(known, word) == 1, word);
+    }
+  }
 }
 
 TEST_CASE("each limit ends the job and is named") {
