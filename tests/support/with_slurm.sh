@@ -47,7 +47,7 @@ await() {
   cat "$home/log" >&2
   return 1
 }
-nodes_are_up() { [[ $(sinfo --noheader --states=idle --format=%D) == 2 ]]; }
+nodes_are_up() { [[ $(sinfo --noheader --partition=cpu --states=idle --format=%D) == 2 ]]; }
 
 chmod 755 "$home"
 mkdir "$home"/{state,n1,n2}
@@ -77,8 +77,12 @@ MaxArraySize=3
 GresTypes=gpu
 NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17001 CPUs=16 RealMemory=32000 Gres=gpu:a40:1
 NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17002 CPUs=16 RealMemory=32000 Gres=gpu:a40:1
+NodeName=n3 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17003 CPUs=16 RealMemory=32000 State=DRAIN
 PartitionName=cpu Nodes=n[1-2] Default=YES State=UP
 PartitionName=gpu Nodes=n[1-2] State=UP
+PartitionName=short Nodes=n[1-2] MaxTime=1 State=UP
+PartitionName=down Nodes=n[1-2] State=DOWN
+PartitionName=drained Nodes=n3 State=UP
 CONFIGURATION
 echo 'NodeName=n[1-2] Name=gpu Type=a40 File=/dev/null' >"$home/gres.conf"
 unset "${!SLURM_@}" "${!SBATCH_@}" XDG_CONFIG_HOME

@@ -139,6 +139,8 @@ void gives_up_on_a_setup_that_fails() {
 void takes_over_from_a_killed_coordinator() {
   ClusterBatch sample(4, kWaitForGo, "submissions_per_task: 2");
   sample.run_until_started(2, Killed{});
+  CHECK_FALSE(slurm::runs_nothing_of(slurm::Owners::ThisUser));
+  CHECK_FALSE(slurm::runs_nothing_of(slurm::Owners::Anyone));
 
   // The second is killed as well, while it stores its second result.
   const auto store = sample.batch.finished;
@@ -171,11 +173,59 @@ void takes_no_result_for_a_submission_that_has_changed() {
   CHECK(sample.statuses() == "failed");
 }
 
+bool has_left_the_queue(const ClusterBatch& sample) {
+  return std::ranges::all_of(
+      sample.queue(), [](const slurm::QueuedTask& task) { return task.state == "COMPLETING"; });
+}
+
 void cancels_its_tasks_at_ctrl_c() {
   ClusterBatch sample(1, kWaitForGo);
   sample.run_until_started(1, Interrupted{SIGINT});
-  CHECK(std::ranges::all_of(
-      sample.queue(), [](const slurm::QueuedTask& task) { return task.state == "COMPLETING"; }));
+  CHECK(has_left_the_queue(sample));
+}
+
+std::string why_not_run(const ClusterBatch& sample, const char* id) {
+  return sample.outcomes.at(id).result.parts.at(0).not_run.at(0).message;
+}
+
+void keeps_the_results_beside_tasks_that_are_held() {
+  ClusterBatch sample(
+      3,
+      "case $SLURM_ARRAY_TASK_ID in\n"
+      "  0) scontrol requeuehold ${SLURM_ARRAY_JOB_ID}_0; sleep 200; exit ;;\n"
+      "  1) scontrol requeuehold State=SpecialExit $SLURM_JOB_ID; sleep 200; exit ;;\n"
+      "esac",
+      "submissions_per_task: 1");
+  sample.run();
+  size_t held = 0;
+  for (const auto& [id, outcome] : sample.outcomes) {
+    if (outcome.result.parts.at(0).not_run.empty()) continue;
+    ++held;
+    CHECK(contains(why_not_run(sample, id.c_str()), "is held (Slurm says: job requeued in "));
+  }
+  CHECK(held == 2);
+  CHECK(sample.outcomes.size() == 3);
+  CHECK(sample.lines_of("starts").size() == 3);
+  CHECK(has_left_the_queue(sample));
+}
+
+void gives_up_with(const std::string& settings, const std::string& reason) {
+  ClusterBatch sample(2, "", settings);
+  sample.run();
+  CHECK(sample.statuses() == "not-run not-run");
+  const std::string why = why_not_run(sample, "s1");
+  CHECK_MESSAGE(contains(why, reason), why);
+  CHECK(contains(why, "_0 was cancelled. "));
+  CHECK(sample.queue().empty());
+}
+
+void waits_beyond_its_patience() {
+  ClusterBatch sample(1, "", "patience_seconds: 2\noptions: [--begin=now+600]");
+  int reports = 0;
+  sample.batch.progress = [&](const Progress& progress) {
+    if (contains(progress.waiting_for, "BeginTime") && ++reports == 10) throw Interrupted{SIGINT};
+  };
+  CHECK_THROWS_AS(sample.run(), Interrupted);
 }
 
 /// `warpmark grade --slurm` on the sample, as words for a shell. Its squeue gives no answer while
@@ -235,6 +285,13 @@ TEST_CASE("a job that Slurm refuses is a wrong call, in Slurm's words") {
   CHECK(contains(message, sample.site.string()));
 }
 
+TEST_CASE("an idle cluster is known as such, and so are its nodes that are in service") {
+  CHECK(slurm::runs_nothing_of(slurm::Owners::ThisUser));
+  CHECK(slurm::runs_nothing_of(slurm::Owners::Anyone));
+  CHECK_FALSE(slurm::lacks_nodes_for({"--partition=cpu"}));
+  CHECK(slurm::lacks_nodes_for({"--partition=drained"}));
+}
+
 // At once, since each mostly waits, and since batches of one user must keep apart.
 TEST_CASE("batches survive what happens on a cluster") {
   std::vector<std::future<void>> scenarios;
@@ -243,7 +300,14 @@ TEST_CASE("batches survive what happens on a cluster") {
         repeats_a_task_that_timed_out, blames_only_the_submission_that_tasks_end_on,
         gives_up_on_a_setup_that_fails, takes_over_from_a_killed_coordinator,
         takes_no_result_for_a_submission_that_has_changed, cancels_its_tasks_at_ctrl_c,
+        keeps_the_results_beside_tasks_that_are_held, waits_beyond_its_patience,
         grade_outlives_a_kill_and_an_outage})
     scenarios.push_back(std::async(std::launch::async, scenario));
+  for (const auto& [settings, reason] :
+       {std::pair("options: [--hold]", "JobHeldUser"),
+        {"partition: down", "PartitionDown"},
+        {"partition: short\ntime: 10", "PartitionTimeLimit"},
+        {"partition: drained\npatience_seconds: 3", "out of service"}})
+    scenarios.push_back(std::async(std::launch::async, gives_up_with, settings, reason));
   for (std::future<void>& scenario : scenarios) CHECK_NOTHROW(scenario.get());
 }

@@ -24,7 +24,8 @@ std::string run(const std::string& program, const std::vector<std::string>& argu
   // A user's habits must not hide tasks that are alive, or make a command wait.
   std::string line =
       "unset SQUEUE_STATES SQUEUE_PARTITION SQUEUE_ACCOUNT SQUEUE_QOS SQUEUE_NAMES SQUEUE_FORMAT2 "
-      "SBATCH_WAIT SCANCEL_INTERACTIVE; exec </dev/null 2>&1 " +
+      "SQUEUE_USERS SQUEUE_LICENSES SQUEUE_PRIORITY SBATCH_WAIT SCANCEL_INTERACTIVE; exec "
+      "</dev/null 2>&1 " +
       shell_word(path->string());
   for (const std::string& argument : arguments) line.append(" ").append(shell_word(argument));
   std::FILE* pipe = popen(line.c_str(), "re");
@@ -52,14 +53,43 @@ std::vector<QueuedTask> queued_tasks(const std::string& prefix) {
   std::vector<QueuedTask> tasks;
   const std::string listing =
       run("squeue", {"--all", "--array", "--noheader", fmt::format("--user={}", getuid()),
-                     "--format=%j|%K|%i|%T|%r"});
+                     "--format=%j|%K|%i|%T|%Q|%P|%r"});
   for (const std::string& line : split(listing, '\n')) {
     const std::vector<std::string> fields = split(line, '|');
-    if (line.starts_with(prefix) && fields.size() >= 5)
-      tasks.push_back(
-          {fields[0].substr(prefix.size()), fields[1], fields[2], fields[3], fields[4]});
+    if (line.starts_with(prefix) && fields.size() >= 7) {
+      tasks.push_back({.array = fields[0].substr(prefix.size()),
+                       .index = fields[1],
+                       .id = fields[2],
+                       .state = fields[3],
+                       .reason = fields[6],
+                       .has_priority = fields[4] != "0",
+                       .partitions = fields[5]});
+    }
   }
   return tasks;
+}
+
+bool runs_nothing_of(Owners owners) {
+  std::vector<std::string> options{"--all", "--noheader", "--format=%i",
+                                   "--states=RUNNING,SUSPENDED,COMPLETING,CONFIGURING,STOPPED"};
+  if (owners == Owners::ThisUser) {
+    options.push_back(fmt::format("--user={}", getuid()));
+  } else {
+    for (const std::string& line : split(run("scontrol", {"show", "config"}), '\n')) {
+      if (line.starts_with("PrivateData") && contains(line, "jobs")) return false;
+    }
+  }
+  return trim(run("squeue", options)).empty();
+}
+
+bool lacks_nodes_for(std::vector<std::string> options) {
+  options.insert(options.end(), {"--test-only", "--wrap=true"});
+  try {
+    run("sbatch", options);
+    return false;
+  } catch (const Failure& refusal) {
+    return contains(refusal.what(), "node configuration is not available");
+  }
 }
 
 size_t array_limit() {
@@ -73,11 +103,12 @@ void submit(const fs::path& script, std::vector<std::string> options) {
   run("sbatch", options);
 }
 
-void cancel(const std::vector<std::string>& ids) {
+bool cancel(const std::vector<std::string>& ids) {
   try {
     if (!ids.empty()) run("scancel", ids);
+    return true;
   } catch (const Failure&) {
-    return;
+    return false;
   }
 }
 

@@ -9,6 +9,7 @@
 #include "batch/needs.hpp"
 #include "batch/slurm/client.hpp"
 #include "batch/slurm/job.hpp"
+#include "batch/slurm/stalls.hpp"
 #include "batch/worker.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
@@ -45,7 +46,11 @@ std::string end_of_log(const fs::path& file) {
 class Coordinator {
  public:
   Coordinator(const Batch& batch, const fs::path& folder, Site site)
-      : batch_(batch), site_(std::move(site)), spool_(folder), settings_(settings_message(batch)) {
+      : batch_(batch),
+        site_(std::move(site)),
+        spool_(folder),
+        settings_(settings_message(batch)),
+        stalls_(site_, demands_of(batch, site_)) {
     spool_.create();
     prefix_ = job_prefix(spool_);
     for (const Task& task : batch.tasks) {
@@ -142,11 +147,13 @@ class Coordinator {
     // After the queue was read, so that no task that has left it seems to have done nothing.
     collect();
     std::set<ShareId> alive;
+    std::vector<QueuedTask> wanted;
     std::vector<std::string> stale;
     for (const QueuedTask& task : queue) {
       const ShareId id{task.array, task.index};
       if (out_.contains(id) || adopt(id)) {
         alive.insert(id);
+        wanted.push_back(task);
       } else {
         stale.push_back(task.id);
       }
@@ -156,6 +163,7 @@ class Coordinator {
       return !alive.contains(share.first);
     });
     cancel(stale);
+    abandon(stalls_.look(wanted, Seconds(Clock::now().time_since_epoch()).count()));
     waiting_for_ = !queue.empty() && std::ranges::all_of(queue, &QueuedTask::is_pending)
                        ? fmt::format("the queue ({})", queue.front().reason)
                        : "";
@@ -185,17 +193,37 @@ class Coordinator {
       Open& open = open_.at(key);
       open.is_out = false;
       open.is_suspect = open.is_suspect || was_begun(key);
-      if ((did_nothing || was_begun(key)) && ++open.failures >= site_.attempts) give_up(key, id);
+      if ((did_nothing || was_begun(key)) && ++open.failures >= site_.attempts) {
+        give_up(key,
+                fmt::format("{} on the cluster ended without a result.",
+                            counted(site_.attempts, "job")),
+                end_of_log(spool_.log(id.first, id.second)));
+      }
     }
   }
 
-  void give_up(const std::string& key, const ShareId& id) {
+  /// Their work is not sent again, since it would meet the same limit, or get around someone's
+  /// hold.
+  void abandon(const std::vector<StalledTask>& stalled) {
+    std::vector<std::string> ids;
+    ids.reserve(stalled.size());
+    for (const StalledTask& each : stalled) ids.push_back(each.task.id);
+    const bool are_cancelled = cancel(ids);
+    for (const auto& [task, cause, remedy] : stalled) {
+      const std::string fate = are_cancelled
+                                   ? fmt::format("Job {} was cancelled.", task.id)
+                                   : fmt::format("Remove the job with `scancel {}`.", task.id);
+      for (const std::string& key : out_.at({task.array, task.index})) {
+        if (open_.contains(key)) give_up(key, join({cause, fate, remedy}, " "), "");
+      }
+      out_.erase({task.array, task.index});
+    }
+  }
+
+  void give_up(const std::string& key, const std::string& why, const std::string& detail) {
     const Task& task = *open_.at(key).task;
     has_given_up_ = true;
-    close(key, {unmarked(batch_.assignment, batch_.options, task.folder,
-                         fmt::format("{} on the cluster ended without a result.",
-                                     counted(site_.attempts, "job")),
-                         end_of_log(spool_.log(id.first, id.second))),
+    close(key, {unmarked(batch_.assignment, batch_.options, task.folder, why, detail),
                 batch_.earlier_evidence(task)});
   }
 
@@ -259,6 +287,7 @@ class Coordinator {
   const Site site_;
   const Spool spool_;
   const Message settings_;
+  StallWatch stalls_;
   std::string prefix_;
   std::map<std::string, Open> open_;
   /// The shares in the queue.

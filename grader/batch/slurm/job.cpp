@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "batch/needs.hpp"
@@ -29,6 +30,18 @@ std::string job_prefix(const Spool& spool) {
   return fmt::format("warpmark-{:.10}-", Hash().add(place).finish());
 }
 
+std::vector<std::string> demands_of(const Batch& batch, const Site& site) {
+  std::vector<std::string> options{"--nodes=1", "--ntasks=1",
+                                   fmt::format("--cpus-per-task={}", site.cpus)};
+  if (site.memory_follows_spec) {
+    const Needs needs(batch);
+    options.push_back(fmt::format(
+        "--mem={}M", (needs.largest + needs.ordinary * (site.cpus + 1)) / sandbox::kMiB));
+  }
+  options.insert(options.end(), site.options.begin(), site.options.end());
+  return options;
+}
+
 std::string submit_array(const Batch& batch, const Message& settings, const Site& site,
                          const Spool& spool, const std::vector<Share>& shares) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -46,17 +59,8 @@ std::string submit_array(const Batch& batch, const Message& settings, const Site
                   site.running_tasks > 0 ? fmt::format("%{}", site.running_tasks) : ""),
       fmt::format("--output={}/{}", replace_all(log.parent_path(), "%", "%%"),
                   log.filename().string()),
-      "--open-mode=append",
-      "--requeue",
-      "--nodes=1",
-      "--ntasks=1",
-      fmt::format("--cpus-per-task={}", site.cpus)};
-  if (site.memory_follows_spec) {
-    const Needs needs(batch);
-    options.push_back(fmt::format(
-        "--mem={}M", (needs.largest + needs.ordinary * (site.cpus + 1)) / sandbox::kMiB));
-  }
-  options.insert(options.end(), site.options.begin(), site.options.end());
+      "--open-mode=append", "--requeue"};
+  std::ranges::copy(demands_of(batch, site), std::back_inserter(options));
   submit(array / "job.sh", options);
   return name;
 }
