@@ -3,6 +3,7 @@
 
 tools=$PWD/.deps/tools
 toolkit=$PWD/.deps/cuda
+openmpi5=$PWD/.deps/openmpi5
 nvcc=
 
 # What shows that it is there (a program, a header or data), its Debian package, its conda-forge package.
@@ -26,7 +27,6 @@ needs=(
   "seccomp.h libseccomp-dev libseccomp"
   "sqlite3.h libsqlite3-dev libsqlite"
   "unicode/ucsdet.h libicu-dev icu"
-  "utf8proc.h libutf8proc-dev libutf8proc"
   "yaml-cpp/yaml.h libyaml-cpp-dev yaml-cpp"
   "zlib.h zlib1g-dev zlib"
   "share/zoneinfo/Europe tzdata tzdata"
@@ -150,6 +150,8 @@ install_toolkit() {
 install_test_tools() {
   install_tools "${toolchains[@]}" || echo "dev: some toolchains are missing, so their parts will be skipped." >&2
   install_tools "${browser[@]}" || echo "dev: there is no Chromium, so its test will be skipped." >&2
+  [[ -x $openmpi5/bin/mpirun ]] || { conda_client >/dev/null && conda_install "$openmpi5" openmpi=5; } ||
+    echo "dev: there is no Open MPI 5, so its test will be skipped." >&2
   # On a machine of a real cluster, the packages would start daemons that join it.
   if [[ -e /etc/slurm/slurm.conf ]] || command -v sbatch >/dev/null; then return; fi
   install_tools "${cluster[@]}" || echo "dev: there is no Slurm, so its test will be skipped." >&2

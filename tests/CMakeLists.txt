@@ -41,6 +41,11 @@ set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSIO
 set_tests_properties(threads PROPERTIES SKIP_REGULAR_EXPRESSION "there is no clang")
 set_tests_properties(mpi PROPERTIES SKIP_REGULAR_EXPRESSION "there is no MPI")
 
+# Again with Open MPI 5, where ./dev has installed it.
+add_test(NAME mpi/openmpi5 COMMAND sh -c [[test -x "$0/mpirun" || exit 77; PATH="$0:$PATH" exec "$@"]]
+         "${PROJECT_SOURCE_DIR}/.deps/openmpi5/bin" $<TARGET_FILE:warpmark-tests> --test-suite=mpi)
+set_tests_properties(mpi/openmpi5 PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
+
 add_doctest(browser --test-suite=browser)
 set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "there is no chromium")
 

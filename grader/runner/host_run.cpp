@@ -1,12 +1,67 @@
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+#include "runner/launcher_notices.hpp"
 #include "runner/reports.hpp"
 #include "runner/runner.hpp"
+#include "support/text.hpp"
 
 // The Runner's work for a program that needs no GPU.
 namespace warpmark::runner {
+namespace {
 
-Run Runner::run_on_host(Request request) const {
+/// On one line, and without the rules that frame a launcher's messages.
+std::string gist_of(const std::string& complaint) {
+  std::vector<std::string> words = split_words(complaint);
+  std::erase_if(words, [](const std::string& word) { return word.starts_with("----"); });
+  return printable(join(words, " "), 400);
+}
+
+}  // namespace
+
+Run Runner::run_on_host(const Request& request) const {
+  Run run = launch_on_host(request);
+  if (!run.outcome.succeeded()) expect_working_launcher(request);
+  if (!toolchain_.recipe()->launcher.empty())
+    run.outcome.errors = without_launcher_notices(run.outcome.errors);
+  return run;
+}
+
+/// A launcher that cannot start its processes looks like a program that crashes or hangs.
+void Runner::expect_working_launcher(const Request& failed) const {
+  const toolchain::Recipe& recipe = *toolchain_.recipe();
+  if (recipe.self_test.empty()) return;
+  const toolchain::Plan plan{{"self_test.cpp"}, {}, recipe};
+  static std::set<std::string> passed;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const std::string key =
+      plan.fingerprint() + toolchain::with_values(join(recipe.launcher, " "), failed.values);
+  if (passed.contains(key)) return;
+
+  const ScratchDirectory scratch;
+  write_file(scratch.path() / "source" / plan.files.front(), recipe.self_test);
+  const intake::Submission source = intake::open_folder(scratch.path() / "source");
+  const toolchain::Build built = toolchain::build(source, plan, toolchain_, scratch.path());
+  std::string problem = "does not build: " + built.error.message;
+  if (!built.programs.empty()) {
+    const Run run = Runner(source, toolchain_, built.programs.front())
+                        .launch_on_host({.limits = failed.limits, .values = failed.values});
+    if (run.outcome.succeeded()) {
+      passed.insert(key);
+      return;
+    }
+    problem = run.ending + ": " + run.outcome.errors;
+  }
+  throw toolchain::MissingToolchain(
+      fmt::format("the toolchain for {} does not work here (even a right program {}). {}",
+                  recipe.title, gist_of(problem), recipe.install));
+}
+
+Run Runner::launch_on_host(Request request) const {
   const toolchain::Recipe& recipe = *toolchain_.recipe();
   request.limits.cpu_seconds *= recipe.slowdown;
   const ScratchDirectory folder;

@@ -95,7 +95,10 @@ class Runner {
 
  private:
   Run simulate(Request request) const;
-  Run run_on_host(Request request) const;
+  Run run_on_host(const Request& request) const;
+  Run launch_on_host(Request request) const;
+  /// Throws MissingToolchain if the toolchain's own test fails where that request did.
+  void expect_working_launcher(const Request& failed) const;
   Run run_on_card(const Request& request) const;
   /// `unusable` is told why the program found no GPU, if so.
   Run take_turn(Request request, bool alone, std::string& unusable) const;

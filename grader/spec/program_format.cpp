@@ -119,6 +119,7 @@ const Shape& toolchain_shape() {
       {"environment", named(Anything), "For builds and runs. {NAME} is a case's argument."},
       {"binds", list_of(Anything), "What the sandbox has to see."},
       {"needs", list_of(Anything), "Programs or files that show that it is installed."},
+      {"self_test", Text, "A right program, which shows whether runs can work on this machine."},
       {"install", Text, "What to tell a user who lacks it."},
       {"slowdown", Expression, "A factor on the limit of CPU time."},
   });

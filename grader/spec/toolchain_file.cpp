@@ -37,6 +37,11 @@ class ToolchainReader {
     if (const Node* slowdown = root.find("slowdown"))
       recipe.slowdown = static_cast<double>(count_at(*slowdown, {}));
     add_given_files(root.items_of("sources"), file.parent_path(), recipe.sources);
+    if (const Node* self_test = root.find("self_test")) {
+      std::vector<toolchain::GivenFile> files;
+      add_given_files({*self_test}, file.parent_path(), files);
+      recipe.self_test = files.front().text;
+    }
     for (const auto& [key, words] : {std::pair("flags", &recipe.flags),
                                      {"libraries", &recipe.libraries},
                                      {"binds", &recipe.binds},

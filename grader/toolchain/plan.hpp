@@ -34,6 +34,8 @@ struct Recipe {
   std::string install;
   /// A factor on the limit of CPU time.
   double slowdown = 1;
+  /// The source of a right program, if any. Where that fails to run too, the machine is at fault.
+  std::string self_test;
 };
 
 struct MissingToolchain : CannotRun {

@@ -14,17 +14,23 @@ sources:
   - mpi/turns.hpp
   - mpi/waiting.hpp
   - mpi/wrap.hpp
-launcher: [mpirun, --quiet, --allow-run-as-root, --oversubscribe, --bind-to, none, -np, "{ranks}"]
+self_test: mpi/self_test.cpp
+launcher: [mpirun, --allow-run-as-root, --oversubscribe, --bind-to, none, -np, "{ranks}"]
 environment:
-  # One node, and no network.
-  OMPI_MCA_plm: isolated
+  # The flags are GCC's, and conda-forge's wrapper names a compiler that it does not bring.
+  OMPI_CXX: g++
+  # One node, and no network. Open MPI 4 insists on a remote shell, though it never starts one.
+  OMPI_MCA_plm_rsh_agent: "false"
   OMPI_MCA_pml: ob1
+  # Open MPI 5 calls it sm, and knows this name too.
   OMPI_MCA_btl: self,vader
   OMPI_MCA_btl_vader_single_copy_mechanism: none
+  OMPI_MCA_smsc: ^cma,knem,xpmem
   # Up to this size a send does not wait for its receive.
   OMPI_MCA_btl_vader_eager_limit: "4096"
   OMPI_MCA_mpi_yield_when_idle: "1"
   OMPI_MCA_odls_base_sigkill_timeout: "0"
+  OMPI_MCA_orte_execute_quiet: "1"
 binds: [/sys/devices/system, /etc/openmpi]
-needs: [mpicxx, mpirun]
-install: Install the packages openmpi-bin and libopenmpi-dev.
+needs: [mpicxx, mpirun, g++]
+install: Install Open MPI 4 or 5 (on Debian openmpi-bin and libopenmpi-dev), or load its module.

@@ -1,4 +1,4 @@
-// The tracer under a real MPI. `validate mpi` covers the assignment and the other kinds.
+// The tracer under the first MPI on PATH. `validate mpi` covers the assignment and the other kinds.
 #include <doctest/doctest.h>
 
 #include <set>
@@ -29,12 +29,20 @@ struct Judged {
   std::vector<checks::Observation> observations;
 };
 
-Judged run_group(uint64_t group) {
-  static const spec::Part& part = assignment().parts[0];
+engine::Workshop workshop_for(const toolchain::Plan& plan) {
   static const intake::Submission submission =
       intake::open_folder(test::source_path("tests/data/mpi"));
   static const engine::Options options;
-  static engine::Workshop workshop(submission, part.program->plan, nullptr, {}, options, "");
+  return {submission, plan, nullptr, {}, options, ""};
+}
+
+engine::Workshop& usual_workshop() {
+  static engine::Workshop workshop = workshop_for(assignment().parts[0].program->plan);
+  return workshop;
+}
+
+Judged run_group(uint64_t group, engine::Workshop& workshop = usual_workshop()) {
+  const spec::Part& part = assignment().parts[0];
   REQUIRE_MESSAGE(workshop.build().programs.size() == 1, workshop.build().error.message);
 
   const spec::Arguments arguments{{"ranks", 4}, {"group", group}};
@@ -116,6 +124,22 @@ TEST_CASE("a deadlock is named by who waits for whom") {
 TEST_CASE("a call that MPI refuses is named") {
   if (lacks_mpi()) return;
   CHECK(contains(message_of_fatal(5), "MPI_Send fails on rank 0: "));
+}
+
+TEST_CASE("a program that gives up keeps its status and its last words") {
+  if (lacks_mpi()) return;
+  const sandbox::Outcome outcome = run_group(6).run.outcome;
+  CHECK(outcome.status == 3);
+  CHECK(outcome.errors == "last words\n");
+}
+
+TEST_CASE("an MPI whose ranks cannot reach one another is no fault of the program") {
+  if (lacks_mpi()) return;
+  toolchain::Plan plan = assignment().parts[0].program->plan;
+  plan.recipe.value().environment["OMPI_MCA_btl"] = "self";
+  engine::Workshop workshop = workshop_for(plan);
+  workshop.share_build_of(usual_workshop());
+  CHECK_THROWS_AS(run_group(0, workshop), toolchain::MissingToolchain);
 }
 
 TEST_SUITE_END();

@@ -229,6 +229,10 @@ static void fatal(int group) {
   });
   run(2, "one splits", "deadlock", [] { rank == 0 ? void(MPI_Comm_dup(comm, &comm)) : receive(0); });
   run(2, "no such rank", "mpi-error", [] { send(2); });
+  run(2, "gives up", "-", [] {
+    if (rank == 1) fputs("last words\n", stderr), MPI_Abort(comm, 3);
+    receive(other);
+  });
 }
 
 int main(int argc, char** argv) {

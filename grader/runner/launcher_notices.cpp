@@ -1,0 +1,20 @@
+#include "runner/launcher_notices.hpp"
+
+namespace warpmark::runner {
+
+std::string without_launcher_notices(std::string_view errors) {
+  constexpr size_t kNone = std::string_view::npos;
+  const std::string rule = std::string(74, '-') + '\n';
+  std::string kept;
+  for (bool follows_notice = false;; follows_notice = true) {
+    const size_t opening = errors.find(rule);
+    const size_t closing = opening == kNone ? opening : errors.find(rule, opening + 1);
+    const std::string_view before = closing == kNone ? errors : errors.substr(0, opening);
+    // Stray bytes may follow a notice.
+    if (!follows_notice || before.find('\n') != kNone) kept += before;
+    if (closing == kNone) return kept;
+    errors.remove_prefix(closing + rule.size());
+  }
+}
+
+}  // namespace warpmark::runner
