@@ -26,8 +26,8 @@ std::optional<Instant> latest_for(const Policy::PersonalTimes& times,
   if (times.empty()) return std::nullopt;
   const intake::Handles handles(hand_in);
   std::optional<Instant> latest;
-  for (const auto& [who, personal] : times) {
-    if (handles.fit(who)) latest = std::max(latest, std::optional(personal.time));
+  for (const Policy::Personal& personal : times) {
+    if (handles.fit(personal.mention)) latest = std::max(latest, std::optional(personal.time));
   }
   return latest;
 }

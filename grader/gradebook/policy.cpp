@@ -70,6 +70,10 @@ void read_penalties(const Node& late, Policy& policy) {
   policy.of_mark = base == "mark";
 }
 
+Policy::Personal personal_at(const Node& entry, Instant time) {
+  return {entry.key(), intake::Mention(entry.key()), time, entry.line()};
+}
+
 void read_deadlines(const Node& root, Policy& policy) {
   policy.zone = zone_of(root);
   const Instant due = policy.due.emplace(instant_at(root["due"], policy.zone));
@@ -79,10 +83,10 @@ void read_deadlines(const Node& root, Policy& policy) {
     const auto more = Duration::parse(entry.text());
     const Instant own = more ? policy.zone.after(due, *more) : instant_at(entry, policy.zone);
     if (own < due) entry.fail("this extension ends before `due`. Check its date.");
-    policy.extensions[entry.key()] = {own, entry.line()};
+    policy.extensions.push_back(personal_at(entry, own));
   }
   for (const Node& entry : root.entries_of("submitted"))
-    policy.submitted[entry.key()] = {instant_at(entry, policy.zone), entry.line()};
+    policy.submitted.push_back(personal_at(entry, instant_at(entry, policy.zone)));
 }
 
 /// In millionths of millionths, in which a share of credits is exact.

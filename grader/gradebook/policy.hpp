@@ -1,12 +1,12 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gradebook/credits.hpp"
 #include "gradebook/times.hpp"
-#include "intake/class_list.hpp"
+#include "intake/handles.hpp"
 
 namespace warpmark::gradebook {
 
@@ -19,11 +19,13 @@ struct Policy {
   };
 
   struct Personal {
+    /// An id, a login, an address or a name.
+    std::string who;
+    intake::Mention mention;
     Instant time = 0;
     int line = 0;
   };
-  /// By whatever names the student: an id, a login, an address or a name.
-  using PersonalTimes = std::map<std::string, Personal>;
+  using PersonalTimes = std::vector<Personal>;
 
   fs::path file;
   Zone zone;

@@ -50,7 +50,7 @@ class Addressees {
   }
 
   /// Several submissions of the same people count once.
-  std::vector<std::string> called(const std::string& who) const {
+  std::vector<std::string> called(const intake::Mention& who) const {
     std::set<std::string> seen;
     std::vector<std::string> labels;
     for (const Addressee& one : all_) {
@@ -94,8 +94,8 @@ std::vector<std::string> strangers_in(const gradebook::Policy& policy, const gra
   const Addressees addressees(run, std::nullopt);
   std::vector<std::string> strangers;
   for (const auto* times : {&policy.extensions, &policy.submitted}) {
-    for (const auto& [who, time] : *times) {
-      if (addressees.called(who).empty()) strangers.push_back(who);
+    for (const auto& personal : *times) {
+      if (addressees.called(personal.mention).empty()) strangers.push_back(personal.who);
     }
   }
   return strangers;
@@ -153,10 +153,10 @@ void expect_known_students(const gradebook::Policy& policy, const gradebook::Run
   if (policy.extensions.empty() && policy.submitted.empty()) return;
   const Addressees addressees(run, roster);
   for (const auto* times : {&policy.extensions, &policy.submitted}) {
-    for (const auto& [who, personal] : *times) {
-      const std::vector<std::string> fitting = addressees.called(who);
+    for (const auto& [who, mention, time, line] : *times) {
+      const std::vector<std::string> fitting = addressees.called(mention);
       if (fitting.size() == 1) continue;
-      spec::Node::at(policy.file, personal.line)
+      spec::Node::at(policy.file, line)
           .fail(fitting.empty()
                     ? fmt::format("'{}' is nobody in this class.{}", intake::shown(who),
                                   addressees.suggestion_for(who))

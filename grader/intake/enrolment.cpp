@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "intake/hand_in_fields.hpp"
 #include "intake/names.hpp"
@@ -35,6 +36,7 @@ class Enrolment {
       ++folders_;
       for (const std::string& prefix : prefixes_of(hand_in.name)) ++prefixes_[prefix];
     }
+    has_participants_numbers_ = is_worksheet() && !roster.is_for_teams && most_names_agree();
   }
 
   void run() {
@@ -46,6 +48,7 @@ class Enrolment {
       describe(platform, students, hand_in);
       times_.describe(students, hand_in);
     }
+    expect_no_hidden_groups();
     list_.missing.clear();
     for (const Student& student : roster_.students) {
       const Names& ids = work[&student];
@@ -95,11 +98,23 @@ class Enrolment {
            std::ranges::any_of(plain_words(folder), is_in_name);
   }
 
+  /// Then the others have changed their names.
+  bool most_names_agree() const {
+    int lead = 0;
+    for (const auto& [hand_in, platform] : platforms_) {
+      if (platform != Platform::Moodle) continue;
+      const Student* student = index_.by_id(hand_in->id);
+      lead += student && is_named_for(hand_in->name, *student) ? 1 : -1;
+    }
+    return lead > 0;
+  }
+
   const Student* find(Platform platform, const Person& person) const {
     const Student* by_id = index_.by_id(person.id);
     if (platform == Platform::Canvas && roster_.kind == Roster::CanvasGradebook) return by_id;
     if (platform == Platform::Moodle) {
-      if (by_id && !is_named_for(person.name, *by_id)) by_id = nullptr;
+      if (by_id && !has_participants_numbers_ && !is_named_for(person.name, *by_id))
+        by_id = nullptr;
       if (is_worksheet()) return by_id;
     } else {
       for (const std::string& form :
@@ -135,16 +150,18 @@ class Enrolment {
   }
 
   /// A folder that is named for a cell of the worksheet shows where the groups really stand.
-  void expect_no_hidden_groups(const std::string& folder) const {
-    for (const Student& student : roster_.students) {
-      for (size_t column = 2; column < roster_.grade_column; ++column) {
+  void expect_no_hidden_groups() const {
+    for (size_t column = 2; !strangers_.empty() && column < roster_.grade_column; ++column) {
+      const auto names_a_folder = [&](const Student& student) {
         const std::string text = text_at(student.row, column);
-        if (text == student.team || as_in_moodle_folder(text) != folder) continue;
-        throw UsageError(fmt::format(
-            "{}: the column '{}' seems to hold the groups, but is not where Moodle puts them. "
-            "Head it Group.",
-            roster_.file.string(), shown(roster_.headings[column])));
-      }
+        return text != student.team && text != student.name &&
+               strangers_.contains(as_in_moodle_folder(text));
+      };
+      if (std::ranges::none_of(roster_.students, names_a_folder)) continue;
+      throw UsageError(
+          fmt::format("{}: the column '{}' seems to hold the groups, but is not where Moodle puts "
+                      "them. Head it Group.",
+                      roster_.file.string(), shown(roster_.headings[column])));
     }
   }
 
@@ -159,7 +176,7 @@ class Enrolment {
     for (Person& member : hand_in.members) {
       const Student* student = find(platform, member);
       if (!student) {
-        if (platform == Platform::Moodle) expect_no_hidden_groups(member.name);
+        if (platform == Platform::Moodle) strangers_.insert(member.name);
         remark(fmt::format("{}, of the submission {}, is not on the roster.", member.name,
                            hand_in.id));
         continue;
@@ -204,6 +221,9 @@ class Enrolment {
   std::map<std::string, size_t> moodle_names_;
   std::map<std::string, size_t> prefixes_;
   size_t folders_ = 0;
+  bool has_participants_numbers_ = false;
+  /// The names of Moodle's folders that fit nobody.
+  std::set<std::string> strangers_;
 };
 
 }  // namespace

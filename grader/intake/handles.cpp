@@ -4,6 +4,7 @@
 
 #include "intake/hand_in_fields.hpp"
 #include "intake/names.hpp"
+#include "intake/origin.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::intake {
@@ -32,12 +33,15 @@ std::set<std::string> name_keys(const std::string& name) {
   return keys;
 }
 
+Mention::Mention(const std::string& text) : as_handle(handle_key(text)), as_name(folded(text)) {}
+
 Handles::Handles(const HandIn& hand_in) : spellings_{hand_in.id} {
   Names names{hand_in.name};
   for (const Person& member : hand_in.members) {
-    spellings_.insert(spellings_.end(), {member.id, member.email});
+    spellings_.push_back(member.id);
     names.push_back(member.name);
   }
+  for (const Person& member : original_members(hand_in)) spellings_.push_back(member.email);
   if (const auto known = hand_in.fields.find(kHandles); known != hand_in.fields.end())
     std::ranges::copy(split(known->second, '\n'), std::back_inserter(spellings_));
   for (const std::string& handle : spellings_) handles_.merge(handle_keys(handle));
@@ -55,8 +59,8 @@ Handles::Handles(const HandIn& hand_in) : spellings_{hand_in.id} {
   handles_.erase("");
 }
 
-bool Handles::fit(const std::string& text) const {
-  return handles_.contains(handle_key(text)) || names_.contains(folded(text));
+bool Handles::fit(const Mention& mention) const {
+  return handles_.contains(mention.as_handle) || names_.contains(mention.as_name);
 }
 
 }  // namespace warpmark::intake

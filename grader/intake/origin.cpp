@@ -77,16 +77,22 @@ Platform return_to_origin(Platform of_class, HandIn& hand_in) {
   if (platform != Platform::Moodle) fields.erase(kMoodleFolder);
   if (fields.contains(kOriginId)) fields[name_of(platform)] = fields.at(kOriginId);
   hand_in.name = fields.at(kOriginName);
-  hand_in.members.clear();
-  for (const std::string& line : split(fields.at(kOriginMembers), '\n')) {
-    if (const std::vector<std::string> facts = split(line, '\t'); facts.size() == 3)
-      hand_in.members.push_back({facts[0], facts[1], facts[2]});
-  }
+  hand_in.members = original_members(hand_in);
   hand_in.submitted_at.reset();
   if (fields.contains(kOriginTime)) hand_in.submitted_at = std::stoll(fields.at(kOriginTime));
   hand_in.submitted_local.clear();
   hand_in.flagged_late = fields.contains(kOriginLate);
   return platform;
+}
+
+std::vector<Person> original_members(const HandIn& hand_in) {
+  std::vector<Person> members;
+  if (!has_origin(hand_in.fields)) return members;
+  for (const std::string& line : split(hand_in.fields.at(kOriginMembers), '\n')) {
+    if (const std::vector<std::string> facts = split(line, '\t'); facts.size() == 3)
+      members.push_back({facts[0], facts[1], facts[2]});
+  }
+  return members;
 }
 
 bool has_origin(const std::map<std::string, std::string>& fields) {

@@ -11,6 +11,9 @@ void keep_origin(Platform platform, HandIn& hand_in);
 /// kept no origin, so theirs is worked out from the hand-in and the platform of its class.
 Platform return_to_origin(Platform of_class, HandIn& hand_in);
 
+/// With their addresses, which a gradebook keeps nowhere else.
+std::vector<Person> original_members(const HandIn& hand_in);
+
 bool has_origin(const std::map<std::string, std::string>& fields);
 
 /// The platform flags late work and has not flagged this, which is all that it tells of the time.

@@ -82,6 +82,7 @@ class RosterReader {
     if (const auto shape = recognise_worksheet(table, columns_)) {
       roster_.kind = Roster::MoodleWorksheet;
       roster_.grade_column = shape->grade;
+      roster_.maximum_column = shape->maximum;
       roster_.first_comment_column = shape->first_comment;
       roster_.is_for_teams = columns_.contains(Role::Team);
       return;

@@ -35,8 +35,9 @@ struct Roster {
   /// The heading of times that may or may not be those of submission.
   std::string unknown_time_column;
 
-  /// In Moodle's worksheet; the maximum stands in the next column.
+  /// In Moodle's worksheet.
   std::optional<size_t> grade_column;
+  size_t maximum_column = 0;
   size_t first_comment_column = 0;
   /// It is the worksheet of an assignment that is handed in by groups.
   bool is_for_teams = false;

@@ -29,7 +29,8 @@ const std::map<Role, Names>& headings_by_role() {
                         "falligkeitsdatum abgabetermin frist")},
       {Status, split_words("status statut stato estado estatus")},
       {Marker, split_words("marker bewerterin")},
-      {Grade, {"grade", "bewertung"}}};
+      {Grade, {"grade", "bewertung"}},
+      {Maximum, {"maximumgrade", "bestwertung"}}};
   return headings;
 }
 

@@ -22,7 +22,8 @@ enum class Role {
   Due,
   Status,
   Marker,
-  Grade
+  Grade,
+  Maximum
 };
 /// The columns of each role, the likeliest first. A role without any has no entry.
 using Columns = std::map<Role, std::vector<size_t>>;

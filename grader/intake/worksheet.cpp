@@ -34,8 +34,9 @@ class WorksheetColumns {
       if (is_stamp(column)) stamps_.push_back(column);
       if (is_maximum(column)) shape_.grade = column - 1;
     }
-    if (const auto named = known(Role::Grade); named && is_constant(*named + 1))
-      shape_.grade = named;
+    const auto named = known(Role::Grade);
+    if (named && (known(Role::Maximum) || is_constant(*named + 1))) shape_.grade = named;
+    shape_.maximum = known(Role::Maximum).value_or(shape_.grade.value_or(0) + 1);
     std::erase_if(stamps_, [&](size_t column) { return column < shape_.grade; });
   }
 
@@ -43,12 +44,14 @@ class WorksheetColumns {
   bool are_a_worksheets() const {
     if (!shape_.grade) return stamps_.size() >= 2;
     return known(Role::Grade) || !stamps_.empty() ||
-           !table_.has_only(*shape_.grade + 1, is_whole_number);
+           !table_.has_only(shape_.maximum, is_whole_number);
   }
 
   WorksheetShape settle() {
     columns_[Role::Id].insert(columns_[Role::Id].begin(), id_);
-    if (!known(Role::Submitted) && stamps_.size() >= 2) columns_[Role::Submitted] = {stamps_[0]};
+    const bool has_stamps =
+        stamps_.size() >= 2 && (!shape_.grade || stamps_[0] <= *shape_.grade + 4);
+    if (!known(Role::Submitted) && has_stamps) columns_[Role::Submitted] = {stamps_[0]};
     const auto submitted = known(Role::Submitted);
     shape_.first_comment = stamps_.empty() ? shape_.grade.value_or(0) : stamps_.back();
     if (!shape_.grade && submitted < id_ + 4) return shape_;
@@ -137,7 +140,8 @@ class WorksheetColumns {
 
   /// The site chooses which follow the name: an address, a login, a number, a department.
   void settle_identities(size_t status) {
-    if (!known(Role::Name) && !known(Role::LastName) && status > id_ + 1)
+    if (!known(Role::Name) && !known(Role::LastName) && status > id_ + 1 &&
+        known(Role::Email) != id_ + 1)
       columns_[Role::Name] = {id_ + 1};
     for (size_t column = id_ + 2; column < status; ++column) {
       const auto is_address = [](const std::string& cell) { return contains(cell, "@"); };
@@ -182,14 +186,14 @@ std::optional<WorksheetShape> recognise_worksheet(RosterTable table, Columns& co
   return found.settle();
 }
 
-WorksheetStatus::WorksheetStatus(const std::string& text) {
+WorksheetStatus::WorksheetStatus(std::string text) {
+  for (const char* dash : {" – ", " — "}) text = replace_all(std::move(text), dash, kStatusJoint);
   // Moodle's translations all follow the brackets of "Draft (not submitted)".
   const std::string state(trim(state_in(text)));
   if (state.ends_with(')') || state.ends_with("）") ||
       is_one_of(folded(state), "draft|entwurf|reopened|erneutgeoffnet|rouvert|riaperto|reabierto"))
     draft = state;
-  const std::string remarks = text.substr(state_in(text).size());
-  for (const std::string& remark : split(replace_all(remarks, kStatusJoint, "\n"), '\n')) {
+  for (const std::string& remark : split(replace_all(text, kStatusJoint, "\n"), '\n')) {
     // Only the extension has a year, and only lateness has any other number.
     if (!extension.empty() || has_year(remark)) {
       extension += (extension.empty() ? "" : " ") + remark;

@@ -14,8 +14,8 @@ std::pair<std::string, std::string> split_identifier(const std::string& text);
 bool is_participant(const std::string& identifier);
 
 struct WorksheetShape {
-  /// The maximum stands in the next column.
   std::optional<size_t> grade;
+  size_t maximum = 0;
   /// From here on, Moodle takes the cells back as the teacher's comments.
   size_t first_comment = 0;
 };
@@ -25,7 +25,7 @@ std::optional<WorksheetShape> recognise_worksheet(RosterTable table, Columns& co
 
 /// As in "Submitted for grading - 2 days late - Extension granted until: 6 December 2026, 12:00".
 struct WorksheetStatus {
-  explicit WorksheetStatus(const std::string& text);
+  explicit WorksheetStatus(std::string text);
 
   /// The words for work that is not submitted for grading; else empty.
   std::string draft;

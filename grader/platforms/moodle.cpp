@@ -37,7 +37,7 @@ std::string worksheet_line(intake::Names cells, const Roster& roster) {
 void fill_worksheet(Export& job) {
   const Roster& roster = *job.roster;
   const size_t column = roster.grade_column.value_or(0);
-  const std::string typed = text_at(roster.students.front().row, column + 1);
+  const std::string typed = text_at(roster.students.front().row, roster.maximum_column);
   const std::string maximum = roster.grade_column ? plain_maximum(typed, job.marks.max_score) : "";
   if (maximum.empty()) {
     job.written.remarks.emplace_back(

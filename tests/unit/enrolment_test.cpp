@@ -129,6 +129,16 @@ TEST_CASE("a group's number is never taken for a participant's") {
                        UsageError);
 }
 
+TEST_CASE("a participant may have changed their name, and a known column its place") {
+  const Download download(
+      moodle_folders({"Ada_1", "Bob_2", "Cy_3"}), true,
+      "Maximum grade,Status,Full name,Identifier,Grade\n10,x,Ada,Participant 1,\n"
+      "10,x,Bob,Participant 2,\n10,x,Dee,Participant 3,\n");
+  CHECK(recipients(download.list) == "1>1; 2>2; 3>3");
+  CHECK(intake::read_roster(*download.roster).grade_column == 4);
+  CHECK(intake::read_roster(*download.roster).maximum_column == 0);
+}
+
 TEST_CASE("a list with numbered logins is no worksheet") {
   CHECK(Download(named({"student01/k.cu"}), true,
                  "id,name,grade,term\nstudent01,Ada,1,x\nstudent02,Bob,2,y\n")

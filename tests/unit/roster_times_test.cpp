@@ -158,6 +158,17 @@ TEST_CASE("a policy names a student by anything that the roster knows, and nobod
                  "fits several: Sam Example (2), Sam Example (3)."));
 }
 
+TEST_CASE("an address from Gradescope's export names its student without a roster") {
+  Download download({{"submission_metadata.yml",
+                      "submission_7:\n  :submitters:\n  - :sid: 1\n    :email: a@x.edu\n"
+                      "  :created_at: 2026-03-04 21:30:00 Z\n"},
+                     {"submission_7/k.cu", ""}});
+  // The gradebook keeps only ids and names of members.
+  download.list.hand_ins[0].members[0].email.clear();
+  CHECK(days_late(download.list, policy_with("")) == "2");
+  CHECK(days_late(download.list, policy_with("extensions: {a@x.edu: 1 day}")) == "1");
+}
+
 TEST_CASE("a number that is one Moodle group's and another participant's names neither") {
   const Download download(
       {{"Red_1_assignsubmission_file/k.cu", ""}, {"Blue_2_assignsubmission_file/k.cu", ""}}, true,
@@ -173,7 +184,7 @@ TEST_CASE("extensions, personal due dates and drafts in a worksheet of any langu
   const std::string later = "torstai, 5. maaliskuuta 2026, 20:00";
   const std::string time = "torstai, 5. maaliskuuta 2026, 12:00";
   const intake::ClassList list = from_worksheet({{"Palautettu - 1 päivä myöhässä", usual, time},
-                                                 {"Palautettu - Lisäaika: " + later, usual, time},
+                                                 {"Palautettu – Lisäaika: " + later, usual, time},
                                                  {"Palautettu", later, time},
                                                  {"Palautettu - Lisäaika: 5 Foo 2026", usual, time},
                                                  {"Palautettu", "2.3.2026 20:00", time},
