@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "intake/times.hpp"
 #include "spec/loading.hpp"
 #include "support/text.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 using spec::Node;
 
 WrittenTime time_at(const Node& node) {
-  const auto time = WrittenTime::parse(node.text());
+  auto time = WrittenTime::parse(node.text());
+  if (!time) time = WrittenTime::parse(intake::plain_time(node.text()));
   if (!time) {
     node.fail(fmt::format(
         "'{}' is no date and time. Write 2026-03-01 23:59, and either an offset such as -06:00 "

@@ -57,6 +57,7 @@ TEST_SUITE("policy") {
     CHECK(policy_of("due: 2026-11-01T00:00:00Z").due == policy.due);
     CHECK(policy_of("due: 2026-11-01 05:30 +05:30").due == policy.due);
     CHECK(policy_of("due: 2026-11-01 00:00\ntime_zone: UTC").due == policy.due);
+    CHECK(policy_of("due: 31 Oct 2026 8:00 PM\ntime_zone: America/New_York").due == policy.due);
     CHECK(policy.zone.text_of(1793491200) == "2026-10-31T20:00:00-04:00");
     CHECK(policy.zone.text_of(1793491200 + 86400) == "2026-11-01T19:00:00-05:00");
     CHECK(lateness_of(policy, {.submitted_at = 1793491260}).seconds == 60);
@@ -75,6 +76,7 @@ TEST_SUITE("policy") {
              {"due: 2026-03-01 23:59\ntime_zone: Europe/Nowhere", "no IANA time zone"},
              {"due: 2026-03-01\ntime_zone: UTC", "is no date and time"},
              {"due: 2026-02-30 12:00Z", "is no date and time"},
+             {"due: 02/03/2026 12:00Z", "is no date and time"},
              {"due: 26-02-03 12:00Z", "is no date and time"},
              {"due: 2026-03-29 02:30\ntime_zone: Europe/Berlin", "the clocks change"},
              {"due: 2026-10-25 02:30\ntime_zone: Europe/Berlin", "the clocks change"},
