@@ -15,13 +15,19 @@ namespace {
 
 constexpr size_t kMostTitleRows = 20;
 
+/// In a language whose headings are not known, it is the row of words above the participants.
+bool heads_worksheet(const std::vector<Row>& rows, size_t index) {
+  const std::vector<Cell>& cells = rows[index].cells;
+  const auto is_word = [](const Cell& cell) { return std::ranges::none_of(cell.text, is_digit); };
+  return cells.size() > 4 && !cells[1].text.empty() && is_word(cells[0]) &&
+         std::ranges::none_of(cells, looks_like_time, &Cell::text) &&
+         is_participant(text_at(rows[std::min(index + 2, rows.size() - 1)], 0));
+}
+
 /// How well a row serves as the heading; 0 if it says nowhere who a student is.
-size_t merit_of(const Row& row, const Row* next) {
-  const Columns columns = columns_by_heading(row);
-  const bool heads_foreign_worksheet =
-      next && row.cells.size() > 4 && std::ranges::none_of(row.cells[0].text, is_digit) &&
-      !row.cells[1].text.empty() && is_participant(text_at(*next, 0));
-  if (heads_foreign_worksheet) return columns.size() + 1;
+size_t merit_of(const std::vector<Row>& rows, size_t index) {
+  const Columns columns = columns_by_heading(rows[index]);
+  if (heads_worksheet(rows, index)) return columns.size() + 1;
   return columns.empty() || columns.begin()->first > Role::LastName ? 0 : columns.size();
 }
 
@@ -60,7 +66,7 @@ class RosterReader {
       for (const char separator : std::string_view(tables.are_from_workbook ? "," : ",;\t|")) {
         const std::vector<Row> rows = read_rows(text, separator);
         for (size_t i = 0; i < std::min(rows.size(), kMostTitleRows); ++i) {
-          const size_t merit = merit_of(rows[i], i + 1 < rows.size() ? &rows[i + 1] : nullptr);
+          const size_t merit = merit_of(rows, i);
           const std::pair score(merit, rows[i].cells.size());
           if (score <= best || (merit == 0 && i > 0)) continue;
           best = score;

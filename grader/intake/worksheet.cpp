@@ -174,9 +174,11 @@ bool is_participant(const std::string& identifier) {
 
 std::optional<WorksheetShape> recognise_worksheet(RosterTable table, Columns& columns) {
   const size_t all = table.rows.size();
-  const bool starts_with_id = is_participant(text_at(*table.rows[0], 0));
+  // Notes and sums stand at the ends.
+  const Row& middle = *table.rows[all / 2];
+  const bool starts_with_id = is_participant(text_at(middle, 0));
   const size_t id = columns.contains(Role::Id) && !starts_with_id ? columns[Role::Id][0] : 0;
-  const std::string word = split_identifier(text_at(*table.rows[0], id)).first;
+  const std::string word = split_identifier(text_at(middle, id)).first;
   std::erase_if(table.rows, [&](const Row* row) {
     return !is_participant(text_at(*row, id)) || !text_at(*row, id).starts_with(word);
   });

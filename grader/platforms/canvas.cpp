@@ -65,7 +65,9 @@ std::optional<std::string> heading_for_marks(Export& job) {
     job.scale_to(maximum, kFile);
     return job.roster->headings[*column];
   }
-  job.written.remarks.push_back(fmt::format("The marks in {} are out of {}, since the roster gives no maximum.", kFile, job.marks.max_score));
+  job.written.remarks.push_back(
+      fmt::format("The marks in {} are out of {}, since the roster gives no maximum.", kFile,
+                  job.marks.max_score));
   return job.roster->headings[*column];
 }
 

@@ -53,7 +53,8 @@ void fill_worksheet(Export& job) {
   for (const Roster::Student& student : roster.students) {
     intake::Names cells(roster.headings.size());
     for (size_t i = 0; i < std::min(cells.size(), student.row.cells.size()); ++i)
-      cells[i] = i < roster.first_comment_column ? text_at(student.row, i) : student.row.cells[i].text;
+      cells[i] =
+          i < roster.first_comment_column ? text_at(student.row, i) : student.row.cells[i].text;
     if (const auto found = job.recipients.find(student.id); found != job.recipients.end()) {
       // An older gradebook may have taken a group's number for this participant's.
       if (roster.is_for_teams && platform_field(*found->second, intake::kTeam) != student.team) {

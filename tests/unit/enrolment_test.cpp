@@ -139,6 +139,14 @@ TEST_CASE("a participant may have changed their name, and a known column its pla
   CHECK(intake::read_roster(*download.roster).maximum_column == 0);
 }
 
+TEST_CASE("a foreign worksheet may have a title, and a note below its heading") {
+  const Download download(moodle_folders({"Ada_1"}), true,
+                          "Harjoitus,,,,\nTunniste,Nimi,Tila,Arvosana,Maksimi\nhuom,,,,\n"
+                          "Osallistuja 1,Ada,x,,10.00\nOsallistuja 2,Bob,x,,10.00\n");
+  CHECK(recipients(download.list) == "1>1");
+  CHECK(intake::read_roster(*download.roster).headings.at(0) == "Tunniste");
+}
+
 TEST_CASE("a list with numbered logins is no worksheet") {
   CHECK(Download(named({"student01/k.cu"}), true,
                  "id,name,grade,term\nstudent01,Ada,1,x\nstudent02,Bob,2,y\n")
