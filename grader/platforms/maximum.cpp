@@ -9,18 +9,18 @@ namespace warpmark::platforms {
 
 std::string plain_maximum(const std::string& text, double expected) {
   const intake::Names groups = intake::plain_words(text);
-  const std::string digits = join(groups, "");
+  std::string digits = join(groups, "");
   if (!is_whole_number(digits) || digits.size() > 12 || !is_digit(text[0]) ||
       !is_digit(text.back()))
     return "";
   const size_t decimals = groups.size() == 1 ? 0 : groups.back().size();
-  const std::string whole = digits.substr(0, digits.size() - decimals);
+  std::string whole = digits.substr(0, digits.size() - decimals);
   const char mark = decimals == 0 ? ' ' : text[text.size() - decimals - 1];
   if (decimals == 0) return whole;
   const bool may_be_decimal_mark =
       contains(".,", {&mark, 1}) && std::ranges::count(text, mark) == 1;
   if (!may_be_decimal_mark) return decimals == 3 ? digits : "";
-  const std::string as_decimal = whole + "." + groups.back();
+  std::string as_decimal = whole + "." + groups.back();
   if (decimals != 3 || groups.size() > 2 || whole.size() > 3 || whole[0] == '0') return as_decimal;
   // Canvas writes two decimals. Moodle may write three, but its maxima are whole, and at most
   // 10000.

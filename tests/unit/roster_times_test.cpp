@@ -120,7 +120,7 @@ TEST_CASE("a whole column settles the order of day and month") {
 TEST_CASE("times under another heading are used, or else nobody is taken as punctual") {
   const std::string rows = "\n1,2026-03-02 09:15\n2,2026-03-04 21:30\n";
   for (const std::string heading : {"Timestamp", "Zeitstempel", "Handed in at", "Upload time"})
-    CHECK(days_late("id," + heading + rows) == "0 2");
+    CHECK(days_late(fmt::format("id,{}{}", heading, rows)) == "0 2");
   CHECK(days_late("id,Submission date,Hour\n1,2026-03-02,9:15\n2,2026-03-04,21:30\n") == "0 2");
   CHECK(days_late("id,submitted,Time\n1,yes,2026-03-02 09:15\n2,yes,2026-03-04 21:30\n") == "0 2");
   CHECK(days_late("id,Last login" + rows) == "? ?");
