@@ -8,6 +8,7 @@
 #include <set>
 
 #include "card/card.hpp"
+#include "runner/runner.hpp"
 #include "sandbox/confinement.hpp"
 #include "sandbox/control_group.hpp"
 #include "sandbox/filter.hpp"
@@ -133,12 +134,15 @@ void examine_toolchains(Diagnosis& diagnosis) {
         arguments.push_back(name);
     }
   }
+  runner::Request small_run;
+  for (const std::string& name : arguments) small_run.values[name] = "2";
   std::map<std::string, std::string> versions;
   for (const std::string& name : names) {
     diagnosis.examine(name, State::Absent, [&] {
       const toolchain::Recipe recipe = spec::load_toolchain(
           name, data_directory() / "specs", arguments, spec::Node::at(name + ".yaml", 1));
       const Toolchain toolchain(recipe, {});
+      runner::Runner::run_self_test(toolchain, small_run);
       std::string& version = versions[recipe.compiler];
       if (version.empty()) version = version_of(toolchain, recipe.compiler);
       return version;

@@ -24,32 +24,32 @@ std::string gist_of(const std::string& complaint) {
 
 Run Runner::run_on_host(const Request& request) const {
   Run run = launch_on_host(request);
-  if (!run.outcome.succeeded()) expect_working_launcher(request);
+  // A launcher that cannot start its processes looks like a program that crashes or hangs.
+  if (!run.outcome.succeeded()) run_self_test(toolchain_, request);
   if (!toolchain_.recipe()->launcher.empty())
     run.outcome.errors = without_launcher_notices(run.outcome.errors);
   return run;
 }
 
-/// A launcher that cannot start its processes looks like a program that crashes or hangs.
-void Runner::expect_working_launcher(const Request& failed) const {
-  const toolchain::Recipe& recipe = *toolchain_.recipe();
+void Runner::run_self_test(const toolchain::Toolchain& tools, const Request& request) {
+  const toolchain::Recipe& recipe = *tools.recipe();
   if (recipe.self_test.empty()) return;
   const toolchain::Plan plan{{"self_test.cpp"}, {}, recipe};
   static std::set<std::string> passed;
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   const std::string key =
-      plan.fingerprint() + toolchain::with_values(join(recipe.launcher, " "), failed.values);
+      plan.fingerprint() + toolchain::with_values(join(recipe.launcher, " "), request.values);
   if (passed.contains(key)) return;
 
   const ScratchDirectory scratch;
   write_file(scratch.path() / "source" / plan.files.front(), recipe.self_test);
   const intake::Submission source = intake::open_folder(scratch.path() / "source");
-  const toolchain::Build built = toolchain::build(source, plan, toolchain_, scratch.path());
+  const toolchain::Build built = toolchain::build(source, plan, tools, scratch.path());
   std::string problem = "does not build: " + built.error.message;
   if (!built.programs.empty()) {
-    const Run run = Runner(source, toolchain_, built.programs.front())
-                        .launch_on_host({.limits = failed.limits, .values = failed.values});
+    const Run run = Runner(source, tools, built.programs.front())
+                        .launch_on_host({.limits = request.limits, .values = request.values});
     if (run.outcome.succeeded()) {
       passed.insert(key);
       return;

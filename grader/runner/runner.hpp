@@ -92,13 +92,13 @@ class Runner {
   /// Fills in the source lines of the runs' stacks.
   void resolve_lines(const std::vector<Run*>& runs) const;
   const toolchain::Program& program() const { return program_; }
+  /// Throws MissingToolchain if the recipe's own test fails with the request's limits and values.
+  static void run_self_test(const toolchain::Toolchain& tools, const Request& request);
 
  private:
   Run simulate(Request request) const;
   Run run_on_host(const Request& request) const;
   Run launch_on_host(Request request) const;
-  /// Throws MissingToolchain if the toolchain's own test fails where that request did.
-  void expect_working_launcher(const Request& failed) const;
   Run run_on_card(const Request& request) const;
   /// `unusable` is told why the program found no GPU, if so.
   Run take_turn(Request request, bool alone, std::string& unusable) const;
