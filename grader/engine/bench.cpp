@@ -9,6 +9,7 @@
 #include "checks/incidents.hpp"
 #include "engine/card_notes.hpp"
 #include "engine/evidence.hpp"
+#include "engine/unbuilt_work.hpp"
 #include "spec/reference_program.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
@@ -47,6 +48,12 @@ bool has_reference(const spec::Assignment& assignment) {
   } catch (const UsageError&) {
     return false;
   }
+}
+
+/// The reference's program never sees the model answers, so its kept runs outlast a new key.
+intake::Submission without_key(intake::Submission reference, const spec::Assignment& assignment) {
+  std::erase(reference.files, assignment.answers_file);
+  return reference;
 }
 
 /// What the check could still cost.
@@ -109,7 +116,8 @@ Bench::Bench(const spec::Assignment& assignment, const spec::Part& part,
     : assignment_(assignment),
       part_(part),
       program_(*part.program),
-      submission_(std::move(submission)),
+      submission_(owner == "submission" ? std::move(submission)
+                                        : without_key(std::move(submission), assignment)),
       options_(options),
       owner_(owner),
       workshop_(submission_, program_.plan, program_.machine, assignment.secret_folders(), options,
@@ -366,12 +374,25 @@ void Bench::mark_failed_build(result::Part& marks) {
 void Bench::mark(const std::vector<checks::ProgramCheck>& checks, bool quick, result::Part& marks) {
   // A copy, since the workshop builds anew when a run is lacking.
   const toolchain::Build build = workshop_.build();
-  if (build.programs.empty()) return mark_failed_build(marks);
-  if (!build.detour.empty())
+  if (!build.programs.empty() && !build.detour.empty())
     marks.notes.push_back(
         {"build-file-passed-over", build.detour + ", so the program was built another way."});
-  if (build.programs.size() == 1) return mark_program(checks, quick, marks);
+  if (build.programs.empty()) {
+    mark_failed_build(marks);
+  } else if (build.programs.size() == 1 && build.error.message.empty()) {
+    mark_program(checks, quick, marks);
+  } else {
+    mark_one_of_several(build, checks, quick, marks);
+  }
+  if (auto doubt = doubt_about_unbuilt_work(assignment_, program_, submission_, build, marks)) {
+    marks.reviews.push_back(std::move(*doubt));
+    std::ranges::move(std::exchange(marks.findings, {}), std::back_inserter(marks.notes));
+  }
+}
 
+void Bench::mark_one_of_several(const toolchain::Build& build,
+                                const std::vector<checks::ProgramCheck>& checks, bool quick,
+                                result::Part& marks) {
   std::vector<std::string> names;
   for (const toolchain::Program& program : build.programs) {
     chosen_ = names.size();
@@ -387,6 +408,10 @@ void Bench::mark(const std::vector<checks::ProgramCheck>& checks, bool quick, re
     return;
   }
   chosen_.reset();
+  if (!build.error.message.empty()) {
+    marks.notes.push_back(build_failure(build));
+    names.emplace_back("one that does not build");
+  }
   marks.reviews.push_back(
       {.code = "several-programs",
        .message = fmt::format(

@@ -66,6 +66,9 @@ class Bench {
   runner::Request request_for(Turn turn) const;
   Bench& reference();
   void mark_failed_build(result::Part& marks);
+  void mark_one_of_several(const toolchain::Build& build,
+                           const std::vector<checks::ProgramCheck>& checks, bool quick,
+                           result::Part& marks);
   std::string run_command() const;
 
   const spec::Assignment& assignment_;

@@ -40,16 +40,20 @@ std::string narrowed(const std::string& text) {
   return bytes;
 }
 
-std::string dump(json entry) {
+std::string dump(const std::string& stamp, json entry) {
+  entry["stamp"] = stamp;
   entry["format"] = kFormat;
   return entry.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 template <class Read>
-auto parse(const std::string& text, Read read) -> std::optional<decltype(read(json()))> {
+auto parse(const std::string& text, const std::string& stamp, Read read)
+    -> std::optional<decltype(read(json()))> {
   try {
     const json entry = json::parse(text);
-    return entry.at("format") == kFormat ? std::optional(read(entry)) : std::nullopt;
+    const bool is_current =
+        entry.at("format") == kFormat && entry.value("stamp", "").starts_with(stamp);
+    return is_current ? std::optional(read(entry)) : std::nullopt;
   } catch (const json::exception&) {
     return std::nullopt;
   } catch (const CannotRun&) {
@@ -59,24 +63,24 @@ auto parse(const std::string& text, Read read) -> std::optional<decltype(read(js
 
 }  // namespace
 
-std::string to_evidence(const runner::Run& run) {
+std::string to_evidence(const runner::Run& run, const std::string& stamp) {
   const sandbox::Outcome& outcome = run.outcome;
   json reports = json::object();
   for (const auto& [name, bytes] : run.reports) reports[widened(name)] = to_base64(bytes);
-  return dump({{"reports", reports},
-               {"lacks_reports", run.lacks_reports},
-               {"ending", outcome.ending},
-               {"status", outcome.status},
-               {"output", widened(outcome.output)},
-               {"errors", widened(outcome.errors)},
-               {"in_words", run.ending},
-               {"written", widened(run.written)},
-               {"trace", trace::to_json(run.trace)},
-               {"measurement", run.measurement ? json(*run.measurement) : json()}});
+  return dump(stamp, {{"reports", reports},
+                      {"lacks_reports", run.lacks_reports},
+                      {"ending", outcome.ending},
+                      {"status", outcome.status},
+                      {"output", widened(outcome.output)},
+                      {"errors", widened(outcome.errors)},
+                      {"in_words", run.ending},
+                      {"written", widened(run.written)},
+                      {"trace", trace::to_json(run.trace)},
+                      {"measurement", run.measurement ? json(*run.measurement) : json()}});
 }
 
-std::optional<runner::Run> run_from(const std::string& entry) {
-  return parse(entry, [](const json& kept) {
+std::optional<runner::Run> run_from(const std::string& entry, const std::string& stamp) {
+  return parse(entry, stamp, [](const json& kept) {
     runner::Run run{{kept.at("ending"), kept.at("status"), narrowed(kept.at("output")),
                      narrowed(kept.at("errors"))},
                     kept.at("in_words"),
@@ -94,23 +98,24 @@ std::optional<runner::Run> run_from(const std::string& entry) {
   });
 }
 
-std::string to_evidence(const toolchain::Build& build) {
+std::string to_evidence(const toolchain::Build& build, const std::string& stamp) {
   std::vector<std::string> names;
   names.reserve(build.programs.size());
   for (const toolchain::Program& program : build.programs) names.push_back(program.name);
   const toolchain::BuildError& error = build.error;
-  return dump({{"has_sources", build.has_sources},
-               {"programs", names},
-               {"error", error.message},
-               {"file", error.where.file},
-               {"line", error.where.line},
-               {"toolkit_change", error.toolkit_change},
-               {"missing_file", error.missing_file},
-               {"detour", build.detour}});
+  return dump(stamp, {{"has_sources", build.has_sources},
+                      {"programs", names},
+                      {"error", error.message},
+                      {"file", error.where.file},
+                      {"line", error.where.line},
+                      {"toolkit_change", error.toolkit_change},
+                      {"missing_file", error.missing_file},
+                      {"stage", error.stage},
+                      {"detour", build.detour}});
 }
 
-std::optional<toolchain::Build> build_from(const std::string& entry) {
-  return parse(entry, [](const json& kept) {
+std::optional<toolchain::Build> build_from(const std::string& entry, const std::string& stamp) {
+  return parse(entry, stamp, [](const json& kept) {
     toolchain::Build build{kept.at("has_sources"),
                            {},
                            {kept.at("error"),
@@ -118,9 +123,14 @@ std::optional<toolchain::Build> build_from(const std::string& entry) {
                             kept.at("toolkit_change"),
                             kept.at("missing_file")},
                            kept.at("detour")};
+    build.error.stage = kept.at("stage");
     for (const json& name : kept.at("programs")) build.programs.push_back({.name = name});
     return build;
   });
+}
+
+std::string stamp_of(const std::string& entry, const std::string& start) {
+  return parse(entry, start, [](const json& kept) { return kept.value("stamp", ""); }).value_or("");
 }
 
 bool goes_into_a_build(const fs::path& file) {
@@ -139,6 +149,16 @@ std::string hash_of_sources(const intake::Submission& submission) {
   for (const fs::path& file : submission.files) {
     if (goes_into_a_build(file)) hash.add(file.string()).add(submission.read(file));
   }
+  return hash.finish();
+}
+
+std::string hash_of_files(const intake::Submission& submission) {
+  Hash hash;
+  for (const fs::path& file : submission.files) {
+    const fs::perms runs = fs::status(submission.root / file).permissions() & fs::perms::owner_exec;
+    hash.add(file.native()).add(runs == fs::perms::none ? "" : "x").add(submission.read(file));
+  }
+  for (const fs::path& folder : submission.empty_folders) hash.add(folder.native());
   return hash.finish();
 }
 

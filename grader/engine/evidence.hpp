@@ -6,12 +6,16 @@
 /// and the work is then done again.
 namespace warpmark::engine {
 
-std::string to_evidence(const runner::Run& run);
-std::optional<runner::Run> run_from(const std::string& entry);
+/// `stamp` stands for the files and the tools that an entry was made with. Reading gives nothing
+/// unless the entry's stamp starts with the one that is asked for.
+std::string to_evidence(const runner::Run& run, const std::string& stamp);
+std::optional<runner::Run> run_from(const std::string& entry, const std::string& stamp = "");
 
 /// Of its programs, only the names are kept.
-std::string to_evidence(const toolchain::Build& build);
-std::optional<toolchain::Build> build_from(const std::string& entry);
+std::string to_evidence(const toolchain::Build& build, const std::string& stamp);
+std::optional<toolchain::Build> build_from(const std::string& entry, const std::string& stamp);
+/// Empty if the entry has none that starts so.
+std::string stamp_of(const std::string& entry, const std::string& start);
 
 /// A source, a header or a build file.
 bool goes_into_a_build(const fs::path& file);
@@ -19,5 +23,7 @@ bool goes_into_a_build(const fs::path& file);
 std::string reference_owner(const intake::Submission& reference);
 /// Of the sources, headers and build files, with their names.
 std::string hash_of_sources(const intake::Submission& submission);
+/// Of all that a build or a run gets to see of the submission.
+std::string hash_of_files(const intake::Submission& submission);
 
 }  // namespace warpmark::engine

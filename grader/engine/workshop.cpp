@@ -6,8 +6,10 @@
 #include <algorithm>
 
 #include "engine/evidence.hpp"
+#include "engine/tools.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
+#include "toolchain/fingerprint.hpp"
 
 namespace warpmark::engine {
 
@@ -28,14 +30,19 @@ Workshop::Workshop(const intake::Submission& submission, toolchain::Plan plan,
                                 ? "gpu"
                                 : fmt::format("sm_{}", machine->number("gpu.architecture"));
   prefix_ = fmt::format("{} on {} ", owner, place);
-  if (plan_.files.empty()) return;
-  // The listed files need not be sources, which are all that an owner's name may stand for.
-  Hash hash;
-  hash.add(plan_.fingerprint());
-  for (const fs::path name : plan_.files) {
-    if (const auto file = submission.find({name.filename()})) hash.add(submission.read(*file));
-  }
-  prefix_ += fmt::format("by {:.16} ", hash.finish());
+  if (!plan_.files.empty()) prefix_ += fmt::format("by {:.16} ", plan_.fingerprint());
+}
+
+const std::string& Workshop::stamp() {
+  if (!stamp_.empty() || !options_.evidence) return stamp_;
+  const auto brief = [](const std::string& hash) { return hash.substr(0, 16) + " "; };
+  stamp_ = brief(hash_of_files(submission_)) + brief(toolchain::own_fingerprint());
+  if (const auto tools = machine_fingerprint(plan_, machine_, options_.device))
+    return stamp_ += brief(*tools);
+  // Where there are no tools, none has changed, and new credits can still be given.
+  const std::string* built = kept(prefix_ + "build");
+  const std::string last = built ? stamp_of(*built, stamp_) : "";
+  return stamp_ = last.empty() ? stamp_ + "unknown tools" : last;
 }
 
 void Workshop::share_build_of(Workshop& other) {
@@ -47,22 +54,15 @@ const std::string* Workshop::kept(const std::string& key) const {
                                                                : nullptr;
 }
 
-toolchain::Toolchain Workshop::find_tools() const {
-  if (plan_.recipe) return {*plan_.recipe, hidden_};
-  const card::Card* card = card_for(options_.device);
-  return {card ? card->architecture : static_cast<int>(machine_->number("gpu.architecture")),
-          hidden_,
-          {.links_libraries = card != nullptr}};
-}
-
 void Workshop::really_build() {
-  const toolchain::Toolchain tools = find_tools();
+  const toolchain::Toolchain tools = toolchain_for(plan_, machine_, options_.device, hidden_);
   options_.progress("building");
   if (builder_ && !builder_->toolchain_) builder_->really_build();
   toolchain::Build built =
       builder_ ? *builder_->build_
                : toolchain::build(submission_, plan_, tools, scratch_.emplace().path());
-  if (options_.evidence) (*options_.evidence)[prefix_ + "build"] = to_evidence(built);
+  if (built.programs.empty()) built.programs = std::move(built.programs_beside_error);
+  if (options_.evidence) (*options_.evidence)[prefix_ + "build"] = to_evidence(built, stamp());
   if (build_ && !std::ranges::equal(build_->programs, built.programs, {}, &toolchain::Program::name,
                                     &toolchain::Program::name)) {
     std::erase_if(*options_.evidence,
@@ -75,7 +75,7 @@ void Workshop::really_build() {
 
 const toolchain::Build& Workshop::build() {
   if (const std::string* entry = kept(prefix_ + "build"); entry && !build_)
-    build_ = build_from(*entry);
+    build_ = build_from(*entry, stamp());
   if (!build_) really_build();
   return *build_;
 }
@@ -97,27 +97,31 @@ std::string Workshop::key_of(size_t program, runner::Request request) const {
   const runner::CardRequest& card = request.on_card;
   Hash hash;
   hash.add(trace::to_json(request.settings));
-  hash.add(fmt::format("{} {}", program, request.limits.cpu_seconds));
+  const sandbox::Limits& limits = request.limits;
+  hash.add(fmt::format("{} {} {} {} {} {} {}", program, limits.cpu_seconds, limits.processes,
+                       limits.disk_bytes, limits.output_bytes, limits.sleep_seconds,
+                       request.most_input_bytes));
   if (!request.standard_input.empty()) hash.add(request.standard_input);
   if (!plan_.files.empty()) hash.add(std::to_string(request.input_seed));
   for (const auto& [name, value] : request.values) hash.add(name).add(value);
   if (machine_ && options_.device == Device::Gpu)
-    hash.add(
-        fmt::format("{} {} {}", card.is_simulated_too, card.holds_work_back, card.times_replays));
+    hash.add(fmt::format("{} {} {} {}", card.is_simulated_too, card.holds_work_back,
+                         card.times_replays, card.measures));
   const trace::Slowdown& slowdown = request.settings.slowdown;
   return fmt::format("{}run {} slowed {} {} {} seed {} {}", prefix_,
                      fmt::join(request.arguments, " "), slowdown.upload, slowdown.compute,
                      slowdown.download, request.settings.seed, hash.finish().substr(0, 16));
 }
 
-bool Workshop::has_run(size_t program, const runner::Request& request) const {
-  return options_.evidence && kept(key_of(program, request));
+bool Workshop::has_run(size_t program, const runner::Request& request) {
+  const std::string* entry = options_.evidence ? kept(key_of(program, request)) : nullptr;
+  return entry != nullptr && !stamp_of(*entry, stamp()).empty();
 }
 
 Workshop::Done Workshop::run(size_t program, const runner::Request& request) {
   const std::string key = options_.evidence ? key_of(program, request) : "unkept";
   if (const std::string* entry = kept(key)) {
-    if (std::optional<runner::Run> run = run_from(*entry)) return {std::move(*run)};
+    if (std::optional<runner::Run> run = run_from(*entry, stamp())) return {std::move(*run)};
   }
   return {runner(program).run(request), key};
 }
@@ -133,7 +137,7 @@ void Workshop::finish(size_t program,
     // A card that was busy may be free the next time.
     const bool was_disturbed = run->measurement && !run->measurement->busy.empty();
     if (options_.evidence && !key.empty() && !was_disturbed)
-      (*options_.evidence)[key] = to_evidence(*run);
+      (*options_.evidence)[key] = to_evidence(*run, stamp());
   }
 }
 

@@ -26,17 +26,19 @@ class Workshop {
   /// Takes the other's executable, if its plan gives the same. The other must live as long.
   void share_build_of(Workshop& other);
 
-  /// Its programs may have nothing but their names. These three throw CannotRun.
+  /// Its programs may have nothing but their names. If it has an error too, they are those that
+  /// built beside it. These three throw CannotRun.
   const toolchain::Build& build();
   runner::Runner runner(size_t program);
   Done run(size_t program, const runner::Request& request);
 
-  bool has_run(size_t program, const runner::Request& request) const;
+  bool has_run(size_t program, const runner::Request& request);
   /// Gives fresh runs their source lines, all at once, and adds them to the evidence.
   void finish(size_t program, const std::vector<std::pair<runner::Run*, std::string>>& runs);
 
  private:
-  toolchain::Toolchain find_tools() const;
+  /// Of the submission's files and of all tools. Evidence with another stamp is made anew.
+  const std::string& stamp();
   void really_build();
   const std::string* kept(const std::string& key) const;
   std::string key_of(size_t program, runner::Request request) const;
@@ -47,6 +49,7 @@ class Workshop {
   std::vector<fs::path> hidden_;
   const Options& options_;
   std::string prefix_;
+  std::string stamp_;
   Workshop* builder_ = nullptr;
   std::optional<ScratchDirectory> scratch_;
   std::optional<toolchain::Toolchain> toolchain_;

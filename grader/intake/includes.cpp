@@ -26,6 +26,25 @@ std::string_view included_by(std::string_view line) {
   return line.substr(0, line.find_first_of("\">", 1));
 }
 
+/// The name as it is on disk below `place`, where Windows would find it under another letter case,
+/// with backslashes or with an added ".txt".
+fs::path spelt_as_on_disk(const fs::path& place, const std::string& name) {
+  fs::path found;
+  for (const fs::path& step : fs::path(replace_all(name, "\\", "/"))) {
+    fs::path spelling = step;
+    std::error_code ignored;
+    if (!fs::exists(place / found / step, ignored)) {
+      for (const auto& entry : fs::directory_iterator(place / found, ignored)) {
+        const std::string other = lower(entry.path().filename().string());
+        if (other == lower(step.string()) || other == lower(step.string()) + ".txt")
+          spelling = entry.path().filename();
+      }
+    }
+    found /= spelling;
+  }
+  return found;
+}
+
 /// Follows #include lines without a preprocessor, so it may find a header too many.
 struct Includes {
   const std::vector<fs::path>& search_path;
@@ -47,12 +66,13 @@ struct Includes {
     }
   }
 
-  void look_for(const fs::path& name, const std::vector<fs::path>& places) {
+  void look_for(std::string_view written, const std::vector<fs::path>& places) {
     for (const fs::path& place : places) {
+      const fs::path name = spelt_as_on_disk(place, std::string(written));
       const fs::path path = (place / name).lexically_normal();
       std::error_code ignored;
       const bool is_header =
-          is_c_text(path) || std::ranges::any_of(search_path, [&](const fs::path& folder) {
+          is_c_text(written) || std::ranges::any_of(search_path, [&](const fs::path& folder) {
             return is_within(path, folder);
           });
       if (!is_header || !fs::is_regular_file(path, ignored)) continue;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "support/text.hpp"
+#include "toolchain/mishaps.hpp"
 
 namespace warpmark::runner {
 namespace {
@@ -37,6 +38,7 @@ void ReportFolder::offer_to(sandbox::Job& job) const {
 }
 
 void ReportFolder::collect(Run& run) const {
+  toolchain::expect_room();
   size_t room = kMostReportBytes;
   std::set<uint64_t> addresses;
   for (const fs::path& name : regular_files(folder_.path())) {

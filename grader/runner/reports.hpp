@@ -10,7 +10,8 @@ class ReportFolder {
   static constexpr const char* kInside = "/warpmark/reports";
 
   void offer_to(sandbox::Job& job) const;
-  /// Also adds the crash and the addresses that they list to the run's trace.
+  /// Also adds the crash and the addresses that they list to the run's trace. Throws CannotRun
+  /// if the disk is full, since what the program wrote may then be lost.
   void collect(Run& run) const;
 
  private:

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <link.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,11 +16,14 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "toolchain/features.hpp"
+#include "toolchain/installation.hpp"
+#include "toolchain/mishaps.hpp"
 #include "wire/protocol.hpp"
 
 namespace warpmark::runner {
 namespace {
 
+constexpr const char* kProgram = "/warpmark/program";
 constexpr const char* kWorkingFolder = "/box";
 constexpr size_t kMostWrittenBytes = 1 << 16;
 
@@ -43,21 +45,12 @@ void connect(sandbox::Job& program, sandbox::Job& device) {
     setsockopt(end, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
 }
 
-/// The folders outside /usr from which warpmark's own libraries came; its helpers need them too.
-std::vector<sandbox::Mount> own_library_folders() {
+/// Its helpers need the libraries that warpmark itself has from outside the system's folders.
+std::vector<sandbox::Mount> own_library_mounts() {
   std::vector<sandbox::Mount> mounts;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* data) {
-        auto& found = *static_cast<std::vector<sandbox::Mount>*>(data);
-        const fs::path folder = fs::path(library->dlpi_name).parent_path().lexically_normal();
-        const bool is_system =
-            is_within(folder, "/usr") || is_within(folder, "/lib") || is_within(folder, "/lib64");
-        if (folder.is_absolute() && !is_system &&
-            std::ranges::count(found, folder, &sandbox::Mount::host) == 0)
-          found.push_back({folder, folder});
-        return 0;
-      },
-      &mounts);
+  for (const fs::path& folder : toolchain::own_library_folders()) {
+    if (!toolchain::is_system_path(folder)) mounts.push_back({folder, folder});
+  }
   return mounts;
 }
 
@@ -78,6 +71,23 @@ void preload_stand_in(sandbox::Job& job) {
   const std::string stand_in = fmt::format("libcudart.so.{}", toolchain::Toolchain::cuda_major());
   job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
   job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
+}
+
+void add_program(sandbox::Job& job, const toolchain::Program& program) {
+  std::ranges::copy(own_library_mounts(), std::inserter(job.mounts, job.mounts.begin()));
+  job.mounts.push_back({program.folder / program.executable, kProgram});
+}
+
+/// The first line about a library, a version or a symbol that cannot be found.
+std::string loaders_complaint_in(const std::string& text) {
+  for (const std::string& line : split(text, '\n')) {
+    for (const char* sign : {"error while loading shared libraries", "not found (required by",
+                             "undefined symbol: ", "not defined in file", "=> not found"}) {
+      if (contains(line, sign) && !contains(line, "weak version"))
+        return printable(trim(line), 300);
+    }
+  }
+  return "";
 }
 
 Descriptor file_holding(const std::string& text) {
@@ -114,17 +124,26 @@ std::string newly_written(const intake::Submission& submission, const fs::path& 
 
 }  // namespace
 
-/// The stand-in has no entry for a call that it lacks, so the loader names it.
+/// Any program can print what the loader prints. So the loader is asked to link the program without
+/// starting it, and only what it then says counts.
 void Runner::refuse_failed_start(const sandbox::Outcome& outcome) const {
-  constexpr int kLoaderFailed = 127;
-  if (outcome.ending != sandbox::Ending::Exited || outcome.status != kLoaderFailed) return;
+  if (outcome.succeeded() || loaders_complaint_in(outcome.errors).empty()) return;
+  sandbox::Job job = toolchain_.job({kProgram}, program_.folder, false);
+  add_program(job, program_);
+  if (!toolchain_.recipe()) preload_stand_in(job);
+  for (const char* name : {"LD_TRACE_LOADED_OBJECTS", "LD_BIND_NOW", "LD_WARN"})
+    job.environment[name] = "1";
+  const sandbox::Outcome linked = sandbox::run(std::move(job));
+  const std::string said = linked.output + linked.errors;
+  // The stand-in has no entry for a call that it lacks.
   for (const std::string& symbol : program_.imports) {
-    if (contains(outcome.errors, "undefined symbol: " + symbol + ","))
+    const std::string words = "undefined symbol: " + symbol + ", version libcudart";
+    if (contains(outcome.errors, words) && contains(said, words))
       refuse("the call " + printable(symbol, 80));
   }
-  if (contains(outcome.errors, "error while loading shared libraries")) {
+  if (!loaders_complaint_in(said).empty()) {
     throw CannotRun(fmt::format("the program cannot start on this machine ({}).",
-                                printable(trim(outcome.errors), 300)));
+                                loaders_complaint_in(outcome.errors)));
   }
 }
 
@@ -139,11 +158,10 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
     fs::remove_all(folder / name);
     write_file(folder / name, text);
   }
-  sandbox::Job job = toolchain_.job({"/warpmark/program"}, program_.folder, false);
+  sandbox::Job job = toolchain_.job({kProgram}, program_.folder, false);
   job.command.insert(job.command.end(), request.arguments.begin(), request.arguments.end());
   job.directory = kWorkingFolder / submission_.folder;
-  std::ranges::copy(own_library_folders(), std::inserter(job.mounts, job.mounts.begin()));
-  job.mounts.push_back({program_.folder / program_.executable, "/warpmark/program"});
+  add_program(job, program_);
   job.mounts.push_back({folder, kWorkingFolder, true});
   // Huge pages for large arrays; malloc asks the kernel's settings first.
   const fs::path huge_pages = "/sys/kernel/mm/transparent_hugepage";
@@ -169,9 +187,10 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
   // In a file, since the names of templates' kernels outgrow a command line.
   write_file(folder / "settings.json", trace::to_json(request.settings));
   sandbox::Job job{.command = {"/warpmark/vgpu", "/warpmark/settings.json"},
-                   .mounts = own_library_folders()};
-  // Where a tarball keeps its libraries.
-  job.environment["LD_LIBRARY_PATH"] = helper_directory() / "lib";
+                   .mounts = own_library_mounts()};
+  // A tarball keeps its libraries in the first, and a compiler from a module sets no rpath.
+  std::string& libraries = job.environment["LD_LIBRARY_PATH"] = helper_directory() / "lib";
+  for (const sandbox::Mount& mount : job.mounts) libraries += ":" + mount.inside.string();
   job.mounts.push_back({folder / "settings.json", "/warpmark/settings.json"});
   job.mounts.push_back({helper_directory() / "warpmark-vgpu", "/warpmark/vgpu"});
   // Its budgets in instructions end a run long before these do.
@@ -184,8 +203,10 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
 }
 
 Run Runner::run(const Request& request) const {
-  if (toolchain_.recipe()) return run_on_host(request);
-  return card_ ? run_on_card(request) : simulate(request);
+  return toolchain::minding_room([&] {
+    if (toolchain_.recipe()) return run_on_host(request);
+    return card_ ? run_on_card(request) : simulate(request);
+  });
 }
 
 Run Runner::simulate(Request request) const {

@@ -5,111 +5,224 @@
 #include <algorithm>
 #include <functional>
 
-#include "support/error.hpp"
-#include "toolchain/workspace.hpp"
+#include "intake/includes.hpp"
+#include "support/text.hpp"
+#include "toolchain/blame.hpp"
+#include "toolchain/loose_sources.hpp"
+#include "toolchain/windows_files.hpp"
 
+// The choice among the ways of building a whole CUDA submission.
 namespace warpmark::toolchain {
 namespace {
 
+/// What one way of building gave.
 struct Attempt {
-  /// The student's build file, or empty.
-  std::string build_file;
-  std::function<void(Workspace&)> run;
+  std::vector<Program> programs;
+  /// Set unless it built all that it was to.
+  std::optional<BuildError> error;
 };
 
-std::vector<Attempt> attempts_for(const intake::Submission& submission) {
-  std::vector<Attempt> attempts;
-  const auto makefile = submission.find({"Makefile", "GNUmakefile"});
-  const auto project = submission.find({"CMakeLists.txt"});
-  if (makefile && !submission.only_source) {
-    attempts.push_back({*makefile, [file = *makefile](Workspace& workspace) {
-                          Toolchain::require("make", "make");
-                          workspace.run({"make", "-f", file.filename()}, file.parent_path());
-                        }});
+/// How much an error says about the student's own code, and so whether it is the one to report.
+int weight_of(const BuildError& error, bool is_of_build_file) {
+  const bool is_placed = !error.where.file.empty();
+  if (!error.toolkit_change.empty()) return is_placed ? 7 : 4;
+  if (error.stage == BuildError::Compiling && is_placed) return error.is_in_cuda_code() ? 6 : 5;
+  if (error.stage == BuildError::Compiling && !is_of_build_file) return 3;
+  if (!error.missing_file.empty()) return 2;
+  return is_placed ? 1 : 0;
+}
+
+class WholeBuild {
+ public:
+  WholeBuild(const intake::Submission& submission, const Toolchain& toolchain, fs::path scratch)
+      : submission_(submission), toolchain_(toolchain), scratch_(std::move(scratch)) {
+    wants_kernels_ =
+        !submission.only_source && std::ranges::any_of(submission.files, [&](const fs::path& file) {
+          return intake::is_c_text(proper_name(file)) && holds_kernels(file);
+        });
   }
-  if (project && !submission.only_source) {
-    attempts.push_back({*project, [folder = project->parent_path()](Workspace& workspace) {
-                          Toolchain::require("cmake", "cmake");
-                          Toolchain::require("make", "make");
-                          if (workspace.run({"cmake", "-S", ".", "-B", "warpmark-build",
-                                             "-DCMAKE_CUDA_ARCHITECTURES=OFF"},
-                                            folder)) {
-                            workspace.run({"cmake", "--build", "warpmark-build"}, folder);
-                          }
-                        }});
+
+  Build run() {
+    if (!submission_.only_source) {
+      try_build_file("Makefile|GNUmakefile", build_by_make);
+      try_build_file("CMakeLists.txt", build_by_cmake);
+    }
+    const std::vector<fs::path> plain = loose_sources_of(submission_, false);
+    const std::vector<fs::path> all = loose_sources_of(submission_, true);
+    try_sources(plain);
+    if (all != plain) try_sources(all);
+    if (result_.programs.empty()) settle_for_less();
+    if (!result_.programs.empty()) result_.error = {};
+    result_.detour = join(detours_, ", and ");
+    return std::move(result_);
   }
-  for (const bool lenient : {false, true}) {
-    attempts.push_back({"", [&submission, lenient](Workspace& workspace) {
-                          build_loose_sources(workspace, submission, lenient);
-                        }});
+
+ private:
+  using Way = std::function<std::optional<BuildError>(Workspace&)>;
+  using BuildFileWay = std::optional<BuildError> (*)(Workspace&, const fs::path&);
+
+  bool holds_kernels(const fs::path& file) const {
+    return mentions_kernels(decode_text(submission_.read(file)));
   }
-  return attempts;
-}
 
-}  // namespace
+  /// Whether the error lies in a source that cannot be the one with the kernels.
+  bool is_beside_the_point(const BuildError& error) const {
+    const fs::path file = error.where.file;
+    return wants_kernels_ && is_source(proper_name(file)) && !is_cuda_text(file) &&
+           std::ranges::count(submission_.files, file) > 0 && !holds_kernels(file);
+  }
 
-void expect_working_compiler(const Toolchain& toolchain, const fs::path& scratch) {
-  write_file(scratch / "sound/main.cu", "int main() {}\n");
-  const intake::Submission sound = intake::open_folder(scratch / "sound");
-  Workspace workspace(sound, toolchain, scratch / "control");
-  if (workspace.run({"nvcc", "main.cu"}) && !workspace.programs().empty()) return;
-  throw CannotRun(
-      fmt::format("nvcc cannot build even an empty program here ({}).", workspace.error().message));
-}
+  bool counts(const Attempt& attempt) const {
+    return wants_kernels_ ? std::ranges::any_of(attempt.programs, &Program::has_kernels)
+                          : !attempt.programs.empty();
+  }
 
-void expect_toolkit_header(const BuildError& error) {
-  if (error.missing_toolkit_header.empty()) return;
-  throw CannotRun(
-      fmt::format("the program includes {}, which this machine's CUDA toolkit lacks. Install "
-                  "that part of the toolkit.",
-                  error.missing_toolkit_header));
-}
+  /// Whether what does not compile may be the program that was meant.
+  bool has_rival(const Attempt& attempt, bool is_of_build_file) const {
+    return attempt.error && attempt.error->stage == BuildError::Compiling &&
+           weight_of(*attempt.error, is_of_build_file) > 2 && !is_beside_the_point(*attempt.error);
+  }
 
-void refuse_feature(const std::string& feature, const Toolchain& toolchain) {
-  if (feature.empty()) return;
-  const bool is_for_a_card = !toolchain.library_options().empty();
-  throw CannotRun(fmt::format("{} {}.",
-                              is_for_a_card ? "this machine's CUDA toolkit cannot build with"
-                                            : "the virtual GPU does not support",
-                              feature));
-}
+  void weigh(const BuildError& error, bool is_of_build_file) {
+    if (!error.refused_feature.empty()) refused_feature_ = error.refused_feature;
+    if (!error.missing_toolkit_header.empty()) lacks_header_ = error;
+    const bool is_misspelt = std::ranges::any_of(submission_.files, [&](const fs::path& file) {
+      return is_same_name(file.filename(), fs::path(error.missing_file).filename());
+    });
+    const int weight =
+        is_misspelt && error.where.file.empty() ? 0 : weight_of(error, is_of_build_file);
+    // Each way meets the real error, and some meet one of their own making before it.
+    const trace::SourceLine& known = result_.error.where;
+    const bool got_further = error.where.file == known.file && error.where.line > known.line;
+    if (weight < error_weight_ || (weight == error_weight_ && !got_further)) return;
+    result_.error = error;
+    error_weight_ = weight;
+  }
 
-Build build(const intake::Submission& submission, const Toolchain& toolchain,
-            const fs::path& scratch) {
-  Build result{.has_sources =
-                   submission.only_source || std::ranges::any_of(submission.files, is_source)};
-  if (!result.has_sources) return result;
-  int number = 0;
-  std::string refused_feature;
-  for (const Attempt& attempt : attempts_for(submission)) {
-    Workspace workspace(submission, toolchain, scratch / fmt::format("build{}", number++));
-    attempt.run(workspace);
-    result.programs = workspace.programs();
+  Attempt attempt(const Way& way, bool is_of_build_file) {
+    Workspace workspace(submission_, toolchain_, scratch_ / fmt::format("build{}", attempts_++));
+    Attempt made{.error = way(workspace)};
+    made.programs = workspace.programs();
+    if (!made.error && made.programs.empty()) made.error = workspace.error();
     if (Toolchain::cuda_major() >= 13 && !workspace.old_target().empty()) {
-      result.dropped_architecture = fmt::format(
+      result_.dropped_architecture = fmt::format(
           "The build asks for {}, but CUDA 13 dropped the architectures below sm_75. warpmark "
           "builds for its own GPU; elsewhere, name a newer one.",
           workspace.old_target());
     }
-    if (!result.programs.empty()) return result;
-
-    const BuildError error = workspace.error();
-    expect_toolkit_header(error);
-    if (!error.refused_feature.empty()) refused_feature = error.refused_feature;
-    // An error in the student's code says more than one about the build.
-    const bool is_vague = result.error.where.file.empty() && result.error.missing_file.empty();
-    if (result.error.message.empty() || (is_vague && !error.where.file.empty()))
-      result.error = error;
-    if (attempt.build_file.empty()) continue;
-    result.detour +=
-        fmt::format("{}{} made no program here ({}{}{})", result.detour.empty() ? "" : ", and ",
-                    attempt.build_file, error.message, error.toolkit_change.empty() ? "" : "; ",
-                    error.toolkit_change);
+    if (made.error) weigh(*made.error, is_of_build_file);
+    const bool is_in_doubt = has_rival(made, is_of_build_file);
+    if (!counts(made)) {
+      if (!made.error && without_kernels_.empty()) without_kernels_ = made.programs;
+    } else if (!made.error || (is_of_build_file && !is_in_doubt)) {
+      result_.programs = made.programs;
+    } else if (!partial_ || (is_partial_in_doubt_ && !is_in_doubt)) {
+      partial_ = made;
+      is_partial_in_doubt_ = is_in_doubt;
+    }
+    return made;
   }
-  if (result.error.where.file.empty() && result.error.missing_file.empty())
-    expect_working_compiler(toolchain, scratch);
-  refuse_feature(refused_feature, toolchain);
-  return result;
+
+  /// First as it stands, and then with all names as they are on disk.
+  void try_build_file(std::string_view names, BuildFileWay way) {
+    const auto file = std::ranges::find_if(submission_.files, [&](const fs::path& each) {
+      return is_one_of(proper_name(each).filename().string(), names);
+    });
+    if (file == submission_.files.end() || !result_.programs.empty()) return;
+    const bool is_misnamed = has_misspelt_names(submission_);
+    Attempt last;
+    for (const bool respells : {false, true}) {
+      if (respells && !is_misnamed) break;
+      last = attempt(
+          [&](Workspace& workspace) {
+            if (respells) respell_names(workspace.folder(), submission_.files);
+            const fs::path name = respells ? proper_name(*file) : *file;
+            if (way == build_by_make) last_make_.emplace(workspace, name);
+            return way(workspace, name);
+          },
+          true);
+      if (!result_.programs.empty()) return;
+    }
+    detours_.push_back(!last.error
+                           ? fmt::format("{} makes no program with kernels", file->string())
+                           : fmt::format("{} {} here ({}{}{})", file->string(),
+                                         last.programs.empty() ? "made no program" : "failed",
+                                         last.error->message,
+                                         last.error->toolkit_change.empty() ? "" : "; ",
+                                         last.error->toolkit_change));
+  }
+
+  void try_sources(const std::vector<fs::path>& sources) {
+    if (sources.empty() || !result_.programs.empty()) return;
+    const Macros macros = last_make_ ? macros_of(last_make_->first, last_make_->second) : Macros();
+    for (const bool lenient : {false, true}) {
+      for (const bool defines : {true, false}) {
+        if (defines && macros.empty()) continue;
+        const Way way = [&](Workspace& workspace) {
+          return build_loose_sources(workspace, submission_, sources, defines ? macros : Macros(),
+                                     lenient);
+        };
+        sources_are_sound_ = !attempt(way, false).error;
+        if (!result_.programs.empty() || (sources_are_sound_ && !defines)) return;
+      }
+    }
+  }
+
+  /// No way has built a program with kernels and all else too.
+  void settle_for_less() {
+    if (partial_ && !is_partial_in_doubt_) {
+      result_.programs = partial_->programs;
+      detours_.push_back(
+          fmt::format("Not every source builds ({})", partial_->error.value().message));
+    } else if (partial_) {
+      result_.programs_beside_error = partial_->programs;
+    } else if (!without_kernels_.empty() &&
+               (sources_are_sound_ || is_beside_the_point(result_.error))) {
+      result_.programs = without_kernels_;
+      std::erase_if(detours_, [](const std::string& text) { return text.ends_with("kernels"); });
+    } else {
+      expect_toolkit_header(lacks_header_);
+      expect_working_compiler(result_.error, toolchain_, scratch_);
+      refuse_feature(refused_feature_, toolchain_);
+    }
+  }
+
+  const intake::Submission& submission_;
+  const Toolchain& toolchain_;
+  const fs::path scratch_;
+  /// Some source speaks of kernels, so a program without any may be only their CPU version.
+  bool wants_kernels_ = false;
+  int attempts_ = 0;
+  /// Where make can be asked about the Makefile.
+  std::optional<std::pair<Workspace, fs::path>> last_make_;
+
+  Build result_;
+  int error_weight_ = -1;
+  std::vector<std::string> detours_;
+  std::string refused_feature_;
+  BuildError lacks_header_;
+  /// A program that counts, from a way in which something else did not build.
+  std::optional<Attempt> partial_;
+  bool is_partial_in_doubt_ = false;
+  std::vector<Program> without_kernels_;
+  bool sources_are_sound_ = false;
+};
+
+}  // namespace
+
+bool Program::has_kernels() const {
+  return std::ranges::count(imports, "__cudaRegisterFunction") > 0;
+}
+
+bool mentions_kernels(std::string_view text) {
+  return contains(text, "__global__") || contains(text, "<<<") || contains(text, "thrust::") ||
+         contains(text, "cub::");
+}
+
+Build build(const intake::Submission& submission, const Toolchain& toolchain,
+            const fs::path& scratch) {
+  if (loose_sources_of(submission, true).empty()) return {.has_sources = false};
+  return WholeBuild(submission, toolchain, scratch).run();
 }
 
 }  // namespace warpmark::toolchain

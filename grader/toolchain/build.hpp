@@ -21,6 +21,8 @@ struct Program {
   RegisterCounts registers;
   /// The files that a Plan lists, by name; each run finds them in its working folder.
   std::map<std::string, std::string> inputs;
+
+  bool has_kernels() const;
 };
 
 struct Build {
@@ -33,12 +35,19 @@ struct Build {
   std::string detour;
   /// Set when the build names an architecture that this toolkit itself would reject.
   std::string dropped_architecture;
+  /// What did build, where the source with the `error` may have been meant in its place.
+  std::vector<Program> programs_beside_error;
 };
 
 bool is_source(const fs::path& file);
+/// Whether program text seems to define or launch a kernel. No mark rests on this alone.
+bool mentions_kernels(std::string_view text);
+
+/// The student's file for one that a Plan lists: anywhere, in any letter case, or with ".txt".
+std::optional<fs::path> find_listed(const intake::Submission& submission, const fs::path& name);
 
 /// Builds a copy of the submission below `scratch`: by its Makefile or CMakeLists.txt, and from
-/// its sources alone where there is none or where that fails.
+/// its sources alone where there is none or where that gives no program with kernels.
 Build build(const intake::Submission& submission, const Toolchain& toolchain,
             const fs::path& scratch);
 /// The same for a plan without files. Else it builds only those, with the plan's harness.

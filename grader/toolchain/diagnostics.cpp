@@ -4,19 +4,38 @@
 #include <charconv>
 #include <vector>
 
+#include "intake/includes.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/features.hpp"
+#include "toolchain/windows_files.hpp"
 
 namespace warpmark::toolchain {
 namespace {
 
+bool is_linker_error(const std::string& line) {
+  return contains(line, "undefined reference") || contains(line, "multiple definition") ||
+         contains(line, "cannot find -l") || line.starts_with("nvlink error") ||
+         line.starts_with("nvlink fatal");
+}
+
 bool is_compiler_error(const std::string& line) {
-  return contains(line, "error:") || contains(line, "error #") ||
-         contains(line, "undefined reference") || contains(line, "multiple definition") ||
-         contains(line, "cannot find -l") || contains(line, " fatal  ") ||
-         contains(line, " error  ");
+  return contains(line, "error:") || contains(line, "error #") || contains(line, " fatal  ") ||
+         contains(line, " error  ") || is_linker_error(line);
+}
+
+/// A build goes on after an error. What does not compile then fails to link too, and the errors of
+/// a CPU version would hide those of the CUDA program.
+void keep_main_errors(std::vector<std::string>& errors, const std::string& directory) {
+  if (!std::ranges::all_of(errors, is_linker_error)) std::erase_if(errors, is_linker_error);
+  const auto is_in_cuda = [&](const std::string& line) {
+    return is_cuda_text(place_in(line, directory).file);
+  };
+  if (std::ranges::none_of(errors, is_in_cuda)) return;
+  std::erase_if(errors, [&](const std::string& line) {
+    return !is_in_cuda(line) && is_source(proper_name(place_in(line, directory).file));
+  });
 }
 
 bool is_summary(const std::string& line) { return contains(line, "ld returned"); }
@@ -82,17 +101,17 @@ std::string between(const std::string& text, std::string_view before, std::strin
 
 /// The compiler repeats the line, whose quotes tell the student's headers from the system's.
 std::string own_header_in(const std::string& error, const std::string& log) {
-  const std::string name = between(error, "fatal error: ", ": No such file");
+  const std::string name =
+      between(error, contains(error, "#error ") ? "#error " : "fatal error: ", ": No such file");
   return !name.empty() && contains(log, '"' + name + '"') ? name : "";
 }
 
 std::string own_source_in(const std::string& log) {
   for (const std::string& name :
        {between(log, "No rule to make target '", "'"),
+        between(log, "cc1plus: fatal error: ", ": No such file"),
         std::string(trim(between(log, "Cannot find source file:\n\n", "\n")))}) {
-    if (is_source(name) || fs::path(name).extension() == ".h" ||
-        fs::path(name).extension() == ".cuh")
-      return name;
+    if (intake::is_c_text(name)) return name;
   }
   return "";
 }
@@ -124,6 +143,8 @@ std::string complaint_in(const std::vector<std::string>& lines) {
 
 }  // namespace
 
+bool BuildError::is_in_cuda_code() const { return stage == Compiling && is_cuda_text(where.file); }
+
 trace::SourceLine place_in(std::string_view line, const std::string& directory) {
   for (size_t at = line.find_first_of("(:"); at != std::string_view::npos;
        at = line.find_first_of("(:", at + 1)) {
@@ -151,11 +172,16 @@ BuildError first_error(const std::string& log, const std::string& directory, int
   if (errors.empty()) {
     return {.message = printable(complaint_in(lines), 400), .missing_file = own_source_in(log)};
   }
+  const std::string feature = refused_feature_in(errors);
+  keep_main_errors(errors, directory);
   BuildError error{printable(replace_all(errors[0], kBuildRoot, ""), 400),
                    place_in(errors[0], directory)};
   error.missing_toolkit_header = toolkit_header_in(errors[0]);
   error.missing_file = own_header_in(errors[0], log);
-  error.refused_feature = refused_feature_in(errors);
+  error.refused_feature = feature;
+  error.stage = is_linker_error(errors[0]) ? BuildError::Linking : BuildError::Compiling;
+  if (error.where.file.empty() && contains(errors[0], "No such file"))
+    error.missing_file = own_source_in(log);
   const auto is_change = [](const std::string& line) {
     return !change_in_cuda_13(line).empty() || follows_from_a_change(line);
   };

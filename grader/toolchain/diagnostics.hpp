@@ -18,6 +18,10 @@ struct BuildError {
   std::string missing_toolkit_header;
   /// Set when it failed over a part of CUDA that the program could not use here anyway.
   std::string refused_feature;
+  enum Stage { Other, Compiling, Linking } stage = Other;
+
+  /// Whether the compiler names a line of one of the student's .cu or .cuh files.
+  bool is_in_cuda_code() const;
 };
 
 /// The student's line in "file.cu(12): error: ..." from nvcc, or in "file.c:12:5: error: ...".

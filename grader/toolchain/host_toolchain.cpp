@@ -40,16 +40,13 @@ Toolchain::Toolchain(const Recipe& recipe, std::vector<fs::path> hidden)
   needs.insert(needs.end(), recipe_->needs.begin(), recipe_->needs.end());
   needs.emplace_back("addr2line");
   for (const std::string& need : needs) {
-    const std::optional<fs::path> program = find_program(need);
-    if (program && program->parent_path().filename() == "bin") add_tool(*program);
-    if (!program && !(fs::path(need).is_absolute() && fs::exists(need)))
+    if (!find_program(need) && !(fs::path(need).is_absolute() && fs::exists(need)))
       fail_for_want_of(need, *recipe_);
   }
-  search_path_.insert(search_path_.end(), {"/usr/local/bin", "/usr/bin", "/bin"});
-  environment_["PATH"] = join(search_path_, ":");
   for (const auto& [name, value] : recipe_->environment) {
     if (placeholders_in(value).empty()) environment_[name] = value;
   }
+  show_tools(needs);
   for (const std::string& path : recipe_->binds) {
     if (fs::exists(path)) prefixes_.push_back({path, path});
   }

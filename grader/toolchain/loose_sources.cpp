@@ -1,10 +1,12 @@
+#include "toolchain/loose_sources.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "support/text.hpp"
-#include "toolchain/workspace.hpp"
+#include "toolchain/windows_files.hpp"
 
 namespace warpmark::toolchain {
 namespace {
@@ -21,12 +23,12 @@ Words operator+(Words first, const Words& second) {
 /// nvcc hands names to a shell and splits them at commas, so odd ones are included by a wrapper.
 std::string safe_name(Workspace& workspace, const fs::path& source, size_t number) {
   const std::string name = source.string();
-  if (name.find_first_of(",\"$`\\") == std::string::npos &&
-      source.extension() == lower(source.extension().string()))
+  if (name.find_first_of(",\"$`\\") == std::string::npos && source == proper_name(source))
     return "./" + name;
   const fs::path wrapper =
-      fs::path(kOutputs) / fmt::format("source{}{}", number, lower(source.extension().string()));
-  write_file(workspace.folder() / wrapper, fmt::format("#include <{}{}>\n", kBuildRoot, name));
+      fs::path(kOutputs) /
+      fmt::format("source{}{}", number, proper_name(source).extension().string());
+  write_file(workspace.folder() / wrapper, forwarder_to(kBuildRoot / source));
   return wrapper;
 }
 
@@ -57,29 +59,43 @@ bool is_included(const fs::path& source, const std::string& dependencies) {
   return contains(words, " " + name + " ") || contains(words, "/" + name + " ");
 }
 
+/// Whether the two have the same bytes, and so do all files of a name that they mention.
+bool is_copy(const intake::Submission& submission, const fs::path& first, const fs::path& second) {
+  if (fs::file_size(submission.root / first) != fs::file_size(submission.root / second))
+    return false;
+  const std::string text = submission.read(first);
+  if (text != submission.read(second)) return false;
+  std::map<std::string, std::string> mentioned;
+  return std::ranges::all_of(submission.files, [&](const fs::path& file) {
+    if (!contains(text, file.filename().string() + '"')) return true;
+    const std::string bytes = submission.read(file);
+    return mentioned.try_emplace(file.filename(), bytes).first->second == bytes;
+  });
+}
+
 class LooseBuild {
  public:
-  LooseBuild(Workspace& workspace, const intake::Submission& submission, bool lenient)
-      : workspace_(workspace), lenient_(lenient) {
-    std::ranges::copy_if(submission.files, std::back_inserter(sources_), [&](const fs::path& file) {
-      return is_source(file) && submission.is_own(file);
-    });
-    if (submission.only_source) sources_ = {*submission.only_source};
-    nvcc_ = nvcc_command(lenient) + include_options(submission);
+  LooseBuild(Workspace& workspace, const intake::Submission& submission,
+             const std::vector<fs::path>& sources, const Macros& macros, bool lenient)
+      : workspace_(workspace),
+        sources_(sources),
+        macros_(macros),
+        lenient_(lenient),
+        nvcc_(nvcc_command(lenient) + include_options(submission)) {
     fs::create_directories(workspace.folder() / kOutputs);
   }
 
-  void run() {
-    if (sources_.size() == 1) {
-      workspace_.run(nvcc_ + source_words(0) + link_words(0));
-      return;
-    }
-    const std::vector<size_t> units = separate_units();
+  /// Says whether everything built.
+  bool run() {
+    if (sources_.size() == 1) return workspace_.run(nvcc_ + source_words(0) + link_words(0));
     std::vector<size_t> mains;
     Words others;
-    for (const size_t i : units) {
-      if (!workspace_.run(nvcc_ + source_words(i) + Words{"-c", "-o", object_for(i)})) return;
-      if (std::ranges::count(workspace_.symbols({"--defined-only"}, object_for(i)), "main") > 0) {
+    bool is_whole = true;
+    for (const size_t i : separate_units()) {
+      if (!workspace_.run(nvcc_ + source_words(i) + Words{"-c", "-o", object_for(i)})) {
+        is_whole = false;
+      } else if (std::ranges::count(workspace_.symbols({"--defined-only"}, object_for(i)), "main") >
+                 0) {
         mains.push_back(i);
       } else {
         others.push_back(object_for(i));
@@ -87,18 +103,21 @@ class LooseBuild {
     }
     // From an archive the linker takes only what a program needs, so a stray draft does no harm.
     const std::string archive = std::string(kOutputs) + "/others.a";
-    if (!workspace_.run(Words{"ar", "rcs", archive} + others)) return;
+    if (!workspace_.run(Words{"ar", "rcs", archive} + others)) return false;
     for (const size_t i : mains) {
-      workspace_.run(nvcc_ + Words{object_for(i)} + (others.empty() ? Words{} : Words{archive}) +
-                     link_words(i));
+      is_whole &= workspace_.run(nvcc_ + Words{object_for(i)} +
+                                 (others.empty() ? Words{} : Words{archive}) + link_words(i));
     }
+    return is_whole;
   }
 
  private:
   Words source_words(size_t i) {
-    const std::string extension = lower(sources_[i].extension().string());
-    const bool as_cuda = extension != ".cu" && (lenient_ || !is_source(sources_[i]));
-    return (as_cuda ? Words{"-x", "cu"} : Words{}) + Words{safe_name(workspace_, sources_[i], i)};
+    const fs::path name = proper_name(sources_[i].filename());
+    const bool as_cuda = name.extension() != ".cu" && (lenient_ || !is_source(name));
+    const auto macros = macros_.find(lower(name.string()));
+    return (macros == macros_.end() ? Words{} : macros->second) +
+           (as_cuda ? Words{"-x", "cu"} : Words{}) + Words{safe_name(workspace_, sources_[i], i)};
   }
 
   Words link_words(size_t i) const {
@@ -110,7 +129,8 @@ class LooseBuild {
     for (size_t i = 0; i < sources_.size(); ++i) {
       const std::string list = object_for(i) + ".d";
       const bool listed =
-          workspace_.run(nvcc_ + source_words(i) + Words{"-MM", "-MT", "x", "-MF", list});
+          workspace_.ask(nvcc_ + source_words(i) + Words{"-MM", "-MT", "x", "-MF", list})
+              .succeeded();
       dependencies.push_back(
           listed && fs::is_regular_file(fs::symlink_status(workspace_.folder() / list))
               ? read_file(workspace_.folder() / list)
@@ -131,7 +151,7 @@ class LooseBuild {
   static std::string object_for(size_t i) { return fmt::format("{}/unit{}.o", kOutputs, i); }
 
   std::string program_for(size_t i) const {
-    std::string name = sources_[i].stem();
+    std::string name = proper_name(sources_[i]).stem();
     std::ranges::replace_if(
         name, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
     const fs::path folder = fs::path(kOutputs) / std::to_string(i);
@@ -140,8 +160,9 @@ class LooseBuild {
   }
 
   Workspace& workspace_;
+  const std::vector<fs::path>& sources_;
+  const Macros& macros_;
   bool lenient_;
-  std::vector<fs::path> sources_;
   Words nvcc_;
 };
 
@@ -161,8 +182,31 @@ Words nvcc_command(bool lenient) {
   return Words{"nvcc", "-Xcompiler", "-fopenmp"} + (lenient ? permissive : strict);
 }
 
-void build_loose_sources(Workspace& workspace, const intake::Submission& submission, bool lenient) {
-  LooseBuild(workspace, submission, lenient).run();
+std::vector<fs::path> loose_sources_of(const intake::Submission& submission, bool takes_text) {
+  if (submission.only_source) return {*submission.only_source};
+  std::vector<fs::path> sources;
+  for (const fs::path& file : submission.files) {
+    const fs::path proper = proper_name(file);
+    if (!is_source(proper) || !submission.is_own(file)) continue;
+    if (!is_source(file) && (!takes_text || std::ranges::count(submission.files, proper) > 0))
+      continue;
+    const auto original = std::ranges::find_if(
+        sources, [&](const fs::path& known) { return is_copy(submission, known, file); });
+    if (original == sources.end()) {
+      sources.push_back(file);
+    } else if (file.filename().native().size() < original->filename().native().size()) {
+      *original = file;
+    }
+  }
+  return sources;
+}
+
+std::optional<BuildError> build_loose_sources(Workspace& workspace,
+                                              const intake::Submission& submission,
+                                              const std::vector<fs::path>& sources,
+                                              const Macros& macros, bool lenient) {
+  if (LooseBuild(workspace, submission, sources, macros, lenient).run()) return std::nullopt;
+  return workspace.error();
 }
 
 }  // namespace warpmark::toolchain

@@ -42,6 +42,7 @@ std::string Plan::fingerprint() const {
   hash.add(build_fingerprint());
   if (recipe) {
     hash.add(join(recipe->launcher, "\n")).add(join(recipe->binds, "\n"));
+    hash.add(join(recipe->needs, "\n"));
     hash.add(std::to_string(recipe->slowdown));
     for (const auto& [name, value] : recipe->environment) hash.add(name).add(value);
   }

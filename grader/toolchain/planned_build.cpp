@@ -4,8 +4,11 @@
 #include <mutex>
 
 #include "support/text.hpp"
+#include "toolchain/blame.hpp"
 #include "toolchain/harness_errors.hpp"
-#include "toolchain/workspace.hpp"
+#include "toolchain/loose_sources.hpp"
+#include "toolchain/mishaps.hpp"
+#include "toolchain/windows_files.hpp"
 
 // The build of the files that a spec lists, with its harness. No build file has a say in it.
 namespace warpmark::toolchain {
@@ -21,13 +24,16 @@ void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-std::string include_line(const fs::path& file) {
-  return fmt::format("#include <{}>\n", file.string());
+std::vector<fs::path> paths_of_given(const Plan& plan) {
+  std::vector<fs::path> paths;
+  paths.reserve(plan.harness.size());
+  for (const GivenFile& file : plan.harness) paths.push_back(kGiven / "harness" / file.name);
+  return paths;
 }
 
-std::optional<fs::path> find_listed(const intake::Submission& submission, const fs::path& name) {
-  if (std::ranges::count(submission.files, name) > 0) return name;
-  return submission.find({name.filename()});
+/// A listed file may be data, which stays as it is.
+std::string as_built(const std::string& name, const std::string& bytes) {
+  return is_program_text(name) ? decode_text(bytes) : bytes;
 }
 
 class PlannedBuild {
@@ -37,7 +43,7 @@ class PlannedBuild {
       : submission_(submission),
         plan_(plan),
         given_(scratch / "given"),
-        workspace_(submission, toolchain, scratch / "build") {
+        workspace_(submission, toolchain, scratch / "build", paths_of_given(plan)) {
     if (const Recipe* recipe = toolchain.recipe()) {
       compiler_ = {recipe->compiler};
       append(compiler_, recipe->flags);
@@ -104,13 +110,14 @@ class PlannedBuild {
 
   void add_folder(const std::string& name, const std::vector<GivenFile>& files) {
     fs::create_directories(given_ / name);
-    for (const GivenFile& file : files) write_file(given_ / name / file.name, file.text);
+    for (const GivenFile& file : files)
+      write_file(given_ / name / file.name, as_built(file.name, file.text));
     workspace_.mount(given_ / name, kGiven / name);
   }
 
   bool is_included(const std::string& name) const {
     return std::ranges::any_of(plan_.harness, [&](const GivenFile& file) {
-      return contains(file.text, fmt::format("#include \"{}\"", name));
+      return contains(as_built(file.name, file.text), fmt::format("#include \"{}\"", name));
     });
   }
 
@@ -121,8 +128,8 @@ class PlannedBuild {
       if (!is_included(file.name)) add_unit(kGiven / "harness" / file.name, Unit::Harness);
       inputs_[file.name] = file.text;
       for (const fs::path& copy : submission_.files) {
-        if (copy.filename() == file.name)
-          write_file(workspace_.folder() / copy, include_line(kGiven / "harness" / file.name));
+        if (is_same_name(copy.filename(), file.name))
+          write_file(workspace_.folder() / copy, forwarder_to(kGiven / "harness" / file.name));
       }
     }
     workspace_.mount(harness_library(), kGiven / "include");
@@ -140,12 +147,12 @@ class PlannedBuild {
     for (const fs::path listed : plan_.files) {
       const fs::path file = *find_listed(submission_, listed);
       const std::string name = listed.filename();
-      forwards.push_back({name, include_line(kBuildRoot / file)});
+      forwards.push_back({name, forwarder_to(kBuildRoot / file)});
       // nvcc hands names to a shell, and splits them at commas.
       const bool is_plain = file == listed;
       if (!is_included(name))
         add_unit(is_plain ? kBuildRoot / file : kGiven / "student" / name, Unit::Student);
-      inputs_[name] = submission_.read(file);
+      inputs_[name] = as_built(name, submission_.read(file));
     }
     add_folder("student", forwards);
   }
@@ -185,11 +192,8 @@ void expect_working_recipe(const Recipe& recipe, const Toolchain& toolchain,
                   recipe.title, control.error.message, recipe.install));
 }
 
-}  // namespace
-
-Build build(const intake::Submission& submission, const Plan& plan, const Toolchain& toolchain,
-            const fs::path& scratch) {
-  if (plan.files.empty()) return build(submission, toolchain, scratch);
+Build build_listed(const intake::Submission& submission, const Plan& plan,
+                   const Toolchain& toolchain, const fs::path& scratch) {
   for (const std::string& name : plan.files) {
     if (!find_listed(submission, name)) return {.error = {.missing_file = name}};
   }
@@ -202,10 +206,26 @@ Build build(const intake::Submission& submission, const Plan& plan, const Toolch
   expect_toolkit_header(first.error);
   Build second = PlannedBuild(submission, plan, toolchain, scratch / "lenient", true).run();
   if (!second.programs.empty()) return second;
-  if (first.error.where.line == 0) expect_working_compiler(toolchain, scratch / "control");
+  expect_working_compiler(first.error, toolchain, scratch / "control");
   for (const Build* failed : {&first, &second})
     refuse_feature(failed->error.refused_feature, toolchain);
   return first;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_listed(const intake::Submission& submission, const fs::path& name) {
+  if (std::ranges::count(submission.files, name) > 0) return name;
+  if (auto file = submission.find({name.filename()})) return file;
+  return submission.find({name.filename().string() + ".txt"});
+}
+
+Build build(const intake::Submission& submission, const Plan& plan, const Toolchain& toolchain,
+            const fs::path& scratch) {
+  return minding_room([&] {
+    return plan.files.empty() ? build(submission, toolchain, scratch)
+                              : build_listed(submission, plan, toolchain, scratch);
+  });
 }
 
 }  // namespace warpmark::toolchain

@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
 #include <cstdlib>
-#include <memory>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "toolchain/installation.hpp"
 
 namespace warpmark::toolchain {
 namespace {
@@ -46,12 +44,9 @@ fs::path find_nvcc() {
 fs::path behind_scripts(const fs::path& nvcc) {
   if (read_file(nvcc, 2) != "#!") return nvcc;
   constexpr std::string_view kFolder = "#$ _HERE_=";
-  const std::string command = shell_word(nvcc.string()) + " --dryrun -c none.cu 2>&1";
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> steps(popen(command.c_str(), "r"), pclose);
   fs::path real;
-  for (std::array<char, 4096> line{}; steps && std::fgets(line.data(), line.size(), steps.get());) {
-    const std::string_view text = trim(line.data());
-    if (text.starts_with(kFolder)) real = fs::path(text.substr(kFolder.size())) / "nvcc";
+  for (const std::string& line : split(answer_of({nvcc, "--dryrun", "-c", "none.cu"}), '\n')) {
+    if (line.starts_with(kFolder)) real = fs::path(trim(line).substr(kFolder.size())) / "nvcc";
   }
   return fs::exists(real) ? fs::canonical(real) : nvcc;
 }
@@ -71,16 +66,13 @@ std::vector<std::string> library_options_for(const fs::path& folder) {
 int Toolchain::cuda_major() { return WARPMARK_CUDA_MAJOR; }
 
 Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden, const Extras& extras)
-    : hidden_(std::move(hidden)), search_path_{kWrappers} {
+    : hidden_(std::move(hidden)) {
   add_toolkit(find_nvcc());
   require("g++", "g++");
   require("addr2line", "binutils");
-  for (const char* tool : {"g++", "addr2line", "make", "cmake"}) {
-    if (const auto program = find_program(tool)) add_tool(*program);
-  }
-  search_path_.insert(search_path_.end(), {"/usr/bin", "/bin"});
+  show_tools({"g++", "addr2line", "make", "cmake"});
   overlays_.push_back({helper_directory() / "wrappers", kWrappers});
-  environment_["PATH"] = join(search_path_, ":");
+  environment_["PATH"] = fmt::format("{}:{}", kWrappers, environment_["PATH"]);
   environment_["WARPMARK_ARCHITECTURE"] = std::to_string(architecture);
   environment_["WARPMARK_OPTIONS"] = join(extras.options, "\n");
   std::vector<std::string> headers;
@@ -100,29 +92,23 @@ fs::path Toolchain::cupti() const {
       "the CUDA toolkit has no {}, through which a real GPU is watched. Install CUPTI.", name));
 }
 
-void Toolchain::add_tool(const fs::path& program) {
-  const fs::path real = fs::canonical(program);
-  if (is_within(real, "/usr/bin") || contains(real.filename().string(), "ccache")) return;
-  if (std::ranges::count(search_path_, real.parent_path().string()) > 0) return;
-  const fs::path prefix = real.parent_path().parent_path();
-  const char* home = std::getenv("HOME");
-  // A tool in ~/bin or ~/.local/bin must not bring the home folder into view.
-  if (home && (is_within(home, prefix) || prefix == fs::path(home) / ".local")) return;
-  search_path_.push_back(real.parent_path());
-  if (!is_within(prefix, "/usr")) prefixes_.push_back({prefix, prefix});
-}
-
 void Toolchain::add_toolkit(const fs::path& named) {
   const fs::path nvcc = behind_scripts(named);
   const fs::path root = nvcc.parent_path().parent_path();
   add_tool(nvcc);
-  prefixes_.push_back({root, kRealToolkit});
+  tools_.push_back(named);
+  for (const char* part :
+       {"bin/nvcc", "bin/nvcc.profile", "bin/cudafe++", "bin/ptxas", "bin/nvlink", "bin/fatbinary",
+        "nvvm/bin/cicc", "nvvm/libdevice/libdevice.10.bc"}) {
+    if (fs::exists(root / part)) tools_.push_back(root / part);
+  }
+  overlays_.push_back({root, kRealToolkit});
   overlays_.push_back({helper_directory() / "wrappers/nvcc", nvcc});
   environment_["WARPMARK_NVCC"] = fs::path(kRealToolkit) / nvcc.lexically_relative(root);
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) environment_[name] = root;
-  add_libraries(root);
+  add_libraries(root, true);
   // Distributions keep the compiler in a folder of its own, and its libraries with all others.
-  if (library_path_.empty() && is_within(root, "/usr")) add_libraries("/usr");
+  if (library_path_.empty() && is_within(root, "/usr")) add_libraries("/usr", false);
   // The runtime's stand-in has the name and the types of one version.
   if (!library_path_.empty() &&
       !fs::exists(fmt::format("{}/libcudart.so.{}", library_path_, cuda_major()))) {
@@ -133,21 +119,21 @@ void Toolchain::add_toolkit(const fs::path& named) {
   }
 }
 
-void Toolchain::add_libraries(const fs::path& root) {
+void Toolchain::add_libraries(const fs::path& root, bool is_toolkit) {
   for (const char* folder : {"lib64", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib",
                              "lib/x86_64-linux-gnu", "lib"}) {
     if (!fs::exists(root / folder / "libcudart.so")) continue;
     if (library_path_.empty()) {
       library_path_ = environment_["LIBRARY_PATH"] = environment_["LD_LIBRARY_PATH"] =
           root / folder;
+      tools_.push_back(root / folder / "libcudart.so");
       if (root != "/usr") environment_["CPATH"] = (root / folder).parent_path() / "include";
     }
     const fs::path archive = fs::weakly_canonical(root / folder / "libcudart_static.a");
     if (!fs::exists(archive) || !is_within(archive, root)) continue;
     const fs::path script = helper_directory() / "wrappers/libcudart_static.a";
     overlays_.push_back({script, archive});
-    if (root == prefixes_.back().host)
-      overlays_.push_back({script, kRealToolkit / archive.lexically_relative(root)});
+    if (is_toolkit) overlays_.push_back({script, kRealToolkit / archive.lexically_relative(root)});
   }
 }
 

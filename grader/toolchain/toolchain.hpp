@@ -33,6 +33,8 @@ class Toolchain {
 
   /// A job that sees the toolchain, with `folder` at kBuildRoot.
   sandbox::Job job(std::vector<std::string> command, const fs::path& folder, bool writable) const;
+  /// The programs and libraries that jobs are known to use.
+  const std::vector<fs::path>& tools() const { return tools_; }
   /// Throws CannotRun for a tool that is not installed.
   static void require(const std::string& tool, const std::string& package);
 
@@ -43,15 +45,23 @@ class Toolchain {
   fs::path cupti() const;
 
  private:
+  /// Shows the tools' prefixes and all libraries that they load, and sets PATH and LD_LIBRARY_PATH.
+  /// A name may also be a file's path.
+  void show_tools(std::vector<std::string> names);
+  void show_libraries(std::vector<fs::path> runtime_folders);
+  void show(const fs::path& folder);
   void add_tool(const fs::path& program);
+  /// As a job finds it.
+  std::optional<fs::path> locate(const std::string& tool) const;
   void add_toolkit(const fs::path& named);
-  void add_libraries(const fs::path& root);
+  void add_libraries(const fs::path& root, bool is_toolkit);
 
   std::vector<fs::path> hidden_;
   std::optional<Recipe> recipe_;
   std::vector<sandbox::Mount> prefixes_;
   std::vector<sandbox::Mount> overlays_;
   std::vector<std::string> search_path_;
+  std::vector<fs::path> tools_;
   std::map<std::string, std::string> environment_;
   std::string library_path_;
   std::vector<std::string> library_options_;

@@ -7,6 +7,8 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "toolchain/mishaps.hpp"
+#include "toolchain/windows_files.hpp"
 
 namespace warpmark::toolchain {
 namespace {
@@ -26,10 +28,6 @@ bool is_executable(const fs::path& file) {
   return start.starts_with(ELFMAG) && contains(start, "/ld-linux");
 }
 
-bool has_kernels(const Program& program) {
-  return std::ranges::count(program.imports, "__cudaRegisterFunction") > 0;
-}
-
 /// A build file can name a compiler that warpmark does not stand before, such as another toolkit's.
 /// Its program would look for a real GPU, find none, and seem to launch nothing.
 bool has_foreign_runtime(const Program& program) {
@@ -41,18 +39,35 @@ bool has_foreign_runtime(const Program& program) {
 }  // namespace
 
 Workspace::Workspace(const intake::Submission& submission, const Toolchain& toolchain,
-                     fs::path folder)
+                     fs::path folder, const std::vector<fs::path>& given)
     : toolchain_(toolchain), folder_(std::move(folder)) {
-  intake::Submission sources = submission;
-  std::erase_if(sources.files,
+  intake::Submission copied = submission;
+  std::erase_if(copied.files,
                 [&](const fs::path& file) { return is_compiled(submission.root / file); });
-  sources.copy_to(folder_, kMostFileBytes);
+  copied.copy_to(folder_, kMostFileBytes);
+  std::vector<fs::path> sources;
+  std::ranges::copy_if(copied.files, std::back_inserter(sources), [&](const fs::path& file) {
+    return is_program_text(file) || file == submission.only_source;
+  });
+  copied.files.insert(copied.files.end(), given.begin(), given.end());
+  mend_sources(folder_, std::move(sources), copied.files);
+}
+
+sandbox::Job Workspace::job_for(const std::vector<std::string>& command,
+                                const fs::path& directory) const {
+  sandbox::Job job = toolchain_.job(command, folder_, true);
+  job.mounts.insert(job.mounts.end(), mounts_.begin(), mounts_.end());
+  job.directory /= directory;
+  return job;
+}
+
+sandbox::Outcome Workspace::ask(const std::vector<std::string>& command,
+                                const fs::path& directory) const {
+  return sandbox::run(job_for(command, directory));
 }
 
 bool Workspace::run(const std::vector<std::string>& command, const fs::path& directory) {
-  sandbox::Job job = toolchain_.job(command, folder_, true);
-  job.mounts.insert(job.mounts.end(), mounts_.begin(), mounts_.end());
-  job.directory /= directory_ = directory;
+  sandbox::Job job = job_for(command, directory_ = directory);
   const sandbox::Limits limits = job.limits;
   const sandbox::Outcome outcome = sandbox::run(std::move(job));
   for (const std::string& line : split(take_resource_usage(outcome.errors, registers_), '\n')) {
@@ -63,10 +78,12 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
     }
   }
   // On a disk with room, it is the build that has filled its own /tmp.
-  const bool is_disk_full = contains(outcome.errors, "No space left on device") &&
-                            fs::space(folder_).available < limits.disk_bytes;
-  if (!outcome.succeeded() && (is_disk_full || contains(outcome.errors, "Disk quota exceeded")))
-    throw CannotRun("the build ran out of disk space. Make room, or set TMPDIR to another disk.");
+  const bool lacks_room =
+      contains(outcome.errors, "quota") || fs::space(folder_).available < limits.disk_bytes;
+  if (!outcome.succeeded() && lacks_room && tells_of_full_disk(outcome.errors))
+    fail_for_want_of_room();
+  if (const std::string mishap = mishap_in(outcome); !mishap.empty())
+    throw CannotRun("the build broke off on this machine (" + mishap + ").");
   if (outcome.ending != sandbox::Ending::Exited)
     log_ += "\nerror: the build " + sandbox::describe(outcome, limits) + "\n";
   return outcome.succeeded();
@@ -99,7 +116,8 @@ std::vector<Program> Workspace::programs() {
     log_ += "\nerror: it uses another CUDA toolkit than warpmark does\n";
     return {};
   }
-  if (std::ranges::any_of(programs, has_kernels)) std::erase_if(programs, std::not_fn(has_kernels));
+  if (std::ranges::any_of(programs, &Program::has_kernels))
+    std::erase_if(programs, std::not_fn(&Program::has_kernels));
   return programs;
 }
 

@@ -9,12 +9,18 @@ namespace warpmark::toolchain {
 class Workspace {
  public:
   /// Objects and programs that came with the submission are left out, so that none is trusted.
-  Workspace(const intake::Submission& submission, const Toolchain& toolchain, fs::path folder);
+  /// `given` are the paths of further headers that its sources may mean.
+  Workspace(const intake::Submission& submission, const Toolchain& toolchain, fs::path folder,
+            const std::vector<fs::path>& given = {});
 
   /// Lets the commands read a folder.
   void mount(const fs::path& host, const fs::path& inside) { mounts_.push_back({host, inside}); }
-  /// Runs a confined command and logs it. `directory` is relative to the copy.
+  /// Runs a confined command and logs it. `directory` is relative to the copy. Throws CannotRun
+  /// if the machine made it fail.
   bool run(const std::vector<std::string>& command, const fs::path& directory = "");
+  /// Runs one whose failure is no error of the build.
+  sandbox::Outcome ask(const std::vector<std::string>& command,
+                       const fs::path& directory = "") const;
   /// Runs nm with the given options on a file of the copy, and returns the names.
   std::vector<std::string> symbols(const std::vector<std::string>& options,
                                    const fs::path& file) const;
@@ -23,12 +29,15 @@ class Workspace {
   Program program(const fs::path& executable) const;
   BuildError error() const;
   const std::string& log() const { return log_; }
+  void forget_log() { log_.clear(); }
   /// An architecture below CUDA 13's that a command asked for, such as "sm_60"; or empty.
   const std::string& old_target() const { return old_target_; }
   const fs::path& folder() const { return folder_; }
   const Toolchain& toolchain() const { return toolchain_; }
 
  private:
+  sandbox::Job job_for(const std::vector<std::string>& command, const fs::path& directory) const;
+
   const Toolchain& toolchain_;
   fs::path folder_;
   std::vector<sandbox::Mount> mounts_;
@@ -37,15 +46,5 @@ class Workspace {
   RegisterCounts registers_;
   fs::path directory_;
 };
-
-/// For sources that come with no build file. `lenient` turns on every language option.
-std::vector<std::string> nvcc_command(bool lenient);
-void build_loose_sources(Workspace& workspace, const intake::Submission& submission, bool lenient);
-
-/// These throw CannotRun where a failed build is not the student's fault. An error that names no
-/// place in the student's files may be the compiler's.
-void expect_working_compiler(const Toolchain& toolchain, const fs::path& scratch);
-void expect_toolkit_header(const BuildError& error);
-void refuse_feature(const std::string& feature, const Toolchain& toolchain);
 
 }  // namespace warpmark::toolchain

@@ -92,8 +92,9 @@ TEST_CASE("a file that was not handed in is told from other errors") {
 TEST_CASE("of several programs a right one is marked; without one, a marker chooses") {
   CHECK(verdict_of(mark_files("4", {{"draft.cu", kKernel + kMain},
                                     {"final.cu", reference_file("scale.cu")}})) == "-");
-  CHECK(verdict_of(mark_files("4", {{"a.cu", kKernel + kMain}, {"b.cu", kKernel + kMain}})) ==
-        "- review:several-programs");
+  CHECK(
+      verdict_of(mark_files("4", {{"a.cu", kKernel + kMain}, {"b.cu", kKernel + kMain + "\n"}})) ==
+      "- review:several-programs");
 }
 
 TEST_CASE("what the virtual GPU lacks is named and is never a zero") {

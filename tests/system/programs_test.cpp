@@ -82,7 +82,8 @@ TEST_CASE("each fault of a harnessed function has one finding, at its line") {
   CHECK(told(marker.mark(folder, {{"my, work/Twice.cpp", kTwice},
                                   {"my, work/twice.hpp", "#error stale"},
                                   {"draft.cpp", "int main("}})) == "-");
-  CHECK(told(marker.mark(folder, {{"other.cpp", kTwice}})).starts_with("missing-file"));
+  CHECK(told(marker.mark(folder, {{"notes.txt", "no time"}})).starts_with("missing-file"));
+  CHECK(told(marker.mark(folder, {{"other.cpp", kTwice}})) == "- review:unbuilt-work");
   const std::vector<std::array<std::string, 4>> faults{
       {"i < n", "i < n - 1", "wrong-result", "[8] never written"},
       {"i < n; ++i) out[i] = 2 * in[i]", "i <= n; ++i) out[i] = i < n ? 2 * in[i] : in[i]",

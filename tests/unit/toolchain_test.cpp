@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/features.hpp"
+#include "toolchain/mishaps.hpp"
 #include "toolchain/resource_usage.hpp"
 
 using namespace warpmark;
@@ -58,4 +59,36 @@ ptxas fatal   : Ptx assembly aborted due to errors)",
     CHECK(first_error(error, "", 12).toolkit_change.empty());
     CHECK(first_error(error + typo, "", 13).toolkit_change.empty());
   }
+}
+
+TEST_CASE("the CUDA program's error is not hidden by its CPU version's, nor by the linker's") {
+  const BuildError error = first_error(
+      "cpu.cpp:2:1: error: 'LARGE_INTEGER' does not name a type\n"
+      "/build/main.cu:4: undefined reference to `run()'\n"
+      "scale.cu(7): error: identifier \"cudaThreadSynchronize\" is undefined\n",
+      "", 13);
+  CHECK(error.where.file == "scale.cu");
+  CHECK(error.is_in_cuda_code());
+  CHECK_FALSE(error.toolkit_change.empty());
+}
+
+TEST_CASE("a tool that was killed is told from a source that only says so") {
+  const auto mishap = [](const std::string& errors) {
+    return mishap_in({sandbox::Ending::Exited, 1, "", errors});
+  };
+  for (const std::string line :
+       {"g++: fatal error: Killed signal terminated program cc1plus",
+        "nvcc error   : 'cicc' died due to signal 9 (Kill signal)",
+        "make: *** [Makefile:2: p] Killed", "clang: error: unable to execute command: Killed",
+        "virtual memory exhausted: Cannot allocate memory"}) {
+    CHECK(mishap("a.cu(1): warning: unused\n" + line) == line);
+    CHECK(mishap("a.cu:1:2: error: #error " + line + "\n    1 | #error " + line).empty());
+  }
+  CHECK(contains(mishap_in({sandbox::Ending::Signalled, 9}), "signal 9"));
+  CHECK(mishap_in({sandbox::Ending::MemoryLimit, 9, "", "make: *** [p] Killed"}).empty());
+  CHECK(
+      tells_of_full_disk("a.cpp:9:1: fatal error: error writing to a.s: No space left on device"));
+  CHECK_FALSE(tells_of_full_disk("a.cpp:1:1: error: static assertion failed: Disk quota exceeded"));
+  CHECK_THROWS_AS(minding_room([] { write_file("/dev/full", "text"); }), CannotRun);
+  CHECK_THROWS_AS(minding_room([] { read_file("/no/such/file"); }), UsageError);
 }

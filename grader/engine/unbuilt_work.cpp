@@ -1,0 +1,179 @@
+#include "engine/unbuilt_work.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "intake/names.hpp"
+#include "support/text.hpp"
+#include "toolchain/windows_files.hpp"
+
+namespace warpmark::engine {
+namespace {
+
+using toolchain::proper_name;
+
+constexpr size_t kMostSearchedBytes = 4 << 20;
+
+/// Files that may hold a program which cannot be seen in their bytes.
+bool is_sealed(const fs::path& file) {
+  return is_one_of(
+      lower(file.extension().string()),
+      ".pdf|.doc|.docx|.odt|.pages|.ppt|.pptx|.odp|.zip|.rar|.7z|.tar|.tgz|.gz|.xz|.bz2");
+}
+
+std::string searched_text_of(const fs::path& path) {
+  const std::string bytes = read_file(path, kMostSearchedBytes);
+  return is_sealed(path) ? bytes : decode_text(bytes);
+}
+
+/// It also fits code in a notebook's JSON, in HTML and in RTF.
+bool looks_like_code(const std::string& text) {
+  const auto shows = [&](const char* sign) { return contains(text, sign); };
+  const std::initializer_list<const char*> signs{"#include", "__global__", "__kernel",
+                                                 "void ",    "#pragma ",   "int main(",
+                                                 "return ",  "for (",      "for("};
+  return !contains(text, {"", 1}) && shows("{") && shows(";") && shows("}") &&
+         std::ranges::any_of(signs, shows);
+}
+
+bool is_cuda_program(const std::string& text) {
+  return toolchain::mentions_kernels(text) && contains(text, "main(");
+}
+
+class UnbuiltWork {
+ public:
+  UnbuiltWork(const spec::Assignment& assignment, const spec::Program& program,
+              const intake::Submission& submission)
+      : submission_(submission), is_whole_(program.plan.files.empty()) {
+    for (const spec::Part& part : assignment.parts) {
+      if (!part.program) continue;
+      std::ranges::copy(listed_by(*part.program), std::inserter(listed_, listed_.end()));
+      for (const toolchain::GivenFile& file : part.program->plan.harness)
+        handed_out_.insert(split_words(decode_text(file.text)));
+    }
+    for (const char* kind : {"student_template", "exercises"}) add_handed_out(assignment, kind);
+    for (const fs::path& file : submission.files) {
+      if (!toolchain::is_source(proper_name(file))) continue;
+      all_sources_ += lower(text_of(file));
+      const bool is_twin =
+          proper_name(file) != file && std::ranges::count(submission.files, proper_name(file)) > 0;
+      if (is_whole_ && !is_twin) built_.push_back(file);
+    }
+    if (!is_whole_) built_ = listed_by(program);
+  }
+
+  /// Such as "scale.cu.txt" beside another "scale.cu".
+  std::vector<std::string> twins() const {
+    return files_that([&](const fs::path& file) {
+      const fs::path proper = proper_name(file);
+      return proper != file && std::ranges::count(built_, proper) > 0 &&
+             split_words(text_of(file)) != split_words(text_of(proper));
+    });
+  }
+
+  std::vector<std::string> documents() const { return files_that(is_sealed); }
+
+  /// Of a whole submission, all sources are built.
+  std::vector<std::string> code(bool (*fits)(const std::string&)) const {
+    return files_that([&](const fs::path& file) {
+      return !is_sealed(file) && std::ranges::count(built_, file) == 0 && fits(text_of(file));
+    });
+  }
+
+  /// Where what was built is the untouched starter, the code beside it.
+  std::vector<std::string> beside_starter() const {
+    const auto is_starter = [&](const fs::path& file) {
+      return is_handed_out(file) && (!is_whole_ || is_cuda_program(text_of(file)));
+    };
+    if (std::ranges::none_of(built_, is_starter)) return {};
+    if (!is_whole_) return code(looks_like_code);
+    return files_that([&](const fs::path& file) { return is_cuda_program(text_of(file)); });
+  }
+
+ private:
+  std::string text_of(const fs::path& file) const {
+    return searched_text_of(submission_.root / file);
+  }
+
+  bool is_handed_out(const fs::path& file) const {
+    return handed_out_.contains(split_words(text_of(file)));
+  }
+
+  std::vector<fs::path> listed_by(const spec::Program& program) const {
+    std::vector<fs::path> files;
+    for (const std::string& name : program.plan.files) {
+      if (const auto file = toolchain::find_listed(submission_, name)) files.push_back(*file);
+    }
+    return files;
+  }
+
+  /// Not those that a part lists, that a source includes, or that the student got as they are.
+  std::vector<std::string> files_that(const std::function<bool(const fs::path&)>& fits) const {
+    std::vector<std::string> found;
+    for (const fs::path& file : submission_.files) {
+      const std::string name = lower(proper_name(file.filename()).string());
+      const bool is_included = !toolchain::is_source(name) && contains(all_sources_, name + '"');
+      if (!listed_.contains(file) && !is_included && !intake::is_build_file(name) && fits(file) &&
+          !is_handed_out(file))
+        found.push_back(file);
+    }
+    return found;
+  }
+
+  void add_handed_out(const spec::Assignment& assignment, const char* kind) {
+    fs::path folder;
+    try {
+      folder = assignment.material(kind);
+    } catch (const UsageError&) {
+      return;
+    }
+    for (const fs::path& file : regular_files(folder))
+      handed_out_.insert(split_words(searched_text_of(folder / file)));
+  }
+
+  const intake::Submission& submission_;
+  const bool is_whole_;
+  std::vector<fs::path> built_;
+  std::set<fs::path> listed_;
+  std::string all_sources_;
+  /// By their words, so that an editor's line ends do not matter.
+  std::set<std::vector<std::string>> handed_out_;
+};
+
+}  // namespace
+
+std::optional<result::Finding> doubt_about_unbuilt_work(const spec::Assignment& assignment,
+                                                        const spec::Program& program,
+                                                        const intake::Submission& submission,
+                                                        const toolchain::Build& build,
+                                                        const result::Part& marks) {
+  if (marks.findings.empty()) return std::nullopt;
+  const auto found = [&](const char* code) {
+    return std::ranges::count(marks.findings, code, &result::Finding::code) > 0;
+  };
+  const bool is_whole = program.plan.files.empty();
+  const bool is_unlinked =
+      is_whole && build.programs.empty() && build.error.stage == toolchain::BuildError::Linking;
+  const UnbuiltWork work(assignment, program, submission);
+  std::vector<std::string> files = work.twins();
+  if (files.empty()) files = work.beside_starter();
+  if (files.empty() && (found("missing-file") || is_unlinked)) files = work.code(looks_like_code);
+  if (files.empty() && is_whole && found("no-kernel")) files = work.code(is_cuda_program);
+  if (files.empty() && found("missing-file") && build.error.message.empty())
+    files = work.documents();
+  if (files.empty()) return std::nullopt;
+  return result::Finding{
+      .code = "unbuilt-work",
+      .message = fmt::format(
+          "The program may be in {}, and not in what warpmark built. A marker should decide.",
+          intake::some_of(files)),
+      .file = files.front(),
+      .hint = is_whole
+                  ? "Hand in one program, as plain source files such as main.cu."
+                  : fmt::format("Hand in the program as {}.", join(program.plan.files, " and ")),
+      .credits = marks.max_score};
+}
+
+}  // namespace warpmark::engine

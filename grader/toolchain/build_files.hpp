@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+
+#include "toolchain/workspace.hpp"
+
+/// The ways of building by a student's Makefile or CMakeLists.txt.
+namespace warpmark::toolchain {
+
+/// The -D options of sources, by the sources' proper names in lower case.
+using Macros = std::map<std::string, std::vector<std::string>>;
+
+/// Both build all that they can, and return the error unless that was everything.
+std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& makefile);
+std::optional<BuildError> build_by_cmake(Workspace& workspace, const fs::path& project);
+
+/// What the Makefile would define for each source, whichever target and compiler it names.
+Macros macros_of(const Workspace& workspace, const fs::path& makefile);
+/// The same for commands as make prints them. A CUDA compiler's prevail, and then the first.
+Macros macros_in(const std::string& commands);
+
+}  // namespace warpmark::toolchain
