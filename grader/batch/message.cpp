@@ -35,7 +35,7 @@ std::optional<size_t> take_length(std::string_view& text, char mark) {
   return length;
 }
 
-enum SettingsField { kAssignment = 1, kSpecHash, kQuick, kSeed, kDevice, kFirstPart };
+enum SettingsField { kAssignment = 1, kSpecHash, kQuick, kSeed, kDevice, kScaling, kFirstPart };
 
 spec::Assignment load_unchanged(const std::string& argument, const std::string& hash,
                                 const spec::Draw& draw) {
@@ -146,6 +146,7 @@ Message settings_message(const Batch& batch) {
   message[kQuick] = options.quick ? "quick" : "";
   message[kSeed] = std::to_string(options.seed);
   message[kDevice] = options.device == engine::Device::Gpu ? "gpu" : "";
+  message[kScaling] = std::to_string(static_cast<int>(options.scaling));
   message.insert(message.end(), options.parts.begin(), options.parts.end());
   return message;
 }
@@ -157,6 +158,7 @@ Settings::Settings(const Message& message)
   options.quick = !message.at(kQuick).empty();
   options.seed = std::stoull(message.at(kSeed));
   options.device = message.at(kDevice).empty() ? engine::Device::Virtual : engine::Device::Gpu;
+  options.scaling = static_cast<engine::Scaling>(std::stoi(message.at(kScaling)));
   options.parts.assign(message.begin() + kFirstPart, message.end());
 }
 

@@ -41,6 +41,8 @@ struct ExtraRun {
   bool is_optional = false;
   /// The reference is run so too, even if the check needs it nowhere else.
   bool needs_reference = false;
+  /// The run is timed, and says nothing on a machine with fewer cores.
+  unsigned least_cores = 0;
 };
 
 /// Judges the runs of a program. The spec's deductions put a price on what it observes.

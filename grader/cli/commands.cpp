@@ -22,6 +22,7 @@
 #include "report/svg.hpp"
 #include "spec/machine_file.hpp"
 #include "support/error.hpp"
+#include "support/own_files.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::cli {
@@ -154,17 +155,20 @@ ExitStatus sweep(const Arguments& arguments) {
   if (swept.tables.empty() && swept.findings.empty())
     throw UsageError("none of these parts has data to sweep. Leave out --part.");
   const bool is_measured = device_of(arguments) == engine::Device::Gpu;
+  OwnFiles own(submission.root);
   for (const engine::SweptTable& table : swept.tables) {
     const fs::path data = submission.root / table.file;
     const fs::path plot = fs::path(data).replace_extension(".svg");
-    write_file(data, table.csv);
-    write_file(plot, report::to_svg(table.chart));
+    if (arguments.overwrite) own.adopt(table.file);
+    own.write(table.file, table.csv);
+    own.write(fs::path(table.file).replace_extension(".svg"), report::to_svg(table.chart));
     const fs::path record = submission.root / table.record;
     // That of a measurement which this table has just replaced.
     if (!is_measured && arguments.overwrite && engine::is_sweep_record(record)) fs::remove(record);
     std::cout << fmt::format("wrote {}{} and {}\n", is_measured ? record.string() + ", " : "",
                              data.string(), plot.string());
   }
+  for (const std::string& note : own.notes()) std::cout << "note: " << note << '\n';
   if (!swept.tables.empty() && is_measured) {
     std::cout << "The figures are measured, by your program's timers. A sweep says nothing about "
                  "correctness;\n`warpmark check` does.\n";

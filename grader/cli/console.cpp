@@ -8,7 +8,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "support/files.hpp"
+#include "report/recognition.hpp"
+#include "support/own_files.hpp"
 
 namespace warpmark::cli {
 namespace {
@@ -20,9 +21,12 @@ constexpr int kSecondsUntilLogged = 5;
 void save(const std::string& file, const std::string& content) {
   if (file == "-") {
     std::cout << content;
-  } else {
-    write_file(file, content);
+    return;
   }
+  const bool is_plain_file = fs::is_regular_file(fs::symlink_status(file));
+  if (is_plain_file && !fs::is_empty(file) && !report::is_report(read_file(file)))
+    std::cerr << "warpmark: note: " << keep_aside(file) << '\n';
+  write_file(file, content);
 }
 
 bool is_capable_terminal(int descriptor) {

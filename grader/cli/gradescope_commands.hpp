@@ -1,14 +1,21 @@
 #pragma once
 
+#include <optional>
+
 #include "cli/commands.hpp"
 
 namespace warpmark::cli {
 
 struct GradescopeArguments {
   std::string out = "autograder.zip";
-  std::string visibility = "visible";
+  std::string visibility = "after_published";
   int minutes = 10;
   bool unconfined = false;
+  bool no_scaling = false;
+  std::optional<uint64_t> seed;
+  std::string roster;
+  /// The container reads the seed from a file, as other processes can see a command line.
+  std::string seed_file;
 };
 
 /// Writes the autograder's zip.

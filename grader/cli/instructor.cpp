@@ -12,6 +12,7 @@
 #include "cli/unconfined.hpp"
 #include "grading/course.hpp"
 #include "grading/grade.hpp"
+#include "grading/membership.hpp"
 #include "grading/sheets.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -108,7 +109,10 @@ ExitStatus grade(const Arguments& arguments, const ClassArguments& course) {
         .roster = course.roster,
         .policy = course.policy,
         .fresh = course.fresh,
+        .force = course.force,
         .secret = secret_of(arguments)};
+    request.options.scaling =
+        course.no_scaling ? engine::Scaling::LeftOut : engine::Scaling::Required;
     request.mark = [&](batch::Batch& batch) {
       ProgressBar bar;
       batch.progress = [&](const batch::Progress& state) { bar.show(state); };
@@ -143,6 +147,8 @@ ExitStatus review(const ClassArguments& course) {
     throw UsageError(fmt::format("{}: exists, and may hold a marker's work. Choose another name.",
                                  course.sheet));
   } else {
+    write_file(course.sheet, "");
+    close_to_others(course.sheet);
     write_file(course.sheet, grading::to_csv(queue));
     print(0, fmt::format("Fill in `credits` and `why`, and then: warpmark override {} --sheet {}",
                          out, shell_word(course.sheet)));
@@ -160,6 +166,17 @@ ExitStatus override_mark(const ClassArguments& course) {
   const size_t count =
       grading::decide(book, decisions, course.marker.empty() ? login_name() : course.marker);
   print(0, counted(count, "decision") + " recorded.");
+  tell(grading::publish(book), course.out);
+  return kClean;
+}
+
+ExitStatus remove_students(const ClassArguments& course) {
+  Gradebook book = open_gradebook(course.out);
+  const std::string ids = join(grading::set_removed(book, course.students, !course.undo), ", ");
+  print(0, course.undo ? fmt::format("Back in the class: {}.", ids)
+                       : fmt::format("Out of the class: {}. The gradebook keeps their results and "
+                                     "overrides, and --undo puts them back.",
+                                     ids));
   tell(grading::publish(book), course.out);
   return kClean;
 }
@@ -190,7 +207,11 @@ ExitStatus history(const ClassArguments& course) {
 
 ExitStatus export_marks(const ClassArguments& course) {
   Gradebook book = open_gradebook(course.out);
-  if (course.policy) book.set_policy(grading::kept_policy(*course.policy));
+  if (course.policy) {
+    const gradebook::KeptFile policy = grading::kept_policy(*course.policy);
+    grading::expect_fit(policy, book.roster(), book.run());
+    book.set_policy(policy);
+  }
   return tell(grading::publish(book, true), course.out);
 }
 

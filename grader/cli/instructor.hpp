@@ -18,15 +18,20 @@ struct ClassArguments {
   bool slurm = false;
   std::optional<std::string> site;
   bool fresh = false;
+  bool force = false;
+  bool no_scaling = false;
   bool unconfined = false;
   grading::Decision decision;
   std::string sheet;
   std::string marker;
+  std::vector<std::string> students;
+  bool undo = false;
 };
 
 ExitStatus grade(const Arguments& arguments, const ClassArguments& course);
 ExitStatus review(const ClassArguments& course);
 ExitStatus override_mark(const ClassArguments& course);
+ExitStatus remove_students(const ClassArguments& course);
 ExitStatus history(const ClassArguments& course);
 ExitStatus export_marks(const ClassArguments& course);
 

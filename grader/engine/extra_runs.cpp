@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/bench.hpp"
+#include "sandbox/control_group.hpp"
 #include "spec/toolchain_file.hpp"
 
 // The Bench's work for checks that ask for runs with other toolchains.
@@ -50,6 +51,12 @@ std::optional<result::Finding> Bench::run_extras(const checks::ProgramCheck& che
       program_.place.fail(fmt::format("a check needs a case '{}'. Add it.", extra.case_name));
     if (quick && test_case->needs_memory > 0) continue;
     try {
+      if (const unsigned cores = sandbox::usable_cores(); cores < extra.least_cores) {
+        throw CannotRun(fmt::format(
+            "timing the speed-up needs {} cores, and this machine has {}. Mark on a larger one, or "
+            "leave it out for everyone with --no-scaling.",
+            extra.least_cores, cores));
+      }
       run_extra(extra, *test_case, check.needs_reference || extra.needs_reference, trials,
                 trials.extra[&check]);
     } catch (const CannotRun& problem) {

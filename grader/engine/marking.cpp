@@ -8,11 +8,36 @@
 #include "engine/evidence.hpp"
 #include "engine/rubric.hpp"
 #include "engine/self_check.hpp"
+#include "sandbox/control_group.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::engine {
 namespace {
+
+/// Adds a note for each check that it leaves out.
+std::vector<checks::ProgramCheck> checks_to_make(const std::vector<checks::ProgramCheck>& all,
+                                                 Scaling scaling, result::Part& marks) {
+  std::vector<checks::ProgramCheck> chosen;
+  for (const checks::ProgramCheck& check : all) {
+    unsigned needed = 0;
+    for (const checks::ExtraRun& run : check.extra_runs) needed = std::max(needed, run.least_cores);
+    if (needed == 0 || scaling == Scaling::Required ||
+        (scaling == Scaling::WherePossible && sandbox::usable_cores() >= needed)) {
+      chosen.push_back(check);
+      continue;
+    }
+    const std::string why = scaling == Scaling::LeftOut
+                                ? "it is left out for everyone"
+                                : fmt::format("that needs {} cores and this machine has {}", needed,
+                                              sandbox::usable_cores());
+    marks.notes.push_back(
+        {"scaling-left-out",
+         fmt::format("The speed-up was not timed, since {}; the part is marked on the rest.",
+                     why)});
+  }
+  return chosen;
+}
 
 class Marker {
  public:
@@ -63,7 +88,7 @@ class Marker {
     try {
       Bench(assignment_, part, submission_, options_,
             options_.is_the_reference ? reference_owner(submission_) : "submission")
-          .mark(checks.on_runs, options_.quick, own);
+          .mark(checks_to_make(checks.on_runs, options_.scaling, own), options_.quick, own);
     } catch (const CannotRun& problem) {
       own.not_run.push_back(not_run(problem, own.max_score));
     }

@@ -13,6 +13,16 @@ using Progress = std::function<void(const std::string&)>;
 
 enum class Device { Virtual, Gpu };
 
+/// What becomes of a check that times a program on more cores than this machine has.
+enum class Scaling {
+  /// It is left out with a note, as suits a student's own check.
+  WherePossible,
+  /// It is `not-run`, since a mark must not depend on the machine.
+  Required,
+  /// It is left out on every machine.
+  LeftOut
+};
+
 /// The builds and runs of one submission, as text. With them it is marked again without running.
 using Evidence = std::map<std::string, std::string>;
 
@@ -31,6 +41,7 @@ struct Options {
   std::function<void(uint64_t)> wait_for_memory = [](uint64_t) {};
   /// The submission is the reference solution, so its runs serve for comparisons too.
   bool is_the_reference = false;
+  Scaling scaling = Scaling::WherePossible;
 };
 
 }  // namespace warpmark::engine

@@ -97,6 +97,7 @@ void note_files(const runner::KeptFiles& files, result::RunResult& result) {
   };
   note(files.created, "files-written", "The program wrote {}.");
   note(files.replaced, "files-replaced", "The program replaced {}.");
+  for (const std::string& place : files.earlier) result.notes.push_back({"file-kept", place});
   note(files.withheld, "files-withheld",
        "What the program wrote to {} was not kept, to protect your own files.");
 }

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include "support/error.hpp"
+#include "support/own_files.hpp"
 
 namespace warpmark::gradebook {
 namespace {
@@ -51,6 +52,8 @@ Database::Database(fs::path file, const std::vector<std::string>& migrations)
   const int code = sqlite3_open(fs::absolute(file_).c_str(), &connection);
   connection_.reset(connection);
   expect_success(code);
+  // SQLite gives its journal the same mode.
+  close_to_others(file_);
   // So the write-ahead log needs no shared memory, which a cluster's file system may not offer.
   run_script("PRAGMA locking_mode = EXCLUSIVE");
   migrate(migrations);
@@ -72,7 +75,8 @@ void Database::migrate(const std::vector<std::string>& migrations) {
   if (schema == migrations.size()) return;
   if (!is_empty) {
     const std::string copy = fmt::format("{}.schema-{}", fs::absolute(file_).string(), schema);
-    fs::remove(copy);
+    write_file(copy, "");
+    close_to_others(copy);
     run("VACUUM INTO ?", {copy});
   }
   transaction([&] {

@@ -24,7 +24,7 @@ constexpr int kTriesPerSecond = 10;
 /// A POSIX lock works across a cluster's nodes, ends with the process, and passes to no child.
 Descriptor lock(const fs::path& folder, int patience) {
   const fs::path file = folder / Gradebook::kLockFile;
-  Descriptor held(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  Descriptor held(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0660));
   const auto fail = [&] {
     const bool is_full = errno == ENOSPC || errno == EDQUOT;
     const std::string problem =
@@ -84,7 +84,8 @@ Run Gradebook::run() {
             .quick = setting("quick") == "true",
             .spec_hash = setting("spec_hash")},
            setting("run_key"),
-           entries()};
+           entries(false),
+           entries(true)};
   result::Result blank;
   database_.run("SELECT id, title, max_score FROM parts ORDER BY rowid", {}, [&](const Row& row) {
     last.heading.parts.push_back({row.text(0), row.text(1), row.real(2)});
@@ -97,12 +98,12 @@ Run Gradebook::run() {
   return last;
 }
 
-std::vector<Entry> Gradebook::entries() {
+std::vector<Entry> Gradebook::entries(bool are_removed) {
   std::map<std::string, Entry> by_id;
   database_.run(
       "SELECT id, name, folder, submitted_at, submitted_local, flagged_late, submission_hash "
-      "FROM hand_ins",
-      {}, [&](const Row& row) {
+      "FROM hand_ins WHERE removed = ?",
+      {int64_t{are_removed}}, [&](const Row& row) {
         by_id[row.text(0)] = {{.id = row.text(0),
                                .name = row.text(1),
                                .folder = fs::absolute(folder_) / row.text(2),
@@ -113,9 +114,11 @@ std::vector<Entry> Gradebook::entries() {
       });
   database_.run("SELECT hand_in, kind, name, value FROM hand_in_details ORDER BY rowid", {},
                 [&](const Row& row) {
+                  if (!by_id.contains(row.text(0))) return;
                   Entry& entry = by_id.at(row.text(0));
                   const std::string kind = row.text(1);
                   if (kind == "member") entry.members.push_back({row.text(2), row.text(3)});
+                  if (kind == "email") entry.members.back().email = row.text(3);
                   if (kind == "field") entry.fields[row.text(2)] = row.text(3);
                   if (kind == "doubt") entry.doubts.push_back(row.text(3));
                   if (kind == "note") entry.notes.push_back(row.text(3));
@@ -139,22 +142,26 @@ void Gradebook::begin(const Run& run) {
       database_.run("INSERT INTO parts VALUES (?, ?, ?)", {part.id, part.title, part.max_score});
     for (const result::Person& person : run.heading.missing)
       database_.run("INSERT INTO missing VALUES (?, ?)", {person.id, person.name});
-    for (const Entry& entry : run.entries) add(entry);
+    for (const Entry& entry : run.entries) add(entry, false);
+    for (const Entry& entry : run.removed) add(entry, true);
   });
 }
 
-void Gradebook::add(const Entry& entry) {
+void Gradebook::add(const Entry& entry, bool is_removed) {
   // What lies in this folder is named relative to it, so that the folder can be moved.
   const fs::path home = fs::absolute(folder_).lexically_normal();
   fs::path place = fs::absolute(entry.folder);
   if (is_within(place, home)) place = place.lexically_normal().lexically_relative(home);
-  database_.run("INSERT INTO hand_ins VALUES (?, ?, ?, ?, ?, ?, ?)",
+  database_.run("INSERT INTO hand_ins VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 {entry.id, entry.name, place.native(), entry.hash, entry.submitted_at,
-                 entry.submitted_local, int64_t{entry.flagged_late}});
+                 entry.submitted_local, int64_t{entry.flagged_late}, int64_t{is_removed}});
   const auto detail = [&](const char* kind, std::string_view name, std::string_view value) {
     database_.run("INSERT INTO hand_in_details VALUES (?, ?, ?, ?)", {entry.id, kind, name, value});
   };
-  for (const intake::Person& member : entry.members) detail("member", member.id, member.name);
+  for (const intake::Person& member : entry.members) {
+    detail("member", member.id, member.name);
+    if (!member.email.empty()) detail("email", member.id, member.email);
+  }
   for (const auto& [name, value] : entry.fields) detail("field", name, value);
   for (const std::string& doubt : entry.doubts) detail("doubt", "", doubt);
   for (const std::string& note : entry.notes) detail("note", "", note);

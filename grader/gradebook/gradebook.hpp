@@ -19,6 +19,8 @@ struct Entry : intake::HandIn {
   /// Among `fields`, where variants are drawn: whose variant it is marked by, and the tag of that.
   static constexpr const char* kVariantOf = "variant_of";
   static constexpr const char* kVariant = "variant";
+  /// Among `fields`: a hash of the last download that held it.
+  static constexpr const char* kDownload = "download";
 
   std::string hash;
 };
@@ -41,6 +43,8 @@ struct Run {
   std::string key;
   /// Sorted by id.
   std::vector<Entry> entries;
+  /// The instructor took these out of the class.
+  std::vector<Entry> removed;
 
   std::string fingerprint_of(const Entry& entry) const;
   bool is_done(const Entry& entry, const ResultHead& head) const {
@@ -106,8 +110,8 @@ class Gradebook {
   void set_marks(const std::map<std::string, Mark>& marks);
 
  private:
-  void add(const Entry& entry);
-  std::vector<Entry> entries();
+  void add(const Entry& entry, bool is_removed);
+  std::vector<Entry> entries(bool are_removed);
 
   fs::path folder_;
   Descriptor lock_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -55,14 +56,6 @@ Status file_decision(const Override& decision, double max_score, result::Part& p
   Finding finding{"marker", fmt::format("A marker gave {} {} of {} credits: {}", subject,
                                         given.text(), most.text(), decision.why)};
   if (is_item) finding.items = {decision.target.item};
-  if (given > most) {
-    finding.code = "override-too-high";
-    finding.message = fmt::format("A marker gave {} {} credits, but it is now worth only {}.",
-                                  subject, given.text(), most.text());
-    finding.credits = max_score;
-    part.reviews.push_back(finding);
-    return Status::Review;
-  }
   finding.credits = given == most ? 0 : max_score - given.value();
   (given == most ? part.notes : part.findings).push_back(finding);
   return given == most ? Status::Passed : Status::Failed;
@@ -74,6 +67,11 @@ std::string Target::name() const {
   constexpr std::array kOthers{"total", "penalty", "files"};
   if (kind >= Total) return kOthers.at(kind - Total);
   return kind == Item ? part + "/" + item : part;
+}
+
+bool Target::covers(const Target& other) const {
+  return (kind == Total && other.kind < Total) ||
+         (kind == Part && other.kind == Item && part == other.part);
 }
 
 Target total_of(const result::Result& result) {
@@ -142,7 +140,54 @@ void apply(const Override& decision, result::Result& result) {
   result::Item& item = *std::ranges::find(part.items, decision.target.item, &result::Item::id);
   clear_item(item, keep_reasons, part);
   item.status = file_decision(decision, item.max_score, part);
-  item.score = item.status == Status::Review ? 0 : decision.credits->value();
+  item.score = decision.credits->value();
+}
+
+std::string outdated_text(const Override& decision, const result::Result& result) {
+  const bool is_penalty = decision.target.kind == Target::Penalty;
+  const Credits most = most_of(decision.target, result).value_or(decision.out_of);
+  const std::string change = is_penalty || most == decision.out_of
+                                 ? "The work has changed"
+                                 : fmt::format("The maximum has changed to {}", most.text());
+  const std::string given =
+      is_penalty
+          ? fmt::format("set the penalty to {}", decision.credits->text())
+          : fmt::format("gave {} of {} credits", decision.credits->text(), decision.out_of.text());
+  return fmt::format("{} since a marker {} on {:.10}: {}", change, given, decision.when,
+                     decision.why);
+}
+
+void reopen(const Override& decision, result::Result& result) {
+  if (!most_of(decision.target, result) || decision.target.kind >= Target::Total) return;
+  result::Part& part = *std::ranges::find(result.parts, decision.target.part, &result::Part::id);
+  Finding finding{kOverrideOutdated, outdated_text(decision, result)};
+  if (decision.target.kind == Target::Part) {
+    finding.hint =
+        fmt::format("The checks now give {} for certain.", Credits::of(part.score()).text());
+    finding.credits = part.max_score;
+    for (const Finding& found : std::exchange(part.findings, {})) keep_as_note(found, part);
+    for (auto* list : {&part.reviews, &part.not_run}) {
+      for (Finding& open : *list) open.credits = 0;
+    }
+  } else {
+    result::Item& item = *std::ranges::find(part.items, decision.target.item, &result::Item::id);
+    if (is_decided(item.status))
+      finding.hint = fmt::format("The checks now give {}.", Credits::of(item.score).text());
+    finding.observed = item.remark;
+    finding.credits = item.max_score;
+    finding.items = {item.id};
+    for (const Finding& open : part.reviews) {
+      if (open.items != finding.items) continue;
+      finding.hint = open.message;
+      finding.observed = open.observed;
+      finding.file = open.file;
+      finding.line = open.line;
+    }
+    clear_item(item, true, part);
+    item.status = Status::Review;
+    item.score = 0;
+  }
+  part.reviews.push_back(finding);
 }
 
 }  // namespace warpmark::gradebook

@@ -21,6 +21,8 @@ struct Target {
 
   /// "5/plot", "4", "total", "penalty" or "files"
   std::string name() const;
+  /// Whether a decision on this one leaves nothing to decide on the other.
+  bool covers(const Target& other) const;
   bool operator==(const Target&) const = default;
 };
 
@@ -47,8 +49,13 @@ struct Override {
 /// Of one submission's log.
 std::vector<Override> in_force(const std::vector<Override>& log);
 
-/// Gives an item or a part of the result the marker's credits. If they are more than it is worth
-/// by now, it goes to review.
+/// Gives an item or a part of the result the marker's credits.
 void apply(const Override& decision, result::Result& result);
+
+constexpr const char* kOverrideOutdated = "override-outdated";
+/// Says what the marker gave, and whether the work or its maximum has changed since.
+std::string outdated_text(const Override& decision, const result::Result& result);
+/// Sends an item or a part of the result back to review, with the earlier decision.
+void reopen(const Override& decision, result::Result& result);
 
 }  // namespace warpmark::gradebook

@@ -35,6 +35,12 @@ CREATE TABLE overrides (
 CREATE TABLE marks (
   hand_in TEXT PRIMARY KEY, stamp TEXT NOT NULL, status TEXT NOT NULL, score INTEGER,
   breakdown TEXT NOT NULL);
+)sql",
+                                              R"sql(
+-- A student who was taken out of the class keeps their row, so that they can be put back.
+ALTER TABLE hand_ins ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+-- The exports of schema 1 are in no ledger of written files.
+INSERT INTO settings SELECT 'has_unlisted_exports', 'true' FROM settings WHERE name = 'run_key';
 )sql"};
   return steps;
 }

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "grading/deadlines.hpp"
+#include "grading/hashes.hpp"
+#include "grading/membership.hpp"
+#include "intake/handles.hpp"
 #include "intake/names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -29,39 +32,42 @@ const Override* find(const Overrides& overrides, const Target& target) {
 void add_intake_remarks(const Entry& entry, const Overrides& overrides, result::Result& result) {
   if (result.parts.empty()) return;
   for (const std::string& note : entry.notes) result.parts.front().notes.push_back({"files", note});
-  const Override* accepted = find(overrides, {Target::Files});
-  if (entry.doubts.empty() || (accepted && accepted->submission_hash == entry.hash)) return;
+  if (entry.doubts.empty() || find(overrides, {Target::Files})) return;
   for (result::Part& part : result.parts) {
     if (part.status() != Status::Passed && !find(overrides, {Target::Part, part.id}))
       part.reviews.push_back({kUnclearFiles, join(entry.doubts, " ")});
   }
 }
 
-void apply_overrides(const Entry& entry, const Overrides& overrides, Standing& standing) {
+/// Returns those that hold. A decision holds for the work and the maximum that its marker saw.
+Overrides apply_overrides(const Entry& entry, const Overrides& overrides, Standing& standing) {
+  Overrides holding;
   for (const Override& decision : overrides) {
     const Target& target = decision.target;
-    const auto remark = [&](const std::string& text) {
-      standing.cautions.emplace_back(text, entry.id + " " + target.name());
-    };
-    if (target.kind == Target::Files) continue;
     const auto most = most_of(target, standing.result);
+    const bool gives_credits = target.kind <= Target::Total;
     if (!most) {
-      remark("Overrides that are kept but not applied, as this run did not mark their subject");
-      continue;
+      standing.unapplied.push_back(decision);
+    } else if (decision.submission_hash != entry.hash ||
+               (gives_credits && decision.out_of != *most)) {
+      if (target.kind == Target::Files) continue;
+      standing.reopened.push_back(decision);
+      reopen(decision, standing.result);
+    } else {
+      holding.push_back(decision);
+      if (!gives_credits) continue;
+      apply(decision, standing.result);
+      standing.student.overrides.push_back({target.kind == Target::Total ? "" : target.part,
+                                            target.item, decision.credits->value(), decision.who,
+                                            decision.when, decision.why});
     }
-    if (decision.submission_hash != entry.hash)
-      remark("Overrides that stand, though the submission has changed since");
-    if (target.kind == Target::Penalty) continue;
-    if (decision.out_of != *most) {
-      remark(fmt::format("Overrides that were given out of {}, where the maximum is now {}",
-                         decision.out_of.text(), most->text()));
-    }
-    apply(decision, standing.result);
-    if (*decision.credits > *most) continue;
-    standing.student.overrides.push_back({target.kind == Target::Total ? "" : target.part,
-                                          target.item, decision.credits->value(), decision.who,
-                                          decision.when, decision.why});
   }
+  // A wider decision that holds settles what lies within it.
+  std::erase_if(standing.reopened, [&](const Override& decision) {
+    return std::ranges::any_of(
+        holding, [&](const Override& wider) { return wider.target.covers(decision.target); });
+  });
+  return holding;
 }
 
 void add_raw_score(const Overrides& overrides, Standing& standing) {
@@ -77,8 +83,9 @@ void add_raw_score(const Overrides& overrides, Standing& standing) {
     const Credits most = Credits::of(result.max_score());
     raw = *total->credits;
     student.status = raw == most ? Status::Passed : Status::Failed;
-    if (raw > most) student.status = Status::Review;
   }
+  if (find(standing.reopened, gradebook::total_of(result)))
+    student.status = std::max(student.status, Status::Review);
   if (is_decided(student.status)) student.raw_score = raw.value();
 }
 
@@ -105,23 +112,23 @@ Course::Course(gradebook::Gradebook& book)
   for (auto& [id, log] : overrides_) log = in_force(log);
 }
 
-const Entry& Course::entry_of(const std::string& who) const {
-  const auto by_id = std::ranges::lower_bound(run_.entries, who, {}, &Entry::id);
-  if (by_id != run_.entries.end() && by_id->id == who) return *by_id;
+const Entry& find_entry(const std::vector<Entry>& entries, const std::string& who,
+                        const char* kind) {
+  const auto by_id = std::ranges::lower_bound(entries, who, {}, &Entry::id);
+  if (by_id != entries.end() && by_id->id == who) return *by_id;
   std::vector<std::string> ids;
-  for (const Entry& entry : run_.entries) {
-    const auto is_meant = [&](const intake::Person& member) {
-      return member.id == who || member.name == who;
-    };
-    if (!who.empty() && (entry.name == who || std::ranges::any_of(entry.members, is_meant)))
-      ids.push_back(entry.id);
+  for (const Entry& entry : entries) {
+    if (!who.empty() && intake::Handles(entry).fit(who)) ids.push_back(entry.id);
   }
-  if (ids.size() == 1) return entry_of(ids.front());
-  throw UsageError(ids.empty()
-                       ? fmt::format("there is no submission of '{}'. Use an id from grades.csv.",
-                                     printable(who))
-                       : fmt::format("'{}' fits several submissions. Use one of: {}.",
-                                     printable(who), intake::some_of(ids)));
+  if (ids.size() == 1) return find_entry(entries, ids.front(), kind);
+  throw UsageError(ids.empty() ? fmt::format("there is no {} of '{}'. Use an id from grades.csv.",
+                                             kind, printable(who))
+                               : fmt::format("'{}' fits several submissions. Use one of: {}.",
+                                             printable(who), intake::some_of(ids)));
+}
+
+const Entry& Course::entry_of(const std::string& who) const {
+  return find_entry(run_.entries, who, "submission");
 }
 
 const Overrides& Course::overrides_of(const Entry& entry) const {
@@ -131,24 +138,32 @@ const Overrides& Course::overrides_of(const Entry& entry) const {
 
 result::Result Course::raw_result_of(const Entry& entry) const {
   auto result = book_.result_of(run_, entry);
-  return result ? std::move(*result)
-                : not_run(run_.heading, "it has not been marked yet. Run `warpmark grade` again.");
+  if (result) return std::move(*result);
+  return not_run(
+      run_.heading,
+      is_intact(entry)
+          ? "it has not been marked yet. Run `warpmark grade` again."
+          : "its files were moved or changed. Give `warpmark grade` their download again.");
 }
 
 Standing Course::standing_of(const Entry& entry) const {
   Standing standing{{{entry.id, entry.name}, team_of(entry), entry.fields, entry.id, entry.folder},
                     raw_result_of(entry)};
   standing.student.submission_hash = entry.hash;
-  const Overrides& overrides = overrides_of(entry);
-  apply_overrides(entry, overrides, standing);
+  const Overrides overrides = apply_overrides(entry, overrides_of(entry), standing);
   add_intake_remarks(entry, overrides, standing.result);
   add_raw_score(overrides, standing);
   add_final_score(policy_, entry, find(overrides, {Target::Penalty}), standing);
+  if (find(standing.reopened, {Target::Penalty})) {
+    standing.student.status = std::max(standing.student.status, Status::Review);
+    standing.student.score.reset();
+  }
   return standing;
 }
 
 std::string Course::inputs_of(const Entry& entry) const {
   Hash hash;
+  hash.add(program_hash());
   hash.add(run_.key).add(policy_hash_).add(entry.id).add(entry.name).add(entry.hash);
   if (const auto head = heads_.find(entry.id); head != heads_.end())
     hash.add(head->second.fingerprint).add(head->second.digest);

@@ -18,8 +18,10 @@ struct Standing {
   result::Result result;
   /// It is late, and a person has to say what that costs.
   bool needs_penalty = false;
-  /// Overrides that may no longer be what the marker meant: why, and which.
-  std::vector<std::pair<std::string, std::string>> cautions;
+  /// Overrides that a marker has to make anew, as the work or its maximum has changed since.
+  std::vector<gradebook::Override> reopened;
+  /// Overrides of something that this run did not mark.
+  std::vector<gradebook::Override> unapplied;
 };
 
 /// The gradebook's last run, with the policy and the overrides that are in force now.
@@ -48,6 +50,10 @@ class Course {
   std::map<std::string, gradebook::ResultHead> heads_;
   std::map<std::string, std::vector<gradebook::Override>> overrides_;
 };
+
+/// As Course::entry_of(), among entries that are sorted by id. `kind` names them in the error.
+const gradebook::Entry& find_entry(const std::vector<gradebook::Entry>& entries,
+                                   const std::string& who, const char* kind);
 
 /// Every part `not-run`, for that reason.
 result::Result not_run(const result::ClassResult& heading, const std::string& reason);

@@ -8,11 +8,13 @@
 
 #include "engine/marking.hpp"
 #include "engine/self_check.hpp"
+#include "grading/class_intake.hpp"
 #include "grading/course.hpp"
+#include "grading/deadlines.hpp"
 #include "grading/hashes.hpp"
-#include "grading/variants.hpp"
+#include "grading/membership.hpp"
 #include "support/error.hpp"
-#include "support/hash.hpp"
+#include "support/file_hash.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
 
@@ -22,13 +24,6 @@ namespace {
 using gradebook::Entry;
 using gradebook::Gradebook;
 using gradebook::Run;
-
-/// No more bits than a reader of JSON keeps exactly.
-uint64_t random_number() {
-  std::random_device source;
-  return std::uniform_int_distribution<uint64_t>(uint64_t{1} << 52,
-                                                 (uint64_t{1} << 53) - 1)(source);
-}
 
 result::ClassResult heading_of(const spec::Assignment& assignment, const engine::Options& options) {
   result::ClassResult heading{.assignment = assignment.name,
@@ -85,11 +80,17 @@ class Grader {
     }
   }
 
-  Graded grade(const std::optional<gradebook::KeptFile>& policy,
+  Graded grade(OutFolder& out, const std::optional<gradebook::KeptFile>& policy,
                const std::optional<gradebook::KeptFile>& roster) {
     settle_key();
     const std::string stamp = download_stamp(roster ? roster : book_.roster());
-    if (stamp.empty() || !recall_class(stamp)) take_in();
+    out.set_unused(book_.setting("run_key").empty());
+    std::optional<ClassIntake> intake;
+    if (stamp.empty() || request_.force || !recall_class(stamp)) take_in(intake);
+    expect_fit(policy ? policy : book_.policy(), roster ? roster : book_.roster(), run_);
+    const std::vector<std::string> kept_aside =
+        intake ? intake->commit() : std::vector<std::string>();
+    intake.reset();
     book_.transaction([&] {
       if (policy) book_.set_policy(*policy);
       if (roster) book_.set_roster(*roster);
@@ -103,6 +104,8 @@ class Grader {
       book_.set("starter", starter_of(assignment_));
       book_.begin(run_);
     });
+    out.set_unused(false);
+    std::ranges::copy(kept_aside, std::back_inserter(remarks_));
     mark();
     graded_.left_out_cases =
         options_.quick && std::ranges::any_of(run_.heading.parts, [&](const auto& part) {
@@ -129,13 +132,14 @@ class Grader {
  private:
   void settle_key() {
     const std::string kept = book_.setting("seed");
-    options_.seed = request_.seed.value_or(kept.empty() ? random_number() : std::stoull(kept));
+    options_.seed = request_.seed.value_or(kept.empty() ? secret_number() : std::stoull(kept));
     // With a new one, nothing that a cluster marked earlier counts either.
-    generation_ = request_.fresh ? std::to_string(random_number()) : book_.setting("generation");
+    generation_ = request_.fresh ? std::to_string(secret_number()) : book_.setting("generation");
     Hash key;
-    key.add(program_).add(run_.heading.spec_hash).add(generation_);
+    key.add(program_hash()).add(run_.heading.spec_hash).add(generation_);
     key.add(
         fmt::format("{} {} {}", options_.seed, options_.quick, static_cast<int>(options_.device)));
+    key.add(options_.scaling == engine::Scaling::LeftOut ? "no scaling" : "");
     for (const auto& part : run_.heading.parts) key.add(part.id);
     run_.key = key.finish();
   }
@@ -144,9 +148,10 @@ class Grader {
   std::string download_stamp(const std::optional<gradebook::KeptFile>& roster) const {
     if (!fs::is_regular_file(request_.download)) return "";
     return Hash()
-        .add(program_)
+        .add(program_hash())
         .add(file_hash(request_.download))
         .add(roster ? roster->content : "")
+        .add(request_.roster ? "given" : "kept")
         .add(secret_.empty() ? "" : run_.heading.spec_hash + secret_)
         .finish();
   }
@@ -163,6 +168,7 @@ class Grader {
         return false;
     }
     run_.entries = std::move(last.entries);
+    run_.removed = std::move(last.removed);
     run_.heading.missing = std::move(last.heading.missing);
     graded_.platform = book_.setting("platform");
     remarks_ = split(book_.setting("intake_remarks"), '\n');
@@ -170,26 +176,11 @@ class Grader {
     return true;
   }
 
-  void take_in() {
-    book_.set("download_stamp", "");
+  void take_in(std::optional<ClassIntake>& intake) {
     options_.progress("reading the submissions");
-    const RestoredFile earlier(request_.roster ? std::nullopt : book_.roster());
-    intake::ClassList list = intake::open_class(request_.download, request_.out / kUnpackedFolder,
-                                                request_.roster ? request_.roster : earlier.path());
-    for (intake::HandIn& hand_in : list.hand_ins) {
-      stop_if_interrupted();
-      const std::string hash = submission_hash(hand_in.folder);
-      if (!secret_.empty()) {
-        const ChosenVariant variant = variant_of(hand_in, options_.assignment_argument, secret_);
-        hand_in.fields[Entry::kVariantOf] = variant.student;
-        hand_in.fields[Entry::kVariant] = variant.tag;
-      }
-      run_.entries.push_back({std::move(hand_in), hash});
-    }
-    for (const intake::Person& person : list.missing)
-      run_.heading.missing.push_back({person.id, person.name});
-    graded_.platform = name_of(list.platform);
-    remarks_ = list.remarks;
+    intake.emplace(book_, assignment_, request_, secret_).fill(run_);
+    graded_.platform = intake->platform();
+    remarks_ = intake->remarks();
     options_.progress("");
   }
 
@@ -204,6 +195,8 @@ class Grader {
         ++graded_.unchanged;
         continue;
       }
+      // Its last result stays in the gradebook, and the exports say why it is not marked.
+      if (!is_intact(entry)) continue;
       ++(head.complete && head.submission_hash == entry.hash ? graded_.rescored : graded_.marked);
       batch.tasks.push_back({entry.id, fs::absolute(entry.folder), run_.fingerprint_of(entry)});
       if (!secret_.empty())
@@ -231,14 +224,26 @@ class Grader {
   const std::string secret_;
   Gradebook book_;
   Run run_;
-  /// Another release may have mended a check.
-  const std::string program_ = file_hash("/proc/self/exe");
   std::string generation_;
   Graded graded_;
   std::vector<std::string> remarks_;
 };
 
 }  // namespace
+
+uint64_t secret_number() {
+  std::random_device source;
+  return std::uniform_int_distribution<uint64_t>(uint64_t{1} << 52,
+                                                 (uint64_t{1} << 53) - 1)(source);
+}
+
+void expect_fit(const std::optional<gradebook::KeptFile>& policy,
+                const std::optional<gradebook::KeptFile>& roster, Run run) {
+  if (!policy) return;
+  std::ranges::move(run.removed, std::back_inserter(run.entries));
+  expect_known_students(gradebook::Policy::parse(policy->content, policy->path), run,
+                        RestoredFile(roster).path());
+}
 
 gradebook::KeptFile kept_file(const fs::path& path) {
   if (fs::is_directory(path))
@@ -258,8 +263,8 @@ Graded grade(const Request& request) {
   engine::validate(assignment, request.options);
   const auto policy = request.policy ? std::optional(kept_policy(*request.policy)) : std::nullopt;
   const auto roster = request.roster ? std::optional(kept_file(*request.roster)) : std::nullopt;
-  make_out_folder(request.out, request.download);
-  return Grader(assignment, request).grade(policy, roster);
+  OutFolder out(request.out, request.download);
+  return Grader(assignment, request).grade(out, policy, roster);
 }
 
 }  // namespace warpmark::grading

@@ -21,6 +21,8 @@ struct Request {
   std::optional<fs::path> policy;
   /// Builds and runs everything again.
   bool fresh = false;
+  /// Takes the download even if it looks like another assignment's, or is older than another.
+  bool force = false;
   /// Variants are drawn from it; without one, the defaults hold. It is never kept.
   std::string secret;
   /// Is given the submissions that need marking, if there are any.
@@ -41,6 +43,13 @@ struct Graded {
 
 /// From a download to the exports, doing only what has changed since the last call.
 Graded grade(const Request& request);
+
+/// Draws a seed that no student has, with no more bits than a reader of JSON keeps exactly.
+uint64_t secret_number();
+
+/// Throws UsageError if the policy names someone who is not in the class.
+void expect_fit(const std::optional<gradebook::KeptFile>& policy,
+                const std::optional<gradebook::KeptFile>& roster, gradebook::Run run);
 
 /// Reads a policy or a roster for the gradebook to keep.
 gradebook::KeptFile kept_file(const fs::path& path);

@@ -1,33 +1,15 @@
 #include "grading/hashes.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <set>
 
 #include "batch/batch.hpp"
 #include "intake/submission.hpp"
 #include "spec/toolchain_file.hpp"
 #include "support/error.hpp"
-#include "support/hash.hpp"
+#include "support/file_hash.hpp"
 
 namespace warpmark::grading {
 namespace {
-
-void add_file(Hash& hash, const fs::path& name, const fs::path& file) {
-  static thread_local std::vector<char> block(size_t{1} << 20);
-  hash.add(name.native());
-  const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  for (size_t filled = block.size(); filled == block.size();) {
-    // Whole blocks, since the pieces' lengths are hashed too.
-    filled = 0;
-    ssize_t count = 0;
-    while ((count = read(source.get(), block.data() + filled, block.size() - filled)) > 0)
-      filled += count;
-    hash.add({block.data(), filled});
-    if (count < 0) hash.add("unreadable");
-  }
-}
 
 /// Not those below it: the spec may lie in the folder that holds the whole course.
 void add_yaml_files(Hash& hash, const fs::path& folder) {
@@ -77,10 +59,9 @@ std::string spec_hash(const spec::Assignment& assignment, const fs::path& argume
   return all.finish();
 }
 
-std::string file_hash(const fs::path& file) {
-  Hash hash;
-  add_file(hash, "", file);
-  return hash.finish();
+const std::string& program_hash() {
+  static const std::string hash = file_hash("/proc/self/exe");
+  return hash;
 }
 
 }  // namespace warpmark::grading

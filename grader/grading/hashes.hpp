@@ -11,6 +11,7 @@ namespace warpmark::grading {
 std::string submission_hash(const fs::path& folder);
 /// Of the spec's files, its machines and its reference solution. `argument` is what named it.
 std::string spec_hash(const spec::Assignment& assignment, const fs::path& argument);
-std::string file_hash(const fs::path& file);
+/// Of warpmark itself, since another release may have mended a check or an export.
+const std::string& program_hash();
 
 }  // namespace warpmark::grading

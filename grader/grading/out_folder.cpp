@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "gradebook/gradebook.hpp"
+#include "grading/hashes.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::grading {
 namespace {
@@ -21,29 +22,71 @@ void check_places(const fs::path& download, const fs::path& out) {
     throw UsageError(fmt::format("{}: lies among the submissions. Choose a folder outside {}.",
                                  out.string(), download.string()));
   }
-  for (const char* own :
-       {kUnpackedFolder, kSimilarityFolder, kClusterFolder, "results", "feedback"}) {
-    const fs::path folder = place / own;
-    const bool is_foreign =
-        fs::exists(folder) && !fs::is_empty(folder) && !fs::exists(out / Gradebook::kLockFile);
-    if (is_foreign || is_within(fs::canonical(download), folder)) {
-      throw UsageError(fmt::format("{}: grade would replace what is in it. Choose another --out.",
-                                   (out / own).string()));
+  for (const char* own : {kUnpackedFolder, kSimilarityFolder, kClusterFolder}) {
+    if (is_within(fs::canonical(download), place / own)) {
+      throw UsageError(fmt::format("{}: lies in {}, which grade writes to. Choose another --out.",
+                                   download.string(), (out / own).string()));
     }
   }
 }
 
+/// The tools that are run in that folder write no C++ files.
+bool is_made_for_similarity(const fs::path& file) {
+  const fs::path top = *file.begin();
+  return file == "info.csv" || file == "base.cpp" ||
+         (file.extension() == ".cpp" && (top == "base" || top == "joined" || top == "submissions"));
+}
+
+void adopt_unlisted_exports(Gradebook& book, OwnFiles& own) {
+  const fs::path& out = book.folder();
+  for (const std::string& file : split(book.setting("exports"), '\n')) {
+    if (!file.empty()) own.adopt(file);
+  }
+  own.adopt(kChangesFile);
+  for (const auto& [id, head] : book.result_heads()) {
+    own.adopt(result_file(id));
+    own.adopt(feedback_file(id));
+    const fs::path unpacked = fs::path(kUnpackedFolder) / id;
+    if (submission_hash(out / unpacked) == head.submission_hash) own.adopt(unpacked);
+  }
+  for (const fs::path& file : regular_files(out / kSimilarityFolder)) {
+    if (is_made_for_similarity(file)) own.adopt(kSimilarityFolder / file);
+  }
+  for (const char* folder : {kResultsFolder, kFeedbackFolder, kUnpackedFolder, kSimilarityFolder})
+    close_to_others(out / folder);
+}
+
 }  // namespace
 
-void make_out_folder(const fs::path& out, const fs::path& download) {
-  check_places(download, out);
+fs::path result_file(const std::string& id) { return fs::path(kResultsFolder) / (id + ".json"); }
+fs::path feedback_file(const std::string& id) { return fs::path(kFeedbackFolder) / (id + ".html"); }
+
+OutFolder::OutFolder(fs::path out, const fs::path& download) : out_(std::move(out)) {
+  check_places(download, out_);
   std::error_code error;
-  // It holds the seed and everyone's marks, and a cluster's students share the file system.
-  if (fs::create_directories(out, error))
-    fs::permissions(out, fs::perms::others_all, fs::perm_options::remove, error);
-  if (fs::is_directory(out)) return;
+  was_made_ = fs::create_directories(out_, error);
+  // The folder holds the seed and everyone's marks, and a cluster's students share the file system.
+  if (was_made_) close_to_others(out_);
+  if (fs::is_directory(out_)) return;
   throw UsageError(fmt::format("{}: no folder can be made here ({}). Choose another --out.",
-                               out.string(), error.message()));
+                               out_.string(), error.message()));
+}
+
+OutFolder::~OutFolder() {
+  if (!is_unused_) return;
+  std::error_code holds_more;
+  for (const char* file : {Gradebook::kFile, Gradebook::kLockFile})
+    fs::remove(out_ / file, holds_more);
+  if (was_made_) fs::remove(out_, holds_more);
+}
+
+OwnFiles own_files_of(Gradebook& book) {
+  OwnFiles own(book.folder(), OwnFiles::Closed);
+  if (!book.setting("has_unlisted_exports").empty()) {
+    adopt_unlisted_exports(book, own);
+    book.set("has_unlisted_exports", "");
+  }
+  return own;
 }
 
 }  // namespace warpmark::grading

@@ -4,17 +4,15 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <utility>
+#include <set>
 
 #include "grading/course.hpp"
 #include "grading/sheets.hpp"
-#include "intake/names.hpp"
 #include "platforms/exports.hpp"
 #include "report/class_pages.hpp"
 #include "report/json.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
-#include "support/replace_file.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::grading {
@@ -25,10 +23,13 @@ using gradebook::Entry;
 using gradebook::Mark;
 using Names = std::vector<std::string>;
 
-Names lines_of(const std::string& text) { return text.empty() ? Names() : split(text, '\n'); }
+constexpr const char* kSimilarityList = "similarity/info.csv";
+constexpr const char* kReopened =
+    "Overrides that are back for review, as the work or its maximum has changed since";
+constexpr const char* kUnapplied =
+    "Overrides that are kept but not applied, as this run did not mark their subject";
 
-std::string json_file(const std::string& id) { return fmt::format("results/{}.json", id); }
-std::string page_file(const std::string& id) { return fmt::format("feedback/{}.html", id); }
+Names lines_of(const std::string& text) { return text.empty() ? Names() : split(text, '\n'); }
 
 std::string breakdown_of(const result::ClassResult& marks, const result::Student& student) {
   Names lines;
@@ -65,7 +66,11 @@ std::string score_or_status(const Mark& mark) {
 class Publisher {
  public:
   Publisher(gradebook::Gradebook& book, bool everything)
-      : book_(book), course_(book), everything_(everything), earlier_(book.marks()) {
+      : book_(book),
+        course_(book),
+        own_(own_files_of(book)),
+        everything_(everything),
+        earlier_(book.marks()) {
     Hash all;
     for (const Entry& entry : course_.run().entries)
       all.add(inputs_[entry.id] = course_.inputs_of(entry));
@@ -90,6 +95,7 @@ class Publisher {
       if (mark.status == name_of(result::Status::Review)) ++told_.for_review;
       if (mark.status == name_of(result::Status::NotRun)) ++told_.not_run;
     }
+    std::ranges::copy(own_.notes(), std::back_inserter(told_.remarks));
     std::ranges::copy(course_.remarks(), std::back_inserter(told_.remarks));
     return told_;
   }
@@ -107,7 +113,7 @@ class Publisher {
   }
 
   std::string stamp_of(const Entry& entry) const {
-    return stamp(inputs_.at(entry.id), {json_file(entry.id), page_file(entry.id)});
+    return stamp(inputs_.at(entry.id), {result_file(entry.id), feedback_file(entry.id)});
   }
 
   bool is_current(const Entry& entry) const {
@@ -116,7 +122,7 @@ class Publisher {
   }
 
   void write() {
-    const Names earlier_files = std::exchange(told_.files, {});
+    told_.files.clear();
     told_.remarks.clear();
     result::ClassResult marks = course_.run().heading;
     marks.result_of = [this](const result::Student& student) {
@@ -128,34 +134,27 @@ class Publisher {
       told_.remarks.push_back(fmt::format("{}: {}.", caution, join(subjects, ", ")));
     write_class(marks);
     write_similarity(marks);
-    if (!told_.moves.empty()) replace_file(book_.folder() / "changes.csv", to_csv(told_.moves));
-    for (const std::string& file : earlier_files) {
-      if (std::ranges::count(told_.files, file) == 0) fs::remove(book_.folder() / file);
-    }
-    const Names gone = remove_absent();
+    if (!told_.moves.empty()) own_.write(kChangesFile, to_csv(told_.moves));
+    remove_stale();
     book_.transaction([&] {
       book_.set_marks(marks_);
       book_.set("exports", join(told_.files, "\n"));
       book_.set("export_remarks", join(told_.remarks, "\n"));
       book_.set("exports_stamp", stamp(class_inputs_, told_.files));
     });
-    if (gone.empty()) return;
-    told_.remarks.push_back(fmt::format(
-        "No longer in the download, and so out of the exports; the gradebook keeps their results "
-        "and overrides: {}.",
-        intake::some_of(gone)));
   }
 
   void write_student(const Entry& entry, result::ClassResult& marks) {
     stop_if_interrupted();
     const Standing standing = course_.standing_of(entry);
     const result::Student& student = marks.students.emplace_back(standing.student);
-    for (const auto& [caution, subject] : standing.cautions) cautions_[caution].push_back(subject);
+    for (const gradebook::Override& decision : standing.reopened)
+      cautions_[kReopened].push_back(entry.id + " " + decision.target.name());
+    for (const gradebook::Override& decision : standing.unapplied)
+      cautions_[kUnapplied].push_back(entry.id + " " + decision.target.name());
     if (!is_current(entry)) {
-      replace_file(book_.folder() / json_file(entry.id),
-                   report::to_json(marks, student, standing.result));
-      replace_file(book_.folder() / page_file(entry.id),
-                   report::feedback_page(marks, student, standing.result));
+      own_.write(result_file(entry.id), report::to_json(marks, student, standing.result));
+      own_.write(feedback_file(entry.id), report::feedback_page(marks, student, standing.result));
     }
     const Mark& mark = marks_[entry.id] = {
         stamp_of(entry), name_of(student.status),
@@ -170,19 +169,21 @@ class Publisher {
 
   void write_class(const result::ClassResult& marks) {
     const auto add = [&](const std::string& file, const std::string& content) {
-      replace_file(book_.folder() / told_.files.emplace_back(file), content);
+      own_.write(told_.files.emplace_back(file), content);
     };
     add("grades.csv", to_csv(marks));
     add("class.html", report::class_page(marks));
     add("junit.xml", report::to_junit(marks));
     const RestoredFile roster(book_.roster());
+    const ScratchDirectory drafts;
     const platforms::Written written = platforms::write_for_platform(
         marks, roster.path(),
         [&](const result::Student& student) {
-          return read_file(book_.folder() / page_file(student.id));
+          return read_file(book_.folder() / feedback_file(student.id));
         },
-        book_.folder());
-    for (const fs::path& file : written.files) told_.files.push_back(file.filename());
+        drafts.path());
+    for (const fs::path& file : written.files)
+      own_.copy_in(told_.files.emplace_back(file.filename()), file);
     std::ranges::copy(written.remarks, std::back_inserter(told_.remarks));
   }
 
@@ -195,7 +196,7 @@ class Publisher {
       has_folders = has_folders && fs::is_directory(entry.folder);
     }
     const std::string inputs = hash.finish();
-    if (!everything_ && book_.setting("similarity_stamp") == stamp(inputs, {kSimilarityFolder}))
+    if (!everything_ && book_.setting("similarity_stamp") == stamp(inputs, {kSimilarityList}))
       return;
     if (!has_folders) {
       told_.remarks.push_back(fmt::format(
@@ -203,28 +204,35 @@ class Publisher {
       return;
     }
     book_.set("similarity_stamp", "");
-    const platforms::Written written = platforms::write_for_similarity(
-        marks, book_.setting("starter"), book_.folder() / kSimilarityFolder);
-    std::ranges::copy(written.remarks, std::back_inserter(told_.remarks));
-    book_.set("similarity_stamp", stamp(inputs, {kSimilarityFolder}));
+    const ScratchDirectory drafts;
+    const fs::path folder = drafts.path() / kSimilarityFolder;
+    platforms::write_for_similarity(marks, book_.setting("starter"), folder);
+    for (const fs::path& name : own_.names()) {
+      if (*name.begin() == kSimilarityFolder && !fs::exists(drafts.path() / name))
+        own_.remove(name);
+    }
+    for (const fs::path& name : regular_files(drafts.path())) {
+      stop_if_interrupted();
+      own_.copy_in(name, drafts.path() / name);
+    }
+    book_.set("similarity_stamp", stamp(inputs, {kSimilarityList}));
   }
 
-  /// By the results too, since a run that was killed may have written files and no marks.
-  Names remove_absent() {
-    Names gone;
-    for (const auto& [id, head] : book_.result_heads()) {
-      if (marks_.contains(id)) continue;
-      fs::remove(book_.folder() / json_file(id));
-      fs::remove(book_.folder() / page_file(id));
+  /// An export that is no longer written could be uploaded by mistake.
+  void remove_stale() {
+    std::set<fs::path> current(told_.files.begin(), told_.files.end());
+    current.insert(kChangesFile);
+    for (const Entry& entry : course_.run().entries)
+      current.insert({result_file(entry.id), feedback_file(entry.id)});
+    for (const fs::path& name : own_.names()) {
+      const bool is_export = *name.begin() != kSimilarityFolder && *name.begin() != kUnpackedFolder;
+      if (is_export && !current.contains(name)) own_.remove(name);
     }
-    for (const auto& [id, mark] : earlier_) {
-      if (!marks_.contains(id)) gone.push_back(id);
-    }
-    return gone;
   }
 
   gradebook::Gradebook& book_;
   const Course course_;
+  OwnFiles own_;
   const bool everything_;
   const std::map<std::string, Mark> earlier_;
   std::map<std::string, Mark> marks_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "grading/course.hpp"
+#include "grading/deadlines.hpp"
 #include "report/wording.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -18,22 +19,21 @@ using gradebook::Entry;
 using gradebook::Override;
 using gradebook::Target;
 
+void add_matter(Question::Case& open, const std::string& sentence) {
+  open.matter = trim(open.matter + " " + sentence);
+}
+
 class Queue {
  public:
   void add(const Entry& entry, const Standing& standing) {
     const result::Result& result = standing.result;
-    if (standing.needs_penalty) {
-      case_of({Target::Penalty}, entry, result).matter =
-          entry.fields.contains(intake::kUnreadTime)
-              ? fmt::format("The roster's time '{}' is unclear.",
-                            printable(entry.fields.at(intake::kUnreadTime)))
-              : "The platform calls it late, and does not say when it came.";
+    if (standing.needs_penalty)
+      case_of({Target::Penalty}, entry, result).matter = penalty_matter(entry, standing);
+    for (const Override& earlier : standing.reopened) {
+      Question::Case& open = case_of(earlier.target, entry, result);
+      add_matter(open, fmt::format("{} ({})", outdated_text(earlier, result), earlier.who));
     }
     if (standing.student.raw_score) return;
-    if (result.status() < result::Status::Review) {
-      case_of(gradebook::total_of(result), entry, result).matter =
-          "A marker's total is above the maximum.";
-    }
     for (const result::Part& part : result.parts) {
       for (const auto* list : {&part.reviews, &part.not_run}) {
         for (const result::Finding& finding : *list) add(entry, result, part, finding);
@@ -65,10 +65,11 @@ class Queue {
     const bool is_item = item != part.items.end();
     Question::Case& open = case_of(
         is_item ? Target{Target::Item, part.id, id} : Target{Target::Part, part.id}, entry, result);
-    open.matter.append(open.matter.empty() ? "" : " ").append(finding.message);
+    const bool is_reopened = finding.code == gradebook::kOverrideOutdated;
+    add_matter(open, is_reopened ? finding.hint : finding.message);
     if (!finding.file.empty()) open.place = entry.folder / report::place_of(finding);
     if (!is_item) {
-      open.so_far = Credits::of(part.score()).text();
+      if (!is_reopened) open.so_far = Credits::of(part.score()).text();
       return;
     }
     open.answer = trim(fmt::format("{}\n{}", finding.observed, item->why));
@@ -92,6 +93,7 @@ bool is_named(const Target& target, const std::string& name) {
 }
 
 void check_name(const Course& course, const std::string& name) {
+  if (course.run().entries.empty()) return;
   const result::Result result = course.raw_result_of(course.run().entries.front());
   for (const result::Part& part : result.parts) {
     const bool may_lack_items = part.status() == result::Status::NotRun;
@@ -114,10 +116,7 @@ Credits credits_of(const Decision& decision, const Target& target, Credits most)
 void refuse_if_covered(const Target& target, const std::vector<Override>& in_force,
                        const result::Result& result) {
   for (const Override& other : in_force) {
-    const bool is_its_part =
-        target.kind == Target::Item && other.target == Target{Target::Part, target.part};
-    if (is_its_part ||
-        (target.kind < Target::Total && other.target == gradebook::total_of(result))) {
+    if (other.target.covers(target) && most_of(other.target, result)) {
       throw UsageError(
           fmt::format("{} would count for nothing while {} is overridden. Withdraw that first.",
                       target.name(), other.target.name()));

@@ -19,6 +19,7 @@ Markup begin_page(const std::string& title) {
       .open("html", {{"lang", "en"}})
       .open("head")
       .empty("meta", {{"charset", "utf-8"}});
+  page.empty("meta", {{"name", "generator"}, {"content", "warpmark"}});
   page.empty("meta", {{"name", "viewport"}, {"content", "width=device-width, initial-scale=1"}});
   page.empty("meta", {{"http-equiv", "Content-Security-Policy"},
                       {"content", "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}});

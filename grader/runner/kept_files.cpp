@@ -1,10 +1,11 @@
 #include "runner/kept_files.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "intake/includes.hpp"
+#include "support/error.hpp"
+#include "support/own_files.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::runner {
@@ -32,14 +33,13 @@ bool is_same(const fs::path& first, const fs::path& second) {
   return bytes == fs::file_size(second) && read_file(first, bytes) == read_file(second, bytes);
 }
 
-/// Only the bytes: the program's choice of permissions does not come along.
-bool copy_contents(const fs::path& from, const fs::path& to) {
-  std::error_code ignored;
-  fs::create_directories(to.parent_path(), ignored);
-  std::ifstream input(from, std::ios::binary);
-  std::ofstream output(to, std::ios::binary);
-  if (input.peek() != EOF) output << input.rdbuf();
-  return output.flush().good();
+bool is_copied(OwnFiles& own, const fs::path& name, const fs::path& source) {
+  try {
+    own.copy_in(name, source);
+    return true;
+  } catch (const CannotRun&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -47,6 +47,7 @@ bool copy_contents(const fs::path& from, const fs::path& to) {
 KeptFiles keep_files(const intake::Submission& submission, const fs::path& copy,
                      uint64_t most_input_bytes) {
   KeptFiles kept;
+  OwnFiles own((submission.root / submission.folder).lexically_normal());
   for (const fs::path& file : regular_files(copy)) {
     const fs::path target = submission.root / file;
     const fs::path name = file.lexically_relative(submission.folder);
@@ -54,15 +55,16 @@ KeptFiles keep_files(const intake::Submission& submission, const fs::path& copy,
     fs::permissions(copy / file, fs::perms::owner_read, fs::perm_options::add, ignored);
     const fs::file_status status = fs::symlink_status(target, ignored);
     const bool was_given = std::ranges::count(submission.files, file) > 0 &&
-                           fs::is_regular_file(status) && fs::file_size(target) <= most_input_bytes;
+                           fs::is_regular_file(target) && fs::file_size(target) <= most_input_bytes;
     if (was_given && is_same(copy / file, target)) continue;
-    const bool may_replace =
-        was_given && (status.permissions() & fs::perms::owner_exec) == fs::perms::none;
+    const bool may_replace = was_given && fs::is_regular_file(status) &&
+                             (status.permissions() & fs::perms::owner_exec) == fs::perms::none;
     const bool may_write = (!fs::exists(status) || may_replace) && !is_code(file) &&
                            is_plain_path(submission.root / submission.folder, name);
-    const bool is_kept = may_write && copy_contents(copy / file, target);
+    const bool is_kept = may_write && is_copied(own, name, copy / file);
     (is_kept ? (was_given ? kept.replaced : kept.created) : kept.withheld).push_back(name);
   }
+  kept.earlier = own.notes();
   return kept;
 }
 

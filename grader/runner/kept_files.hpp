@@ -13,6 +13,8 @@ struct KeptFiles {
   std::vector<std::string> replaced;
   /// Not kept, since they would replace the user's work or could be run or read as code.
   std::vector<std::string> withheld;
+  /// Each says where the user's own version of a replaced file is now.
+  std::vector<std::string> earlier;
 };
 
 /// Copies new and changed files from `copy`, in which the program ran, to the submission.

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "archives.hpp"
+#include "checks/paper/model_answers.hpp"
 #include "sandbox/confinement.hpp"
 #include "support/text.hpp"
 
@@ -47,15 +48,26 @@ struct Container : Folder {
   }
 };
 
-/// Each test's score, "open" where it has none, and "hidden" for one that hides the total.
+/// Each part's score, "open" where it has none, and "hidden" for the test that hides the total.
 std::string scores_of(const Json& results) {
   CHECK(!results.contains("score"));
   std::vector<std::string> scores;
   for (const Json& test : results.at("tests")) {
+    if (test.value("visibility", "") == "hidden") scores.emplace_back("hidden");
+    if (!test.contains("number") && test["name"] != "Not run") continue;
     scores.push_back(test.contains("score") ? fmt::format("{:g}", test["score"].get<double>())
-                                            : test.value("visibility", "open"));
+                                            : "open");
   }
   return join(scores, " ");
+}
+
+/// All that Gradescope shows a student before the marks are published.
+std::string shown_at_once(const Json& results) {
+  Json shown{results.at("output")};
+  for (const Json& test : results.at("tests")) {
+    if (test.value("visibility", results.at("visibility")) == "visible") shown.push_back(test);
+  }
+  return shown.dump();
 }
 
 std::string credits_of(const std::string& ids) {
@@ -83,6 +95,67 @@ TEST_CASE("the autograder marks a zipped solution in full, and says that it is q
   CHECK(contains(results["output"].get<std::string>(), "as with --quick"));
   CHECK(results["test_output_format"] == "text");
   CHECK(results["extra_data"]["status"] == "passed");
+}
+
+TEST_CASE("before the marks are published, a student sees no more than a release tells") {
+  const Container container({"gpus", "--part", "1,3"});
+  const std::string answers = reference_file("answers.yaml");
+  const Json wrong = container.mark({{"answers.yaml", edited(answers, "32.256", "77.777")}});
+  CHECK(wrong["visibility"] == "after_published");
+  CHECK(contains(wrong.dump(), "32.256"));
+  CHECK_FALSE(contains(shown_at_once(wrong), "32.2"));
+  CHECK_FALSE(contains(shown_at_once(wrong), "score"));
+
+  // A right and a wrong value look alike, and a missing one is told.
+  const auto seen = [&](const std::string& threads) {
+    return shown_at_once(
+        container.mark({{"answers.yaml", "1b:\n  single: " + threads + " TFLOP/s\n"}}));
+  };
+  CHECK(replace_all(seen("32.256"), "32.256", "77.777") == seen("77.777"));
+  CHECK(contains(seen("32.256"), "No answer to"));
+
+  const Container exam({"gpus", "--part", "1", "--visibility", "hidden"});
+  CHECK_FALSE(contains(shown_at_once(exam.mark({{"answers.yaml", answers}})), "Self-check"));
+}
+
+TEST_CASE("each autograder has a secret seed of its own, and is closed to other users") {
+  const Container one({"gpus"});
+  const Container other({"gpus"});
+  const Container given({"gpus", "--seed", "7"});
+  const auto seed_of = [](const Container& container) {
+    return read_file(container.path() / "source/assignment/seed");
+  };
+  CHECK(seed_of(one) != seed_of(other));
+  CHECK(seed_of(given) == "7");
+  CHECK_FALSE(contains(read_file(one.path() / "run_autograder"), seed_of(one)));
+  CHECK((fs::status(one.path() / "autograder.zip").permissions() & fs::perms::others_all) ==
+        fs::perms::none);
+}
+
+TEST_CASE("each student is marked by their own variant") {
+  const std::string quiz = source_path("tests/data/paper/specs/quiz");
+  const Folder course(Files{{"roster.csv", "id,email\ns1,ada@example.edu\ns2,bob@example.edu\n"}});
+  const Container container(
+      {quiz, "--secret", "correct horse", "--roster", course.path() / "roster.csv"});
+  const auto status = [&](const std::string& user, const std::string& handout_for) {
+    write_file(container.path() / "submission_metadata.json", R"({"users": [)" + user + "]}");
+    const spec::Assignment variant =
+        spec::load_assignment(quiz, spec::Student{handout_for, "correct horse"});
+    const Json results = container.mark(
+        {{"answers.yaml", "variant: " + variant.variant_tag + "\n" +
+                              checks::answers_file_of(checks::key_answers(variant))}});
+    CHECK_FALSE(contains(results.dump(), "correct horse"));
+    return results["extra_data"]["status"];
+  };
+  const std::string ada = R"({"id": 41, "name": "Ada Example", "email": "ada@example.edu"})";
+  const std::string guest = R"({"id": 42, "name": "Guest", "email": "g@example.org", "sid": "s9"})";
+  CHECK(status(ada, "s1") == "passed");
+  CHECK(status(ada, "ada@example.edu") == "passed");
+  CHECK(status(guest, "s9") == "passed");
+  CHECK(status(guest + "," + ada, "s1") == "passed");
+  CHECK(status(ada, "s2") == "review");
+  CHECK(status(ada, "") == "review");
+  CHECK(status("", "") == "passed");
 }
 
 TEST_CASE("the zip's sources are enough to configure a build") {
@@ -129,21 +202,21 @@ TEST_CASE("where programs cannot be confined, their part is open and never 0" *
 
   const Json results = container.mark(solution());
   CHECK(scores_of(results) == credits_of("1") + " open " + credits_of("5") + " hidden");
-  CHECK(contains(results["output"].get<std::string>(), "NOT FINAL"));
-  CHECK(contains(results["tests"][1]["name"].get<std::string>(), "not-run"));
+  CHECK(contains(results["tests"].dump(), "NOT FINAL"));
+  CHECK(contains(results["tests"][2]["name"].get<std::string>(), "not-run"));
   CHECK(contains(read_file(container.path() / "stdout"), "nothing here can confine"));
 }
 
 TEST_CASE("where the container forbids namespaces, programs are marked under Landlock" *
           doctest::skip(sandbox::landlock_version() == 0)) {
-  const Container container({"gpus", "--part", "4"});
+  const Container container({"gpus", "--part", "4", "--visibility", "visible"});
   container.put_on_path("bwrap", "echo 'bwrap: Creating new namespace failed' >&2; exit 1");
   CHECK(scores_of(container.mark(solution())) == credits_of("4"));
 }
 
 TEST_CASE("a build that fails while the container is out of memory is not the student's fault" *
           doctest::skip(has_private_tools())) {
-  const Container container({"gpus", "--part", "4"});
+  const Container container({"gpus", "--part", "4", "--visibility", "visible"});
   const std::string bubblewrap = shell_word(find_program("bwrap")->string());
   write_file(container.path() / "cgroup/memory.events", "oom_kill 0\n");
   container.put_on_path(

@@ -75,7 +75,7 @@ TEST_SUITE("grading") {
     CHECK(contains(course.grade({"--fresh"}).output, "3 marked"));
   }
 
-  TEST_CASE("exports that were damaged come back, and those of a withdrawn submission go") {
+  TEST_CASE("exports that were damaged come back") {
     const GradedClass course;
     course.grade();
     const std::string marks = course.marks();
@@ -85,10 +85,6 @@ TEST_SUITE("grading") {
     fs::remove(course.out() / "results/slip.json");
     course.grade();
     CHECK(course.field("slip", "/score") == "14");
-    fs::remove_all(course.download() / "vague");
-    CHECK(contains(course.grade().output, "No longer in the download"));
-    CHECK(course.marks() == "full=16:passed slip=14:failed");
-    CHECK_FALSE(fs::exists(course.out() / "results/vague.json"));
   }
 
   TEST_CASE("an archive is marked from its own files, whatever became of the unpacked ones") {
@@ -305,8 +301,9 @@ TEST_SUITE("grading") {
     CHECK(contains(course.run("export").errors, "holds no gradebook.sqlite"));
     CHECK(contains(refusal("gpus", course.download(), course.download() / "slip"),
                    "among the submissions"));
-    write_file(course.path() / "similarity/mine", "");
-    CHECK(contains(refusal("gpus", course.download(), course.path()), "would replace"));
+    fs::create_directories(course.path() / "unpacked/class");
+    CHECK(contains(refusal("gpus", course.path() / "unpacked/class", course.path()),
+                   "which grade writes to"));
 
     course.grade();
     const SpecCopy spec;

@@ -42,21 +42,59 @@ TEST_SUITE("markers") {
     CHECK(course.grade({"--fresh"}).status == 0);
     CHECK(course.cell("vague", "score") == "14.5");
     spec.edit("gpus/assignment.yaml", "tolerance: 1 %", "tolerance: 2 %");
-    course.hand_in("vague", reference_file("answers.yaml"));
-    CHECK(contains(course.grade().output, "the submission has changed since: vague 1/1a.single"));
-    CHECK(course.cell("vague", "score") == "14.5");
-
-    fs::rename(course.download() / "vague", course.path() / "away");
-    course.grade();
-    fs::rename(course.path() / "away", course.download() / "vague");
-    course.grade();
+    CHECK(course.grade().status == 0);
     CHECK(course.cell("vague", "score") == "14.5");
 
     give(course, "vague", "1a.single", "withdraw");
-    CHECK(course.cell("vague", "score") == "16");
+    CHECK(course.cell("vague", "status") == "review");
     const std::string history = course.run("history", {"vague"}).output;
     CHECK(contains(history, "marker-1  1/1a.single: 0.5 of 2\n    as agreed"));
     CHECK(contains(history, "1/1a.single: withdrawn"));
+  }
+
+  TEST_CASE(
+      "an override of work that has changed since is back for review, with what was decided") {
+    for (const auto& [question, credits, shown, score] :
+         {std::tuple("1a.single", "0.5", "gave 0.5 of 2 credits", "14.5"),
+          {"1", "9", "gave 9 of 16 credits", "9"},
+          {"total", "7", "gave 7 of 16 credits", "7"},
+          {"penalty", "3", "set the penalty to 3", "13"}}) {
+      CAPTURE(std::string(question));
+      const GradedClass course;
+      course.grade();
+      give(course, "slip", question, credits);
+      REQUIRE(course.cell("slip", "score") != "");
+      course.hand_in("slip", reference_file("answers.yaml"));
+      CHECK(contains(course.grade().output, "back for review"));
+      CHECK(course.marks() == "full=16:passed slip=:review vague=:review");
+      const std::string queue = course.run("review", {question}).output;
+      CHECK_MESSAGE(contains(queue, std::string("The work has changed since a marker ") + shown),
+                    queue);
+      CHECK(contains(queue, "as agreed (marker-1)"));
+      give(course, "slip", question, credits);
+      CHECK(course.cell("slip", "score") == score);
+      give(course, "slip", question, "withdraw");
+      CHECK(course.cell("slip", "score") == "16");
+    }
+  }
+
+  TEST_CASE("an override out of another maximum is back for review, until a wider one settles it") {
+    const SpecCopy spec;
+    GradedClass course;
+    course.assignment = spec.assignment();
+    course.options = {"--part", "3"};
+    course.grade();
+    give(course, "slip", "3", "8");
+    spec.edit("gpus/3-kernel-on-paper.yaml", "credits: 8", "credits: 10");
+    spec.edit("gpus/3-kernel-on-paper.yaml",
+              "checks:", "checks:\n  - {kind: manual, id: 3c, title: Why so, credits: 2}");
+    course.grade();
+    CHECK(course.marks() == "full=8:failed slip=:review vague=8:failed");
+    CHECK(contains(course.run("review").output,
+                   "The maximum has changed to 10 since a marker gave 8 of 8"));
+    give(course, "slip", "total", "9");
+    CHECK(course.cell("slip", "score") == "9");
+    CHECK(course.run("review").status == 0);
   }
 
   TEST_CASE("a total holds for the parts that it was given for") {
@@ -154,14 +192,18 @@ TEST_SUITE("markers") {
     CHECK(course.field("slip", "/raw_score") == "14");
     CHECK(contains(course.read("feedback/slip.html"), "1 day 14 h late"));
 
-    const std::string kinder =
-        policy_file(course, times + "extensions: {slip: 2 days, typo: 1 day}");
+    const std::string typo = policy_file(course, times + "extensions: {slop: 2 days}");
+    for (const Command& refused :
+         {course.grade({"--policy", typo}), course.run("export", {"--policy", typo})}) {
+      CHECK(refused.status == 2);
+      CHECK(contains(refused.errors, "'slop' is nobody in this class. Did you mean 'slip'?"));
+    }
+    const std::string kinder = policy_file(course, times + "extensions: {slip: 2 days}");
     CHECK(contains(course.grade().output, "is only read when you give --policy again"));
     CHECK(course.cell("slip", "score") == "10.8");
     const Command extended = course.grade({"--policy", kinder});
     CHECK(contains(extended.output, "3 unchanged"));
     CHECK(contains(extended.output, "10.8 -> 14  [penalty: 3.2 -> 0]"));
-    CHECK(contains(extended.output, "not in the class: typo."));
 
     CHECK(course.run("export", {"--policy", policy_file(course, "grace: soon")}).status == 2);
     fs::remove_all(course.download());

@@ -49,6 +49,8 @@ int main(int, char** arguments) {
   CHECK(contains(report_of(run), "to ../up.csv, .profile, linked.csv, other.cu was not kept"));
   CHECK(read_file(week / "new.csv") == "result");
   CHECK(read_file(week / "old.csv") == "result");
+  CHECK(contains(report_of(run), "is kept as old.kept-1.csv."));
+  CHECK(read_file(week / "old.kept-1.csv") == "old");
   CHECK(read_file(week / "other.cu") == "mine");
   CHECK_FALSE(fs::exists(week / ".profile"));
   CHECK_FALSE(fs::exists(course.path() / "up.csv"));

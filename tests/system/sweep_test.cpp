@@ -38,10 +38,15 @@ TEST_CASE(
   CHECK(mark_part("6", folder.path(), true, assignment).score() == 10);
 }
 
-TEST_CASE("a fault of part 4 that distorts the data costs nothing more") {
+TEST_CASE("a fault of part 4 that distorts the data costs nothing more, and a drawn plot is kept") {
   const UnreachableSize copy;
-  const Folder folder({{"scale.cu", read_file(source_path("examples/faulty/scale.cu"))}});
-  REQUIRE(test::warpmark({"sweep", copy.assignment(), folder.string(), "--part", "5"}).status == 0);
+  const Folder folder({{"scale.cu", read_file(source_path("examples/faulty/scale.cu"))},
+                       {"block_size.svg", reference_file("block_size.svg") + "<!-- mine -->"}});
+  const Command sweep =
+      test::warpmark({"sweep", copy.assignment(), folder.string(), "--part", "5"});
+  REQUIRE(sweep.status == 0);
+  CHECK(contains(sweep.output, "is kept as block_size.kept-1.svg."));
+  CHECK(read_file(folder.path() / "block_size.kept-1.svg").ends_with("<!-- mine -->"));
   const result::Part marks = mark_part("5", folder.path());
   CHECK(marks.score() == 6);
   CHECK(marks.notes.at(0).follows_from == "no-grid-stride");

@@ -1,8 +1,11 @@
 #include <doctest/doctest.h>
+#include <sched.h>
 
 #include <set>
 
-#include "fixtures.hpp"
+#include "archives.hpp"
+#include "graded_class.hpp"
+#include "support/text.hpp"
 
 using namespace warpmark;
 
@@ -37,6 +40,26 @@ TEST_CASE("a race between two short tasks is found, with both lines") {
   const result::Finding& race = marks->findings.front();
   CHECK(race.file == "main.cpp");
   CHECK(std::set{race.line, race.other_line} == std::set{11, 13});
+}
+
+TEST_CASE("with too few cores, grade gives no mark unless scaling is left out for everyone") {
+  test::GradedClass course(test::Files{});
+  for (const auto& [name, content] : test::files_in(test::source_path("reference/openmp")))
+    write_file(course.download() / "ada" / name, content);
+  course.assignment = "openmp";
+  course.options = {"--part", "5"};
+  course.environment = "taskset -c " + std::to_string(sched_getcpu());
+  course.grade();
+  const std::string queue = course.run("review").output;
+  if (contains(course.read("results/ada.json"), "missing-toolchain")) {
+    MESSAGE("there is no clang with OpenMP and ThreadSanitizer");
+    return;
+  }
+  CHECK(course.marks() == "ada=:not-run");
+  CHECK_MESSAGE(contains(queue, "needs 4 cores, and this machine has 1"), queue);
+  CHECK(course.grade({"--no-scaling"}).status == 0);
+  CHECK(course.cell("ada", "status") == "passed");
+  CHECK(contains(course.read("feedback/ada.html"), "left out for everyone"));
 }
 
 TEST_SUITE_END();

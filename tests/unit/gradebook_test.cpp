@@ -139,8 +139,6 @@ TEST_SUITE("gradebook") {
     give(result, "1a.single", result.parts[0].items.at(0).max_score);
     CHECK(result.status() == Status::Passed);
     CHECK(result.score() == result.max_score());
-    give(result, "1a.single", 50);
-    CHECK(test::verdict_of(result.parts[0]) == "- review:override-too-high");
     CHECK_THROWS_WITH_AS(give(result, "1a.singel", 1),
                          "there is no question or part '1a.singel'. Did you mean '1a.single'?",
                          UsageError);

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "checks/further_runs.hpp"
 #include "models/series.hpp"
-#include "sandbox/control_group.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -94,27 +94,17 @@ ProgramCheck make(const Setup& setup) {
   if (share <= 0 || share >= 1)
     setup.node["speedup"].fail(
         "this is a share of the reference's speed-up. Write one such as 50 %.");
-  const double needed = number("cores");
-  const unsigned cores = sandbox::usable_cores();
   ProgramCheck check{{kCode}, [=](const std::vector<Trial>& trials, auto& observations) {
                        for (const Trial& trial : trials) {
                          if (!trial.toolchain.empty())
                            observations.push_back(observe(trial, share));
                        }
-                       if (cores >= needed || trials.empty()) return;
-                       observations.push_back(
-                           {.trial = &trials.front(),
-                            .code = "scaling-left-out",
-                            .message = fmt::format(
-                                "The speed-up was not timed, since that needs {:g} cores and this "
-                                "machine has {}; the part is marked on the rest.",
-                                needed, cores),
-                            .kind = Observation::Advice});
                      }};
-  const ExtraRun timed{.toolchain = setup.node.text_or("toolchain", "openmp-timed"),
-                       .case_name = setup.case_name(),
-                       .needs_reference = true};
-  if (cores >= needed) check.extra_runs = {timed};
+  check.extra_runs = {
+      {.toolchain = setup.node.text_or("toolchain", "openmp-timed"),
+       .case_name = setup.case_name(),
+       .needs_reference = true,
+       .least_cores = static_cast<unsigned>(std::clamp(std::ceil(number("cores")), 1.0, 1e6))}};
   return check;
 }
 
@@ -124,7 +114,8 @@ const Registration kKind(
     {.name = "scaling",
      .description = "A host program's measured speed-up, where there are cores for it.",
      .settings = {{"case", Shape::Text, "The case that is timed.", spec::kRequired},
-                  {"cores", Shape::Expression, "With fewer the check is left out.",
+                  {"cores", Shape::Expression,
+                   "With fewer, `check` leaves it out and `grade` does not run it.",
                    spec::kRequired},
                   {"speedup", Shape::Expression, "The least share of the reference's.",
                    spec::kRequired | spec::kSecret},

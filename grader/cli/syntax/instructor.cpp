@@ -10,6 +10,11 @@ void add_unconfined(CLI::App& command, bool& is_allowed) {
                    "Run submissions even where nothing confines them; they can then read the key");
 }
 
+void add_no_scaling(CLI::App& command, bool& is_left_out) {
+  command.add_flag("--no-scaling", is_left_out,
+                   "Leave out the checks that time a speed-up on several cores, for everyone");
+}
+
 void add_policy(ClassArguments& own, CLI::App& command) {
   command.add_option("--policy", own.policy, "Deadline, late penalties, extensions, rounding")
       ->type_name("FILE");
@@ -41,6 +46,9 @@ void declare_grade(CommandLine& line, ClassArguments& own) {
       ->type_name("FILE");
   add_unconfined(command, own.unconfined);
   command.add_flag("--fresh", own.fresh, "Build and run everything again");
+  command.add_flag("--force", own.force,
+                   "Take the download even if it looks like another assignment's, or is older");
+  add_no_scaling(command, own.no_scaling);
 }
 
 CLI::App& add_on_gradebook(CommandLine& line, ClassArguments& own, const char* name,
@@ -72,6 +80,12 @@ void declare_gradebook_commands(CommandLine& line, ClassArguments& own) {
   decide.add_option("--sheet", own.sheet, "Take the decisions from `review --sheet`'s file")
       ->type_name("FILE");
 
+  CLI::App& remove = add_on_gradebook(line, own, "remove", remove_students,
+                                      "Take students out of the class and its exports",
+                                      "warpmark remove marks/ s07");
+  remove.add_option("student", own.students, "Ids or names from grades.csv")->required();
+  remove.add_flag("--undo", own.undo, "Put them back, with their marks and overrides");
+
   add_on_gradebook(line, own, "history", history, "List the overrides: who, when and why",
                    "warpmark history marks/ s07")
       .add_option("student", decision.student, "Only this student's");
@@ -97,16 +111,21 @@ void declare_gradescope(CommandLine& line, GradescopeArguments& own) {
   write.add_option("--minutes", own.minutes, "The time limit that is set on Gradescope")
       ->check(CLI::Range(1, 40))
       ->capture_default_str();
+  write.add_option("--seed", own.seed, "Draw the test cases from this, not a secret number");
   CLI::App& mark = line.add_on_assignment(
       "gradescope-run",
       [&own](const Arguments& arguments) { return gradescope_run(arguments, own); },
       "Mark in Gradescope's container", "warpmark gradescope-run gpus");
   mark.group("");
+  mark.add_option("--seed-file", own.seed_file, "The file that holds the seed")->required();
   for (CLI::App* command : {&write, &mark}) {
     line.add_parts(*command);
     add_unconfined(*command, own.unconfined);
-    line.add_seed(*command);
-    command->add_option("--visibility", own.visibility, "When students see their results")
+    add_no_scaling(*command, own.no_scaling);
+    line.add_secret(*command);
+    command->add_option("--roster", own.roster, "The class list, to find each student's variant")
+        ->type_name("FILE");
+    command->add_option("--visibility", own.visibility, "When students see their marks")
         ->check(CLI::IsMember({"visible", "after_due_date", "after_published", "hidden"}))
         ->capture_default_str();
   }

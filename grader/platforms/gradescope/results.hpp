@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "result/result.hpp"
@@ -7,7 +8,10 @@
 namespace warpmark::platforms {
 
 /// Gradescope's results.json, with one test a part. A part that is undecided has no score, and
-/// students are then shown no total. `visibility` is one of Gradescope's words.
-std::string gradescope_results(const result::Result& result, const std::string& visibility);
+/// students are then shown no total. All that follows from `marks` has the `visibility`, which is
+/// one of Gradescope's words; the self-check is shown at once.
+std::string gradescope_results(const result::Result& marks,
+                               const std::optional<result::Result>& self_check,
+                               const std::string& visibility);
 
 }  // namespace warpmark::platforms

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "gradebook/gradebook.hpp"
+#include "spec/assignment.hpp"
+
+namespace warpmark::grading {
+
+/// Gives the assignment with the values that a submission is marked by.
+using AssignmentOf = std::function<spec::Assignment(const gradebook::Entry&)>;
+
+/// Whether most of the work that a download brings was written for something else. `earlier` is
+/// the class that it would be added to. Nothing is built or run.
+bool is_for_another_assignment(const std::vector<gradebook::Entry>& download,
+                               const std::vector<gradebook::Entry>& earlier,
+                               const AssignmentOf& assignment_of);
+
+}  // namespace warpmark::grading
