@@ -23,16 +23,24 @@ size_t indentation(std::string_view line) {
 
 std::string_view without_comment(std::string_view line) {
   if (trim(line).starts_with('#')) return {};
-  return trim(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+  const size_t comment = std::min(line.find(" #"), line.find("\t#"));
+  // The # of "lane #5" starts none.
+  const size_t colon = line.find(':');
+  const bool is_number_sign = colon < comment && comment != std::string_view::npos &&
+                              leading_digits(line.substr(comment + 2)) > 0 &&
+                              std::none_of(line.begin() + colon, line.begin() + comment, is_digit);
+  return trim(is_number_sign ? line : line.substr(0, comment));
 }
 
 /// "Block Size" and "block-size" are "block_size"; "Part 1a)" is "1a".
 std::string normal_key(std::string_view text) {
   std::string key = lower(text);
-  std::erase_if(key, [](char c) { return contains("\"'()", {&c, 1}); });
+  std::erase_if(key, [](char c) { return contains("\"'()*`", {&c, 1}); });
   key = join(split_words(replace_all(key, "-", " ")), "_");
-  const size_t number = key.starts_with("part_") ? 5 : 4;
-  if (key.starts_with("part") && key.size() > number && is_digit(key[number])) key.erase(0, number);
+  for (const std::string_view word : {"part", "question"}) {
+    const size_t number = word.size() + (key.starts_with(std::string(word) + "_") ? 1 : 0);
+    if (key.starts_with(word) && key.size() > number && is_digit(key[number])) key.erase(0, number);
+  }
   const size_t field = key.rfind('.') + 1;
   if (key.substr(field) == "width") return key.substr(0, field) + "x";
   if (key.substr(field) == "height") return key.substr(0, field) + "y";
@@ -54,14 +62,12 @@ class AnswerReader {
   Answers read(const std::string& text) {
     for (const std::string& line : split(text, '\n')) {
       ++line_number_;
-      const std::string_view content = without_comment(line);
-      if (!content.empty() && content != "---" && content != "...")
+      const std::string plain = as_yaml(line);
+      const std::string_view content = without_comment(plain);
+      if (!content.empty() && content != "---" && content != "..." && !content.starts_with("```"))
         read_line(indentation(line), content);
     }
     close_block();
-    for (const auto& [path, answer] : answers_.values) {
-      if (!path.ends_with("why") && !blocks_.contains(path)) answers_.notation.learn(answer.text);
-    }
     return std::move(answers_);
   }
 
@@ -70,6 +76,8 @@ class AnswerReader {
     size_t indent = 0;
     std::string path;
     bool has_value = false;
+    /// Its lines are one paragraph, as after ">".
+    bool is_folded = false;
   };
 
   struct Block {
@@ -79,6 +87,25 @@ class AnswerReader {
     /// Its first line stands below its key, and no further in.
     bool is_flush = false;
   };
+
+  /// "## Question 1a", "**1a**" and "1a) 9.6" as the key "1a:", and "* x" as "- x".
+  std::string as_yaml(const std::string& line) const {
+    std::string plain = replace_all(std::string(trim(line)), ":**", "**:");
+    if (plain.starts_with("* ")) plain[0] = '-';
+    if (indentation(line) > 0 || plain.empty()) return plain;
+    const bool is_heading = plain.starts_with("##");
+    std::vector<std::string> words =
+        split_words(plain.substr(std::min(plain.find_first_not_of('#'), plain.size())));
+    if (words.size() > 1 && is_one_of(normal_key(words[0]), "question|part"))
+      words.erase(words.begin());
+    if (words.empty()) return plain;
+    const std::string key = normal_key(is_heading ? replace_all(words[0], ":", "") : words[0]);
+    if (!questions_.contains(key) || (is_whole_number(key) && !is_heading)) return plain;
+    if (words.size() == 1 || (is_heading && !words[0].ends_with(':'))) return key + ":";
+    const bool has_value =
+        is_heading || (plain[0] != '#' && (words[0].ends_with(')') || words[1] == "="));
+    return has_value ? key + ": " + join({words.begin() + 1, words.end()}, " ") : plain;
+  }
 
   /// Whether the line belongs to the open block, and not to whatever comes next.
   bool is_in_block(size_t indent, std::string_view content) const {
@@ -124,13 +151,15 @@ class AnswerReader {
     const bool under_prose =
         !levels_.empty() && levels_.back().path.ends_with("why") && indent > levels_.back().indent;
     const bool is_item = content.starts_with("- ") && !is_entry;
-    if (under_prose || (!levels_.empty() && !is_entry &&
-                        (is_item || (indent > levels_.back().indent && continues(content))))) {
+    if (under_prose || (!levels_.empty() && (is_item || continues(indent, content)))) {
       Answer& answer =
           answers_.values.try_emplace(levels_.back().path, Answer{"", line_number_}).first->second;
-      const char* separator = is_item && !under_prose ? " x " : " ";
-      answer.text.append(answer.text.empty() ? "" : separator)
+      const bool is_prose = under_prose || levels_.back().is_folded;
+      answer.text.append(answer.text.empty() ? ""
+                         : is_prose          ? " "
+                                             : "\n")
           .append(content.substr(is_item ? 2 : 0));
+      levels_.back().has_value = true;
       return;
     }
     if (content.starts_with("- ")) content = trim(content.substr(2));
@@ -149,13 +178,25 @@ class AnswerReader {
       return;
     }
     const std::string_view value = trim(content.substr(content.find(':') + 1));
-    levels_.push_back({indent, parent.empty() ? key : parent + "." + key, !value.empty()});
+    levels_.push_back({indent, parent.empty() ? key : parent + "." + key, !value.empty(),
+                       value.starts_with('>') && value.size() <= 2});
     store(levels_.back().path, value);
   }
 
-  /// Whether a line without a key carries on the value above it.
-  bool continues(std::string_view content) const {
-    return levels_.back().has_value || !is_letter(content[0]);
+  /// Whether a line carries on the value above it, as "Result: 9.6" does below a line of working.
+  bool continues(size_t indent, std::string_view content) const {
+    const Level& level = levels_.back();
+    const bool is_answer = ids_.contains(level.path);
+    const size_t colon = content.find(':');
+    if (colon == std::string_view::npos || colon == 0) {
+      if (is_answer && (!level.has_value || content.starts_with('='))) return true;
+      return indent > level.indent && (level.has_value || !is_letter(content[0]));
+    }
+    const std::string key = normal_key(content.substr(0, colon));
+    const std::string question = level.path.substr(0, level.path.find('.'));
+    return is_answer && level.has_value && indent > level.indent && !is_prose(key) &&
+           !key.ends_with(".why") && !ids_.contains(key) && !questions_.contains(key) &&
+           !ids_.contains(question + "." + key);
   }
 
   /// Questions start with a digit and their fields with a letter, so slips of indentation between
@@ -190,12 +231,15 @@ class AnswerReader {
       return;
     }
     if (is_blank) return;
-    if (contains("{\"'", value.substr(0, 1))) {
+    if (value.front() == '{' ||
+        (contains("\"'", value.substr(0, 1)) && value.back() == value.front())) {
       try {
         return store_node(path, YAML::Load(std::string(value)), 0);
       } catch (const YAML::Exception&) {
-        answers_.unreadable.emplace(path, Answer{std::string(value), line_number_});
-        return;
+        if (value.front() == '{') {
+          answers_.unreadable.emplace(path, Answer{std::string(value), line_number_});
+          return;
+        }
       }
     }
     store_text(path, std::string(value), line_number_);
@@ -205,7 +249,7 @@ class AnswerReader {
     if (node.IsScalar()) return store_text(path, node.Scalar(), line_number_);
     if (blocks_.contains(path)) return store_text(path, YAML::Dump(node), line_number_);
     if (node.IsSequence())
-      return store_text(path, join(node.as<std::vector<std::string>>(), " x "), line_number_);
+      return store_text(path, join(node.as<std::vector<std::string>>(), ", "), line_number_);
     if (depth > kMostNesting) throw YAML::Exception(node.Mark(), "nested too deeply");
     for (const auto& entry : node)
       store_node(path + "." + normal_key(entry.first.Scalar()), entry.second, depth + 1);
@@ -238,12 +282,14 @@ std::optional<Answer> Answers::find(const std::string& path) const {
   for (auto part = values.lower_bound(prefix);
        part != values.end() && part->first.starts_with(prefix); ++part) {
     if (part->first.ends_with(".why")) continue;
-    if (joined) {
-      joined->text.append(" x ").append(part->second.text);
-    } else {
-      joined = part->second;
-    }
+    if (!joined) joined = {"", part->second.line};
+    const std::string key = part->first.substr(prefix.size());
+    joined->text.append(joined->text.empty() ? "" : "\n").append(key + ": " + part->second.text);
+    joined->contradicted |= part->second.contradicted;
   }
+  if (const auto unit = values.find(prefix + "unit"); joined && unit != values.end())
+    joined->text =
+        replace_all(joined->text, "unit: " + unit->second.text, "") + " " + unit->second.text;
   return joined;
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "intake/numbers.hpp"
 
 namespace warpmark::intake {
 
@@ -23,13 +22,13 @@ struct Answers {
   std::map<std::string, Answer> values;
   /// Lines that are no "key: value", by the path they stand under.
   std::multimap<std::string, Answer> unreadable;
-  Notation notation;
   /// What the line `variant:` says; its text is empty if there is none.
   Answer variant;
   /// Nothing of such a file is read.
   bool is_too_large = false;
 
-  /// Empty if the answer is absent or blank. Parts that were given apart are joined with " x ".
+  /// Empty if the answer is absent or blank. What stands under keys of its own is given as
+  /// lines of "key: value".
   std::optional<Answer> find(const std::string& path) const;
 };
 

@@ -3,216 +3,226 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
+#include <functional>
 
+#include "intake/grammar/occurrences.hpp"
+#include "intake/grammar/option_names.hpp"
+#include "intake/grammar/vocabulary.hpp"
 #include "intake/lists.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::intake {
 namespace {
 
-using Words = std::vector<std::string>;
+struct Named : Occurrence {
+  std::set<size_t> options;
+};
 
-constexpr size_t kMostChoiceCharacters = 1 << 13;
-constexpr size_t kLeastPrefix = 4;
-
-/// Runs of letters and digits. Signs such as < and → are words too, as options may differ in them.
-Words words_of(std::string_view text) {
-  std::string plain = lower(text);
-  for (const char* mark : {"“", "”", "‘", "’", "–", "—", "•"})
-    plain = replace_all(plain, mark, " ");
-  plain = replace_all(replace_all(plain, "->", " → "), "||", " ∥ ");
-  std::string spaced;
-  for (const char c : plain) {
-    if (contains("<>=!", {&c, 1})) {
-      spaced += {' ', c, ' '};
-    } else {
-      spaced += is_letter(c) || is_digit(c) || (c & 0x80) != 0 ? c : ' ';
-    }
-  }
-  Words words = split_words(spaced);
-  while (!words.empty() && words.back() == "!") words.pop_back();
-  return words;
+bool is_lone_letter(const Token& word) {
+  return word.kind == Token::Word && word.text.size() == 1 && !word.is("a");
 }
 
-bool is_yes(std::string_view word) { return is_one_of(word, "yes|y|true|x|✓|✔"); }
-bool is_no(std::string_view word) { return is_one_of(word, "no|n|false"); }
-
-/// What is left of a line before its reason, and without remarks in brackets.
-std::string without_remarks(std::string_view line) {
-  std::string text = lower(line);
-  for (size_t open = text.find(" ("); open != std::string::npos; open = text.find(" (", open + 1)) {
-    const size_t close = std::min(text.find(')', open), text.size() - 1);
-    const Words words = words_of(text.substr(open, close + 1 - open));
-    if (words.size() > 1 && !is_one_of(words[0], "or|and|maybe|also|perhaps"))
-      text.replace(open, close + 1 - open, " ");
-  }
-  for (const char* reason : {" because ", " since ", ", as "})
-    text.resize(std::min(text.find(reason), text.size()));
-  return text;
+/// The words of its clause, but for those behind a preposition, which only add to it.
+Tokens words_around(const Occurrence& occurrence) {
+  Tokens words = occurrence.before;
+  words.insert(words.end(), occurrence.after.begin(),
+               std::ranges::find(occurrence.after, Sense::Preposition, &Token::sense));
+  return words;
 }
 
 class ChoiceReader {
  public:
-  ChoiceReader(const std::vector<Option>& options, bool several)
-      : options_(options), several_(several) {
-    for (size_t i = 0; i < options.size(); ++i) {
-      phrases_.push_back({words_of(options[i].label), i, true});
-      phrases_.push_back({words_of(options[i].text), i, false});
-    }
+  ChoiceReader(std::string_view text, const std::vector<Option>& options, bool several)
+      : tokens_(read_tokens(text, Digits::Parted)), names_(options, several), several_(several) {
+    std::vector<std::set<size_t>> found;
+    const std::vector<Occurrence> occurrences = read_occurrences(tokens_, [&](size_t first) {
+      OptionNames::Naming naming = names_.naming_at(tokens_, first);
+      if (naming.end > first) found.push_back(std::move(naming.options));
+      return naming.end;
+    });
+    for (size_t i = 0; i < occurrences.size(); ++i) named_.push_back({occurrences[i], found[i]});
   }
 
-  TypedChoice read(std::string_view text) const {
-    if (const auto whole = exactly(text)) return {{*whole}};
-    if (several_ && means_none(text)) return {};
-    // A sentence may go on over several lines.
-    if (const auto all = ticks_in(replace_all(std::string(text), "\n", " "));
-        all && !contains(text, ":") && !contains(text, "]"))
-      return {*all};
+  TypedChoice read() const {
+    std::vector<const Named*> chosen;
     TypedChoice choice;
-    for (const std::string& line : split(text, '\n')) {
-      const auto ticks = ticks_of_line(trim(line));
-      if (!ticks) return {{}, fmt::format("'{}' is not plainly one of the options", trim(line))};
-      choice.ticked.insert(ticks->begin(), ticks->end());
+    std::set<size_t> denied;
+    bool has_list_ended = false;
+    for (const Named& named : named_) {
+      if (named.is_denied) denied.insert(named.options.begin(), named.options.end());
+      if (named.is_denied || is_left_blank(named) ||
+          std::ranges::includes(choice.ticked, named.options))
+        continue;
+      if (!chosen.empty()) {
+        if (named.remark != chosen.back()->remark) continue;
+        has_list_ended =
+            (has_list_ended && !starts_line(named)) || !goes_on_with(named, *chosen.back());
+        // Whether the list does end there matters only if it is not right.
+        if (has_list_ended && several_ && !named.is_reason)
+          choice.passed_over = tokens_[named.first].text;
+        if (has_list_ended) continue;
+      }
+      if (choice.doubt.empty()) choice.doubt = doubt_about(named, chosen);
+      chosen.push_back(&named);
+      choice.ticked.insert(named.options.begin(), named.options.end());
     }
+    if (chosen.empty())
+      return {.doubt = named_.empty() ? "it names none of the options"
+                                      : "it says only which options are wrong"};
+    note_stray_words(choice);
+    const auto is_rival = [&](const Named& other) {
+      return !std::ranges::includes(denied, other.options) && !is_left_blank(other) &&
+             !is_in_reason(other, *chosen.front()) &&
+             !std::ranges::includes(choice.ticked, other.options);
+    };
+    if (std::ranges::any_of(named_, is_rival))
+      choice.doubt =
+          several_ ? "it is not clear which options it chooses" : "it names more than one option";
     return choice;
   }
 
  private:
-  using Ticks = std::optional<std::set<size_t>>;
-  struct Phrase {
-    Words words;
-    size_t option = 0;
-    bool is_label = false;
-  };
-
-  std::optional<size_t> exactly(std::string_view text) const {
-    const std::string typed = lower(trim(text));
-    for (size_t i = 0; i < options_.size(); ++i) {
-      if (typed == lower(options_[i].label) || typed == lower(options_[i].text)) return i;
-    }
-    return std::nullopt;
-  }
-
-  Ticks ticks_of_line(std::string_view line) const {
-    if (line.starts_with("- ") || line.starts_with("* ")) line = trim(line.substr(2));
-    if (line.starts_with("[ ]") || line.starts_with("[]")) return std::set<size_t>{};
-    if (lower(line).starts_with("[x] ")) line = trim(line.substr(3));
-    if (const auto whole = exactly(line)) return std::set{*whole};
-    if (const Ticks marked = marked_in(line)) return marked;
-    if (const Ticks ticks = ticks_in(line)) return ticks;
-    const std::string bare = without_remarks(line);
-    if (const Ticks ticks = ticks_in(bare); ticks && !ticks->empty()) return ticks;
-    return starts_in(bare);
-  }
-
-  /// "a: yes, b: no"
-  Ticks marked_in(std::string_view line) const {
-    std::set<size_t> ticked;
-    for (const std::string& piece : split(line, ',')) {
-      const size_t colon = piece.rfind(':');
-      if (colon == std::string::npos) return std::nullopt;
-      const Ticks named = ticks_in(piece.substr(0, colon));
-      const std::string mark = join(words_of(piece.substr(colon)), " ");
-      if (!named || named->size() != 1 || !(is_yes(mark) || is_no(mark) || mark.empty()))
-        return std::nullopt;
-      if (is_yes(mark)) ticked.merge(std::set(*named));
-    }
-    return ticked;
-  }
-
-  /// Empty unless every word is part of an option's label or text, or says nothing.
-  Ticks ticks_in(std::string_view text) const {
-    const Words words = words_of(text);
-    std::set<size_t> by_label;
-    std::set<size_t> by_text;
-    for (size_t at = 0; at < words.size();) {
-      const std::vector<const Phrase*> found = longest_at(words, at);
-      if (found.empty()) {
-        if (!take_other(words[at++], by_label)) return std::nullopt;
-        continue;
+  /// Those outside the options, the remarks and the reasons. In a list, one that stands alone may
+  /// be an option under another name.
+  void note_stray_words(TypedChoice& choice) const {
+    for (size_t at = 0; at < tokens_.size() && tokens_[at].sense != Sense::Because;) {
+      const Token& token = tokens_[at];
+      const auto named = std::ranges::find(named_, at, &Named::first);
+      if (named == named_.end() && (token.is_content() || token.kind == Token::Number)) {
+        choice.passed_over = token.text;
+        if (several_ && token_at(tokens_, at - 1).is(",|and") &&
+            token_at(tokens_, at + 1).ends_clause())
+          choice.doubt = fmt::format("'{}' is none of the options", token.text);
       }
-      if (found.front()->option != found.back()->option) return std::nullopt;
-      (found.front()->is_label ? by_label : by_text).insert(found.front()->option);
-      at += found.front()->words.size();
+      at = named != named_.end()                 ? named->end
+           : token.kind == Token::Open && at > 0 ? after_brackets(tokens_, at)
+                                                 : at + 1;
     }
-    // "b) Shared memory" where that is a, or "a crash" where a is a label.
-    const bool agree = by_label.empty() || by_text.empty() || by_label == by_text;
-    const auto is_letter_label = [&](size_t option) { return options_[option].label.size() == 1; };
-    if (!agree && (!several_ || std::ranges::any_of(by_label, is_letter_label)))
-      return std::nullopt;
-    by_label.merge(by_text);
-    return by_label;
   }
 
-  std::vector<const Phrase*> longest_at(const Words& words, size_t at) const {
-    std::vector<const Phrase*> found;
-    for (const Phrase& phrase : phrases_) {
-      const size_t length = phrase.words.size();
-      if (length == 0 || length > words.size() - at ||
-          !std::equal(phrase.words.begin(), phrase.words.end(), words.begin() + at))
-        continue;
-      if (!found.empty() && length > found.front()->words.size()) found.clear();
-      if (found.empty() || length == found.front()->words.size()) found.push_back(&phrase);
-    }
-    return found;
+  /// The "load:" beside "crash: yes".
+  bool is_left_blank(const Named& named) const {
+    return named_.size() > 1 && token_at(tokens_, named.end).sense == Sense::Colon &&
+           token_at(tokens_, named.end + 1).sense == Sense::LineEnd;
   }
 
-  bool take_other(const std::string& word, std::set<size_t>& ticked) const {
-    if (is_one_of(word, "and|or|both|only|the|an|a|option|options|answer|choice|it|is|they|are|="))
+  bool starts_line(const Named& named) const {
+    size_t at = named.first;
+    while (at > 0 && tokens_[at - 1].is("-|*")) --at;
+    return token_at(tokens_, at - 1).sense == Sense::LineEnd;
+  }
+
+  /// Whether it is the next of a list, and no part of a remark or a reason.
+  bool goes_on_with(const Named& named, const Named& last) const {
+    if (!several_ || is_object(named)) return false;
+    if (starts_line(named)) return !named.is_reason || content_words(named.after) == 0;
+    const bool is_listed =
+        named.opener == Sense::And ||
+        (token_at(tokens_, named.first - 1).is(",") && last.opener != Sense::And);
+    return !named.is_reason && (named.statement == last.statement || !is_sentence(named) ||
+                                (is_listed && named.before.empty()));
+  }
+
+  /// The i of "c and g are concurrent with i".
+  static bool is_object(const Named& named) {
+    return named.before.size() > 1 && named.before.back().is("with|to|than|from|mit|zu");
+  }
+
+  static bool is_sentence(const Named& named) {
+    const size_t words = named.sentence.size();
+    // An unknown language's "but it may be global" ends in the option, and has no word of ours.
+    const bool is_known = words > content_words(named.sentence);
+    return content_words(named.sentence) > 0 &&
+           (named.after.size() >= 2 || (words >= 3 && is_known) ||
+            (words >= 2 && !named.after.empty()));
+  }
+
+  /// Whether an option that is not chosen is only spoken of.
+  bool is_in_reason(const Named& named, const Named& first) const {
+    if (named.is_offered) return false;
+    if ((named.is_reason && named.opener == Sense::Because) || is_object(named)) return true;
+    // Letters also name events and processes, as in "(d -> i)".
+    if (named.remark > 0 && (token_at(tokens_, named.end).sense == Sense::Arrow ||
+                             token_at(tokens_, named.first - 1).sense == Sense::Arrow))
       return true;
-    for (const auto& [label, fits] :
-         {std::pair("yes", is_yes(word)), std::pair("true", is_yes(word)),
-          std::pair("no", is_no(word)), std::pair("false", is_no(word))}) {
-      if (const auto option = exactly(label); option && fits && word != "x") {
-        ticked.insert(*option);
-        return true;
-      }
-    }
-    // "acd", but not a word such as "bad".
-    if (!several_ || std::ranges::adjacent_find(word, std::greater_equal{}) != word.end())
+    const bool is_other_case = has_sense(first.after, Sense::Preposition) &&
+                               has_sense(named.sentence, Sense::Preposition) && named.remark == 0;
+    const bool is_objection =
+        named.opener == Sense::But &&
+        std::none_of(tokens_.begin() + first.end,
+                     tokens_.begin() + std::max(first.end, named.first - named.before.size()),
+                     std::mem_fn(&Token::is_content));
+    if (named.statement == first.statement || is_other_case || is_objection ||
+        suggests_rival(named.sentence))
       return false;
-    for (const char letter : word) {
-      const auto option = exactly({&letter, 1});
-      if (!option) return false;
-      ticked.insert(*option);
-    }
-    return true;
+    // "c and d have to wait" is one sentence.
+    const Named* next = &named == &named_.back() ? nullptr : &named + 1;
+    if (next && next->remark == named.remark && next->first == named.end + 1 &&
+        (named.remark > 0 || named.is_reason || next->opener == Sense::And) &&
+        is_in_reason(*next, first))
+      return true;
+    return is_sentence(named) || (named.is_reason && !named.sentence.empty());
   }
 
-  /// "Shared" for "Shared memory", if no other option starts so.
-  Ticks starts_in(const std::string& text) const {
-    std::set<size_t> ticked;
-    for (const std::string& piece : split(replace_all(text, " and ", ","), ',')) {
-      const Words words = words_of(piece);
-      std::set<size_t> fitting = ticks_in(piece).value_or(std::set<size_t>{});
-      const bool may_be_start = fitting.empty() && join(words, "").size() >= kLeastPrefix;
-      for (const Phrase& phrase : phrases_) {
-        if (may_be_start && phrase.words.size() >= words.size() &&
-            std::equal(words.begin(), words.end(), phrase.words.begin()))
-          fitting.insert(phrase.option);
-      }
-      if (fitting.size() != 1) return std::nullopt;
-      ticked.merge(fitting);
-    }
-    return ticked;
+  std::string doubt_about(const Named& named, const std::vector<const Named*>& chosen) const {
+    const Named* last = chosen.empty() ? nullptr : chosen.back();
+    if (named.has_open_rival || (last && named.is_offered)) return "it offers alternatives";
+    if (named.is_reason && !last) return "it gives reasons, and no choice";
+    // An unknown word between two options may be an "and" or an "or".
+    const auto between = std::ranges::find_if(named.before, &Token::is_content);
+    if (last && between != named.before.end())
+      return fmt::format("it is not clear what '{}' means", between->text);
+    if (last && named.opener == Sense::Stop && is_sentence(named) && !starts_line(named))
+      return "it is not clear where its list ends";
+    const bool follows_denial = &named != named_.data() && (&named - 1)->is_denied &&
+                                (&named - 1)->remark == named.remark &&
+                                (&named - 1)->after.empty() &&
+                                has_sense((&named - 1)->before, Sense::Not) &&
+                                !starts_line(named) && named.opener == Sense::Stop;
+    if (several_ && follows_denial) return "it is not clear how far its 'not' reaches";
+    return is_plainly_meant(named)
+               ? ""
+               : "its words may say something else than the option that they name";
   }
 
-  const std::vector<Option>& options_;
+  /// A label may stand in a sentence that turns it round, as "y happened before x" does.
+  bool is_plainly_meant(const Named& named) const {
+    constexpr size_t kLongestName = 3;
+    const Tokens& text = names_.text_of(*named.options.begin());
+    const Tokens words = words_around(named);
+    const bool has_direction = std::ranges::count_if(text, is_lone_letter) > 1;
+    if (has_direction && std::ranges::any_of(words, is_lone_letter)) return false;
+    if (named.relation == Sense::StrictBound || has_sense(named.before, Sense::Not)) return false;
+    if (has_sense(words, Sense::Not) && !has_sense(text, Sense::Not)) return false;
+    if (token_at(named.before, named.before.size() - 1).is("without|ohne|sans|sin")) return false;
+    const auto is_moved_ahead = [&](const Token& word) {
+      const auto place = [&](const Token& it) {
+        return std::ranges::find(text, it.text, &Token::text);
+      };
+      return word.is_content() && place(word) != text.end() &&
+             place(word) > place(tokens_[named.first]);
+    };
+    if (content_words(text) > kLongestName && std::ranges::any_of(named.before, is_moved_ahead))
+      return false;
+    return content_words(words) <= (content_words(text) > kLongestName ? 2 : 4);
+  }
+
+  const Tokens tokens_;
+  const OptionNames names_;
   const bool several_;
-  std::vector<Phrase> phrases_;
+  std::vector<Named> named_;
 };
 
 }  // namespace
 
 TypedChoice read_choice(std::string_view text, const std::vector<Option>& options, bool several) {
-  if (text.size() > kMostChoiceCharacters) return {{}, "it is too long to be a choice"};
-  TypedChoice choice = ChoiceReader(options, several).read(text);
-  const bool denies_all =
-      several && (means_none(text) || contains(text, ":") || contains(text, "]"));
-  if (choice.doubt.empty() && choice.ticked.empty() && !denies_all)
-    choice.doubt = "it names none of the options";
-  return choice;
+  if (text.size() > kMostAnswerBytes) return {.doubt = "it is too long"};
+  const std::string typed = lower(trim(text));
+  for (size_t i = 0; i < options.size(); ++i) {
+    if (typed == lower(options[i].label) || typed == lower(options[i].text)) return {{i}};
+  }
+  if (several && means_none(text)) return {};
+  return ChoiceReader(text, options, several).read();
 }
 
 }  // namespace warpmark::intake

@@ -18,6 +18,8 @@ struct TypedChoice {
   std::set<size_t> ticked;
   /// Unless empty, why a person has to read it.
   std::string doubt;
+  /// An unknown word beside an option. With one, a choice that is not right may have been misread.
+  std::string passed_over;
 };
 
 TypedChoice read_choice(std::string_view text, const std::vector<Option>& options, bool several);

@@ -3,263 +3,252 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
+#include "intake/grammar/list_lines.hpp"
+#include "intake/grammar/vocabulary.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::intake {
 namespace {
 
-constexpr size_t kMostListCharacters = 1 << 16;
+constexpr size_t kMostListBytes = 1 << 16;
 
-/// What a comma between two digits is.
-enum class Comma { Parts, Decimal, Groups };
-
-struct Token {
-  enum Kind { Number, Word, Colon, Separator, RowEnd, Other };
-  Kind kind = Other;
-  std::string text;
+struct ListStyle {
+  bool is_binary = false;
+  /// "2/5" is one entry, and not two.
+  bool has_arithmetic = false;
 };
-using Tokens = std::vector<Token>;
-
-bool is_one_in_any_case(std::string_view word, std::string_view words) {
-  return is_one_of(lower(word), words);
-}
-
-/// Words that only count things, such as "step", may start a label.
-std::optional<models::Unit> measure_in(std::string_view word) {
-  const auto unit = models::parse_unit(word);
-  return unit && (unit->dimension != models::kNumber || unit->scale != 1) ? unit : std::nullopt;
-}
-
-std::string plain_marks(std::string_view text) {
-  static const std::vector<std::pair<std::string_view, std::string_view>> substitutes{
-      {"-->", ", "}, {"->", ", "}, {"=>", ", "}, {"→", ", "}, {"⟶", ", "}, {"⇒", ", "}, {"↦", ", "},
-      {"，", ","},   {"−", "-"},   {"–", "-"},   {"—", "-"},  {"⟨", "("},  {"⟩", ")"},  {"<", "("},
-      {">", ")"},    {"µ", "u"},   {"μ", "u"},   {"₂", "_2"}, {"…", ".."}, {"“", " "},  {"”", " "},
-      {"‘", " "},    {"’", " "},   {"\"", " "},  {"'", " "},  {"`", " "},  {"**", " "}};
-  std::string plain(text);
-  for (const auto& [from, to] : substitutes) plain = replace_all(plain, from, to);
-  return plain;
-}
-
-/// Without its bullet, and without a remark in brackets after its numbers.
-std::string_view bare_line(std::string_view line) {
-  line = trim(line);
-  while (line.starts_with("- ") || line.starts_with("* ")) line = trim(line.substr(2));
-  if (line.find_first_not_of("|-+:= ") == std::string_view::npos) return {};
-  const size_t open = line.rfind('(');
-  if (open == std::string_view::npos || !line.ends_with(')')) return line;
-  const std::string_view before = line.substr(0, open);
-  const auto is_prose = [](const std::string& word) {
-    return word.size() > 2 && std::ranges::all_of(word, is_letter) && !measure_in(word);
-  };
-  const bool is_remark =
-      std::ranges::any_of(before.substr(before.rfind(':') + 1), is_digit) &&
-      std::ranges::any_of(split_words(line.substr(open + 1, line.size() - open - 2)), is_prose);
-  return is_remark ? before : line;
-}
-
-size_t number_length(std::string_view text, Comma comma) {
-  const auto digit_at = [&](size_t i) { return i < text.size() && is_digit(text[i]); };
-  size_t end = text.starts_with("0b") && digit_at(2) ? 2 : text.starts_with('-');
-  while (digit_at(end)) {
-    ++end;
-    const bool joins = text.substr(end).starts_with(',') && comma != Comma::Parts;
-    if ((joins || text.substr(end).starts_with('.')) && digit_at(end + 1)) ++end;
-  }
-  if (text.substr(end).starts_with('e') || text.substr(end).starts_with('E')) {
-    const size_t sign = end + 1 < text.size() && contains("+-", text.substr(end + 1, 1));
-    if (digit_at(end + 1 + sign)) {
-      for (end += 1 + sign; digit_at(end);) ++end;
-    }
-  }
-  return end;
-}
-
-Token token_at(std::string_view rest, bool after_number, Comma comma) {
-  const bool is_signed = rest[0] == '-' && rest.size() > 1 && is_digit(rest[1]) && !after_number;
-  if (is_digit(rest[0]) || is_signed)
-    return {Token::Number, std::string(rest.substr(0, number_length(rest, comma)))};
-  if (is_letter(rest[0]) || rest[0] == '%') {
-    const auto in_word = [](char c) { return is_letter(c) || is_digit(c) || c == '%' || c == '/'; };
-    return {Token::Word, {rest.begin(), std::ranges::find_if_not(rest, in_word)}};
-  }
-  if (after_number && rest.starts_with("_2")) return {Token::Separator, "_2"};
-  const std::string mark(rest.substr(0, rest.starts_with("..") ? 2 : 1));
-  if (contains(":=", mark)) return {Token::Colon, mark};
-  if (contains("()[]{};", mark)) return {Token::RowEnd, mark};
-  if (contains(",|&.", mark) || (mark == "-" && !after_number)) return {Token::Separator, mark};
-  return {Token::Other, mark};
-}
-
-Tokens tokens_of(std::string_view line, Comma comma) {
-  Tokens tokens;
-  for (size_t at = 0; at < line.size();) {
-    if (line[at] == ' ' || line[at] == '\t') {
-      ++at;
-      continue;
-    }
-    tokens.push_back(token_at(line.substr(at), at > 0 && is_digit(line[at - 1]), comma));
-    at += tokens.back().text.size();
-  }
-  return tokens;
-}
-
-/// Where the label before a colon starts. In "a = 1 b = 2" it is the word, in "0:3 1:4" the last
-/// number, and in "3 + 1 = 4" all of the working.
-size_t start_of_label(const Tokens& tokens, size_t colon) {
-  const auto is_colon = [](const Token& token) { return token.text == ":"; };
-  if (is_colon(tokens[colon]) && std::ranges::count_if(tokens, is_colon) == 1 &&
-      tokens.front().kind == Token::Word)
-    return 0;
-  size_t start = colon;
-  while (start > 0 && tokens[start - 1].kind != Token::Separator &&
-         tokens[start - 1].kind != Token::RowEnd && tokens[start - 1].kind != Token::Colon)
-    --start;
-  if (start == 0 || tokens[start - 1].kind != Token::Colon) return start;
-  for (size_t i = start; i < colon; ++i) {
-    if (tokens[i].kind == Token::Other) return start;
-    if (tokens[i].kind == Token::Word && (!measure_in(tokens[i].text) || i + 1 == colon)) return i;
-  }
-  return std::max(start, colon - 1);
-}
 
 class ListReader {
  public:
-  ListReader(Comma comma, bool binary, const std::vector<std::string>& labels)
-      : comma_(comma), binary_(binary) {
-    std::ranges::transform(labels, std::back_inserter(labels_), label_of);
+  ListReader(const WantedList& wanted, const TermRules& rules, ListStyle style)
+      : is_set_(wanted.is_set), style_(style), working_rules_(rules), entry_rules_(rules) {
+    entry_rules_.has_operators = style.has_arithmetic;
+    std::ranges::transform(wanted.labels, std::back_inserter(labels_), label_of);
   }
 
-  /// Empty if the numbers cannot be read in this way.
-  std::optional<TypedList> read(const std::string& text) {
-    for (const std::string& line : split(text, '\n')) read_line(tokens_of(bare_line(line), comma_));
+  /// Empty if the numbers cannot be read in this style.
+  std::optional<TypedList> read(const std::vector<Tokens>& lines) {
+    for (const Tokens& line : lines) read_line(line);
     std::erase_if(list_.rows,
                   [](const auto& row) { return row.label.empty() && row.entries.empty(); });
-    return is_readable_ ? std::optional(list_) : std::nullopt;
+    const auto is_known = [](const Amount& entry) { return !std::isnan(entry.number); };
+    return is_readable_ && std::ranges::any_of(list_.entries(), is_known) ? std::optional(list_)
+                                                                          : std::nullopt;
   }
 
  private:
+  /// What the line has shown so far.
+  struct Line {
+    size_t entries = 0;
+    size_t slashes = 0;
+    bool has_label = false;
+    /// The words since the last entry or separator, which a colon would make a label.
+    std::string label;
+    /// Unknown words are captions if they also stand before the first entry or behind the last.
+    bool has_caption = false;
+    bool has_word_between = false;
+    bool ends_in_word = false;
+  };
+
   void read_line(const Tokens& tokens) {
     // The numbers of a label that stands alone on its line follow on the next, or one on each.
-    const auto is_part_of_entry = [](const Token& token) { return token.kind <= Token::Word; };
-    under_label_ &= std::ranges::count(tokens, Token::Number, &Token::kind) == 1 &&
-                    std::ranges::all_of(tokens, is_part_of_entry);
-    if (list_.rows.empty() || (!list_.rows.back().entries.empty() && !under_label_))
-      list_.rows.emplace_back();
-    std::vector<bool> in_label(tokens.size());
-    for (size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].kind != Token::Colon) continue;
-      for (size_t j = start_of_label(tokens, i); j < i; ++j) in_label[j] = true;
-    }
-    has_label_ = false;
-    std::string label;
-    for (size_t i = 0; i < tokens.size(); ++i) {
-      if (in_label[i]) {
-        label += tokens[i].text;
-      } else if (tokens[i].kind == Token::Colon) {
-        start_row(label_of(std::exchange(label, "")));
-      } else if (const size_t length = known_label_at(tokens, i)) {
-        i += length - 1;
-      } else {
-        take(tokens[i], i > 0 && tokens[i - 1].kind == Token::Number);
-      }
-    }
-    if (has_label_)
-      under_label_ = !list_.rows.back().label.empty() && list_.rows.back().entries.empty();
+    under_label_ &=
+        tokens.size() <= 2 && std::ranges::count(tokens, Token::Number, &Token::kind) == 1;
+    if (list_.rows.empty() || (!entries().empty() && !under_label_)) list_.rows.emplace_back();
+    line_ = {};
+    has_equals_ = std::ranges::count(tokens, Sense::Equals, &Token::sense) > 0 || is_set_;
+    for (size_t at = take_line_label(tokens); at < tokens.size();) at = take(tokens, at);
+    if (line_.has_label) under_label_ = !list_.rows.back().label.empty() && entries().empty();
+    if (line_.has_word_between && !line_.has_caption && !line_.ends_in_word) list_.hedged = true;
+    if (line_.slashes > 0 && line_.slashes + 1 < line_.entries) hedge("/");
   }
 
-  /// The number of tokens in the longest such label.
-  size_t known_label_at(const Tokens& tokens, size_t first) {
-    if (tokens[first].kind != Token::Word) return 0;
-    for (size_t length = std::min<size_t>(4, tokens.size() - first); length > 0; --length) {
-      std::string label;
-      for (size_t i = first; i < first + length; ++i) label += label_of(tokens[i].text);
-      if (tokens[first + length - 1].kind > Token::Word || std::ranges::count(labels_, label) == 0)
-        continue;
-      start_row(label);
-      return length;
+  /// All that stands before a line's only colon is its label: "after step 1 (d = 0): 4 2 5".
+  size_t take_line_label(const Tokens& tokens) {
+    if (std::ranges::count(tokens, Sense::Colon, &Token::sense) != 1 ||
+        tokens[0].kind != Token::Word)
+      return 0;
+    std::string label;
+    size_t at = 0;
+    for (; tokens[at].sense != Sense::Colon; ++at) {
+      if (tokens[at].sense == Sense::Or || (tokens[at].sense == Sense::Maybe && has_entry_))
+        hedge(tokens[at].text);
+      label += tokens[at].text;
     }
-    return 0;
+    if (tokens[at - 1].sense == Sense::Not) hedge(tokens[at - 1].text);
+    start_row(label);
+    return at + 1;
+  }
+
+  /// Takes what starts there, and gives the place after it.
+  size_t take(const Tokens& tokens, size_t at) {
+    if (const size_t end = end_of_working(tokens, at); end > at) return end;
+    if (const size_t end = take_known_label(tokens, at); end > at) return end;
+    const Token& token = tokens[at];
+    const Token& next = token_at(tokens, at + 1);
+    const bool is_label =
+        token.kind <= Token::Word && (next.sense == Sense::Colon || next.sense == Sense::Equals);
+    if (is_label) {
+      if (token.sense == Sense::Or || token.sense == Sense::Maybe) hedge(token.text);
+      start_row(line_.label + token.text);
+      return at + 2;
+    }
+    const std::optional<Term> term = read_term(tokens, at, entry_rules_);
+    const bool is_entry = term && term->form != Term::Spelled && !std::isnan(term->amount.number) &&
+                          (token.kind != Token::Open || term->end > after_brackets(tokens, at));
+    if (!is_entry) {
+      token.kind == Token::Word ? take_word(token) : take_sign(token, next);
+      return at + 1;
+    }
+    add({style_.is_binary ? label_in(token.text) : term->amount.number, term->amount.unit});
+    return term->end;
+  }
+
+  /// Working is a term and its "=". In a set, so is the sender in "0110 -> 1110, 0010 -> 1010".
+  size_t end_of_working(const Tokens& tokens, size_t at) const {
+    const std::optional<Term> term =
+        has_equals_ ? read_term(tokens, at, working_rules_) : std::nullopt;
+    if (!term) return at;
+    const Token& sign = token_at(tokens, term->end);
+    const bool is_pair = is_set_ && sign.sense == Sense::Arrow &&
+                         token_at(tokens, at - 1).sense != Sense::Arrow &&
+                         token_at(tokens, term->end + 2).sense != Sense::Arrow;
+    // The "1 b =" of "a = 1 b = 2" is no byte.
+    const bool ends_in_name = term->form == Term::Numeral &&
+                              tokens[term->end - 1].text.size() == 1 &&
+                              tokens[term->end - 1].kind == Token::Word;
+    return is_pair || (sign.sense == Sense::Equals && !ends_in_name) ? term->end + 1 : at;
+  }
+
+  size_t take_known_label(const Tokens& tokens, size_t first) {
+    constexpr size_t kMostLabelTokens = 4;
+    if (tokens[first].kind != Token::Word) return first;
+    for (size_t end = std::min(first + kMostLabelTokens, tokens.size()); end > first; --end) {
+      std::string label;
+      for (size_t i = first; i < end; ++i) label += label_of(tokens[i].text);
+      if (tokens[end - 1].kind > Token::Word || std::ranges::count(labels_, label) == 0) continue;
+      // In "32 ms on the CPU, 11 ms on GPU A" the names follow their entries.
+      const Token& next = token_at(tokens, end);
+      if (next.sense == Sense::LineEnd ? line_.entries > 0 : next.is(",|;|.|and")) return first;
+      start_row(label);
+      return end + next.is(":|=|->");
+    }
+    return first;
   }
 
   void start_row(const std::string& label) {
-    const TypedList::Row& last = list_.rows.back();
-    if (has_label_ && last.entries.empty()) return;
-    if (!last.entries.empty() || !last.label.empty()) list_.rows.emplace_back();
-    list_.rows.back().label = label;
-    has_label_ = true;
-  }
-
-  void take(const Token& token, bool after_number) {
-    std::vector<TypedList::Entry>& entries = list_.rows.back().entries;
-    if (token.kind == Token::Number) {
-      entries.push_back({number_in(token.text)});
-    } else if (token.kind == Token::Word) {
-      take_word(token.text, after_number && !entries.empty());
-    } else if (token.kind == Token::RowEnd && !entries.empty()) {
-      list_.rows.emplace_back();
-    } else if (token.text == "?" || token.text == "_") {
-      entries.push_back({std::nan("")});
-    } else if (token.kind == Token::Other) {
-      pass_over(token.text);
-    }
-  }
-
-  void take_word(const std::string& word, bool after_number) {
-    std::vector<TypedList::Entry>& entries = list_.rows.back().entries;
-    const std::string digits(std::ranges::find_if(word, is_digit), word.end());
-    if (is_one_in_any_case(word, "and|then|node|nodes|rank|ranks") || (binary_ && word == "b"))
+    line_.label.clear();
+    line_.ends_in_word = false;
+    // In "k: P0 = 3, P1 = 1" the further labels are those of columns.
+    const auto is_known = [&](const std::string& name) {
+      return std::ranges::count(labels_, name) > 0;
+    };
+    if (line_.has_label &&
+        (entries().empty() || (is_known(list_.rows.back().label) && !is_known(label_of(label)))))
       return;
-    if (const auto unit = measure_in(word); unit && after_number) {
-      entries.back().unit = unit;
-    } else if (is_whole_number(digits)) {
-      entries.push_back({number_in(digits)});  // "P3"
-      pass_over(word);
-    } else {
-      list_.hedged |= is_one_in_any_case(word, "or|not|except|but|without|maybe");
-      if (list_.hedged && list_.doubt.empty()) list_.doubt = fmt::format("it holds '{}'", word);
-      pass_over(word);
+    if (!entries().empty() || !list_.rows.back().label.empty()) list_.rows.emplace_back();
+    list_.rows.back().label = label_of(label);
+    line_.has_label = true;
+  }
+
+  void take_word(const Token& word) {
+    line_.label += word.text;
+    const std::string digits(std::ranges::find_if(word.text, is_digit), word.text.end());
+    const bool is_before_all = !has_entry_;
+    if (word.sense == Sense::Or || word.sense == Sense::Not || word.sense == Sense::But ||
+        word.is("without") ||
+        (!is_before_all && (word.sense == Sense::Maybe || word.sense == Sense::So))) {
+      hedge(word.text);
+    } else if (is_whole_number(digits) && !word.is("dim3")) {
+      add({style_.is_binary ? label_in(digits) : value_of_numeral(digits, {})});  // "P3"
+      pass_over(word.text);
+    } else if (word.sense == Sense::None && !word.is("dim3|x|b|to|by")) {
+      (line_.entries == 0 ? line_.has_caption : line_.ends_in_word) = true;
+      pass_over(word.text);
+    } else if (word.sense == Sense::Thing ? !word.is("node|nodes|rank|ranks")
+                                          : line_.entries > 0 && word.sense != Sense::And &&
+                                                !(word.is("x|by") && labels_.empty())) {
+      pass_over(word.text);
     }
+  }
+
+  void take_sign(const Token& sign, const Token& next) {
+    line_.label.clear();
+    if (sign.kind != Token::Sign || sign.is(";")) {
+      if (!entries().empty()) list_.rows.emplace_back();
+    } else if (sign.is("?|_") && !(sign.is_glued && sign.is("?") && line_.entries > 0 &&
+                                   next.kind != Token::Number)) {
+      add({std::nan("")});
+    } else if (sign.is("/")) {
+      ++line_.slashes;
+    } else if (sign.is("!=|±")) {
+      hedge(sign.text);
+    } else if (sign.text != "|" && !sign.is("<|>|~|*") && !sign.ends_clause()) {
+      pass_over(sign.text);
+    }
+  }
+
+  std::vector<Amount>& entries() { return list_.rows.back().entries; }
+
+  void add(const Amount& entry) {
+    entries().push_back(entry);
+    ++line_.entries;
+    line_.label.clear();
+    line_.has_word_between |= std::exchange(line_.ends_in_word, false);
+    has_entry_ = true;
+  }
+
+  void hedge(const std::string& text) {
+    list_.hedged = true;
+    list_.doubt = fmt::format("it holds '{}'", text);
   }
 
   void pass_over(const std::string& text) {
     if (list_.doubt.empty()) list_.doubt = fmt::format("it is not clear what '{}' means", text);
   }
 
-  double number_in(std::string text) {
-    if (binary_ || text.starts_with("0b")) {
-      text.erase(0, text.starts_with("0b") ? 2 : 0);
-      uint64_t label = 0;
-      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), label, 2);
-      is_readable_ &= error == std::errc{} && end == text.data() + text.size();
-      return static_cast<double>(label);
-    }
-    if (comma_ == Comma::Groups) {
-      const std::vector<std::string> groups = split(text.substr(0, text.find('.')), ',');
-      is_readable_ &= std::all_of(groups.begin() + 1, groups.end(),
-                                  [](const std::string& group) { return group.size() == 3; });
-    }
-    text = replace_all(text, ",", comma_ == Comma::Decimal ? "." : "");
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error == std::errc{} && end == text.data() + text.size()) return number;
-    is_readable_ &= comma_ == Comma::Parts;
-    pass_over(text);
-    return std::nan("");
+  double label_in(std::string_view digits) {
+    const double label = value_in_binary(digits);
+    is_readable_ &= !std::isnan(label);
+    return label;
   }
 
-  const Comma comma_;
-  const bool binary_;
+  const bool is_set_;
+  const ListStyle style_;
+  const TermRules working_rules_;
+  TermRules entry_rules_;
   std::vector<std::string> labels_;
   TypedList list_;
-  bool has_label_ = false;
+  Line line_;
+  bool has_equals_ = false;
+  bool has_entry_ = false;
   bool under_label_ = false;
   bool is_readable_ = true;
 };
+
+void add_readings(const Tokens& tokens, const WantedList& wanted,
+                  std::vector<TypedList>& readings) {
+  const bool has_units = wanted.unit.dimension != models::kNumber || wanted.unit.scale != 1;
+  const TermRules rules{has_units ? wanted.convention : kCounting, wanted.unit, has_units};
+  const ListLines cleaned = list_lines(tokens, rules);
+  std::vector<ListStyle> styles{{.is_binary = wanted.is_binary}};
+  if (wanted.is_binary) styles.emplace_back();
+  if (std::ranges::any_of(tokens, [](const Token& token) { return token.is("/|+|*|max"); }))
+    styles.push_back({.has_arithmetic = true});
+  for (const std::vector<Tokens>& lines : {cleaned.lines, without_working(cleaned.lines)}) {
+    for (const ListStyle style : styles) {
+      std::optional<TypedList> list = ListReader(wanted, rules, style).read(lines);
+      if (!list) continue;
+      if (cleaned.lost_numbers && list->doubt.empty()) list->doubt = "its reasons hold numbers too";
+      if (cleaned.has_rival) list->doubt = "it gives more than one result";
+      list->hedged |= cleaned.has_rival;
+      readings.push_back(std::move(*list));
+    }
+  }
+}
 
 }  // namespace
 
@@ -269,20 +258,14 @@ std::vector<TypedList::Entry> TypedList::entries() const {
   return all;
 }
 
-std::vector<TypedList> read_list(std::string_view text, bool binary,
-                                 const std::vector<std::string>& labels) {
+std::vector<TypedList> read_list(std::string_view text, const WantedList& wanted) {
   if (means_none(text)) return {TypedList{}};
-  const std::string plain = plain_marks(text.substr(0, kMostListCharacters));
+  if (text.size() > kMostListBytes) return {{.doubt = "it is too long", .hedged = true}};
+  const Tokens parted = read_tokens(text, Digits::Parted);
+  const Tokens joined = read_tokens(text, Digits::Joined);
   std::vector<TypedList> readings;
-  const auto add = [&](Comma comma, bool as_binary) {
-    const auto list = ListReader(comma, as_binary, labels).read(plain);
-    const auto is_number = [](const auto& entry) { return !std::isnan(entry.number); };
-    if (list && std::ranges::any_of(list->entries(), is_number)) readings.push_back(*list);
-  };
-  if (binary) add(Comma::Parts, true);
-  for (const Comma comma : {Comma::Parts, Comma::Decimal, Comma::Groups}) {
-    if (comma == Comma::Parts || contains(plain, ",")) add(comma, false);
-  }
+  add_readings(parted, wanted, readings);
+  if (joined.size() != parted.size()) add_readings(joined, wanted, readings);
   return readings;
 }
 
@@ -296,15 +279,14 @@ bool is_placeholder(std::string_view text) {
   return std::ranges::all_of(split(text, '\n'), [](const std::string& line) {
     const std::string value = replace_all(line.substr(line.find(':') + 1), "…", "");
     return value.find_first_not_of("?._-~, \t") == std::string::npos ||
-           is_one_in_any_case(trim(value), "todo|tbd|null|fixme");
+           is_one_of(lower(trim(value)), "todo|tbd|null|fixme");
   });
 }
 
 bool means_none(std::string_view text) {
   const std::string plain = join(split_words(text), "");
-  return is_one_in_any_case(plain, "[]|{}|()|∅") ||
-         is_one_in_any_case(label_of(plain),
-                            "none|noneofthem|noneofthese|nothing|neither|empty|emptyset");
+  return is_one_of(plain, "[]|{}|()|∅") ||
+         is_one_of(label_of(plain), "none|noneofthem|noneofthese|nothing|neither|empty|emptyset");
 }
 
 }  // namespace warpmark::intake

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "models/units.hpp"
+#include "intake/amount.hpp"
+#include "intake/numerals.hpp"
 
 /// Lists and tables as people type them: "[3, 4, 8]", "0 -> 4 -> 5", "step 1: 3 4 8", Markdown.
 namespace warpmark::intake {
 
 struct TypedList {
-  struct Entry {
-    /// NaN for a gap, written as "?" or "_".
-    double number = 0;
-    std::optional<models::Unit> unit;
-  };
+  /// Its number is NaN for a gap, written as "?" or "_".
+  using Entry = Amount;
   struct Row {
     /// What stands before its colon, as label_of() gives it.
     std::string label;
@@ -30,11 +27,21 @@ struct TypedList {
   std::vector<Entry> entries() const;
 };
 
+/// What the reader is told about the question.
+struct WantedList {
+  models::Unit unit;
+  Convention convention;
+  /// 101 may be five.
+  bool is_binary = false;
+  bool is_set = false;
+  /// Names that may start a row without a colon.
+  std::vector<std::string> labels;
+};
+
 /// The readings of the text, the likeliest first: a comma may part two numbers or lie inside one,
-/// and with `binary`, 101 is five. `labels` are names that may start a row without a colon. There
-/// is no reading if the text has neither a number nor a word for "none".
-std::vector<TypedList> read_list(std::string_view text, bool binary,
-                                 const std::vector<std::string>& labels);
+/// and "2/5" may be two entries or one. There is no reading if the text has neither a number nor a
+/// word for "none".
+std::vector<TypedList> read_list(std::string_view text, const WantedList& wanted);
 
 /// Letters and digits only, in lower case.
 std::string label_of(std::string_view name);

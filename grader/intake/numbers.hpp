@@ -5,30 +5,22 @@
 #include <string_view>
 #include <vector>
 
+#include "intake/numerals.hpp"
 #include "models/units.hpp"
 
-/// Numbers as people type them: "2,016", "40 000", "1.55 × 10^15", "about 4096^3 / 2 = 3.4e10".
+/// A number by itself, as in the cell of a data file: "2,016", "40 000", "1.55 × 10^15 B/s".
 namespace warpmark::intake {
-
-/// What the unambiguous numbers of a file tell about its marks.
-struct Notation {
-  bool decimal_point = false;
-  bool decimal_comma = false;
-  bool grouping_point = false;
-  bool grouping_comma = false;
-
-  void learn(std::string_view text);
-};
 
 struct TypedValue {
   /// Most likely first. "2,016" has two where the file does not settle it.
   std::vector<double> readings;
   /// Empty if none was written, or if it is unknown.
   std::optional<models::Unit> unit;
+  /// What follows the number, unless it is a unit.
   std::string unit_text;
 };
 
-/// Empty if the text, or what follows its last "=", starts with no finite number.
+/// Empty unless the text starts with a finite number that is part of no calculation.
 /// `whole` says that a count is asked for, where "40,000" is hardly a fraction.
 std::optional<TypedValue> read_value(std::string_view text, const Notation& notation, bool whole);
 

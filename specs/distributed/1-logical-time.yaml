@@ -27,7 +27,7 @@ questions:
     options: &orders
       before: x happened before y
       after: x happened after y
-      concurrent: they are concurrent
+      concurrent: they are concurrent (||)
     key_of: order_of_events($1b, first_pair)
     hint: &hint1c Compare the vector clocks entry by entry. Height in the drawing says nothing.
   - id: 1c.second

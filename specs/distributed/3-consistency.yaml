@@ -8,7 +8,7 @@ questions:
     title: The strongest model that allows history one
     credits: 1.5
     options: &models
-      strong: strong consistency
+      strong: strong consistency (linearizability)
       causal: causal consistency
       eventual: eventual consistency
     key: causal

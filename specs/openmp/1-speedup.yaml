@@ -18,7 +18,7 @@ questions:
     title: Total overhead
     credits: 2
     unit: s
-    key: total_overhead(serial_time, parallel_time, cores)
+    key: total_overhead($1a * parallel_time, parallel_time, cores)
     hint: Add up the time of all cores, and take away what the serial program needs.
   - id: 1d
     title: Apparent serial share

@@ -14,6 +14,7 @@ questions:
     title: The least time of a step on each platform
     credits: 3
     unit: ms
+    rows: &platforms [CPU, GPU A, GPU B]
     key: $2a.bytes / bandwidths
     hint: Divide the traffic by each platform's bandwidth.
   - id: 2b.efficiency
@@ -21,6 +22,7 @@ questions:
     title: The SYCL program's architectural efficiency
     credits: 3
     unit: "%"
+    rows: *platforms
     key: efficiencies($2a.least_time, [sycl_cpu, sycl_a, sycl_b])
     hint: It is the least time that the hardware allows, over the time taken.
   - id: 2b.portability
@@ -34,6 +36,7 @@ questions:
     title: The SYCL program's application efficiency
     credits: 3
     unit: "%"
+    rows: *platforms
     key: efficiencies([native_cpu, native_a, native_b], [sycl_cpu, sycl_a, sycl_b])
     hint: It is the best time known on that platform, over the time taken.
   - id: 2c.portability

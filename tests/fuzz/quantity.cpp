@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "intake/reasoning.hpp"
+#include "intake/numbers.hpp"
 #include "targets.hpp"
 
 namespace warpmark::fuzz {
 
-/// As a spec's value, and as a student's answer.
+/// As a spec's value, and as a cell of a student's data.
 bool quantity(std::string_view input) {
   const auto strict = models::parse_quantity(input);
   if (strict) {
@@ -17,8 +17,7 @@ bool quantity(std::string_view input) {
   notation.learn(input);
   bool understood = strict.has_value();
   for (const bool whole : {false, true}) {
-    const auto typed = intake::read_result(input, whole ? intake::Notation() : notation, whole,
-                                           whole ? models::kNumber : models::kTime);
+    const auto typed = intake::read_value(input, whole ? intake::Notation() : notation, whole);
     if (!typed) continue;
     understood = true;
     expect(!typed->readings.empty(), "a value has a reading");

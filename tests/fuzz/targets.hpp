@@ -6,6 +6,7 @@
 /// Each takes any bytes, and returns whether they were understood. An exception is a finding.
 namespace warpmark::fuzz {
 
+bool answers(std::string_view input);
 bool expression(std::string_view input);
 bool protocol(std::string_view input);
 bool ptx(std::string_view input);

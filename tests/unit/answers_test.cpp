@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "fixtures.hpp"
+#include "support/text.hpp"
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -32,6 +33,25 @@ std::string causes(const std::string& part, const std::string& text) {
   return verdict_of(marks);
 }
 
+/// The items of the parts that did not pass, each with its status.
+std::string not_passed(const std::string& assignment, const std::string& parts,
+                       const std::string& text) {
+  const spec::Assignment loaded = spec::load_assignment(source_path("specs") / assignment);
+  const Folder folder(Files{{"answers.yaml", text}});
+  std::vector<std::string> items;
+  for (const std::string& part : split_words(parts)) {
+    for (const result::Item& item : mark_part(part, folder.path(), true, loaded).items) {
+      if (item.status == result::Status::Passed || item.remark == "no answer") continue;
+      items.push_back(item.id + (item.status == result::Status::Review ? ":review" : ":failed"));
+    }
+  }
+  return join(items, " ");
+}
+
+std::string written(const std::string& name) {
+  return read_file(source_path("tests/data/answers/written") / (name + ".yaml"));
+}
+
 std::string both(const std::string& question, double single, double twice) {
   return question + ": {single: " + std::to_string(single) + ", double: " + std::to_string(twice) +
          "}\n";
@@ -53,6 +73,73 @@ TEST_CASE("each sample file gets its expected marks") {
                  : std::to_string(static_cast<int>(marks.score()))) == row[part]);
     }
   }
+}
+
+TEST_CASE("whole files pass as students write them, but for their hedges") {
+  CHECK(not_passed("openmp", "1 2 3", written("openmp")).empty());
+  CHECK(not_passed("portability", "1 2 3", written("portability")).empty());
+  CHECK(not_passed("cuda-memory", "1 2 3 4", written("cuda-memory")).empty());
+  CHECK(not_passed("distributed", "1 2 3", written("distributed")) == "1g:review");
+  const result::Part hedged = mark_answers("1", written("gpus-hedged"));
+  CHECK(hedged.pending() == 16);
+  CHECK(status_of("3b.block", written("gpus-hedged")) == result::Status::Review);
+}
+
+TEST_CASE("the overhead follows from the student's own speed-up") {
+  CHECK(not_passed("openmp", "1", "1a: 144/12.5 = 11.52\n1c: 200 - 144 = 56 s") == "1a:failed");
+  CHECK(not_passed("openmp", "1", "1a: 9.6\n1c: 56 s") == "1c:failed");
+}
+
+TEST_CASE("what follows from either side of a hedge does not fail") {
+  CHECK(not_passed("gpus", "1", "1b.single: 32.3 or 16.1\n1c.single: 64.4") == "1b.single:review");
+}
+
+TEST_CASE("a file's commas are read one way throughout") {
+  const result::Part both_ways = mark_answers("1", written("gpus-comma-both-ways"));
+  CHECK(both_ways.score() == 12);
+  CHECK(both_ways.pending() == 0);
+  const auto faults = [](const std::string& text) { return not_passed("gpus", "1 3", text); };
+  INFO("where nothing tells, the better way counts for all");
+  CHECK(faults("1b: {single: '32,256', double: '2,016'}").empty());
+  CHECK(faults("1d: {single: '24,773', double: '1,548'}").empty());
+  CHECK(faults("1b.single: 32,256\n1b.double: 2,016\n1d.double: 1,548") == "1d.double:failed");
+  INFO("other numbers tell");
+  CHECK(faults("1a.single: 9,83\n1d.double: 1,548") == "1d.double:failed");
+  CHECK(faults("1a.single: 9,83\n1d.double: 1.548").empty());
+  CHECK(faults("1a.single: 9,830.4 GFLOP/s\n1b.double: 2,016") == "1b.double:failed");
+  CHECK(faults("1a.single: 9.83\n1b.double: 2,016") == "1b.double:review");
+  INFO("a comma that only parts does not tell, and a count has no fraction");
+  CHECK(faults("1d.double: 1,548\n3b.block: 128,8\n1a.single: max(4,2) * 2.4576").empty());
+  CHECK(faults("1a.single: 9,83\n3a.threads: 40,000").empty());
+}
+
+TEST_CASE("answers in Markdown are read") {
+  const std::string text =
+      "# My answers\n## Question 1a\n- **single**: `9.83 TFLOP/s`\n* **double:** 4.92 TFLOP/s\n"
+      "**1b**\n```yaml\nsingle: 32.3 TFLOP/s\n```\n### 1c) One node\nsingle: 129 TFLOP/s\n"
+      "# 1c.double: 8.06 TFLOP/s\n";
+  const result::Part marks = mark_answers("1", text);
+  CHECK(marks.score() == 8);
+  CHECK(marks.pending() == 0);
+  CHECK(mark_part("1", Folder(Files{{"answers.yaml", "## 1a\n9.6\n1b) 60 %\n1c = 80 s\n"}}).path(), true,
+                  spec::load_assignment(source_path("specs/openmp")))
+            .score() == 6);
+}
+
+TEST_CASE("very long and deeply nested answers go to review") {
+  const auto repeated = [](const std::string& text, int times) {
+    return join(std::vector(times, text), "");
+  };
+  for (const std::string& text :
+       {repeated("(", 4000) + "1 or 2" + repeated(")", 4000), repeated("1+(", 2000),
+        repeated("1, so ", 1300), repeated("max(", 2000), repeated("\\frac{", 1000),
+        repeated("9.83 ", 100'000)}) {
+    CAPTURE(text.substr(0, 20));
+    CHECK(not_passed("portability", "1", "1a: " + text + "\n1g.idle: " + text) ==
+          "1a:review 1g.idle:review");
+  }
+  CHECK(not_passed("portability", "1", "1g.grid: " + repeated("32 76 ", 20'000)) ==
+        "1g.grid:review");
 }
 
 TEST_CASE("a value is right up to the tolerance, or rounded to two digits") {

@@ -10,11 +10,9 @@ using namespace warpmark;
 TEST_SUITE_BEGIN("fuzz_corpus");
 
 TEST_CASE("the fuzzers' seeds are understood, and what they once found does no harm") {
-  const std::map<std::string, bool (*)(std::string_view)> targets{{"expression", fuzz::expression},
-                                                                  {"protocol", fuzz::protocol},
-                                                                  {"ptx", fuzz::ptx},
-                                                                  {"quantity", fuzz::quantity},
-                                                                  {"report", fuzz::report}};
+  const std::map<std::string, bool (*)(std::string_view)> targets{
+      {"answers", fuzz::answers}, {"expression", fuzz::expression}, {"protocol", fuzz::protocol},
+      {"ptx", fuzz::ptx},         {"quantity", fuzz::quantity},     {"report", fuzz::report}};
   const fs::path corpus = test::source_path("tests/data/fuzz");
   for (const fs::path& file : regular_files(corpus)) {
     INFO(file.string());

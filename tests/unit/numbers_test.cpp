@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "fixtures.hpp"
-#include "intake/reasoning.hpp"
+#include "intake/numbers.hpp"
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -45,7 +45,6 @@ TEST_CASE("numbers are read as people type them") {
                                                 {"about 14 ms", 0.014},
                                                 {"≈ 14 ms", 0.014},
                                                 {"~14ms", 0.014},
-                                                {"2 * 4096^3 / 9.83e12 = 13.98 ms", 0.01398},
                                                 {"14 ms (= 2n^3 / P)", 0.014},
                                                 {"14 ms on the CPUs", 0.014},
                                                 {"2^25", 33554432},
@@ -67,33 +66,12 @@ TEST_CASE("what is no finite number gives none") {
   }
 }
 
-TEST_CASE("unfinished arithmetic is not taken for its first number") {
+TEST_CASE("arithmetic in a cell is not taken for its first number") {
   for (const char* text :
        {"2 x 3", "2 * 3", "4 / 2", "1 ms + 3 ms", "1 ms * 4", "2 times 3", "4 GB / 2 GB/s"}) {
     CAPTURE(text);
-    CHECK_FALSE(intake::read_value(text, {}, false)->unit);
+    CHECK_FALSE(intake::read_value(text, {}, false));
   }
-}
-
-TEST_CASE("the result is told from the working before it and the reasons after it") {
-  const auto result = [](const char* text, models::Dimension wanted) {
-    const auto typed = intake::read_result(text, {}, false, wanted);
-    REQUIRE(typed);
-    return typed->unit || typed->unit_text.empty() ? typed->readings.front() : 0;
-  };
-  for (const char* text :
-       {"1 ms + 3 ms -> 4 ms", "1 + 3 => 4 ms", "1 ms + 3 ms → 4", "4 ms -> bound by the link",
-        "4 ms -> 3x faster", "4 ms, with n = 4096", "4 ms since transfer = 3 ms",
-        "t = 1 + 3 = 4 ms, because P = 9 TFLOP/s", "4 ms; P = 9 TFLOP/s",
-        "kernel = 1 ms, copies = 3 ms, total = 4 ms", "4 with P = 9 TFLOP/s",
-        "with n = 4096, t = 4 ms", "2 ms for 2 links = 4 ms", "4 ms (1 ms, as P = 9, and 3 ms)"}) {
-    CAPTURE(text);
-    CHECK(result(text, models::kTime) == 4);
-  }
-  CHECK(result("3.3, since t = 4 ms", models::kNumber) == 3.3);
-  CHECK(result("192 nodes with 4 GPUs = 768", models::kNumber) == 768);
-  INFO("either number could be the time");
-  CHECK(result("3 ms, total = 4", models::kTime) == 0);
 }
 
 TEST_CASE("the file's other numbers and the value asked for settle a comma") {

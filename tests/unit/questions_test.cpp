@@ -124,9 +124,8 @@ TEST_CASE("one of several options") {
           "\n  - [x] a\n  - [ ] b\n  - [ ] c",
           "a  # not b",
           "|\n  Shared\n  memory"});
-  expect(
-      "1a", 0,
-      {"b", "Local memory, in DRAM", "a, b", "a or b", "a (or b)", "[a, b, c]", "", "?", "TODO"});
+  expect("1a", 0, {"b", "Local memory, in DRAM", "", "?", "TODO"});
+  expect("1a", kReview, {"a, b", "a or b", "a (or b)", "[a, b, c]"});
   expect("1a", kReview, {"d", "not b", "memory", "1", "b) Shared memory", "a\n1a: b"});
   expect("1h", 2, {"Yes", "true", "It is zero"});
   expect("1h", 0, {"no", "False", "it is not zero"});
@@ -261,7 +260,7 @@ TEST_CASE("without keys, form and consistency are checked") {
   CHECK(whole.notes.empty());
   CHECK(codes_of(marks_for("1a: 3 ms\n1b: 7", release).notes) == "inconsistent");
   CHECK(verdict_of(marks_for("1a: 3 B\n1c: x, z\n1d: 1 2; 3", release)) ==
-        "wrong-dimension+wrong-value+wrong-value");
+        "wrong-dimension+wrong-value review:unclear-answer");
 }
 
 TEST_CASE("a fault in a question is found at load") {

@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "checks/kinds/kinds.hpp"
 #include "checks/paper/file_doubt.hpp"
+#include "intake/lists.hpp"
+#include "intake/shapes.hpp"
 #include "support/text.hpp"
 
 // The shape of a 2-D block that minimises a cost, which the spec gives in terms of x and y.
@@ -15,24 +16,6 @@ using result::Status;
 using BlockSides = std::pair<int, int>;
 
 std::string name_of(BlockSides shape) { return fmt::format("{} x {}", shape.first, shape.second); }
-
-/// "1024 x 1", "(1024, 1)", "dim3(128, 8, 1)", "1024"; empty for anything else.
-std::optional<BlockSides> read_shape(const std::string& text) {
-  std::string plain = replace_all(lower(text), "dim3", "");
-  if (plain.starts_with("1,024") || plain.starts_with("1.024")) plain.erase(1, 1);
-  // A remark may follow the shape.
-  plain = plain.substr(0, plain.find(" (", plain.find_first_of("0123456789")));
-  if (plain.find_first_of(".-^") != std::string::npos) return std::nullopt;
-  const bool height_first = plain.starts_with("height") || plain.starts_with("y");
-  std::ranges::replace_if(plain, std::not_fn(is_digit), ' ');
-  std::vector<int> sides;
-  for (const std::string& word : split_words(plain))
-    std::from_chars(word.data(), word.data() + word.size(), sides.emplace_back());
-  if (sides.size() == 3 && sides[2] == 1) sides.pop_back();
-  if (sides.size() == 2 && height_first) std::swap(sides[0], sides[1]);
-  if (sides.size() == 1) sides.push_back(1);
-  return sides.size() == 2 ? std::optional(BlockSides{sides[0], sides[1]}) : std::nullopt;
-}
 
 class BlockShapeCheck : public Check {
  public:
@@ -60,7 +43,8 @@ class BlockShapeCheck : public Check {
   void judge(const Evidence& evidence, result::Part& marks) const override {
     const AnswerSheet& sheet = evidence.sheet;
     auto answer = sheet.answers().find(id_);
-    const auto shape = answer && !answer->contradicted ? read_shape(answer->text) : std::nullopt;
+    const auto shape =
+        answer && !answer->contradicted ? intake::read_shape(answer->text) : std::nullopt;
     if (!answer) answer = sheet.unreadable_near(id_);
     result::Item item{
         id_, Status::Failed, 0, credits_, answer ? answer->text : "no answer", sheet.why(id_)};
@@ -74,7 +58,7 @@ class BlockShapeCheck : public Check {
                             hint_};
     if (shape) {
       judge_shape(*shape, item, finding);
-    } else if (answer && std::ranges::any_of(answer->text, is_digit)) {
+    } else if (answer && !intake::is_placeholder(answer->text)) {
       item.status = Status::Review;
       finding.code = "unclear-answer";
       finding.message = fmt::format("{} could not be read as one shape.", id_);

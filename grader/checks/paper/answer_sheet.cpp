@@ -7,7 +7,6 @@
 #include <set>
 
 #include "checks/paper/answers_file.hpp"
-#include "intake/reasoning.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -103,12 +102,18 @@ AnswerSheet::AnswerSheet(const spec::Assignment& assignment,
   judge_all();
 }
 
-void AnswerSheet::judge_all() {
+double AnswerSheet::judge_all(intake::Convention convention) {
+  convention_ = convention;
+  verdicts_.clear();
+  double credits = 0;
   for (const spec::Part& part : assignment_.parts) {
     data_.try_emplace(part.id);
-    for (const spec::Question& question : part.questions)
-      verdicts_[question.id] = judge(part, question);
+    for (const spec::Question& question : part.questions) {
+      const Verdict& verdict = verdicts_[question.id] = judge(part, question);
+      credits += question.credits * verdict.share;
+    }
   }
+  return credits;
 }
 
 bool AnswerSheet::is_for_another_variant() const {
@@ -140,17 +145,6 @@ spec::Bindings AnswerSheet::key_bindings(const spec::Part& part) const {
     if (!verdict.usable.empty()) bindings["$" + id] = verdict.usable.front();
   }
   return bindings;
-}
-
-std::optional<Quantity> AnswerSheet::stated(const spec::Assumption& assumption) const {
-  const auto answer = answers_.find(assumption.id);
-  const auto typed =
-      answer ? intake::read_result(answer->text, answers_.notation, true, assumption.unit.dimension)
-             : std::nullopt;
-  if (!typed) return std::nullopt;
-  const double value = typed->readings.front() * typed->unit.value_or(assumption.unit).scale;
-  const auto found = std::ranges::find(assumption.readings, value, &Quantity::value);
-  return found == assumption.readings.end() ? std::nullopt : std::optional(*found);
 }
 
 std::vector<spec::Bindings> AnswerSheet::variants(
@@ -217,52 +211,6 @@ std::optional<double> AnswerSheet::accepted(Verdict& verdict, const spec::Questi
   return std::nullopt;
 }
 
-void AnswerSheet::understand(Verdict& verdict, const spec::Question& question) const {
-  if (answers_.is_too_large) {
-    verdict = {
-        .kind = Verdict::Unclear,
-        .detail = fmt::format("the file is larger than {} MiB", intake::kMostAnswersBytes >> 20)};
-    return;
-  }
-  const auto answer = answers_.find(question.id);
-  if (const auto unreadable = unreadable_near(question.id); !answer && unreadable) {
-    verdict = {.kind = Verdict::Unclear,
-               .answer = *unreadable,
-               .detail = "this line is not of the form `key: value`"};
-  }
-  if (!answer) return;
-  verdict.answer = *answer;
-  if (question.kind != spec::Question::Quantity && !answer->contradicted)
-    return understand_entries(verdict, question);
-  const auto typed =
-      intake::read_result(answer->text, answers_.notation, question.whole, question.unit.dimension);
-  if (answer->contradicted) {
-    verdict.detail = "it is answered twice, with different values";
-  } else if (!typed && std::ranges::any_of(answer->text, is_digit)) {
-    verdict.detail = "it does not start with a number";
-  } else if (typed && !typed->unit && !typed->unit_text.empty()) {
-    verdict.detail =
-        fmt::format("'{}' is no unit; after any working, write = and the result", typed->unit_text);
-  }
-  if (!verdict.detail.empty() || !typed) {
-    verdict.kind = verdict.detail.empty() ? Verdict::NotANumber : Verdict::Unclear;
-    return;
-  }
-  const models::Unit unit = typed->unit.value_or(question.unit);
-  if (unit.dimension != question.unit.dimension) {
-    verdict.kind = Verdict::WrongDimension;
-    verdict.detail = models::describe(unit.dimension);
-    return;
-  }
-  // A bare number is in the unit of the question, or in the base unit.
-  for (const double scale : {unit.scale, typed->unit ? unit.binary_scale : 1.0}) {
-    for (const double number : typed->readings) verdict.readings.emplace_back(number, scale);
-  }
-  verdict.kind = Verdict::Wrong;
-  verdict.taken =
-      Quantity{verdict.readings.front().first * verdict.readings.front().second, unit.dimension};
-}
-
 void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,
                           const spec::Question& question) const {
   for (const bool any_reading : {false, true}) {
@@ -271,6 +219,7 @@ void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,
       const auto exact = accepted(verdict, question, bindings);
       if (!exact) continue;
       verdict.kind = &bindings == all.data() ? Verdict::Right : Verdict::Follows;
+      verdict.share = 1;
       add_own_value(verdict, question, *exact);
       if (!any_reading) return;
       verdict.kind = Verdict::Unstated;
@@ -283,6 +232,17 @@ void AnswerSheet::compare(Verdict& verdict, const spec::Part& part,
       return;
     }
   }
+}
+
+void AnswerSheet::doubt_wrong_quantity(Verdict& verdict, const spec::Part& part,
+                                       const spec::Question& question) const {
+  Verdict other{.kind = Verdict::Wrong, .readings = verdict.others};
+  if (!other.readings.empty()) compare(other, part, question);
+  verdict.detail = other.kind == Verdict::Wrong ? verdict.doubt_if_wrong
+                                                : "it is not clear which number is the result";
+  if (verdict.detail.empty()) return;
+  verdict.kind = Verdict::Unclear;
+  verdict.readings.clear();
 }
 
 void AnswerSheet::judge_quantity(Verdict& verdict, const spec::Part& part,
@@ -299,9 +259,15 @@ void AnswerSheet::judge_quantity(Verdict& verdict, const spec::Part& part,
     compare(verdict, part, question);
     if (keys.empty()) verdict.kind = Verdict::NoData;
     add_own_value(verdict, question, models::as_quantity(*verdict.taken).value);
+    if (verdict.kind == Verdict::Wrong) doubt_wrong_quantity(verdict, part, question);
   } else {
     // With no value of its own, an earlier slip may reach through this question to a later one.
     for (const models::Value& key : keys) verdict.add_usable(key);
+  }
+  // Whichever value a marker takes, what follows from it must not have failed already.
+  if (verdict.kind == Verdict::Unclear) {
+    for (const auto& [number, scale] : verdict.others)
+      add_own_value(verdict, question, number * scale);
   }
   if (verdict.kind != Verdict::Wrong) return;
   // A later value may follow from the unrounded result of a known mistake.

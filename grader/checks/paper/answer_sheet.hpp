@@ -8,6 +8,7 @@
 #include "checks/paper/entries.hpp"
 #include "checks/paper/measurements.hpp"
 #include "intake/answers.hpp"
+#include "intake/numerals.hpp"
 #include "spec/assignment.hpp"
 
 namespace warpmark::checks {
@@ -30,10 +31,16 @@ struct Verdict {
   };
   Kind kind = Missing;
   intake::Answer answer;
-  /// The ways to understand the answer, each as a number and the scale of its unit.
-  std::vector<std::pair<double, double>> readings;
+  /// Each is a number and the scale of its unit.
+  using Readings = std::vector<std::pair<double, double>>;
+  /// The ways to understand the answer.
+  Readings readings;
   /// In their place, for a choice, a sequence or a table.
   std::optional<Entries> entries;
+  /// Further values in the answer, which earn nothing.
+  Readings others;
+  /// Unless empty, why a person has to read it if it is not right.
+  std::string doubt_if_wrong;
   /// The reading that was taken.
   std::optional<models::Value> taken;
   /// What was expected, after the student's earlier values and stated readings.
@@ -101,18 +108,25 @@ class AnswerSheet {
                       const spec::Question& question) const;
   void judge_withheld(Verdict& verdict, const spec::Part& part,
                       const spec::Question& question) const;
-  static void understand_entries(Verdict& verdict, const spec::Question& question);
+  void understand_quantity(Verdict& verdict, const spec::Question& question) const;
+  void understand_entries(Verdict& verdict, const spec::Question& question) const;
+  void doubt_wrong_quantity(Verdict& verdict, const spec::Part& part,
+                            const spec::Question& question) const;
   void judge_entries(Verdict& verdict, const spec::Part& part,
                      const spec::Question& question) const;
   bool entries_show(const Entries& entries, const spec::Question& question,
                     const models::Value& key, const models::Value& value) const;
   Verdict judge(const spec::Part& part, const spec::Question& question) const;
+  /// Gives the credits that the answers earn.
+  double judge_all(intake::Convention convention);
+  /// Judges the answers by the one reading of their commas and points that fits them best.
   void judge_all();
 
   const spec::Assignment& assignment_;
   std::string file_;
   FileDoubt file_doubt_;
   intake::Answers answers_;
+  intake::Convention convention_;
   std::map<std::string, Measurements> data_;
   std::map<std::string, Verdict> verdicts_;
 };

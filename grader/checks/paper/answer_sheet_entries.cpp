@@ -1,36 +1,11 @@
 #include <algorithm>
 
 #include "checks/paper/answer_sheet.hpp"
-#include "intake/choices.hpp"
-#include "support/text.hpp"
 
-// The half of AnswerSheet that judges choices, sequences and tables.
+// The part of AnswerSheet that judges choices, sequences and tables.
 namespace warpmark::checks {
 
 using spec::Question;
-
-void AnswerSheet::understand_entries(Verdict& verdict, const Question& question) {
-  const std::string& text = verdict.answer.text;
-  const auto is_option = [&](const Question::Option& option) {
-    return text == option.label || text == option.text;
-  };
-  if (intake::is_placeholder(text) && std::ranges::none_of(question.options, is_option)) return;
-  verdict.kind = Verdict::Wrong;
-  if (question.kind == Question::Choice) {
-    std::vector<intake::Option> options;
-    options.reserve(question.options.size());
-    for (const auto& [label, words] : question.options) options.push_back({label, words});
-    intake::TypedChoice choice = intake::read_choice(text, options, question.several);
-    verdict.detail = choice.doubt;
-    if (choice.doubt.empty()) verdict.entries = Entries{std::move(choice.ticked)};
-  } else if (auto lists = intake::read_list(text, question.binary > 0, question.rows);
-             !lists.empty()) {
-    verdict.entries = Entries{{}, std::move(lists)};
-  } else {
-    verdict.detail = "it holds no numbers";
-  }
-  if (!verdict.entries) verdict.kind = Verdict::Unclear;
-}
 
 void AnswerSheet::judge_entries(Verdict& verdict, const spec::Part& part,
                                 const Question& question) const {
@@ -64,7 +39,9 @@ void AnswerSheet::judge_entries(Verdict& verdict, const spec::Part& part,
            });
   };
   verdict.detail = best->fault;
-  if (best->doubt.empty() || std::ranges::any_of(part.mistakes, is_shown)) return;
+  if (best->doubt.empty()) best->doubt = verdict.doubt_if_wrong;
+  if (best->doubt.empty() || (!best->is_hedged && std::ranges::any_of(part.mistakes, is_shown)))
+    return;
   verdict.kind = Verdict::Unclear;
   verdict.detail = best->doubt;
 }

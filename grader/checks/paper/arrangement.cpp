@@ -22,6 +22,14 @@ void spread_unit(Cells& cells) {
   }
 }
 
+/// "0.4, 0.8" where shares are asked for in percent.
+Grid in_base_unit(Grid grid, models::Dimension dimension) {
+  for (Cells& row : grid) {
+    for (Cell& cell : row) cell.unit = cell.unit.value_or(models::Unit{1, dimension});
+  }
+  return grid;
+}
+
 /// Rows with other names are passed over if all the named ones are there.
 std::optional<Grid> by_names(const intake::TypedList& typed,
                              const std::vector<std::string>& names) {
@@ -96,6 +104,10 @@ std::vector<Grid> arrangements_of(const intake::TypedList& typed, const spec::Qu
       if ((*named)[i].empty()) (*named)[i].push_back({std::nan("")});
     }
     grids.push_back({flattened(named.value_or(plain))});
+    // The depth of "dim3(32, 76, 1)" says nothing.
+    if (Cells cells = flattened(plain);
+        shape.front() == 2 && cells.size() == 3 && cells[2].number == 1 && !question.any_order)
+      grids.push_back({{cells[0], cells[1]}});
     if (!named && plain.size() > 1) {
       grids.push_back({flattened(without_numbering(plain, 1, shape.front()))});
       grids.push_back({flattened(without_numbering(plain, shape.front(), 1))});
@@ -111,6 +123,8 @@ std::vector<Grid> arrangements_of(const intake::TypedList& typed, const spec::Qu
     }
   }
   for (Grid& grid : grids) std::ranges::for_each(grid, spread_unit);
+  for (size_t i = 0, count = grids.size(); i < count && question.unit.scale != 1; ++i)
+    grids.push_back(in_base_unit(grids[i], question.unit.dimension));
   return grids;
 }
 

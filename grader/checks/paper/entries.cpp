@@ -47,8 +47,6 @@ Comparison compare_ticks(const std::set<size_t>& ticked, const Question& questio
         0.0, ratio(right, wanted.size()) - ratio(wrong, question.options.size() - wanted.size()));
     result.fault = fmt::format("{} missing, and {} that should not be there",
                                counted(wanted.size() - right, "option is", "options are"), wrong);
-  } else if (ticked.size() > 1) {
-    result.fault = fmt::format("it names {} options, and one is asked for", ticked.size());
   }
   return result;
 }
@@ -247,12 +245,16 @@ Comparison compare_entries(const Entries& entries, const Question& question,
     for (const Grid& grid : arrangements_of(typed, question, comparer.shape())) {
       Comparison result = comparer.compare(grid);
       if (!typed.doubt.empty()) result.doubt = typed.doubt;
+      result.is_hedged = typed.hedged;
       if (typed.hedged) result.share = 0;
-      const auto rank = [](const Comparison& c) { return std::pair(c.share, c.doubt.empty()); };
-      // Another reading of the commas must earn more; one that is only less doubtful is a guess.
-      if (!best || (&typed == entries.lists.data() ? rank(result) > rank(*best)
-                                                   : result.share > best->share))
-        best = std::move(result);
+      // Another reading must earn more; one that is only less doubtful is a guess.
+      const bool is_likeliest = &typed == entries.lists.data();
+      const auto rank = [&](const Comparison& c) {
+        return std::pair(c.share, is_likeliest && c.doubt.empty());
+      };
+      if (best && rank(result) <= rank(*best)) continue;
+      if (best && best->is_hedged && result.doubt.empty()) result.doubt = best->doubt;
+      best = std::move(result);
     }
   }
   return best.value_or(Comparison{});

@@ -30,6 +30,7 @@ struct Comparison {
   std::string fault;
   /// Unless empty, why a person has to read it if it is not right.
   std::string doubt;
+  bool is_hedged = false;
 };
 
 /// With `bindings`, a row also counts if the question's `next_row` gives it from those above.

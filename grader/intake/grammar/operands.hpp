@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "intake/amount.hpp"
+#include "intake/grammar/tokens.hpp"
+
+/// The units and number words of a term, and how its units combine.
+namespace warpmark::intake {
+
+/// These move `at` past what they have read.
+std::optional<models::Unit> take_unit(const Tokens& tokens, size_t& at);
+std::optional<double> take_number_words(const Tokens& tokens, size_t& at);
+
+/// With an exponent of -1 it is the quotient.
+Amount product_of(const Amount& left, const Amount& right, int exponent);
+/// A bare number takes on the unit, as in "18 + 45 ms", except for the whole in "1 - 40 %". The
+/// number is NaN if the dimensions differ.
+Amount in_unit_of(const Amount& amount, const Amount& other);
+
+}  // namespace warpmark::intake

@@ -1,0 +1,117 @@
+#include "intake/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "intake/grammar/rivals.hpp"
+#include "intake/grammar/vocabulary.hpp"
+#include "intake/lists.hpp"
+
+namespace warpmark::intake {
+namespace {
+
+constexpr size_t kMostFigures = 100;
+
+TypedResult reading_of(const Figure& result, const Wanted& wanted) {
+  const Term& term = result.term;
+  TypedResult typed{{term.amount}};
+  if (!result.is_worked()) return typed;
+  // The sign in "18/19" or "12 s - 4 s" may only part two values.
+  for (const Amount& operand : term.operands)
+    typed.others.push_back({operand.number, operand.unit ? operand.unit : term.amount.unit});
+  const bool is_plain = wanted.unit.dimension == models::kNumber;
+  if (is_plain && !wanted.is_count && term.operands.size() == 2 &&
+      term.operands[0].number * term.operands[0].number == result.number())
+    typed.readings.insert(typed.readings.begin(), term.operands[0]);
+  typed.is_tentative = !is_plain && !term.amount.unit;
+  return typed;
+}
+
+/// "14-28 ms", "9.83/4.92 TFLOP/s" and, for a count, "18/19" are hardly calculations.
+bool may_be_pair(const Figure& result) {
+  const Term& term = result.term;
+  const auto has_decimals = [](const Amount& part) {
+    return part.number != std::round(part.number);
+  };
+  return result.is_worked() &&
+         (result.number() < 0 || result.is_unrounded ||
+          (term.form == Term::Fraction && term.operands.size() == 2 && !term.operands[0].unit &&
+           term.amount.unit && std::ranges::any_of(term.operands, has_decimals)));
+}
+
+std::string doubt_about(const Figure& result, bool is_alone, const Wanted& wanted) {
+  const std::optional<models::Unit>& unit = result.term.amount.unit;
+  if (result.has_open_rival || may_be_pair(result)) return "it may give more than one result";
+  if (wanted.is_count && result.is_strict) return "it gives a bound, and no count";
+  if (result.is_reason && (result.after.size() > 1 || !(result.is_computed || result.is_asked)))
+    return "it gives reasons, and no result";
+  if (result.is_possible) return "";
+  if (!unit) return fmt::format("'{}' is no unit", result.noun);
+  // A lone value in another unit is plainly wrong, but "20 % faster" may mean 1.2.
+  const bool is_plain = is_alone && !result.is_worked() &&
+                        (unit->dimension != wanted.unit.dimension || result.after.empty());
+  return is_plain ? "" : "none of its numbers has a unit that fits";
+}
+
+void add_if_meant(const Figure& other, const Figure& result, const Working& working,
+                  std::vector<Amount>& others) {
+  if (other.is_denied || (other.is_reason && !result.is_reason)) return;
+  if (other.is_calculation() && working.equated_with(other)) return;
+  if (!working.is_operand(other)) others.push_back(other.term.amount);
+  // "117 = 3 * 32 + 21" may end in the result.
+  if (other.is_calculation() && other.remark == 0)
+    others.insert(others.end(), other.term.operands.begin(), other.term.operands.end());
+}
+
+TypedResult result_of(const Working& working) {
+  const std::vector<const Figure*> ends = working.ends();
+  if (ends.empty()) {
+    return {.doubt = std::ranges::any_of(working.figures(), &Figure::is_denied)
+                         ? "it says only what the result is not"
+                         : "it states no single number"};
+  }
+  const Figure& result = *ends.front();
+  TypedResult typed = reading_of(result, working.wanted());
+  typed.doubt = doubt_about(result, ends.size() == 1, working.wanted());
+  for (const Figure& other : working.figures()) {
+    if (&other == &result) continue;
+    if (is_rival(other, result, working)) typed.doubt = "it gives more than one result";
+    add_if_meant(other, result, working, typed.others);
+  }
+  return typed;
+}
+
+/// "18,19" and "128 256" are one numeral, or two counts.
+std::vector<Amount> pieces_of(std::string_view text) {
+  std::vector<Amount> pieces;
+  for (const Token& token : read_tokens(text, Digits::Parted)) {
+    if (token.kind == Token::Number) pieces.push_back({value_of_numeral(token.text, {})});
+  }
+  return pieces.size() > 1 ? pieces : std::vector<Amount>{};
+}
+
+}  // namespace
+
+TypedResult read_result(std::string_view text, const Wanted& wanted) {
+  if (text.size() > kMostAnswerBytes) return {.doubt = "it is too long"};
+  const Tokens tokens = read_tokens(text);
+  const auto is_not_finite = [](const Token& word) { return word.is("nan|inf|infinity|∞"); };
+  if (std::ranges::count(tokens, Token::Number, &Token::kind) == 0 &&
+      (is_placeholder(text) || std::ranges::any_of(tokens, is_not_finite)))
+    return {};
+  const Working working(read_figures(tokens, wanted), wanted);
+  const std::vector<Figure>& figures = working.figures();
+  if (figures.size() > kMostFigures) return {.doubt = "it holds too many numbers"};
+  TypedResult typed = result_of(working);
+  if (wanted.is_count && figures.size() == 1 && figures[0].term.form == Term::Numeral)
+    typed.others = pieces_of(text);
+  std::erase_if(typed.others, [&](const Amount& other) {
+    return !std::isfinite(other.number) ||
+           (other.unit && other.unit->dimension != wanted.unit.dimension);
+  });
+  return typed;
+}
+
+}  // namespace warpmark::intake
