@@ -8,6 +8,7 @@
 
 #include "engine/marking.hpp"
 #include "engine/self_check.hpp"
+#include "engine/tools.hpp"
 #include "grading/class_intake.hpp"
 #include "grading/course.hpp"
 #include "grading/deadlines.hpp"
@@ -140,6 +141,7 @@ class Grader {
     key.add(
         fmt::format("{} {} {}", options_.seed, options_.quick, static_cast<int>(options_.device)));
     key.add(options_.scaling == engine::Scaling::LeftOut ? "no scaling" : "");
+    key.add(engine::tools_fingerprint(assignment_, options_));
     for (const auto& part : run_.heading.parts) key.add(part.id);
     run_.key = key.finish();
   }

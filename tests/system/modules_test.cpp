@@ -107,7 +107,6 @@ TEST_CASE("kept evidence is made anew when the compiler or a file that a run rea
   course.grade();
   REQUIRE(course.marks() == "ada=0:failed");
   spec_with("one", 42);
-  write_file(spec.path() / "assignment.yaml", read_file(spec.path() / "assignment.yaml") + "\n");
   course.grade();
   CHECK(course.marks() == "ada=10:passed");
 

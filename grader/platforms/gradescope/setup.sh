@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/warpmark"
 
-# Everything comes from conda-forge: the compiler and the bubblewrap of Ubuntu 22.04 are too old.
+# Everything comes from conda-forge, since the compiler of Ubuntu 22.04 is too old.
 if ! command -v micromamba >/dev/null; then
   if command -v apt-get >/dev/null; then
     apt-get -qq update
