@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "toolchain/windows_files.hpp"
 
 namespace warpmark::card {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedReplay, seconds, is_right)
@@ -134,10 +135,10 @@ std::string stamp_of(const std::string& entry, const std::string& start) {
 }
 
 bool goes_into_a_build(const fs::path& file) {
-  const std::string name = lower(file.filename().string());
-  return toolchain::is_source(file) || name.ends_with("makefile") || name == "cmakelists.txt" ||
-         (file.has_extension() && contains(".h.hpp.cuh.hh.hxx.inc.inl.cl.mk.cmake.",
-                                           lower(file.extension().string()) + "."));
+  const fs::path name = lower(toolchain::proper_name(file.filename()).string());
+  return toolchain::is_source(name) || name.string().ends_with("makefile") ||
+         name == "cmakelists.txt" ||
+         is_one_of(name.extension().string(), ".h|.hpp|.cuh|.hh|.hxx|.inc|.inl|.cl|.mk|.cmake");
 }
 
 std::string reference_owner(const intake::Submission& reference) {

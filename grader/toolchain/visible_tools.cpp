@@ -50,7 +50,7 @@ void Toolchain::add_tool(const fs::path& program) {
 
 std::optional<fs::path> Toolchain::locate(const std::string& tool) const {
   for (const std::string& folder : search_path_) {
-    if (const fs::path file = fs::path(folder) / tool; access(file.c_str(), F_OK) == 0) return file;
+    if (fs::path file = fs::path(folder) / tool; access(file.c_str(), F_OK) == 0) return file;
   }
   return std::nullopt;
 }

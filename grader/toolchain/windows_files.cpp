@@ -180,7 +180,7 @@ std::optional<fs::path> file_meant_by(const std::string& name, const fs::path& i
   fs::path path = fs::path(with_slashes(name)).lexically_normal();
   // A path with a drive letter tells only the file's name.
   if (name.size() > 1 && name[1] == ':') path = path.filename();
-  const fs::path beside = (includer.parent_path() / path).lexically_normal();
+  fs::path beside = (includer.parent_path() / path).lexically_normal();
   if (std::ranges::count(files, beside) > 0) return beside;
   const std::string loosely_beside = windows_form(beside);
   const std::string loose = windows_form(path);

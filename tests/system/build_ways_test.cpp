@@ -116,3 +116,18 @@ TEST_CASE("the sources alone get the Makefile's macros, and no copy or CPU versi
             {"gpu - Copy.cu", kSetsAnswer}});
   CHECK(test::warpmark({"run", folder.string()}).output == "7");
 }
+
+TEST_CASE("a CMakeLists.txt that names a file that is gone is still followed") {
+  const Folder folder(
+      Files{{"CMakeLists.txt",
+             "project(p C)\nadd_executable(old old.c)\nadd_executable(p Main.c gone.h)\n"
+             "target_compile_definitions(p PRIVATE ANSWER=7)\n"},
+            {"main.c", "#include <stdio.h>\nint main() { printf(\"%d\", ANSWER); }"}});
+  CHECK(test::warpmark({"run", folder.string()}).output == "7");
+}
+
+TEST_CASE("a draft does not stand in for a program that does not compile") {
+  const Folder folder(Files{{"draft.c", "int main() {}"}, {"final.c", "int main() { typo; }"}});
+  CHECK(verdict_of(mark_part("4", folder.path())) == "- review:several-programs");
+  CHECK(contains(test::warpmark({"run", folder.string()}).errors, "final.c:1"));
+}
