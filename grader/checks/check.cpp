@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "checks/kinds/kinds.hpp"
+#include "checks/paper/answers_elsewhere.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -44,6 +45,7 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
           "this check needs a reference that is built like the submission. Remove the program's "
           "`reference`.");
   }
+  if (!checks.on_files.empty()) checks.on_files.push_back(make_answers_elsewhere());
   if (part.program && checks.on_runs.empty())
     part.place["program"].fail("no check judges this program. List some under `checks`.");
   double credits = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "checks/check.hpp"
+#include "checks/paper/data_file.hpp"
 #include "engine/marking.hpp"
 #include "engine/self_check.hpp"
 #include "spec/handout.hpp"
@@ -98,7 +99,7 @@ std::vector<result::SolvedPart> solve(const spec::Assignment& assignment) {
   const std::optional<intake::Submission> reference = reference_of(assignment);
   std::map<std::string, checks::Measurements> data;
   for (const spec::Part& part : assignment.parts) {
-    if (part.table && reference) data[part.id] = checks::read_measurements(*part.table, *reference);
+    if (part.table && reference) data[part.id] = checks::find_data(assignment, part, *reference);
   }
   const checks::AnswerSheet model(assignment, data);
   std::vector<result::SolvedPart> solved;

@@ -1,18 +1,25 @@
 #pragma once
 
-#include <functional>
+#include <string>
 
-#include "intake/submission.hpp"
+#include "support/files.hpp"
 
 namespace warpmark::intake {
 
-/// What a file says, for comparing it with another; empty for a blank form.
-using Gist = std::function<std::string(const std::string& bytes)>;
+/// What a file's name says about its being the one that is asked for, the strongest first.
+enum class Naming {
+  /// The name itself, but for letter case and what platforms add: "Answers (2).yaml".
+  Exact,
+  /// It holds the stem: "answers_ada.md", "answer.yaml".
+  Similar,
+  Other,
+  /// A log, or an editor's or warpmark's backup, whatever else its name says.
+  Leftover,
+};
 
-/// The files that may be the one of these names, the likeliest first. Letter case, an added ".txt"
-/// and the suffixes of copies do not matter. Blank forms and repeats are left out, so that more
-/// than one is a real doubt; if all are blank, the first stays.
-std::vector<fs::path> candidates_for(const Submission& submission,
-                                     const std::vector<std::string>& names, const Gist& gist);
+Naming naming_of(const fs::path& file, const fs::path& wanted);
+/// Whether the text holds the file's stem, without regard to case, marks between words and a
+/// plural's s.
+bool holds_stem(const std::string& text, const fs::path& wanted);
 
 }  // namespace warpmark::intake

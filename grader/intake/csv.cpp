@@ -1,6 +1,7 @@
 #include "intake/csv.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "support/text.hpp"
 
@@ -46,14 +47,48 @@ bool is_data(const Cells& cells) { return std::ranges::count_if(cells, holds_a_v
 
 /// The one that makes the most lines data. A comma may be a decimal mark, so others win a tie.
 char find_separator(const Cells& lines) {
+  constexpr size_t kSampledLines = 200;
+  std::vector<std::string_view> sample;
+  std::ranges::copy_if(lines, std::back_inserter(sample),
+                       [](const std::string& line) { return std::ranges::any_of(line, is_digit); });
   const auto data_lines = [&](char separator) {
-    return std::ranges::count_if(
-        lines, [&](const std::string& line) { return is_data(split_cells(line, separator)); });
+    size_t count = 0;
+    for (size_t i = 0; i < sample.size(); i += 1 + sample.size() / kSampledLines)
+      count += is_data(split_cells(sample[i], separator)) ? 1 : 0;
+    return count;
   };
   return std::ranges::max(std::string_view(";\t|, "), {}, data_lines);
 }
 
 }  // namespace
+
+std::vector<Csv> Csv::stacked_tables() const {
+  constexpr size_t kMostTables = 16;
+  const auto is_name = [](const std::string& cell) { return !cell.empty() && !is_digit(cell[0]); };
+  const auto is_heading = [&](const Row& row) {
+    return std::ranges::count_if(row.cells, is_name) >= 2 &&
+           std::ranges::none_of(row.cells, holds_a_value);
+  };
+  if (std::ranges::none_of(rows, is_heading)) return {};
+  std::vector<Csv> tables{{header, {}, notation}};
+  for (const Row& row : rows) {
+    if (is_heading(row)) {
+      if (tables.size() == kMostTables) return {};
+      tables.push_back({row.cells, {}, notation});
+    } else if (!tables.back().rows.empty() || is_data(row.cells)) {
+      tables.back().rows.push_back(row);
+    }
+  }
+  return tables;
+}
+
+bool Csv::is_table() const {
+  constexpr int kLeastRows = 5;
+  std::map<size_t, int> rows_of_width;
+  return std::ranges::any_of(rows, [&](const Row& row) {
+    return is_data(row.cells) && ++rows_of_width[row.cells.size()] == kLeastRows;
+  });
+}
 
 Csv read_csv(std::string_view bytes) {
   const Cells lines = split(decode_text(bytes), '\n');
@@ -61,16 +96,19 @@ Csv read_csv(std::string_view bytes) {
   Csv csv;
   for (size_t i = 0; i < lines.size(); ++i) {
     const bool is_comment = trim(lines[i]).starts_with('#');
-    const Cells cells = split_cells(is_comment ? trim(lines[i]).substr(1) : lines[i], separator);
+    Cells cells = split_cells(is_comment ? trim(lines[i]).substr(1) : lines[i], separator);
     const auto filled = std::ranges::count_if(cells, [](const std::string& cell) {
-      return cell.find_first_not_of("-=:+ ") != std::string::npos;
+      return cell.find_first_not_of("-=:+` ") != std::string::npos;
     });
     // Under the heading, one number is enough: the other cell may hold "inf" or nothing.
-    const bool is_first_row = is_data(cells) || (cells.size() == csv.header.size() &&
-                                                 std::ranges::any_of(cells, holds_a_value));
-    if (!is_comment && filled > 0 && (!csv.rows.empty() || is_first_row)) {
-      csv.rows.push_back({static_cast<int>(i + 1), cells});
-      for (const std::string& cell : cells) csv.notation.learn(cell);
+    const bool is_row =
+        !csv.rows.empty() || is_data(cells) ||
+        (cells.size() == csv.header.size() && std::ranges::any_of(cells, holds_a_value));
+    if (!is_comment && filled > 0 && is_row) {
+      for (const std::string& cell : cells) {
+        if (cell.find_first_of(".,") != std::string::npos) csv.notation.learn(cell);
+      }
+      csv.rows.push_back({static_cast<int>(i + 1), std::move(cells)});
     } else if (csv.rows.empty() && filled >= 2 &&
                !(is_comment && !csv.header.empty() && cells.size() != csv.header.size())) {
       csv.header = cells;

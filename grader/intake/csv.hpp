@@ -19,6 +19,11 @@ struct Csv {
   /// From the first line of numbers on, without blank lines and comments.
   std::vector<Row> rows;
   Notation notation;
+
+  /// Whether it has several like rows of numbers, as prose and the log of one run have not.
+  bool is_table() const;
+  /// The rows, parted at each further line of names; empty if there is none, or very many.
+  std::vector<Csv> stacked_tables() const;
 };
 
 /// Finds the encoding and the separator (comma, semicolon, tab, bar or blanks) by itself.

@@ -10,6 +10,7 @@
 #include <memory>
 #include <utility>
 
+#include "intake/links.hpp"
 #include "intake/utf8_locale.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -53,7 +54,7 @@ bool visit_folder(const fs::path& folder, const Names& above, const EntryVisitor
       entry.kind = Entry::Folder;
     } else if (fs::is_symlink(status)) {
       entry.kind = Entry::Link;
-      entry.target = fs::read_symlink(child, error);
+      entry.target = composed(link_target(child).string(), "WINDOWS-1252");
     } else {
       describe_file(entry, status, file);
     }
@@ -142,6 +143,15 @@ class ArchiveReader {
         composed(path_in_archive(header), format == ARCHIVE_FORMAT_ZIP ? "CP437" : "WINDOWS-1252"));
   }
 
+  static std::string target_of(archive_entry* header, const Names& path) {
+    if (const char* twin = archive_entry_hardlink(header)) {
+      return fs::path(join(steps_of(composed(twin, "WINDOWS-1252")), "/"))
+          .lexically_relative(fs::path(join(path, "/")).parent_path());
+    }
+    const char* target = archive_entry_symlink(header);
+    return target ? composed(target, "WINDOWS-1252") : "";
+  }
+
   Entry entry_of(archive_entry* header) const {
     Entry entry{.path = path_of(header),
                 .size = static_cast<uint64_t>(std::max<int64_t>(archive_entry_size(header), 0)),
@@ -151,7 +161,7 @@ class ArchiveReader {
       entry.kind = Entry::Folder;
     } else if (type == AE_IFLNK || archive_entry_hardlink(header)) {
       entry.kind = Entry::Link;
-      if (const char* target = archive_entry_symlink(header)) entry.target = target;
+      entry.target = target_of(header, entry.path);
     } else if (type != AE_IFREG) {
       entry.kind = Entry::Unreadable;
     }

@@ -24,7 +24,7 @@ struct Entry {
   /// As the entry claims; 0 if it does not say.
   uint64_t size = 0;
   bool executable = false;
-  /// Where a symbolic link points.
+  /// Where a link points, as seen from its folder. A hard link in an archive has one too.
   std::string target;
   /// Empty in an archive.
   fs::path on_disk;

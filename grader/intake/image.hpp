@@ -6,11 +6,17 @@
 namespace warpmark::intake {
 
 struct ImageFacts {
-  /// "image/png", "image/svg+xml" or "application/pdf", told from the content; empty for anything
-  /// else, and for a damaged file.
+  enum State { Drawn, Blank, Invalid, Unread };
+  State state = Invalid;
+  /// Told from the content: PNG, JPEG, SVG or PDF. Empty if it is invalid or unread.
   std::string media_type;
-  bool blank = true;
+  /// For Unread: why, such as the limit that it is past.
+  std::string problem;
+
+  static ImageFacts unread(std::string why) { return {Unread, "", std::move(why)}; }
 };
+
+inline constexpr size_t kMostImageBytes = 16 << 20;
 
 ImageFacts inspect_image(std::string_view bytes);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "intake/file_kind.hpp"
+#include "intake/links.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -24,14 +26,29 @@ bool is_clutter(const fs::path& path) {
          name == "CMakeCache.txt" || is_build_tree;
 }
 
-void collect(Submission& submission, const fs::path& relative, bool descend) {
+/// What the link leads to; nothing if that lies outside, or is a folder that holds the link.
+fs::file_status follow(Submission& submission, const fs::path& link) {
+  std::error_code error;
+  const fs::path root = fs::canonical(submission.root);
+  const fs::path folder = fs::canonical((root / link).parent_path());
+  const fs::path end = (folder / link_target(root / link)).lexically_normal();
+  if (!is_within(end, root)) submission.outward_links.push_back(link);
+  const fs::path real = fs::canonical(root / link, error);
+  return error || !is_within(real, root) || is_within(folder, real) ? fs::file_status()
+                                                                    : fs::status(real);
+}
+
+/// Within a linked folder no link to a folder is followed, so that every walk ends soon.
+void collect(Submission& submission, const fs::path& relative, bool descend, bool is_linked) {
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(submission.root / relative, error)) {
-    const fs::file_status status = entry.symlink_status();
     if (is_clutter(entry.path())) continue;
-    if (fs::is_regular_file(status)) submission.files.push_back(relative / entry.path().filename());
-    if (fs::is_directory(status) && descend)
-      collect(submission, relative / entry.path().filename(), descend);
+    const fs::path file = relative / entry.path().filename();
+    const bool is_link = entry.is_symlink();
+    const fs::file_status status = is_link ? follow(submission, file) : entry.symlink_status();
+    if (fs::is_regular_file(status)) submission.files.push_back(file);
+    if (fs::is_directory(status) && descend && !(is_link && is_linked))
+      collect(submission, file, descend, is_link || is_linked);
     if (descend && submission.files.size() > kMostFiles) {
       throw UsageError(
           fmt::format("{}: holds more than {} files. Name the folder of one submission.",
@@ -46,7 +63,8 @@ void collect(Submission& submission, const fs::path& relative, bool descend) {
 
 Submission open(const fs::path& root, bool descend) {
   Submission submission{root};
-  collect(submission, "", descend);
+  collect(submission, "", descend, false);
+  std::ranges::sort(submission.outward_links);
   std::ranges::sort(submission.files, {}, [](const fs::path& file) {
     return std::pair(std::distance(file.begin(), file.end()), file);
   });
@@ -71,7 +89,9 @@ std::string Submission::read(const fs::path& file) const {
 
 std::string Submission::source_line(const std::string& file, int line) const {
   if (line <= 0 || std::ranges::find(files, fs::path(file)) == files.end()) return "";
-  const std::vector<std::string> lines = split(decode_text(read(file)), '\n');
+  const std::string bytes = read(file);
+  if (kind_of_file(file, bytes.substr(0, kHeadBytes)) == FileKind::Workbook) return "";
+  const std::vector<std::string> lines = split(decode_text(bytes), '\n');
   return static_cast<size_t>(line) <= lines.size() ? std::string(trim(lines[line - 1])) : "";
 }
 

@@ -8,7 +8,7 @@
 
 namespace warpmark::intake {
 
-/// What a student handed in. No link below `root` is followed.
+/// What a student handed in. A link is followed only if it ends below `root`.
 struct Submission {
   fs::path root;
   /// Relative to `root`, the shallowest first.
@@ -19,6 +19,8 @@ struct Submission {
   fs::path folder;
   /// More folders for a copy to have, though they hold none of the files.
   std::vector<fs::path> empty_folders;
+  /// The links that lead out. They are not among the files.
+  std::vector<fs::path> outward_links;
 
   /// Whether it lies in the folder that the user named.
   bool is_own(const fs::path& file) const { return is_within(root / file, root / folder); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "intake/includes.hpp"
 #include "support/text.hpp"
@@ -51,15 +52,16 @@ void Unpacking::add_from(const fs::path& origin, const fs::path& folder, const N
   if (std::ranges::count(path, "..") > 0) return leave_out("its path leads out of its folder");
   if (entry.kind == Entry::Unreadable || file == folder)
     return leave_out("it cannot be read as a file");
-  if (entry.kind == Entry::Link) {
-    if (entry.target.empty() || !is_within("/own" / file.parent_path() / entry.target, "/own"))
-      return leave_out("it is a link");
-    return note(
-        fmt::format("{} was left out: it is a link to another of the files.", in_quotes(file)));
-  }
   if (left_.files == 0)
     return doubt(fmt::format("Only the first {} files were unpacked.", limits_.files));
   if (file.native().size() > kMostPathBytes) return leave_out("its path is too long");
+  if (entry.kind == Entry::Link) {
+    if (entry.target.empty() || entry.target.size() > kMostPathBytes)
+      return leave_out("it is a link that cannot be read");
+    --left_.files;
+    links_[file] = entry.target;
+    return;
+  }
   try {
     store(origin, file, entry);
   } catch (const Damaged& damage) {
@@ -100,6 +102,49 @@ std::string Unpacking::read(const Entry& entry) {
   return content;
 }
 
+/// Each link becomes a copy of what it leads to among the files in memory.
+void Unpacking::follow_links(const fs::path& origin) {
+  const Links links = std::exchange(links_, {});
+  Links to_folders;
+  for (const auto& [link, target] : links) {
+    const Destination end = destination_of(link, links);
+    const auto is_hidden = [](const fs::path& step) { return is_metadata(step.string()); };
+    if (end.kind == Destination::Outside || std::ranges::any_of(end.path, is_hidden)) {
+      doubt(fmt::format("{} was left out: it is a link that leads out of the submission.",
+                        in_quotes(link)));
+    } else if (files_.contains(end.path)) {
+      ++left_.files;
+      add_copy(origin, end.path, link);
+    } else if (end.kind == Destination::Within && is_taken(files_, end.path) &&
+               !is_within(link, end.path)) {
+      to_folders[link] = end.path;
+    } else {
+      note(fmt::format("{} was left out: it is a link to nothing, or a loop.", in_quotes(link)));
+    }
+  }
+  // The copies are listed first, so that no copy of a folder holds another.
+  std::vector<std::pair<fs::path, fs::path>> copies;
+  for (const auto& [link, folder] : to_folders) {
+    for (auto held = files_.lower_bound(folder);
+         held != files_.end() && is_within(held->first, folder) && copies.size() <= limits_.files;
+         ++held)
+      copies.emplace_back(held->first, link / held->first.lexically_relative(folder));
+  }
+  for (const auto& [from, to] : copies) add_copy(origin, from, to);
+}
+
+void Unpacking::add_copy(const fs::path& origin, const fs::path& from, const fs::path& to) {
+  const HeldFile& held = files_.at(from);
+  std::string_view rest = held.content;
+  const auto read_rest = [&](std::span<char> buffer) {
+    const size_t count = rest.copy(buffer.data(), buffer.size());
+    rest.remove_prefix(count);
+    return count;
+  };
+  add_from(origin, to.parent_path(), {to.filename()},
+           {.size = rest.size(), .executable = held.executable, .read = read_rest});
+}
+
 void Unpacking::unpack_nested() {
   for (int depth = 0; depth <= limits_.nesting; ++depth) {
     std::vector<fs::path> archives;
@@ -138,6 +183,7 @@ void Unpacking::unpack(const fs::path& archive) {
   } catch (const Damaged& damage) {
     doubt(fmt::format("{} could not be unpacked: {}.", in_quotes(archive), damage.what()));
   }
+  follow_links(archive);
   if (has_rivals) drop_if_redundant(archive);
 }
 
@@ -208,6 +254,7 @@ void Unpacking::find_rivals() {
 }
 
 void Unpacking::finish(HandIn& hand_in) {
+  follow_links("");
   unpack_nested();
   if (renames_copies_) restore_names();
   find_rivals();

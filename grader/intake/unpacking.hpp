@@ -6,6 +6,7 @@
 #include "intake/class_list.hpp"
 #include "intake/entries.hpp"
 #include "intake/file_tree.hpp"
+#include "intake/links.hpp"
 
 namespace warpmark::intake {
 
@@ -37,6 +38,8 @@ class Unpacking {
                 const Entry& entry);
   void store(const fs::path& origin, const fs::path& wanted, const Entry& entry);
   std::string read(const Entry& entry);
+  void follow_links(const fs::path& origin);
+  void add_copy(const fs::path& origin, const fs::path& from, const fs::path& to);
   void unpack_nested();
   void unpack(const fs::path& archive);
   void drop_if_redundant(const fs::path& archive);
@@ -49,6 +52,8 @@ class Unpacking {
   UnpackingLimits limits_;
   UnpackingLimits left_;
   FileTree files_;
+  /// Those that are yet to be followed.
+  Links links_;
   std::vector<std::string> doubts_;
   std::vector<std::string> notes_;
 };

@@ -161,7 +161,8 @@ TEST_SUITE("markers") {
 
   TEST_CASE("two candidates for a file put the part before a marker") {
     const GradedClass course;
-    write_file(course.download() / "slip/answers.yaml.txt", reference_file("answers.yaml"));
+    write_file(course.download() / "slip/answers.yaml.txt",
+               edited(reference_file("answers.yaml"), "9.8304", "9.83"));
     course.grade();
     CHECK(contains(course.run("review").output, "1 (out of 16): 1 submission\n  slip"));
     give(course, "slip", "1", "16");

@@ -322,13 +322,14 @@ TEST_CASE("a name that is not the UTF-8 it claims to be stops no one") {
   CHECK(contains(list.hand_ins.at(1).doubts.at(0), "a broken name"));
 }
 
-TEST_CASE("links and pipes in a folder are neither followed nor opened") {
+TEST_CASE("links that lead out, and pipes, are neither followed nor opened") {
   const Folder folder({{"secret", "key"}, {"class/ada/k.cu", "a"}, {"class/bob/k.cu", "b"}});
   fs::create_symlink(folder.path() / "secret", folder.path() / "class/ada/answers.yaml");
   REQUIRE(mkfifo((folder.path() / "class/bob/answers.yaml").c_str(), 0600) == 0);
   const intake::ClassList list =
       intake::open_class(folder.path() / "class", folder.path() / "unpacked");
-  CHECK(list.hand_ins.at(0).doubts.at(0) == "'answers.yaml' was left out: it is a link.");
+  CHECK(list.hand_ins.at(0).doubts.at(0) ==
+        "'answers.yaml' was left out: it is a link that leads out of the submission.");
   CHECK(list.hand_ins.at(1).doubts.size() == 1);
   CHECK(files_in(folder.path() / "unpacked") == Files{{"ada/k.cu", "a"}, {"bob/k.cu", "b"}});
 }

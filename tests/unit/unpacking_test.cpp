@@ -76,11 +76,10 @@ TEST_CASE("nothing is written outside the submission") {
                                                                 {"/root.cu", "r"},
                                                                 {"k.cu", "k"},
                                                                 {"k.cu/below", "x"}})}});
-  CHECK(unpacked.files == Files{{"k.cu", "k"}, {"root.cu", "r"}});
+  CHECK(unpacked.files == Files{{"k.cu", "k"}, {"own", "k"}, {"root.cu", "r"}});
   CHECK(contains(unpacked.doubts, "leads out of its folder"));
-  CHECK(contains(unpacked.doubts, "'lab/out' was left out: it is a link."));
+  CHECK(contains(unpacked.doubts, "'lab/out' was left out: it is a link that leads out"));
   CHECK(contains(unpacked.doubts, "'lab/k.cu/below' was left out: its name clashes"));
-  CHECK(contains(unpacked.notes, "'lab/own' was left out"));
 }
 
 TEST_CASE("size, count and nesting are bounded") {
@@ -131,7 +130,6 @@ TEST_CASE("the answers are found under the names that students and platforms giv
     CAPTURE(name);
     CHECK(verdict_of(mark_files("1", {{name, right_answers()}})) == "-");
   }
-  CHECK(verdict_of(mark_files("1", {{"answers.yaml.bak", right_answers()}})) == "missing-file");
 }
 
 TEST_CASE("two candidates for one file go to review, whichever is right") {

@@ -144,9 +144,7 @@ class DataSeriesCheck : public Check {
     Finding finding{"missing-file", fmt::format("There is no {}.", table_.file), data.file};
     if (data.state == Measurements::Empty)
       finding = {"data-too-short", "The file holds no row of numbers.", data.file};
-    if (data.state == Measurements::Unclear)
-      finding = {"data-unclear", fmt::format("The columns cannot be told apart: {}.", data.problem),
-                 data.file};
+    if (data.state == Measurements::Unclear) finding = {"data-unclear", data.problem, data.file};
     finding.hint = fmt::format(
         "The file needs the columns `{}`. `warpmark sweep` writes it from your program.",
         join(names, ","));

@@ -5,6 +5,8 @@
 
 #include "checks/kinds/kinds.hpp"
 #include "checks/paper/file_doubt.hpp"
+#include "checks/paper/own_work.hpp"
+#include "intake/candidates.hpp"
 #include "intake/image.hpp"
 #include "support/text.hpp"
 
@@ -16,14 +18,7 @@ namespace {
 using result::Status;
 
 constexpr size_t kMostShownBytes = 4 << 20;
-
-bool is_document(const fs::path& file) {
-  static const std::vector<std::string> extensions = split_words(
-      ".png .svg .pdf .jpg .jpeg .gif .bmp .webp .heic .eps .doc .docx .odt .rtf .md .txt .tex "
-      ".html .ipynb .xlsx .ods .pptx");
-  return std::ranges::count(extensions, lower(file.extension().string())) > 0 &&
-         file.filename() != "CMakeLists.txt";
-}
+constexpr size_t kMostShownFiles = 4;
 
 class ManualCheck : public Check {
  public:
@@ -88,17 +83,52 @@ class ManualCheck : public Check {
 
   bool find_files(const Evidence& evidence, result::Item& item, result::Finding& finding,
                   result::Part& marks) const {
+    OwnWork work(evidence.assignment, evidence.submission);
     std::vector<std::string> files;
-    std::ranges::copy_if(evidence.submission.files, std::back_inserter(files),
-                         [&](const fs::path& file) { return is_asked_for(file); });
-    for (const std::string& file : files) show(evidence.submission, file, marks);
+    std::ranges::copy_if(
+        evidence.submission.files, std::back_inserter(files), [&](const fs::path& file) {
+          return is_asked_for(file) && is_worked_on(evidence.submission, file, work);
+        });
+    for (size_t i = 0; i < std::min(files.size(), kMostShownFiles); ++i)
+      show(evidence.submission, files[i], marks);
     // Under another name, it is still for the marker to say.
-    if (files.empty())
-      std::ranges::copy_if(evidence.submission.files, std::back_inserter(files), is_document);
+    if (files.empty()) files = stand_ins(evidence, work);
     if (files.empty()) return false;
     finding.file = files.front();
     item.remark = join(files, ", ");
     return true;
+  }
+
+  std::vector<std::string> stand_ins(const Evidence& evidence, OwnWork& work) const {
+    std::vector<std::string> files;
+    for (const OwnFile& file : work.documents_for(&evidence.part)) files.push_back(file.path);
+    for (const fs::path& file : evidence.submission.files) {
+      const bool is_likely = intake::has_extension(file, ".md|.rst|.txt|.xlsx") || resembles(file);
+      if (is_likely && file != evidence.sheet.file() && file.filename() != "CMakeLists.txt" &&
+          std::ranges::count(files, file.string()) == 0 &&
+          is_worked_on(evidence.submission, file, work))
+        files.push_back(file);
+    }
+    return files;
+  }
+
+  /// Whether it has the stem or the ending of a file that is asked for.
+  bool resembles(const fs::path& file) const {
+    return std::ranges::any_of(patterns_, [&](const fs::path& pattern) {
+      const bool has_stem = std::ranges::any_of(pattern.stem().string(), is_letter);
+      return (has_stem && intake::holds_stem(file.filename(), pattern)) ||
+             (pattern.has_extension() &&
+              intake::has_extension(file, lower(pattern.extension().string())));
+    });
+  }
+
+  /// Neither empty, nor as it was handed out.
+  static bool is_worked_on(const intake::Submission& submission, const fs::path& file,
+                           OwnWork& work) {
+    if (fs::file_size(submission.root / file) == 0 || work.is_handed_out(file)) return false;
+    if (!intake::has_extension(file, ".md|.txt")) return true;
+    const Texts texts = work.read({file});
+    return texts.sheets.empty() || !trim(work.without_handout(texts.sheets.front())).empty();
   }
 
   bool is_asked_for(const fs::path& file) const {

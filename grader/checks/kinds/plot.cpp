@@ -3,43 +3,26 @@
 #include <algorithm>
 
 #include "checks/kinds/kinds.hpp"
+#include "checks/paper/file_names.hpp"
+#include "checks/paper/own_work.hpp"
 #include "intake/image.hpp"
-#include "intake/lists.hpp"
+#include "intake/names.hpp"
 #include "support/text.hpp"
 
 // A picture of the part's table: valid and not blank. What it shows is for the marker to see.
 namespace warpmark::checks {
 namespace {
 
+using intake::FileKind;
+using intake::ImageFacts;
 using result::Status;
 
 constexpr size_t kMostShownBytes = 4 << 20;
+constexpr int kMostInspected = 4;
 
-std::string stem_of(const spec::Table& table) {
-  return intake::label_of(fs::path(table.file).stem().string());
-}
-
-bool has_extension(const fs::path& file, std::string_view extensions) {
-  return std::ranges::count(split_words(extensions), lower(file.extension().string())) > 0;
-}
-
-/// The part that a picture belongs to: by the name of its table, or else by the first other name
-/// that fits, in the order of the parts. Null if its name tells nothing.
-const spec::Part* owner_of(const fs::path& file, const spec::Assignment& assignment) {
-  const std::string name = intake::label_of(file.stem().string());
-  for (const bool by_table : {true, false}) {
-    for (const spec::Part& part : assignment.parts) {
-      for (const spec::Node& check : part.checks) {
-        if (check["kind"].text() != "plot") continue;
-        const std::vector<std::string> names =
-            by_table ? std::vector{stem_of(*part.table)} : check.texts_of("also_called");
-        if (std::ranges::any_of(names,
-                                [&](const std::string& word) { return contains(name, word); }))
-          return &part;
-      }
-    }
-  }
-  return nullptr;
+/// A zip lists the names of its entries as plain text.
+bool holds_a_chart(const std::string& workbook) {
+  return contains(workbook, "xl/charts/") || contains(workbook, "xl/media/");
 }
 
 class PlotCheck : public Check {
@@ -50,41 +33,70 @@ class PlotCheck : public Check {
   double credits() const override { return credits_; }
 
   void judge(const Evidence& evidence, result::Part& marks) const override {
-    result::Item item{"plot", Status::Failed, 0, credits_, "none"};
     result::Finding finding{
         .code = "missing-file", .message = "There is no plot.", .file = stem_ + ".svg"};
     finding.hint =
-        fmt::format("Hand in {} as PNG, SVG or PDF. `warpmark sweep` writes one.", stem_);
-    for (const fs::path& file : evidence.submission.files) {
-      const bool is_accepted = has_extension(file, ".png .svg .pdf");
-      if (!is_accepted && !has_extension(file, ".jpg .jpeg .gif .bmp .webp .eps")) continue;
-      const spec::Part* owner = owner_of(file, evidence.assignment);
-      if (owner && owner != &evidence.part) continue;
-      const std::string bytes = is_accepted ? evidence.submission.read(file) : "";
-      const intake::ImageFacts image = intake::inspect_image(bytes);
-      if (owner && !image.blank) {
+        fmt::format("Hand in {} as PNG, JPEG, SVG or PDF. `warpmark sweep` writes one.", stem_);
+    std::vector<std::pair<fs::path, std::string>> doubts;
+    int inspected = 0;
+    for (const auto& [file, kind] : candidates(evidence)) {
+      if (kind != FileKind::Picture && kind != FileKind::Pdf) {
+        doubts.emplace_back(file, "warpmark reads no plot from it");
+        continue;
+      }
+      if (plot_owner(file, evidence.assignment) != &evidence.part) {
+        doubts.emplace_back(file, "its name does not say so");
+        continue;
+      }
+      if (++inspected > kMostInspected) {
+        doubts.emplace_back(file, fmt::format("only {} pictures are opened", kMostInspected));
+        continue;
+      }
+      const std::string bytes =
+          read_file(evidence.submission.root / file, intake::kMostImageBytes + 1);
+      const ImageFacts image = intake::inspect_image(bytes);
+      if (image.state == ImageFacts::Drawn) {
         if (bytes.size() <= kMostShownBytes)
           marks.pictures.push_back({file, image.media_type, bytes});
         return record(marks, {"plot", Status::Passed, credits_, credits_, file}, {});
       }
-      if (owner && is_accepted) {
-        item = {"plot", Status::Failed, 0, credits_, file};
-        finding.code = image.media_type.empty() ? "plot-invalid" : "plot-blank";
-        finding.message =
-            image.media_type.empty() ? "The plot is no valid image." : "The plot is blank.";
-        finding.file = file;
-      } else if (finding.code == "missing-file" && (!image.blank || !is_accepted)) {
-        item = {"plot", Status::Review, 0, credits_, file};
-        finding.code = "plot-unclear";
-        finding.message = owner ? "The plot is in a format that warpmark cannot read."
-                                : "This may be the plot, but its name does not say so.";
-        finding.file = file;
-      }
+      if (image.state == ImageFacts::Unread) doubts.emplace(doubts.begin(), file, image.problem);
+      const bool is_blank = image.state == ImageFacts::Blank;
+      finding.code = is_blank ? "plot-blank" : "plot-invalid";
+      finding.message = is_blank ? "The plot is blank." : "The plot is no valid image.";
+      finding.file = file;
     }
-    record(marks, item, finding);
+    if (!doubts.empty()) return hold(doubts, finding, marks);
+    record(marks,
+           {"plot", Status::Failed, 0, credits_,
+            finding.code == "missing-file" ? "none" : finding.file},
+           finding);
   }
 
  private:
+  static std::vector<OwnFile> candidates(const Evidence& evidence) {
+    OwnWork work(evidence.assignment, evidence.submission);
+    std::vector<OwnFile> files = work.documents_for(&evidence.part);
+    std::ranges::copy_if(work.files(), std::back_inserter(files), [&](const OwnFile& file) {
+      return file.kind == FileKind::Workbook && holds_a_chart(evidence.submission.read(file.path));
+    });
+    std::ranges::stable_sort(files, {}, [&](const OwnFile& file) {
+      return table_owner(file.path, evidence.assignment) != &evidence.part;
+    });
+    return files;
+  }
+
+  void hold(const std::vector<std::pair<fs::path, std::string>>& doubts, result::Finding finding,
+            result::Part& marks) const {
+    std::vector<std::string> places;
+    for (const auto& [file, problem] : doubts)
+      places.push_back(fmt::format("{} ({})", file.string(), problem));
+    finding.code = "plot-unclear";
+    finding.message = fmt::format("The plot may be in {}.", intake::some_of(places));
+    finding.file = doubts.front().first;
+    record(marks, {"plot", Status::Review, 0, credits_, finding.file}, finding);
+  }
+
   double credits_;
   std::string stem_;
 };

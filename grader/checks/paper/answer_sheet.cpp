@@ -7,6 +7,7 @@
 #include <set>
 
 #include "checks/paper/answers_file.hpp"
+#include "checks/paper/data_file.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -91,7 +92,7 @@ AnswerSheet::AnswerSheet(const spec::Assignment& assignment, const intake::Submi
   file_doubt_ = std::move(found.doubt);
   answers_ = std::move(found.answers);
   for (const spec::Part& part : assignment.parts) {
-    if (part.table) data_[part.id] = read_measurements(*part.table, submission);
+    if (part.table) data_[part.id] = find_data(assignment, part, submission);
   }
   judge_all();
 }

@@ -1,46 +1,91 @@
 #include "checks/paper/answers_file.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
+#include "checks/paper/given_answers.hpp"
+#include "checks/paper/own_work.hpp"
 #include "intake/candidates.hpp"
-#include "intake/lists.hpp"
 
 namespace warpmark::checks {
 namespace {
 
-intake::Form form_of(const spec::Assignment& assignment) {
-  intake::Form form;
-  for (const spec::Part& part : assignment.parts) {
-    for (const spec::Question& question : part.questions) {
-      form.ids.push_back(question.id);
-      if (question.kind != spec::Question::Quantity) form.blocks.push_back(question.id);
-    }
-    for (const spec::Assumption& assumption : part.assumptions) form.ids.push_back(assumption.id);
-    for (const spec::Node& check : part.checks) {
-      if (check.find("id")) form.ids.push_back(check["id"].text());
+using intake::Naming;
+
+struct FilledForm {
+  fs::path file;
+  /// Similar also for an exact name, and for any YAML file.
+  Naming naming = Naming::Other;
+  intake::Answers answers;
+  GivenAnswers given;
+
+  size_t size() const { return given.size(); }
+  bool contradicts(const FilledForm& other) const {
+    return std::ranges::any_of(given, [&](const auto& answer) {
+      return other.given.contains(answer.first) && other.given.at(answer.first) != answer.second;
+    });
+  }
+};
+
+/// The text files that answer questions. Without a telling name a file has to answer a quarter of
+/// them, since a README or a log may start a line with "2d:" too.
+std::vector<FilledForm> filled_forms(OwnWork& work, const fs::path& wanted,
+                                     const intake::Form& form) {
+  std::vector<FilledForm> forms;
+  bool is_complete = false;
+  for (const OwnFile& file : work.texts_like(wanted)) {
+    Naming naming = std::max(intake::naming_of(file.path, wanted), Naming::Similar);
+    if (naming == Naming::Other && intake::has_extension(file.path, ".yaml|.yml"))
+      naming = Naming::Similar;
+    const bool is_named = naming == Naming::Similar;
+    if (file.kind != intake::FileKind::Text || (is_complete && !is_named)) continue;
+    for (const std::string& text : work.read(file).sheets) {
+      FilledForm filled{file.path, naming,
+                        intake::read_answers(is_named ? text : work.without_handout(text), form)};
+      filled.given = given_in(filled.answers, form);
+      if (filled.given.empty() || (!is_named && 4 * filled.size() < form.ids.size())) continue;
+      is_complete |= is_named && std::ranges::all_of(form.ids, [&](const std::string& id) {
+                       return filled.given.contains(id);
+                     });
+      forms.push_back(std::move(filled));
     }
   }
-  return form;
+  return forms;
 }
 
-std::string gist_of(const intake::Answers& answers) {
-  std::string gist;
-  for (const auto& [path, answer] : answers.values)
-    if (!intake::is_placeholder(answer.text)) gist += fmt::format("{}: {}\n", path, answer.text);
-  return gist;
+/// The best named stay, and so does any that answers more than they do, unless it is a backup.
+void keep_contenders(std::vector<FilledForm>& forms) {
+  const Naming best = std::ranges::min_element(forms, {}, &FilledForm::naming)->naming;
+  size_t most = 0;
+  for (const FilledForm& form : forms) {
+    if (form.naming == best) most = std::max(most, form.size());
+  }
+  std::erase_if(forms, [&](const FilledForm& form) {
+    return form.naming != best && (form.naming == Naming::Leftover || form.size() <= most);
+  });
 }
 
 }  // namespace
 
 AnswersFile find_answers(const spec::Assignment& assignment, const intake::Submission& submission) {
-  const std::string stem = fs::path(assignment.answers_file).stem();
   const intake::Form form = form_of(assignment);
-  const std::vector<fs::path> files = intake::candidates_for(
-      submission, {assignment.answers_file, stem + ".yml", stem + ".txt"},
-      [&](const std::string& bytes) { return gist_of(intake::read_answers(bytes, form)); });
-  if (files.empty()) return {};
-  return {files.front(), intake::read_answers(submission.read(files.front()), form),
-          files.size() > 1 ? FileDoubt(several_candidates(files)) : std::nullopt};
+  OwnWork work(assignment, submission);
+  std::vector<FilledForm> forms = filled_forms(work, assignment.answers_file, form);
+  if (forms.empty()) {
+    for (const OwnFile& file : work.texts_like(assignment.answers_file)) {
+      if (file.kind == intake::FileKind::Text &&
+          intake::naming_of(file.path, assignment.answers_file) <= Naming::Similar)
+        return {file.path, intake::read_answers(submission.read(file.path), form)};
+    }
+    return {};
+  }
+  keep_contenders(forms);
+  FilledForm& fullest = *std::ranges::max_element(forms, {}, &FilledForm::size);
+  std::vector<fs::path> rivals{fullest.file};
+  for (const FilledForm& other : forms) {
+    if (other.contradicts(fullest)) rivals.push_back(other.file);
+  }
+  return {fullest.file, std::move(fullest.answers),
+          rivals.size() > 1 ? FileDoubt(several_candidates(rivals)) : std::nullopt};
 }
 
 }  // namespace warpmark::checks

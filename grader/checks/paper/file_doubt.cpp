@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "support/text.hpp"
+#include "intake/names.hpp"
 
 namespace warpmark::checks {
 
 result::Finding several_candidates(const std::vector<fs::path>& rivals) {
   return {.code = "several-candidates",
           .message = fmt::format("Several files could be meant, and they differ: {}.",
-                                 join({rivals.begin(), rivals.end()}, ", ")),
+                                 intake::some_of({rivals.begin(), rivals.end()})),
           .file = rivals.front(),
           .hint = "Leave only the one that is to be marked."};
 }

@@ -4,14 +4,10 @@
 
 #include <algorithm>
 
-#include "intake/candidates.hpp"
-#include "intake/csv.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
-
-constexpr size_t kMostBytes = 8 << 20;
 
 struct Heading {
   /// In lower case, letters and digits only.
@@ -40,9 +36,12 @@ std::optional<size_t> find_column(const spec::Column& column, const std::vector<
                                   const std::vector<size_t>& taken) {
   std::vector<std::string> names = column.also_called;
   names.insert(names.begin(), lower(column.name));
+  // Another table may stand to the left of x, with a column of the same name.
+  const size_t start = !taken.empty() && taken[0] < headings.size() ? taken[0] : 0;
   for (const bool whole : {true, false}) {
     for (const std::string& name : names) {
-      for (size_t i = 0; i < headings.size(); ++i) {
+      for (size_t step = 0; step < headings.size(); ++step) {
+        const size_t i = (start + step) % headings.size();
         const Heading& heading = headings[i];
         const bool is_other_quantity = heading.unit
                                            ? heading.unit->dimension != column.unit.dimension
@@ -77,6 +76,20 @@ std::optional<std::vector<size_t>> find_columns(const std::vector<spec::Column>&
   return std::ranges::count(positions, kUnknown) == 0 ? std::optional(positions) : std::nullopt;
 }
 
+/// A column of values that is headed by its unit alone counts as named.
+Measurements::Match match_of(const std::vector<spec::Column>& columns,
+                             const std::vector<Heading>& headings,
+                             const std::vector<size_t>& positions) {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Heading& heading = headings[positions[i]];
+    if (!find_column(columns[i], {heading}, {}) && !heading.unit) return Measurements::ByPosition;
+  }
+  const std::string& x = headings[positions[0]].name;
+  return x == lower(columns[0].name) || std::ranges::count(columns[0].also_called, x) > 0
+             ? Measurements::ByName
+             : Measurements::ByWords;
+}
+
 std::optional<double> read_cell(const std::string& cell, const intake::Notation& notation,
                                 const spec::Column& column, const Heading& heading) {
   const auto value = intake::read_value(cell, notation, column.unit.dimension == models::kNumber);
@@ -96,14 +109,8 @@ void add_medians(const std::map<double, std::vector<double>>& values_at, models:
 }  // namespace
 
 Measurements read_measurements(const spec::Table& table, const std::string& file,
-                               std::string_view bytes) {
+                               const intake::Csv& csv) {
   Measurements data{Measurements::Empty, file};
-  if (bytes.size() > kMostBytes) {
-    data.state = Measurements::Unclear;
-    data.problem = fmt::format("it is larger than {} MiB", kMostBytes >> 20);
-    return data;
-  }
-  const intake::Csv csv = intake::read_csv(bytes);
   if (csv.rows.empty()) return data;
   std::vector<spec::Column> columns = table.columns;
   columns.insert(columns.begin(), table.x);
@@ -114,9 +121,9 @@ Measurements read_measurements(const spec::Table& table, const std::string& file
   const auto positions = find_columns(columns, headings, width);
   if (!positions) {
     data.state = Measurements::Unclear;
-    data.problem = csv.header.empty()
-                       ? "it has no line of column names"
-                       : fmt::format("its columns are called {}", join(csv.header, ", "));
+    data.problem = fmt::format("The columns cannot be told apart: {}.",
+                               csv.header.empty() ? "there is no line of column names"
+                                                  : "they are called " + join(csv.header, ", "));
     return data;
   }
 
@@ -142,27 +149,16 @@ Measurements read_measurements(const spec::Table& table, const std::string& file
   }
   if (data.line_of_x.empty()) return data;
   data.state = Measurements::Read;
+  if (data.line_of_x.size() > 2) data.match = match_of(columns, headings, *positions);
   for (size_t i = 1; i < columns.size(); ++i) {
     add_medians(values[i], data.series[columns[i].name] = {{}, columns[i].unit.dimension});
   }
   return data;
 }
 
-Measurements read_measurements(const spec::Table& table, const intake::Submission& submission) {
-  const auto gist_of = [&](const std::string& bytes) {
-    return read_measurements(table, table.file, bytes).state == Measurements::Empty
-               ? ""
-               : join(split_words(decode_text(bytes)), " ");
-  };
-  const std::vector<fs::path> files =
-      intake::candidates_for(submission,
-                             {table.file, replace_all(table.file, "_", "-"),
-                              replace_all(table.file, "_", ""), table.file + ".csv"},
-                             gist_of);
-  if (files.empty()) return {Measurements::Missing, table.file};
-  if (files.size() > 1)
-    return {.state = Measurements::Unclear, .file = files[0], .doubt = several_candidates(files)};
-  return read_measurements(table, files[0], submission.read(files[0]));
+Measurements read_measurements(const spec::Table& table, const std::string& file,
+                               std::string_view bytes) {
+  return read_measurements(table, file, intake::read_csv(bytes));
 }
 
 result::Chart chart_of(const spec::Assignment& assignment, const spec::Table& table,

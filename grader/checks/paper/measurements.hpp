@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checks/paper/file_doubt.hpp"
+#include "intake/csv.hpp"
 #include "intake/submission.hpp"
 #include "models/series.hpp"
 #include "result/result.hpp"
@@ -24,7 +25,7 @@ struct Measurements {
   enum State { Read, Missing, Empty, Unclear };
   State state = Missing;
   std::string file;
-  /// For Unclear: why.
+  /// For Unclear: why, as a sentence.
   std::string problem;
   /// Unclear too: several files with different data.
   FileDoubt doubt;
@@ -36,9 +37,14 @@ struct Measurements {
   std::vector<int> skipped_lines;
   /// The least x, counting rows that lack a value: the shortest runs are often too short to time.
   double least_x = HUGE_VAL;
+  /// How surely it is this table: its headings hold the spec's names, or x bears one outright.
+  /// Where x hardly varies, the headings do not count.
+  enum Match { ByPosition, ByWords, ByName };
+  Match match = ByPosition;
 };
 
-Measurements read_measurements(const spec::Table& table, const intake::Submission& submission);
+Measurements read_measurements(const spec::Table& table, const std::string& file,
+                               const intake::Csv& csv);
 Measurements read_measurements(const spec::Table& table, const std::string& file,
                                std::string_view bytes);
 

@@ -1,5 +1,5 @@
-// Each scenario runs in a section of its own, and says which findings it must get. Group 0 has those
-// that end; each of the others ends the job, and is run by itself.
+// Each scenario runs in a section of its own, and says which findings it must get. Group 0 has
+// those that end; each of the others ends the job, and is run by itself.
 #include <unistd.h>
 
 #include <cstdio>
@@ -76,7 +76,8 @@ static void blocking() {
 }
 
 static void non_blocking() {
-  scenario(2, "start, receive, wait", "-", [] { start_send(&request), receive(other), wait(&request); });
+  scenario(2, "start, receive, wait", "-",
+           [] { start_send(&request), receive(other), wait(&request); });
   scenario(2, "start, wait, receive", "hidden-deadlock",
            [] { start_send(&request), wait(&request), receive(other); });
   scenario(2, "receive first", "-", [] {
@@ -113,14 +114,17 @@ static void non_blocking() {
     }
     MPI_Request_free(requests), MPI_Request_free(requests + 1);
   });
-  scenario(2, "freed", "-", [] { start_send(&request), MPI_Request_free(&request), receive(other); });
+  scenario(2, "freed", "-",
+           [] { start_send(&request), MPI_Request_free(&request), receive(other); });
   scenario(2, "cancelled", "-", [] {
     start_receive(&request), MPI_Cancel(&request), wait(&request);
     MPI_Test_cancelled(&status, &flag);
     check(flag);
   });
-  scenario(2, "send left open", "request-not-completed", [] { start_send(&request), receive(other); });
-  scenario(2, "receive left open", "message-not-awaited", [] { start_receive(&request), send(other); });
+  scenario(2, "send left open", "request-not-completed",
+           [] { start_send(&request), receive(other); });
+  scenario(2, "receive left open", "message-not-awaited",
+           [] { start_receive(&request), send(other); });
   scenario(2, "idle receive left open", "request-not-completed", [] { start_receive(&request); });
   scenario(2, "changed too soon", "buffer-in-use",
            [] { start_send(&request), receive(other), out += in, wait(&request); });
@@ -199,12 +203,14 @@ static void wildcards_types_and_communicators() {
     scenario(4, "split and reversed", is_safe ? "-" : "hidden-deadlock", [=] {
       MPI_Comm_split(comm, rank % 2, -rank, &comm);
       other = rank / 2;
-      is_safe ? (start_send(&request), receive(other), wait(&request)) : (send(other), receive(other));
+      is_safe ? (start_send(&request), receive(other), wait(&request))
+              : (send(other), receive(other));
       check(in == 100 + (rank ^ 2));
       MPI_Comm_free(&comm);
     });
   }
-  scenario(2, "the wrong communicator", "mpi-error", [] { MPI_Send(&out, 1, MPI_INT, 3, 0, MPI_COMM_WORLD); });
+  scenario(2, "the wrong communicator", "mpi-error",
+           [] { MPI_Send(&out, 1, MPI_INT, 3, 0, MPI_COMM_WORLD); });
   scenario(4, "a collective", "forbidden-call", [] {
     MPI_Allreduce(&out, &in, 1, MPI_INT, MPI_SUM, comm);
     check(in == 406);
@@ -213,8 +219,9 @@ static void wildcards_types_and_communicators() {
     MPI_Iscan(&rank, &in, 1, MPI_INT, MPI_SUM, comm, &request), wait(&request);
     check(in == rank * (rank + 1) / 2);
   });
-  scenario(2, "across a barrier", "forbidden-call+hidden-deadlock",
-           [] { rank == 0 ? (send(1), void(MPI_Barrier(comm))) : (MPI_Barrier(comm), receive(0)); });
+  scenario(2, "across a barrier", "forbidden-call+hidden-deadlock", [] {
+    rank == 0 ? (send(1), void(MPI_Barrier(comm))) : (MPI_Barrier(comm), receive(0));
+  });
 }
 
 static void fatal(int group) {
@@ -227,7 +234,8 @@ static void fatal(int group) {
     start_receive(&request);
     while (!flag) MPI_Test(&request, &flag, &status);
   });
-  run(2, "one splits", "deadlock", [] { rank == 0 ? void(MPI_Comm_dup(comm, &comm)) : receive(0); });
+  run(2, "one splits", "deadlock",
+      [] { rank == 0 ? void(MPI_Comm_dup(comm, &comm)) : receive(0); });
   run(2, "no such rank", "mpi-error", [] { send(2); });
   run(2, "gives up", "-", [] {
     if (rank == 1) fputs("last words\n", stderr), MPI_Abort(comm, 3);

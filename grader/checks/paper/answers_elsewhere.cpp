@@ -1,0 +1,162 @@
+#include "checks/paper/answers_elsewhere.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checks/paper/given_answers.hpp"
+#include "checks/paper/own_work.hpp"
+#include "intake/candidates.hpp"
+#include "intake/lists.hpp"
+#include "intake/names.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+using intake::Naming;
+
+/// What the lines of a text show, whether or not answers can be read from them.
+struct Traces {
+  /// The labels of questions with which lines start: "1a) ...", "## Question 2b".
+  std::set<std::string> labels;
+  bool has_numbers = false;
+
+  /// One "2d" is chance, and a label that is a plain number is no evidence at all.
+  bool follows_the_questions() const {
+    return std::ranges::count_if(labels, std::not_fn(is_whole_number)) >= 2;
+  }
+};
+
+Traces traces_in(const std::string& text, const intake::Form& form) {
+  constexpr size_t kLeadBytes = 32;
+  std::map<std::string, std::string> labels;
+  for (const std::string& id : form.ids) labels[intake::folded(label_of_id(id))] = label_of_id(id);
+  Traces traces;
+  for (const std::string& whole : split(text, '\n')) {
+    const std::string line(trim(whole.substr(0, whole.find(" #"))));
+    if (intake::is_placeholder(line) || line.starts_with("variant:")) continue;
+    traces.has_numbers |= !line.starts_with('#') && std::ranges::any_of(line, is_digit);
+    std::vector<std::string> words = intake::plain_words(line.substr(0, kLeadBytes));
+    words.resize(3);
+    for (const std::string& lead : {words[0], words[1], words[0] + words[1], words[1] + words[2]}) {
+      if (labels.contains(lead)) traces.labels.insert(labels.at(lead));
+    }
+  }
+  return traces;
+}
+
+bool is_called_a_write_up(const fs::path& file, const fs::path& wanted) {
+  const std::string name = intake::folded(file.stem().string());
+  const auto holds = [&](const std::string& word) { return contains(name, word); };
+  return intake::naming_of(file, wanted) <= Naming::Similar ||
+         (intake::has_extension(file, ".md|.rst") && name != "readme") ||
+         (intake::has_extension(file, ".txt") &&
+          std::ranges::any_of(split_words("solution report writeup antwort losung loesung"),
+                              holds));
+}
+
+/// The files that may hold answers which were not found, and to which questions.
+class Hideouts {
+ public:
+  explicit Hideouts(const Evidence& evidence) : form_(form_of(evidence.assignment)) {
+    const fs::path wanted = evidence.assignment.answers_file;
+    OwnWork work(evidence.assignment, evidence.submission);
+    for (const OwnFile& file : work.documents_for(nullptr)) all_.push_back({file.path});
+    for (const OwnFile& file : work.texts_like(wanted)) {
+      const Naming naming = intake::naming_of(file.path, wanted);
+      const Texts texts = work.read(file);
+      if (!texts.problem.empty() && naming != Naming::Leftover) all_.push_back({file.path});
+      if (texts.sheets.empty()) continue;
+      add_text(file.path, work.without_handout(join(texts.sheets, "\n")),
+               is_called_a_write_up(file.path, wanted), file.path == evidence.sheet.file());
+    }
+    std::ranges::stable_sort(
+        all_, {}, [&](const Hideout& hideout) { return intake::naming_of(hideout.file, wanted); });
+  }
+
+  std::vector<std::string> of(const std::vector<std::string>& ids) const {
+    std::vector<std::string> files;
+    for (const Hideout& hideout : all_) {
+      const auto may_hold = [&](const std::string& id) {
+        return !hideout.ids || hideout.ids->contains(id);
+      };
+      if (std::ranges::any_of(ids, may_hold)) files.push_back(hideout.file);
+    }
+    return files;
+  }
+
+ private:
+  struct Hideout {
+    fs::path file;
+    /// Empty where it may hold any.
+    std::optional<std::set<std::string>> ids;
+  };
+
+  void add_text(const fs::path& file, const std::string& text, bool is_write_up, bool is_marked) {
+    const GivenAnswers given = given_in(intake::read_answers(text, form_), form_);
+    const Traces traces = traces_in(text, form_);
+    if (given.empty()) {
+      if (traces.follows_the_questions() || (is_write_up && traces.has_numbers))
+        all_.push_back({file});
+      return;
+    }
+    std::set<std::string> unread_labels =
+        traces.follows_the_questions() ? traces.labels : std::set<std::string>();
+    for (const auto& [id, answer] : given) unread_labels.erase(label_of_id(id));
+    std::set<std::string> ids;
+    for (const std::string& id : form_.ids) {
+      const bool is_given = given.contains(id) || given.contains(id + ".why");
+      if ((is_given && !is_marked) || unread_labels.contains(label_of_id(id))) ids.insert(id);
+    }
+    all_.push_back({file, ids});
+  }
+
+  intake::Form form_;
+  std::vector<Hideout> all_;
+};
+
+class AnswersElsewhere : public Check {
+ public:
+  double credits() const override { return 0; }
+
+  void judge(const Evidence& evidence, result::Part& marks) const override {
+    const std::string& wanted = evidence.assignment.answers_file;
+    std::optional<Hideouts> hideouts;
+    std::erase_if(marks.findings, [&](const result::Finding& finding) {
+      // "See the report" is no number.
+      if (!is_one_of(finding.code, "missing-answer|not-a-number") &&
+          (finding.code != "missing-file" || finding.file != wanted))
+        return false;
+      if (!hideouts) hideouts.emplace(evidence);
+      const std::vector<std::string> files = hideouts->of(finding.items);
+      if (!files.empty()) hold(finding, files, wanted, marks);
+      return !files.empty();
+    });
+  }
+
+ private:
+  static void hold(const result::Finding& missed, const std::vector<std::string>& files,
+                   const std::string& wanted, result::Part& marks) {
+    marks.reviews.push_back(
+        {.code = "answers-elsewhere",
+         .message = fmt::format("No answer to {} could be read. A marker will look in {}.",
+                                join(missed.items, ", "), intake::some_of(files)),
+         .file = files.front(),
+         .hint =
+             fmt::format("Answers in {} are marked at once. `warpmark init` writes one.", wanted),
+         .credits = missed.credits,
+         .items = missed.items});
+    for (result::Item& item : marks.items) {
+      if (std::ranges::count(missed.items, item.id) == 0) continue;
+      item.status = result::Status::Review;
+      item.remark = "may be in " + files.front();
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Check> make_answers_elsewhere() { return std::make_unique<AnswersElsewhere>(); }
+
+}  // namespace warpmark::checks

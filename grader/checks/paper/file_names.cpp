@@ -1,0 +1,69 @@
+#include "checks/paper/file_names.hpp"
+
+#include <algorithm>
+
+#include "intake/candidates.hpp"
+#include "intake/names.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+bool says_answers(const fs::path& file, const spec::Assignment& assignment) {
+  return intake::holds_stem(file.filename(), assignment.answers_file);
+}
+
+/// A number has to be the name's only one, since cameras and screenshots number their files.
+bool holds_keyword(const std::string& name, const std::string& keyword) {
+  if (!is_whole_number(keyword)) return contains(intake::folded(name), intake::folded(keyword));
+  std::string digits = name;
+  std::ranges::replace_if(
+      digits, [](char c) { return !is_digit(c); }, ' ');
+  const std::string_view number = trim(digits);
+  return number == keyword || number == "0" + keyword;
+}
+
+}  // namespace
+
+const spec::Part* table_owner(const fs::path& file, const spec::Assignment& assignment) {
+  if (says_answers(file, assignment)) return nullptr;
+  for (const fs::path& name : {file.filename(), file.parent_path()}) {
+    const spec::Part* owner = nullptr;
+    for (const spec::Part& part : assignment.parts) {
+      // The name "block_size" also holds "size".
+      if (part.table && intake::holds_stem(name, part.table->file) &&
+          (!owner || part.table->file.size() > owner->table->file.size()))
+        owner = &part;
+    }
+    if (owner) return owner;
+  }
+  return nullptr;
+}
+
+const spec::Part* data_owner(const fs::path& file, const spec::Assignment& assignment) {
+  const spec::Part* owner = table_owner(file, assignment);
+  if (owner || says_answers(file, assignment)) return owner;
+  const std::string name = intake::folded(file.string());
+  for (const spec::Part& part : assignment.parts) {
+    const std::string words = "part" + intake::folded(part.id);
+    const size_t at = name.find(words);
+    if (part.table && at != std::string::npos && !is_digit(name[at + words.size()])) return &part;
+  }
+  return nullptr;
+}
+
+const spec::Part* plot_owner(const fs::path& file, const spec::Assignment& assignment) {
+  const spec::Part* owner = data_owner(file, assignment);
+  if (owner || says_answers(file, assignment)) return owner;
+  for (const spec::Part& part : assignment.parts) {
+    for (const spec::Node& check : part.checks) {
+      const auto fits = [&](const std::string& word) { return holds_keyword(file.stem(), word); };
+      if (check["kind"].text() == "plot" &&
+          std::ranges::any_of(check.texts_of("also_called"), fits))
+        return &part;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace warpmark::checks
