@@ -34,7 +34,7 @@ bool looks_like_code(const std::string& text) {
   const std::initializer_list<const char*> signs{"#include", "__global__", "__kernel",
                                                  "void ",    "#pragma ",   "int main(",
                                                  "return ",  "for (",      "for("};
-  return !contains(text, {"", 1}) && shows("{") && shows(";") && shows("}") &&
+  return text.find('\0') == std::string::npos && shows("{") && shows(";") && shows("}") &&
          std::ranges::any_of(signs, shows);
 }
 
@@ -98,7 +98,7 @@ class UnbuiltWork {
   }
 
   bool is_handed_out(const fs::path& file) const {
-    return handed_out_.contains(split_words(text_of(file)));
+    return prose_.contains(file.filename()) || handed_out_.contains(split_words(text_of(file)));
   }
 
   std::vector<fs::path> listed_by(const spec::Program& program) const {
@@ -129,8 +129,10 @@ class UnbuiltWork {
     } catch (const UsageError&) {
       return;
     }
-    for (const fs::path& file : regular_files(folder))
+    for (const fs::path& file : regular_files(folder)) {
       handed_out_.insert(split_words(searched_text_of(folder / file)));
+      if (is_one_of(file.extension().string(), ".md|.yaml")) prose_.insert(file.filename());
+    }
   }
 
   const intake::Submission& submission_;
@@ -140,6 +142,8 @@ class UnbuiltWork {
   std::string all_sources_;
   /// By their words, so that an editor's line ends do not matter.
   std::set<std::vector<std::string>> handed_out_;
+  /// By their names, since each student's handout has its own numbers.
+  std::set<fs::path> prose_;
 };
 
 }  // namespace

@@ -55,7 +55,8 @@ TEST_CASE("listed files from Windows build, and a header of the system is not ta
       "int main() { printf(\"%zu\", VALUE + strlen(\"a\")); }\n";
   const ProgramSpec spec("toolchain: cpp, files: [sum.cpp], cases: [{name: c}]", "{kind: output}",
                          {{"reference/sum.cpp", "#include <cstdio>\nint main() { puts(\"42\"); }"},
-                          {"template/sum.cpp", "int main() { return 0; }"}});
+                          {"template/sum.cpp", "int main() { return 0; }"},
+                          {"handout/handout.md", "Do it."}});
   const auto mark = [&](const Files& files) {
     return mark_part("1", Folder(files).path(), true, spec.load());
   };
@@ -77,7 +78,8 @@ TEST_CASE("listed files from Windows build, and a header of the system is not ta
         "- review:unbuilt-work");
   CHECK(verdict_of(mark({{"sum.cpp", "int main() { return 0; }"}, {"sum (1).cpp", program}})) ==
         "- review:unbuilt-work");
-  CHECK(verdict_of(mark({{"old.cpp", "int main() { return 0; }"}})) == "missing-file");
+  CHECK(verdict_of(mark({{"old.cpp", "int main() { return 0; }"}, {"handout.md", program}})) ==
+        "missing-file");
 }
 
 TEST_CASE("a program that is in no source file goes to review") {

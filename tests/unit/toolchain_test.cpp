@@ -82,7 +82,7 @@ TEST_CASE("a tool that was killed is told from a source that only says so") {
         "make: *** [Makefile:2: p] Killed", "clang: error: unable to execute command: Killed",
         "virtual memory exhausted: Cannot allocate memory"}) {
     CHECK(mishap("a.cu(1): warning: unused\n" + line) == line);
-    CHECK(mishap("a.cu:1:2: error: #error " + line + "\n    1 | #error " + line).empty());
+    CHECK(mishap(replace_all("a.cu:1:2: error: #error @\n    1 | #error @", "@", line)).empty());
   }
   CHECK(contains(mishap_in({sandbox::Ending::Signalled, 9}), "signal 9"));
   CHECK(mishap_in({sandbox::Ending::MemoryLimit, 9, "", "make: *** [p] Killed"}).empty());
