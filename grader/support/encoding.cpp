@@ -20,13 +20,11 @@ constexpr int kIdleConfidence = 20;
 /// A µ, a × and an umlaut or two are too little to tell a script by.
 constexpr size_t kLeastDistinctBytes = 5;
 
-int32_t length_of(std::string_view bytes) { return static_cast<int32_t>(bytes.size()); }
-
 /// ICU's likeliest encoding among those whose names start with `family`; empty if it has none.
 std::string detected(std::string_view bytes, std::string_view family) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-  ucsdet_setText(detector.getAlias(), bytes.data(), length_of(bytes), &status);
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int32_t>(bytes.size()), &status);
   int32_t count = 0;
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
   for (const UCharsetMatch* match : std::span(matches, count)) {
@@ -74,13 +72,14 @@ std::string encoding_of(std::string_view bytes) {
 
 bool is_utf8(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8(nullptr, 0, nullptr, text.data(), length_of(text), &status);
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<int32_t>(text.size()), &status);
   return status != U_INVALID_CHAR_FOUND;
 }
 
 std::string convert_to_utf8(std::string_view bytes, const char* encoding) {
   std::string text;
-  return icu::UnicodeString(bytes.data(), length_of(bytes), encoding).toUTF8String(text);
+  return icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), encoding)
+      .toUTF8String(text);
 }
 
 std::string decode_text(std::string_view bytes) {

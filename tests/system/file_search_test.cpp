@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "archives.hpp"
 #include "graded_class.hpp"
 #include "spec/handout.hpp"
@@ -273,4 +275,14 @@ TEST_CASE("a manual check's file may have any name, but the handout is none") {
   CHECK(verdict_with({{"handout.md", handout}}) == "missing-file");
   for (const auto& file : Files{{"model.py", "print(1)"}, {"roofline.m", "1"}, {"scan", kWebp}})
     CHECK(verdict_with({file}) == "- review:for-a-marker");
+}
+
+TEST_CASE("no assignment's handout or template passes for answers") {
+  for (const char* name : {"cuda-memory", "distributed", "mpi", "openmp", "portability"}) {
+    CAPTURE(name);
+    const Folder start;
+    REQUIRE(test::warpmark({"init", name, start.string()}).status == 0);
+    CHECK(verdict_of(mark_part("1", start.path(), true, spec::load_assignment(name))) ==
+          "missing-answer");
+  }
 }
