@@ -185,13 +185,14 @@ TEST_CASE("a course's own spec travels with it, and lost credits are a score") {
   const std::string answers = read_file(source_path("tests/data/answers/exact.yaml"));
   CHECK(contains(read_file(container.path() / "source/assignment/specs/gpus/assignment.yaml"),
                  "30 %"));
-  const Json results = container.mark({{"answers.yaml", "1a:\n  single: <b>\xFF\n"}});
+  const Json results =
+      container.mark({{"answers.yaml", "1a:\n  single: 1 TFLOP/s\n  why: <b>\xFF\n"}});
   CHECK(scores_of(results) == "0 0");
   CHECK(results["visibility"] == "after_published");
   CHECK(!contains(results.dump(), "/warpmark-"));
 
   CHECK(scores_of(container.mark({{"lab.zip", "cut short"}})) == "open open hidden");
-  CHECK(scores_of(container.mark({{"answers.yaml", answers}, {"answers.yml", "1a: 1"}})) ==
+  CHECK(scores_of(container.mark({{"answers.yaml", answers}, {"answers.yml", "1a.single: 1"}})) ==
         "open open hidden");
 }
 
