@@ -116,6 +116,7 @@ class ChoiceReader {
   bool goes_on_with(const Named& named, const Named& last) const {
     if (!several_ || is_object(named)) return false;
     if (starts_line(named)) return !named.is_reason || content_words(named.after) == 0;
+    if (token_at(tokens_, named.first - 1).is(";|.|-|:") && is_in_reason(named, last)) return false;
     const bool is_listed =
         named.opener == Sense::And ||
         (token_at(tokens_, named.first - 1).is(",") && last.opener != Sense::And);
@@ -166,7 +167,15 @@ class ChoiceReader {
 
   std::string doubt_about(const Named& named, const std::vector<const Named*>& chosen) const {
     const Named* last = chosen.empty() ? nullptr : chosen.back();
-    if (named.has_open_rival || (last && named.is_offered)) return "it offers alternatives";
+    // In "a, b, (c)" the brackets say "maybe".
+    const auto is_enclosed = [&](const Named& it) {
+      return token_at(tokens_, it.first - 1).kind == Token::Open &&
+             token_at(tokens_, it.end).kind == Token::Close;
+    };
+    const bool is_set_off =
+        last && is_enclosed(named) && token_at(tokens_, last->first - 1).kind != Token::Open;
+    if (named.has_open_rival || (last && named.is_offered) || is_set_off)
+      return "it offers alternatives";
     if (named.is_reason && !last) return "it gives reasons, and no choice";
     // An unknown word between two options may be an "and" or an "or".
     const auto between = std::ranges::find_if(named.before, &Token::is_content);

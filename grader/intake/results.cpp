@@ -44,6 +44,8 @@ bool may_be_pair(const Figure& result) {
 std::string doubt_about(const Figure& result, bool is_alone, const Wanted& wanted) {
   const std::optional<models::Unit>& unit = result.term.amount.unit;
   if (result.has_open_rival || may_be_pair(result)) return "it may give more than one result";
+  if (token_at(result.after, 0).is("times|divided|multiplied|plus|minus|squared|halved|doubled"))
+    return "its working has no result";
   if (wanted.is_count && result.is_strict) return "it gives a bound, and no count";
   if (result.is_reason && (result.after.size() > 1 || !(result.is_computed || result.is_asked)))
     return "it gives reasons, and no result";

@@ -104,6 +104,8 @@ std::vector<Grid> arrangements_of(const intake::TypedList& typed, const spec::Qu
       if ((*named)[i].empty()) (*named)[i].push_back({std::nan("")});
     }
     grids.push_back({flattened(named.value_or(plain))});
+    // Only some of the names may have been recognised: "CPU 29 %, A 65 %, B 63 %".
+    if (named && grids.back().front().size() > shape.front()) grids.push_back({flattened(plain)});
     // The depth of "dim3(32, 76, 1)" says nothing.
     if (Cells cells = flattened(plain);
         shape.front() == 2 && cells.size() == 3 && cells[2].number == 1 && !question.any_order)

@@ -70,7 +70,11 @@ bool follows_title_word(const Figure& figure, const Wanted& wanted) {
   const auto last = std::find_if(words.rbegin(), words.rend(), [](const Token& word) {
     return word.sense != Sense::Filler && !word.is("of|up");
   });
-  return last != words.rend() && last->sense == Sense::None && last->text.size() >= kLeastLetters &&
+  // "for a speed-up of 9" states a condition.
+  const bool is_condition = std::any_of(
+      last, words.rend(), [](const Token& word) { return word.sense == Sense::Preposition; });
+  return last != words.rend() && !is_condition && last->sense == Sense::None &&
+         last->text.size() >= kLeastLetters &&
          contains(label_of(wanted.field + wanted.title), last->text);
 }
 
@@ -125,7 +129,10 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
                           lead.sense != Sense::Or &&
                           (tokens[first].is("once|twice|none") ||
                            (token_at(tokens, term->end).is_content() && !lead.ends_clause()));
-    if (is_prose) return first;
+    // "AVX-512" is a name.
+    const bool is_in_name =
+        lead.is("-") && lead.is_glued && tokens[first].is_glued && tokens[first - 2].is_content();
+    if (is_prose || is_in_name) return first;
     return terms.emplace_back(std::move(*term)).end;
   });
   const std::string thing = occurrences.size() > 1 ? thing_asked_for(wanted) : "";
@@ -138,6 +145,8 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
     });
     Figure figure{occurrences[i], std::move(terms[i])};
     describe(figure, previous == figures.rend() ? nullptr : &*previous, wanted);
+    // "9 ms faster than" is a difference.
+    figure.is_rate |= figure.after.size() == 1 && token_at(tokens, figure.end + 1).is("than");
     // The 4.0 of "PCIe 4.0: 31.5 GB/s" is a part of a label.
     if (token_at(tokens, figure.end).sense == Sense::Colon && !figure.term.amount.unit &&
         token_at(tokens, figure.first - 1).is_content() && !figure.is_titled)

@@ -26,7 +26,7 @@ struct Figure : Occurrence {
   bool is_attached = false;
   /// A count is asked for, and it is none.
   bool is_unrounded = false;
-  /// It is for each of something: "45 ms per request".
+  /// It is for each of something, as in "45 ms per request", or a difference.
   bool is_rate = false;
   /// It stands behind a calculation and "=".
   bool is_computed = false;

@@ -84,8 +84,11 @@ bool is_reason_for(const Figure& other, const Figure& result, const Working& wor
   const double ratio = values_of(other.term.amount, working.wanted()).front() /
                        values_of(result.term.amount, working.wanted()).front();
   // "4.2 ms (3.1 ms for the copies)" names a part.
-  const bool is_part =
-      ratio < 1 && other.after.size() > 1 && other.after[0].is("for|of|on|along|fur|pour|para");
+  const bool is_described =
+      other.after.size() > 1
+          ? other.after[0].is("for|of|on|along|fur|pour|para")
+          : other.term.amount.unit && other.before.empty() && content_words(other.after) == 1;
+  const bool is_part = ratio < 1 && is_described && !suggests_rival(other.sentence);
   const bool is_other_prefix = std::abs(std::remainder(std::log10(ratio), 1)) < 0.01;
   return is_part || ((ratio > kFarApart || ratio < 1 / kFarApart) && ratio > 0 && !is_other_prefix);
 }

@@ -19,7 +19,8 @@ constexpr size_t kLongestPhrase = 4;
 // those alone mark a rival among the reasons.
 const std::vector<std::pair<Sense, std::string_view>> kWordsBySense{
     {Sense::Filler,
-     "a|an|the|it|its|they|this|that|these|we|is|are|was|be|has|have|do|does|did|will|there|only|"
+     "to|out|which|must|still|already|their|them|a|an|the|it|its|they|this|that|these|we|is|are|"
+     "was|be|has|have|do|does|did|will|there|only|"
      "just|both|all|about|approx|approximately|around|roughly|circa|ca|nearly|almost|exactly|~|"
      "at least|at most|up to|no more than|not more than|no less than|not less than|no fewer than|"
      "or more|or less|or fewer|or so|or higher|or larger|or greater|i think|i believe|i would say|"
@@ -75,12 +76,13 @@ const std::vector<std::pair<Sense, std::string_view>> kWordsBySense{
      "moins de|más de|menos de"},
     {Sense::Arrow, "->|-->|=>|==>|<=>"},
     {Sense::So,
-     "so|thus|hence|therefore|i.e.|i.e|which is|which gives|which makes|giving|rounded to|"
+     "so|makes|thus|hence|therefore|i.e.|i.e|which is|which gives|which makes|giving|rounded to|"
      "rounded up to|rounded down to|round up to|round down to|daher|deshalb|somit|folglich|d.h.|"
      "ergibt|macht|donc|c'est-à-dire|por lo tanto|por tanto|así que|entonces|es decir|o sea|quindi|"
      "dunque|cioè|portanto|ou seja|dus|więc|czyli|значит|поэтому|alltså|yani|所以|因此|よって"},
     {Sense::Because,
-     "because|since|as|so that|such that|damit|sodass|of which|including|davon|dont|due "
+     "because|since|as|incl|incl.|inkl.|so that|such that|damit|sodass|of "
+     "which|including|davon|dont|due "
      "to|bc|cause|reason|weil|da|denn|wegen|car|parce|puisque|porque|ya que|"
      "pues|puesto que|debido|perché|poiché|pois|omdat|want|ponieważ|bo|потому|так как|поскольку|"
      "eftersom|fordi|protože|çünkü|vì|karena|因为|由于|なぜなら"}};
@@ -205,7 +207,8 @@ bool only_explains(const Tokens& words) {
   };
   const auto is_condition = [](const Token& word) {
     return word.is(
-        "if|with|without|when|assuming|using|case|way|can|could|might|may|wenn|falls|mit|ohne|kann|"
+        "had|gets|gives|found|answer|result|solution|ta|tutor|teacher|if|with|without|when|"
+        "assuming|using|case|way|can|could|might|may|wenn|falls|mit|ohne|kann|"
         "si|avec|sans");
   };
   return words.size() >= 3 && std::ranges::any_of(words, &Token::is_content) &&
