@@ -189,7 +189,8 @@ class AnswerReader {
     const bool is_answer = ids_.contains(level.path);
     const size_t colon = content.find(':');
     if (colon == std::string_view::npos || colon == 0) {
-      if (is_answer && (!level.has_value || content.starts_with('='))) return true;
+      const bool is_heading = is_letter(content[0]) && is_whole_number(normal_key(content));
+      if (is_answer && !is_heading && (!level.has_value || content.starts_with('='))) return true;
       return indent > level.indent && (level.has_value || !is_letter(content[0]));
     }
     const std::string key = normal_key(content.substr(0, colon));

@@ -44,6 +44,8 @@ class ChoiceReader {
   }
 
   TypedChoice read() const {
+    constexpr size_t kMostNamed = 100;
+    if (named_.size() > kMostNamed) return {.doubt = "it is too long"};
     std::vector<const Named*> chosen;
     TypedChoice choice;
     std::set<size_t> denied;
@@ -102,8 +104,14 @@ class ChoiceReader {
 
   /// The "load:" beside "crash: yes".
   bool is_left_blank(const Named& named) const {
-    return named_.size() > 1 && token_at(tokens_, named.end).sense == Sense::Colon &&
-           token_at(tokens_, named.end + 1).sense == Sense::LineEnd;
+    const auto has_colon = [&](const Named& it) {
+      return token_at(tokens_, it.end).sense == Sense::Colon;
+    };
+    const auto is_marked = [&](const Named& it) {
+      return has_colon(it) && token_at(tokens_, it.end + 1).is("yes|y|true|x|✓|✔");
+    };
+    return has_colon(named) && token_at(tokens_, named.end + 1).sense == Sense::LineEnd &&
+           std::ranges::any_of(named_, is_marked);
   }
 
   bool starts_line(const Named& named) const {

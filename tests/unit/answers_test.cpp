@@ -121,9 +121,15 @@ TEST_CASE("answers in Markdown are read") {
   const result::Part marks = mark_answers("1", text);
   CHECK(marks.score() == 8);
   CHECK(marks.pending() == 0);
-  CHECK(mark_part("1", Folder(Files{{"answers.yaml", "## 1a\n9.6\n1b) 60 %\n1c = 80 s\n"}}).path(), true,
-                  spec::load_assignment(source_path("specs/openmp")))
+  CHECK(mark_part("1", Folder(Files{{"answers.yaml", "## 1a\n9.6\n1b) 60 %\n1c = 80 s\n"}}).path(),
+                  true, spec::load_assignment(source_path("specs/openmp")))
             .score() == 6);
+}
+
+TEST_CASE("a heading below a blank is not its answer") {
+  const std::string text = "2a:\n  single: 14 ms\n2b:\n  single:\nPart 1\n";
+  CHECK(status_of("2b.single", text) == result::Status::Failed);
+  CHECK(causes("2", text) == "-");
 }
 
 TEST_CASE("very long and deeply nested answers go to review") {
@@ -135,7 +141,7 @@ TEST_CASE("very long and deeply nested answers go to review") {
         repeated("1, so ", 1300), repeated("max(", 2000), repeated("\\frac{", 1000),
         repeated("9.83 ", 100'000)}) {
     CAPTURE(text.substr(0, 20));
-    CHECK(not_passed("portability", "1", "1a: " + text + "\n1g.idle: " + text) ==
+    CHECK(not_passed("portability", "1", join({"1a: ", text, "\n1g.idle: ", text}, "")) ==
           "1a:review 1g.idle:review");
   }
   CHECK(not_passed("portability", "1", "1g.grid: " + repeated("32 76 ", 20'000)) ==

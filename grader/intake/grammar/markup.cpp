@@ -69,8 +69,27 @@ std::string_view meaning_of_command(std::string_view name, bool has_argument) {
   return found != meanings.end() ? found->second : has_argument ? "" : name;
 }
 
+/// What a pair of braces becomes.
+using Braces = std::pair<std::string_view, std::string_view>;
+
+/// Reads the command behind a backslash, and says what becomes of the braces that follow it.
+std::string take_command(std::string_view text, size_t& at, Braces& next) {
+  if (!is_letter(text[at])) {
+    const char escaped = text[at++];
+    return {contains("%{}_&", {&escaped, 1}) ? escaped : escaped == '\\' ? ';' : ' '};
+  }
+  const std::string_view name(text.begin() + at,
+                              std::find_if_not(text.begin() + at, text.end(), is_letter));
+  at += name.size();
+  if (name == "begin" || name == "end") at = std::min(text.find('}', at), text.size() - 1) + 1;
+  const bool has_argument = name == "begin" || name == "end" || text.substr(at, 1) == "{";
+  if (has_argument) next = {" ", " "};
+  if (name == "sqrt") next = {"(", ")"};
+  if (name.ends_with("frac")) next = {"((", ")/"};
+  return std::string(" ").append(meaning_of_command(name, has_argument));
+}
+
 std::string without_latex(std::string_view text) {
-  using Braces = std::pair<std::string_view, std::string_view>;
   std::string plain;
   std::vector<std::string_view> closers;
   Braces next{"{", "}"};
@@ -89,19 +108,8 @@ std::string without_latex(std::string_view text) {
       plain += c;
       if (c == '^') next = {"(", ")"};
       if (c == '_') next = {"", ""};
-    } else if (!is_letter(text[at])) {
-      const char escaped = text[at++];
-      plain += contains("%{}_&", {&escaped, 1}) ? escaped : escaped == '\\' ? ';' : ' ';
     } else {
-      const std::string_view name(text.begin() + at,
-                                  std::find_if_not(text.begin() + at, text.end(), is_letter));
-      at += name.size();
-      if (name == "begin" || name == "end") at = std::min(text.find('}', at), text.size() - 1) + 1;
-      const bool has_argument = name == "begin" || name == "end" || text.substr(at, 1) == "{";
-      plain.append(" ").append(meaning_of_command(name, has_argument));
-      if (has_argument) next = {" ", " "};
-      if (name == "sqrt") next = {"(", ")"};
-      if (name.ends_with("frac")) next = {"((", ")/"};
+      plain += take_command(text, at, next);
     }
   }
   return plain;

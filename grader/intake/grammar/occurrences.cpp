@@ -1,6 +1,7 @@
 #include "intake/grammar/occurrences.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <tuple>
 
 namespace warpmark::intake {
@@ -19,7 +20,7 @@ bool ends_in_denial(const Tokens& words) {
 }
 
 bool denies_next(const Tokens& words) {
-  const Tokens nearest(words.end() - std::min<ptrdiff_t>(2, std::ssize(words)), words.end());
+  const Tokens nearest(words.end() - std::min<std::ptrdiff_t>(2, std::ssize(words)), words.end());
   return has_sense(words, Sense::Not) || has_sense(nearest, Sense::No);
 }
 

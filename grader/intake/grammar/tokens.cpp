@@ -1,6 +1,7 @@
 #include "intake/grammar/tokens.hpp"
 
 #include <unicode/uchar.h>
+#include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -21,12 +22,11 @@ struct Character {
 
 Character character_at(std::string_view text) {
   constexpr UChar32 kFirstEastAsian = 0x2E80;
-  UChar32 code = 0;
-  int32_t length = 0;
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  U8_NEXT_OR_FFFD(bytes, length, static_cast<int32_t>(text.size()), code);
+  const auto length = std::min<size_t>(text.size(), 1 + U8_COUNT_TRAIL_BYTES(text[0]));
+  if (length == 1) return {1, is_letter(text[0])};
+  const UChar32 code = icu::UnicodeString::fromUTF8(text.substr(0, length)).char32At(0);
   const bool letter = u_isalpha(code) != 0;
-  return {static_cast<size_t>(length), letter, letter && code >= kFirstEastAsian};
+  return {length, letter, letter && code >= kFirstEastAsian};
 }
 
 size_t word_length(std::string_view text) {
@@ -142,11 +142,13 @@ const Token& token_at(const Tokens& tokens, size_t at) {
 }
 
 size_t after_brackets(const Tokens& tokens, size_t open) {
+  // Without a limit, the time for nested brackets would grow with the square of their number.
+  constexpr int kMostDepth = 16;
   size_t at = open;
   for (int depth = 0; token_at(tokens, at).sense != Sense::LineEnd;) {
     depth += tokens[at].kind == Token::Open ? 1 : tokens[at].kind == Token::Close ? -1 : 0;
     ++at;
-    if (depth == 0) break;
+    if (depth == 0 || depth > kMostDepth) break;
   }
   return at;
 }
