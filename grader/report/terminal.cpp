@@ -160,8 +160,9 @@ void write_kernels(Page& page, const result::RunResult& result) {
 
 std::string to_text(const result::Result& result, Terminal terminal) {
   Page page(terminal);
-  page.line(page.paint(
-      kFaint, fmt::format("{}: {} · {}", result.assignment, result.title, result.submission)));
+  page.line(
+      page.paint(kFaint, fmt::format("{}: {}{}", result.assignment, result.title,
+                                     result.submission.empty() ? "" : " · " + result.submission)));
   page.line();
   for (const result::Part& part : result.parts) write_part(page, part, result.is_self_check);
   if (result.is_self_check) {
