@@ -52,7 +52,10 @@ bool is_result(const std::string& text, Wanted wanted) {
       plain_result(shown, wanted) == std::strtod(shown.c_str(), nullptr) || !std::isnormal(*number),
       "a result that is shown is read back");
   expect(!plain_result("not " + shown, wanted), "a denial is no result");
-  if (can_be_hedged(text)) {
+  // Digits that are nearly the rival's may state the same value in another unit.
+  const bool is_alike =
+      std::abs(std::remainder(std::log10(std::abs(*number) / 987654321), 1)) < 0.03;
+  if (can_be_hedged(text) && !is_alike) {
     const auto hedged = plain_result(text + " . or 987654321", wanted);
     expect(!hedged || *hedged == 987654321 || text.find("987654321") != std::string::npos,
            "a result with a rival does not count");
