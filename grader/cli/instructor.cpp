@@ -31,7 +31,9 @@ Gradebook open_gradebook(const fs::path& folder) {
     throw UsageError(fmt::format("{}: holds no {}. Name the folder that `grade` had as --out.",
                                  folder.string(), Gradebook::kFile));
   }
-  return Gradebook(folder, kPatienceSeconds);
+  Gradebook book(folder, kPatienceSeconds);
+  grading::take_over_exports(book);
+  return book;
 }
 
 /// Every line of it, so that a student's text cannot pass for warpmark's.

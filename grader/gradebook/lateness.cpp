@@ -33,9 +33,18 @@ std::optional<Instant> latest_for(const Policy::PersonalTimes& times,
 }
 
 std::optional<Instant> time_of(const Policy& policy, const intake::HandIn& hand_in) {
-  if (const auto given = latest_for(policy.submitted, hand_in)) return given;
-  if (hand_in.submitted_at) return hand_in.submitted_at;
-  return instant_under(policy, hand_in.submitted_local);
+  const std::vector<std::string> outdated = field_lines(hand_in, intake::kOutdatedTimes);
+  const auto is_current = [&](const std::string& time) {
+    return std::ranges::count(outdated, time) == 0;
+  };
+  const auto given = time_in_policy(policy, hand_in);
+  if (given && is_current(std::to_string(*given))) return given;
+  if (intake::has_time_from_platform(hand_in)) return hand_in.submitted_at;
+  if (hand_in.fields.contains(intake::kHasNewerVersion)) return std::nullopt;
+  if (hand_in.submitted_at)
+    return is_current(std::to_string(*hand_in.submitted_at)) ? hand_in.submitted_at : std::nullopt;
+  return is_current(hand_in.submitted_local) ? instant_under(policy, hand_in.submitted_local)
+                                             : std::nullopt;
 }
 
 struct OwnDeadline {
@@ -68,6 +77,10 @@ OwnDeadline deadline_of(const Policy& policy, const intake::HandIn& hand_in) {
 }
 
 }  // namespace
+
+std::optional<Instant> time_in_policy(const Policy& policy, const intake::HandIn& hand_in) {
+  return latest_for(policy.submitted, hand_in);
+}
 
 std::string rival_due_date(const Policy& policy, const intake::HandIn& hand_in) {
   const std::vector<std::string> usual = field_lines(hand_in, intake::kUsualDueDates);

@@ -62,6 +62,9 @@ struct Lateness {
 
 Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in);
 
+/// What the policy's `submitted` says.
+std::optional<Instant> time_in_policy(const Policy& policy, const intake::HandIn& hand_in);
+
 /// The due date that most have in Moodle's worksheet, if the policy's is nobody's there; else
 /// empty.
 std::string rival_due_date(const Policy& policy, const intake::HandIn& hand_in);

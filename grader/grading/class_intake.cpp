@@ -8,7 +8,7 @@
 #include "grading/membership.hpp"
 #include "grading/other_assignment.hpp"
 #include "grading/variants.hpp"
-#include "intake/hand_in_fields.hpp"
+#include "grading/versions.hpp"
 #include "intake/names.hpp"
 #include "intake/roster.hpp"
 #include "support/error.hpp"
@@ -59,16 +59,15 @@ ClassIntake::ClassIntake(gradebook::Gradebook& book, const spec::Assignment& ass
   downloads_ = split_words(book.setting("downloads"));
   // At schema 1 the class was the last download.
   if (downloads_.empty() && !last.entries.empty()) downloads_ = {hash_of_download(last.entries)};
-  // It then counts as the latest.
-  if (const auto known = std::ranges::find(downloads_, hash_of_download(download));
-      request.force && known != downloads_.end())
-    std::rotate(known, known + 1, downloads_.end());
 
   const bool has_earlier = !last.entries.empty();
-  date_against_roster(download, last.entries);
   std::set<std::string> given;
   for (const Entry& entry : download) given.insert(entry.id);
-  Joined joined = join_download(std::move(download), std::move(last.entries), downloads_);
+  const auto policy = book.policy();
+  Joined joined = join_download(
+      std::move(download), std::move(last.entries), downloads_,
+      policy ? gradebook::Policy::parse(policy->content, policy->path) : gradebook::Policy(),
+      request.force);
   std::vector<std::string> absent;
   for (Entry& entry : joined.carried) {
     if (is_intact(entry)) draw_variant(entry);
@@ -83,6 +82,8 @@ ClassIntake::ClassIntake(gradebook::Gradebook& book, const spec::Assignment& ass
   std::ranges::move(joined.carried, std::back_inserter(entries_));
   std::ranges::sort(entries_, {}, &Entry::id);
   if (roster_ && has_earlier) enrol_again(list);
+  for (Entry& entry : entries_)
+    compare_with_worksheet(entry, joined.is_new && given.contains(entry.id));
   missing_ = std::move(list.missing);
   remarks_ = std::move(list.remarks);
   std::ranges::copy(joined.remarks, std::back_inserter(remarks_));
@@ -111,6 +112,13 @@ void ClassIntake::expect_own(const std::vector<Entry>& download,
     return spec::load_assignment(request_.options.assignment_argument,
                                  spec::Student{student, secret_});
   };
+  if (const Entry* clash = entry_of_someone_else(download, earlier)) {
+    throw UsageError(fmt::format(
+        "{}: looks like the download of another assignment, since its numbers are other people's "
+        "than in the class: {} is now {}. Nothing was changed. Name the right download, or give "
+        "--force.",
+        request_.download.string(), clash->id, clash->name));
+  }
   if (!is_for_another_assignment(download, earlier, assignment_of)) return;
   throw UsageError(fmt::format(
       "{}: looks like the download of another assignment, since most of its submissions have "
@@ -143,22 +151,6 @@ void ClassIntake::draw_variant(Entry& entry) const {
   const ChosenVariant variant = variant_of(entry, request_.options.assignment_argument, secret_);
   entry.fields[Entry::kVariantOf] = variant.student;
   entry.fields[Entry::kVariant] = variant.tag;
-}
-
-/// The times in a roster that was kept are not those of work that has changed since.
-void ClassIntake::date_against_roster(std::vector<Entry>& download,
-                                      std::vector<Entry>& earlier) const {
-  std::map<std::string, const Entry*> before;
-  for (Entry& entry : earlier) {
-    if (request_.roster) entry.fields.erase(intake::kNewerThanRoster);
-    before[entry.id] = &entry;
-  }
-  if (request_.roster || !roster_) return;
-  for (Entry& entry : download) {
-    const Entry* known = before[entry.id];
-    if (known && (known->hash != entry.hash || known->fields.contains(intake::kNewerThanRoster)))
-      entry.fields[intake::kNewerThanRoster] = "yes";
-  }
 }
 
 /// The roster holds for the whole class, and not for this download alone.

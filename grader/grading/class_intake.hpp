@@ -38,8 +38,6 @@ class ClassIntake {
                   const std::vector<gradebook::Entry>& earlier) const;
   void settle_platform(intake::ClassList& list);
   void draw_variant(gradebook::Entry& entry) const;
-  void date_against_roster(std::vector<gradebook::Entry>& download,
-                           std::vector<gradebook::Entry>& earlier) const;
   void enrol_again(intake::ClassList& list);
   void remark(const char* text, const std::vector<std::string>& ids);
 

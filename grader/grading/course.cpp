@@ -127,6 +127,16 @@ const Entry& find_entry(const std::vector<Entry>& entries, const std::string& wh
                                              printable(who), intake::some_of(ids)));
 }
 
+void expect_whole_team(const Entry& entry, const std::string& who) {
+  if (entry.members.size() < 2 || intake::handle_key(who) == intake::handle_key(entry.id) ||
+      intake::folded(who) == intake::folded(entry.name))
+    return;
+  throw UsageError(fmt::format(
+      "{} is one of a team ({}), which has one mark and one page. Name the team as {}, or change "
+      "the team in the roster.",
+      intake::shown(who), team_of(entry), entry.id));
+}
+
 const Entry& Course::entry_of(const std::string& who) const {
   return find_entry(run_.entries, who, "submission");
 }

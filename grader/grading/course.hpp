@@ -55,6 +55,9 @@ class Course {
 const gradebook::Entry& find_entry(const std::vector<gradebook::Entry>& entries,
                                    const std::string& who, const char* kind);
 
+/// Throws UsageError if `who` names one member of the team, since what is decided holds for all.
+void expect_whole_team(const gradebook::Entry& entry, const std::string& who);
+
 /// Every part `not-run`, for that reason.
 result::Result not_run(const result::ClassResult& heading, const std::string& reason);
 

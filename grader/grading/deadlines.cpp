@@ -143,8 +143,15 @@ std::string penalty_matter(const Entry& entry, const Standing& standing) {
   std::string matter = standing.student.lateness;
   if (entry.fields.contains(intake::kDraft))
     return matter + " A penalty of 0 accepts it in full, and a total of 0 rejects it.";
-  if (!standing.student.submitted.empty()) return matter + " The policy can give the extension.";
-  if (entry.fields.contains(intake::kNewerThanRoster)) matter += " It is newer than the roster.";
+  if (!standing.student.submitted.empty()) {
+    const std::string given = replace_all(field_of(entry, intake::kExtensions), "\n", ", ");
+    if (!given.empty()) matter += fmt::format(" The roster has {}.", printable(given));
+    return matter + " The policy can give the extension.";
+  }
+  if (entry.fields.contains(intake::kHasNewerVersion))
+    return matter + " Moodle has a later version. Download it.";
+  if (entry.fields.contains(intake::kOutdatedTimes))
+    matter += " The work has changed, and an earlier version's time does not count.";
   return matter + " The roster or the policy can give the time.";
 }
 

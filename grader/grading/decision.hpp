@@ -13,6 +13,8 @@ struct Decision {
   std::string why;
   /// "sheet.csv:7", for messages.
   std::string place;
+  /// The version of the work that the marker saw, as a sheet names it; empty for the current one.
+  std::string version;
 };
 
 }  // namespace warpmark::grading

@@ -7,7 +7,9 @@
 
 #include "grading/course.hpp"
 #include "grading/hashes.hpp"
+#include "grading/versions.hpp"
 #include "intake/names.hpp"
+#include "support/error.hpp"
 #include "support/hash.hpp"
 
 namespace warpmark::grading {
@@ -15,6 +17,9 @@ namespace {
 
 using gradebook::Entry;
 using Ids = std::set<std::string>;
+
+constexpr const char* kWentBack =
+    "A new download holds the student's earlier work again. The later work was marked.";
 
 /// What a gradebook of schema 1 kept is of its first download.
 size_t age_of(const Entry& entry, const Downloads& downloads) {
@@ -40,6 +45,93 @@ bool is_same_hand_in(const Entry& one, const Entry& other) {
          one.submitted_at == other.submitted_at;
 }
 
+class Joiner {
+ public:
+  Joiner(std::vector<Entry> earlier, Downloads& downloads, const std::string& download, bool force)
+      : downloads_(downloads), download_(download), force_(force) {
+    const auto known = std::ranges::find(downloads, download);
+    joined_.is_new = known == downloads.end();
+    if (joined_.is_new) {
+      downloads.push_back(download);
+    } else if (force) {
+      std::rotate(known, known + 1, downloads.end());
+    }
+    const size_t age = std::ranges::find(downloads, download) - downloads.begin();
+    for (Entry& entry : earlier) {
+      if (!force && age_of(entry, downloads) > age && is_intact(entry)) {
+        later_ids_.insert(entry.id);
+        add_members(entry, with_later_work_);
+      }
+      left_.emplace(entry.id, std::move(entry));
+    }
+  }
+
+  void add(Entry entry, const gradebook::Policy& policy) {
+    const auto before = left_.find(entry.id);
+    const bool is_known = before != left_.end();
+    if (is_known ? yields_to(before->second, entry) : has_only(entry, with_later_work_)) {
+      outdated_.push_back(entry.id);
+      return;
+    }
+    const bool is_same = is_known && is_same_hand_in(entry, before->second);
+    entry.fields[Entry::kDownload] =
+        is_same ? downloads_.at(age_of(before->second, downloads_)) : download_;
+    if (is_known) {
+      inherit(before->second, policy, entry);
+      left_.erase(before);
+    }
+    add_members(entry, with_new_work_);
+    joined_.taken.push_back(std::move(entry));
+  }
+
+  Joined finish(const gradebook::Policy& policy) {
+    std::vector<std::string> replaced;
+    for (auto& [id, entry] : left_) {
+      if (later_ids_.contains(id) || !has_only(entry, with_new_work_)) {
+        joined_.carried.push_back(std::move(entry));
+        continue;
+      }
+      replaced.push_back(id);
+      for (Entry& next : joined_.taken) {
+        Ids members;
+        add_members(next, members);
+        if (members.contains(entry.members.front().id)) inherit(entry, policy, next);
+      }
+    }
+    remark("Their later work still counts (--force takes this download's)", outdated_);
+    remark("Replaced by the same students' work under another id", replaced);
+    return std::move(joined_);
+  }
+
+ private:
+  /// Whether the download's work is older than what the class has.
+  bool yields_to(Entry& current, const Entry& given) {
+    if (later_ids_.contains(current.id)) return true;
+    const bool is_older = came_before(given, current);
+    if (force_ || !(is_older || was_replaced(given, current)) || !is_intact(current)) return false;
+    later_ids_.insert(current.id);
+    // An old download with a folder added looks the same as a student who went back.
+    if (!is_older && std::ranges::count(current.doubts, kWentBack) == 0)
+      current.doubts.emplace_back(kWentBack);
+    return true;
+  }
+
+  void remark(const char* text, const std::vector<std::string>& ids) {
+    if (!ids.empty()) joined_.remarks.push_back(fmt::format("{}: {}.", text, intake::some_of(ids)));
+  }
+
+  const Downloads& downloads_;
+  const std::string download_;
+  const bool force_;
+  /// The earlier entries that nothing has replaced so far.
+  std::map<std::string, Entry> left_;
+  Ids later_ids_;
+  Ids with_later_work_;
+  Ids with_new_work_;
+  std::vector<std::string> outdated_;
+  Joined joined_;
+};
+
 }  // namespace
 
 std::string hash_of_download(const std::vector<Entry>& entries) {
@@ -52,57 +144,11 @@ bool is_intact(const Entry& entry) {
   return fs::is_directory(entry.folder) && submission_hash(entry.folder) == entry.hash;
 }
 
-Joined join_download(std::vector<Entry> download, std::vector<Entry> earlier,
-                     Downloads& downloads) {
-  const std::string name = hash_of_download(download);
-  if (std::ranges::count(downloads, name) == 0) downloads.push_back(name);
-  const size_t age = std::ranges::find(downloads, name) - downloads.begin();
-  std::map<std::string, Entry> left;
-  Ids with_later_work;
-  Ids later_ids;
-  for (Entry& entry : earlier) {
-    if (age_of(entry, downloads) > age && is_intact(entry)) {
-      later_ids.insert(entry.id);
-      add_members(entry, with_later_work);
-    }
-    left.emplace(entry.id, std::move(entry));
-  }
-
-  Joined joined;
-  Ids with_new_work;
-  std::vector<std::string> outdated;
-  for (Entry& entry : download) {
-    const auto before = left.find(entry.id);
-    const bool is_known = before != left.end();
-    if (is_known ? later_ids.contains(entry.id) : has_only(entry, with_later_work)) {
-      outdated.push_back(entry.id);
-      continue;
-    }
-    const bool is_same = is_known && is_same_hand_in(entry, before->second);
-    entry.fields[Entry::kDownload] =
-        is_same ? downloads.at(age_of(before->second, downloads)) : name;
-    if (is_known) left.erase(before);
-    add_members(entry, with_new_work);
-    joined.taken.push_back(std::move(entry));
-  }
-  std::vector<std::string> replaced;
-  for (auto& [id, entry] : left) {
-    if (!later_ids.contains(id) && has_only(entry, with_new_work)) {
-      replaced.push_back(id);
-    } else {
-      joined.carried.push_back(std::move(entry));
-    }
-  }
-  if (!outdated.empty()) {
-    joined.remarks.push_back(
-        fmt::format("Their work from a later download still counts (--force takes this one's): {}.",
-                    intake::some_of(outdated)));
-  }
-  if (!replaced.empty()) {
-    joined.remarks.push_back(fmt::format(
-        "Replaced by the same students' work under another id: {}.", intake::some_of(replaced)));
-  }
-  return joined;
+Joined join_download(std::vector<Entry> download, std::vector<Entry> earlier, Downloads& downloads,
+                     const gradebook::Policy& policy, bool force) {
+  Joiner joiner(std::move(earlier), downloads, hash_of_download(download), force);
+  for (Entry& entry : download) joiner.add(std::move(entry), policy);
+  return joiner.finish(policy);
 }
 
 std::vector<std::string> set_removed(gradebook::Gradebook& book,
@@ -111,8 +157,20 @@ std::vector<std::string> set_removed(gradebook::Gradebook& book,
   std::vector<Entry>& from = is_removed ? run.entries : run.removed;
   std::vector<Entry>& to = is_removed ? run.removed : run.entries;
   Ids ids;
-  for (const std::string& student : students)
-    ids.insert(find_entry(from, student, is_removed ? "submission" : "removed submission").id);
+  for (const std::string& student : students) {
+    const auto is_called = [&](const result::Person& person) {
+      return person.id == student || person.name == student;
+    };
+    if (std::ranges::any_of(run.heading.missing, is_called)) {
+      throw UsageError(fmt::format(
+          "{} has handed nothing in, and is listed because of the roster. Take them off that.",
+          intake::shown(student)));
+    }
+    const Entry& entry =
+        find_entry(from, student, is_removed ? "submission" : "removed submission");
+    expect_whole_team(entry, student);
+    ids.insert(entry.id);
+  }
   const auto is_meant = [&](const Entry& entry) { return ids.contains(entry.id); };
   std::ranges::copy_if(from, std::back_inserter(to), is_meant);
   std::erase_if(from, is_meant);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gradebook/gradebook.hpp"
+#include "gradebook/policy.hpp"
 
 /// Who is in the class: each download adds to it, and only the instructor takes anyone out.
 namespace warpmark::grading {
@@ -22,12 +23,15 @@ struct Joined {
   /// The earlier ones that still count.
   std::vector<gradebook::Entry> carried;
   std::vector<std::string> remarks;
+  /// The gradebook has not seen the download before.
+  bool is_new = false;
 };
 
-/// Where both have work of a student, that of the later download counts. A download that is among
-/// `downloads` has its age from there, and another is appended.
+/// Where both have work of a student, the later counts, or with `force` the download's. A download
+/// that is among `downloads` has its age from there, and another is appended. `policy` is the one
+/// that the earlier work was marked under.
 Joined join_download(std::vector<gradebook::Entry> download, std::vector<gradebook::Entry> earlier,
-                     Downloads& downloads);
+                     Downloads& downloads, const gradebook::Policy& policy, bool force);
 
 /// Takes students out of the class, or puts them back. Their results and overrides stay in the
 /// gradebook. Returns their ids, or throws UsageError and changes nothing.

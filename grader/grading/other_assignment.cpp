@@ -8,6 +8,7 @@
 #include "engine/materials.hpp"
 #include "intake/lists.hpp"
 #include "intake/names.hpp"
+#include "intake/origin.hpp"
 #include "support/text.hpp"
 #include "toolchain/build.hpp"
 
@@ -160,6 +161,28 @@ bool is_for_another_assignment(const std::vector<Entry>& download,
   const size_t least = earlier.empty() ? 3 : 2;
   return sampled >= least && counts[Likeness::Own] == 0 &&
          2 * (counts[Likeness::Other] + counts[Likeness::Little]) > sampled;
+}
+
+const Entry* entry_of_someone_else(const std::vector<Entry>& download,
+                                   const std::vector<Entry>& earlier) {
+  const auto name_in_download = [](const Entry& entry) {
+    const std::vector<intake::Person> members = intake::original_members(entry);
+    return members.size() == 1 ? intake::folded(members[0].name) : "";
+  };
+  std::map<std::string, const Entry*> before;
+  for (const Entry& entry : earlier) before[entry.id] = &entry;
+  const Entry* clash = nullptr;
+  int lead = 0;
+  for (const Entry& entry : download) {
+    const Entry* known = before[entry.id];
+    if (!known || name_in_download(*known).empty()) continue;
+    // The end of blind marking changes the names, and no work.
+    const bool is_other =
+        known->hash != entry.hash && name_in_download(*known) != name_in_download(entry);
+    if (is_other) clash = &entry;
+    lead += is_other ? 1 : -1;
+  }
+  return lead > 0 ? clash : nullptr;
 }
 
 }  // namespace warpmark::grading

@@ -16,4 +16,9 @@ bool is_for_another_assignment(const std::vector<gradebook::Entry>& download,
                                const std::vector<gradebook::Entry>& earlier,
                                const AssignmentOf& assignment_of);
 
+/// Moodle numbers its participants anew for each assignment. If most of the numbers that both have
+/// go with other names, this gives one of the download's; else null.
+const gradebook::Entry* entry_of_someone_else(const std::vector<gradebook::Entry>& download,
+                                              const std::vector<gradebook::Entry>& earlier);
+
 }  // namespace warpmark::grading

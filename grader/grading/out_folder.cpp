@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grading/hashes.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -10,6 +12,8 @@ namespace warpmark::grading {
 namespace {
 
 using gradebook::Gradebook;
+
+constexpr std::chrono::minutes kLongestExport{1};
 
 void check_places(const fs::path& download, const fs::path& out) {
   if (!fs::exists(download)) {
@@ -39,13 +43,22 @@ bool is_made_for_similarity(const fs::path& file) {
 
 void adopt_unlisted_exports(Gradebook& book, OwnFiles& own) {
   const fs::path& out = book.folder();
-  for (const std::string& file : split(book.setting("exports"), '\n')) {
-    if (!file.empty()) own.adopt(file);
+  std::vector<std::string> of_class = split_words(book.setting("exports"));
+  // The class's files were written together and last, so a much later file was edited.
+  std::error_code absent;
+  auto written = fs::file_time_type::max() - kLongestExport;
+  for (const std::string& file : of_class) {
+    if (fs::exists(out / file)) written = std::min(written, fs::last_write_time(out / file));
   }
-  own.adopt(kChangesFile);
+  const auto adopt = [&](const fs::path& file) {
+    close_to_others(out / file);
+    if (fs::last_write_time(out / file, absent) <= written + kLongestExport) own.adopt(file);
+  };
+  of_class.emplace_back(kChangesFile);
+  std::ranges::for_each(of_class, adopt);
   for (const auto& [id, head] : book.result_heads()) {
-    own.adopt(result_file(id));
-    own.adopt(feedback_file(id));
+    adopt(result_file(id));
+    adopt(feedback_file(id));
     const fs::path unpacked = fs::path(kUnpackedFolder) / id;
     if (submission_hash(out / unpacked) == head.submission_hash) own.adopt(unpacked);
   }
@@ -80,13 +93,16 @@ OutFolder::~OutFolder() {
   if (was_made_) fs::remove(out_, holds_more);
 }
 
-OwnFiles own_files_of(Gradebook& book) {
+void take_over_exports(Gradebook& book) {
+  if (book.setting("has_unlisted_exports").empty()) return;
   OwnFiles own(book.folder(), OwnFiles::Closed);
-  if (!book.setting("has_unlisted_exports").empty()) {
-    adopt_unlisted_exports(book, own);
-    book.set("has_unlisted_exports", "");
-  }
-  return own;
+  adopt_unlisted_exports(book, own);
+  book.set("has_unlisted_exports", "");
+}
+
+OwnFiles own_files_of(Gradebook& book) {
+  take_over_exports(book);
+  return OwnFiles(book.folder(), OwnFiles::Closed);
 }
 
 }  // namespace warpmark::grading

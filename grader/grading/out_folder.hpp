@@ -35,6 +35,10 @@ class OutFolder {
   bool is_unused_ = false;
 };
 
+/// Counts the exports beside a gradebook that came from schema 1 as warpmark's own, and closes
+/// them.
+void take_over_exports(gradebook::Gradebook& book);
+
 /// The files beside a gradebook, which are closed to users outside the owner's group.
 OwnFiles own_files_of(gradebook::Gradebook& book);
 

@@ -19,6 +19,9 @@ using gradebook::Entry;
 using gradebook::Override;
 using gradebook::Target;
 
+/// The letter keeps a spreadsheet from reading it as a number.
+std::string version_of(const Entry& entry) { return "v" + entry.hash.substr(0, 10); }
+
 void add_matter(Question::Case& open, const std::string& sentence) {
   open.matter = trim(open.matter + " " + sentence);
 }
@@ -32,6 +35,7 @@ class Queue {
     for (const Override& earlier : standing.reopened) {
       Question::Case& open = case_of(earlier.target, entry, result);
       add_matter(open, fmt::format("{} ({})", outdated_text(earlier, result), earlier.who));
+      if (earlier.target.kind == Target::Total) open.so_far = Credits::of(result.score()).text();
     }
     if (standing.student.raw_score) return;
     for (const result::Part& part : result.parts) {
@@ -81,7 +85,10 @@ class Queue {
     if (question == questions_.end())
       question = questions_.insert(question, {target, most_of(target, result).value_or(Credits{})});
     if (question->cases.empty() || question->cases.back().id != entry.id)
-      question->cases.push_back({.id = entry.id, .name = entry.name, .place = entry.folder});
+      question->cases.push_back({.id = entry.id,
+                                 .name = entry.name,
+                                 .place = entry.folder,
+                                 .version = version_of(entry)});
     return question->cases.back();
   }
 
@@ -128,6 +135,13 @@ void refuse_if_covered(const Target& target, const std::vector<Override>& in_for
 std::optional<Override> override_for(const Course& course, const Decision& decision,
                                      const std::string& who) {
   const Entry& entry = course.entry_of(decision.student);
+  expect_whole_team(entry, decision.student);
+  if (!decision.version.empty() && lower(decision.version) != version_of(entry)) {
+    throw UsageError(fmt::format(
+        "the work of {} has changed since this sheet was written. Empty this row's credits, and "
+        "decide on the new work.",
+        entry.id));
+  }
   const std::vector<Override>& in_force = course.overrides_of(entry);
   const result::Result result = course.raw_result_of(entry);
   Override made{.hand_in = entry.id,

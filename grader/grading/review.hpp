@@ -20,6 +20,8 @@ struct Question {
     std::string place;
     /// For a part: the credits that are certain.
     std::string so_far;
+    /// It tells this work from the student's other versions.
+    std::string version;
   };
   gradebook::Target target;
   gradebook::Credits most;

@@ -81,11 +81,11 @@ std::string to_csv(const std::vector<Move>& moves) {
 
 std::string to_csv(const std::vector<Question>& queue) {
   std::string csv = csv_line({"question", "student", "name", "answer", "credits", "why", "out_of",
-                              "certain", "matter", "place"});
+                              "certain", "matter", "place", "version"});
   for (const Question& question : queue) {
     for (const Question::Case& open : question.cases) {
       csv += csv_line({question.target.name(), open.id, open.name, open.answer, "", "",
-                       question.most.text(), open.so_far, open.matter, open.place});
+                       question.most.text(), open.so_far, open.matter, open.place, open.version});
     }
   }
   return csv;
@@ -106,7 +106,7 @@ std::vector<Decision> read_decisions(const fs::path& file, const std::string& us
       if (cell("credits").empty() || lower(cell("credits")) == "credits") continue;
       decisions.push_back({intake::without_zero_decimals(cell("student")), cell("question"),
                            cell("credits"), cell("why").empty() ? usual_why : cell("why"),
-                           fmt::format("{}:{}", file.string(), rows[i].line)});
+                           fmt::format("{}:{}", file.string(), rows[i].line), cell("version")});
     }
   }
   if (has_heading) return decisions;

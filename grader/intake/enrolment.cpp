@@ -137,12 +137,27 @@ class Enrolment {
     return nullptr;
   }
 
+  void expect_no_team_called(const std::string& folder, const Student& student) const {
+    const Students team = index_.team_named(folder);
+    if (team.empty() || team == Students{&student}) return;
+    // Where some folder is no team's, the teams are tutorials and this is a coincidence.
+    const auto is_a_teams = [&](const HandIn& one) { return !index_.team_named(one.id).empty(); };
+    if (!std::ranges::all_of(list_.hand_ins, is_a_teams)) return;
+    throw UsageError(fmt::format(
+        "{}: the folder '{}' may be the student {} or the team of that name. Rename the teams, or "
+        "take their column out.",
+        roster_.file.string(), shown(folder), shown(student.name)));
+  }
+
   Students team_of(Platform platform, const HandIn& hand_in) const {
     if (hand_in.members.size() != 1) return {};
     if (platform == Platform::Canvas)
       return index_.team_named(hand_in.name, index_.by_id(hand_in.members[0].id));
     if (platform != Platform::Folders) return index_.team_named(hand_in.name);
-    if (find(platform, hand_in.members[0])) return {};
+    if (const Student* student = find(platform, hand_in.members[0])) {
+      expect_no_team_called(hand_in.name, *student);
+      return {};
+    }
     for (const std::string& form : forms_of(hand_in.name)) {
       if (Students team = index_.team_named(form); !team.empty()) return team;
     }

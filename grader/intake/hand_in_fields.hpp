@@ -7,8 +7,11 @@ namespace warpmark::intake {
 inline constexpr const char* kMoodleFolder = "moodle_folder";
 /// The platform flags late work, and has not flagged this.
 inline constexpr const char* kPunctual = "punctual";
-/// The work has changed since the roster was made, whose time is thus that of an earlier version.
-inline constexpr const char* kNewerThanRoster = "newer_than_roster";
+/// The times of the student's earlier versions, one a line, which a roster or a policy may still
+/// give. Each is as `submitted_local` has it, or in seconds since 1970.
+inline constexpr const char* kOutdatedTimes = "outdated_times";
+/// The roster's time is that of a later version than this.
+inline constexpr const char* kHasNewerVersion = "has_newer_version";
 
 // The rest come from the roster. Times are as plain_time() gives them, or in quotes where unclear.
 

@@ -99,6 +99,10 @@ bool has_origin(const std::map<std::string, std::string>& fields) {
   return fields.contains(kOriginPlatform);
 }
 
+bool has_time_from_platform(const HandIn& hand_in) { return hand_in.fields.contains(kOriginTime); }
+
+bool is_late_on_platform(const HandIn& hand_in) { return hand_in.fields.contains(kOriginLate); }
+
 bool is_punctual_on_platform(const HandIn& hand_in) {
   return !hand_in.flagged_late && (has_origin(hand_in.fields) ? hand_in.fields.contains(kPunctual)
                                                               : seems_from_canvas(hand_in));

@@ -16,6 +16,9 @@ std::vector<Person> original_members(const HandIn& hand_in);
 
 bool has_origin(const std::map<std::string, std::string>& fields);
 
+bool has_time_from_platform(const HandIn& hand_in);
+bool is_late_on_platform(const HandIn& hand_in);
+
 /// The platform flags late work and has not flagged this, which is all that it tells of the time.
 bool is_punctual_on_platform(const HandIn& hand_in);
 

@@ -98,6 +98,7 @@ class RosterReader {
     const auto has = [&](const char* name) { return roster_.column_of(name).has_value(); };
     if (has("ID") && has("Section") && (has("Student") || has("LastName")))
       roster_.kind = Roster::CanvasGradebook;
+    if (roster_.kind == Roster::List) find_due_columns(table, columns_);
     roster_.unknown_time_column = shown(find_time_column(table, columns_));
   }
 
@@ -180,6 +181,11 @@ class RosterReader {
         student.submitted.emplace_back(trim(time + " " + cell(row, Role::Clock)));
     }
     std::ranges::copy(cells(row, Role::Due), std::back_inserter(student.due));
+    // This cannot be read as a time, so a marker decides where it matters.
+    for (const size_t column : columns_[Role::PerhapsDue]) {
+      if (!text_at(row, column).empty())
+        student.extensions.push_back(shown("a time under " + roster_.headings[column]));
+    }
     if (columns_[Role::Status].empty()) return;
     const WorksheetStatus status(text_at(row, columns_[Role::Status][0]));
     // In other lists, a status may be "Enrolled (part time)".

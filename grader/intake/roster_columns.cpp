@@ -34,12 +34,15 @@ const std::map<Role, Names>& headings_by_role() {
   return headings;
 }
 
+bool has_stem(const std::string& heading, const char* stems) {
+  return std::ranges::any_of(split_words(stems), [name = folded(heading)](const std::string& stem) {
+    return contains(name, stem);
+  });
+}
+
 bool speaks_of_submission(const std::string& heading) {
   const std::string name = folded(heading);
-  const auto has_any = [&](const char* stems) {
-    return std::ranges::any_of(split_words(stems),
-                               [&](const std::string& stem) { return contains(name, stem); });
-  };
+  const auto has_any = [&](const char* stems) { return has_stem(heading, stems); };
   if (has_any("due deadline until allow exten first frist termin limit scadenza")) return false;
   return is_one_of(name, "time|date|datetime|zeit|zeitpunkt|datum|completiontime") ||
          has_any(
@@ -80,6 +83,21 @@ bool RosterTable::holds_times(size_t index) const {
   std::erase_if(cells,
                 [](const std::string& cell) { return std::ranges::none_of(cell, is_digit); });
   return 2 * std::ranges::count_if(cells, looks_like_time) > std::ssize(cells);
+}
+
+void find_due_columns(const RosterTable& table, Columns& columns) {
+  for (size_t i = 0; i < table.headings.size(); ++i) {
+    if (std::ranges::any_of(
+            columns, [&](const auto& role) { return std::ranges::count(role.second, i) > 0; }))
+      continue;
+    if (has_stem(table.headings[i],
+                 "exten deadline duedate frist verlang prolong prorrog proroga")) {
+      columns[Role::Due].push_back(i);
+    } else if (table.holds_times(i) && !speaks_of_submission(table.headings[i]) &&
+               2 * std::ranges::count(table.column(i), "") >= std::ssize(table.rows)) {
+      columns[Role::PerhapsDue].push_back(i);
+    }
+  }
 }
 
 std::string find_time_column(const RosterTable& table, Columns& columns) {

@@ -20,6 +20,8 @@ enum class Role {
   /// The time of day, where it has a column of its own.
   Clock,
   Due,
+  /// Times that only some students have, under a heading that is not known.
+  PerhapsDue,
   Status,
   Marker,
   Grade,
@@ -40,6 +42,9 @@ struct RosterTable {
   /// Most of its cells that have digits are times, and there is one.
   bool holds_times(size_t index) const;
 };
+
+/// Finds the extensions of a plain list, whatever else their heading says.
+void find_due_columns(const RosterTable& table, Columns& columns);
 
 /// Finds the times of submission of a plain list. Returns the heading of a column of times that it
 /// does not dare to take for them, as they may be times of birth or of enrolment.

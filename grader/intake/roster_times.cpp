@@ -65,8 +65,7 @@ void RosterTimes::describe(const std::vector<const Roster::Student*>& members, H
     hand_in.fields[kDueDates] = join(due, "\n");
     hand_in.fields[kUsualDueDates] = usual_due_dates_;
   }
-  if (!hand_in.submitted_at && !hand_in.fields.contains(kNewerThanRoster))
-    set_time(submitted, hand_in);
+  if (!hand_in.submitted_at) set_time(submitted, hand_in);
 }
 
 void RosterTimes::set_time(const Names& typed, HandIn& hand_in) {

@@ -49,6 +49,8 @@ std::optional<std::string> heading_for_marks(Export& job) {
         kFile, job.marks.max_score));
     return job.marks.title;
   }
+  job.written.remarks.push_back(fmt::format("{} fills the column '{}'.", kFile,
+                                            intake::shown(job.roster->headings[*column])));
   for (const intake::Row& row : job.roster->other_rows) {
     // "Points Possible" may be translated, and is the only row with a number but no student's id.
     const std::string text = text_at(row, *column);
@@ -88,7 +90,13 @@ void write_for_canvas(Export& job) {
   Cells headings = identity;
   headings.push_back(*heading);
   std::string text = csv_line(headings);
+  const auto column = job.roster ? assignment_column(*job.roster, job.marks) : std::nullopt;
+  Cells excused;
   for (const auto& [id, student] : job.recipients) {
+    if (column && enrolled.contains(id) && lower(text_at(enrolled[id]->row, *column)) == "ex") {
+      excused.push_back(id);
+      continue;
+    }
     Cells cells{student->name, id, "", "", "", job.grade_text(*student->score)};
     for (size_t i = 0; enrolled.contains(id) && i < identity.size(); ++i) {
       if (columns[i] && identity[i] != "ID") cells[i] = text_at(enrolled[id]->row, *columns[i]);
@@ -98,6 +106,9 @@ void write_for_canvas(Export& job) {
     text += csv_line(cells);
   }
   job.save(kFile, text);
+  if (excused.empty()) return;
+  job.written.remarks.push_back(fmt::format("Left out of {}, since Canvas has them as excused: {}.",
+                                            kFile, intake::some_of(excused)));
 }
 
 }  // namespace warpmark::platforms

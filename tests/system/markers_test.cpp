@@ -159,6 +159,19 @@ TEST_SUITE("markers") {
     CHECK(course.marks() == "a=9.5:failed b=8:failed c=8:failed");
   }
 
+  TEST_CASE("a sheet decides nothing on work that came after it was written") {
+    const GradedClass course;
+    course.grade();
+    const std::string sheet = course.path() / "sheet.csv";
+    course.run("review", {"--sheet", sheet});
+    write_file(sheet, edited(read_file(sheet), "TFLOP/s,,", "TFLOP/s,2,"));
+    course.hand_in("vague", edited(reference_file("answers.yaml"), "9.8304", "555"));
+    course.grade();
+    CHECK(contains(course.run("override", {"--sheet", sheet, "--why", "read"}).errors,
+                   "sheet.csv:2: the work of vague has changed"));
+    CHECK(course.cell("vague", "score") == "14");
+  }
+
   TEST_CASE("two candidates for a file put the part before a marker") {
     const GradedClass course;
     write_file(course.download() / "slip/answers.yaml.txt",

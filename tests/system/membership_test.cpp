@@ -59,7 +59,7 @@ TEST_SUITE("membership") {
     spec.edit("gpus/assignment.yaml", "tolerance: 1 %", "tolerance: 2 %");
     const Command again = grade_zip(course, "first.zip", first);
     CHECK(contains(again.output, "3 rescored"));
-    CHECK(contains(again.output, "from a later download still counts"));
+    CHECK(contains(again.output, "later work still counts"));
     CHECK(course.marks() == whole);
     grade_zip(course, "first.zip", first, {"--force"});
     CHECK(course.marks() == "a=16:passed b=14:failed c=14:failed d=:missing");
@@ -107,6 +107,9 @@ TEST_SUITE("membership") {
     course.grade();
     CHECK(course.marks() == "Red=16:passed c=14:failed");
     grade_zip(course, "first.zip", first);
+    for (const Command& refused : {course.run("remove", {"Bob"}),
+                                   course.run("override", {"b", "total", "3", "--why", "so"})})
+      CHECK(contains(refused.errors, "is one of a team (Ada; Bob)"));
     CHECK(course.marks() == "Red=16:passed c=14:failed");
   }
 
@@ -125,6 +128,77 @@ TEST_SUITE("membership") {
     write_file(roster, "id,submitted\nfull,2026-03-01 09:00\nslip,2026-03-03 09:00\n");
     course.grade({"--roster", roster});
     CHECK(course.cell("slip", "score") == "15");
+    write_file(roster, "id,submitted\nfull,2026-03-01 09:00\nslip,2026-03-01 09:00\n");
+    course.grade({"--roster", roster});
+    CHECK(course.cell("slip", "status") == "review");
+  }
+
+  TEST_CASE("a time in the policy does not outlive the work that it was given for") {
+    const GradedClass course;
+    const fs::path policy = course.path() / "policy.yaml";
+    write_file(policy,
+               "format: 1\ntime_zone: UTC\ndue: 2026-03-02 09:00\nlate: {penalty: 1}\n"
+               "submitted: {full: 2026-03-01 09:00, slip: 2026-03-01 09:00}\n");
+    course.grade({"--policy", policy});
+    course.hand_in("slip", right_answers());
+    course.grade({"--policy", policy});
+    CHECK(course.marks() == "full=16:passed slip=:review vague=:review");
+  }
+
+  TEST_CASE("a newer worksheet does not date the files of an older download") {
+    const GradedClass course(Files{});
+    const auto grade = [&](const std::string& answers, const std::string& day) {
+      write_file(course.path() / "sheet.csv",
+                 "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last "
+                 "modified (submission)\n"
+                 "Participant 7,Ada Example,Submitted for grading,,16,Yes,\"" +
+                     day + " March 2026, 9:00 AM\"\n");
+      grade_zip(
+          course, "moodle.zip", {{"Ada Example_7_assignsubmission_file/answers.yaml", answers}},
+          {"--roster", course.path() / "sheet.csv", "--policy", course.path() / "policy.yaml"});
+      return course.marks();
+    };
+    write_file(course.path() / "policy.yaml",
+               "format: 1\ntime_zone: UTC\ndue: 2026-03-02 09:00\nlate: {penalty: 1}\n");
+    CHECK(grade(with_a_slip(), "Sunday, 1") == "7=14:failed");
+    CHECK(grade(with_a_slip(), "Wednesday, 4") == "7=:review");
+    CHECK(contains(course.run("review").output, "Download them again"));
+    CHECK(grade(right_answers(), "Wednesday, 4") == "7=15:passed");
+  }
+
+  TEST_CASE("earlier work does not come back with a download that is new to the gradebook") {
+    const GradedClass course(Files{});
+    Files first{{"a/answers.yaml", with_a_slip()}, {"b/answers.yaml", with_a_slip()}};
+    grade_zip(course, "first.zip", first);
+    grade_zip(
+        course, "late.zip",
+        {{"a/answers.yaml", right_answers()}, {"b/answers.yaml", with_a_slip() + "# again\n"}});
+    first["c/answers.yaml"] = right_answers();
+    grade_zip(course, "more.zip", first);
+    CHECK(course.marks() == "a=16:passed b=:review c=16:passed");
+
+    const GradedClass canvas(Files{});
+    grade_zip(canvas, "late.zip", {{"onea_LATE_11_905_answers.yaml", right_answers()}});
+    grade_zip(canvas, "first.zip", {{"onea_11_901_answers.yaml", with_a_slip()}});
+    CHECK(canvas.marks() == "11=16:passed");
+  }
+
+  TEST_CASE("a download whose numbers are other people's is refused") {
+    const GradedClass course(Files{});
+    grade_zip(course, "own.zip",
+              {{"Ada Example_7_assignsubmission_file/answers.yaml", right_answers()}});
+    const Command refused = grade_zip(
+        course, "other.zip", {{"Zed Other_7_assignsubmission_file/answers.yaml", with_a_slip()}});
+    CHECK(contains(refused.errors, "7 is now Zed Other"));
+    CHECK(course.marks() == "7=16:passed");
+  }
+
+  TEST_CASE("folders that may be students' or teams' are refused") {
+    const GradedClass course(
+        Files{{"1/answers.yaml", right_answers()}, {"2/answers.yaml", with_a_slip()}});
+    write_file(course.path() / "roster.csv", "id,name,team\n1,Ada,2\n2,Bob,2\n3,Cem,1\n");
+    CHECK(contains(course.grade({"--roster", course.path() / "roster.csv"}).errors,
+                   "may be the student Ada or the team"));
   }
 
   TEST_CASE("each assignment refuses the download of each other, and takes its own") {

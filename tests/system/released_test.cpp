@@ -51,7 +51,12 @@ TEST_SUITE("released") {
     const std::vector<std::string> exports{"grades.csv", "results/1001.json", "feedback/1002.html"};
     for (const std::string& file : exports) write_file(course.out() / file, "stale");
     write_file(course.out() / "canvas.csv", "mine");
-    CHECK_FALSE(contains(course.run("export").output, "is kept as"));
+    const fs::path annotated = course.out() / "feedback/1003.html";
+    write_file(annotated, "edited an hour later");
+    fs::last_write_time(annotated, fs::last_write_time(annotated) + std::chrono::hours(1));
+    const std::string told = course.run("export").output;
+    CHECK(told.find("is kept as") == told.rfind("is kept as 1003.kept-1.html"));
+    CHECK(course.read("feedback/1003.kept-1.html") == "edited an hour later");
     for (const std::string& file : exports) CHECK(course.read(file) != "stale");
     for (const char* file :
          {"grades.csv", "results", "gradebook.sqlite", "gradebook.sqlite.schema-1"})

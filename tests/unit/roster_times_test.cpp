@@ -223,9 +223,24 @@ TEST_CASE("only a platform that flags late work vouches for the rest") {
   CHECK(of({{"Ada_1_assignsubmission_file/k.cu", ""}}) == "?");
 }
 
-TEST_CASE("work that is newer than the roster does not get the roster's time") {
+TEST_CASE("an extension under any heading is granted, or waits for a marker") {
+  const auto days = [](const std::string& heading, const std::string& cell) {
+    const std::string late = ",2026-03-20 09:15,";
+    const Download download =
+        listed("id,submitted," + heading + "\n1" + late + cell + "\n2" + late + "\n");
+    return days_late(download.list, policy_with("")).substr(0, 2);
+  };
+  REQUIRE(days("comment", "") != "0 ");
+  CHECK(days("New deadline", "2026-03-21 10:00") == "0 ");
+  CHECK(days("Fristverlängerung", "21.03.2026 10:00") == "0 ");
+  CHECK(days("Extension (days)", "3") == "? ");
+  CHECK(days("Nowy termin", "2026-03-21 10:00") == "? ");
+}
+
+TEST_CASE("work does not get the time of an earlier version") {
   Download download = listed("id,submitted\n1,2026-03-02 09:15\n2,2026-03-02 09:15\n");
-  download.list.hand_ins[0].fields[intake::kNewerThanRoster] = "yes";
+  download.list.hand_ins[0].fields[intake::kOutdatedTimes] =
+      download.list.hand_ins[0].submitted_local;
   apply_roster(intake::read_roster(*download.roster), download.list);
   CHECK(days_late(download.list, policy_with("")) == "? 0");
 }
