@@ -92,6 +92,16 @@ class UnbuiltWork {
     return files_that([&](const fs::path& file) { return is_cuda_program(text_of(file)); });
   }
 
+  /// A build file chooses one of these, and may be older than the others.
+  std::vector<std::string> rival_programs() const {
+    std::set<std::vector<std::string>> texts;
+    const std::vector<std::string> files = files_that([&](const fs::path& file) {
+      return std::ranges::count(built_, file) > 0 && is_cuda_program(text_of(file)) &&
+             !is_handed_out(file) && texts.insert(split_words(text_of(file))).second;
+    });
+    return files.size() > 1 ? files : std::vector<std::string>();
+  }
+
  private:
   std::string text_of(const fs::path& file) const {
     return searched_text_of(submission_.root / file);
@@ -164,6 +174,9 @@ std::optional<result::Finding> doubt_about_unbuilt_work(const spec::Assignment& 
   std::vector<std::string> files = work.twins();
   if (files.empty()) files = work.beside_starter();
   if (files.empty() && (found("missing-file") || is_unlinked)) files = work.code(looks_like_code);
+  if (files.empty() && found("missing-file"))
+    files.assign(submission.outward_links.begin(), submission.outward_links.end());
+  if (files.empty() && is_whole && build.programs.size() == 1) files = work.rival_programs();
   if (files.empty() && is_whole && found("no-kernel")) files = work.code(is_cuda_program);
   if (files.empty() && found("missing-file") && build.error.message.empty())
     files = work.documents();
@@ -171,7 +184,7 @@ std::optional<result::Finding> doubt_about_unbuilt_work(const spec::Assignment& 
   return result::Finding{
       .code = "unbuilt-work",
       .message = fmt::format(
-          "The program may be in {}, and not in what warpmark built. A marker should decide.",
+          "What warpmark built may not be the program that is meant. A marker should look at {}.",
           intake::some_of(files)),
       .file = files.front(),
       .hint = is_whole

@@ -106,7 +106,7 @@ bool is_build_file(const fs::path& file) {
 std::string archive_stem(const std::string& name) {
   const size_t dot = name.rfind('.');
   if (dot == 0 || dot == std::string::npos ||
-      !contains(".zip.tar.tgz.tbz2.txz.gz.bz2.xz.zst.7z.rar.", lower(name.substr(dot)) + "."))
+      !contains(".zip.tar.tgz.tbz2.txz.tzst.gz.bz2.xz.zst.7z.rar.", lower(name.substr(dot)) + "."))
     return "";
   const std::string stem = name.substr(0, dot);
   // Canvas makes "a.tar-1.gz" of a second "a.tar.gz".

@@ -108,6 +108,11 @@ void Submission::copy_to(const fs::path& target, uint64_t most_bytes) const {
 }
 
 Submission open_folder(const fs::path& folder) {
+  if (fs::is_regular_file(folder)) {
+    throw UsageError(fmt::format(
+        "{}: is a file. Name the folder that holds the submission, and unpack an archive first.",
+        folder.string()));
+  }
   if (!fs::is_directory(folder)) {
     throw UsageError(
         fmt::format("{}: no such folder. Name the folder that holds the submission, or make one "

@@ -99,6 +99,19 @@ TEST_CASE("a program that is in no source file goes to review") {
         "missing-file");
 }
 
+TEST_CASE(
+    "a program behind a link that leads out, or beside the one that make builds, is for review") {
+  const Folder linked;
+  fs::create_symlink("/nowhere/scale.cu", linked.path() / "scale.cu");
+  CHECK(verdict_of(mark_part("4", linked.path())) == "- review:unbuilt-work");
+  const result::Part marks =
+      mark_files("4", {{"Makefile", "scale: scale.cu\n\tnvcc -o $@ $<\n"},
+                       {"scale.cu", "__global__ void k() {}\nint main() {}\n"},
+                       {"scale_final.cu", reference_file("scale.cu")}});
+  REQUIRE(verdict_of(marks) == "- review:unbuilt-work");
+  CHECK(contains(marks.reviews[0].message, "scale_final.cu"));
+}
+
 TEST_CASE("a CPU version is never taken for the program, and a stale rule hides no error") {
   CHECK(verdict_of(marks_of("cpu-twin")) == "-");
   const result::Part broken = marks_of("broken-beside-cpu-twin");
