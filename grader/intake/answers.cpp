@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "intake/answer_comments.hpp"
 #include "intake/lists.hpp"
 #include "support/text.hpp"
 
@@ -49,27 +50,45 @@ std::string normal_key(std::string_view text) {
   return key.ends_with('.') ? key.substr(0, key.size() - 1) : key;
 }
 
+/// What is the same in "5.block_size" and "5 blocksize", and in "single" and "single precision".
+std::string spelling_of(std::string_view path) {
+  std::string key = replace_all(normal_key(path), "_precision", "");
+  for (size_t i = key.size(); i-- > 1;) {
+    if (contains("._", key.substr(i, 1)) && !is_digit(key[i + 1])) key.erase(i, 1);
+  }
+  return key;
+}
+
 class AnswerReader {
  public:
   explicit AnswerReader(const Form& form) {
     for (const std::string& id : form.ids) {
       ids_.insert(normal_key(id));
+      const auto [spelling, is_new] = spellings_.try_emplace(spelling_of(id), normal_key(id));
+      if (!is_new && spelling->second != normal_key(id)) spelling->second.clear();
       questions_.insert(normal_key(id.substr(0, id.find('.'))));
     }
     for (const std::string& id : form.blocks) blocks_.insert(normal_key(id));
   }
 
-  Answers read(const std::string& text) {
+  Answers read(std::string_view bytes) {
+    if (bytes.size() > kMostAnswersBytes) return {.is_too_large = true};
+    const std::string text = replace_all(decode_text(bytes), "\u00A0", " ");
     for (const std::string& line : split(text, '\n')) {
       ++line_number_;
       const std::string plain = as_yaml(line);
       const std::string_view content = without_comment(plain);
       if (!content.empty() && content != "---" && content != "..." && !content.starts_with("```"))
-        read_line(indentation(line), content);
+        read_line(indentation(line), with_plain_key(indentation(line), content));
+      const std::string_view comment = trim(std::string_view(plain).substr(content.size()));
+      if (comment.starts_with('#') && !levels_.empty() && !line.starts_with('#'))
+        comments_.emplace(levels_.back().path, Answer{std::string(comment), line_number_});
     }
     close_block();
     return std::move(answers_);
   }
+
+  const Comments& comments() const { return comments_; }
 
  private:
   struct Level {
@@ -105,6 +124,26 @@ class AnswerReader {
     const bool has_value =
         is_heading || (plain[0] != '#' && (words[0].ends_with(')') || words[1] == "="));
     return has_value ? key + ": " + join({words.begin() + 1, words.end()}, " ") : plain;
+  }
+
+  /// "single = 3", "1a single: 3" and "blocksize: 3" as the form spells them. Below an answer or a
+  /// reason, and for an answer that is given already, such a line is working.
+  std::string with_plain_key(size_t indent, std::string_view content) const {
+    const size_t end = content.find_first_of(":=");
+    const std::string above = levels_.empty() ? "" : levels_.back().path;
+    const bool is_below = (ids_.contains(above) || above.ends_with("why")) &&
+                          (indent > levels_.back().indent || !levels_.back().has_value);
+    if (end == std::string_view::npos || is_below) return std::string(content);
+    const std::string key(content.substr(0, end));
+    const std::string question = above.substr(0, above.find('.')) + ".";
+    for (const std::string& lead : {std::string(), question}) {
+      const auto id = spellings_.find(spelling_of(lead + key));
+      if (id == spellings_.end() || !contains(id->second, ".") || !id->second.starts_with(lead) ||
+          answers_.values.contains(id->second))
+        continue;
+      return id->second.substr(lead.size()) + ":" + std::string(content.substr(end + 1));
+    }
+    return std::string(content);
   }
 
   /// Whether the line belongs to the open block, and not to whatever comes next.
@@ -263,10 +302,13 @@ class AnswerReader {
   }
 
   std::set<std::string> ids_;
+  /// The ids by `spelling_of`; empty where two share one.
+  std::map<std::string, std::string> spellings_;
   /// The ids without their fields.
   std::set<std::string> questions_;
   std::set<std::string> blocks_;
   Answers answers_;
+  Comments comments_;
   std::optional<Block> block_;
   std::vector<Level> levels_;
   int line_number_ = 0;
@@ -295,8 +337,13 @@ std::optional<Answer> Answers::find(const std::string& path) const {
 }
 
 Answers read_answers(std::string_view bytes, const Form& form) {
-  if (bytes.size() > kMostAnswersBytes) return {.is_too_large = true};
-  return AnswerReader(form).read(replace_all(decode_text(bytes), "\u00A0", " "));
+  return AnswerReader(form).read(bytes);
+}
+
+Comments read_comments(std::string_view bytes, const Form& form) {
+  AnswerReader reader(form);
+  reader.read(bytes);
+  return reader.comments();
 }
 
 }  // namespace warpmark::intake

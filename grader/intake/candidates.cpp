@@ -1,5 +1,7 @@
 #include "intake/candidates.hpp"
 
+#include <algorithm>
+
 #include "intake/file_kind.hpp"
 #include "intake/names.hpp"
 #include "support/own_files.hpp"
@@ -24,6 +26,17 @@ Naming naming_of(const fs::path& file, const fs::path& wanted) {
     return Naming::Exact;
   if (is_leftover(file)) return Naming::Leftover;
   return holds_stem(file.filename(), wanted) ? Naming::Similar : Naming::Other;
+}
+
+bool is_called_old(const fs::path& file) {
+  const std::vector<std::string> words = plain_words(file.string());
+  const auto says = [&](std::string_view choices) {
+    return std::ranges::any_of(words, [&](const std::string& word) {
+      return is_one_of(word.substr(0, word.find_first_of("0123456789")), choices);
+    });
+  };
+  return says("old|older|outdated|obsolete|previous|draft|drafts|entwurf|backup|backups|bak") &&
+         !says("new|final|latest");
 }
 
 bool holds_stem(const std::string& text, const fs::path& wanted) {

@@ -18,6 +18,8 @@ enum class Naming {
 };
 
 Naming naming_of(const fs::path& file, const fs::path& wanted);
+/// Whether its name or a folder's calls it old, a draft or a backup, and neither new nor final.
+bool is_called_old(const fs::path& file);
 /// Whether the text holds the file's stem, without regard to case, marks between words and a
 /// plural's s.
 bool holds_stem(const std::string& text, const fs::path& wanted);

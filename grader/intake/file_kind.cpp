@@ -49,6 +49,13 @@ bool is_own_report(std::string_view head) {
          (head.starts_with('{') && contains(head, "\"max_score\""));
 }
 
+/// A licence, a profiler's record, or the mark that Windows puts on a download.
+bool is_by_product(const fs::path& file) {
+  return is_one_of(lower(file.stem().string()), "license|licence|copying") ||
+         file.string().ends_with("Zone.Identifier") ||
+         has_extension(file, ".ncu-rep|.nsys-rep|.nvprof|.nvvp|.qdrep|.qdstrm");
+}
+
 }  // namespace
 
 bool has_extension(const fs::path& file, std::string_view extensions) {
@@ -56,7 +63,7 @@ bool has_extension(const fs::path& file, std::string_view extensions) {
 }
 
 FileKind kind_of_file(const fs::path& file, std::string_view head) {
-  if (is_metadata(file.filename().string())) return NoPaper;
+  if (is_metadata(file.filename().string()) || is_by_product(file)) return NoPaper;
   for (const auto& [bytes, kind, offset] : kSignatures) {
     if (head.size() > offset && head.substr(offset).starts_with(bytes)) return kind;
   }
@@ -73,8 +80,8 @@ FileKind kind_of_file(const fs::path& file, std::string_view head) {
   if (has_extension(file, ".pdf")) return Pdf;
   const bool is_document =
       has_extension(file,
-                    ".doc|.docx|.fods|.fodt|.gnumeric|.htm|.html|.ipynb|.ods|.odt|.one|.org|"
-                    ".rmd|.rtf|.tex|.typ|.xls|.xopp");
+                    ".doc|.docx|.fods|.fodt|.gdoc|.gnumeric|.gsheet|.htm|.html|.ipynb|.ods|.odt|"
+                    ".one|.org|.rmd|.rtf|.tex|.typ|.url|.webloc|.xls|.xopp");
   return is_document || is_binary(file, head) || !archive_stem(file.filename()).empty() ? Closed
                                                                                         : Text;
 }

@@ -65,6 +65,11 @@ Files bystanders() {
                {"README.md", "# Lab 1\nRun `./scale 1000000 10 168 256`.\n2d: a 32 x 32 grid\n"},
                {"slurm-51.out", "upload 0.31 s 25.9 GB/s\ncompute 0.02 s 650 GB/s\n"},
                {"block_size.sbatch", "for t in 8 16 32 64 128 256 512 1024; do\n"},
+               {"answers.yaml:Zone.Identifier", "[ZoneTransfer]\nZoneId=3\n"},
+               {"profile.ncu-rep", std::string("NVR\0\1", 5)},
+               {"LICENSE", "Copyright 2026 Ada\n"},
+               {"plot.py", "figure(figsize=(6, 4))\n"},
+               {"scale.cu", "// 2d: a 32 x 32 grid\n"},
                {"scale", std::string("\177ELF\2\1\1\0", 8)}};
 }
 
@@ -117,6 +122,7 @@ TEST_CASE("what only lies beside the work casts no doubt, and stands in for none
   const Files beside = bystanders();
   for (const char* part : {"1", "2", "3", "5", "6"}) CHECK(outcome(part, beside) == "-");
   Files unstarted = beside;
+  unstarted["README.md"] = "# Lab 1\nRun make.\n";
   unstarted["answers.yaml"] = blank_form();
   CHECK(verdict_of(mark_files("1", unstarted)) == "missing-answer");
   CHECK(verdict_of(mark_files("5", unstarted)) == "missing-answer+missing-file+missing-file");
@@ -129,7 +135,9 @@ TEST_CASE("what only lies beside the work casts no doubt, and stands in for none
 TEST_CASE("backups, notes, logs and reports do not rival the file that was asked for") {
   const std::string other = edited(answers(), "9.8304", "19.6");
   const std::string slower = edited(blocks(), "38.8535", "30");
-  for (const char* name : {"answers.yaml~", "answers.yaml.bak", "answers.kept-1.yaml", "README.md"})
+  for (const char* name :
+       {"answers.yaml~", "answers.yaml.bak", "answers.kept-1.yaml", "answers_old.yaml",
+        "old/answers.yaml", "Backup2/answers.yaml", "draft.txt"})
     CHECK(outcome("1", {{name, other}}) == "-");
   for (const char* name : {"block_size.log", "block_size_output.txt", "block_size.kept-1.csv",
                            "first_try.csv", "slurm-5.out"})
@@ -144,8 +152,8 @@ TEST_CASE("backups, notes, logs and reports do not rival the file that was asked
 TEST_CASE("real rivals that differ go to review") {
   const std::string other = edited(answers(), "9.8304", "19.6");
   const std::string slower = edited(blocks(), "38.8535", "30");
-  expect_review("1", {{"answers_old.yaml", other}}, "answers_old.yaml");
-  expect_review("1", {{"final.yaml", other}}, "final.yaml");
+  for (const char* name : {"final.yaml", "answers_final_draft.yaml", "README.md", "corrected.txt"})
+    expect_review("1", {{name, other}}, name);
   expect_review("1", {{"answers.yaml", "1a:\n  single: 1 TFLOP/s"}, {"final.txt", answers()}},
                 "final.txt");
   expect_review("5", {{"block_size_final.csv", slower}}, "block_size_final.csv");
@@ -169,6 +177,57 @@ TEST_CASE("answers that may be in a file which cannot be read go to a marker") {
     expect_review("3", {{"answers.yaml", blank_form()}, {name, content}}, name);
     expect_review("5", {{"answers.yaml", ""}, {name, content}}, name);
   }
+}
+
+TEST_CASE("with no answers at all, any text of the student's may hold them") {
+  const Files texts{{"README.md", "The CPUs reach 9.83 TFLOP/s."},
+                    {"ex1.txt", "a)\n  single: 9.83 TFLOP/s\n"},
+                    {"hw.json", R"({"1a": {"single": "9.83 TFLOP/s"}})"},
+                    {"link.txt", "https://example.org/document"},
+                    {"Homework.url", "[InternetShortcut]\n"},
+                    {"answers.gdoc", "{}"},
+                    {"main.cu", "/*\n" + answers() + "*/\n"},
+                    {"scale.cu", "// " + replace_all(answers(), "\n", "\n// ")},
+                    {"answers.yaml", "# " + replace_all(answers(), "\n", "\n# ")}};
+  for (const auto& [name, content] : texts) {
+    Files files{{"answers.yaml", blank_form()}};
+    files[name] = content;
+    expect_review("1", files, name);
+  }
+  expect_review("1",
+                {{"answers.yaml", answers().substr(answers().find("2a:"))},
+                 {"README.md", "## Exercise 1\na) 9.83 and 4.92\nb) 32.3 and 2.02\n"}},
+                "README.md");
+}
+
+TEST_CASE("a line that no answer accounts for sends the missing answer to a marker") {
+  const std::string given =
+      "3a:\n  bytes_in_flight: 480 kB\n  threads: 40000\n  bytes_per_thread: 12\n";
+  for (const char* rest : {"3b:\n  shape: 1024 x 1", "\n3b: 1024 x 1", "3c:\n  block: 1024 x 1",
+                           "3b:\n  width: 1024", "3b:\n  why: 1024 x 1 stays in a row",
+                           "3b:\n  block:  # width x height 1024 x 1", "3b:\n  # 1024 x 1"})
+    expect_review("3", {{"answers.yaml", given + rest}}, "line 6 of answers.yaml");
+  expect_review("1", {{"answers.yaml", edited(answers(), "1b:", "")}}, "line 2 of answers.yaml");
+  for (const char* rest :
+       {"3b:\n  block:  # width x height", "3b:\n  block:  # TODO",
+        "3b:\n  shape:", "3b:\n  why: No time was left.", "1a:\n  cores: 96", "Student ID: 4711"}) {
+    CAPTURE(rest);
+    CHECK(outcome("3", {{"answers.yaml", given + rest}}) == "missing-answer");
+  }
+}
+
+TEST_CASE("other spellings of a key are read, and working is not taken for one") {
+  for (const char* text :
+       {"1a.single = 9.83\n1a.double = 4.92", "1a)\n  single = 9.83\n  double = 4.92",
+        "1a single: 9.83\n1a double: 4.92",
+        "1a:\n  Single precision: 9.83\n  double-precision: 4.92"}) {
+    CAPTURE(text);
+    CHECK(marks_with("1", {{"answers.yaml", text}}).score() ==
+          marks_with("1", {{"answers.yaml", answers().substr(0, answers().find("1b:"))}}).score());
+  }
+  CHECK(outcome("5", {{"answers.yaml", edited(answers(), "block_size:", "blocksize:")}}) == "-");
+  CHECK(marks_with("3", {{"answers.yaml", "3a:\n  bytes_per_thread:\n    threads = 40000"}})
+            .score() == 0);
 }
 
 TEST_CASE("of answers in several files, those that were read are marked and the rest wait") {

@@ -232,9 +232,10 @@ TEST_CASE("what cannot be understood goes to review and takes nothing with it") 
   const result::Part marks =
       mark_answers("1",
                    "1a:\n  single 9.83 TFLOP/s\n  double: 4.92 TFLOP/s\n1b:\n  single: 32 blips\n  "
-                   "double: 2\n  double: 3\n");
+                   "double: 2\n  double: 3\n1c:\n  single: 129\n  double: 8.06\n"
+                   "1d:\n  single: 24.77 PFLOP/s\n  double: 1.548 PFLOP/s\n");
   CHECK(codes_of(marks.reviews) == "unclear-answer+unclear-answer+unclear-answer");
-  CHECK(marks.score() == 2);
+  CHECK(marks.score() == 10);
   CHECK(marks.pending() == 6);
 }
 

@@ -31,28 +31,25 @@ struct FilledForm {
 std::vector<FilledForm> filled_forms(OwnWork& work, const fs::path& wanted,
                                      const intake::Form& form) {
   std::vector<FilledForm> forms;
-  bool is_complete = false;
   for (const OwnFile& file : work.texts_like(wanted)) {
     Naming naming = std::max(intake::naming_of(file.path, wanted), Naming::Similar);
     if (naming == Naming::Other && intake::has_extension(file.path, ".yaml|.yml"))
       naming = Naming::Similar;
     const bool is_named = naming == Naming::Similar;
-    if (file.kind != intake::FileKind::Text || (is_complete && !is_named)) continue;
+    if (file.kind != intake::FileKind::Text) continue;
+    if (intake::is_called_old(file.path)) naming = Naming::Leftover;
     for (const std::string& text : work.read(file).sheets) {
       FilledForm filled{file.path, naming,
                         intake::read_answers(is_named ? text : work.without_handout(text), form)};
       filled.given = given_in(filled.answers, form);
       if (filled.given.empty() || (!is_named && 4 * filled.size() < form.ids.size())) continue;
-      is_complete |= is_named && std::ranges::all_of(form.ids, [&](const std::string& id) {
-                       return filled.given.contains(id);
-                     });
       forms.push_back(std::move(filled));
     }
   }
   return forms;
 }
 
-/// The best named stay, and so does any that answers more than they do, unless it is a backup.
+/// The best named stay, and so does any that answers three quarters as much, unless it is a backup.
 void keep_contenders(std::vector<FilledForm>& forms) {
   const Naming best = std::ranges::min_element(forms, {}, &FilledForm::naming)->naming;
   size_t most = 0;
@@ -60,7 +57,7 @@ void keep_contenders(std::vector<FilledForm>& forms) {
     if (form.naming == best) most = std::max(most, form.size());
   }
   std::erase_if(forms, [&](const FilledForm& form) {
-    return form.naming != best && (form.naming == Naming::Leftover || form.size() <= most);
+    return form.naming != best && (form.naming == Naming::Leftover || 4 * form.size() < 3 * most);
   });
 }
 

@@ -1,0 +1,119 @@
+#include "checks/paper/stray_lines.hpp"
+
+#include <algorithm>
+
+#include "checks/paper/given_answers.hpp"
+#include "intake/answer_comments.hpp"
+#include "intake/lists.hpp"
+#include "intake/names.hpp"
+#include "spec/handout.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+std::set<std::string> comments_of_template(const spec::Assignment& assignment) {
+  std::set<std::string> comments;
+  try {
+    const fs::path file = assignment.material("student_template") / assignment.answers_file;
+    for (const std::string& line : split(spec::fill_in(file, assignment), '\n')) {
+      if (contains(line, "#")) comments.insert(intake::folded(line.substr(line.find('#'))));
+    }
+  } catch (const std::runtime_error&) {
+    // An assignment need hand out no form.
+  }
+  return comments;
+}
+
+/// "Name" and "student_id" say whose file it is.
+bool is_about_the_student(const std::string& path) {
+  return std::ranges::any_of(intake::plain_words(path), [](const std::string& word) {
+    return is_one_of(word,
+                     "name|names|student|students|id|author|authors|group|team|partner|email|date|"
+                     "course|assignment|matriculation|matrikelnummer");
+  });
+}
+
+bool states_a_number(const std::string& text) {
+  return std::ranges::any_of(intake::plain_words(text),
+                             [](const std::string& word) { return is_digit(word[0]); });
+}
+
+std::string field_of_path(const std::string& path) { return path.substr(path.rfind('.') + 1); }
+
+class StraySearch {
+ public:
+  explicit StraySearch(const spec::Assignment& assignment)
+      : form_(form_of(assignment)), printed_(comments_of_template(assignment)) {}
+
+  std::vector<StrayLine> in(std::string_view bytes) {
+    const intake::Answers answers = intake::read_answers(bytes, form_);
+    for (const auto& [path, value] : answers.values) {
+      if (!intake::is_placeholder(value.text)) add_value(path, value);
+    }
+    for (const auto& [path, comment] : intake::read_comments(bytes, form_)) {
+      const auto value = answers.values.find(path);
+      if ((value == answers.values.end() || intake::is_placeholder(value->second.text)) &&
+          !intake::is_placeholder(replace_all(comment.text.substr(1), ":", " ")) &&
+          !printed_.contains(intake::folded(comment.text)))
+        add(comment, ids_near(path));
+    }
+    std::ranges::stable_sort(strays_, {}, &StrayLine::line);
+    return std::move(strays_);
+  }
+
+ private:
+  void add_value(const std::string& path, const intake::Answer& value) {
+    const auto holds_it = [&](const std::string& id) {
+      return (path + ".").starts_with(lower(id) + ".");
+    };
+    if (field_of_path(path) == "why") {
+      // A choice or a list may be put in words, where a quantity needs a number.
+      std::set<std::string> ids = ids_near(path);
+      if (!states_a_number(value.text))
+        std::erase_if(ids,
+                      [&](const auto& id) { return std::ranges::count(form_.blocks, id) == 0; });
+      add(value, ids);
+    } else if (std::ranges::none_of(form_.ids, holds_it)) {
+      if (!is_about_the_student(path)) add(value, ids_near(path));
+    } else if (value.contradicted) {
+      // A second value may be that of a question whose heading was left out.
+      add(value, ids_by(field_of_path, path));
+    }
+  }
+
+  /// Those of the path's question, or all if the form has no such question.
+  std::set<std::string> ids_near(const std::string& path) const {
+    const std::set<std::string> ids = ids_by(label_of_id, path);
+    return ids.empty() ? std::set(form_.ids.begin(), form_.ids.end()) : ids;
+  }
+
+  /// Those that have this part in common with the path.
+  std::set<std::string> ids_by(std::string (*part)(const std::string&),
+                               const std::string& path) const {
+    std::set<std::string> ids;
+    for (const std::string& id : form_.ids) {
+      if (intake::label_of(part(id)) == intake::label_of(part(path))) ids.insert(id);
+    }
+    return ids;
+  }
+
+  /// A marker needs only the first few lines for the same answers.
+  void add(const intake::Answer& line, const std::set<std::string>& ids) {
+    constexpr int kMostAlike = 20;
+    if (++alike_[ids] <= kMostAlike) strays_.push_back({line.line, ids});
+  }
+
+  intake::Form form_;
+  std::set<std::string> printed_;
+  std::map<std::set<std::string>, int> alike_;
+  std::vector<StrayLine> strays_;
+};
+
+}  // namespace
+
+std::vector<StrayLine> stray_lines(std::string_view bytes, const spec::Assignment& assignment) {
+  return StraySearch(assignment).in(bytes);
+}
+
+}  // namespace warpmark::checks
