@@ -6,6 +6,7 @@
 
 #include "checks/kinds/kinds.hpp"
 #include "checks/paper/file_doubt.hpp"
+#include "checks/paper/guesses.hpp"
 #include "support/text.hpp"
 
 // A table of measurements: it covers the range, and the machine could have produced it.
@@ -73,6 +74,7 @@ class DataSeriesCheck : public Check {
                              data.file, data.skipped_lines.front()});
     }
     std::optional<Finding> finding = too_short(data, true);
+    const bool is_guessed = data.guess.reach >= reach_that_excuses(data);
     if (finding && !too_short(data, false))
       finding = unless_excused(evidence, *finding, shortening_codes_, item.status, marks);
     if (!finding && data.simulated && !evidence.assignment.simulated_data_counts) {
@@ -87,6 +89,13 @@ class DataSeriesCheck : public Check {
     if (!finding) finding = implausible(evidence, data, item.status, marks);
     if (!finding) item = {item.id, Status::Passed, credits_, credits_, item.remark};
     if (finding) finding->file = data.file;
+    const bool may_be_misread = finding && is_guessed && finding->code != "data-simulated";
+    if (may_be_misread) {
+      finding = resting_on(data.guess, *finding);
+      if (item.status == Status::Failed) item.status = Status::Review;
+    }
+    if (may_be_misread || data.guess.reach == Guess::Choice)
+      hold_answers_from_data(evidence.part, data.guess, marks);
     record(marks, item, finding.value_or(Finding{}));
   }
 
@@ -183,6 +192,12 @@ class DataSeriesCheck : public Check {
                     format_number(decades_.from), format_number(decades_.to), decades_.least),
         fmt::format("from {} to {}, in {}", format_number(first), format_number(last),
                     decades.size()));
+  }
+
+  /// Too few points are too few in any unit.
+  Guess::Reach reach_that_excuses(const Measurements& data) const {
+    if (static_cast<double>(data.line_of_x.size()) < least_points_) return Guess::Points;
+    return too_short(data, true) ? Guess::Range : Guess::Values;
   }
 
   std::optional<Finding> misses_knee(const Measurements& data) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/paper/build_folders.hpp"
 #include "checks/paper/file_names.hpp"
 #include "checks/paper/own_work.hpp"
 #include "intake/candidates.hpp"
@@ -18,6 +19,17 @@ using intake::Naming;
 
 /// A heading alone has fewer.
 constexpr ptrdiff_t kDigitsOfSomeData = 12;
+/// A command line, or the log of one run, has fewer.
+constexpr int kNumbersOfASeries = 10;
+
+int count_numbers(std::string_view text) {
+  int count = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool goes_on = i > 0 && (is_digit(text[i - 1]) || text[i - 1] == '.');
+    count += is_digit(text[i]) && !goes_on ? 1 : 0;
+  }
+  return count;
+}
 
 struct DataCandidate {
   Measurements data;
@@ -46,17 +58,17 @@ class DataSearch {
  public:
   DataSearch(const spec::Assignment& assignment, const spec::Part& part,
              const intake::Submission& submission)
-      : assignment_(assignment), part_(part), table_(*part.table), work_(assignment, submission) {}
+      : assignment_(assignment),
+        part_(part),
+        table_(*part.table),
+        files_(with_build_folders(submission)),
+        built_(files_.files.begin() + std::ssize(submission.files), files_.files.end()),
+        work_(assignment, files_) {}
 
   Measurements find() {
     for (const OwnFile& file : work_.texts_like(table_.file)) {
-      const Naming naming = intake::naming_of(file.path, table_.file);
-      const auto is_clear = [](const DataCandidate& found) {
-        return found.naming == Naming::Exact ||
-               (found.naming == Naming::Similar && found.is_headed());
-      };
-      if (naming > Naming::Similar && std::ranges::any_of(candidates_, is_clear)) break;
-      look_into(file, naming);
+      const bool is_aside = built_.contains(file.path) || intake::is_called_old(file.path);
+      look_into(file, is_aside ? Naming::Leftover : intake::naming_of(file.path, table_.file));
     }
     std::ranges::stable_sort(candidates_, {}, &DataCandidate::rank);
     if (!candidates_.empty() && candidates_[0].naming <= Naming::Similar) return best();
@@ -68,6 +80,10 @@ class DataSearch {
       has_named_document |= is_closed && table_owner(file.path, assignment_) == &part_;
     }
     if (!candidates_.empty() && !has_named_document) return best();
+    for (const auto& [pattern, loose] : loose_numbers_) {
+      if (loose.count >= kNumbersOfASeries)
+        doubt(loose.file, "holds numbers in a form that warpmark does not read");
+    }
     if (doubts_.empty()) return absent_;
     return {Measurements::Unclear, first_doubted_,
             "The data may be here: " + intake::some_of(doubts_) + "."};
@@ -142,13 +158,28 @@ class DataSearch {
     if (is_named ? std::ranges::count_if(text, is_digit) >= kDigitsOfSomeData
                  : (!owner || found.is_headed()) && found.data.match == elsewhere && csv.is_table())
       return doubt(found.label, "holds numbers that could not be assigned to the columns");
+    const fs::path file = found.data.file;
+    if (elsewhere == Measurements::ByPosition &&
+        (!owner || mentions(file, part_, assignment_) || is_named))
+      add_loose_numbers(file, text);
     if (is_named && found.naming <= Naming::Similar && absent_.state == Measurements::Missing)
       absent_ = {Measurements::Empty, found.data.file};
   }
 
+  /// Files whose names differ only in their numbers may hold a run each, so they count together.
+  void add_loose_numbers(const fs::path& file, const std::string& text) {
+    const int count = count_numbers(text);
+    if (count == 0 || intake::holds_stem(file.filename(), assignment_.answers_file)) return;
+    std::string pattern = file;
+    std::erase_if(pattern, is_digit);
+    const auto [entry, is_first] = loose_numbers_.try_emplace(pattern, LooseNumbers{file});
+    // A further file's name gives its x.
+    entry->second.count += count + (is_first ? 0 : 1);
+  }
+
   /// The likeliest candidate, unless another is about as likely and differs.
   Measurements best() {
-    const DataCandidate& first = candidates_.front();
+    DataCandidate& first = candidates_.front();
     std::vector<fs::path> rivals{first.label};
     for (const DataCandidate& other : candidates_) {
       const bool is_serious =
@@ -156,6 +187,10 @@ class DataSearch {
           (other.naming <= std::max(first.naming, Naming::Similar) &&
            other.data.state == Measurements::Read && other.is_headed() >= first.is_headed());
       if (is_serious && !is_same_data(first.data, other.data)) rivals.emplace_back(other.label);
+      if (other.data.line_of_x.size() > first.data.line_of_x.size()) {
+        first.data.guess.add(Guess::Points, fmt::format("{} was taken, and {} holds more points",
+                                                        first.label, other.label));
+      }
     }
     if (rivals.size() == 1) return std::move(candidates_.front().data);
     result::Finding finding = several_candidates(rivals);
@@ -166,7 +201,16 @@ class DataSearch {
   const spec::Assignment& assignment_;
   const spec::Part& part_;
   const spec::Table& table_;
+  intake::Submission files_;
+  /// Those of the files that lie in build folders.
+  std::set<fs::path> built_;
   OwnWork work_;
+  struct LooseNumbers {
+    fs::path file;
+    int count = 0;
+  };
+  /// In texts that hold no table, by their paths without digits.
+  std::map<std::string, LooseNumbers> loose_numbers_;
   std::vector<DataCandidate> candidates_;
   /// Each names a file that may hold the data, and says why it is no candidate.
   std::vector<std::string> doubts_;

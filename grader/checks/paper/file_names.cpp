@@ -66,4 +66,25 @@ const spec::Part* plot_owner(const fs::path& file, const spec::Assignment& assig
   return nullptr;
 }
 
+bool mentions(const fs::path& file, const spec::Part& part, const spec::Assignment& assignment) {
+  std::string name = intake::folded(file.stem().string());
+  // The name "block_size" says nothing of the part that is also called "size".
+  for (const spec::Part& other : assignment.parts) {
+    if (other.table && &other != &part)
+      name = replace_all(name, intake::folded(fs::path(other.table->file).stem().string()), " ");
+  }
+  std::string numbers = file.stem();
+  std::ranges::replace_if(
+      numbers, [](char c) { return !is_digit(c); }, ' ');
+  const auto is_held = [&](const std::string& word) {
+    return is_whole_number(word) ? std::ranges::count(split_words(numbers), word) > 0
+                                 : contains(name, intake::folded(word));
+  };
+  return is_held(fs::path(part.table->file).stem()) || is_held(part.id) ||
+         std::ranges::any_of(part.checks, [&](const spec::Node& check) {
+           return check["kind"].text() == "plot" &&
+                  std::ranges::any_of(check.texts_of("also_called"), is_held);
+         });
+}
+
 }  // namespace warpmark::checks

@@ -4,56 +4,12 @@
 
 #include <algorithm>
 
+#include "checks/paper/guesses.hpp"
+#include "checks/paper/headings.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
-
-struct Heading {
-  /// In lower case, letters and digits only.
-  std::string name;
-  std::optional<models::Unit> unit;
-};
-
-/// The unit is the longest end of the heading that is one: "kernel [GB/s]", "kernel_gb_per_s".
-Heading heading_of(std::string text) {
-  std::erase_if(text, [](char c) { return c == ')' || c == ']'; });
-  Heading heading;
-  for (size_t at = 0; at < text.size() && !heading.unit; ++at) {
-    if (at > 0 && !contains(" _-([/", text.substr(at - 1, 1))) continue;
-    const auto unit = models::parse_unit(replace_all(lower(text.substr(at)), "b_s", "b/s"));
-    if (!unit || unit->dimension == models::kNumber) continue;
-    heading.unit = unit;
-    text.resize(at);
-  }
-  heading.name = lower(text);
-  std::erase_if(heading.name, [](char c) { return !is_letter(c) && !is_digit(c); });
-  return heading;
-}
-
-/// Its own name first, then the other names; a whole name before a part of one.
-std::optional<size_t> find_column(const spec::Column& column, const std::vector<Heading>& headings,
-                                  const std::vector<size_t>& taken) {
-  std::vector<std::string> names = column.also_called;
-  names.insert(names.begin(), lower(column.name));
-  // Another table may stand to the left of x, with a column of the same name.
-  const size_t start = !taken.empty() && taken[0] < headings.size() ? taken[0] : 0;
-  for (const bool whole : {true, false}) {
-    for (const std::string& name : names) {
-      for (size_t step = 0; step < headings.size(); ++step) {
-        const size_t i = (start + step) % headings.size();
-        const Heading& heading = headings[i];
-        const bool is_other_quantity = heading.unit
-                                           ? heading.unit->dimension != column.unit.dimension
-                                           : contains(heading.name, "time");
-        const bool fits =
-            whole ? heading.name == name : name.size() > 1 && contains(heading.name, name);
-        if (fits && !is_other_quantity && std::ranges::count(taken, i) == 0) return i;
-      }
-    }
-  }
-  return std::nullopt;
-}
 
 /// The position of each column, x first. Where names do not tell, a table with nothing but the
 /// wanted columns has the rest in the spec's order.
@@ -106,6 +62,15 @@ void add_medians(const std::map<double, std::vector<double>>& values_at, models:
   for (const auto& [x, values] : values_at) series.points.push_back({x, models::median(values)});
 }
 
+/// Repeated runs agree roughly. Rows that mostly do not are of several series.
+bool is_mixed(const std::map<double, std::vector<double>>& values_at) {
+  const auto disagree = [](const auto& entry) {
+    const auto [least, most] = std::ranges::minmax(entry.second);
+    return most > 1.25 * least;
+  };
+  return 2 * std::ranges::count_if(values_at, disagree) > std::ssize(values_at);
+}
+
 }  // namespace
 
 Measurements read_measurements(const spec::Table& table, const std::string& file,
@@ -150,7 +115,10 @@ Measurements read_measurements(const spec::Table& table, const std::string& file
   if (data.line_of_x.empty()) return data;
   data.state = Measurements::Read;
   if (data.line_of_x.size() > 2) data.match = match_of(columns, headings, *positions);
+  note_guesses(table, csv, headings, *positions, data);
   for (size_t i = 1; i < columns.size(); ++i) {
+    if (is_mixed(values[i]))
+      data.guess.add(Guess::Choice, "rows that differ widely were merged into their median");
     add_medians(values[i], data.series[columns[i].name] = {{}, columns[i].unit.dimension});
   }
   return data;

@@ -20,6 +20,25 @@ inline constexpr const char* kSimulated = "simulated";
 inline constexpr const char* kMeasured = "measured";
 inline constexpr const char* kExtrapolated = "extrapolated";
 
+/// The gravest thing that a reading of data took for granted. No credit is lost on a guess.
+struct Guess {
+  /// Each puts in doubt all that those before it do.
+  enum Reach {
+    None,
+    Values,  // their unit, or the order of their columns
+    Range,   // what x counts
+    Points,  // that there are no more
+    Choice,  // which rows or columns count, which even sound data does not confirm
+  };
+  Reach reach = None;
+  /// A clause such as "'kernel' was taken to be in GB/s".
+  std::string what;
+
+  void add(Reach other, std::string words) {
+    if (other > reach) *this = {other, std::move(words)};
+  }
+};
+
 /// A submission's data file, read into the columns that the spec names.
 struct Measurements {
   enum State { Read, Missing, Empty, Unclear };
@@ -41,6 +60,7 @@ struct Measurements {
   /// Where x hardly varies, the headings do not count.
   enum Match { ByPosition, ByWords, ByName };
   Match match = ByPosition;
+  Guess guess;
 };
 
 Measurements read_measurements(const spec::Table& table, const std::string& file,

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "support/files.hpp"
+
+namespace warpmark::checks {
+
+/// Whether the text embeds a picture, links to a plot on the web, or draws one in characters.
+bool may_hold_a_plot(const fs::path& file, const std::string& text);
+
+}  // namespace warpmark::checks
