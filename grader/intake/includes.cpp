@@ -14,18 +14,6 @@ namespace {
 
 constexpr size_t kMostHeaders = 5000;
 
-/// With its quote or angle bracket; empty if the line is no #include.
-std::string_view included_by(std::string_view line) {
-  for (const std::string_view word : {"#", "include"}) {
-    line = trim(line);
-    if (!line.starts_with(word)) return {};
-    line.remove_prefix(word.size());
-  }
-  line = trim(line);
-  if (!line.starts_with('"') && !line.starts_with('<')) return {};
-  return line.substr(0, line.find_first_of("\">", 1));
-}
-
 /// The name as it is on disk below `place`, where Windows would find it under another letter case,
 /// with backslashes or with an added ".txt".
 fs::path spelt_as_on_disk(const fs::path& place, const std::string& name) {
@@ -58,11 +46,11 @@ struct Includes {
     const std::string content = decode_text(read_file(file));
     text += content;
     for (const std::string& line : split(content, '\n')) {
-      const std::string_view name = included_by(line);
-      if (name.size() < 2 || name[1] == '/') continue;
+      const std::string_view name = include_in(line);
+      if (name.size() < 3 || name[1] == '/') continue;
       std::vector<fs::path> places = search_path;
       if (name.front() == '"') places.insert(places.begin(), file.parent_path());
-      look_for(name.substr(1), places);
+      look_for(name.substr(1, name.size() - 2), places);
     }
   }
 
@@ -106,6 +94,18 @@ void add_named_subfolders(const fs::path& home, const Submission& own, Includes&
 }
 
 }  // namespace
+
+std::string_view include_in(std::string_view line) {
+  for (const std::string_view word : {"#", "include"}) {
+    line = trim(line);
+    if (!line.starts_with(word)) return {};
+    line.remove_prefix(word.size());
+  }
+  line = trim(line);
+  if (!line.starts_with('"') && !line.starts_with('<')) return {};
+  const size_t end = line.find(line.front() == '"' ? '"' : '>', 1);
+  return end == std::string_view::npos ? std::string_view() : line.substr(0, end + 1);
+}
 
 bool is_c_text(const fs::path& file) {
   static const std::set<std::string> extensions{".cu",  ".cuh", ".c",   ".cc",  ".cpp",

@@ -29,19 +29,6 @@ bool ends_with_path(const std::string& path, const std::string& end) {
   return path == end || path.ends_with("/" + end);
 }
 
-/// The name in an #include line, with its quotes or angle brackets; empty for any other line.
-std::string_view include_in(std::string_view line) {
-  for (const std::string_view word : {"#", "include"}) {
-    line = trim(line);
-    if (!line.starts_with(word)) return {};
-    line.remove_prefix(word.size());
-  }
-  line = trim(line);
-  if (!line.starts_with('"') && !line.starts_with('<')) return {};
-  const size_t end = line.find(line.front() == '"' ? '"' : '>', 1);
-  return end == std::string_view::npos ? std::string_view() : line.substr(0, end + 1);
-}
-
 /// An #include that may be misspelt is led to a header that tries each spelling. The student's own
 /// comes first, so whatever builds as it stands is built the same.
 class SourceMender {
@@ -67,7 +54,7 @@ class SourceMender {
     if (text.ends_with('\x1A')) text.pop_back();
     std::vector<std::string> lines = split(text, '\n');
     for (size_t i = 0; i < lines.size() && !intake::is_build_file(proper_name(file)); ++i) {
-      const std::string written(include_in(lines[i]));
+      const std::string written(intake::include_in(lines[i]));
       const std::string header = written.empty() ? "" : header_for(written, file, i + 1);
       if (header.empty()) continue;
       const std::string name = fmt::format(".warpmark-{}.h", headers_++);
