@@ -148,7 +148,12 @@ class ChoiceReader {
 
   /// Whether an option that is not chosen is only spoken of.
   bool is_in_reason(const Named& named, const Named& first) const {
-    if (named.is_offered) return false;
+    // "global if it is large" offers the option, where "global is slow if it is large" does not.
+    const bool is_conditional =
+        (named.before.size() > 2 && may_state_condition(named.before)) ||
+        (named.before.empty() && token_at(named.after, 0).sense != Sense::Filler &&
+         may_state_condition(named.after));
+    if (named.is_offered || (is_conditional && named.opener != Sense::Because)) return false;
     if ((named.is_reason && named.opener == Sense::Because) || is_object(named)) return true;
     // Letters also name events and processes, as in "(d -> i)".
     if (named.remark > 0 && (token_at(tokens_, named.end).sense == Sense::Arrow ||

@@ -8,6 +8,7 @@
 #include "intake/grammar/rivals.hpp"
 #include "intake/grammar/vocabulary.hpp"
 #include "intake/lists.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::intake {
 namespace {
@@ -25,7 +26,7 @@ TypedResult reading_of(const Figure& result, const Wanted& wanted) {
   if (is_plain && !wanted.is_count && term.operands.size() == 2 &&
       term.operands[0].number * term.operands[0].number == result.number())
     typed.readings.insert(typed.readings.begin(), term.operands[0]);
-  typed.is_tentative = !is_plain && !term.amount.unit;
+  typed.is_tentative = !is_plain && (!term.amount.unit || !term.operands.front().unit);
   return typed;
 }
 
@@ -41,19 +42,68 @@ bool may_be_pair(const Figure& result) {
            term.amount.unit && std::ranges::any_of(term.operands, has_decimals)));
 }
 
+Tokens words_of_question(const Wanted& wanted) {
+  return read_tokens(replace_all(wanted.field, "_", " ") + " " + wanted.title);
+}
+
+/// Whether something beside the result may change its value: "40 tuhatta", "1 minuutti 20 s".
+bool is_partly_read(const Figure& result, const Working& working) {
+  const Tokens question = words_of_question(working.wanted());
+  const auto is_unread = [&](const Token& word) {
+    return word.sense == Sense::None && !is_telltale(word) &&
+           std::ranges::none_of(
+               question, [&](const Token& own) { return is_same_word(own.text, word.text); });
+  };
+  const auto is_loose = [&](const Figure& other) {
+    return &other != &result && other.remark == result.remark &&
+           other.is_reason == result.is_reason && !other.is_denied && other.name.empty() &&
+           !has_sense(other.after, Sense::Thing) && !working.leads_on(other) &&
+           !agree(other.term, result.term, working.wanted());
+  };
+  return std::ranges::any_of(result.before, is_unread) ||
+         std::ranges::any_of(result.after, is_unread) ||
+         std::ranges::any_of(working.figures(), is_loose);
+}
+
+/// Whether it is for each of something that the question does not name: "9.83 TFLOP/s per core".
+bool is_for_a_part(const Figure& result, const Wanted& wanted) {
+  Tokens question = words_of_question(wanted);
+  // A link's bandwidth is that of one direction anyway.
+  question.push_back({Token::Word, "direction"});
+  const auto names_part = [&](const Tokens& words) {
+    const auto per = std::ranges::find_if(words, [&](const Token& word) {
+      return word.sense == Sense::Per || word.is("/") ||
+             (word.is("one") && has_sense(words, Sense::Thing));
+    });
+    const auto thing = std::find_if(
+        per, words.end(), [](const Token& word) { return word.is_content() && !word.is("one"); });
+    return per != words.end() &&
+           (thing == words.end() || std::ranges::count(question, thing->text, &Token::text) == 0);
+  };
+  return names_part(result.after) || names_part(result.before) ||
+         (!result.is_computed && names_part(result.label));
+}
+
+/// "more than 9.83", but not "faster than the CPU by 3.3".
+bool is_only_bounded(const Figure& result, const Wanted& wanted) {
+  return (result.is_strict && (wanted.is_count || content_words(result.before) == 0)) ||
+         token_at(result.before, result.before.size() - 1)
+             .is("above|over|below|under|beyond|exceeds|uber|unter");
+}
+
 std::string doubt_about(const Figure& result, bool is_alone, const Wanted& wanted) {
   const std::optional<models::Unit>& unit = result.term.amount.unit;
   if (result.has_open_rival || may_be_pair(result)) return "it may give more than one result";
   if (token_at(result.after, 0).is("times|divided|multiplied|plus|minus|squared|halved|doubled"))
     return "its working has no result";
-  if (wanted.is_count && result.is_strict) return "it gives a bound, and no count";
+  if (is_only_bounded(result, wanted)) return "it gives a bound, and no value";
+  if (is_for_a_part(result, wanted)) return "it may be for a part of what is asked for";
   if (result.is_reason && (result.after.size() > 1 || !(result.is_computed || result.is_asked)))
     return "it gives reasons, and no result";
   if (result.is_possible) return "";
   if (!unit) return fmt::format("'{}' is no unit", result.noun);
   // A lone value in another unit is plainly wrong, but "20 % faster" may mean 1.2.
-  const bool is_plain = is_alone && !result.is_worked() &&
-                        (unit->dimension != wanted.unit.dimension || result.after.empty());
+  const bool is_plain = is_alone && !result.is_worked() && result.after.empty();
   return is_plain ? "" : "none of its numbers has a unit that fits";
 }
 
@@ -76,7 +126,8 @@ TypedResult result_of(const Working& working) {
   }
   const Figure& result = *ends.front();
   TypedResult typed = reading_of(result, working.wanted());
-  typed.doubt = doubt_about(result, ends.size() == 1, working.wanted());
+  typed.is_tentative |= is_partly_read(result, working);
+  typed.doubt = doubt_about(result, ends.size() == 1 && !typed.is_tentative, working.wanted());
   for (const Figure& other : working.figures()) {
     if (&other == &result) continue;
     if (is_rival(other, result, working)) typed.doubt = "it gives more than one result";

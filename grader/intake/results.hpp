@@ -28,7 +28,7 @@ struct TypedResult {
   std::vector<Amount> others;
   /// Unless empty, why a person has to read it.
   std::string doubt;
-  /// It is arithmetic that leaves its unit to the reader, so that it is never plainly wrong.
+  /// Its unit, or words or numbers beside it, were left unread, so it is never plainly wrong.
   bool is_tentative = false;
 };
 

@@ -70,6 +70,9 @@ UnitTable make_table() {
   add(table, {"m", "milli"}, seconds, {""}, plain(1e-3, kTime));
   add(table, {"u", "µ", "μ", "mu", "micro", "mikro"}, seconds, {""}, plain(1e-6, kTime));
   add(table, {"n", "nano"}, seconds, {""}, plain(1e-9, kTime));
+  add(table, {""}, {"min", "mins", "minute", "minutes", "minuten"}, {""}, plain(60, kTime));
+  add(table, {""}, {"h", "hr", "hrs", "hour", "hours", "stunde", "stunden"}, {""},
+      plain(3600, kTime));
   add(table, {""}, {"cycle", "cycles", "cy"}, {""}, plain(1, kCycles));
   add(table, {""}, {"%", "percent", "prozent"}, {""}, plain(0.01, kNumber));
   const Words counted{"",

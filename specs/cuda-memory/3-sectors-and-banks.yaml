@@ -4,14 +4,14 @@ credits: 12
 
 questions:
   - id: 3a.shifted
-    title: The sectors of a shifted load
+    title: The sectors of a warp's shifted load
     credits: 1
     whole: true
     exact: true
     key: sectors_touched(lanes + shift, float)
     hint: Find the sector of the warp's first byte, and that of its last.
   - id: 3a.strided
-    title: The sectors of a strided load
+    title: The sectors of a warp's strided load
     credits: 1
     whole: true
     exact: true
@@ -51,21 +51,21 @@ questions:
     key: banks_of(bank_stride * range(0, 7))
     hint: Word w lies in bank w mod 32.
   - id: 3c.strided
-    title: The passes of a strided read
+    title: The passes of a warp's strided read
     credits: 1
     whole: true
     exact: true
     key: bank_passes(bank_stride * lanes)
     hint: Go on until a bank comes again. How often does it come in 32 lanes?
   - id: 3c.repeated
-    title: The passes of a read in which lanes share words
+    title: The passes of a warp's read in which lanes share words
     credits: 1
     whole: true
     exact: true
     key: bank_passes(y_of_lanes(repeats))
     hint: Count the different words in the busiest bank.
   - id: 3d.plain
-    title: The passes of a read down a tile's columns
+    title: The passes of a warp's read down a tile's columns
     credits: 1
     whole: true
     exact: true

@@ -119,7 +119,7 @@ void AnswerSheet::understand_quantity(Verdict& verdict, const spec::Question& qu
   verdict.kind = Verdict::Wrong;
   verdict.readings = readings;
   verdict.taken = models::Quantity{readings.front().first * readings.front().second, dimension};
-  if (typed.is_tentative) verdict.doubt_if_wrong = "its working has no result with a unit";
+  if (typed.is_tentative) verdict.doubt_if_wrong = "only a part of it could be read as a result";
 }
 
 void AnswerSheet::understand_entries(Verdict& verdict, const spec::Question& question) const {

@@ -1,6 +1,7 @@
 // sum     = product {("+" | "-" | "to") product}
 // product = factor {("*" | "/" | "mod") factor}
-// factor  = power [unit]
+// factor  = power [unit] | time
+// time    = numeral ":" numeral unit | numeral unit ["and"] numeral unit
 // power   = primary ["^" primary]
 // primary = ["-"] numeral | number words | "(" sum ")" | function "(" sum {"," sum} ")" | name
 #include "intake/grammar/arithmetic.hpp"
@@ -185,8 +186,14 @@ class TermParser {
     const size_t operands = term_.operands.size();
     Value value = power();
     if (!value || term_.operands.size() == operands) return value;
-    const bool is_sign = peek().is("x|times|%") && is_operator(0, *value);
-    if (!value->unit && !is_sign && rules_.has_units) value->unit = take_unit(tokens_, at_);
+    const bool is_time = rules_.unit.dimension == models::kTime;
+    // Where no time is asked for, "min" is a minimum and h a name.
+    const bool is_no_unit =
+        (peek().is("x|times|%") && is_operator(0, *value)) || (peek().is("min|h") && !is_time);
+    if (!value->unit && !is_no_unit && rules_.has_units) {
+      value->unit = take_unit(tokens_, at_);
+      if (is_time && take_rest_of_time(tokens_, at_, *value, rules_.convention)) term_.step = 0;
+    }
     if (term_.operands.size() == operands + 1) term_.operands.back() = *value;
     return value;
   }

@@ -74,9 +74,10 @@ class PassageParser {
     open_.pop_back();
     if (!std::ranges::all_of(remark, [](const Clause& part) { return part.values.empty(); }))
       return remarks_.push_back(std::move(remark));
-    // "(wrong)" and "(or twice that)" bear on the value before them, and other prose does not.
+    // "(wrong)", "(or twice that)" and "(per core)" bear on the value, and other prose does not.
     const Tokens& words = remark.front().words.front();
-    if (content_words(words) == 0 || words.front().sense == Sense::Or)
+    if (content_words(words) == 0 || words.front().sense == Sense::Or ||
+        (words.front().sense == Sense::Per && words.size() == 2))
       clause().words.back().insert(clause().words.back().end(), words.begin(), words.end());
   }
 

@@ -78,6 +78,21 @@ bool follows_title_word(const Figure& figure, const Wanted& wanted) {
          contains(label_of(wanted.field + wanted.title), last->text);
 }
 
+Tokens context_of(const Figure& figure, const Tokens& tokens) {
+  constexpr size_t kReach = 16;
+  const auto is_inside = [&](size_t at) {
+    const Token& token = token_at(tokens, at);
+    return token.kind < Token::Open && token.sense != Sense::LineEnd && !token.is(".|;");
+  };
+  Tokens context;
+  size_t at = figure.first;
+  while (figure.first - at < kReach && is_inside(at - 1)) --at;
+  for (; at < figure.first; ++at) context.push_back(tokens[at]);
+  for (at = figure.end; at < figure.end + kReach && is_inside(at) && !tokens[at].is(":"); ++at)
+    context.push_back(tokens[at]);
+  return context;
+}
+
 void describe(Figure& figure, const Figure* previous, const Wanted& wanted) {
   const std::optional<models::Unit>& unit = figure.term.amount.unit;
   const Token& next = first_of_note(figure.after);
@@ -88,7 +103,9 @@ void describe(Figure& figure, const Figure* previous, const Wanted& wanted) {
   figure.is_attached = follows_preposition(figure, is_in_same_clause);
   figure.is_unrounded =
       wanted.is_count && std::abs(figure.number() - std::round(figure.number())) > 1e-9;
-  figure.is_rate = has_sense(figure.after, Sense::Per) || next.is("/") ||
+  const bool has_later_per = (!figure.noun.empty() || next.is("for|fur|pour|in|on")) &&
+                             token_at(figure.after, 1).sense == Sense::Per;
+  figure.is_rate = next.sense == Sense::Per || next.is("/") || has_later_per ||
                    (has_sense(figure.before, Sense::Per) && !is_in_same_clause);
   // "7 steps of 60 us"
   figure.is_rate |= unit && is_in_same_clause && figure.is_attached && !previous->noun.empty();
@@ -144,6 +161,7 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
       return other.remark == occurrences[i].remark;
     });
     Figure figure{occurrences[i], std::move(terms[i])};
+    figure.context = context_of(figure, tokens);
     describe(figure, previous == figures.rend() ? nullptr : &*previous, wanted);
     // "9 ms faster than" is a difference.
     figure.is_rate |= figure.after.size() == 1 && token_at(tokens, figure.end + 1).is("than");

@@ -16,6 +16,8 @@ struct Figure : Occurrence {
   std::string noun;
   /// The word that it is given under, as in "S = 9.6" and "lane 5".
   std::string name;
+  /// The tokens on either side, as far as a bracket or the end of the sentence.
+  Tokens context;
   /// It has a value, and by its unit that could be the answer.
   bool is_possible = false;
   /// Its unit, its noun or its name is that of the question.

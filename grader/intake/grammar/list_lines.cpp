@@ -100,6 +100,9 @@ class LineCleaner {
                    tokens_[first].sense != Sense::Equals && !only_explains(aside) &&
                    !has_sense(aside, Sense::Thing) && !has_sense(aside, Sense::Preposition) &&
                    !has_sense(aside, Sense::Equals) && !has_sense(aside, Sense::Colon);
+    const bool is_conditional =
+        tokens_[first].sense != Sense::Because &&
+        may_state_condition({tokens_.begin() + first, tokens_.begin() + end});
     for (size_t i = 0; i < occurrences.size(); ++i) {
       const size_t place = numbers_.size() + i - occurrences.size();
       const bool is_restated = place < numbers_.size() &&
@@ -108,8 +111,9 @@ class LineCleaner {
       const bool is_same_kind =
           terms[i].form == Term::Numeral &&
           (!terms[i].amount.unit || terms[i].amount.unit->dimension == rules_.unit.dimension);
-      list_.has_rival |= !occurrences[i].is_denied && !is_restated &&
-                         (occurrences[i].is_offered || (is_bare && is_same_kind));
+      list_.has_rival |=
+          !occurrences[i].is_denied && !is_restated &&
+          (occurrences[i].is_offered || ((is_bare || is_conditional) && is_same_kind));
     }
   }
 

@@ -66,7 +66,8 @@ std::optional<models::Unit> take_unit(const Tokens& tokens, size_t& at) {
 
 std::optional<double> take_number_words(const Tokens& tokens, size_t& at) {
   const bool is_single =
-      token_at(tokens, at).is("single") && token_at(tokens, at + 1).sense == Sense::Thing;
+      (token_at(tokens, at).is("single") && token_at(tokens, at + 1).sense == Sense::Thing) ||
+      (token_at(tokens, at).is("a|an") && token_at(tokens, at + 1).is("minute|hour"));
   const auto word = number_word(is_single ? "one" : token_at(tokens, at).text);
   if (!word || word->kind == NumberWord::Scale) return std::nullopt;
   const bool is_one_part = word->kind == NumberWord::Part ||
@@ -79,6 +80,31 @@ std::optional<double> take_number_words(const Tokens& tokens, size_t& at) {
   if (!part || part->kind == NumberWord::Cardinal || tokens[at].is("first|second")) return value;
   ++at;
   return value / part->value;
+}
+
+bool take_rest_of_time(const Tokens& tokens, size_t& at, Amount& time, Convention convention) {
+  const bool is_clock = !time.unit && token_at(tokens, at).is(":") && tokens[at].is_glued;
+  // The "and" of "9 s and 45 ms" may as well part two values.
+  const bool is_joined =
+      time.unit && time.unit->scale > 1 && token_at(tokens, at).is("and|und|et|,");
+  size_t end = at + (is_clock || is_joined ? 1 : 0);
+  const Token& digits = token_at(tokens, end++);
+  if (digits.kind != Token::Number || time.number != std::floor(time.number)) return false;
+  Amount rest{value_of_numeral(digits.text, convention), take_unit(tokens, end)};
+  if (!rest.unit || rest.unit->dimension != models::kTime) return false;
+  std::optional<models::Unit> larger = time.unit;
+  if (is_clock && digits.is_glued && rest.unit->scale >= 1) {
+    // "1:20 min" and "1:20 s" are the same.
+    larger = models::parse_unit(rest.unit->scale > 60 ? "h" : "min");
+    rest.unit = models::parse_unit(rest.unit->scale > 60 ? "min" : "s");
+  }
+  if (!larger || larger->dimension != models::kTime ||
+      std::max(1.0, rest.number) * rest.unit->scale >= larger->scale)
+    return false;
+  time = {in_unit_of({time.number, larger}, rest).number + rest.number, rest.unit};
+  at = end;
+  take_rest_of_time(tokens, at, time, convention);
+  return true;
 }
 
 Amount product_of(const Amount& left, const Amount& right, int exponent) {

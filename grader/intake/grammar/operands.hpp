@@ -4,6 +4,7 @@
 
 #include "intake/amount.hpp"
 #include "intake/grammar/tokens.hpp"
+#include "intake/numerals.hpp"
 
 /// The units and number words of a term, and how its units combine.
 namespace warpmark::intake {
@@ -11,6 +12,8 @@ namespace warpmark::intake {
 /// These move `at` past what they have read.
 std::optional<models::Unit> take_unit(const Tokens& tokens, size_t& at);
 std::optional<double> take_number_words(const Tokens& tokens, size_t& at);
+/// Adds what follows the first part of "1 h 5 min", "1 minute and 20 seconds" or "1:20 min".
+bool take_rest_of_time(const Tokens& tokens, size_t& at, Amount& time, Convention convention);
 
 /// With an exponent of -1 it is the quotient.
 Amount product_of(const Amount& left, const Amount& right, int exponent);

@@ -19,9 +19,42 @@ bool is_working_for(const Figure& other, const Figure& result, const Working& wo
   // Where a count is asked for, the 5.333 of "5 (5.333)" was read as 5333.
   const bool is_finer = is_count && other.number() > 1e3 && std::fmod(other.number(), 1e3) != 0 &&
                         std::abs(other.number() / 1e3 - result.number()) < 1;
-  return other.is_calculation() || other.is_unrounded || other.is_compared || is_bound ||
-         is_finer || result.uses(other) || working.leads_on(other) ||
-         std::ranges::count(working.parts_of(result), &other) > 0;
+  return other.is_unrounded || other.is_compared || is_bound || is_finer || result.uses(other) ||
+         working.leads_on(other) || std::ranges::count(working.parts_of(result), &other) > 0;
+}
+
+/// "5 (6 if half is enough)", "9.83 TFLOP/s (4.92 TFLOP/s for FMA as one op)".
+bool is_under_condition(const Figure& other, const Figure& result) {
+  const auto is_preposition = [](const Token& word) { return word.sense == Sense::Preposition; };
+  const bool has_thing = token_at(other.after, 0).sense == Sense::Thing;
+  const bool is_other_thing =
+      !other.is_asked && !may_state_condition(other.after) &&
+      (has_thing ? (result.is_asked || !result.noun.empty()) && !has_same_noun(other, result)
+                 : has_sense(other.before, Sense::Thing) && other.name != result.name);
+  // The 3 of "for f = 3" is a part of the condition.
+  const bool is_premise = (other.is_attached && !may_state_condition(other.after)) ||
+                          (other.label.size() == 2 && is_preposition(other.label[0]));
+  const bool is_earlier_entry =
+      &other < &result && result.is_titled && other.relation == Sense::Colon;
+  if (other.statement == result.statement || is_other_thing || is_premise || is_earlier_entry)
+    return false;
+  // A condition inside a reason offers nothing.
+  if (other.opener == Sense::Because && other.remark == 0)
+    return may_state_condition(
+        {other.context.begin(), std::ranges::find(other.context, Sense::Because, &Token::sense)});
+  if (may_state_condition(other.context)) return true;
+  // The "half of" in a remark on a time is no time.
+  const bool is_share = other.term.form != Term::Numeral && !other.term.amount.unit &&
+                        result.term.amount.unit && token_at(other.after, 0).is("of");
+  if (other.is_rate || is_share || &other < &result) return false;
+  // A value that starts its sentence is offered for the case that the words beside it name.
+  const Token& next = token_at(other.after, has_thing ? 1 : 0);
+  const bool is_subject = content_words(other.before) == 0 && !token_at(other.before, 0).is("the");
+  const bool is_qualified =
+      (is_subject || other.is_titled) && other.after.size() > 1 &&
+      (is_preposition(next) || (next.is_content() && !is_telltale(other.after.back())));
+  return is_qualified ||
+         is_preposition(token_at(other.remark > 0 ? other.context : other.sentence, 0));
 }
 
 /// For a figure before the result: "warp 3, lane 21", "with 16 cores the speed-up is 9.6".
@@ -57,7 +90,8 @@ bool is_of_another_thing(const Figure& other, const Figure& result) {
     return false;
   if (!result.noun.empty() || result.is_asked) return true;
   // Behind a bare number, "5 blocks" may be a second try, and "5 blocks fit" is a sentence.
-  const bool is_sentence = other.after.size() > 1 || (other.remark > 0 && !other.is_asked);
+  const bool is_sentence = other.after.size() > 1 || (other.remark > 0 && !other.is_asked &&
+                                                      has_sense(other.after, Sense::Thing));
   return is_sentence && (content_words(other.before) == 0 || other.after.size() > 2);
 }
 
@@ -83,14 +117,8 @@ bool is_reason_for(const Figure& other, const Figure& result, const Working& wor
   if (other.remark == 0) return false;
   const double ratio = values_of(other.term.amount, working.wanted()).front() /
                        values_of(result.term.amount, working.wanted()).front();
-  // "4.2 ms (3.1 ms for the copies)" names a part.
-  const bool is_described =
-      other.after.size() > 1
-          ? other.after[0].is("for|of|on|along|fur|pour|para")
-          : other.term.amount.unit && other.before.empty() && content_words(other.after) == 1;
-  const bool is_part = ratio < 1 && is_described && !suggests_rival(other.sentence);
   const bool is_other_prefix = std::abs(std::remainder(std::log10(ratio), 1)) < 0.01;
-  return is_part || ((ratio > kFarApart || ratio < 1 / kFarApart) && ratio > 0 && !is_other_prefix);
+  return (ratio > kFarApart || ratio < 1 / kFarApart) && ratio > 0 && !is_other_prefix;
 }
 
 }  // namespace
@@ -105,9 +133,9 @@ bool is_rival(const Figure& other, const Figure& result, const Working& working)
   const bool is_before = &other < &result;
   if (is_before ? result.is_offered && other.is_possible && other.remark == 0 : other.is_offered)
     return true;
-  if (!other.is_possible || (other.is_rate && !result.is_rate) ||
-      is_working_for(other, result, working))
-    return false;
+  if (!other.is_possible || is_working_for(other, result, working)) return false;
+  if (is_under_condition(other, result)) return true;
+  if (other.is_calculation() || (other.is_rate && !result.is_rate)) return false;
   return is_before ? !is_given(other, result)
                    : !is_of_another_thing(other, result) && !is_reason_for(other, result, working);
 }

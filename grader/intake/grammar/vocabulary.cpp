@@ -38,7 +38,7 @@ const std::vector<std::pair<Sense, std::string_view>> kWordsBySense{
      "of|from|after|with|without|for|at|by|in|on|over|along|using|assuming|given|where|if|when|"
      "remainder|von|mit|ohne|bei|für|auf|im|wenn|falls|wobei|rest|avec|sans|pour|sur|dans|de|si|"
      "con|sin|para|en|su|com"},
-    {Sense::Per, "per|each|apiece|pro|je|jeweils|par|chacun|por|cada"},
+    {Sense::Per, "per|each|apiece|pro|je|jeweils|par|chacun|por|cada|every|каждое|каждый|每"},
     {Sense::Total,
      "total|in total|in all|altogether|overall|together|sum|result|answer|finally|insgesamt|gesamt|"
      "zusammen|summe|ergebnis|antwort|au total|résultat|réponse|en "
@@ -73,7 +73,7 @@ const std::vector<std::pair<Sense, std::string_view>> kWordsBySense{
     {Sense::StrictBound,
      ">|<|than|more than|greater than|larger than|less than|fewer than|mehr als|weniger als|plus "
      "de|"
-     "moins de|más de|menos de"},
+     "moins de|más de|menos de|più di|mais de|meer dan|больше|более|меньше|менее|大于|超过|小于"},
     {Sense::Arrow, "->|-->|=>|==>|<=>"},
     {Sense::So,
      "so|makes|thus|hence|therefore|i.e.|i.e|which is|which gives|which makes|giving|rounded to|"
@@ -201,19 +201,36 @@ bool suggests_rival(const Tokens& words) {
   });
 }
 
-bool only_explains(const Tokens& words) {
-  const auto is_known = [](const Token& word) {
-    return word.is("the|only|are|take|takes|need|needs|der|das|dem|nur|sind|braucht|les|seulement");
-  };
+bool may_state_condition(const Tokens& words) {
   const auto is_condition = [](const Token& word) {
     return word.is(
-        "had|gets|gives|found|answer|result|solution|ta|tutor|teacher|if|with|without|when|"
-        "assuming|using|case|way|can|could|might|may|wenn|falls|mit|ohne|kann|"
-        "si|avec|sans");
+        "if|when|unless|provided|assuming|counting|ignoring|without|case|wenn|falls|sofern|ohne|"
+        "would|si|sans|sin|als|indien|hvis");
+  };
+  const auto is_unknown = [](const Token& word) {
+    return word.is_content() && word.sense == Sense::None && word.text.size() > 2;
+  };
+  const auto is_familiar = [](const Token& word) {
+    return is_telltale(word) || word.is("is|to|it|one|and|with|for|not|always|und|ist|est");
+  };
+  return std::ranges::any_of(words, is_condition) ||
+         (std::ranges::count_if(words, is_unknown) > 1 && std::ranges::none_of(words, is_familiar));
+}
+
+bool only_explains(const Tokens& words) {
+  const auto is_other_case = [](const Token& word) {
+    return word.is(
+        "had|gets|gives|found|answer|result|solution|ta|tutor|teacher|with|using|way|can|could|"
+        "might|may|mit|kann|avec");
   };
   return words.size() >= 3 && std::ranges::any_of(words, &Token::is_content) &&
-         std::ranges::any_of(words, is_known) && std::ranges::none_of(words, is_condition) &&
-         !suggests_rival(words);
+         std::ranges::any_of(words, is_telltale) && std::ranges::none_of(words, is_other_case) &&
+         !suggests_rival(words) && !may_state_condition(words);
+}
+
+bool is_telltale(const Token& word) {
+  return word.is(
+      "the|only|are|take|takes|need|needs|faster|der|das|dem|nur|sind|braucht|les|seulement");
 }
 
 std::optional<NumberWord> number_word(std::string_view word) {

@@ -10,10 +10,14 @@ namespace warpmark::intake {
 /// The text's tokens, each with its sense.
 Tokens read_tokens(std::string_view text, Digits digits = Digits::Joined);
 
-/// Whether the words may bring in another's value or another case: "also", "my friend", "if".
+/// Whether the words may bring in another's value or another case: "also", "my friend".
 bool suggests_rival(const Tokens& words);
 /// Whether the words are a sentence in a language that is known well enough to rule that out.
 bool only_explains(const Tokens& words);
+/// Whether the words hold an "if", or are in a language in which one would not be seen.
+bool may_state_condition(const Tokens& words);
+/// Whether it is a harmless word that shows its sentence to be in a well-known language.
+bool is_telltale(const Token& word);
 
 struct NumberWord {
   enum Kind { Cardinal, Ordinal, Part, Scale };
