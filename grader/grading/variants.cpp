@@ -25,16 +25,7 @@ double fit_of(const spec::Assignment& assignment, const fs::path& folder) {
   try {
     const checks::AnswerSheet sheet(assignment, intake::open_folder(folder));
     if (!sheet.answers().variant.text.empty()) return sheet.is_for_another_variant() ? 0 : 1;
-    double right = 0;
-    double answered = 0;
-    for (const spec::Part& part : assignment.parts) {
-      for (const spec::Question& question : part.questions) {
-        if (!question.varies || !sheet.verdict(question).is_read()) continue;
-        answered += question.credits;
-        if (sheet.verdict(question).kind == checks::Verdict::Right) right += question.credits;
-      }
-    }
-    return answered > 0 ? right / answered : 0;
+    return sheet.variant_fit().share;
   } catch (const std::runtime_error&) {
     return 0;  // marking will say what is wrong with the folder
   }

@@ -1,7 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <set>
 
+#include "checks/paper/answer_sheet.hpp"
 #include "checks/paper/model_answers.hpp"
 #include "fixtures.hpp"
 #include "support/text.hpp"
@@ -96,7 +98,25 @@ TEST_CASE("handout, key and marking agree, and another variant's file is for rev
   CHECK(other.status == 3);
   CHECK(contains(other.output, "other-variant"));
   write_file(folder + "/answers.yaml", answers_of("ada", false));
-  CHECK(test::warpmark({"check", quiz(), folder, "--student", "bob"}, set).status == 1);
+  const Command untagged = test::warpmark({"check", quiz(), folder, "--student", "bob"}, set);
+  CHECK(untagged.status == 3);
+  CHECK(contains(untagged.output, "other-variant"));
+  CHECK(contains(untagged.output, "`variant:`"));
+}
+
+TEST_CASE("without its line, a file is in doubt if at most half of what varies is right") {
+  const auto is_in_doubt = [](const std::string& id, const std::string& answers) {
+    const Folder work({{"answers.yaml", answers}});
+    const spec::Assignment variant = variant_of(id);
+    return checks::AnswerSheet(variant, intake::open_folder(work.path())).is_for_another_variant();
+  };
+  const checks::AnswerTexts key = checks::key_answers(variant_of("ada"));
+  const std::string half = "1i: 7\n1j: " + key.at("1j") + "\n";
+  CHECK(is_in_doubt("ada", half));
+  CHECK_FALSE(is_in_doubt("ada", half + "1f: " + key.at("1f") + "\n"));
+  CHECK_FALSE(is_in_doubt("ada", "1a: b\n1i: 7\n"));
+  CHECK_FALSE(is_in_doubt("ada", "variant: " + variant_of("ada").variant_tag + "\n" + half));
+  CHECK_FALSE(is_in_doubt("", "1i: 7\n1j: 7 s\n"));
 }
 
 TEST_CASE("grade marks each by their own variant, and keeps the secret") {

@@ -252,8 +252,11 @@ class QuestionsCheck : public Check {
     Finding finding = on_all(sheet, questions, "other-variant");
     finding.line = sheet.answers().variant.line;
     finding.message = fmt::format(
-        "{}: the file was written for other numbers than those that it was marked with.",
-        join(finding.items, ", "));
+        "{}: {}.", join(finding.items, ", "),
+        sheet.answers().variant.text.empty()
+            ? "the file has no line `variant:` and fits this variant badly, so the id or the "
+              "secret may be wrong"
+            : "the file was written for other numbers than those that it was marked with");
     finding.hint = "Mark it with the --student and the secret that its handout was made with.";
     return finding;
   }

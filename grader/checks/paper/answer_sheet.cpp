@@ -95,6 +95,14 @@ AnswerSheet::AnswerSheet(const spec::Assignment& assignment, const intake::Submi
     if (part.table) data_[part.id] = find_data(assignment, part, submission);
   }
   judge_all();
+  if (!is_for_another_variant()) return;
+  for (const spec::Part& part : assignment.parts) {
+    for (const spec::Question& question : part.questions) {
+      Verdict::Kind& kind = verdicts_.at(question.id).kind;
+      if (kind == Verdict::Wrong && question.varies && !question.withheld)
+        kind = Verdict::OtherVariant;
+    }
+  }
 }
 
 AnswerSheet::AnswerSheet(const spec::Assignment& assignment,
@@ -117,9 +125,26 @@ double AnswerSheet::judge_all(intake::Convention convention) {
   return credits;
 }
 
+AnswerSheet::VariantFit AnswerSheet::variant_fit() const {
+  int answers = 0;
+  double credits = 0;
+  double right = 0;
+  for (const spec::Part& part : assignment_.parts) {
+    for (const spec::Question& question : part.questions) {
+      if (!question.varies || question.withheld || !verdict(question).is_read()) continue;
+      ++answers;
+      credits += question.credits;
+      if (verdict(question).kind == Verdict::Right) right += question.credits;
+    }
+  }
+  return {answers, credits > 0 ? right / credits : 0};
+}
+
 bool AnswerSheet::is_for_another_variant() const {
-  return !assignment_.variant_tag.empty() && !answers_.variant.text.empty() &&
-         answers_.variant.text != assignment_.variant_tag;
+  if (!answers_.variant.text.empty())
+    return !assignment_.variant_tag.empty() && answers_.variant.text != assignment_.variant_tag;
+  const VariantFit fit = variant_fit();
+  return !assignment_.student.empty() && fit.answers >= 2 && fit.share <= 0.5;
 }
 
 std::optional<intake::Answer> AnswerSheet::unreadable_near(const std::string& id) const {
@@ -330,8 +355,6 @@ Verdict AnswerSheet::judge(const spec::Part& part, const spec::Question& questio
   }
   question.kind == spec::Question::Quantity ? judge_quantity(verdict, part, question)
                                             : judge_entries(verdict, part, question);
-  if (verdict.kind == Verdict::Wrong && question.varies && is_for_another_variant())
-    verdict.kind = Verdict::OtherVariant;
   return verdict;
 }
 

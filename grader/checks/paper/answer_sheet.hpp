@@ -25,7 +25,7 @@ struct Verdict {
     WrongDimension,
     Wrong,
     NoData,
-    OtherVariant,  // wrong here, in a file that was written for other numbers
+    OtherVariant,  // wrong here, in a file that may be for other numbers
     Withheld,      // of the right form, and there is no key to say more
     Inconsistent,  // the same, but at odds with the student's earlier answers
   };
@@ -70,8 +70,16 @@ class AnswerSheet {
   /// Empty if there is no such file.
   const std::string& file() const { return file_; }
   const FileDoubt& file_doubt() const { return file_doubt_; }
-  /// The file says that it was written for other values than the assignment has.
+  /// The file says that it was written for other values than the assignment has, or it does not say
+  /// and fits a student's values badly.
   bool is_for_another_variant() const;
+  struct VariantFit {
+    int answers = 0;
+    /// The share of their credits that the right ones have.
+    double share = 0;
+  };
+  /// Of the answers that were given and depend on the variant.
+  VariantFit variant_fit() const;
   const intake::Answers& answers() const { return answers_; }
   const Measurements& data_of(const spec::Part& part) const { return data_.at(part.id); }
   const Verdict& verdict(const spec::Question& question) const { return verdicts_.at(question.id); }
