@@ -43,7 +43,14 @@ bool holds_a_value(const std::string& cell) {
   return value && (value->unit || value->unit_text.empty()) && !contains(cell, "=");
 }
 
-bool is_data(const Cells& cells) { return std::ranges::count_if(cells, holds_a_value) >= 2; }
+bool is_data(const Cells& cells) {
+  // Most lines that are tried are no data, and reading a cell as a value is slow.
+  const auto may_hold_one = [](const std::string& cell) {
+    return std::ranges::any_of(cell, [](char c) { return is_digit(c) || (c & 0x80) != 0; });
+  };
+  return std::ranges::count_if(cells, may_hold_one) >= 2 &&
+         std::ranges::count_if(cells, holds_a_value) >= 2;
+}
 
 /// The one that makes the most lines data. A comma may be a decimal mark, so others win a tie.
 char find_separator(const Cells& lines) {
