@@ -52,6 +52,10 @@ class ChoiceReader {
     bool has_list_ended = false;
     for (const Named& named : named_) {
       if (named.is_denied) denied.insert(named.options.begin(), named.options.end());
+      // "b, e or only b" offers a part of the list in its place.
+      if (!named.is_denied && !named.is_reason && has_sense(named.before, Sense::Or) &&
+          choice.ticked.size() > named.options.size())
+        choice.doubt = "it offers alternatives";
       if (named.is_denied || is_left_blank(named) ||
           std::ranges::includes(choice.ticked, named.options))
         continue;

@@ -178,7 +178,10 @@ class ListReader {
   void take_sign(const Token& sign, const Token& next) {
     line_.label.clear();
     if (sign.kind != Token::Sign || sign.is(";")) {
-      if (!entries().empty()) list_.rows.emplace_back();
+      // Behind a row's own name, a semicolon parts its entries.
+      const bool goes_on = sign.is(";") && line_.has_label &&
+                           std::ranges::count(labels_, list_.rows.back().label) > 0;
+      if (!entries().empty() && !goes_on) list_.rows.emplace_back();
     } else if (sign.is("?|_") && !(sign.is_glued && sign.is("?") && line_.entries > 0 &&
                                    next.kind != Token::Number)) {
       add({std::nan("")});
