@@ -33,7 +33,10 @@ Tokens words_around(const Occurrence& occurrence) {
 class ChoiceReader {
  public:
   ChoiceReader(std::string_view text, const std::vector<Option>& options, bool several)
-      : tokens_(read_tokens(text, Digits::Parted)), names_(options, several), several_(several) {
+      : tokens_(read_tokens(text, Digits::Parted)),
+        names_(options, several),
+        several_(several),
+        count_(options.size()) {
     std::vector<std::set<size_t>> found;
     const std::vector<Occurrence> occurrences = read_occurrences(tokens_, [&](size_t first) {
       OptionNames::Naming naming = names_.naming_at(tokens_, first);
@@ -72,6 +75,12 @@ class ChoiceReader {
       chosen.push_back(&named);
       choice.ticked.insert(named.options.begin(), named.options.end());
     }
+    if (chosen.empty() && several_ && !denied.empty() && starts_with_all_except()) {
+      for (size_t option = 0; option < count_; ++option) {
+        if (!denied.contains(option)) choice.ticked.insert(option);
+      }
+      return choice;
+    }
     if (chosen.empty())
       return {.doubt = named_.empty() ? "it names none of the options"
                                       : "it says only which options are wrong"};
@@ -88,6 +97,14 @@ class ChoiceReader {
   }
 
  private:
+  bool starts_with_all_except() const {
+    const bool is_open = has_sense(tokens_, Sense::Or) || has_sense(tokens_, Sense::Maybe);
+    return !is_open &&
+           (tokens_[0].is("all but|everything but") ||
+            (tokens_[0].is("all|everything|alle") &&
+             token_at(tokens_, 1).is("except|excluding|apart from|other than|außer|ausser")));
+  }
+
   /// Those outside the options, the remarks and the reasons. In a list, one that stands alone may
   /// be an option under another name.
   void note_stray_words(TypedChoice& choice) const {
@@ -191,7 +208,12 @@ class ChoiceReader {
     };
     const bool is_set_off =
         last && is_enclosed(named) && token_at(tokens_, last->first - 1).kind != Token::Open;
-    if (named.has_open_rival || (last && named.is_offered) || is_set_off)
+    // "b and e could be delivered" says what they can do, and doubts neither.
+    const bool is_subject_of_can = named.opener == Sense::And && named.before.empty() &&
+                                   token_at(named.after, 0).is("could be|may be") &&
+                                   content_words(named.after) > 0 &&
+                                   !suggests_rival({named.after.begin() + 1, named.after.end()});
+    if (named.has_open_rival || (last && named.is_offered && !is_subject_of_can) || is_set_off)
       return "it offers alternatives";
     if (named.is_reason && !last) return "it gives reasons, and no choice";
     // An unknown word between two options may be an "and" or an "or".
@@ -236,6 +258,7 @@ class ChoiceReader {
   const Tokens tokens_;
   const OptionNames names_;
   const bool several_;
+  const size_t count_;
   std::vector<Named> named_;
 };
 

@@ -21,6 +21,19 @@ struct ListStyle {
   bool has_arithmetic = false;
 };
 
+/// Whether the rest of the line is like "on all 8 nodes", and makes no exception.
+bool says_for_all(const Tokens& tokens, size_t at) {
+  const bool starts_so = tokens[at].is("everywhere|überall") ||
+                         (tokens[at].sense == Sense::Preposition &&
+                          token_at(tokens, at + 1).is("all|every|each|alle|allen|tous|todos"));
+  constexpr size_t kMostWords = 4;
+  return starts_so && tokens.size() - at <= kMostWords &&
+         std::none_of(tokens.begin() + at, tokens.end(), [](const Token& word) {
+           return word.sense == Sense::Not || word.sense == Sense::But || word.sense == Sense::Or ||
+                  word.sense == Sense::Maybe;
+         });
+}
+
 class ListReader {
  public:
   ListReader(const WantedList& wanted, const TermRules& rules, ListStyle style)
@@ -89,6 +102,10 @@ class ListReader {
     if (const size_t end = take_known_label(tokens, at); end > at) return end;
     const Token& token = tokens[at];
     const Token& next = token_at(tokens, at + 1);
+    if (line_.entries == 1 && says_for_all(tokens, at)) {
+      list_.rows.back().is_for_all = true;
+      return tokens.size();
+    }
     const bool is_label =
         token.kind <= Token::Word && (next.sense == Sense::Colon || next.sense == Sense::Equals);
     if (is_label) {

@@ -17,6 +17,8 @@ struct TypedList {
     /// What stands before its colon, as label_of() gives it.
     std::string label;
     std::vector<Entry> entries;
+    /// Its one entry stands for each of the row's, as in "37 on all nodes".
+    bool is_for_all = false;
   };
   std::vector<Row> rows;
   /// Something that was passed over, and may have meant something.

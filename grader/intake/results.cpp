@@ -117,6 +117,18 @@ void add_if_meant(const Figure& other, const Figure& result, const Working& work
     others.insert(others.end(), other.term.operands.begin(), other.term.operands.end());
 }
 
+/// The 2.016 of "just over 2 TFLOP/s (2.016)", or else the figure itself.
+const Figure& value_behind_bound(const Figure& figure, const Working& working) {
+  const Wanted& wanted = working.wanted();
+  if (!is_only_bounded(figure, wanted) || wanted.is_count) return figure;
+  const std::span<const Figure> later = working.after(figure);
+  const auto exact = std::ranges::find_if(later, [&](const Figure& other) {
+    return other.is_possible && !other.is_denied && !other.is_offered &&
+           agree(other.term, figure.term, wanted);
+  });
+  return exact == later.end() ? figure : *exact;
+}
+
 TypedResult result_of(const Working& working) {
   const std::vector<const Figure*> ends = working.ends();
   if (ends.empty()) {
@@ -124,7 +136,7 @@ TypedResult result_of(const Working& working) {
                          ? "it says only what the result is not"
                          : "it states no single number"};
   }
-  const Figure& result = *ends.front();
+  const Figure& result = value_behind_bound(*ends.front(), working);
   TypedResult typed = reading_of(result, working.wanted());
   typed.is_tentative |= is_partly_read(result, working);
   typed.doubt = doubt_about(result, ends.size() == 1 && !typed.is_tentative, working.wanted());

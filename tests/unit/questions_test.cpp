@@ -139,7 +139,8 @@ TEST_CASE("any number of options") {
           "{crash: true, omission: true, load: false}"});
   expect("1b", 2, {"crash", "crash, omission, load"});
   expect("1b", 0, {"crash, omission, latency, load", "crash, load", "none", "[]"});
-  expect("1b", kReview, {"all but latency and load", "crash, loss"});
+  expect("1b", kReview, {"all but latency or load", "crash, loss"});
+  expect("1b", 4, {"all but latency and load", "all except load and latency"});
 }
 
 TEST_CASE("sequences") {

@@ -91,8 +91,13 @@ std::optional<Grid> cut_into_rows(const Cells& cells, const std::vector<size_t>&
 
 }  // namespace
 
-std::vector<Grid> arrangements_of(const intake::TypedList& typed, const spec::Question& question,
+std::vector<Grid> arrangements_of(const intake::TypedList& written, const spec::Question& question,
                                   const std::vector<size_t>& shape) {
+  intake::TypedList typed = written;
+  for (auto& row : typed.rows) {
+    if (row.is_for_all && !question.any_order)
+      row.entries.resize(shape.front(), Cell(row.entries.back()));
+  }
   Grid plain;
   for (const auto& row : typed.rows) {
     if (!row.entries.empty()) plain.push_back(row.entries);

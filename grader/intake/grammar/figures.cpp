@@ -142,14 +142,26 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
       return first;
     // Behind a value, "one" and "second" are mostly words like any other.
     const Token& lead = token_at(tokens, first - 1);
+    const bool is_concluded =
+        !terms.empty() && term->amount.number > 2 &&
+        has_sense({tokens.begin() + terms.back().end, tokens.begin() + first}, Sense::So);
     const bool is_prose = term->form == Term::Spelled && !terms.empty() && !term->amount.unit &&
-                          lead.sense != Sense::Or &&
+                          lead.sense != Sense::Or && !is_concluded &&
                           (tokens[first].is("once|twice|none") ||
                            (token_at(tokens, term->end).is_content() && !lead.ends_clause()));
     // "AVX-512" is a name.
     const bool is_in_name =
         lead.is("-") && lead.is_glued && tokens[first].is_glued && tokens[first - 2].is_content();
-    if (is_prose || is_in_name) return first;
+    // The numbers of "PCIe 4.0 x16" are a version and a width.
+    const bool is_of_link =
+        !term->amount.unit &&
+        (lead.is("pcie|gen") || (lead.is("x") && token_at(tokens, first - 3).is("pcie|gen")));
+    // The 4 of "the 3rd of the 4 steps" only says how many there are.
+    const bool is_whole_count = !terms.empty() && terms.back().end + 2 == first && lead.is("the") &&
+                                tokens[first - 2].is("of") &&
+                                term->amount.number > terms.back().amount.number &&
+                                terms.back().amount.number >= 1 && wanted.is_count;
+    if (is_prose || is_in_name || is_of_link || is_whole_count) return first;
     return terms.emplace_back(std::move(*term)).end;
   });
   const std::string thing = occurrences.size() > 1 ? thing_asked_for(wanted) : "";

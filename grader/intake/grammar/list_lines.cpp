@@ -139,9 +139,12 @@ std::vector<Tokens> without_working(std::vector<Tokens> lines) {
     auto result = start;
     bool is_worked = false;
     for (auto token = start; token != line.end(); ++token) {
-      is_worked |= token->is("+|*|/|max|ceil|floor") || token->kind == Token::Close;
+      is_worked |= token->is("+|*|/|mod|max|ceil|floor") || token->kind == Token::Close;
       const bool opens = token + 1 != line.end() && token[1].kind == Token::Open;
-      if (token->sense == Sense::So || (token->sense == Sense::Equals && is_worked) ||
+      // On several lines, each may be a step of the working or a row of the result.
+      const bool leads_on =
+          lines.size() == 1 && (token->sense == Sense::Arrow || token->is("gives|yields"));
+      if (token->sense == Sense::So || ((token->sense == Sense::Equals || leads_on) && is_worked) ||
           (token->sense == Sense::Arrow && opens))
         result = token + 1;
     }

@@ -12,6 +12,18 @@ bool has_same_noun(const Figure& one, const Figure& other) {
   return !one.noun.empty() && is_same_word(one.noun, other.noun);
 }
 
+/// "37632 (168 blocks of 224)", in any language.
+bool is_factor(const Figure& other, const Figure& result, const Working& working) {
+  const auto in_base_unit = [](const Figure& figure) {
+    return figure.number() * (figure.term.amount.unit ? figure.term.amount.unit->scale : 1);
+  };
+  return other.remark > 0 && std::ranges::any_of(working.figures(), [&](const Figure& partner) {
+           const double product = in_base_unit(other) * in_base_unit(partner);
+           return &partner != &other && &partner != &result && partner.clause == other.clause &&
+                  partner.number() != 1 && std::abs(product / in_base_unit(result) - 1) < 1e-3;
+         });
+}
+
 bool is_working_for(const Figure& other, const Figure& result, const Working& working) {
   const bool is_count = working.wanted().is_count;
   const bool is_bound =
@@ -133,7 +145,9 @@ bool is_rival(const Figure& other, const Figure& result, const Working& working)
   const bool is_before = &other < &result;
   if (is_before ? result.is_offered && other.is_possible && other.remark == 0 : other.is_offered)
     return true;
-  if (!other.is_possible || is_working_for(other, result, working)) return false;
+  if (!other.is_possible || is_working_for(other, result, working) ||
+      is_factor(other, result, working))
+    return false;
   if (is_under_condition(other, result)) return true;
   if (other.is_calculation() || (other.is_rate && !result.is_rate)) return false;
   return is_before ? !is_given(other, result)

@@ -36,7 +36,7 @@ const std::vector<std::pair<Sense, std::string_view>> kWordsBySense{
     {Sense::Preposition,
      "of|out "
      "of|from|after|with|without|for|at|by|in|on|over|along|using|assuming|given|where|if|when|"
-     "remainder|von|mit|ohne|bei|für|auf|im|wenn|falls|wobei|rest|avec|sans|pour|sur|dans|de|si|"
+     "remainder|von|mit|ohne|bei|für|auf|im|wenn|falls|wobei|rest|avec|sans|à|pour|sur|dans|de|si|"
      "con|sin|para|en|su|com"},
     {Sense::Per, "per|each|apiece|pro|je|jeweils|par|chacun|por|cada|every|каждое|каждый|每"},
     {Sense::Total,

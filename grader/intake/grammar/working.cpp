@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "intake/grammar/vocabulary.hpp"
+
 namespace warpmark::intake {
 namespace {
 
@@ -14,6 +16,12 @@ bool is_afterthought(const Figure& figure, const Figure& other) {
   const bool is_other_thing = !figure.is_asked && !(figure.noun.empty() && figure.name.empty());
   return !figure.is_possible || figure.is_unrounded || (figure.is_rate && !other.is_rate) ||
          (other.is_asked && is_other_thing);
+}
+
+/// "In the second step, so it sends in step 3" names two steps, and works neither out.
+bool is_stated_again(const Figure& figure, const Figure& later) {
+  return !figure.noun.empty() && is_same_word(figure.noun, later.name) && !figure.is_worked() &&
+         figure.relation == Sense::None && later.relation == Sense::None;
 }
 
 bool is_on_same_level(const Figure& one, const Figure& other) {
@@ -62,7 +70,8 @@ bool Working::leads_on(const Figure& figure) const {
            return (later.is_conclusion || (later.is_total && !figure.is_total)) &&
                   later.statement != figure.statement && is_on_same_level(later, figure) &&
                   later.is_possible && !later.is_denied && !later.is_offered &&
-                  !equated_with(later) && !is_afterthought(later, figure);
+                  !equated_with(later) && !is_afterthought(later, figure) &&
+                  !is_stated_again(figure, later);
          });
 }
 
