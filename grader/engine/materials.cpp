@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "checks/check.hpp"
+#include "checks/paper/blank_form.hpp"
 #include "checks/paper/data_file.hpp"
 #include "engine/marking.hpp"
 #include "engine/self_check.hpp"
@@ -36,27 +37,6 @@ std::string variant_line(const spec::Assignment& assignment) {
       assignment.student.empty() ? "your" : join(split_words(assignment.student), " ") + "'s");
 }
 
-/// For an assignment whose template has none; empty if nothing is asked.
-std::string blank_answers(const spec::Assignment& assignment) {
-  std::string text;
-  const auto ask = [&](const std::string& id, const std::string& title) {
-    text += fmt::format("\n# {}\n{}:\n", join(split_words(title), " "), id);
-  };
-  for (const spec::Part& part : assignment.parts) {
-    for (const spec::Question& question : part.questions) ask(question.id, question.title);
-    for (const spec::Assumption& assumption : part.assumptions)
-      ask(assumption.id, "What you assume");
-    for (const spec::Node& check : part.checks) {
-      if (!check.find("id") || check.find("files")) continue;
-      const std::string& id = check["id"].text();
-      ask(check["kind"].text() == "manual" ? id + ".why" : id, check.text_or("title", id));
-    }
-  }
-  return text.empty()
-             ? ""
-             : "# Write each answer after its colon, and each value with its unit.\n" + text;
-}
-
 }  // namespace
 
 std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
@@ -69,7 +49,7 @@ std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
           is_prose ? spec::fill_in(*source / file, assignment) : read_file(*source / file);
     }
   }
-  if (const std::string blank = blank_answers(assignment);
+  if (const std::string blank = checks::blank_answers(assignment);
       kind == "student_template" && !blank.empty())
     contents.try_emplace(assignment.answers_file, blank);
   if (contents.contains(assignment.answers_file))

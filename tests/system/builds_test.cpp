@@ -77,7 +77,7 @@ TEST_CASE("a failed build shows the first error, and cannot read the key") {
 
   const Folder linked;
   fs::create_symlink(source_path("reference/gpus/scale.cu"), linked.path() / "scale.cu");
-  CHECK(verdict_of(mark_part("4", linked.path())) == "missing-file");
+  CHECK(verdict_of(mark_part("4", linked.path())) == "- review:unbuilt-work");
 }
 
 TEST_CASE("a file that was not handed in is told from other errors") {

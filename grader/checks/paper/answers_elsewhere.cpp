@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/paper/blank_form.hpp"
 #include "checks/paper/file_names.hpp"
 #include "checks/paper/given_answers.hpp"
 #include "checks/paper/own_work.hpp"
@@ -123,7 +124,7 @@ class Hideouts {
       add_text(file.path, text, is_last_resort || is_called_a_write_up(file.path, wanted),
                file.path == evidence.sheet.file());
       if (has_no_answers && (is_program || naming <= Naming::Similar))
-        add_comments(file.path, text);
+        add_comments(file.path, BlankForm(evidence.assignment).without_its_comments(text));
     }
     for (const fs::path& file : evidence.submission.files) {
       if (has_no_answers && intake::is_c_text(file) && !work.is_handed_out(file))

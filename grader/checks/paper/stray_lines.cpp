@@ -2,28 +2,15 @@
 
 #include <algorithm>
 
+#include "checks/paper/blank_form.hpp"
 #include "checks/paper/given_answers.hpp"
 #include "intake/answer_comments.hpp"
 #include "intake/lists.hpp"
 #include "intake/names.hpp"
-#include "spec/handout.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
-
-std::set<std::string> comments_of_template(const spec::Assignment& assignment) {
-  std::set<std::string> comments;
-  try {
-    const fs::path file = assignment.material("student_template") / assignment.answers_file;
-    for (const std::string& line : split(spec::fill_in(file, assignment), '\n')) {
-      if (contains(line, "#")) comments.insert(intake::folded(line.substr(line.find('#'))));
-    }
-  } catch (const std::runtime_error&) {
-    // An assignment need hand out no form.
-  }
-  return comments;
-}
 
 /// "Name" and "student_id" say whose file it is.
 bool is_about_the_student(const std::string& path) {
@@ -44,7 +31,7 @@ std::string field_of_path(const std::string& path) { return path.substr(path.rfi
 class StraySearch {
  public:
   explicit StraySearch(const spec::Assignment& assignment)
-      : form_(form_of(assignment)), printed_(comments_of_template(assignment)) {}
+      : form_(form_of(assignment)), printed_(assignment) {}
 
   std::vector<StrayLine> in(std::string_view bytes) {
     const intake::Answers answers = intake::read_answers(bytes, form_);
@@ -55,7 +42,7 @@ class StraySearch {
       const auto value = answers.values.find(path);
       if ((value == answers.values.end() || intake::is_placeholder(value->second.text)) &&
           !intake::is_placeholder(replace_all(comment.text.substr(1), ":", " ")) &&
-          !printed_.contains(intake::folded(comment.text)))
+          !printed_.has_comment(comment.text))
         add(comment, ids_near(path));
     }
     std::ranges::stable_sort(strays_, {}, &StrayLine::line);
@@ -75,7 +62,7 @@ class StraySearch {
                       [&](const auto& id) { return std::ranges::count(form_.blocks, id) == 0; });
       add(value, ids);
     } else if (std::ranges::none_of(form_.ids, holds_it)) {
-      if (!is_about_the_student(path)) add(value, ids_near(path));
+      if (!is_about_the_student(path) && !printed_.has_field(path)) add(value, ids_near(path));
     } else if (value.contradicted) {
       // A second value may be that of a question whose heading was left out.
       add(value, ids_by(field_of_path, path));
@@ -105,7 +92,7 @@ class StraySearch {
   }
 
   intake::Form form_;
-  std::set<std::string> printed_;
+  BlankForm printed_;
   std::map<std::set<std::string>, int> alike_;
   std::vector<StrayLine> strays_;
 };
