@@ -55,10 +55,7 @@ class ChoiceReader {
     bool has_list_ended = false;
     for (const Named& named : named_) {
       if (named.is_denied) denied.insert(named.options.begin(), named.options.end());
-      // "b, e or only b" offers a part of the list in its place.
-      if (!named.is_denied && !named.is_reason && has_sense(named.before, Sense::Or) &&
-          choice.ticked.size() > named.options.size())
-        choice.doubt = "it offers alternatives";
+      if (offers_a_part(named, choice)) choice.doubt = "it offers alternatives";
       if (named.is_denied || is_left_blank(named) ||
           std::ranges::includes(choice.ticked, named.options))
         continue;
@@ -75,15 +72,7 @@ class ChoiceReader {
       chosen.push_back(&named);
       choice.ticked.insert(named.options.begin(), named.options.end());
     }
-    if (chosen.empty() && several_ && !denied.empty() && starts_with_all_except()) {
-      for (size_t option = 0; option < count_; ++option) {
-        if (!denied.contains(option)) choice.ticked.insert(option);
-      }
-      return choice;
-    }
-    if (chosen.empty())
-      return {.doubt = named_.empty() ? "it names none of the options"
-                                      : "it says only which options are wrong"};
+    if (chosen.empty()) return without_a_chosen_option(denied);
     note_stray_words(choice);
     const auto is_rival = [&](const Named& other) {
       return !std::ranges::includes(denied, other.options) && !is_left_blank(other) &&
@@ -97,6 +86,23 @@ class ChoiceReader {
   }
 
  private:
+  /// "b, e or only b" offers a part of the list in its place.
+  static bool offers_a_part(const Named& named, const TypedChoice& so_far) {
+    return !named.is_denied && !named.is_reason && has_sense(named.before, Sense::Or) &&
+           so_far.ticked.size() > named.options.size();
+  }
+
+  TypedChoice without_a_chosen_option(const std::set<size_t>& denied) const {
+    if (named_.empty()) return {.doubt = "it names none of the options"};
+    if (!several_ || denied.empty() || !starts_with_all_except())
+      return {.doubt = "it says only which options are wrong"};
+    TypedChoice choice;
+    for (size_t option = 0; option < count_; ++option) {
+      if (!denied.contains(option)) choice.ticked.insert(option);
+    }
+    return choice;
+  }
+
   bool starts_with_all_except() const {
     const bool is_open = has_sense(tokens_, Sense::Or) || has_sense(tokens_, Sense::Maybe);
     return !is_open &&

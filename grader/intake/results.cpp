@@ -117,16 +117,16 @@ void add_if_meant(const Figure& other, const Figure& result, const Working& work
     others.insert(others.end(), other.term.operands.begin(), other.term.operands.end());
 }
 
-/// The 2.016 of "just over 2 TFLOP/s (2.016)", or else the figure itself.
-const Figure& value_behind_bound(const Figure& figure, const Working& working) {
+/// The 2.016 of "just over 2 TFLOP/s (2.016)", or null.
+const Figure* value_behind_bound(const Figure& figure, const Working& working) {
   const Wanted& wanted = working.wanted();
-  if (!is_only_bounded(figure, wanted) || wanted.is_count) return figure;
+  if (!is_only_bounded(figure, wanted) || wanted.is_count) return nullptr;
   const std::span<const Figure> later = working.after(figure);
   const auto exact = std::ranges::find_if(later, [&](const Figure& other) {
     return other.is_possible && !other.is_denied && !other.is_offered &&
            agree(other.term, figure.term, wanted);
   });
-  return exact == later.end() ? figure : *exact;
+  return exact == later.end() ? nullptr : &*exact;
 }
 
 TypedResult result_of(const Working& working) {
@@ -136,7 +136,8 @@ TypedResult result_of(const Working& working) {
                          ? "it says only what the result is not"
                          : "it states no single number"};
   }
-  const Figure& result = value_behind_bound(*ends.front(), working);
+  const Figure* exact = value_behind_bound(*ends.front(), working);
+  const Figure& result = exact ? *exact : *ends.front();
   TypedResult typed = reading_of(result, working.wanted());
   typed.is_tentative |= is_partly_read(result, working);
   typed.doubt = doubt_about(result, ends.size() == 1 && !typed.is_tentative, working.wanted());
