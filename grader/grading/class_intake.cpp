@@ -9,7 +9,7 @@
 #include "grading/other_assignment.hpp"
 #include "grading/variants.hpp"
 #include "grading/versions.hpp"
-#include "intake/names.hpp"
+#include "intake/remarks.hpp"
 #include "intake/roster.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -87,12 +87,16 @@ ClassIntake::ClassIntake(gradebook::Gradebook& book, const spec::Assignment& ass
   missing_ = std::move(list.missing);
   remarks_ = std::move(list.remarks);
   std::ranges::copy(joined.remarks, std::back_inserter(remarks_));
-  remark("Not in this download, and still in the class (`warpmark remove` takes a student out)",
-         absent);
+  intake::remark_on(
+      remarks_,
+      "Not in this download, and still in the class (`warpmark remove` takes a student out)",
+      absent);
   std::vector<std::string> passed_over;
   std::ranges::set_intersection(given, removed_, std::back_inserter(passed_over));
-  remark("Removed from the class, and so left out (`warpmark remove --undo` puts a student back)",
-         passed_over);
+  intake::remark_on(
+      remarks_,
+      "Removed from the class, and so left out (`warpmark remove --undo` puts a student back)",
+      passed_over);
 }
 
 std::vector<Entry> ClassIntake::read_download(intake::ClassList& list) {
@@ -163,10 +167,6 @@ void ClassIntake::enrol_again(intake::ClassList& list) {
   for (const std::string& text : whole.remarks) {
     if (std::ranges::count(list.remarks, text) == 0) list.remarks.push_back(text);
   }
-}
-
-void ClassIntake::remark(const char* text, const std::vector<std::string>& ids) {
-  if (!ids.empty()) remarks_.push_back(fmt::format("{}: {}.", text, intake::some_of(ids)));
 }
 
 void ClassIntake::fill(gradebook::Run& run) const {

@@ -39,7 +39,6 @@ class ClassIntake {
   void settle_platform(intake::ClassList& list);
   void draw_variant(gradebook::Entry& entry) const;
   void enrol_again(intake::ClassList& list);
-  void remark(const char* text, const std::vector<std::string>& ids);
 
   gradebook::Gradebook& book_;
   const spec::Assignment& assignment_;

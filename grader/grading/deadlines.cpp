@@ -7,8 +7,8 @@
 
 #include "intake/hand_in_fields.hpp"
 #include "intake/handles.hpp"
-#include "intake/names.hpp"
 #include "intake/origin.hpp"
+#include "intake/remarks.hpp"
 #include "intake/roster.hpp"
 #include "spec/node.hpp"
 #include "support/text.hpp"
@@ -21,10 +21,6 @@ using gradebook::Override;
 using result::Status;
 
 namespace {
-
-std::string field_of(const Entry& entry, const char* name) {
-  return entry.fields.contains(name) ? entry.fields.at(name) : "";
-}
 
 std::string doubt_about_time(const Entry& entry, const gradebook::Lateness& lateness) {
   if (lateness.submitted) return "The end of an extension, or a personal due date, is unclear";
@@ -194,9 +190,7 @@ std::vector<std::string> policy_remarks(const gradebook::Policy& policy,
   rivals.erase("");
   std::vector<std::string> remarks;
   const auto remark = [&](const std::string& text, const auto& names) {
-    if (!names.empty())
-      remarks.push_back(
-          fmt::format("{}: {}.", text, intake::some_of({names.begin(), names.end()})));
+    intake::remark_on(remarks, text, {names.begin(), names.end()});
   };
   remark("The policy names ids that are not in the class", strangers_in(policy, run));
   remark("With no clear time of submission, so that a marker sets the penalty", timeless);

@@ -8,7 +8,7 @@
 #include "grading/course.hpp"
 #include "grading/hashes.hpp"
 #include "grading/versions.hpp"
-#include "intake/names.hpp"
+#include "intake/remarks.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -98,8 +98,10 @@ class Joiner {
         if (members.contains(entry.members.front().id)) inherit(entry, policy, next);
       }
     }
-    remark("Their later work still counts (--force takes this download's)", outdated_);
-    remark("Replaced by the same students' work under another id", replaced);
+    intake::remark_on(joined_.remarks,
+                      "Their later work still counts (--force takes this download's)", outdated_);
+    intake::remark_on(joined_.remarks, "Replaced by the same students' work under another id",
+                      replaced);
     return std::move(joined_);
   }
 
@@ -114,10 +116,6 @@ class Joiner {
     if (!is_older && std::ranges::count(current.doubts, kWentBack) == 0)
       current.doubts.emplace_back(kWentBack);
     return true;
-  }
-
-  void remark(const char* text, const std::vector<std::string>& ids) {
-    if (!ids.empty()) joined_.remarks.push_back(fmt::format("{}: {}.", text, intake::some_of(ids)));
   }
 
   const Downloads& downloads_;

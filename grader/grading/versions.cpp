@@ -19,20 +19,16 @@ constexpr const char* kTimeOfFiles = "time_of_files";
 constexpr const char* kNewerOnMoodle =
     "Moodle's worksheet has a later change than these files. Download them again.";
 
-std::string field_or_empty(const Entry& entry, const char* name) {
-  return entry.fields.contains(name) ? entry.fields.at(name) : "";
-}
-
 void add_line(Entry& entry, const char* name, const std::string& line) {
-  if (!line.empty()) entry.fields[name] = trim(field_or_empty(entry, name) + "\n" + line);
+  if (!line.empty()) entry.fields[name] = trim(field_of(entry, name) + "\n" + line);
 }
 
 }  // namespace
 
 void inherit(const Entry& before, const gradebook::Policy& policy, Entry& next) {
   for (const char* name : {kReplacedWork, intake::kOutdatedTimes})
-    add_line(next, name, field_or_empty(before, name));
-  const std::string time_of_files = field_or_empty(before, kTimeOfFiles);
+    add_line(next, name, field_of(before, name));
+  const std::string time_of_files = field_of(before, kTimeOfFiles);
   if (before.hash == next.hash) {
     add_line(next, kTimeOfFiles, time_of_files);
     return;
@@ -46,7 +42,7 @@ void inherit(const Entry& before, const gradebook::Policy& policy, Entry& next) 
 }
 
 bool was_replaced(const Entry& given, const Entry& current) {
-  return given.hash != current.hash && contains(field_or_empty(current, kReplacedWork), given.hash);
+  return given.hash != current.hash && contains(field_of(current, kReplacedWork), given.hash);
 }
 
 bool came_before(const Entry& given, const Entry& current) {
@@ -61,7 +57,7 @@ void compare_with_worksheet(Entry& entry, bool is_new) {
   entry.fields.erase(intake::kHasNewerVersion);
   const std::string& time = entry.submitted_local;
   if (!entry.fields.contains(intake::kMoodleFolder) || time.empty() ||
-      contains(field_or_empty(entry, intake::kOutdatedTimes), time))
+      contains(field_of(entry, intake::kOutdatedTimes), time))
     return;
   if (is_new || !entry.fields.contains(kTimeOfFiles)) entry.fields[kTimeOfFiles] = time;
   // A spreadsheet drops the seconds, so only the minutes are compared.

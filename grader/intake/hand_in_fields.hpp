@@ -1,5 +1,7 @@
 #pragma once
 
+#include "intake/class_list.hpp"
+
 /// The names among HandIn::fields. Gradebooks store them.
 namespace warpmark::intake {
 
@@ -29,5 +31,10 @@ inline constexpr const char* kDueDates = "due_dates";
 inline constexpr const char* kUsualDueDates = "usual_due_dates";
 /// Among these, for a student who has none.
 inline constexpr const char* kNoDueDate = "none";
+
+/// A field that the hand-in lacks is empty.
+inline std::string field_of(const HandIn& hand_in, const char* name) {
+  return hand_in.fields.contains(name) ? hand_in.fields.at(name) : "";
+}
 
 }  // namespace warpmark::intake

@@ -7,17 +7,13 @@
 #include <cmath>
 #include <set>
 
-#include "intake/names.hpp"
+#include "intake/remarks.hpp"
 #include "platforms/recipients.hpp"
 #include "support/replace_file.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::platforms {
 namespace {
-
-void remark_on(Written& written, const std::string& matter, const std::vector<std::string>& ids) {
-  if (!ids.empty()) written.remarks.push_back(fmt::format("{}: {}.", matter, intake::some_of(ids)));
-}
 
 /// Nothing if the class is not that platform's.
 std::optional<Recipients> recipients_of(const result::ClassResult& marks, const char* platform,
@@ -43,10 +39,10 @@ std::optional<Recipients> recipients_of(const result::ClassResult& marks, const 
   for (const std::string& id : contested) recipients.erase(id);
   std::erase_if(recipients, [](const auto& recipient) { return !recipient.second->score; });
   const std::string left_out = fmt::format("Left out of the files for {}", platform);
-  remark_on(written, left_out + " until their marks are decided", undecided);
-  remark_on(written, left_out + ", since their ids there are not known", unknown);
-  remark_on(written, left_out + ", since they have several submissions",
-            {contested.begin(), contested.end()});
+  intake::remark_on(written.remarks, left_out + " until their marks are decided", undecided);
+  intake::remark_on(written.remarks, left_out + ", since their ids there are not known", unknown);
+  intake::remark_on(written.remarks, left_out + ", since they have several submissions",
+                    {contested.begin(), contested.end()});
   return recipients;
 }
 
