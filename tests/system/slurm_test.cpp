@@ -306,7 +306,8 @@ TEST_CASE("batches survive what happens on a cluster") {
   for (const auto& [settings, reason] :
        {std::pair("options: [--hold]", "JobHeldUser"),
         {"partition: down", "PartitionDown"},
-        {"partition: short\ntime: 10", "PartitionTimeLimit"},
+        // Slurm calls this PartitionTimeLimit or PartitionConfig, by which scheduler looked last.
+        {"partition: short\ntime: 10", "outside a limit for single jobs (Slurm says: Partition"},
         {"partition: drained\npatience_seconds: 3", "out of service"}})
     scenarios.push_back(std::async(std::launch::async, gives_up_with, settings, reason));
   for (std::future<void>& scenario : scenarios) CHECK_NOTHROW(scenario.get());
