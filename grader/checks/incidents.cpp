@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "checks/kernel_faults.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -14,34 +15,6 @@ using sandbox::Ending;
 using trace::Call;
 using trace::CallKind;
 using trace::Fault;
-
-const char* code_of(Fault::Kind kind) {
-  switch (kind) {
-    case Fault::OutOfBounds:
-    case Fault::WildAddress: return "out-of-bounds";
-    case Fault::Misaligned: return "misaligned";
-    case Fault::DataRace: return "data-race";
-    case Fault::UninitializedRead: return "uninitialized-read";
-    case Fault::Deadlock:
-    case Fault::BarrierDivergence: return "barrier-divergence";
-    case Fault::InvalidFree: return "invalid-free";
-    case Fault::OverBudget:
-    case Fault::Endless: return "timeout";
-    default: return "crashed";
-  }
-}
-
-/// Threads that miss a barrier go on to race, and an overrun leaves the intended bytes unwritten.
-std::string cause_of(const trace::Launch& launch, const Fault& fault) {
-  if (fault.kind != Fault::DataRace && fault.kind != Fault::UninitializedRead) return "";
-  for (const Fault& other : launch.faults) {
-    if (other.kind == Fault::BarrierDivergence ||
-        (other.kind == Fault::OutOfBounds && fault.kind == Fault::UninitializedRead &&
-         other.where == fault.where))
-      return code_of(other.kind);
-  }
-  return "";
-}
 
 std::string describe_overrun(const trace::Trace& trace, const Call& call) {
   const char* what = call.kind == CallKind::Fill ? "memset" : "copy";
@@ -79,47 +52,6 @@ std::optional<Incident> host_incident(const runner::Run& run) {
 
 }  // namespace
 
-const std::vector<std::string>& incident_codes() {
-  static const std::vector<std::string> codes{
-      "barrier-divergence", "crashed",       "data-race", "invalid-free",
-      "misaligned",         "out-of-bounds", "timeout",   "uninitialized-read"};
-  return codes;
-}
-
-std::string hint_for(const Incident& incident) {
-  if (!incident.fault) return "";
-  switch (incident.fault->kind) {
-    case Fault::OutOfBounds:
-      return "Compare the index with the array's length, for the last block too. Sizes in "
-             "cudaMalloc and in a launch are bytes.";
-    case Fault::WildAddress:
-      return "A kernel can follow only pointers from cudaMalloc, cudaMallocManaged or "
-             "cudaMallocHost.";
-    case Fault::Misaligned:
-      return "A value must lie at a multiple of its size. Look for a pointer that is cast to a "
-             "wider type.";
-    case Fault::UninitializedRead:
-      return "Fresh memory holds anything on a real GPU, and zeros here. Write it first, with a "
-             "copy, cudaMemset or a store.";
-    case Fault::Deadlock:
-    case Fault::BarrierDivergence:
-      return "Every thread of the block that has not returned must come to the same "
-             "__syncthreads(), equally often. Move it out of the condition.";
-    case Fault::OverBudget:
-      return "Check that each loop moves towards its end. If the work is meant, raise --budget.";
-    case Fault::DataRace: break;
-    default: return "";
-  }
-  constexpr std::array kRemedies{
-      "Threads of a warp need not run in step. Put __syncwarp() between the two accesses, or use "
-      "an atomic.",
-      "Put __syncthreads() between the two accesses, or use an atomic. In a loop, the next turn's "
-      "write needs a barrier too.",
-      "Blocks run in any order, and __syncthreads() holds within one only. Use an atomic, a second "
-      "array or a second launch. A flag or a lock needs __threadfence() before it is set."};
-  return kRemedies.at(incident.fault->reach);
-}
-
 std::vector<Incident> incidents_of(const runner::Run& run) {
   const trace::Trace& trace = run.trace;
   std::vector<Incident> incidents;
@@ -128,8 +60,8 @@ std::vector<Incident> incidents_of(const runner::Run& run) {
     const auto known = std::ranges::find_if(incidents, [&](const Incident& other) {
       // A line that races with itself and with others is mended once.
       const bool same_places = other.where == incident.where ||
-                               (incident.other().line > 0 && other.where == incident.other() &&
-                                other.other() == incident.where);
+                               (incident.other.line > 0 && other.where == incident.other &&
+                                other.other == incident.where);
       return other.code == incident.code && (same_places || other.code == "timeout");
     });
     const uint64_t count = incident.fault ? incident.fault->count : 1;
@@ -145,8 +77,7 @@ std::vector<Incident> incidents_of(const runner::Run& run) {
     for (const Fault& fault : launch.faults) {
       device_ended_it |= fault.kind == Fault::Deadlock;
       if (fault.kind == Fault::LockStep) continue;
-      add({code_of(fault.kind), fmt::format("In kernel {}, {}.", launch.kernel, fault.detail),
-           fault.where, &fault, cause_of(launch, fault)});
+      add(incident_of(launch, fault));
     }
   }
   for (const Call& call : trace.calls) {

@@ -17,13 +17,13 @@ struct Incident {
   const trace::Fault* fault = nullptr;
   /// The code of another incident that may be its cause.
   std::string follows_from;
-
-  trace::SourceLine other() const { return fault ? fault->other : trace::SourceLine{}; }
+  /// The other access of a race, or where the other threads of a barrier went.
+  trace::SourceLine other;
+  /// How it is mended; empty if nothing general can be said.
+  std::string hint;
 };
 
 const std::vector<std::string>& incident_codes();
-/// How such a thing is usually mended; empty if nothing general can be said.
-std::string hint_for(const Incident& incident);
 
 /// Each once, the device's before the host's.
 std::vector<Incident> incidents_of(const runner::Run& run);

@@ -25,20 +25,23 @@ result::Roof roof_of(const models::Machine& machine) {
           flops * figure("gpu.fmas_per_cycle.double")};
 }
 
+result::Finding finding_of(const checks::Incident& incident) {
+  return {.code = incident.code,
+          .message = incident.message,
+          .file = incident.where.file,
+          .line = incident.where.line,
+          .hint = incident.hint,
+          .follows_from = incident.follows_from,
+          .other_file = incident.other.file,
+          .other_line = incident.other.line};
+}
+
 void add_findings(const runner::Run& run, result::RunResult& result) {
-  for (const checks::Incident& incident : checks::incidents_of(run)) {
+  for (const checks::Incident& incident : checks::incidents_of(run))
     (incident.follows_from.empty() ? result.findings : result.notes)
-        .push_back({.code = incident.code,
-                    .message = incident.message,
-                    .file = incident.where.file,
-                    .line = incident.where.line,
-                    .hint = checks::hint_for(incident),
-                    .follows_from = incident.follows_from,
-                    .other_file = incident.other().file,
-                    .other_line = incident.other().line});
-  }
+        .push_back(finding_of(incident));
   for (const checks::Incident& remark : checks::remarks_on(run))
-    result.notes.push_back({remark.code, remark.message, remark.where.file, remark.where.line});
+    result.notes.push_back(finding_of(remark));
   if (run.outcome.ending == sandbox::Ending::Exited) result.exit_status = run.outcome.status;
   if (result.exit_status != 0 && run.trace.endless.empty())
     result.notes.push_back({"exit-status", fmt::format("The program {}.", run.ending)});

@@ -11,7 +11,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stack, addresses, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Allocation, address, bytes, kind, outlived)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kind, stack, issued, returned, start, end, error, refusal,
                                    target, source, bytes, launch, profile, unwritten_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, where, detail, count, fatal, other, reach)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, where, detail, count, fatal, other, reach, hint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostFault, kind, stack, other_stack, message, hint, count,
+                                   calls_before)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect::Run, begin, end, power, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect, type, element_bytes, source, target, runs, scattered)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, where, store, grid, block, shape, reads, writes,
@@ -28,8 +30,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, seconds, bound, bound_seconds, occup
                                    lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, signal, stack, address, on_device_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, launches, profiles,
-                                   crash, reused_launches, unrecorded_launches, unsupported,
-                                   endless, out_of_host_memory, races_incomplete)
+                                   host_faults, crash, reused_launches, unrecorded_launches,
+                                   unsupported, endless, out_of_host_memory, races_incomplete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
                                    registers, launch_budget, run_budget, block_budget, fast,

@@ -95,7 +95,9 @@ struct Fault {
     LockStep,
     UninitializedRead,
     BarrierDivergence,
-    InvalidFree
+    InvalidFree,
+    /// A shuffle's value from a lane that has none, or a mask without the caller.
+    InvalidLane
   };
   /// How far apart the threads of a race are.
   enum Reach { Warp, Block, Grid };
@@ -112,6 +114,33 @@ struct Fault {
   /// The other access of a race, or where the other threads of a barrier went.
   SourceLine other;
   Reach reach = Warp;
+  /// How to mend it, where more is known than its kind tells.
+  std::string hint;
+};
+
+/// Something that the host code did wrong, once for each pair of places.
+struct HostFault {
+  enum Kind {
+    /// Queued work uses the same bytes as other work or as the host, and nothing orders the two.
+    Race,
+    /// A clock is read while work that it may be timing is not done.
+    EarlyClock,
+    FailedCall,
+    RefusedLaunch,
+    /// A copy reaches past the end of a symbol or of the host's array.
+    Overrun
+  };
+
+  Kind kind = Race;
+  /// Indices into Trace::stacks. The other one is that of the earlier work, or -1.
+  int stack = 0;
+  int other_stack = -1;
+  /// The first occurrence, in whole sentences.
+  std::string message;
+  std::string hint;
+  uint64_t count = 0;
+  /// How many of the trace's calls had been made before the first occurrence.
+  uint64_t calls_before = 0;
 };
 
 enum class ElementType { None, Double, Float, Int32, Int64 };
@@ -175,6 +204,7 @@ struct Trace {
   std::vector<Allocation> allocations;
   std::vector<Launch> launches;
   std::vector<Profile> profiles;
+  std::vector<HostFault> host_faults;
   Crash crash;
   /// Launches that took the time of an identical earlier one and computed nothing.
   uint64_t reused_launches = 0;

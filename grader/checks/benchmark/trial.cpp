@@ -126,7 +126,7 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
       if (noted.insert(finding.code).second) marks.notes.push_back(finding);
       continue;
     }
-    finding.hint = deduction->hint;
+    finding.hint = observation.hint.empty() ? deduction->hint : observation.hint;
     finding.credits = deduction->credits * (deduction->each ? observation.count : 1);
     if (observation.kind == Observation::Fault) {
       charged.insert(finding.code);

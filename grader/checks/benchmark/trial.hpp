@@ -58,6 +58,8 @@ struct Observation {
   trace::SourceLine other;
   /// It is no failure of its case, so `failures_count_as` leaves it alone.
   bool keeps_code = false;
+  /// In place of the deduction's hint, where the mistake itself is known.
+  std::string hint;
 };
 
 /// The faults after which a program's own check fails, so that it may give up.

@@ -21,7 +21,7 @@ void observe_incident(const Trial& trial, const Reading& reading, const Incident
                                                  incident.fault->kind == Fault::Misaligned);
   if (kernel_crashed) observation.code = "crashed";
   if (incident.fault && incident.fault->kind == Fault::Deadlock) observation.code = "timeout";
-  observation.other = incident.other();
+  observation.other = incident.other;
   if (std::ranges::count(kCodes, observation.code) == 0) observation.kind = Observation::Advice;
   const bool failed_own_check = incident.fault ? incident.fault->kind == Fault::Assertion
                                                : incident.code == "crashed" && reading.gave_up();

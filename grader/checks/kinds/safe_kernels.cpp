@@ -23,7 +23,8 @@ ProgramCheck make(const Setup& setup) {
             for (const Trial& trial : trials) {
               for (const Incident& incident : incidents_of(trial.run)) {
                 Observation observation{&trial, incident.code, incident.message, incident.where};
-                observation.other = incident.other();
+                observation.other = incident.other;
+                observation.hint = incident.hint;
                 if (std::ranges::count(codes, incident.code) == 0)
                   observation.kind = Observation::Advice;
                 if (!incident.follows_from.empty())
