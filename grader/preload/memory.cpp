@@ -10,10 +10,11 @@ using wire::Verb;
 
 namespace {
 
-cudaError_t allocate(void** pointer, size_t bytes, wire::Memory memory) {
+cudaError_t allocate(void** pointer, size_t bytes, wire::Memory memory, size_t row_bytes = 0,
+                     size_t pitch = 0) {
   if (const cudaError_t error = forbid_in_strict_capture(); error != cudaSuccess) return error;
-  const cudaError_t error =
-      forward_into(pointer, {Verb::Allocate, {static_cast<uint64_t>(memory), bytes}});
+  const cudaError_t error = forward_into(
+      pointer, {Verb::Allocate, {static_cast<uint64_t>(memory), bytes, 0, 0, row_bytes, pitch}});
   if (error != cudaSuccess && pointer) *pointer = nullptr;
   if (error == cudaSuccess && bytes > 0 && memory != wire::Memory::Device)
     map_shared(word(*pointer), bytes);
@@ -79,7 +80,8 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
   if (!pitch || width > INT32_MAX) return remember(cudaErrorInvalidValue);
   *pitch = (width + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
   size_t bytes = 0;
-  return cudaMalloc(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes);
+  return allocate(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes,
+                  wire::Memory::Device, width, *pitch);
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* box, cudaExtent extent) {

@@ -41,6 +41,11 @@ const Region* Memory::allocate(trace::MemoryKind kind, uint64_t bytes) {
   return &recreate({address, bytes, kind}, static_cast<int>(regions_.size()));
 }
 
+void Memory::set_rows(uint64_t address, uint64_t row_bytes, uint64_t pitch) {
+  regions_.at(address).row_bytes = row_bytes;
+  regions_.at(address).pitch = pitch;
+}
+
 const Region* Memory::allocate_on_heap(uint64_t bytes) {
   if (bytes == 0 || bytes > heap_limit || heap_bytes_ + bytes + kHeapOverhead > heap_limit)
     return nullptr;

@@ -19,6 +19,9 @@ struct Region : trace::Allocation {
   std::shared_ptr<DefinedBytes> defined;
   /// A kernel allocated it, with malloc or new.
   bool on_heap = false;
+  /// Of an allocation of padded rows: the bytes that a row was asked to have, and those it takes.
+  uint64_t row_bytes = 0;
+  uint64_t pitch = 0;
 
   bool covers(uint64_t at, uint64_t count) const {
     return at - address <= bytes && count <= bytes - (at - address);
@@ -39,6 +42,7 @@ class Memory {
 
   /// Zero-filled. Null when the address space is used up.
   const Region* allocate(trace::MemoryKind kind, uint64_t bytes);
+  void set_rows(uint64_t address, uint64_t row_bytes, uint64_t pitch);
   /// For a kernel's malloc. Null when the heap is full.
   const Region* allocate_on_heap(uint64_t bytes);
   /// Makes an allocation of another Memory again, at the same address.

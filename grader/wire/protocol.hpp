@@ -58,7 +58,7 @@ enum class Verb : uint32_t {
   FindSymbol,      // image [name] -> address, bytes
   Describe,        // -> [DeviceFacts]
   Occupancy,       // kernel, threads, dynamic shared bytes -> blocks an SM
-  Allocate,        // Memory, bytes, in stream order, stream -> address
+  Allocate,        // Memory, bytes, in stream order, stream, row bytes, pitch -> address
   Free,            // Memory, address, in stream order, stream -> bytes if mapped
   Pin,             // address, bytes
   Unpin,           // address

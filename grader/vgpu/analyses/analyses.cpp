@@ -13,12 +13,14 @@ constexpr uint64_t kLeastShadowBytes = uint64_t{32} << 20;
 
 }  // namespace
 
-Execution Analyses::execute(const Grid& grid, Memory& memory, Budget budget) {
+Execution Analyses::execute(const Grid& grid, Memory& memory, Budget budget, Observer* further) {
   const auto allowed =
       static_cast<uint64_t>(kShadowPerByte * static_cast<double>(memory.addressable_bytes()));
   Races races(grid, pool_, std::max(allowed, kLeastShadowBytes));
   UnwrittenReads unwritten(*grid.kernel);
-  Execution execution = vgpu::execute(grid, memory, budget, 1, {&races, &unwritten});
+  std::vector<Observer*> observers{&races, &unwritten};
+  if (further) observers.push_back(further);
+  Execution execution = vgpu::execute(grid, memory, budget, 1, observers);
   has_forgotten_ |= races.has_forgotten();
   return execution;
 }

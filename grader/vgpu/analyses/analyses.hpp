@@ -8,7 +8,7 @@ namespace warpmark::vgpu {
 /// Runs launches with every analysis. The memory must track which of its bytes are written.
 class Analyses {
  public:
-  Execution execute(const Grid& grid, Memory& memory, Budget budget);
+  Execution execute(const Grid& grid, Memory& memory, Budget budget, Observer* further = nullptr);
 
   /// In some launch the race analysis had no room for all that it saw.
   bool has_forgotten() const { return has_forgotten_; }

@@ -179,6 +179,8 @@ void allocate(Exchange& x) {
   if (!region) return x.refuse(wire::kOutOfMemory);
   if (x.device.settings.poisons_memory && kind == MemoryKind::Device)
     std::fill_n(region->data, std::min(bytes, kMostPoisonedBytes), kPoison);
+  if (x.argument(4) <= x.argument(5))
+    x.device.memory.set_rows(region->address, x.argument(4), x.argument(5));
   x.reply.values[0] = x.call.target = region->address;
   x.spend(in_stream ? kEnqueueSeconds : kAllocationSeconds);
 }
