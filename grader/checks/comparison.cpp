@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "checks/incidents.hpp"
+#include "checks/reported.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -23,7 +26,8 @@ double tolerance_at(const Setup& setup, const char* key, double otherwise) {
 /// What went wrong with the reference's run whatever it computed; empty if nothing did.
 std::string mishap_of(const runner::Run& run) {
   for (const Incident& incident : incidents_of(run)) {
-    if (!incident.fault || incident.fault->fatal)
+    const bool may_be_harmless = incident.code == "data-race" || incident.code == "launch-refused";
+    if (incident.fault ? incident.fault->fatal : !may_be_harmless)
       return fmt::format("it has the finding {}", incident.code);
   }
   return run.outcome.succeeded() ? "" : "it " + run.ending;
@@ -41,14 +45,36 @@ std::optional<Difference> plain_fault(const runner::Run& run, const Comparer& co
   return flaw.empty() ? std::nullopt : std::optional(Difference{flaw});
 }
 
+/// A harness may itself call exit(), or never destroy its object. The reference's run shows that,
+/// and where there is none, the harness is given the benefit of the doubt.
+bool was_broken_off(const Trial& trial, bool is_alone) {
+  if (harness_finished(trial.run)) return false;
+  if (!is_alone) return harness_finished(*trial.reference);
+  return trial.run.reports.contains("harness") &&
+         std::ranges::none_of(trial.program.plan.harness, [](const toolchain::GivenFile& file) {
+           return contains(lower(file.text), "exit(") || contains(file.text, "new ");
+         });
+}
+
+std::optional<Difference> difference_in(const Trial& trial, const Comparer& comparer,
+                                        bool is_alone) {
+  auto difference =
+      is_alone ? plain_fault(trial.run, comparer) : comparer.compare(trial.run, *trial.reference);
+  if (!difference && was_broken_off(trial, is_alone))
+    difference = {"the program ended before the harness had finished"};
+  return difference;
+}
+
 Observation observe(const Trial& trial, const Difference& difference) {
   const runner::Run& run = trial.run;
   Observation observation{.trial = &trial,
                           .message = fmt::format("In {}, {}.", trial.describe(), difference.what),
                           .expected = difference.expected,
                           .observed = difference.observed};
-  for (const Incident& incident : incidents_of(run))
+  for (const Incident& incident : incidents_of(run)) {
     observation.follows_from.push_back(incident.code);
+    if (incident.code == "launch-refused") observation.hint = incident.hint;
+  }
   if (!run.outcome.succeeded()) {
     observation.follows_from.emplace_back("crashed");
     observation.message += fmt::format(" The program {}.", run.ending);
@@ -80,7 +106,7 @@ std::string Tolerance::in_words() const {
 
 spec::Key causes_setting() {
   return {"follows_from", spec::list_of(Shape::Text),
-          "Codes of checks above this one, after which its own finding costs nothing."};
+          "Codes of which this check's finding may be a consequence."};
 }
 
 std::vector<std::string> causes_in(const Setup& setup) {
@@ -117,8 +143,7 @@ ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
              .message = fmt::format("Not run: the reference solution fails in {}: {}.",
                                     trial.describe(), flaw),
              .kind = Observation::NotRun});
-      } else if (const auto difference = is_alone ? plain_fault(trial.run, comparer)
-                                                  : comparer.compare(trial.run, *trial.reference)) {
+      } else if (const auto difference = difference_in(trial, comparer, is_alone)) {
         Observation& observation = observations.emplace_back(observe(trial, *difference));
         observation.code = code;
         observation.follows_from.insert(observation.follows_from.end(), causes.begin(),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -14,10 +15,9 @@ constexpr uint64_t kWholePoison = 0xA5A5A5A5A5A5A5A5;
 constexpr uint64_t kFloatPoison = 0x7FA5A5A5;
 constexpr uint64_t kDoublePoison = 0x7FF5A5A5A5A5A5A5;
 
-/// The harness writes a name's slashes as backslashes.
 std::optional<std::string> name_after(std::string_view prefix, const std::string& file) {
   if (!file.starts_with(prefix)) return std::nullopt;
-  return replace_all(file.substr(prefix.size()), "\\", "/");
+  return file.substr(prefix.size());
 }
 
 }  // namespace
@@ -83,6 +83,13 @@ std::map<std::string, std::string> reported_failures(const runner::Run& run) {
       failures[*name] = printable(bytes.substr(0, bytes.find('\n')), 600);
   }
   return failures;
+}
+
+bool harness_finished(const runner::Run& run) {
+  const auto marks = run.reports.find("harness");
+  // A process that the harness has forked may end too.
+  return marks != run.reports.end() &&
+         std::ranges::count(marks->second, ')') >= std::ranges::count(marks->second, '(');
 }
 
 std::optional<std::vector<double>> reported_numbers(const runner::Run& run,

@@ -41,6 +41,8 @@ class Reported {
 std::map<std::string, Reported> reported_values(const runner::Run& run);
 /// By name, the first thing that the harness itself found wrong.
 std::map<std::string, std::string> reported_failures(const runner::Run& run);
+/// Whether each Harness object that the run made came to the end of its scope.
+bool harness_finished(const runner::Run& run);
 std::optional<std::vector<double>> reported_numbers(const runner::Run& run,
                                                     const std::string& name);
 

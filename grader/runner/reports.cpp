@@ -12,7 +12,6 @@
 namespace warpmark::runner {
 namespace {
 
-constexpr size_t kMostReports = 4096;
 constexpr size_t kMostAddresses = 2000;
 
 std::vector<uint64_t> hexadecimal_numbers(const std::string& text) {
@@ -35,22 +34,24 @@ void add_crash(const std::string& report, trace::Trace& trace) {
 void ReportFolder::offer_to(sandbox::Job& job) const {
   job.mounts.push_back({folder_.path(), kInside, true});
   job.environment["WARPMARK_REPORTS"] = kInside;
+  outlet_.offer_to(job);
 }
 
 void ReportFolder::collect(Run& run) const {
   toolchain::expect_room();
-  size_t room = kMostReportBytes;
-  std::set<uint64_t> addresses;
+  size_t room = outlet_.close(run);
   for (const fs::path& name : regular_files(folder_.path())) {
     const fs::path file = folder_.path() / name;
-    if (access(file.c_str(), R_OK) != 0) continue;
+    if (run.reports.contains(name) || access(file.c_str(), R_OK) != 0) continue;
     run.lacks_reports |= fs::file_size(file) > room || run.reports.size() == kMostReports;
     if (run.reports.size() == kMostReports) break;
-    const std::string& bytes = run.reports[name] = read_file(file, room);
-    room -= bytes.size();
+    room -= (run.reports[name] = read_file(file, room)).size();
+  }
+  std::set<uint64_t> addresses;
+  for (const auto& [name, bytes] : run.reports) {
     if (name == "crash" && !run.outcome.succeeded() && run.trace.crash.signal == 0)
       add_crash(bytes, run.trace);
-    if (!name.string().starts_with("addresses")) continue;
+    if (!name.starts_with("addresses")) continue;
     for (const uint64_t address : hexadecimal_numbers(bytes)) {
       if (addresses.size() < kMostAddresses && addresses.insert(address).second)
         run.trace.stacks.push_back({{address}});

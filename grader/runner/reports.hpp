@@ -1,10 +1,12 @@
 #pragma once
 
+#include "runner/outlet.hpp"
 #include "runner/runner.hpp"
 
 namespace warpmark::runner {
 
-/// The folder $WARPMARK_REPORTS, in which a harness or a tool leaves what checks will read.
+/// What checks will read: the files that tools leave in $WARPMARK_REPORTS, and what a harness or a
+/// tracer sends to $WARPMARK_OUTLET.
 class ReportFolder {
  public:
   static constexpr const char* kInside = "/warpmark/reports";
@@ -16,6 +18,7 @@ class ReportFolder {
 
  private:
   ScratchDirectory folder_;
+  mutable Outlet outlet_;
 };
 
 }  // namespace warpmark::runner

@@ -103,6 +103,29 @@ TEST_CASE("each fault of a harnessed function has one finding, at its line") {
   }
 }
 
+TEST_CASE("nothing that the process does later takes a verdict back") {
+  const ProgramSpec folder = harnessed();
+  const auto end_with = [&](const std::string& code) {
+    write_file(folder.path() / "main.cpp", edited(kHarness, "out);\n}", "out);\n" + code + "}"));
+  };
+  end_with(R"(float last = 0;
+  twice(in.data(), &last, 1);
+  if (last != out[0]) harness.fail("again", "the second call differs");)");
+  Marker marker;
+  const auto outcome = [&](const std::string& start, const std::string& more = "") {
+    return told(marker.mark(folder, {{"twice.cpp", "#include <stdlib.h>\n" + more +
+                                                       edited(kTwice, "  for", start + " for")}}));
+  };
+  CHECK(contains(outcome("if (n == 1) exit(0);"), "before the harness had finished"));
+  CHECK(contains(outcome("if (n == 1) return;", R"(__attribute__((destructor)) static void tidy() {
+  system("cd $WARPMARK_REPORTS; rm -f * $WARPMARK_OUTLET; : >failure.again; : >$WARPMARK_OUTLET");
+}
+)"),
+                 "the second call differs"));
+  end_with("std::exit(0);");
+  CHECK(outcome("") == "-");
+}
+
 TEST_CASE("kept evidence is marked again, until the harness, toolchain or reference changes") {
   const ProgramSpec folder = harnessed();
   const Files thrice{{"twice.cpp", edited(kTwice, "2 *", "3 *")}};

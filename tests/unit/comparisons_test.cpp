@@ -77,6 +77,20 @@ TEST_CASE("NaN, poison, a short result and none at all never pass") {
   CHECK(contains(results(failed, right), "it is not sorted."));
 }
 
+TEST_CASE("a run whose harness never finished has not passed, on any rank") {
+  const auto with_marks = [](const char* marks) {
+    runner::Run run = floats({1});
+    run.reports["harness"] = marks;
+    return run;
+  };
+  CHECK(results(with_marks("()()"), with_marks("(())")) == "-");
+  CHECK(contains(results(with_marks("(()"), with_marks("(())")), "had finished"));
+  CHECK(results(with_marks("("), with_marks("(")) == "-");
+  const std::string released = "{kind: results, without_reference: true}";
+  CHECK(judged(released, with_marks("()"), {}) == "-");
+  CHECK(contains(judged(released, with_marks("("), {}), "had finished"));
+}
+
 TEST_CASE("a check may compare some of the reports only") {
   runner::Run own = floats({1});
   own.reports["values.rank 3"] = own.reports["values.out"];

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "outlet.hpp"
+
 #if defined(__SANITIZE_ADDRESS__)
 #define WARPMARK_ADDRESS_SANITIZER
 #elif defined(__has_feature)
@@ -167,11 +169,9 @@ class Harness {
   void report(Text name, const T* values, size_t count) const {
     static_assert(std::is_arithmetic<T>::value && sizeof(T) <= 8, "only numbers can be reported");
     if (prints_) return print(name.text, values, count);
-    std::FILE* file = open("values.", name.text);
     const char kind = std::is_floating_point<T>::value ? 'f' : std::is_signed<T>::value ? 'i' : 'u';
-    if (std::ftell(file) == 0) std::fprintf(file, "%c%zu", kind, sizeof(T));
-    if (count > 0) std::fwrite(values, sizeof(T), count, file);
-    std::fclose(file);
+    const char type[] = {kind, static_cast<char>('0' + sizeof(T)), '\0'};
+    send("values.", name.text, values, count * sizeof(T), type);
   }
 
   template <class T, class = std::enable_if_t<std::is_arithmetic<T>::value>>
@@ -198,12 +198,23 @@ class Harness {
 
   /// For what the harness itself can see to be wrong.
   void fail(Text name, Text message) const {
-    std::FILE* file = prints_ ? stdout : open("failure.", name.text);
-    std::fprintf(file, "%s\n", message.text);
-    if (!prints_) std::fclose(file);
+    if (prints_) {
+      std::printf("%s\n", message.text);
+      return;
+    }
+    send("failure.", name.text, message.text, std::strlen(message.text));
+    send("failure.", name.text, "\n", 1);
   }
 
  private:
+  /// Tells of a harness's beginning and end. A call of exit() leaves out the end.
+  struct Lifetime {
+    Lifetime() { send_report("harness", "(", 1); }
+    Lifetime(const Lifetime& /*other*/) : Lifetime() {}
+    Lifetime& operator=(const Lifetime&) = default;
+    ~Lifetime() { send_report("harness", ")", 1); }
+  };
+
   const char* value_of(const char* name) const {
     const size_t length = std::strlen(name);
     const auto is_named = [&](const char* word) {
@@ -220,18 +231,13 @@ class Harness {
     std::exit(2);
   }
 
-  std::FILE* open(const char* prefix, const char* name) const {
-    char path[1024];
-    const int start = std::snprintf(path, sizeof path, "%.500s/%s", folder_, prefix);
-    std::snprintf(path + start, sizeof path - start, "%.200s", name);
-    for (char* slash = path + start; (slash = std::strchr(slash, '/'));) *slash = '\\';
-    std::FILE* file = std::fopen(path, "ab");
-    if (!file) {
-      std::perror(path);
-      std::exit(2);
-    }
-    std::fseek(file, 0, SEEK_END);
-    return file;
+  static void send(const char* prefix, const char* name, const void* bytes, size_t count,
+                   const char* head = "") {
+    char whole_name[256];
+    std::snprintf(whole_name, sizeof whole_name, "%s%.200s", prefix, name);
+    if (send_report(whole_name, bytes, count, head)) return;
+    std::perror("The harness cannot report");
+    std::exit(2);
   }
 
   template <class T>
@@ -247,9 +253,10 @@ class Harness {
   char** words_;
   int word_count_;
   uint64_t state_ = 0;
-  const char* folder_ = std::getenv("WARPMARK_REPORTS");
+  Lifetime lifetime_;
   /// It is run by hand.
-  bool prints_ = !folder_ || std::getenv("WARPMARK_PRINTS_REPORTS") != nullptr;
+  bool prints_ =
+      !std::getenv("WARPMARK_OUTLET") || std::getenv("WARPMARK_PRINTS_REPORTS") != nullptr;
 };
 
 }  // namespace warpmark
