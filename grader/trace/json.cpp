@@ -9,9 +9,12 @@ namespace warpmark::trace {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stack, addresses, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Allocation, address, bytes, kind, outlived)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, kind, stack, issued, returned, start, end, error, refusal,
-                                   target, source, bytes, launch, profile, unwritten_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, kind, where, detail, count, fatal, other, reach, hint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Call, kind, stack, issued, returned, start, end,
+                                                error, refusal, target, source, bytes, launch,
+                                                profile, unwritten_bytes, host_block,
+                                                host_block_bytes, has_gaps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fault, kind, where, detail, count, fatal, other,
+                                                reach, hint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostFault, kind, stack, other_stack, message, hint, count,
                                    calls_before)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect::Run, begin, end, power, before, after)
@@ -29,9 +32,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, seconds, bound, bound_seconds, occup
                                    l2_bytes, dram_bytes, cold_bytes, single_flops, double_flops,
                                    lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, signal, stack, address, on_device_memory)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, format, calls, stacks, allocations, launches, profiles,
-                                   host_faults, crash, reused_launches, unrecorded_launches,
-                                   unsupported, endless, out_of_host_memory, races_incomplete)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, format, calls, stacks, allocations, launches,
+                                                profiles, host_faults, crash, reused_launches,
+                                                unrecorded_launches, unsupported, endless,
+                                                out_of_host_memory, races_incomplete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slowdown, upload, compute, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, machine_name, figures, slowdown, source_root,
                                    registers, launch_budget, run_budget, block_budget, fast,

@@ -71,6 +71,11 @@ struct Call {
   int profile = -1;
   /// For a download: how many of its bytes nothing had written.
   uint64_t unwritten_bytes = 0;
+  /// For a transfer: the block from malloc or new that holds the host's side; 0 if none is known.
+  uint64_t host_block = 0;
+  uint64_t host_block_bytes = 0;
+  /// For a copy: its rows do not follow each other, on one side or the other.
+  bool has_gaps = false;
 
   /// Whether it copied between host and device.
   bool is_transfer() const {
@@ -123,6 +128,8 @@ struct HostFault {
   enum Kind {
     /// Queued work uses the same bytes as other work or as the host, and nothing orders the two.
     Race,
+    /// The same with the last bytes of a large blocking upload, which arrive after it returns.
+    LateUpload,
     /// A clock is read while work that it may be timing is not done.
     EarlyClock,
     FailedCall,

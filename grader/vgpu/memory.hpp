@@ -59,7 +59,10 @@ class Memory {
   /// With pinned memory.
   uint64_t addressable_bytes() const { return used_bytes_ + pinned_bytes_; }
 
-  uint64_t heap_limit = uint64_t{8} << 20;
+  static constexpr uint64_t kUsualHeapBytes = uint64_t{8} << 20;
+  uint64_t heap_limit = kUsualHeapBytes;
+  /// A kernel's malloc has given null.
+  bool heap_ran_out = false;
 
  private:
   bool is_shared(const Region& region) const;
