@@ -33,7 +33,7 @@ endfunction()
 foreach(source ${sources})
   cmake_path(GET source STEM suite)
   string(REGEX REPLACE "_test$" "" suite "${suite}")
-  if(NOT suite MATCHES "^(class|recorded|slurm)$")
+  if(NOT suite MATCHES "^(class|recorded|sample_programs|slurm)$")
     add_doctest("${suite}" "--test-suite=${suite}")
   endif()
 endforeach()
@@ -67,6 +67,14 @@ list(FILTER submissions EXCLUDE REGEX "expected\\.tsv$")
 foreach(submission ${submissions})
   add_doctest("class/${submission}" "--test-suite=class")
   set_tests_properties("class/${submission}" PROPERTIES ENVIRONMENT "SUBMISSION=${submission}")
+endforeach()
+
+# And one for each sample program of the other parts.
+file(GLOB samples CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/programs" data/programs/*)
+list(FILTER samples EXCLUDE REGEX "\\.tsv$")
+foreach(sample ${samples})
+  add_doctest("sample_programs/${sample}" "--test-suite=sample_programs")
+  set_tests_properties("sample_programs/${sample}" PROPERTIES ENVIRONMENT "PROGRAM=${sample}")
 endforeach()
 
 # The same on a real GPU.

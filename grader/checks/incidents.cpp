@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "checks/host_faults.hpp"
 #include "checks/kernel_faults.hpp"
 #include "support/text.hpp"
 
@@ -15,21 +16,6 @@ using sandbox::Ending;
 using trace::Call;
 using trace::CallKind;
 using trace::Fault;
-
-std::string describe_overrun(const trace::Trace& trace, const Call& call) {
-  const char* what = call.kind == CallKind::Fill ? "memset" : "copy";
-  for (const uint64_t address : {call.target, call.source}) {
-    const int index = trace.allocation_at(address);
-    if (index < 0) continue;
-    const trace::Allocation& allocation = trace.allocations[index];
-    const uint64_t room = allocation.address + allocation.bytes - address;
-    if (call.bytes > room)
-      return fmt::format("A {} of {} bytes was refused: its allocation has {} from there on.", what,
-                         call.bytes, room);
-  }
-  return fmt::format(
-      "A {} was refused: it starts outside its allocation, or in one that was freed.", what);
-}
 
 std::optional<Incident> host_incident(const runner::Run& run) {
   const trace::Trace& trace = run.trace;
@@ -80,15 +66,14 @@ std::vector<Incident> incidents_of(const runner::Run& run) {
       add(incident_of(launch, fault));
     }
   }
+  for (Incident& race : host_faults_of(trace, trace::HostFault::Race, "data-race"))
+    add(std::move(race));
+  for (Incident& overrun : host_faults_of(trace, trace::HostFault::Overrun, "out-of-bounds"))
+    add(std::move(overrun));
   for (const Call& call : trace.calls) {
-    if (call.refusal == trace::Refusal::Overrun)
-      add({"out-of-bounds", describe_overrun(trace, call), trace.line_of(call)});
-    if (call.kind == CallKind::Free && call.error != 0 && call.refusal == trace::Refusal::None) {
-      add({"invalid-free",
-           "This pointer cannot be freed here: it was freed before, is not the start of an "
-           "allocation, or needs the other of cudaFree and cudaFreeHost.",
-           trace.line_of(call)});
-    }
+    if (is_incident(call))
+      add({call.kind == CallKind::Free ? "invalid-free" : "out-of-bounds",
+           describe_failure(trace, call), trace.line_of(call)});
   }
   if (const auto incident = host_incident(run); incident && !device_ended_it) add(*incident);
   for (size_t i = 0; i < incidents.size(); ++i) {
@@ -99,33 +84,6 @@ std::vector<Incident> incidents_of(const runner::Run& run) {
                       std::min(counts[i], kMost));
   }
   return incidents;
-}
-
-bool has_failed_by_itself(const Call& call) {
-  return call.error != 0 && call.refusal != trace::Refusal::EarlierFault;
-}
-
-std::string describe_failure(const trace::Trace& trace, const Call& call) {
-  if (call.kind == CallKind::Allocate)
-    return fmt::format("An allocation of {} bytes failed.", call.bytes);
-  if (call.refusal == trace::Refusal::WrongDirection)
-    return "A copy was refused, as its direction does not fit its pointers.";
-  if (call.refusal == trace::Refusal::NotReady)
-    return "The time between two events was asked for before they had happened.";
-  if (call.kind == CallKind::Launch && call.launch >= 0) {
-    const trace::Launch& launch = trace.launches[call.launch];
-    return fmt::format("The launch of {} with {} of {} was rejected.", launch.kernel,
-                       counted(trace::volume(launch.grid), "block"),
-                       counted(trace::volume(launch.block), "thread"));
-  }
-  return fmt::format("A CUDA call failed with error {}.", call.error);
-}
-
-std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where) {
-  const auto failed = std::ranges::find_if(trace.calls, has_failed_by_itself);
-  if (failed == trace.calls.end()) return "";
-  if (where) *where = trace.line_of(*failed);
-  return describe_failure(trace, *failed);
 }
 
 std::string last_words(const runner::Run& run) {

@@ -28,8 +28,6 @@ const std::vector<std::string>& incident_codes();
 /// Each once, the device's before the host's.
 std::vector<Incident> incidents_of(const runner::Run& run);
 
-bool has_failed_by_itself(const trace::Call& call);
-std::string describe_failure(const trace::Trace& trace, const trace::Call& call);
 /// The first CUDA call that failed, in words; empty if none did.
 std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where = nullptr);
 /// The end of what the program printed, on one line.

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
+#include "checks/host_faults.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
@@ -15,7 +17,7 @@ namespace {
 using trace::Call;
 using trace::CallKind;
 
-constexpr size_t kMostOfAKind = 8;
+constexpr size_t kMostOfAKind = 20;
 
 class Remarks {
  public:
@@ -32,30 +34,38 @@ class Remarks {
 };
 
 /// A program that notices an error gives up; at most it frees its memory first.
-bool went_on_after(const runner::Run& run, const Call& failed) {
+bool went_on_after(const runner::Run& run, size_t calls) {
   const auto does_work = [](const Call& call) {
     return call.kind != CallKind::Free && call.kind != CallKind::Other;
   };
   return run.outcome.succeeded() ||
-         std::any_of(&failed + 1, &run.trace.calls.back() + 1, does_work);
+         std::ranges::any_of(run.trace.calls | std::views::drop(calls), does_work);
 }
 
 void add_failed_calls(const runner::Run& run, Remarks& remarks) {
+  const trace::Trace& trace = run.trace;
+  std::set<trace::SourceLine> with_findings;
+  for (const Call& call : trace.calls) {
+    if (is_incident(call)) with_findings.insert(trace.line_of(call));
+  }
+  for (const Incident& finding : findings_without_price(trace)) with_findings.insert(finding.where);
+  const auto add = [&](int stack, size_t calls, const std::string& message) {
+    const trace::SourceLine where = trace.line_of({.stack = stack});
+    if (with_findings.contains(where)) return;
+    remarks.add("cuda-error", where,
+                message + (went_on_after(run, calls) ? " The program went on all the same." : ""));
+  };
+  for (const trace::HostFault& fault : trace.host_faults) {
+    if (fault.kind == trace::HostFault::FailedCall)
+      add(fault.stack, fault.calls_before, fault.message);
+  }
   bool has_told_of_fault = false;
-  for (const Call& call : run.trace.calls) {
-    // An overrun and an invalid free are findings.
-    const bool is_finding = call.refusal == trace::Refusal::Overrun || call.kind == CallKind::Free;
-    std::string message;
-    if (has_failed_by_itself(call) && !is_finding) {
-      message = describe_failure(run.trace, call);
-    } else if (call.refusal == trace::Refusal::EarlierFault &&
-               !std::exchange(has_told_of_fault, true)) {
-      message = "From here on every CUDA call fails, with the error of the kernel that went wrong.";
-    } else {
-      continue;
-    }
-    if (went_on_after(run, call)) message += " The program went on all the same.";
-    remarks.add("cuda-error", run.trace.line_of(call), message);
+  for (size_t i = 0; i < trace.calls.size(); ++i) {
+    const Call& call = trace.calls[i];
+    if (has_failed_by_itself(call)) add(call.stack, i + 1, describe_failure(trace, call));
+    if (call.refusal == trace::Refusal::EarlierFault && !std::exchange(has_told_of_fault, true))
+      add(call.stack, i + 1,
+          "From here on every CUDA call fails, with the error of the kernel that went wrong.");
   }
 }
 
@@ -85,6 +95,9 @@ std::vector<Incident> remarks_on(const runner::Run& run) {
   const trace::Trace& trace = run.trace;
   Remarks remarks;
   add_failed_calls(run, remarks);
+  std::ranges::stable_sort(remarks.all, {}, &Incident::where);
+  std::ranges::move(host_faults_of(trace, trace::HostFault::EarlyClock, "early-clock"),
+                    std::back_inserter(remarks.all));
   for (const Call& call : trace.calls) {
     if (call.unwritten_bytes == 0) continue;
     remarks.add("unwritten-copy", trace.line_of(call),

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "checks/host_faults.hpp"
 #include "checks/remarks.hpp"
 #include "engine/bench.hpp"
 #include "engine/card_notes.hpp"
@@ -37,6 +38,8 @@ result::Finding finding_of(const checks::Incident& incident) {
 }
 
 void add_findings(const runner::Run& run, result::RunResult& result) {
+  for (const checks::Incident& finding : checks::findings_without_price(run.trace))
+    result.findings.push_back(finding_of(finding));
   for (const checks::Incident& incident : checks::incidents_of(run))
     (incident.follows_from.empty() ? result.findings : result.notes)
         .push_back(finding_of(incident));

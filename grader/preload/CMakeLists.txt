@@ -18,6 +18,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpmark_cudart SHARED ${sources})
 warpmark_compile_together(warpmark_cudart ${sources})
 target_include_directories(warpmark_cudart SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+# A failed call finds its own name on the stack.
+target_compile_options(warpmark_cudart PRIVATE -fno-optimize-sibling-calls)
 target_link_libraries(warpmark_cudart PRIVATE warpmark_hooks)
 target_link_options(warpmark_cudart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 set_target_properties(warpmark_cudart PROPERTIES OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}

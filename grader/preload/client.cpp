@@ -12,6 +12,8 @@
 #include <cstring>
 #include <mutex>
 
+#include "guards.hpp"
+
 namespace warpmark::preload {
 namespace {
 
@@ -19,6 +21,7 @@ constexpr int kEndedByDevice = 125;
 
 std::mutex connection;
 bool connected = false;
+thread_local bool asking = false;
 thread_local uint64_t accounted_nanoseconds = 0;
 
 void send(const void* data, size_t size) {
@@ -43,6 +46,11 @@ bool stream_bytes(const Message& copy, wire::Streaming streaming) {
   const size_t width = copy.arguments[2];
   const size_t bytes = width * box.rows();
   const bool up = streaming == wire::Streaming::ToDevice;
+  const auto span = [&](wire::Box::Pitch pitch) {
+    return box.offset_of(box.rows() - 1, pitch) + width;
+  };
+  const Unguarded to(copy.arguments[0], up ? 0 : span(box.target));
+  const Unguarded from(copy.arguments[1], span(box.source));
   wire::Pieces rows;
   for (uint64_t row = 0; row < box.rows(); ++row) {
     void* target = std::bit_cast<void*>(copy.arguments[0] + box.offset_of(row, box.target));
@@ -78,6 +86,7 @@ __attribute__((constructor)) void connect() {
 }  // namespace
 
 bool is_connected() { return connected; }
+bool is_asking() { return asking; }
 
 void on_crash(int signal, uint64_t address) {
   if (!connected || !connection.try_lock()) return;
@@ -98,6 +107,7 @@ Answer ask(const Message& message) {
       message.arguments, real_clock(CLOCK_THREAD_CPUTIME_ID) - accounted_nanoseconds,
       message.in_graph,  message.stack ? *message.stack : capture_stack()};
   std::unique_lock lock(connection);
+  asking = true;
   send(&request, sizeof request);
   send(message.payload.data(), message.payload.size());
   receive(static_cast<wire::Reply*>(&answer), sizeof(wire::Reply));
@@ -105,9 +115,15 @@ Answer ask(const Message& message) {
   receive(answer.payload.data(), answer.payload.size());
   pass_on(answer.output_bytes, stdout);
   pass_on(answer.error_output_bytes, stderr);
+  if (answer.guards >= 0) {
+    std::vector<wire::Guard> guards(answer.guards);
+    receive(guards.data(), guards.size() * sizeof(wire::Guard));
+    set_guards(std::move(guards));
+  }
   const bool copies = message.verb == wire::Verb::Copy && answer.error == wire::kSuccess;
   const bool accessible =
       !copies || stream_bytes(message, static_cast<wire::Streaming>(answer.values[0]));
+  asking = false;
   lock.unlock();
   if (!accessible) raise(SIGSEGV);
   accounted_nanoseconds = real_clock(CLOCK_THREAD_CPUTIME_ID);

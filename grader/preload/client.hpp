@@ -25,6 +25,8 @@ struct Answer : wire::Reply {
 
 /// False in a child of the program, which keeps the real clocks and has no GPU.
 bool is_connected();
+/// Whether this thread is in the middle of a request, and so cannot make another.
+bool is_asking();
 /// Also moves the pageable bytes of a copy. Ends the process if the virtual GPU has ended the run.
 Answer ask(const Message& message);
 

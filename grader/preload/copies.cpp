@@ -21,10 +21,28 @@ cudaError_t copy(uint64_t target, uint64_t source, size_t row_bytes, cudaMemcpyK
                 stream.value_or(nullptr));
 }
 
+std::string too_wide(size_t width, size_t pitch) {
+  return "its rows of " + std::to_string(width) + " bytes are wider than their pitch of " +
+         std::to_string(pitch) + " bytes";
+}
+
+/// The direction must allow the variable's side to be on the device.
+cudaError_t copy_symbol(bool is_target, const void* variable, const void* other, size_t bytes,
+                        size_t offset, cudaMemcpyKind kind, MaybeStream stream) {
+  if (kind == cudaMemcpyHostToHost ||
+      kind == (is_target ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
+    return remember(cudaErrorInvalidMemcpyDirection, "its direction puts the variable on the host");
+  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
+    return is_target ? copy(at.address, word(other), bytes, kind, stream)
+                     : copy(word(other), at.address, bytes, kind, stream);
+  });
+}
+
 cudaError_t copy_rows(void* target, size_t target_pitch, const void* source, size_t source_pitch,
                       size_t width, size_t height, cudaMemcpyKind kind, MaybeStream stream) {
   if (width > target_pitch || width > source_pitch)
-    return remember(height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
+    return remember(height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
+                    too_wide(width, std::min(target_pitch, source_pitch)));
   return copy(word(target), word(source), width, kind, stream,
               {height, 1, {target_pitch}, {source_pitch}});
 }
@@ -39,7 +57,9 @@ cudaError_t copy_slices(const cudaMemcpy3DParms* parameters, MaybeStream stream)
   const auto& [width, height, depth] = p.extent;
   for (const cudaPitchedPtr& side : {p.dstPtr, p.srcPtr}) {
     if ((height * depth > 1 && width > side.pitch) || (depth > 1 && height > side.ysize))
-      return remember(cudaErrorInvalidPitchValue);
+      return remember(cudaErrorInvalidPitchValue, width > side.pitch
+                                                      ? too_wide(width, side.pitch)
+                                                      : "it has more rows than a slice does");
   }
   const auto start = [](const cudaPitchedPtr& side, cudaPos at) {
     return word(side.ptr) + at.x + at.y * pitch_of(side).row + at.z * pitch_of(side).slice;
@@ -60,7 +80,9 @@ cudaError_t preload::fill(void* target, unsigned value, unsigned value_bytes, si
                           const wire::Box& box, cudaStream_t stream) {
   if ((box.rows() > 1 && row_bytes > box.target.row) ||
       (box.depth > 1 && box.height * box.target.row > box.target.slice))
-    return remember(cudaErrorInvalidValue);
+    return remember(cudaErrorInvalidValue, row_bytes > box.target.row
+                                               ? too_wide(row_bytes, box.target.row)
+                                               : "it has more rows than a slice does");
   return submit(
       {cudaGraphNodeTypeMemset, {word(target), value, row_bytes, 0, value_bytes}, box.packed()},
       stream);
@@ -109,30 +131,22 @@ cudaError_t cudaMemcpyPeerAsync(void* target, int to, const void* source, int fr
 
 cudaError_t cudaMemcpyToSymbol(const void* variable, const void* source, size_t bytes,
                                size_t offset, cudaMemcpyKind kind) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(at.address, word(source), bytes, kind, std::nullopt);
-  });
+  return copy_symbol(true, variable, source, bytes, offset, kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* variable, const void* source, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(at.address, word(source), bytes, kind, stream);
-  });
+  return copy_symbol(true, variable, source, bytes, offset, kind, stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* target, const void* variable, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(word(target), at.address, bytes, kind, std::nullopt);
-  });
+  return copy_symbol(false, variable, target, bytes, offset, kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* variable, size_t bytes,
                                       size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return copy(word(target), at.address, bytes, kind, stream);
-  });
+  return copy_symbol(false, variable, target, bytes, offset, kind, stream);
 }
 
 cudaError_t cudaMemsetAsync(void* target, int byte, size_t bytes, cudaStream_t stream) {

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -13,15 +14,16 @@
 /// What the files that implement CUDA's runtime API share.
 namespace warpmark::preload {
 
-/// Keeps an error for cudaGetLastError, and returns it.
-cudaError_t remember(int error);
+/// Keeps an error for cudaGetLastError, tells the virtual GPU of it, and returns it. A reason is
+/// needed only where the stand-in itself refuses the call.
+cudaError_t remember(int error, const std::string& reason = "", bool is_overrun = false);
 
 inline cudaError_t forward(const Message& message) { return remember(ask(message).error); }
 
 /// Stores a call's result where the caller wants it.
 template <class Result>
 cudaError_t give(Result* place, std::type_identity_t<Result> value) {
-  if (!place) return remember(cudaErrorInvalidValue);
+  if (!place) return remember(cudaErrorInvalidValue, "the pointer for its result is null");
   *place = std::move(value);
   return cudaSuccess;
 }
@@ -38,10 +40,15 @@ extern thread_local bool default_stream_is_own;
 /// The virtual GPU's number for the stream, which for a default stream depends on the thread.
 uint64_t number_of(cudaStream_t stream);
 
+/// What cudaDeviceReset takes away on this side.
+void forget_streams();
+void forget_registered_memory();
+void forget_pool_memory();
+
 /// Forwards the call and hands its first value to the caller.
 template <class Result>
 cudaError_t forward_into(Result* result, const Message& message) {
-  if (!result) return remember(cudaErrorInvalidValue);
+  if (!result) return give(result, {});
   const Answer answer = ask(message);
   if (answer.error != cudaSuccess) return remember(answer.error);
   if constexpr (std::is_pointer_v<Result>) {
@@ -70,9 +77,15 @@ std::optional<DeviceSymbol> find_symbol(const void* host_variable);
 template <class Use>
 cudaError_t with_symbol(const void* variable, size_t offset, size_t bytes, Use use) {
   const auto symbol = find_symbol(variable);
-  if (!symbol) return remember(cudaErrorInvalidSymbol);
+  if (!symbol)
+    return remember(cudaErrorInvalidSymbol,
+                    "it needs a __device__ or __constant__ variable itself, not its address or its "
+                    "name in quotes");
   if (offset > symbol->bytes || bytes > symbol->bytes - offset)
-    return remember(cudaErrorInvalidValue);
+    return remember(cudaErrorInvalidValue,
+                    "it reaches to byte " + std::to_string(offset + bytes) + " of a variable of " +
+                        std::to_string(symbol->bytes) + " bytes",
+                    true);
   return use(DeviceSymbol{symbol->address + offset, symbol->bytes});
 }
 

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -16,7 +18,6 @@ constexpr size_t kMiB = size_t{1} << 20;
 
 /// What a program can set and read back.
 struct Preferences {
-  std::mutex lock;
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
   std::map<cudaLimit, size_t> limits{
@@ -25,11 +26,12 @@ struct Preferences {
       {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
 };
 
+std::mutex preferences_lock;
+
 template <class Use>
 cudaError_t with_preferences(Use use) {
-  auto& preferences = lasting<Preferences>();
-  const std::lock_guard guard(preferences.lock);
-  return use(preferences);
+  const std::lock_guard guard(preferences_lock);
+  return use(lasting<Preferences>());
 }
 
 cudaError_t refuse_limit(cudaLimit limit) {
@@ -97,7 +99,10 @@ int attribute_value(cudaDeviceAttr attribute) {
 }  // namespace
 
 cudaError_t preload::check_device(int device) {
-  return remember(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+  return device == 0
+             ? cudaSuccess
+             : remember(cudaErrorInvalidDevice,
+                        "it names device " + std::to_string(device) + ", and the only one is 0");
 }
 
 const wire::DeviceFacts& preload::device_facts() {
@@ -167,6 +172,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  if (attribute <= 0 || attribute >= cudaDevAttrMax)
+    return remember(cudaErrorInvalidValue, "there is no such attribute");
   return device == 0 ? give(value, attribute_value(attribute)) : check_device(device);
 }
 
@@ -197,7 +204,20 @@ cudaError_t cudaDeviceSynchronize() {
   const cudaError_t error = forbid_in_any_capture();
   return error == cudaSuccess ? forward({wire::Verb::WaitForDevice}) : error;
 }
-cudaError_t cudaDeviceReset() { return forward({wire::Verb::Reset}); }
+
+cudaError_t cudaDeviceReset() {
+  const Answer answer = ask({wire::Verb::Reset});
+  for (size_t at = 0; at < answer.payload.size(); at += sizeof(wire::Guard)) {
+    wire::Guard gone;
+    std::memcpy(&gone, &answer.payload[at], sizeof gone);
+    munmap(std::bit_cast<void*>(gone.begin), gone.end - gone.begin);
+  }
+  forget_streams();
+  forget_registered_memory();
+  forget_pool_memory();
+  with_preferences([](Preferences& own) { return give(&own, {}); });
+  return remember(answer.error);
+}
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   if (limit == cudaLimitMallocHeapSize) ask({wire::Verb::LimitHeap, {value}});

@@ -1,5 +1,9 @@
+#include <dlfcn.h>
+#include <unwind.h>
+
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <utility>
 
 #include "cuda_api.hpp"
@@ -106,14 +110,34 @@ const ErrorText& text_of(cudaError_t error) {
   return *std::ranges::find(kTexts.begin(), kTexts.end() - 1, error, &ErrorText::error);
 }
 
+/// The outermost function of CUDA's on the stack, which is the one that the program called.
+std::string called_function() {
+  std::string name = "A CUDA call";
+  const auto visit = [](_Unwind_Context* frame, void* outermost) {
+    const uint64_t address = _Unwind_GetIP(frame) - 1;
+    if (warpmark::preload::is_in_program(address)) return _URC_END_OF_STACK;
+    Dl_info symbol{};
+    if (dladdr(std::bit_cast<void*>(address), &symbol) != 0 && symbol.dli_sname &&
+        std::string_view(symbol.dli_sname).starts_with("cuda"))
+      *static_cast<std::string*>(outermost) = symbol.dli_sname;
+    return _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(visit, &name);
+  return name;
+}
+
 }  // namespace
 
-cudaError_t warpmark::preload::remember(int error) {
+cudaError_t warpmark::preload::remember(int error, const std::string& reason, bool is_overrun) {
   if (CUDART_VERSION >= 13000 && error == cudaErrorInvalidConfiguration)
     error = cudaErrorInvalidValue;
-  if (error != cudaSuccess && error != cudaErrorNotReady)
-    last_error = static_cast<cudaError_t>(error);
-  return static_cast<cudaError_t>(error);
+  if (error == cudaSuccess || error == cudaErrorNotReady) return static_cast<cudaError_t>(error);
+  last_error = static_cast<cudaError_t>(error);
+  const ErrorText& text = text_of(last_error);
+  ask({wire::Verb::Failed,
+       {static_cast<uint64_t>(error), is_overrun},
+       called_function() + '\0' + text.name + '\0' + (reason.empty() ? text.meaning : reason)});
+  return last_error;
 }
 
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }

@@ -13,6 +13,11 @@ cudaError_t wait_for(cudaEvent_t event, bool only_ask) {
 }  // namespace
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  constexpr unsigned kUntimedFlags =
+      cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+  if ((flags & ~((flags & cudaEventDisableTiming) != 0 ? kUntimedFlags : cudaEventBlockingSync)) !=
+      0)
+    return remember(cudaErrorInvalidValue, "its flags are unknown, or need cudaEventDisableTiming");
   return forward_into(event, {Verb::CreateEvent, {(flags & cudaEventDisableTiming) == 0}});
 }
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }

@@ -48,6 +48,8 @@ struct CUgraph_st {
 
 struct CUgraphExec_st : CUgraph_st {
   unsigned long long flags = 0;
+  /// The event at the end of its last launch, which the next one follows in whatever stream.
+  uint64_t launched = 0;
 };
 
 namespace warpmark::preload {

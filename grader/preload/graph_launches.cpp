@@ -165,9 +165,19 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   if (!executable) return remember(cudaErrorInvalidValue);
   const uint64_t number = number_of(stream);
   if (const cudaError_t error = forbid_in_capture(number); error != cudaSuccess) return error;
-  if (!can_allocate(*executable)) return remember(cudaErrorInvalidValue);
-  const cudaError_t error = forward({Verb::StartGraph, {number}});
-  return error == cudaSuccess ? remember(run_nodes(*executable, number)) : error;
+  if (!can_allocate(*executable))
+    return remember(cudaErrorInvalidValue,
+                    "memory that its last launch allocated has not been freed");
+  if (const cudaError_t error = forward({Verb::StartGraph, {number}}); error != cudaSuccess)
+    return error;
+  if (executable->launched == 0) {
+    executable->launched = tell(Verb::CreateEvent, 0);
+  } else {
+    tell(Verb::StreamWaitsFor, number, executable->launched);
+  }
+  const cudaError_t error = remember(run_nodes(*executable, number));
+  tell(Verb::RecordEvent, executable->launched, number);
+  return error;
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {

@@ -389,9 +389,10 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle,
       forward_into(&condition, {wire::Verb::Allocate, {kPinned, sizeof *condition}});
   if (error != cudaSuccess) return error;
   map_shared(word(condition), sizeof *condition);
-  // In stream order, as destroying a graph waits for nothing.
+  // Destroying a graph waits for nothing.
   const auto free = [](unsigned* place) {
-    release(place, {wire::Verb::Free, {kPinned, word(place), 1}});
+    release(place, {wire::Verb::Free,
+                    {kPinned, word(place), static_cast<uint64_t>(wire::Timing::Internal)}});
   };
   graph->conditions.push_back({{condition, free}});
   if ((flags & cudaGraphCondAssignDefault) != 0) graph->conditions.back().start = value;

@@ -118,7 +118,10 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
     return forward({wire::Verb::Refuse, {}, "thread block clusters"});
   const uint64_t most = device_facts().shared_bytes_per_sm - wire::kReservedSharedBytes;
-  if (value < 0 || kernel->shared_bytes + value > most) return remember(cudaErrorInvalidValue);
+  if (value < 0 || kernel->shared_bytes + value > most)
+    return remember(cudaErrorInvalidValue, "it asks for " + std::to_string(value) +
+                                               " bytes of shared memory, and the limit is " +
+                                               std::to_string(most - kernel->shared_bytes));
   return give(&kernel->most_dynamic_shared_bytes, value);
 }
 

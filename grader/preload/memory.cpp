@@ -37,7 +37,8 @@ cudaError_t prefetch(const void* pointer, size_t bytes, bool to_device, cudaStre
 cudaError_t check_managed(const void* pointer) {
   const Answer answer = ask({Verb::Classify, {word(pointer)}});
   if (answer.error != cudaSuccess) return remember(answer.error);
-  return remember(answer.values[0] == cudaMemoryTypeManaged ? cudaSuccess : cudaErrorInvalidValue);
+  return remember(answer.values[0] == cudaMemoryTypeManaged ? cudaSuccess : cudaErrorInvalidValue,
+                  "its memory is not from cudaMallocManaged");
 }
 
 }  // namespace
@@ -69,7 +70,10 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
   return cudaMallocHost(pointer, bytes);
 }
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+    return remember(cudaErrorInvalidValue,
+                    "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
   return allocate(pointer, bytes, wire::Memory::Managed);
 }
 cudaError_t cudaFree(void* pointer) { return release_now(pointer, wire::Memory::Device); }

@@ -38,6 +38,8 @@ struct CUmemPoolHandle_st {
 namespace {
 
 constexpr auto kDeviceMemory = static_cast<uint64_t>(wire::Memory::Device);
+constexpr auto kInStream = static_cast<uint64_t>(wire::Timing::InStream);
+constexpr auto kInternal = static_cast<uint64_t>(wire::Timing::Internal);
 
 struct Pools {
   std::recursive_mutex lock;
@@ -98,8 +100,8 @@ std::shared_ptr<GraphAllocation> graph_allocation_at(void* address) {
 GraphAllocation::~GraphAllocation() {
   const std::lock_guard guard(pools().lock);
   pools().in_graphs.erase(address_);
-  // In stream order, as destroying a graph waits for nothing.
-  ask({Verb::Free, {kDeviceMemory, word(address_), 1}});
+  // Destroying a graph waits for nothing.
+  ask({Verb::Free, {kDeviceMemory, word(address_), kInternal}});
 }
 
 cudaError_t GraphAllocation::take() {
@@ -120,7 +122,8 @@ bool GraphAllocation::is_taken() const {
 }
 
 cudaError_t preload::allocate_in_graph(void** pointer, size_t bytes, cudaStream_t stream) {
-  const cudaError_t error = forward_into(pointer, {Verb::Allocate, {kDeviceMemory, bytes, 1}});
+  const cudaError_t error =
+      forward_into(pointer, {Verb::Allocate, {kDeviceMemory, bytes, kInternal}});
   if (error != cudaSuccess) return error;
   const auto allocation = std::make_shared<GraphAllocation>(*pointer, bytes);
   {
@@ -134,6 +137,14 @@ cudaError_t preload::free_in_graph(void* pointer, cudaStream_t stream) {
   const auto allocation = graph_allocation_at(pointer);
   if (!allocation) return remember(cudaErrorInvalidValue);
   return submit({.type = cudaGraphNodeTypeMemFree, .allocation = allocation}, stream);
+}
+
+void preload::forget_pool_memory() {
+  const std::lock_guard guard(pools().lock);
+  std::erase_if(pools().taken,
+                [](const auto& entry) { return entry.second.pool != &pools().of_graphs; });
+  pools().standard = {};
+  pools().current = &pools().standard;
 }
 
 std::optional<cudaError_t> preload::return_to_pool(void* pointer) {
@@ -150,7 +161,7 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
   if (is_capturing(number)) return allocate_in_graph(pointer, bytes, stream);
   return with_pool(pool, [&](CUmemPoolHandle_st& /*books*/) {
     const cudaError_t error =
-        forward_into(pointer, {Verb::Allocate, {kDeviceMemory, bytes, 1, number}});
+        forward_into(pointer, {Verb::Allocate, {kDeviceMemory, bytes, kInStream, number}});
     if (error == cudaSuccess && bytes > 0)
       pools().book(*pointer,
                    {pool, bytes, pools().made.contains(pool) ? pools().made[pool] : nullptr});
@@ -169,7 +180,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   if (pointer && is_capturing(number)) return free_in_graph(pointer, stream);
   const auto result = return_to_pool(pointer);
   return result ? *result
-                : release(pointer, {Verb::Free, {kDeviceMemory, word(pointer), 1, number}});
+                : release(pointer, {Verb::Free, {kDeviceMemory, word(pointer), kInStream, number}});
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {

@@ -6,6 +6,8 @@
 #include <mutex>
 
 #include "cuda_api.hpp"
+#include "guards.hpp"
+#include "host_blocks.hpp"
 
 using namespace warpmark;
 using namespace warpmark::preload;
@@ -26,12 +28,16 @@ struct Range {
   std::vector<char> before;
 
   void refresh_twin() {
+    const Unguarded own(word(host), bytes);
+    const Unguarded other(word(twin), bytes);
     before.assign(host, host + bytes);
     std::memcpy(twin, before.data(), bytes);
   }
 
   void read_back() const {
     constexpr size_t kPiece = 4096;
+    const Unguarded own(word(host), bytes);
+    const Unguarded other(word(twin), bytes);
     for (size_t begin = 0; begin < bytes; begin += kPiece) {
       const size_t end = std::min(bytes, begin + kPiece);
       if (std::memcmp(twin + begin, &before[begin], end - begin) == 0) continue;
@@ -53,7 +59,8 @@ struct Ranges {
     if (address - start >= range.bytes) return address;
     if (!range.twin) {
       const uint64_t bytes = start % kAlignment + range.bytes;
-      const Answer answer = ask({Verb::Allocate, {kPinnedMemory, bytes}});
+      const Answer answer =
+          ask({Verb::Allocate, {kPinnedMemory, bytes, 0, 0, 0, 0, start - start % kAlignment}});
       if (answer.error != cudaSuccess) return address;
       map_shared(answer.values[0], bytes);
       range.twin = std::bit_cast<char*>(answer.values[0] + start % kAlignment);
@@ -71,15 +78,17 @@ void* preload::device_address_of(const void* pointer) {
   return std::bit_cast<void*>(ranges().device_address_of(word(pointer)));
 }
 
+void preload::forget_registered_memory() {
+  const std::lock_guard guard(ranges().lock);
+  ranges().by_address.clear();
+}
+
 int preload::ask_with_registered_memory(Message message) {
   Ranges& all = ranges();
   std::unique_lock guard(all.lock);
-  const auto is_twin = [](uint64_t address) {
-    return address - wire::kSharedBase < wire::kSharedBytes;
-  };
   const bool may_touch = message.verb == Verb::Launch || message.verb == Verb::Fill ||
-                         (message.verb == Verb::Copy &&
-                          (is_twin(message.arguments[0]) || is_twin(message.arguments[1])));
+                         (message.verb == Verb::Copy && (wire::is_shared(message.arguments[0]) ||
+                                                         wire::is_shared(message.arguments[1])));
   if (all.by_address.empty() || !may_touch) {
     guard.unlock();
     return ask(message).error;
@@ -110,9 +119,10 @@ int preload::ask_with_registered_memory(Message message) {
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   const std::lock_guard guard(ranges().lock);
   const cudaError_t error = forward({Verb::Pin, {word(pointer), bytes}});
-  if (error == cudaSuccess)
-    ranges().by_address[word(pointer)] = {static_cast<char*>(pointer), bytes};
-  return error;
+  if (error != cudaSuccess) return error;
+  ranges().by_address[word(pointer)] = {static_cast<char*>(pointer), bytes};
+  watch_host_block(word(pointer));
+  return cudaSuccess;
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {

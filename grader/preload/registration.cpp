@@ -32,7 +32,8 @@ struct Registry {
 
 Registry& registry() { return lasting<Registry>(); }
 
-/// The driver supplies this device function. Here a condition's handle is its address.
+/// The driver supplies this device function. Here a condition's handle is its address, and the
+/// store is volatile since the stand-in reads it without a wait.
 constexpr std::string_view kSetConditional = R"(.version 8.0
 .target sm_75
 .address_size 64
@@ -41,7 +42,7 @@ constexpr std::string_view kSetConditional = R"(.version 8.0
   .reg .b32 %value;
   ld.param.u64 %address, [handle];
   ld.param.u32 %value, [value];
-  st.global.u32 [%address], %value;
+  st.volatile.global.u32 [%address], %value;
   ret;
 }
 )";

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -23,6 +24,7 @@ struct Stream {
 struct Streams {
   std::mutex lock;
   std::map<uint64_t, Stream> by_number{{0, {}}};
+  std::atomic<int> resets = 0;
 };
 
 template <class Use>
@@ -31,8 +33,10 @@ cudaError_t with_stream(cudaStream_t stream, Use use) {
   auto& all = lasting<Streams>();
   const std::lock_guard guard(all.lock);
   const auto found = all.by_number.find(number);
-  return found == all.by_number.end() ? remember(cudaErrorInvalidResourceHandle)
-                                      : use(found->second);
+  return found == all.by_number.end()
+             ? remember(cudaErrorInvalidResourceHandle,
+                        "its stream was never created, or has been destroyed")
+             : use(found->second);
 }
 
 cudaError_t wait_for(cudaStream_t stream, bool only_ask) {
@@ -49,8 +53,17 @@ uint64_t preload::number_of(cudaStream_t stream) {
   if (stream == cudaStreamLegacy) return 0;
   if (stream != cudaStreamPerThread && (stream || !default_stream_is_own)) return word(stream);
   thread_local cudaStream_t own = nullptr;
-  if (!own) cudaStreamCreate(&own);
+  thread_local int made_after = -1;
+  if (const int resets = lasting<Streams>().resets; std::exchange(made_after, resets) != resets)
+    cudaStreamCreate(&own);
   return word(own);
+}
+
+void preload::forget_streams() {
+  auto& all = lasting<Streams>();
+  const std::lock_guard guard(all.lock);
+  all.by_number = {{0, {}}};
+  ++all.resets;
 }
 
 bool preload::is_blocking(uint64_t stream) {
@@ -66,7 +79,8 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
-  if (flags > cudaStreamNonBlocking) return remember(cudaErrorInvalidValue);
+  if (flags > cudaStreamNonBlocking)
+    return remember(cudaErrorInvalidValue, "its flags are not those of a stream");
   const cudaError_t error = forward_into(stream, {Verb::CreateStream, {flags}});
   if (error != cudaSuccess) return error;
   auto& all = lasting<Streams>();

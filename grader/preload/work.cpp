@@ -2,6 +2,8 @@
 
 #include "capture.hpp"
 #include "graph.hpp"
+#include "guards.hpp"
+#include "host_blocks.hpp"
 #include "pools.hpp"
 #include "registered.hpp"
 
@@ -17,11 +19,13 @@ cudaError_t call_host(const Work& work, uint64_t stream, bool in_graph) {
   const auto error = static_cast<cudaError_t>(
       ask({Verb::BeginHostFunction, {stream}, {}, &work.stack, in_graph}).error);
   if (error == cudaErrorInvalidResourceHandle) return error;
+  is_in_host_function = true;
   if (work.callback) {
     work.callback(error);
   } else if (error == cudaSuccess) {
     work.host.fn(work.host.userData);
   }
+  is_in_host_function = false;
   ask({Verb::EndHostFunction, {stream}});
   return cudaSuccess;
 }
@@ -45,6 +49,11 @@ cudaError_t perform(const Work& work, uint64_t stream, bool in_graph) {
   const auto send = [&](Verb verb, size_t stream_argument) {
     Message message{verb, work.arguments, work.payload, &work.stack, in_graph};
     message.arguments.at(stream_argument) = stream;
+    for (size_t side = 0; verb == Verb::Copy && side < 2; ++side) {
+      const HostBlock block = host_block_at(work.arguments.at(side));
+      message.arguments.at(6 + 2 * side) = block.address;
+      message.arguments.at(7 + 2 * side) = block.bytes;
+    }
     return static_cast<cudaError_t>(ask_with_registered_memory(message));
   };
   switch (work.type) {

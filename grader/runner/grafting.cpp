@@ -108,6 +108,25 @@ void graft_profiles(Trace& measured, const Trace& simulated, const std::vector<i
   measured.profiles = simulated.profiles;
 }
 
+/// Both runs are of one executable, so its stacks mean the same. Whether a call fails is the card's
+/// to say.
+void graft_host_faults(Trace& measured, const Trace& simulated) {
+  const bool has_failures = std::ranges::any_of(measured.calls, [](const trace::Call& call) {
+    return call.error != 0 && call.refusal != trace::Refusal::NotReady;
+  });
+  for (trace::HostFault fault : simulated.host_faults) {
+    const bool is_failure =
+        fault.kind == trace::HostFault::FailedCall || fault.kind == trace::HostFault::RefusedLaunch;
+    if (is_failure && !has_failures) continue;
+    for (int* stack : {&fault.stack, &fault.other_stack}) {
+      if (*stack < 0) continue;
+      measured.stacks.push_back(simulated.stacks.at(*stack));
+      *stack = static_cast<int>(measured.stacks.size()) - 1;
+    }
+    measured.host_faults.push_back(std::move(fault));
+  }
+}
+
 }  // namespace
 
 void graft(Trace& measured, const Trace& simulated, bool ran_out_of_time) {
@@ -121,6 +140,7 @@ void graft(Trace& measured, const Trace& simulated, bool ran_out_of_time) {
   }
   graft_faults(measured, simulated, pairs, ran_out_of_time);
   graft_profiles(measured, simulated, pairs);
+  graft_host_faults(measured, simulated);
   measured.races_incomplete = simulated.races_incomplete;
 }
 

@@ -21,6 +21,8 @@ inline constexpr uint64_t kDeviceBase = 0x2000'0000'0000;
 /// Pinned and managed memory: the address less this base is the offset in the memory file.
 inline constexpr uint64_t kSharedBase = 0x4000'0000'0000;
 inline constexpr uint64_t kSharedBytes = 0x1000'0000'0000;
+inline bool is_shared(uint64_t address) { return address - kSharedBase < kSharedBytes; }
+inline constexpr uint64_t kPageBytes = 4096;
 
 /// CUDA's error codes.
 enum Error : int32_t {
@@ -51,43 +53,52 @@ enum class Direction : uint64_t { HostToHost, HostToDevice, DeviceToHost, Device
 /// What follows the reply to a copy: the pageable side's bytes, or nothing.
 enum class Streaming : uint64_t { None, ToDevice, ToHost, LeftToHost };
 
+/// What the host is about to do with bytes that queued work may be using.
+enum class Touch : uint64_t { Read, Write, Free };
+/// When memory comes and goes: after a wait, in a stream's order, or unseen by the program.
+enum class Timing : uint64_t { Blocking, InStream, Internal };
+
 /// The comments give arguments [payload] -> values [payload].
 enum class Verb : uint32_t {
-  LoadImage,       // [PTX texts, each ended by NUL] -> image
-  FindKernel,      // image [name] -> kernel [KernelFacts, Parameter...]
-  FindSymbol,      // image [name] -> address, bytes
-  Describe,        // -> [DeviceFacts]
-  Occupancy,       // kernel, threads, dynamic shared bytes -> blocks an SM
-  Allocate,        // Memory, bytes, in stream order, stream, row bytes, pitch -> address
-  Free,            // Memory, address, in stream order, stream -> bytes if mapped
-  Pin,             // address, bytes
-  Unpin,           // address
-  Classify,        // address -> Memory
-  FreeMemory,      // -> free bytes, all bytes
-  LimitHeap,       // bytes that kernels may allocate
-  Copy,            // target, source, row bytes, Direction, stream, asynchronous [Box] -> Streaming
-  Fill,            // target, value, row bytes, stream, bytes of the value [Box]
-  Prefetch,        // address, bytes, to the device, stream
-  Launch,          // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative,
-                   // most dynamic shared bytes [parameters]
-  CreateStream,    // non-blocking -> stream
-  DestroyStream,   // stream
-  CreateEvent,     // timed -> event
-  DestroyEvent,    // event
-  RecordEvent,     // event, stream
-  StreamWaitsFor,  // stream, event
-  StartGraph,      // stream
+  LoadImage,   // [PTX texts, each ended by NUL] -> image
+  FindKernel,  // image [name] -> kernel [KernelFacts, Parameter...]
+  FindSymbol,  // image [name] -> address, bytes
+  Describe,    // -> [DeviceFacts]
+  Occupancy,   // kernel, threads, dynamic shared bytes -> blocks an SM
+  Allocate,    // Memory, bytes, Timing, stream, row bytes, pitch, registered memory that it stands
+               // for -> address
+  Free,        // Memory, address, Timing, stream -> bytes if mapped
+  Pin,         // address, bytes
+  Unpin,       // address
+  Classify,    // address -> Memory
+  FreeMemory,  // -> free bytes, all bytes
+  LimitHeap,   // bytes that kernels may allocate
+  Copy,        // target, source, row bytes, Direction, stream, asynchronous, start and bytes of the
+               // target's and the source's block from malloc [Box] -> Streaming
+  Fill,        // target, value, row bytes, stream, bytes of the value [Box]
+  Prefetch,    // address, bytes, to the device, stream
+  Launch,      // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative,
+               // most dynamic shared bytes [parameters]
+  CreateStream,       // non-blocking -> stream
+  DestroyStream,      // stream
+  CreateEvent,        // timed -> event
+  DestroyEvent,       // event
+  RecordEvent,        // event, stream
+  StreamWaitsFor,     // stream, event
+  StartGraph,         // stream
   BeginHostFunction,  // stream
   EndHostFunction,    // stream
   WaitForDevice,
   WaitForStream,  // stream, only ask
   WaitForEvent,   // event, only ask
   ReadEvents,     // first, second -> nanoseconds
-  Reset,
-  ReadClock,  // resolution in nanoseconds, leave out sleep -> nanoseconds
-  Sleep,      // nanoseconds, or the time to wake at; whether the latter
-  Crash,      // signal, address
-  Refuse,     // [the name of something the stand-in lacks]
+  Reset,          // -> [Guard... of the shared memory that is gone]
+  ReadClock,      // resolution in nanoseconds, leave out sleep -> nanoseconds
+  Sleep,          // nanoseconds, or the time to wake at; whether the latter
+  Crash,          // signal, address
+  Touch,          // address, bytes, Touch, by a host function -> whether to guard the page again
+  Failed,         // error, whether it is an overrun [the function's name, NUL, the reason if known]
+  Refuse,         // [the name of something the stand-in lacks]
 };
 
 /// Return addresses within the executable, innermost first, ended by 0.
@@ -106,12 +117,24 @@ struct Request {
   Stack stack{};
 };
 
-/// Followed by the payload, then by what kernels printed for standard output and standard error.
+/// Pages that queued work uses, so that the host must ask before it writes them, or reads them too.
+struct Guard {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  uint64_t readable = 0;
+
+  bool operator==(const Guard&) const = default;
+};
+
+/// Followed by the payload, by what kernels printed for standard output and standard error, and by
+/// the guards, of which later ones override earlier ones.
 struct Reply {
   int32_t error = kSuccess;
   uint32_t payload_bytes = 0;
   uint32_t output_bytes = 0;
   uint32_t error_output_bytes = 0;
+  /// Negative if they stay as they are.
+  int64_t guards = -1;
   std::array<uint64_t, 4> values{};
 };
 

@@ -76,7 +76,7 @@ TEST_CASE("ignored errors, leaks and unwritten copies are notes") {
 int main() {
   int *x, host[100];
   cudaMalloc(&x, sizeof host);
-  k<<<1, 2000>>>(x);
+  cudaSetDevice(1);
   k<<<1, 32>>>(x);
   cudaMemcpy(host, x, sizeof host, cudaMemcpyDeviceToHost);
 })"}});

@@ -18,6 +18,9 @@ inline bool is_cpu_clock(clockid_t clock) {
 }
 
 void install_hooks();
+/// If set, it is asked first about a protected page, and returns whether the access may be tried
+/// again.
+inline bool (*mend_fault)(uint64_t address, void* context) = nullptr;
 uint64_t real_clock(clockid_t clock);
 bool is_in_program(uint64_t address);
 /// The executable's frames only.

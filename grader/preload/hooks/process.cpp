@@ -16,7 +16,11 @@ uint64_t program_bias = 0;
 uint64_t program_begin = UINT64_MAX;
 uint64_t program_end = 0;
 
-void report_crash(int signal, siginfo_t* details, void* /*context*/) {
+void report_crash(int signal, siginfo_t* details, void* context) {
+  if (signal == SIGSEGV && details->si_code == SEGV_ACCERR && mend_fault &&
+      mend_fault(word(details->si_addr), context))
+    return;
+  std::signal(signal, SIG_DFL);
   on_crash(signal, details->si_code > 0 ? word(details->si_addr) : 0);
   raise(signal);
 }
@@ -28,7 +32,7 @@ void watch_for_crashes() {
   sigaltstack(&stack, nullptr);
   struct sigaction action {};
   action.sa_sigaction = report_crash;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU})
     sigaction(signal, &action, nullptr);
 }

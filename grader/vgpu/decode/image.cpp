@@ -51,8 +51,12 @@ Image::Image(const std::vector<std::string>& ptx_texts, Memory& memory, std::str
     place_variables(module, memory);
     own_lines_.try_emplace(&module, module, source_root_);
   }
-  for (const ptx::Module& module : modules_) initialise_variables(module, memory);
+  initialise_variables(memory);
   find_pointed_to();
+}
+
+void Image::initialise_variables(const Memory& memory) const {
+  for (const ptx::Module& module : modules_) initialise_variables(module, memory);
 }
 
 void Image::place_functions(const ptx::Module& module, uint64_t& address) {

@@ -40,6 +40,9 @@ class Image {
   /// The innermost line of the submission's own that the location was inlined into.
   trace::SourceLine locate(const ptx::Module& module, int location) const;
 
+  /// Gives the variables that have an initialiser their first values.
+  void initialise_variables(const Memory& memory) const;
+
   const std::string& source_root() const { return source_root_; }
 
  private:

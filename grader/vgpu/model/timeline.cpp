@@ -37,6 +37,11 @@ Timeline::Event* Timeline::event(uint64_t handle) {
   return found == events_.end() ? nullptr : &found->second;
 }
 
+void Timeline::destroy_streams_and_events() {
+  streams_ = {{kDefaultStream, {}}};
+  events_.clear();
+}
+
 double Timeline::stream_done(uint64_t stream) const {
   return stream == kDefaultStream ? blocking_streams_done_ : streams_.at(stream).done;
 }
@@ -77,6 +82,7 @@ double Timeline::book(double ready, double seconds, double share) {
 Timeline::Span Timeline::enqueue(uint64_t stream, Engine engine, double seconds, double share) {
   const double start = engine == Compute ? book(mark(stream), seconds, share)
                                          : mark(stream, engine_done_.at(engine));
+  ++queued_;
   engine_done_.at(engine) = mark(stream, start + seconds);
   return {start, start + seconds};
 }

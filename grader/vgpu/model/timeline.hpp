@@ -23,6 +23,9 @@ class Timeline {
     std::optional<double> time;
     /// Its place among the trace's calls.
     size_t call = 0;
+    /// By then: how much work had been queued, and the CPU time that the host's clocks had gained.
+    uint64_t queued = 0;
+    double cpu_seconds = 0;
   };
 
   Timeline();
@@ -38,6 +41,7 @@ class Timeline {
   /// Null for a handle that is no event.
   Event* event(uint64_t handle);
   bool destroy_event(uint64_t handle) { return events_.erase(handle) > 0; }
+  void destroy_streams_and_events();
 
   /// Copies take their engine in turn. Computations overlap while their shares add up to 1 at most.
   Span enqueue(uint64_t stream, Engine engine, double seconds, double share = 1);
@@ -46,6 +50,7 @@ class Timeline {
   /// When the work that is in the stream now will be done.
   double stream_done(uint64_t stream) const;
   double device_done() const { return device_done_; }
+  uint64_t queued() const { return queued_; }
 
   /// A host function runs at its stream's time and holds the stream back, but not the host.
   void begin_host_function(uint64_t stream);
@@ -64,6 +69,7 @@ class Timeline {
   /// The host's own time, while host functions run.
   double suspended_at_ = 0;
   uint64_t host_functions_ = 0;
+  uint64_t queued_ = 0;
   /// The share of the SMs that is taken, from each of these times until the next.
   std::map<double, double> load_{{0, 0}};
   double device_done_ = 0;

@@ -11,9 +11,11 @@
 #include "vgpu/analyses/analyses.hpp"
 #include "vgpu/decode/image.hpp"
 #include "vgpu/memory.hpp"
+#include "vgpu/model/cpu_time.hpp"
 #include "vgpu/model/gpu.hpp"
 #include "vgpu/model/timeline.hpp"
 #include "vgpu/runtime/replay.hpp"
+#include "vgpu/streams/stream_races.hpp"
 #include "wire/protocol.hpp"
 
 namespace warpmark::vgpu {
@@ -35,7 +37,9 @@ struct Device {
   Memory memory;
   Analyses analyses;
   Timeline timeline;
+  CpuTime cpu_time;
   trace::Trace trace;
+  StreamRaces races{[this](trace::HostFault race) { report(std::move(race)); }};
 
   /// Images are parsed when first used.
   std::deque<std::vector<std::string>> ptx_texts;
@@ -54,6 +58,10 @@ struct Device {
 
   /// Host ranges that the program pinned itself: address to bytes.
   std::map<uint64_t, uint64_t> pinned_ranges;
+  /// The host's address for each region that kernels use in place of such a range.
+  std::map<uint64_t, uint64_t> twins;
+  /// What the program has allocated and not freed, by address.
+  std::map<uint64_t, wire::Timing> allocations;
   /// Managed regions whose pages have moved to the device.
   std::set<int> migrated;
 
@@ -64,12 +72,23 @@ struct Device {
   std::string output;
   std::string error_output;
 
+  /// The last call that was refused. The stand-in has yet to tell the function's name.
+  struct {
+    wire::Error error = wire::kSuccess;
+    int stack = 0;
+    std::string reason;
+    bool is_reported = false;
+  } refused;
+
   double slept = 0;
   /// Clock reads and queries since the last call of another kind.
   uint64_t polls = 0;
   double polling_since = 0;
 
   unsigned cores() const;
+  void report(trace::HostFault mistake);
+  /// The range around the address that the program pinned itself; it has no bytes if there is none.
+  trace::Allocation pinned_range_at(uint64_t address) const;
   /// The host's share of a launch.
   double launch_call_seconds() const;
 };
@@ -86,15 +105,15 @@ struct Exchange {
   wire::Pieces streamed;
 
   uint64_t argument(size_t index) const { return request.arguments.at(index); }
-  void refuse(wire::Error error, trace::Refusal why = trace::Refusal::None) {
-    reply.error = error;
-    call.refusal = why;
-  }
+  /// `reason` completes "The call failed, as ...".
+  void refuse(wire::Error error, std::string reason, trace::Refusal why = trace::Refusal::None);
   /// Refuses the call unless the stream exists.
   bool check_stream(uint64_t stream);
   /// The host's time for the call, which a node of a graph does not take.
   void spend(double seconds) { device.timeline.pass(request.in_graph != 0 ? 0 : seconds); }
   void enqueue(uint64_t stream, Timeline::Engine engine, double seconds, double share = 1);
+  /// Gives the call's work its place in the order of the streams.
+  void order(uint64_t stream, QueuedWork::Kind kind, Uses uses, std::string kernel = "");
   template <class T>
   void attach(const T& record) {
     reply_payload.append(reinterpret_cast<const char*>(&record), sizeof record);

@@ -7,7 +7,9 @@
 #include "trace/seeded.hpp"
 #include "vgpu/decode/decode.hpp"
 #include "vgpu/model/profile.hpp"
+#include "vgpu/runtime/launch_limits.hpp"
 #include "vgpu/runtime/verbs.hpp"
+#include "vgpu/streams/launch_uses.hpp"
 
 namespace warpmark::vgpu::verbs {
 namespace {
@@ -25,19 +27,6 @@ const Image* image_of(Device& device, uint64_t number) {
     image = std::make_unique<Image>(device.ptx_texts[number], device.memory,
                                     device.settings.source_root);
   return image.get();
-}
-
-bool is_legal(const Exchange& x, const Kernel& kernel) {
-  const std::array<uint64_t, 6> most{wire::kMostGridWidth,       wire::kMostGridHeight,
-                                     wire::kMostGridHeight,      wire::kMostThreadsPerBlock,
-                                     wire::kMostThreadsPerBlock, wire::kMostBlockDepth};
-  for (size_t i = 0; i < most.size(); ++i) {
-    if (x.argument(1 + i) == 0 || x.argument(1 + i) > most.at(i)) return false;
-  }
-  const uint64_t threads = x.argument(4) * x.argument(5) * x.argument(6);
-  return threads <= kernel.max_threads &&
-         x.argument(7) <= std::min<uint64_t>(x.argument(10), INT32_MAX) &&
-         x.device.gpu.blocks_per_sm(threads, kernel.static_shared_bytes + x.argument(7)) > 0;
 }
 
 Grid grid_of(const Exchange& x, const Kernel& kernel) {
@@ -155,7 +144,7 @@ double paging_seconds(Device& device, const Execution& execution) {
 }
 
 /// Computes the launch, and returns the seconds it takes on the device.
-double compute(Exchange& x, const Grid& grid, int number) {
+double compute(Exchange& x, const Grid& grid, int number, Uses& uses) {
   Device& device = x.device;
   trace::Launch& launch = device.trace.launches[number];
   Replay* replay = nullptr;
@@ -165,9 +154,11 @@ double compute(Exchange& x, const Grid& grid, int number) {
       replay = &device.replays.try_emplace(number, grid, device.memory).first->second;
   }
   const Budget budget{device.settings.launch_budget, device.settings.block_budget};
+  LaunchUses observer(*grid.kernel);
   const Execution execution = device.settings.fast
                                   ? execute(grid, device.memory, budget, device.cores())
-                                  : device.analyses.execute(grid, device.memory, budget);
+                                  : device.analyses.execute(grid, device.memory, budget, &observer);
+  if (!device.settings.fast && !execution.fatal_fault()) uses = observer.collect(execution);
   device.trace.races_incomplete = device.analyses.has_forgotten();
   summarize(*grid.kernel, execution, launch);
   const Work work(grid, execution);
@@ -212,7 +203,7 @@ void load_image(Exchange& x) {
 void find_kernel(Exchange& x) {
   const Image* image = image_of(x.device, x.argument(0));
   const FunctionSymbol* symbol = image ? image->function(x.payload) : nullptr;
-  if (!symbol || !symbol->function->is_kernel) return x.refuse(wire::kInvalidFunction);
+  if (!symbol || !symbol->function->is_kernel) return x.refuse(wire::kInvalidFunction, "");
   Kernel& kernel = x.device.kernels.emplace_back(decode_kernel(*image, *symbol));
   const auto& registers = x.device.settings.registers;
   if (registers.contains(x.payload)) kernel.registers = registers.at(x.payload);
@@ -227,14 +218,14 @@ void find_kernel(Exchange& x) {
 void find_symbol(Exchange& x) {
   const Image* image = image_of(x.device, x.argument(0));
   const VariableSymbol* symbol = image ? image->variable(x.payload) : nullptr;
-  if (!symbol) return x.refuse(wire::kInvalidSymbol);
+  if (!symbol) return x.refuse(wire::kInvalidSymbol, "the program has no such device variable");
   x.reply.values = {symbol->address, symbol->variable->bytes};
 }
 
 void describe(Exchange& x) { x.attach(x.device.gpu.facts); }
 
 void occupancy(Exchange& x) {
-  if (x.argument(0) >= x.device.kernels.size()) return x.refuse(wire::kInvalidFunction);
+  if (x.argument(0) >= x.device.kernels.size()) return x.refuse(wire::kInvalidFunction, "");
   const Kernel& kernel = x.device.kernels[x.argument(0)];
   x.reply.values[0] = x.device.gpu.blocks_per_sm(
       x.argument(1), kernel.static_shared_bytes + x.argument(2), kernel.registers);
@@ -242,26 +233,22 @@ void occupancy(Exchange& x) {
 
 void launch(Exchange& x) {
   Device& device = x.device;
-  if (x.argument(0) >= device.kernels.size()) return x.refuse(wire::kInvalidFunction);
+  if (x.argument(0) >= device.kernels.size()) return x.refuse(wire::kInvalidFunction, "");
   const Kernel& kernel = device.kernels[x.argument(0)];
   Grid grid = grid_of(x, kernel);
   const int number = x.call.launch = launch_number(x, grid);
-  if (!is_legal(x, kernel))
-    return x.refuse(wire::kInvalidConfiguration, trace::Refusal::Configuration);
-  if (grid.resident_blocks == 0)
-    return x.refuse(wire::kOutOfResources, trace::Refusal::Configuration);
-  if (!x.check_stream(x.argument(8))) return;
-  if (x.argument(9) != 0) {
-    if (trace::volume(grid.blocks) > grid.resident_blocks)
-      return x.refuse(wire::kCooperativeTooLarge, trace::Refusal::Configuration);
-    grid.workspace = grid_workspace(device);
-  }
+  if (!check_limits(x, grid) || !x.check_stream(x.argument(8))) return;
+  if (x.argument(9) != 0) grid.workspace = grid_workspace(device);
   x.spend(device.launch_call_seconds());
   if (device.fault != wire::kSuccess) return x.enqueue(x.argument(8), Timeline::Compute, 0);
 
   const bool reused = device.settings.reuses_launches && device.launch_seconds[number] > 0;
   if (reused) ++device.trace.reused_launches;
-  const double seconds = reused ? device.launch_seconds[number] : compute(x, grid, number);
+  Uses uses;
+  const double seconds = reused ? device.launch_seconds[number] : compute(x, grid, number, uses);
+  // Each cooperative launch has a barrier of its own on hardware.
+  std::erase_if(uses, [&](const Use& use) { return use.memory.address == grid.workspace; });
+  x.order(x.argument(8), QueuedWork::Launch, std::move(uses), kernel.name);
   const double bytes = device.trace.profiles[device.profile_numbers.at(&kernel)].cold_bytes;
   x.enqueue(
       x.argument(8), Timeline::Compute, seconds,

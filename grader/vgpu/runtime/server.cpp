@@ -26,6 +26,25 @@ void report_crash(Exchange& x) {
   x.device.trace.crash = {static_cast<int>(x.argument(0)), x.call.stack, x.argument(1), on_device};
 }
 
+void report_failure(Exchange& x) {
+  Device& device = x.device;
+  const auto refused = std::exchange(device.refused, {});
+  const std::vector<std::string> words = split(x.payload, '\0');
+  if (words.size() != 3 || x.argument(0) == static_cast<uint64_t>(device.fault) ||
+      refused.is_reported)
+    return;
+  const bool is_own = refused.error == static_cast<wire::Error>(x.argument(0));
+  const std::string& reason = is_own ? refused.reason : words[2];
+  device.report({x.argument(1) != 0 ? trace::HostFault::Overrun : trace::HostFault::FailedCall,
+                 is_own ? refused.stack : x.call.stack, -1,
+                 printable(fmt::format("{} failed with {}{}{}.", words[0], words[1],
+                                       reason.empty() ? "" : ": ", reason),
+                           500)});
+}
+
+/// The stand-in says these on its own account, so they take no time and count against no limit.
+bool is_aside(Verb verb) { return verb == Verb::Touch || verb == Verb::Failed; }
+
 void refuse_by_name(Exchange& x) { throw ptx::Unsupported(printable(x.payload, 200)); }
 
 struct VerbEntry {
@@ -70,6 +89,8 @@ const VerbEntry& entry_for(Verb verb) {
       {Verb::ReadClock, {verbs::read_clock, CallKind::ReadClock, false}},
       {Verb::Sleep, {verbs::sleep, CallKind::Other, false}},
       {Verb::Crash, {report_crash, CallKind::Other, false}},
+      {Verb::Touch, {verbs::touch}},
+      {Verb::Failed, {report_failure}},
       {Verb::Refuse, {refuse_by_name, CallKind::Other, false}},
   };
   const auto found = table.find(verb);
@@ -114,12 +135,17 @@ class Server {
       throw ptx::Unsupported("device code of more than 256 MiB");
     std::string payload(request.payload_bytes, '\0');
     if (!receive(payload.data(), payload.size())) return false;
+    Exchange exchange{device_, request, payload};
+    if (is_aside(request.verb)) {
+      exchange.call.stack = stack_number(request);
+      entry_for(request.verb).handle(exchange);
+      return answer(exchange);
+    }
     if (device_.settings.may_be_long ? device_.trace.calls.size() >= kMostRecords
                                      : requests_ >= kMostRequests)
       throw Endless(
           fmt::format("it had made {} calls to CUDA and the clocks, and made more", requests_));
     ++requests_;
-    Exchange exchange{device_, request, payload};
     handle(exchange);
     if (device_.timeline.now() > kMostSeconds)
       throw Endless("it would have run or slept for more than a day");
@@ -129,8 +155,12 @@ class Server {
   void handle(Exchange& x) {
     const VerbEntry& entry = entry_for(x.request.verb);
     Timeline& timeline = device_.timeline;
-    if (device_.settings.adds_host_time)
-      timeline.pass(static_cast<double>(x.request.host_nanoseconds) * 1e-9);
+    if (device_.settings.adds_host_time) {
+      device_.cpu_time.spend(static_cast<double>(x.request.host_nanoseconds) * 1e-9,
+                             entry.kind == CallKind::ReadClock,
+                             timeline.now() < timeline.device_done());
+    }
+    device_.refused = {};
     x.call = {.kind = entry.kind, .stack = stack_number(x.request), .issued = timeline.now()};
     const auto fault_is_known = [&] {
       return entry.needs_device && device_.fault != wire::kSuccess &&
@@ -143,7 +173,12 @@ class Server {
       record(x);
       throw;
     }
-    if (fault_is_known()) x.refuse(device_.fault, trace::Refusal::EarlierFault);
+    if (fault_is_known()) {
+      x.refuse(device_.fault, "", trace::Refusal::EarlierFault);
+      device_.races.order.host_waits_for_device();
+    }
+    if (entry.kind == CallKind::Wait || entry.kind == CallKind::Free || x.call.is_transfer())
+      device_.cpu_time.wait(timeline.now() - x.call.issued);
     if (device_.polls == polls) device_.polls = 0;
     record(x);
   }
@@ -182,6 +217,10 @@ class Server {
       x.reply.error_output_bytes = static_cast<uint32_t>(device_.error_output.size());
       x.reply_payload.append(std::exchange(device_.output, ""))
           .append(std::exchange(device_.error_output, ""));
+    }
+    if (const auto guards = device_.races.changed_guards()) {
+      x.reply.guards = std::ssize(*guards);
+      for (const wire::Guard& guard : *guards) x.attach(guard);
     }
     x.reply_payload.insert(0, reinterpret_cast<const char*>(&x.reply), sizeof x.reply);
     if (!send(x.reply_payload.data(), x.reply_payload.size())) return false;

@@ -7,6 +7,8 @@ namespace warpmark::vgpu::verbs {
 
 /// Bytes of this make a NaN of any floating-point type.
 inline constexpr std::byte kPoison{0xFF};
+/// The host's share of an asynchronous copy, fill or allocation.
+inline constexpr double kEnqueueSeconds = 2e-6;
 
 void load_image(Exchange& x);
 void find_kernel(Exchange& x);
@@ -25,6 +27,7 @@ void limit_heap(Exchange& x);
 void copy(Exchange& x);
 void fill(Exchange& x);
 void prefetch(Exchange& x);
+void touch(Exchange& x);
 void reset(Exchange& x);
 
 void create_stream(Exchange& x);

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+
+namespace warpmark::vgpu {
+
+/// The CPU time that `run` adds to the host's clocks. The timeline never sees it, so that events,
+/// queries and findings are the same in every run.
+class CpuTime {
+ public:
+  double seconds() const { return seconds_; }
+
+  /// A short stretch beside a CUDA call is mostly the stand-in's own work, and does not count.
+  void spend(double seconds, bool ends_at_clock, bool device_is_busy) {
+    const bool is_between_clocks = ends_at_clock && began_at_clock_;
+    began_at_clock_ = ends_at_clock;
+    if (seconds < kShortSeconds && !is_between_clocks) seconds = 0;
+    seconds_ += seconds;
+    beside_device_ = device_is_busy ? beside_device_ + seconds : 0;
+  }
+
+  /// A wait for the device is shorter by what the host has computed beside it.
+  void wait(double seconds) {
+    const double overlap = std::min(seconds, beside_device_);
+    seconds_ -= overlap;
+    beside_device_ -= overlap;
+  }
+
+ private:
+  static constexpr double kShortSeconds = 250e-6;
+
+  double seconds_ = 0;
+  double beside_device_ = 0;
+  bool began_at_clock_ = false;
+};
+
+}  // namespace warpmark::vgpu
