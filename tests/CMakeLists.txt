@@ -40,6 +40,7 @@ endforeach()
 set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "too little memory")
 set_tests_properties(threads PROPERTIES SKIP_REGULAR_EXPRESSION "there is no clang")
 set_tests_properties(mpi PROPERTIES SKIP_REGULAR_EXPRESSION "there is no MPI")
+set_tests_properties(opencl PROPERTIES SKIP_REGULAR_EXPRESSION "there is no OpenCL")
 
 # Again with Open MPI 5, where ./dev has installed it.
 add_test(NAME mpi/openmpi5 COMMAND sh -c [[test -x "$0/mpirun" || exit 77; PATH="$0:$PATH" exec "$@"]]
@@ -118,7 +119,7 @@ if(NOT CUDAToolkit_FOUND)
   foreach(test ${tests})
     string(REGEX REPLACE "/.*" "" suite "${test}")
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.cpp"
-       AND NOT suite MATCHES "^(class_pages|containment|markers|mpi|sandbox|threads|validate|variants)$")
+       AND NOT suite MATCHES "^(class_pages|containment|markers|mpi|opencl|sandbox|threads|validate|variants)$")
       set_tests_properties("${test}" PROPERTIES DISABLED ON)
     endif()
   endforeach()

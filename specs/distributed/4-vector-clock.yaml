@@ -6,14 +6,14 @@ program:
   toolchain: cpp
   files: [vector_clock.cpp]
   harness: [harness/vector_clock_main.cpp, harness/vector_clock.hpp]
-  # Entries are multiples of 2^shift. `latest` gets lists of up to `versions`, or is not called.
+  # Entries are multiples of 2^shift, or one more. `latest` gets lists of up to `versions`, or is not called.
   arguments: [processes, shift, versions]
   limits: {cpu_time: 2 s}
   cases:
     - {name: three processes, arguments: {processes: 3, shift: 0, versions: 0}}
     - {name: one process, arguments: {processes: 1, shift: 0, versions: 0}}
-    - {name: many processes, arguments: {processes: {from: 6, to: 9}, shift: 0, versions: 0}}
-    - {name: large counts, arguments: {processes: 2, shift: 32, versions: 0}}
+    - {name: many processes, arguments: {processes: 9, shift: 0, versions: 0}}
+    - {name: large counts, arguments: {processes: 2, shift: 61, versions: 0}}
     - name: versions
       arguments: {processes: 3, shift: 0, versions: 6}
       failures_count_as: wrong-latest

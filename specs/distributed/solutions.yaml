@@ -11,6 +11,10 @@ solutions:
       - file: vector_clock.cpp
         replace: return Order::Concurrent;
         with: "return a < b ? Order::Before : Order::After;"
+  - name: a receipt with signed entries
+    part: "4"
+    finds: [wrong-receive]
+    edits: [{file: vector_clock.cpp, replace: "stamp[i] > clock[i]", with: "int64_t(stamp[i]) > int64_t(clock[i])"}]
   - name: equal versions drop each other
     part: "4"
     finds: [wrong-latest]

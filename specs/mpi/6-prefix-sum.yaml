@@ -31,6 +31,10 @@ program:
       credits: 3
       meaning: It calls MPI_Barrier or MPI_Ibarrier.
       hint: A receive already waits for its message. Take the barrier out.
+    wrong-communicator:
+      credits: 3
+      meaning: It uses MPI_COMM_WORLD.
+      hint: Give every call the `comm` that you get. Its ranks need not be those of MPI_COMM_WORLD.
     deadlock: 14
     hidden-deadlock: 6
     message-not-awaited: 14
@@ -45,9 +49,10 @@ checks:
   - {kind: clean-exit, follows_from: [deadlock, mpi-error, forbidden-call]}
   - kind: results
     tolerance: 0
-    follows_from: [deadlock, mpi-error, message-not-awaited, forbidden-call]
+    follows_from: [deadlock, mpi-error, message-not-awaited, buffer-in-use, forbidden-call]
   - {kind: mpi-calls, forbid: [collectives, one-sided], except: [barriers]}
   - {kind: mpi-calls, forbid: [barriers], code: needless-barrier}
+  - {kind: mpi-calls, forbid: [MPI_COMM_WORLD], code: wrong-communicator}
   - kind: mpi-safety
   - kind: mpi-pattern
     values: [count]

@@ -46,8 +46,8 @@ program:
       credits: 16
       meaning: Two threads use the same memory with nothing to order them, and one of them writes.
       hint: >-
-        A merge must wait for both halves (taskwait, or a barrier), and merges that run at the same time
-        need parts of `scratch` of their own.
+        Whatever merges or copies records must first wait for the tasks or threads that write them, and
+        work that runs at the same time needs parts of `data` and `scratch` of its own.
     wrong-result:
       credits: 16
       meaning: The records are not sorted, or not the ones that were given.
@@ -70,6 +70,14 @@ program:
       hint: >-
         On equal keys, take from the left run. Look for a left key's place before its equals in the right
         run, and for a right key's place behind its equals in the left.
+    parallel-library:
+      credits: 25
+      meaning: A library's parallel algorithm shares the work out, and no construct of yours does.
+      hint: Write the parallel regions or tasks yourself. The library's serial algorithms are allowed.
+    fixed-threads:
+      credits: 3
+      meaning: The number of threads does not follow what OpenMP offers.
+      hint: Leave out num_threads and omp_set_num_threads, and size what each thread needs by omp_get_max_threads().
     excess-instructions:
       credits: 4
       meaning: It takes too many instructions.
@@ -82,11 +90,16 @@ program:
       hint: Look for tasks that are too small, allocations within the recursion, and needless copies.
 
 checks:
-  - {kind: races, cases: [scattered keys]}
+  # The last two sizes need an even and an odd number of rounds, so a copy back is seen.
+  - {kind: races, cases: [fewer records than threads, equal keys, scattered keys]}
   - {kind: clean-exit, follows_from: [data-race]}
-  - {kind: results, reports: [keys, data, scratch], follows_from: [data-race]}
-  - {kind: results, case: scattered keys, follows_from: [data-race]}
-  - {kind: results, reports: ["payloads*"], code: not-stable, follows_from: [data-race, wrong-result]}
+  - {kind: results, reports: [keys, data, scratch], follows_from: [data-race, crashed, timeout]}
+  - {kind: results, case: scattered keys, follows_from: [data-race, crashed, timeout]}
+  - kind: results
+    reports: ["payloads*"]
+    code: not-stable
+    follows_from: [data-race, crashed, timeout, wrong-result]
+  - {kind: own-threads, case: scattered keys}
   - kind: shared-work
     case: scattered keys
     speedup: least_speedup

@@ -56,6 +56,14 @@ program:
       credits: 16
       meaning: The counted speed-up is too low.
       hint: Share each level's vertices among the threads, and claim without a lock or a critical section.
+    parallel-library:
+      credits: 25
+      meaning: A library's parallel algorithm shares the work out, and no construct of yours does.
+      hint: Write the parallel regions or tasks yourself. The library's serial algorithms are allowed.
+    fixed-threads:
+      credits: 3
+      meaning: The number of threads does not follow what OpenMP offers.
+      hint: Leave out num_threads and omp_set_num_threads, and size what each thread needs by omp_get_max_threads().
     excess-instructions:
       credits: 5
       meaning: It takes too many instructions.
@@ -68,7 +76,8 @@ program:
 checks:
   - {kind: races, toolchain: openmp-races-cas, cases: [a band, a crowded level, random edges]}
   - {kind: clean-exit, follows_from: [data-race]}
-  - {kind: results, follows_from: [data-race]}
+  - {kind: results, follows_from: [data-race, crashed, timeout]}
+  - {kind: own-threads, case: random edges}
   - {kind: shared-work, case: random edges, speedup: least_speedup}
   - {kind: counters, case: counted, instructions: search_instructions}
   - {kind: scaling, case: timed, cores: timed_threads, speedup: timed_share}

@@ -50,7 +50,10 @@ program:
       hint: Let threadIdx.x run along a row.
     out-of-bounds: 12
     misaligned: 12
-    data-race: 12
+    data-race:
+      credits: 12
+      meaning: Two threads, two streams, or the device and the host use the same memory with nothing to order them.
+      hint: Each step reads one plate and writes the other, and whatever uses a plate waits for what wrote it.
     barrier-divergence: 12
     uninitialized-read: 12
     invalid-free: 2

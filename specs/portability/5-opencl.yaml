@@ -21,6 +21,8 @@ program:
         width: {from: 3, to: 7, step: 2}
         height: {from: 1031, to: 1099, step: 2}
         steps: {from: 3, to: 5, step: 2}
+    - name: rows longer than a group can be
+      arguments: {width: {from: 8209, to: 8299, step: 2}, height: 3, steps: 1}
   deductions:
     missing-file: 18
     build-failed: 18
@@ -33,7 +35,7 @@ program:
     wrong-result:
       credits: 14
       meaning: A cell differs from what serial.cpp computes.
-      hint: Check the cells at the edge, which plate was written last, and that the host waits for it.
+      hint: Check the cells at the edge and which plate was written last. The host sees a buffer only by reading or mapping it.
     too-few-work-items:
       credits: 6
       meaning: The largest launch has too few work-items to fill a GPU.
@@ -48,8 +50,8 @@ program:
       hint: The global size is rounded up, so the last work-items lie outside the plate.
     data-race:
       credits: 14
-      meaning: One work-item writes what another reads or writes, with nothing to order them.
-      hint: Read one plate and write the other. Between writing and reading local memory, put a barrier.
+      meaning: Two work-items, two commands, or a command and the host use the same memory with nothing to order them.
+      hint: Each step reads one plate and writes the other, and whatever uses a plate waits for what wrote it.
     barrier-divergence:
       credits: 14
       meaning: Not all work-items of a group come to the same barrier.
@@ -57,8 +59,9 @@ program:
 
 checks:
   - {kind: opencl-kernels, file: diffuse.cl, case: wide}
+  - {kind: command-order, case: wide, toolchain: opencl-at-once, tolerance: result_tolerance}
   - kind: clean-exit
-    follows_from: [build-failed, out-of-bounds, barrier-divergence]
+    follows_from: [build-failed, out-of-bounds, data-race, barrier-divergence]
   - kind: results
     tolerance: result_tolerance
     follows_from: [build-failed, no-kernel, out-of-bounds, data-race, barrier-divergence]

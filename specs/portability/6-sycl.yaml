@@ -21,6 +21,8 @@ program:
         width: {from: 3, to: 7, step: 2}
         height: {from: 1031, to: 1099, step: 2}
         steps: {from: 3, to: 5, step: 2}
+    - name: rows longer than a group can be
+      arguments: {width: {from: 8209, to: 8299, step: 2}, height: 3, steps: 1}
   deductions:
     missing-file: 18
     build-failed: 18
@@ -38,10 +40,15 @@ program:
       credits: 6
       meaning: The largest launch has too few work-items to fill a GPU.
       hint: Give each cell a work-item of its own.
+    data-race:
+      credits: 14
+      meaning: Two commands, or a command and the host, use the same memory with nothing to order them.
+      hint: A queue is in order only with property::queue::in_order, and even then the host has to wait().
 
 checks:
-  - kind: clean-exit
-  - {kind: results, tolerance: result_tolerance, follows_from: [no-kernel]}
+  - {kind: command-order, case: wide, toolchain: sycl-at-once, tolerance: result_tolerance}
+  - {kind: clean-exit, follows_from: [data-race]}
+  - {kind: results, tolerance: result_tolerance, follows_from: [no-kernel, data-race]}
   - kind: offload
     case: wide
     work_items: width * height / cells_per_item

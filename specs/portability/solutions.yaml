@@ -39,10 +39,8 @@ solutions:
     edits: [{file: diffuse.cl, replace: "if (x >= width || y >= height) return;", with: ""}]
   - name: OpenCL that does not wait
     part: "5"
-    finds: [wrong-result]
-    edits:
-      - {file: diffuse_opencl.cpp, replace: "last, CL_TRUE", with: "last, CL_FALSE"}
-      - {file: diffuse_opencl.cpp, replace: "const OpenCl cl(", with: "const OpenCl& cl = *new OpenCl("}
+    finds: [data-race]
+    edits: [{file: diffuse_opencl.cpp, replace: "last, CL_TRUE", with: "last, CL_FALSE"}]
   - name: OpenCL that does not compile
     part: "5"
     finds: [build-failed]
@@ -52,11 +50,15 @@ solutions:
   - {name: SYCL with buffers, part: "6", finds: [], folder: solutions/sycl-buffers}
   - name: SYCL out of order
     part: "6"
-    finds: [wrong-result]
+    finds: [data-race]
     edits:
       - {file: diffuse_sycl.cpp, replace: ", sycl::property::queue::in_order()", with: ""}
       - {file: diffuse_sycl.cpp, replace: "queue.copy(in, now, cells);", with: "queue.copy(in, now, cells).wait();"}
       - {file: diffuse_sycl.cpp, replace: "queue.copy(now, out", with: "queue.wait(); queue.copy(now, out"}
+  - name: SYCL that does not wait for the last copy
+    part: "6"
+    finds: [data-race]
+    edits: [{file: diffuse_sycl.cpp, replace: "cells).wait();", with: "cells);"}]
   - name: SYCL with the dimensions as in OpenCL
     part: "6"
     finds: [wrong-result]

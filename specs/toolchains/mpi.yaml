@@ -2,9 +2,14 @@ format: 1
 title: Open MPI
 compiler: mpicxx
 # Optimised code would merge MPI calls of different lines.
-flags: [-std=c++20, -Og, -gdwarf-4, -g1, -pthread, -DOMPI_SKIP_MPICXX, -DMPICH_SKIP_MPICXX]
+flags: [-std=c++20, -Og, -gdwarf-4, -g1, -pthread, -DOMPI_SKIP_MPICXX, -DMPICH_SKIP_MPICXX,
+        # The tracer sees each access. Behind -Wp, the sanitizer's own library is not linked.
+        "-Wp,-fsanitize=thread", -U__SANITIZE_THREAD__, -U_FORTIFY_SOURCE, -Wno-tsan,
+        -fno-builtin-memcpy, -fno-builtin-memmove, -fno-builtin-memset, -fno-builtin-memcmp]
+libraries: ["-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp"]
 sources:
   - mpi/tracer.cpp
+  - mpi/accesses.hpp
   - mpi/collectives.hpp
   - mpi/communicators.hpp
   - mpi/imports.hpp
@@ -13,6 +18,7 @@ sources:
   - mpi/point_to_point.hpp
   - mpi/turns.hpp
   - mpi/waiting.hpp
+  - mpi/watching.hpp
   - mpi/wrap.hpp
 self_test: mpi/self_test.cpp
 launcher: [mpirun, --allow-run-as-root, --oversubscribe, --bind-to, none, -np, "{ranks}"]

@@ -10,6 +10,7 @@ sources:
   - openmp/runtime.hpp
   - openmp/tally.hpp
   - openmp/tasks.hpp
+  - openmp/teams.hpp
   - openmp/threads.hpp
   - openmp/turn.hpp
 environment:
@@ -18,3 +19,5 @@ environment:
   KMP_BLOCKTIME: infinite
   KMP_USE_YIELD: "1"
   OMP_THREAD_LIMIT: "64"
+  # Otherwise helpers make the tasks of a long taskloop, which then seem to be grandchildren.
+  KMP_TASKLOOP_MIN_TASKS: "1000000000"

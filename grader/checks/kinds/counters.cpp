@@ -68,7 +68,7 @@ Observation observe(const Trial& trial, double most) {
           .expected = fmt::format("at most {:g} times the reference's {:.0f} instructions", most,
                                   reference.instructions),
           .observed = figures,
-          .follows_from = {"crashed", "data-race", "wrong-result"},
+          .follows_from = {"crashed", "data-race", "parallel-library", "wrong-result"},
           .keeps_code = true};
 }
 

@@ -43,12 +43,14 @@ struct Rule {
           return covers(forbidden, each) && !covers(excepted, each);
         });
         if (call == section.calls.end()) continue;
-        observations.push_back({&trial, code,
-                                fmt::format("{}, the program calls {}, which is not allowed here.",
-                                            section.describe(), call->name),
-                                call->where});
-        // The rule that keeps the default code is the weightiest.
-        if (code != "forbidden-call") observations.back().follows_from = {"forbidden-call"};
+        observations.push_back(
+            {&trial, code,
+             fmt::format("{}, the program {} {}, which is not allowed here.", section.describe(),
+                         call->family == "argument" ? "uses" : "calls", call->name),
+             call->where});
+        // A lesser rule gives way to the main one, and to what breaking it may lead to.
+        if (code != "forbidden-call")
+          observations.back().follows_from = {"deadlock", "forbidden-call", "mpi-error"};
       }
     }
   }
@@ -61,16 +63,17 @@ ProgramCheck make(const Setup& setup) {
 }
 
 using spec::Shape;
-const Registration kKind(
-    {.name = "mpi-calls",
-     .description = "Forbids MPI calls.",
-     .settings = {{"forbid", spec::list_of(Shape::Text),
-                   "Calls such as MPI_Sendrecv, or the families collectives (with barriers), "
-                   "barriers, communicators, one-sided and point-to-point.",
-                   spec::kRequired},
-                  {"except", spec::list_of(Shape::Text), "Those of them that are allowed."},
-                  {"code", Shape::Text, "In place of forbidden-call."}},
-     .on_runs = make});
+const Registration kKind({.name = "mpi-calls",
+                          .description = "Forbids MPI calls.",
+                          .settings = {{"forbid", spec::list_of(Shape::Text),
+                                        "Calls such as MPI_Sendrecv, MPI_COMM_WORLD as an "
+                                        "argument, or the families collectives (with barriers), "
+                                        "barriers, communicators, one-sided and point-to-point.",
+                                        spec::kRequired},
+                                       {"except", spec::list_of(Shape::Text),
+                                        "Those of them that are allowed."},
+                                       {"code", Shape::Text, "In place of forbidden-call."}},
+                          .on_runs = make});
 
 }  // namespace
 }  // namespace warpmark::checks

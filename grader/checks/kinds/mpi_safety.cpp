@@ -22,6 +22,17 @@ Observation observe(const Section& section, const Mishap& mishap) {
             .message = fmt::format("{} fails on rank {}: {}.", call.name, mishap.rank, mishap.text),
             .where = call.where};
   }
+  if (mishap.kind == Mishap::EarlyUse) {
+    const bool has_line = mishap.used_at.line > 0;
+    return {.code = "buffer-in-use",
+            .message = fmt::format("rank {} {} the buffer of {} before {} has completed it.",
+                                   mishap.rank, mishap.text, describe(owner), describe(call)),
+            .where = has_line ? mishap.used_at : owner.where,
+            .other = has_line ? owner.where : call.where,
+            .hint = mishap.text == "frees"
+                        ? "Declare the buffer where it lives until the wait."
+                        : "What is received is there only after the wait for that very request."};
+  }
   if (mishap.kind == Mishap::ChangedBuffer) {
     return {.code = "buffer-in-use",
             .message = fmt::format("rank {} changes the buffer of {} before {} has completed it.",
@@ -119,7 +130,10 @@ void judge(const Trial& /*trial*/, const Section& section, std::vector<Observati
   if (const auto outsider = observe_outsider(section)) return found.push_back(*outsider);
   for (const Mishap& mishap : section.mishaps) {
     found.push_back(observe(section, mishap));
-    if (mishap.kind != Mishap::Error) found.back().follows_from = mpi::grave_codes();
+    if (mishap.kind == Mishap::Error) continue;
+    found.back().follows_from = mpi::grave_codes();
+    // A read that comes too early is what makes a result wrong.
+    if (mishap.kind == Mishap::EarlyUse) std::erase(found.back().follows_from, "wrong-result");
   }
   if (!section.stalls.empty()) found.push_back(observe_deadlock(section));
   if (!section.is_whole()) return;

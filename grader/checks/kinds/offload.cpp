@@ -115,7 +115,8 @@ class Offload {
     if (work.launches == 0) return observe("no-kernel", "no kernel was launched", {}, "", {});
 
     // A wrong program's kernels may well be idle, or too small. A right one's must not be.
-    const std::vector<std::string> if_right{"wrong-result", "out-of-bounds", "no-kernel"};
+    const std::vector<std::string> if_right{"wrong-result", "out-of-bounds", "data-race",
+                                            "no-kernel"};
     const Trial& last = trials.back();
     if (!last.toolchain.empty() && have_same_results(run, last.run))
       observe("no-kernel", "the results stay the same when no kernel is let run", {}, "", if_right);

@@ -13,6 +13,13 @@ namespace {
 
 using spec::Shape;
 
+constexpr const char* kLocalHint =
+    "Between writing and reading local memory, put barrier(CLK_LOCAL_MEM_FENCE). Mind the flag: a "
+    "barrier orders only the memory that its fence flags name.";
+constexpr const char* kGlobalHint =
+    "Do not write what another work-item of the launch uses. A barrier orders global memory only "
+    "within a group, and only with the flag CLK_GLOBAL_MEM_FENCE.";
+
 std::vector<std::string> lines_of(const runner::Run& run, const std::string& report) {
   return run.reports.contains(report) ? split(run.reports.at(report), '\n')
                                       : std::vector<std::string>();
@@ -56,6 +63,7 @@ std::vector<Observation> logged_faults(const Trial& trial, const std::string& fi
       if (contains(line, "data race")) {
         fault.code = "data-race";
         fault.follows_from = {"out-of-bounds", "barrier-divergence"};
+        fault.hint = contains(line, "at local memory") ? kLocalHint : kGlobalHint;
       } else if (contains(line, "divergence")) {
         fault.code = "barrier-divergence";
       } else if (!line.starts_with("Invalid read of") && !line.starts_with("Invalid write of")) {

@@ -53,6 +53,24 @@ std::optional<Race> race_in(const std::string& log, const runner::Run& run) {
   return race;
 }
 
+std::string hint_for(const Race& race, const runner::Run& run) {
+  const Access& later = race.accesses[0];
+  const Access& earlier = race.accesses[1];
+  if (race.is_after_free) return "";
+  if (const trace::SourceLine wait =
+          run.line_at(std::strtoull(report_of(run, "addresses-shallow-wait").c_str(), nullptr, 16));
+      wait.line > 0) {
+    return fmt::format(
+        "The taskwait at {}:{} waits for the task's children, but not for the tasks that they have "
+        "made. Use a taskgroup, or let each task wait for its own children.",
+        wait.file, wait.line);
+  }
+  if (later.is_write && earlier.is_write && later.where == earlier.where && later.where.line > 0)
+    return "Several threads write the same memory in this one line. Each thread of a team runs all "
+           "of a parallel region, unless `for` shares it out or `single` leaves it to one.";
+  return "";
+}
+
 Observation describe(Race race, const Trial& trial) {
   race.accesses.resize(2);
   // The sanitizer may have forgotten where the earlier one was, or it may be the harness's.
@@ -61,7 +79,8 @@ Observation describe(Race race, const Trial& trial) {
                           .code = kCode,
                           .where = race.accesses[is_swapped ? 1 : 0].where,
                           .other = race.accesses[is_swapped ? 0 : 1].where,
-                          .keeps_code = true};
+                          .keeps_code = true,
+                          .hint = hint_for(race, trial.run)};
   observation.message =
       fmt::format("{}, in {}.",
                   race.is_after_free ? "Memory is used after it was freed"

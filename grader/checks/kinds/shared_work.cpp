@@ -126,7 +126,7 @@ class SharedWork {
         .expected = fmt::format("a speed-up of at least {:g}, by counted steps", speedup_),
         .observed = fmt::format("{:.2f}: {:.0f} steps on one thread, and the time of {:.0f} on all",
                                 speedup, serial_work, steps.time),
-        .follows_from = {"crashed", "data-race", "timeout"},
+        .follows_from = {"crashed", "data-race", "parallel-library", "timeout"},
         .keeps_code = true};
     const bool is_serial = steps.alone == steps.work;
     // A wrong program may stop before there is anything to share, but it has tried.
@@ -161,7 +161,7 @@ class SharedWork {
          .where = ending.busiest_line(trial.run),
          .expected = fmt::format("at most {:.0f} of the last {:.0f} steps", most, length),
          .observed = fmt::format("{:.0f} steps", ending.alone),
-         .follows_from = {"data-race", kNotShared, "wrong-result"},
+         .follows_from = {"data-race", "parallel-library", kNotShared, "wrong-result"},
          .keeps_code = true});
   }
 

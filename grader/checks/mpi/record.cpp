@@ -161,6 +161,17 @@ class RankReader {
       section().mishaps.push_back({Mishap::Error, rank_, call_, 0, rest_of(words)});
       return true;
     }
+    if (words[0] == "early") {
+      trace::SourceLine used_at;
+      for (size_t i = 3; i < words.size() && used_at.line == 0; ++i)
+        used_at = line_at_(hexadecimal(words[i]));
+      for (const int owner : operations_in(words, 1)) {
+        section().mishaps.push_back({Mishap::EarlyUse, rank_, call_,
+                                     section().operations[owner].call,
+                                     printable(word(words, 2), 20), used_at});
+      }
+      return true;
+    }
     if (words[0] != "changed" && words[0] != "shared") return false;
     if (const std::vector<int> owners = operations_in(words); !owners.empty()) {
       section().mishaps.push_back(

@@ -20,6 +20,7 @@
 ///     done ID [SOURCE TAG] | cancelled ID | freed ID
 ///     work UNITS
 ///     changed ID | shared ID ID | error TEXT    a buffer was misused, or MPI refused the call
+///     early ID reads|writes|frees FRAME...      the program used the buffer before this call
 ///     stuck ID...                               it waits for these, and no rank can go on
 ///     untraced REASON | full
 namespace warpmark::checks::mpi {
@@ -75,13 +76,15 @@ struct Stall {
 };
 
 struct Mishap {
-  enum Kind { Error, ChangedBuffer, SharedBuffer };
+  enum Kind { Error, ChangedBuffer, SharedBuffer, EarlyUse };
   Kind kind = Error;
   int rank = 0;
   int call = 0;
   /// The call that began the operation whose buffer it is.
   int other_call = 0;
+  /// MPI's words for an error, or the verb of an early use.
   std::string text;
+  trace::SourceLine used_at;
 };
 
 struct Section {

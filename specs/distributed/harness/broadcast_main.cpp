@@ -32,7 +32,8 @@ class Simulation {
     // Drawn first, so that the applications do the same whatever the processes send.
     const size_t broadcasts = harness.argument("broadcasts");
     for (size_t i = 0; i < broadcasts; ++i) {
-      const uint64_t payload = (1000 + harness.random() % 1'000'000) * broadcasts + i;
+      // Payloads need all their bits, and differ in the lowest.
+      const uint64_t payload = (harness.random() << 20) + i;
       const size_t tick = harness.random() % kBusyTicks;
       inbox(tick, i % processes_).push_back({Record::kBroadcast, 0, {payload}});
     }

@@ -60,7 +60,11 @@ class Calls {
 
   Clock random_clock() {
     Clock clock(processes_);
-    for (uint64_t& entry : clock) entry = harness_.between<uint64_t>(0, 6) * scale_;
+    for (uint64_t& entry : clock) {
+      entry = harness_.between<uint64_t>(0, 6) * scale_;
+      // A double would lose this bit.
+      if (scale_ > 1) entry += harness_.random() % 2;
+    }
     return clock;
   }
 

@@ -18,6 +18,26 @@ inline int follow(int error, MPI_Comm comm, const MPI_Request& inner, MPI_Reques
   return MPI_SUCCESS;
 }
 
+inline int size_of(MPI_Comm comm) { return communicator(comm).size; }
+
+inline bool is_root(int root, MPI_Comm comm) {
+  return communicator(comm).world_rank(root) == world_rank;
+}
+
+/// Watches where the newest collective puts its result.
+inline void receives(void* buffer, int count, MPI_Datatype type) {
+  newest_operation->watch = begin_watch(buffer, count, type, false);
+}
+
+inline void receives(void* buffer, const int* counts, const int* places, MPI_Datatype type,
+                     MPI_Comm comm) {
+  MPI_Datatype all;
+  PMPI_Type_indexed(size_of(comm), counts, places, type, &all);
+  PMPI_Type_commit(&all);
+  receives(buffer, 1, all);
+  PMPI_Type_free(&all);
+}
+
 /// Where a collective's request lies until follow() has it.
 inline MPI_Request started;
 
@@ -56,10 +76,18 @@ inline int add_child(int error, MPI_Comm parent, const MPI_Comm* made) {
   WRAP(name, n, family,                                                                      \
        tracer::follow(PMPI_##immediate(ARGUMENTS(n), &tracer::started), a1, tracer::started, \
                       nullptr))
-#define IMMEDIATE(name, n, family) \
-  WRAP(name, n, family, tracer::follow(PMPI_##name(ARGUMENTS(n)), a2, *a1, a1))
-#define COLLECTIVE(name, n, immediate, n_and_request) \
-  BLOCKING(name, immediate, n, "collectives") IMMEDIATE(immediate, n_and_request, "collectives")
+#define IMMEDIATE(name, n, family, ...)                               \
+  WRAP(name, n, family, [&] {                                         \
+    using namespace tracer;                                           \
+    const int error = follow(PMPI_##name(ARGUMENTS(n)), a2, *a1, a1); \
+    if (error == MPI_SUCCESS) {                                       \
+      __VA_ARGS__;                                                    \
+    }                                                                 \
+    return error;                                                     \
+  }())
+#define COLLECTIVE(name, n, immediate, n_and_request, ...) \
+  BLOCKING(name, immediate, n, "collectives")              \
+  IMMEDIATE(immediate, n_and_request, "collectives", __VA_ARGS__)
 #define MAKES_COMMUNICATOR(name, n)                                                              \
   WRAP(name, n, "communicators",                                                                 \
        tracer::add_child(tracer::make_together(a##n, [&] { return PMPI_##name(ARGUMENTS(n)); }), \
@@ -72,27 +100,30 @@ inline int add_child(int error, MPI_Comm parent, const MPI_Comm* made) {
 // clang-format off
 BLOCKING(Barrier, Ibarrier, 1, "barriers")
 IMMEDIATE(Ibarrier, 2, "barriers")
-COLLECTIVE(Allgather, 7, Iallgather, 8)
-COLLECTIVE(Allgatherv, 8, Iallgatherv, 9)
-COLLECTIVE(Allreduce, 6, Iallreduce, 7)
-COLLECTIVE(Alltoall, 7, Ialltoall, 8)
-COLLECTIVE(Alltoallv, 9, Ialltoallv, 10)
+COLLECTIVE(Allgather, 7, Iallgather, 8, receives(a5, a4 * size_of(a2), a3))
+COLLECTIVE(Allgatherv, 8, Iallgatherv, 9, receives(a6, a5, a4, a3, a2))
+COLLECTIVE(Allreduce, 6, Iallreduce, 7, receives(a6, a5, a4))
+COLLECTIVE(Alltoall, 7, Ialltoall, 8, receives(a5, a4 * size_of(a2), a3))
+COLLECTIVE(Alltoallv, 9, Ialltoallv, 10, receives(a6, a5, a4, a3, a2))
 COLLECTIVE(Alltoallw, 9, Ialltoallw, 10)
-COLLECTIVE(Bcast, 5, Ibcast, 6)
-COLLECTIVE(Exscan, 6, Iexscan, 7)
-COLLECTIVE(Gather, 8, Igather, 9)
-COLLECTIVE(Gatherv, 9, Igatherv, 10)
+COLLECTIVE(Bcast, 5, Ibcast, 6, if (!is_root(a3, a2)) receives(a6, a5, a4))
+COLLECTIVE(Exscan, 6, Iexscan, 7, if (!is_root(0, a2)) receives(a6, a5, a4))
+COLLECTIVE(Gather, 8, Igather, 9, if (is_root(a3, a2)) receives(a6, a5 * size_of(a2), a4))
+COLLECTIVE(Gatherv, 9, Igatherv, 10, if (is_root(a3, a2)) receives(a7, a6, a5, a4, a2))
 COLLECTIVE(Neighbor_allgather, 7, Ineighbor_allgather, 8)
 COLLECTIVE(Neighbor_allgatherv, 8, Ineighbor_allgatherv, 9)
 COLLECTIVE(Neighbor_alltoall, 7, Ineighbor_alltoall, 8)
 COLLECTIVE(Neighbor_alltoallv, 9, Ineighbor_alltoallv, 10)
 COLLECTIVE(Neighbor_alltoallw, 9, Ineighbor_alltoallw, 10)
-COLLECTIVE(Reduce, 7, Ireduce, 8)
+COLLECTIVE(Reduce, 7, Ireduce, 8, if (is_root(a3, a2)) receives(a7, a6, a5))
 COLLECTIVE(Reduce_scatter, 6, Ireduce_scatter, 7)
-COLLECTIVE(Reduce_scatter_block, 6, Ireduce_scatter_block, 7)
-COLLECTIVE(Scan, 6, Iscan, 7)
-COLLECTIVE(Scatter, 8, Iscatter, 9)
-COLLECTIVE(Scatterv, 9, Iscatterv, 10)
+COLLECTIVE(Reduce_scatter_block, 6, Ireduce_scatter_block, 7, receives(a6, a5, a4))
+COLLECTIVE(Scan, 6, Iscan, 7, receives(a6, a5, a4))
+COLLECTIVE(Scatter, 8, Iscatter, 9, receives(a6, a5, a4))
+COLLECTIVE(Scatterv, 9, Iscatterv, 10, receives(a6, a5, a4))
+
+WRAP(Comm_rank, 2, "local", PMPI_Comm_rank(a2, a1))
+WRAP(Comm_size, 2, "local", PMPI_Comm_size(a2, a1))
 
 MAKES_COMMUNICATOR(Cart_create, 6)
 MAKES_COMMUNICATOR(Cart_sub, 3)

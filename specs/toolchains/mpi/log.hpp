@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <warpmark/outlet.hpp>
 
 /// A rank's record, one line an event. grader/checks/mpi/record.hpp describes the lines.
 namespace tracer {
@@ -22,8 +24,7 @@ struct Call {
 };
 inline thread_local Call current_call;
 
-inline int record_file = -1;
-inline int addresses_file = -1;
+inline char record_name[32];
 inline bool is_recording = false;
 inline long room_in_record = 3L << 20;
 
@@ -32,26 +33,28 @@ inline const char* report_folder() {
   return folder ? folder : ".";
 }
 
-inline int open_report(const char* name, int rank) {
-  char path[4096];
-  snprintf(path, sizeof path, "%s/%s.%d", report_folder(), name, rank);
-  return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-}
-
 inline void open_record(int rank) {
-  record_file = open_report("mpi", rank);
-  addresses_file = open_report("addresses.mpi", rank);
+  snprintf(record_name, sizeof record_name, "mpi.%d", rank);
   is_recording = true;
 }
 
-/// Unbuffered, so that a crash loses nothing.
+/// It leaves the process at once, so that a crash loses nothing.
 [[gnu::format(printf, 1, 2)]] inline void write_text(const char* format, ...) {
   if (!is_recording || room_in_record <= 0) return;
+  char text[1024];
   va_list values;
   va_start(values, format);
-  room_in_record -= vdprintf(record_file, format, values);
+  vsnprintf(text, sizeof text, format, values);
   va_end(values);
-  if (room_in_record <= 0) dprintf(record_file, "\nfull\n");
+  warpmark::send_report(record_name, text, strlen(text));
+  room_in_record -= strlen(text);
+  if (room_in_record <= 0) warpmark::send_report(record_name, "\nfull\n", 6);
+}
+
+/// Asks for the source line of an offset into the executable.
+inline void write_address(uintptr_t offset) {
+  char text[20];
+  warpmark::send_report("addresses.mpi", text, snprintf(text, sizeof text, "%lx\n", offset));
 }
 
 /// A place in the program that calls MPI.
@@ -61,7 +64,13 @@ struct Site {
   /// It was seen to poll for as long as it takes.
   bool spins = false;
   bool is_written = false;
+  bool has_named_world = false;
 };
+
+/// Of the call itself, in the executable.
+inline uintptr_t offset_of(const void* return_address) {
+  return reinterpret_cast<uintptr_t>(return_address) - _r_debug.r_map->l_addr - 1;
+}
 
 inline Site& current_site() {
   constexpr uintptr_t kSlots = 1021;
@@ -69,8 +78,8 @@ inline Site& current_site() {
   const auto address = reinterpret_cast<uintptr_t>(current_call.return_address);
   Site& site = sites[address % kSlots];
   if (site.return_address != current_call.return_address) {
-    site = {current_call.return_address, address - _r_debug.r_map->l_addr - 1};
-    dprintf(addresses_file, "%lx\n", site.offset);
+    site = {current_call.return_address, offset_of(current_call.return_address)};
+    write_address(site.offset);
   }
   return site;
 }

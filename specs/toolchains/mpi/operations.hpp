@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "turns.hpp"
+#include "watching.hpp"
 
 /// Each send, receive, probe and collective from its start to its end. Data goes through copies, so
 /// that a buffer which is used too early or changed too soon shows in every run.
@@ -29,6 +30,7 @@ struct Operation {
   int bytes = 0;
   /// How much of the program's buffer MPI owns; 0 if that is not one piece.
   long owned_bytes = 0;
+  Watch* watch = nullptr;
   long polled_in_spin = -1;
   bool is_persistent = false;
   bool is_active = false;
@@ -81,6 +83,7 @@ inline void remove(Operation* gone) {
   while (*link != gone) link = &(*link)->older;
   *link = gone->older;
   if (gone->type != MPI_BYTE) PMPI_Type_free(&gone->type);
+  end_watch(gone->watch);
   free(gone->copy);
   delete gone;
 }
@@ -162,6 +165,9 @@ inline int start(Operation& operation) {
              among.world_rank(operation.peer), operation.tag == MPI_ANY_TAG ? -1 : operation.tag,
              operation.bytes);
   claim_buffer(operation);
+  if (operation.handle != MPI_REQUEST_NULL)
+    operation.watch =
+        begin_watch(operation.buffer, operation.count, operation.type, operation.is_send());
   return error;
 }
 
@@ -225,11 +231,16 @@ inline void conclude(Operation& operation) {
   const int id = operation.id;
   operation.id = 0;
   operation.owned_bytes = 0;
+  const Watch watch = operation.watch ? *operation.watch : Watch{};
+  end_watch(operation.watch);
   if (id == 0) return;
   begin_event();
   if (was_cancelled(operation)) return write_text("cancelled %d\n", id);
-  if (operation.kind == Operation::Receive) deliver(operation);
-  if (operation.is_send() && operation.handle != MPI_REQUEST_NULL && has_changed(operation))
+  if (watch.depth > 0) write_early_use(id, watch);
+  const bool is_gone = watch.depth > 0 && watch.use == Use::Free;
+  if (operation.kind == Operation::Receive && !is_gone) deliver(operation);
+  if (operation.is_send() && operation.handle != MPI_REQUEST_NULL && !is_gone &&
+      has_changed(operation))
     write_text("changed %d\n", id);
   if (operation.kind != Operation::Receive && operation.kind != Operation::Probe)
     return write_text("done %d\n", id);
@@ -245,6 +256,7 @@ inline void disown(Operation& operation, int id) {
   orphan.id = id;
   orphan.handle = MPI_REQUEST_NULL;
   orphan.owned_bytes = 0;
+  orphan.watch = nullptr;
   orphan.is_orphan = true;
   operation.copy = nullptr;
 }

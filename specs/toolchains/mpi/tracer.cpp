@@ -7,6 +7,7 @@
 
 #include <warpmark/mpi.hpp>
 
+#include "accesses.hpp"
 #include "collectives.hpp"
 #include "imports.hpp"
 #include "point_to_point.hpp"
@@ -135,7 +136,10 @@ MPI_Comm warpmark::mpi::begin_section(int ranks, const char* values, ...) {
 void warpmark::mpi::end_section() {
   stop_recording();
   // The buffers of what was left open may be gone, and their memory in other use.
-  for (Operation* each = newest_operation; each; each = each->older) each->owned_bytes = 0;
+  for (Operation* each = newest_operation; each; each = each->older) {
+    each->owned_bytes = 0;
+    end_watch(each->watch);
+  }
   meet_everyone(kEnd, [] {});
 }
 

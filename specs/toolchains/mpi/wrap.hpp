@@ -1,6 +1,6 @@
 #pragma once
 
-#include "log.hpp"
+#include "watching.hpp"
 
 /// WRAP(Send, 6, family, body) defines MPI_Send with the 6 parameters that this MPI gives
 /// PMPI_Send. They are numbered from the end, so the last is always a1.
@@ -18,10 +18,20 @@ requires(FromEnd == sizeof...(Rest) + 1) struct Pick<FromEnd, First, Rest...> {
 template <int FromEnd, class... Parameters>
 typename Pick<FromEnd, Parameters...>::Type parameter(int (*)(Parameters...));
 
+/// The record shows it like a call of its own, once for each place, so that a spec can forbid it.
+inline void note_argument(MPI_Comm comm) {
+  if (comm != MPI_COMM_WORLD || !is_recording || current_site().has_named_world) return;
+  current_site().has_named_world = true;
+  write_text("call MPI_COMM_WORLD argument %lx\n", current_site().offset);
+}
+template <class Other>
+void note_argument(const Other&) {}
+
 }  // namespace tracer
 
 #define PARAMETER(f, n) decltype(tracer::parameter<n>(f)) a##n
 #define ARGUMENT(f, n) a##n
+#define NOTE_ARGUMENT(f, n) tracer::note_argument(a##n)
 #define EACH1(x, f) x(f, 1)
 #define EACH2(x, f) x(f, 2), EACH1(x, f)
 #define EACH3(x, f) x(f, 3), EACH2(x, f)
@@ -40,6 +50,8 @@ typename Pick<FromEnd, Parameters...>::Type parameter(int (*)(Parameters...));
 #define WRAP(name, n, family, ...)                                                     \
   extern "C" int MPI_##name(EACH##n(PARAMETER, PMPI_##name)) {                         \
     tracer::current_call = {"MPI_" #name, family, __builtin_return_address(0), false}; \
+    const tracer::InCall in_call;                                                      \
+    EACH##n(NOTE_ARGUMENT, );                                                          \
     if (tracer::is_tracing) return __VA_ARGS__;                                        \
     tracer::write_call_once();                                                         \
     return PMPI_##name(ARGUMENTS(n));                                                  \

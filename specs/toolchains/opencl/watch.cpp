@@ -2,149 +2,170 @@
 // work-items, and for each copy between host and device, with its bytes. The report
 // `kernel-errors` gets the log of kernels that do not compile.
 //
-// WARPMARK_KERNELS=late holds each kernel back for a moment, so that a missing wait or dependency
-// shows as it would on a busy GPU. WARPMARK_KERNELS=skipped runs none.
-#include <dlfcn.h>
-#include <pthread.h>
-#include <unistd.h>
+// WARPMARK_KERNELS=late holds commands back, as schedule.hpp describes. With `at-once` each is done
+// before its call returns, and with `skipped` no kernel runs.
+#include <malloc.h>
 
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
+#include <thread>
 
-// OpenCL's handles are pointers. Without its header, this builds beside any SYCL compiler.
-using Handle = void*;
+#include "commands.hpp"
+// A SYCL runtime does its own mapping, and relies on what the device says about its memory.
+#ifndef SYCL_LANGUAGE_VERSION
+#include "maps.hpp"
+#endif
+
+using namespace watch;
 
 namespace {
 
-constexpr int32_t kBuildFailure = -11;
-constexpr uint32_t kQueueContext = 0x1090;
-constexpr uint32_t kProgramDevices = 0x1163;
-constexpr uint32_t kBuildLog = 0x1183;
-constexpr uint64_t kCopyHostPointer = 1 << 5;
-constexpr unsigned kMostHeldBack = 32;
+/// Fresh and freed memory holds nothing useful, so a copy that comes too early or too late shows.
+[[gnu::constructor]] void spoil_unowned_memory() { mallopt(M_PERTURB, 0xA5); }
 
-void* next(const char* name) {
-  if (void* function = dlsym(RTLD_NEXT, name)) return function;
-  // A SYCL runtime loads the library for itself only.
-  return dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), name);
+Command upload(Word buffer, Word source, size_t bytes) {
+  const char* start = reinterpret_cast<const char*>(source);
+  constexpr size_t kCompared = 4096;
+  return {.noun = "upload",
+          .memory = {buffer, source},
+          .source = start,
+          .sent = {start, start ? std::min(bytes, kCompared) : 0}};
 }
 
-template <class Result = int32_t, class... Arguments>
-Result call(const char* name, Arguments... arguments) {
-  return reinterpret_cast<Result (*)(Arguments...)>(next(name))(arguments...);
-}
-
-bool kernels_are(const char* mode) {
-  const char* chosen = std::getenv("WARPMARK_KERNELS");
-  return chosen && std::strcmp(chosen, mode) == 0;
-}
-
-void append(const char* name, const char* text) {
-  const char* folder = std::getenv("WARPMARK_REPORTS");
-  if (!folder) return;
-  char path[512];
-  std::snprintf(path, sizeof path, "%s/%s", folder, name);
-  if (std::FILE* report = std::fopen(path, "a")) {
-    std::fputs(text, report);
-    std::fclose(report);
-  }
-}
-
-int32_t noted(int32_t error, const char* what, size_t amount) {
-  char line[64];
-  std::snprintf(line, sizeof line, "%s %zu\n", what, amount);
-  if (error == 0) append("offload", line);
-  return error;
-}
-
-struct Gate {
-  Handle event;
-  unsigned microseconds;
-};
-
-void* open_later(void* data) {
-  const Gate* gate = static_cast<Gate*>(data);
-  usleep(gate->microseconds);
-  call("clSetUserEventStatus", gate->event, int32_t{0});
-  return nullptr;
-}
-
-/// An event that completes soon, or null. Every other one takes less time, so that a kernel
-/// overtakes the one before it unless something orders them.
-Handle late_event(Handle queue) {
-  static Gate gates[kMostHeldBack];
-  static unsigned count = 0;
-  const unsigned number = __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
-  if (!kernels_are("late") || number >= kMostHeldBack) return nullptr;
-  Handle context = nullptr;
-  call("clGetCommandQueueInfo", queue, kQueueContext, sizeof context, &context, Handle{});
-  Gate& gate = gates[number];
-  gate = {call<Handle>("clCreateUserEvent", context, Handle{}), number % 2 == 0 ? 60000U : 20000U};
-  pthread_t thread;
-  if (!gate.event || pthread_create(&thread, nullptr, open_later, &gate) != 0) return nullptr;
-  pthread_detach(thread);
-  return gate.event;
+/// Some implementations wait for their commands in these calls, though none has to.
+int32_t release(const char* name, Word object, Word more = 0) {
+  return !is_in_library && schedule().is_busy() ? 0 : call(name, object, more);
 }
 
 }  // namespace
 
+#define CALL(name, ...)                                                                        \
+  extern "C" Word name(Word a0, Word a1, Word a2, Word a3, Word a4, Word a5, Word a6, Word a7, \
+                       Word a8, Word a9, Word a10, Word a11, Word a12, Word a13) {             \
+    const Arguments a{a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13};             \
+    return __VA_ARGS__;                                                                        \
+  }
+#define MAP(name) \
+  CALL(name, schedule().run_those([](Command&) { return true; }), pass_on<Word>(#name, a))
+#define COMMAND(name, count, blocking, word, ...) \
+  CALL(name, enqueue({#name, count, blocking}, a, {.noun = word, .memory = {__VA_ARGS__}}))
+#define TRANSFER(name, count, bytes, ...) \
+  CALL(name, noted(enqueue({#name, count, 2}, a, __VA_ARGS__), "copy", bytes))
+
+// clang-format off
+TRANSFER(clEnqueueReadBuffer, 9, a[4], {.noun = "download", .memory = {a[1], a[5]}})
+TRANSFER(clEnqueueWriteBuffer, 9, a[4], upload(a[1], a[5], a[4]))
+TRANSFER(clEnqueueReadBufferRect, 14, volume(a[5], 3), {.noun = "download", .memory = {a[1]}})
+TRANSFER(clEnqueueWriteBufferRect, 14, volume(a[5], 3), {.noun = "upload", .memory = {a[1]}})
+COMMAND(clEnqueueCopyBuffer, 9, 0, "copy", a[1], a[2])
+COMMAND(clEnqueueCopyBufferRect, 13, 0, "copy", a[1], a[2])
+COMMAND(clEnqueueFillBuffer, 9, 0, "fill", a[1])
+COMMAND(clEnqueueReadImage, 11, 2, "download", a[1])
+COMMAND(clEnqueueWriteImage, 11, 2, "upload", a[1])
+COMMAND(clEnqueueCopyImage, 9, 0, "copy", a[1], a[2])
+COMMAND(clEnqueueCopyImageToBuffer, 9, 0, "copy", a[1], a[2])
+COMMAND(clEnqueueCopyBufferToImage, 9, 0, "copy", a[1], a[2])
+COMMAND(clEnqueueFillImage, 8, 0, "fill", a[1])
+COMMAND(clEnqueueMigrateMemObjects, 7, 0, "migration")
+COMMAND(clEnqueueSVMMemcpy, 8, 1, "copy", a[2], a[3])
+COMMAND(clEnqueueSVMMemFill, 8, 0, "fill", a[1])
+COMMAND(clEnqueueSVMMap, 8, 1, "map", a[3])
+COMMAND(clEnqueueSVMUnmap, 5, 0, "unmap", a[1])
+COMMAND(clEnqueueMarkerWithWaitList, 4, 0, "marker")
+COMMAND(clEnqueueBarrierWithWaitList, 4, 0, "barrier")
+CALL(clEnqueueMarker, mark(a[0], 0, 0, a[1], {"marker"}))
+CALL(clEnqueueBarrier, enqueue({"clEnqueueBarrierWithWaitList", 4}, {a[0]}, {"barrier"}))
+CALL(clEnqueueWaitForEvents, enqueue({"clEnqueueBarrierWithWaitList", 4}, {a[0], a[1], a[2]}, {"barrier"}))
+CALL(clSetKernelArgSVMPointer, note_argument(a[0], a[1], a[2]), call(__func__, a[0], a[1], a[2]))
+CALL(clReleaseCommandQueue, release(__func__, a[0]))
+CALL(clReleaseContext, release(__func__, a[0]))
+// SYCL's unified shared memory
+COMMAND(clEnqueueMemcpyINTEL, 8, 1, "copy", a[2], a[3])
+COMMAND(clEnqueueMemFillINTEL, 8, 0, "fill", a[1])
+CALL(clSetKernelArgMemPointerINTEL, note_argument(a[0], a[1], a[2]), call(__func__, a[0], a[1], a[2]))
+CALL(clMemBlockingFreeINTEL, release(__func__, a[0], a[1]))
+MAP(clEnqueueMapImage)
+#ifdef SYCL_LANGUAGE_VERSION
+MAP(clEnqueueMapBuffer)
+COMMAND(clEnqueueUnmapMemObject, 6, 0, "unmap", a[1])
+#endif
+// clang-format on
+
 extern "C" {
 
-int32_t clEnqueueNDRangeKernel(Handle queue, Handle kernel, uint32_t dimensions,
-                               const size_t* offset, const size_t* global, const size_t* local,
-                               uint32_t waits, const Handle* awaited, Handle* event) {
-  if (kernels_are("skipped"))
-    return call("clEnqueueMarkerWithWaitList", queue, waits, waits ? awaited : nullptr, event);
-  size_t work_items = 1;
-  for (uint32_t i = 0; global && i < dimensions && i < 3; ++i) work_items *= global[i];
-  Handle events[64];
-  if (waits < 64 && (waits == 0 || awaited) && (events[waits] = late_event(queue))) {
-    for (uint32_t i = 0; i < waits; ++i) events[i] = awaited[i];
-    awaited = events;
-    ++waits;
+void* clGetExtensionFunctionAddressForPlatform(Word of, const char* name) {
+  void* real = call<void*>(__func__, of, name);
+  if (!real || is_in_library) return real;
+  for (auto* own : {clEnqueueMemcpyINTEL, clEnqueueMemFillINTEL, clSetKernelArgMemPointerINTEL,
+                    clMemBlockingFreeINTEL}) {
+    if (dlsym(RTLD_DEFAULT, name) != reinterpret_cast<void*>(own)) continue;
+    platform = of;
+    return reinterpret_cast<void*>(own);
   }
-  return noted(
-      call(__func__, queue, kernel, dimensions, offset, global, local, waits, awaited, event),
-      "launch", work_items);
+  return real;
 }
 
-int32_t clEnqueueTask(Handle queue, Handle kernel, uint32_t waits, const Handle* awaited,
-                      Handle* event) {
-  const size_t one = 1;
-  return clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, waits, awaited, event);
-}
-
-int32_t clBuildProgram(Handle program, uint32_t count, const Handle* devices, const char* options,
-                       void (*notify)(Handle, void*), void* data) {
-  const int32_t error = call(__func__, program, count, devices, options, notify, data);
-  if (error != kBuildFailure) return error;
-  static char log[1 << 18];
-  Handle device = nullptr;
-  call("clGetProgramInfo", program, kProgramDevices, sizeof device, &device, Handle{});
-  call("clGetProgramBuildInfo", program, device, kBuildLog, sizeof log - 1, log, Handle{});
-  append("kernel-errors", log);
+int32_t clSetKernelArg(Word kernel, uint32_t index, size_t bytes, const Word* value) {
+  const int32_t error = call(__func__, kernel, index, bytes, value);
+  if (error == 0 && value && bytes == sizeof *value) note_argument(kernel, index, *value);
   return error;
 }
 
-Handle clCreateBuffer(Handle context, uint64_t flags, size_t bytes, void* host, int32_t* error) {
-  Handle buffer = call<Handle>(__func__, context, flags, bytes, host, error);
-  if (buffer && (flags & kCopyHostPointer) != 0) noted(0, "copy", bytes);
-  return buffer;
+int32_t clEnqueueNDRangeKernel(Word queue, Word kernel, uint32_t dimensions, Word offset,
+                               Word global, Word local, Word length, Word list, Word event) {
+  if (kernels_are("skipped")) return mark(queue, length, list, event, {"marker"});
+  return noted(enqueue({__func__, 9},
+                       {queue, kernel, dimensions, offset, global, local, length, list, event},
+                       launch_of(kernel)),
+               "launch", volume(global, dimensions));
 }
 
-int32_t clEnqueueReadBuffer(Handle queue, Handle buffer, uint32_t blocks, size_t offset,
-                            size_t bytes, void* host, uint32_t waits, const Handle* awaited,
-                            Handle* event) {
-  return noted(call(__func__, queue, buffer, blocks, offset, bytes, host, waits, awaited, event),
-               "copy", bytes);
+int32_t clEnqueueTask(Word queue, Word kernel, Word length, Word list, Word event) {
+  const size_t one = 1;
+  return clEnqueueNDRangeKernel(queue, kernel, 1, 0, word(&one), word(&one), length, list, event);
 }
 
-int32_t clEnqueueWriteBuffer(Handle queue, Handle buffer, uint32_t blocks, size_t offset,
-                             size_t bytes, const void* host, uint32_t waits, const Handle* awaited,
-                             Handle* event) {
-  return noted(call(__func__, queue, buffer, blocks, offset, bytes, host, waits, awaited, event),
-               "copy", bytes);
+int32_t clFinish(Word queue) {
+  if (!is_in_library) schedule().run_those([&](Command& each) { return each.queue == queue; });
+  return call(__func__, queue);
+}
+
+int32_t clWaitForEvents(uint32_t count, const Word* events) {
+  if (!is_in_library && events)
+    schedule().run_those(
+        [&](Command& each) { return std::count(events, events + count, each.event) > 0; });
+  return call(__func__, count, events);
+}
+
+/// A loop that polls is waiting, and a single look is not.
+int32_t clGetEventInfo(Word event, uint32_t question, size_t room, Word answer, Word length) {
+  constexpr int kPolls = 8;
+  if (!is_in_library)
+    schedule().run_those(
+        [&](Command& each) { return each.event == event && ++each.polls > kPolls; });
+  return call(__func__, event, question, room, answer, length);
+}
+
+/// Oclgrind forgets a callback for an event that is complete, and PoCL calls it on this thread,
+/// which may hold a lock that it needs.
+int32_t clSetEventCallback(Word event, int32_t status, void (*callback)(Word, int32_t, Word),
+                           Word data) {
+  schedule().run_those([&](Command& each) { return each.event == event; });
+  if (!callback || status_of(event) != 0) return call(__func__, event, status, callback, data);
+  call("clRetainEvent", event);
+  std::thread(callback, event, status, data).detach();
+  return 0;
+}
+
+int32_t clBuildProgram(Word program, uint32_t count, Word devices, Word options, Word notify,
+                       Word data) {
+  constexpr int32_t kBuildFailure = -11;
+  constexpr uint32_t kProgramDevices = 0x1163;
+  constexpr uint32_t kBuildLog = 0x1183;
+  const int32_t error = call(__func__, program, count, devices, options, notify, data);
+  if (error != kBuildFailure) return error;
+  static char log[1 << 18];
+  call("clGetProgramBuildInfo", program, ask("clGetProgramInfo", program, kProgramDevices),
+       kBuildLog, sizeof log - 1, log, Word{});
+  append("kernel-errors", log);
+  return error;
 }
 }

@@ -64,6 +64,8 @@ static void on_region(ompt_scope_endpoint_t end, ompt_data_t* region, ompt_data_
                       unsigned threads, unsigned thread, int flags) {
   pass_on<ompt_callback_implicit_task_t>(ompt_callback_implicit_task, end, region, task, threads,
                                          thread, flags);
+  if (thread == 0 && (flags & ompt_task_implicit))
+    end == ompt_scope_begin ? teams::begin(threads) : teams::end();
   if (end == ompt_scope_end && thread == 0 && tasks::were_used) end_turn();
 }
 
@@ -127,7 +129,10 @@ static void work_until_none(const int& open, void* place, int thread) {
 
 int __kmpc_omp_taskwait(void* place, int thread) {
   static Wait* wait;
-  if (baton::is_seated()) work_until_none(tasks::current().open_children, place, thread);
+  if (baton::is_seated()) {
+    work_until_none(tasks::current().open_children, place, thread);
+    tasks::note_wait(reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1 - load_bias);
+  }
   return original(wait, "__kmpc_omp_taskwait")(place, thread);
 }
 

@@ -47,9 +47,7 @@ extern "C" bool warpmark_work_ends() {
   const double seconds = omp_get_wtime() - started;
   if (timings >= 0) {
     const double waited = seconds_waited() - waited_before;
-    FILE* report = warpmark::open_report("times");
-    fprintf(report, "%d %.9f %.9f\n", threads_now(), seconds, waited);
-    warpmark::close_report(report);
+    warpmark::report("times", "%d %.9f %.9f\n", threads_now(), seconds, waited);
   }
   return ++timings < 2 * kRounds;
 }

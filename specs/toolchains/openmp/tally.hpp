@@ -27,7 +27,8 @@ struct Slice {
 };
 
 static uint64_t cores = 1;
-static FILE* report = nullptr;
+constexpr const char* kReport = "addresses-steps";
+static bool is_measuring = false;
 static Round round;
 static Slice slice;
 static Slice total;
@@ -47,9 +48,9 @@ static void add_locked(uint64_t lock, uint64_t steps) {
 }
 
 static void write_slice() {
-  if (report && slice.steps > 0)
-    fprintf(report, "%lu %lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.queued,
-            slice.place);
+  if (is_measuring && slice.steps > 0)
+    report(kReport, "%lu %lu %lu %lu 0x%lx\n", slice.steps, slice.time, slice.alone, slice.queued,
+           slice.place);
   slice = {};
 }
 
@@ -72,7 +73,7 @@ static void end_round() {
 }
 
 static void start() {
-  report = open_report("addresses-steps");
+  is_measuring = true;
   round = {};
   slice = total = {};
 }
@@ -80,9 +81,8 @@ static void start() {
 static void finish(bool is_whole) {
   end_round();
   write_slice();
-  fputs(is_whole ? "end\n" : "abandoned\n", report);
-  close_report(report);
-  report = nullptr;
+  report(kReport, is_whole ? "end\n" : "abandoned\n");
+  is_measuring = false;
 }
 
 }  // namespace warpmark::tally

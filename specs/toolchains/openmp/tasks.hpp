@@ -20,6 +20,11 @@ struct Task {
   Group* member_of = nullptr;
   /// The one that its new children join.
   Group* group = nullptr;
+  /// Neither a taskwait nor a taskgroup of its own has covered some of these.
+  bool has_loose_children = false;
+  bool has_loose_grandchildren = false;
+
+  bool is_in_parents_group() const { return member_of != parent->member_of; }
 };
 
 constexpr size_t kBuckets = 4093;
@@ -47,6 +52,8 @@ static void open(ompt_data_t* parent, ompt_data_t* address) {
   were_used = true;
   task.parent = &task_at(parent);
   task.group = task.member_of = task.parent->group;
+  task.has_loose_children = task.has_loose_grandchildren = false;
+  task.parent->has_loose_children |= !task.is_in_parents_group();
   ++task.parent->open_children;
   if (task.member_of) ++task.member_of->open;
 }
@@ -54,10 +61,22 @@ static void open(ompt_data_t* parent, ompt_data_t* address) {
 static void close(ompt_data_t* address) {
   Task& task = task_at(address);
   if (!task.parent) return;
+  if (!task.is_in_parents_group() && (task.has_loose_children || task.has_loose_grandchildren))
+    task.parent->has_loose_grandchildren = true;
   --task.parent->open_children;
   if (task.member_of) --task.member_of->open;
   task.parent = nullptr;
   task.group = task.member_of = nullptr;
+}
+
+/// The report `addresses-shallow-wait` gets the first taskwait that leaves grandchildren out.
+static void note_wait(uintptr_t place) {
+  static bool was_noted = false;
+  Task& task = current();
+  task.has_loose_children = false;
+  if (!task.has_loose_grandchildren || was_noted) return;
+  was_noted = true;
+  report("addresses-shallow-wait", "%lx\n", place);
 }
 
 }  // namespace warpmark::tasks

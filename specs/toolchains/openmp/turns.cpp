@@ -14,13 +14,20 @@
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
+
+#include <cstdarg>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#if __has_feature(thread_sanitizer)
+// This unit's own copies go past the stand-ins of copies.cpp.
+asm(".set memcpy, __real_memcpy; .set memmove, __real_memmove; .set memset, __real_memset");
+#endif
 
 // clang-format off
 #pragma clang attribute push(__attribute__((no_sanitize("coverage"))), apply_to = function)
@@ -32,6 +39,7 @@
 #include "turn.hpp"
 #include "threads.hpp"
 #include "tasks.hpp"
+#include "teams.hpp"
 #include "recycling.hpp"
 #include "runtime.hpp"
 // clang-format on
@@ -46,9 +54,8 @@ static int note_load_bias(dl_phdr_info* executable, size_t, void*) {
 /// Without the sanitizer its silence would mean nothing, and without Archer every barrier is a
 /// race.
 static void confirm_race_detector() {
-  FILE* report = open_report("race-detector");
-  fputs(archer ? "ready\n" : "Archer (libarcher.so, beside libomp.so) did not load.\n", report);
-  close_report(report);
+  report("race-detector",
+         archer ? "ready\n" : "Archer (libarcher.so, beside libomp.so) did not load.\n");
 }
 
 [[gnu::constructor(101)]] static void seat_main_thread() {
@@ -86,6 +93,7 @@ void warpmark_work_starts() {
 bool warpmark_work_ends() {
   tally_turn(0);
   tally::finish(!baton::is_abandoned());
+  report("teams", "threads %d\n", baton::seats_used);
   start_turn();
   return false;
 }

@@ -2,9 +2,13 @@
 // those that end; each of the others ends the job, and is run by itself.
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <initializer_list>
+#include <cstring>
+#include <memory>
+#include <vector>
 #include <warpmark/mpi.hpp>
 
 static MPI_Comm comm;
@@ -82,7 +86,6 @@ static void non_blocking() {
            [] { start_send(&request), wait(&request), receive(other); });
   scenario(2, "receive first", "-", [] {
     start_receive(&request), send(other);
-    check(in == -1);
     wait(&request);
     check_exchange();
     check(request == MPI_REQUEST_NULL && status.MPI_SOURCE == other);
@@ -131,6 +134,74 @@ static void non_blocking() {
   scenario(2, "one buffer for both", "buffer-in-use", [] {
     MPI_Sendrecv(&out, 1, MPI_INT, other, 0, &out, 1, MPI_INT, other, 0, comm, &status);
   });
+}
+
+/// The partner's message is on its way into `data` while `use` runs.
+template <class Use>
+static void while_receiving(const char* name, const char* findings, Use use) {
+  scenario(2, name, findings, [=] {
+    int data[64] = {};
+    MPI_Irecv(data + 8, 16, MPI_INT, other, 0, comm, &request);
+    MPI_Send(data + 32, 16, MPI_INT, other, 0, comm);
+    use(data);
+    wait(&request);
+  });
+}
+
+static void buffers_under_way() {
+  while_receiving("read too soon", "buffer-in-use", [](int* data) { flag = data[23]; });
+  while_receiving("written too soon", "buffer-in-use", [](int* data) { data[8] = 0; });
+  while_receiving("copied too soon", "buffer-in-use",
+                  [](int* data) { std::copy(data, data + 9, data + 40); });
+  while_receiving("cleared too soon", "buffer-in-use", [](int* data) { memset(data, 0, 64); });
+  while_receiving("read after one look", "buffer-in-use", [](int* data) {
+    MPI_Test(&request, &flag, &status);
+    flag = data[8];
+  });
+  while_receiving("its neighbours are used", "-", [](int* data) {
+    std::copy(data, data + 8, data + 24);
+    data[7] = data[24] + *std::make_shared<std::atomic<int>>(1);
+  });
+  scenario(2, "one variable, read too soon", "buffer-in-use", [] {
+    long theirs = 0;
+    MPI_Irecv(&theirs, 1, MPI_INT, other, 0, comm, &request), send(other);
+    flag = theirs > 0;
+    wait(&request);
+  });
+  scenario(2, "what is sent is read", "-",
+           [] { start_send(&request), flag = out, receive(other), wait(&request); });
+  scenario(2, "what is sent is freed", "buffer-in-use", [] {
+    MPI_Isend(std::vector<int>(400).data() + 100, 1, MPI_INT, other, 0, comm, &request);
+    receive(other), wait(&request);
+  });
+  for (const int column : {0, 1}) {
+    scenario(2, "a column is read", column == 0 ? "buffer-in-use" : "-", [=] {
+      int matrix[3][2] = {};
+      MPI_Datatype type;
+      MPI_Type_vector(3, 1, 2, MPI_INT, &type), MPI_Type_commit(&type);
+      MPI_Irecv(matrix, 1, type, other, 0, comm, &request), send(other);
+      flag = matrix[1][column];
+      wait(&request);
+    });
+  }
+  scenario(2, "a sum is read too soon", "buffer-in-use+forbidden-call", [] {
+    MPI_Iallreduce(&out, &in, 1, MPI_INT, MPI_SUM, comm, &request), flag = in, wait(&request);
+  });
+  scenario(2, "the root reads what it broadcasts", "forbidden-call", [] {
+    MPI_Ibcast(&out, 1, MPI_INT, 0, comm, &request);
+    if (rank == 0) flag = out;
+    wait(&request);
+  });
+  for (const int index : {1, 2}) {
+    scenario(2, "between gathered pieces",
+             index == 1 ? "forbidden-call" : "buffer-in-use+forbidden-call", [=] {
+               int all[3] = {};
+               const int counts[] = {1, 1}, places[] = {0, 2};
+               MPI_Iallgatherv(&out, 1, MPI_INT, all, counts, places, MPI_INT, comm, &request);
+               flag = all[index];
+               wait(&request);
+             });
+  }
 }
 
 static void polling() {
@@ -209,8 +280,10 @@ static void wildcards_types_and_communicators() {
       MPI_Comm_free(&comm);
     });
   }
-  scenario(2, "the wrong communicator", "mpi-error",
+  scenario(2, "the wrong communicator", "mpi-error+wrong-communicator",
            [] { MPI_Send(&out, 1, MPI_INT, 3, 0, MPI_COMM_WORLD); });
+  scenario(2, "the world's rank", "wrong-communicator",
+           [] { MPI_Comm_rank(MPI_COMM_WORLD, &flag); });
   scenario(4, "a collective", "forbidden-call", [] {
     MPI_Allreduce(&out, &in, 1, MPI_INT, MPI_SUM, comm);
     check(in == 406);
@@ -252,6 +325,7 @@ int main(int argc, char** argv) {
   } else {
     blocking();
     non_blocking();
+    buffers_under_way();
     polling();
     wildcards_types_and_communicators();
   }

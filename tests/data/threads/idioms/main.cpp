@@ -3,7 +3,12 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include <algorithm>
 #include <atomic>
+#include <memory>
+#include <parallel/algorithm>
+#include <string>
+#include <vector>
 
 constexpr int kCount = 3000;
 int cells[kCount];
@@ -88,7 +93,41 @@ void tasks() {
   }
 }
 
+struct Piece {
+  int values[40];
+};
+
+void copies() {
+  std::vector<int> from(kCount, 1), to(kCount);
+  const auto shared = std::make_shared<std::string>(100, 'x');
+#pragma omp parallel
+#pragma omp single
+  {
+    for (int at = 0; at < kCount; at += 10) {
+      Piece piece;
+      std::fill_n(piece.values, 40, 0);
+#pragma omp task firstprivate(piece, shared)
+      {
+        static const std::vector<int> kOnes(10, 1);
+        std::vector<int> own = kOnes;
+        own.push_back(piece.values[at % 40] + std::string(*shared).empty());
+        std::copy_n(own.data(), 10, &to[at]);
+      }
+    }
+#pragma omp taskwait
+    expect(from == to);
+    Piece piece{};
+#pragma omp taskloop nogroup grainsize(1) firstprivate(piece)
+    for (int at = 0; at < kCount; at += 5) std::copy_n(piece.values, 5, &to[at]);
+#pragma omp taskwait
+    from = to;
+  }
+  // The library's own threads race.
+  __gnu_parallel::stable_sort(to.begin(), to.end());
+}
+
 int main() {
+  copies();
   counters();
   message_behind_a_flag();
   tasks();

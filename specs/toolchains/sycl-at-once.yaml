@@ -1,0 +1,3 @@
+format: 1
+extends: sycl
+environment: {WARPMARK_KERNELS: at-once}
