@@ -17,6 +17,7 @@ const char* code_of(Fault::Kind kind) {
     case Fault::DataRace: return "data-race";
     case Fault::UninitializedRead: return "uninitialized-read";
     case Fault::Deadlock:
+    case Fault::InvalidLane:
     case Fault::BarrierDivergence: return "barrier-divergence";
     case Fault::InvalidFree: return "invalid-free";
     case Fault::OverBudget:

@@ -4,7 +4,8 @@ target_precompile_headers(warpmark_vgpu PRIVATE ${WARPMARK_COMMON_HEADERS})
 target_compile_options(warpmark_vgpu PRIVATE -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing
                        -fno-semantic-interposition)
 # The loops over lanes need the vectoriser at its full strength.
-file(GLOB lane_loops rows/*.cpp analyses/*.cpp run/access.cpp run/pattern.cpp run/*_scheduler.cpp
+file(GLOB lane_loops rows/*.cpp run/access.cpp run/pattern.cpp run/*_scheduler.cpp analyses/races.cpp
+     analyses/load_list.cpp analyses/order.cpp analyses/shadow.cpp analyses/unwritten.cpp
      decode/special_registers.cpp)
 set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS -O3)
 

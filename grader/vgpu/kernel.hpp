@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace warpmark::vgpu {
 
 struct Warp;
 struct Op;
+struct ValueFlow;
 
 using Handler = void (*)(Warp&, const Op&, Mask);
 
@@ -67,11 +69,15 @@ inline constexpr int64_t kAlignedBarrier = 1;
 enum class Unit : uint8_t { Free, Integer, Single, Double, Special, Memory, Shuffle, Control };
 
 /// How an access declares that other threads use the same memory.
-enum class Sharing : uint8_t { Plain, Volatile, Atomic };
+enum class Sharing : uint8_t { Plain, Volatile, BlockAtomic, Atomic };
 
 /// What the analyses need to tell an idiom from a mistake.
 struct AccessNotes {
   enum Update : uint8_t { Other, CompareAndSwap, Monotone };
+  enum Arithmetic : uint8_t { NoArithmetic, IntegerSum, RealSum, Extreme };
+  /// The store of an asynchronous copy, and the accesses to an mbarrier that take over the thread's
+  /// copies and that wait for them.
+  enum Async : uint8_t { Synchronous, Copies, HandsOver, Awaits };
 
   Sharing sharing = Sharing::Plain;
   Update update = Other;
@@ -83,6 +89,11 @@ struct AccessNotes {
   bool only_copies = false;
   /// It is part of CUB, Thrust or cooperative groups.
   bool in_library = false;
+  /// Of an atomic.
+  Arithmetic arithmetic = NoArithmetic;
+  bool uses_result = false;
+  bool acquires = false;
+  Async async = Synchronous;
 };
 
 /// What one execution of an operation by a warp costs on hardware.
@@ -211,6 +222,14 @@ struct Kernel {
   bool threads_communicate = false;
   bool blocks_communicate = false;
   bool has_fences = false;
+  bool has_block_fences = false;
+  bool has_async_copies = false;
+  /// What each parameter is declared to point to, as far as that is known; else it has no bytes.
+  std::vector<ptx::Type> pointees;
+  /// Registers that some way through the kernel reads before it writes them.
+  std::vector<Register> unset_registers;
+  /// Null if nothing in the kernel can give an undefined value.
+  std::shared_ptr<const ValueFlow> values;
 };
 
 }  // namespace warpmark::vgpu

@@ -39,8 +39,10 @@ vgpu::Execution KernelBench::run(uint32_t blocks, uint32_t threads, uint64_t cou
   return vgpu::execute(grid_, memory_, {budget, budget}, cores);
 }
 
-vgpu::Execution KernelBench::analyse(uint32_t blocks, uint32_t threads, uint64_t count) {
+vgpu::Execution KernelBench::analyse(uint32_t blocks, uint32_t threads, uint64_t count,
+                                     std::byte fresh_byte) {
   configure(blocks, threads, count);
+  grid_.fresh_byte = fresh_byte;
   return analyses_.execute(grid_, memory_, {});
 }
 

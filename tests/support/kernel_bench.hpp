@@ -18,7 +18,8 @@ class KernelBench {
   vgpu::Execution run(uint32_t blocks, uint32_t threads, uint64_t count, unsigned cores = 1,
                       uint64_t budget = UINT64_MAX);
   /// With the race and initialisation analyses.
-  vgpu::Execution analyse(uint32_t blocks, uint32_t threads, uint64_t count);
+  vgpu::Execution analyse(uint32_t blocks, uint32_t threads, uint64_t count,
+                          std::byte fresh_byte = {});
 
   /// Of the last launch.
   const vgpu::Grid& grid() const { return grid_; }

@@ -23,11 +23,12 @@ bool points_at_bug(const result::Finding& finding, const std::string& name) {
          (finding.code != "data-race" || is_marked(finding.other_source));
 }
 
-void expect_labels(const std::string& folder, const std::vector<std::string>& compiler_options = {},
+/// `table` lies in the folder of its programs. Its fourth column may hold a part of the hint.
+void expect_labels(const std::string& table, const std::vector<std::string>& compiler_options = {},
                    const std::string& files = "") {
-  const fs::path data = source_path("tests/data") / folder;
+  const fs::path data = (source_path("tests/data") / table).parent_path();
   std::map<std::string, BuiltProgram> programs;
-  for (const std::vector<std::string>& row : read_table(data / "expected.tsv")) {
+  for (const std::vector<std::string>& row : read_table(source_path("tests/data") / table)) {
     const std::string& name = row[1];
     if (!files.empty() && !contains(files, row[0])) continue;
     const result::RunResult result =
@@ -40,7 +41,10 @@ void expect_labels(const std::string& folder, const std::vector<std::string>& co
       CHECK(result.exit_status == 0);
       continue;
     }
-    for (const result::Finding& finding : result.findings) CHECK(finding.code == row[2]);
+    for (const result::Finding& finding : result.findings) {
+      CHECK(finding.code == row[2]);
+      if (table.ends_with("hints.tsv")) CHECK(contains(finding.hint, row[3]));
+    }
     CHECK(std::ranges::any_of(result.findings,
                               [&](const auto& finding) { return points_at_bug(finding, name); }));
   }
@@ -49,12 +53,17 @@ void expect_labels(const std::string& folder, const std::vector<std::string>& co
 }  // namespace
 
 TEST_CASE("each planted bug is found at its line, and each correct idiom raises nothing") {
-  expect_labels("findings");
-  expect_labels("findings_in_algorithms");
+  expect_labels("findings/expected.tsv");
+  expect_labels("findings_in_algorithms/expected.tsv");
+}
+
+TEST_CASE("early reads, undefined values, scopes and widths are found, with their own hints") {
+  expect_labels("findings/hints.tsv");
 }
 
 TEST_CASE("a debug build has the same findings") {
-  expect_labels("findings", {"-G"}, "barriers.cu bounds.cu idioms_atomics.cu idioms_memory.cu");
+  expect_labels("findings/expected.tsv", {"-G"},
+                "barriers.cu bounds.cu idioms_atomics.cu idioms_memory.cu");
 }
 
 TEST_CASE("a race gives the same report on every run; --fast gives the same times and no race") {

@@ -3,6 +3,7 @@
 
 #include "kernel_bench.hpp"
 #include "support/text.hpp"
+#include "vgpu/decode/pointees.hpp"
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -51,7 +52,7 @@ TEST_CASE("a flag orders blocks only behind a fence that is wide enough") {
 TEST_CASE("a write races with reads from long before it") {
   const std::string last_overwrites = kOwnWord + R"(ld.global.u32 %r5, [%l1];
     setp.eq.u32 %p1, %r1, 262143; @%p1 st.global.u32 [%a+{}], 1;)";
-  for (const int element : {5, 262'100})
+  for (const int element : {5, 131'072, 262'100})
     CHECK(has_race(fmt::format(fmt::runtime(last_overwrites), 4 * element), 1024, 256, 1 << 20));
   CHECK_FALSE(
       has_race(fmt::format(fmt::runtime(last_overwrites), 4 * 262'143), 1024, 256, 1 << 20));
@@ -81,6 +82,64 @@ TEST_CASE("a race that has been counted often enough is dropped, and a later one
   CHECK(most.count < 2 * Fault::kMostCounted);
   CHECK(contains(least.detail, "element 512"));
   CHECK(bench.data<uint32_t>()[255] == kBlocks);
+}
+
+TEST_CASE("volatile stores race with atomics, unless their word is polled as a flag") {
+  const std::string both = R"(setp.eq.u32 %p1, %r1, 0; @%p1 atom.global.exch.b32 %r5, [%a], 1;
+    @!%p1 st.volatile.global.u32 [%a], 2;)";
+  CHECK(has_race(both, 2, 1));
+  CHECK_FALSE(has_race(
+      "ld.volatile.global.u32 %r6, [%a]; setp.eq.u32 %p2, %r6, 9; @%p2 ret;" + both, 2, 1));
+}
+
+TEST_CASE("a wait for an asynchronous copy covers the thread's own, until a barrier follows") {
+  const std::string copy = kOwnWord + R"(.shared .align 4 .b8 tile[128]; mov.u32 %r4, tile;
+    mad.lo.u32 %r4, %r3, 4, %r4; cp.async.ca.shared.global [%r4], [%l1], 4; {}
+    xor.b32 %r4, %r4, {}; ld.shared.u32 %r5, [%r4];)";
+  const auto races = [&](const char* between, int other) {
+    return has_race(fmt::format(fmt::runtime(copy), between, other), 1, 32);
+  };
+  CHECK(races("", 0));
+  CHECK_FALSE(races("bar.sync 0; cp.async.wait_all;", 0));
+  CHECK(races("bar.sync 0; cp.async.wait_all;", 4));
+  CHECK_FALSE(races("cp.async.wait_all; bar.sync 0;", 4));
+}
+
+TEST_CASE("a shuffle from a missing lane is a fault only where its value is used") {
+  const std::string shuffle =
+      kOwnWord + "shfl.sync.down.b32 %r5, %r3, 4, {}, -1; {} st.global.u32 [%l1], %r5;";
+  const auto faults = [&](int last_lane, const char* between) {
+    return KernelBench(fmt::format(fmt::runtime(shuffle), last_lane, between), 128)
+        .analyse(1, 20, 0)
+        .faults;
+  };
+  const std::vector<Fault> stored = faults(31, "");
+  REQUIRE(stored.size() == 1);
+  CHECK(stored[0].kind == Fault::InvalidLane);
+  CHECK(stored[0].count == 4);
+  CHECK(faults(19, "").empty());
+  CHECK(faults(31, "setp.lt.u32 %p1, %r3, 16; selp.b32 %r5, %r5, 0, %p1;").empty());
+}
+
+TEST_CASE("where fresh memory is poisoned, so is what comes from an unwritten variable") {
+  KernelBench bench("max.s32 %r5, %r6, 7; st.global.u32 [%a], %r5;", 4);
+  CHECK(bench.analyse(1, 1, 0).faults.size() == 1);
+  CHECK(*bench.data<int>() == 7);
+  const vgpu::Execution execution = bench.analyse(1, 1, 0, std::byte{0xFF});
+  REQUIRE(execution.faults.size() == 1);
+  CHECK(execution.faults[0].kind == Fault::UninitializedRead);
+  CHECK(*bench.data<int>() == -1);
+}
+
+TEST_CASE("a kernel's name tells what its parameters point to") {
+  const auto widths = [](std::string_view name) {
+    std::string text;
+    for (const ptx::Type type : vgpu::pointees_of(name)) text += std::to_string(type.bytes);
+    return text;
+  };
+  CHECK(widths("_Z1kPKfPyiS1_S0_PPsPh") == "4808400");
+  CHECK(widths("_ZN5outer1kEPdP4PairS0_") == "808");
+  CHECK(widths("_Z1kIiEvPT_").empty());
 }
 
 TEST_CASE("copies pass on which bytes are written") {

@@ -1,6 +1,9 @@
 #include "vgpu/analyses/analyses.hpp"
 
+#include "vgpu/analyses/async_copies.hpp"
+#include "vgpu/analyses/atomic_widths.hpp"
 #include "vgpu/analyses/races.hpp"
+#include "vgpu/analyses/undefined_values.hpp"
 #include "vgpu/analyses/unwritten.hpp"
 
 namespace warpmark::vgpu {
@@ -18,7 +21,14 @@ Execution Analyses::execute(const Grid& grid, Memory& memory, Budget budget, Obs
       static_cast<uint64_t>(kShadowPerByte * static_cast<double>(memory.addressable_bytes()));
   Races races(grid, pool_, std::max(allowed, kLeastShadowBytes));
   UnwrittenReads unwritten(*grid.kernel);
+  AsyncCopies copies(grid, races.order());
+  UndefinedValues undefined(*grid.kernel);
+  AtomicWidths widths(grid);
   std::vector<Observer*> observers{&races, &unwritten};
+  // A read that comes too early is told as that, though it is a plain race too.
+  if (grid.kernel->has_async_copies) observers.insert(observers.begin(), &copies);
+  if (grid.kernel->values) observers.push_back(&undefined);
+  if (widths.may_differ()) observers.push_back(&widths);
   if (further) observers.push_back(further);
   Execution execution = vgpu::execute(grid, memory, budget, 1, observers);
   has_forgotten_ |= races.has_forgotten();

@@ -19,9 +19,22 @@ const char* verb_of(const Op& op) {
 }  // namespace
 
 Conflicts::Conflicts(const Kernel& kernel)
-    : kernel_(kernel),
-      synchronises_by_hand_(kernel.has_fences || std::ranges::any_of(kernel.ops, &Op::polls)),
-      has_raced_enough_(kernel.ops.size()) {}
+    : kernel_(kernel), watches_flag_(kernel.ops.size()), has_raced_enough_(kernel.ops.size()) {
+  const auto is_load = [](const Op& op) { return op.access == AccessKind::Load; };
+  for (auto begin = kernel.ops.begin(); begin != kernel.ops.end();) {
+    const auto end = std::find_if(begin + 1, kernel.ops.end(),
+                                  [](const Op& op) { return op.control != Control::None; });
+    const bool run_polls =
+        std::any_of(begin, end, [&](const Op& op) { return op.polls && is_load(op); });
+    for (; begin != end; ++begin) {
+      watches_flag_[begin->index] =
+          static_cast<char>(begin->polls || (run_polls && is_load(*begin)));
+      has_polls_ |= begin->polls;
+      has_locks_ |=
+          begin->polls && kernel.notes[begin->index].access.update == AccessNotes::CompareAndSwap;
+    }
+  }
+}
 
 /// The first guess of a compare-and-swap loop, and `if (x > *max) atomicMax(max, x)`, are right
 /// whatever they read.
@@ -33,7 +46,7 @@ bool Conflicts::is_check_before_update(uint32_t load, uint32_t update) const {
 }
 
 std::optional<Fault::Kind> Conflicts::judge(uint32_t earlier_op, uint32_t later_op,
-                                            bool same_warp) const {
+                                            Fault::Reach reach, bool is_flag) const {
   const Sharing earlier = kernel_.notes[earlier_op].access.sharing;
   const Sharing later = kernel_.notes[later_op].access.sharing;
   if (earlier == Sharing::Plain || later == Sharing::Plain) {
@@ -42,16 +55,59 @@ std::optional<Fault::Kind> Conflicts::judge(uint32_t earlier_op, uint32_t later_
       return std::nullopt;
     return Fault::DataRace;
   }
-  if (earlier == Sharing::Atomic || later == Sharing::Atomic || synchronises_by_hand_)
+  if (reach == Fault::Grid && (earlier == Sharing::BlockAtomic || later == Sharing::BlockAtomic))
+    return Fault::DataRace;
+  if ((earlier != Sharing::Volatile && later != Sharing::Volatile) || is_flag ||
+      watches_flag_[earlier_op] != 0 || watches_flag_[later_op] != 0 ||
+      (kernel_.notes[earlier_op].access.in_library && kernel_.notes[later_op].access.in_library))
     return std::nullopt;
+  const bool one_loads = kernel_.ops[earlier_op].access == AccessKind::Load ||
+                         kernel_.ops[later_op].access == AccessKind::Load;
+  if (earlier != later && one_loads) return std::nullopt;
   // Volatile data with nothing to order it. In step, only one instruction's lanes can collide.
-  return same_warp && earlier_op != later_op ? Fault::LockStep : Fault::DataRace;
+  return reach == Fault::Warp && earlier_op != later_op ? Fault::LockStep : Fault::DataRace;
+}
+
+/// Empty where the advice for any race of that reach fits.
+std::string_view Conflicts::hint_for(const Op& earlier, const Op& later, Fault::Reach reach) const {
+  const auto either = [&](auto fact, auto value) {
+    return kernel_.notes[earlier.index].access.*fact == value ||
+           kernel_.notes[later.index].access.*fact == value;
+  };
+  const auto has_access = [&](AccessKind kind) {
+    return earlier.access == kind || later.access == kind;
+  };
+  if (either(&AccessNotes::async, AccessNotes::Copies)) {
+    return "Before data is read, wait for its asynchronous copy, as with __pipeline_wait_prior(), "
+           "and then call __syncthreads(). Another barrier must come before its place is refilled.";
+  }
+  if (reach == Fault::Grid && either(&AccessNotes::sharing, Sharing::BlockAtomic)) {
+    return "An atomic with _block or thread_scope_block is atomic among the threads of one block "
+           "only. Between blocks, use the one without _block, or thread_scope_device.";
+  }
+  if (reach == Fault::Grid && has_access(AccessKind::Store) && has_access(AccessKind::Atomic)) {
+    return "Blocks run in any order, so this store can wipe out what other blocks have already "
+           "added. Set the start value before the launch, with cudaMemset or an earlier kernel, "
+           "and "
+           "let every block use the atomic.";
+  }
+  if (reach == Fault::Grid && has_polls_ && kernel_.has_block_fences) {
+    return "__threadfence_block() orders nothing for another block: use __threadfence(). All who "
+           "use the data must wait for the same flag, or take the same lock.";
+  }
+  if ((has_locks_ && kernel_.has_fences) ||
+      (has_polls_ && either(&AccessNotes::sharing, Sharing::Volatile))) {
+    return "A flag or a lock guards only what comes before a __threadfence() that comes before it "
+           "is set or released; volatile is not enough. All who use the data must take the same "
+           "lock.";
+  }
+  return "";
 }
 
 void Conflicts::report(Fault::Kind kind, const Moment& earlier, uint32_t earlier_op, Warp& warp,
                        const Op& op, const Request& request, unsigned lane) {
   const uint64_t block = warp.block->number;
-  record_fault(warp, lane, {op.index, kind, earlier_op}, [&] {
+  Fault& fault = record_fault(warp, lane, {op.index, kind, earlier_op}, [&] {
     const Op& other = kernel_.ops[earlier_op];
     const bool both_store = op.access == AccessKind::Store && other.access == AccessKind::Store;
     return fmt::format("{} {} {}, and {} {} {}, with nothing to order the two",
@@ -60,13 +116,19 @@ void Conflicts::report(Fault::Kind kind, const Moment& earlier, uint32_t earlier
                        name_thread(warp.grid(), earlier.block, earlier.thread), verb_of(other),
                        both_store ? "another value there" : "it");
   });
-  Fault& fault = warp.worker->faults[{op.index, kind, earlier_op}].fault;
-  const Fault::Reach reach = earlier.block != block                         ? Fault::Grid
-                             : earlier.thread - warp.first_thread >= kLanes ? Fault::Block
-                                                                            : Fault::Warp;
-  fault.reach = std::max(fault.reach, reach);
+  if (const Fault::Reach reach = reach_between(earlier, warp);
+      fault.count == 1 || reach > fault.reach) {
+    fault.reach = reach;
+    if (const auto hint = hint_for(kernel_.ops[earlier_op], op, reach); !hint.empty())
+      fault.hint = hint;
+  }
   if (kind == Fault::DataRace && fault.count > Fault::kMostCounted)
     has_raced_enough_[op.index] = has_raced_enough_[earlier_op] = 1;
+}
+
+Fault::Reach reach_between(const Moment& earlier, const Warp& warp) {
+  if (earlier.block != warp.block->number) return Fault::Grid;
+  return earlier.thread - warp.first_thread >= kLanes ? Fault::Block : Fault::Warp;
 }
 
 bool stores_same_value(const Warp& warp, const Op& op, const Request& request, unsigned lane) {

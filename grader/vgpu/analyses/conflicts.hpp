@@ -12,9 +12,9 @@ class Conflicts {
  public:
   explicit Conflicts(const Kernel& kernel);
 
-  /// From how the two instructions are declared and used. At least one of them writes.
+  /// From how the two instructions, and the word, are declared and used. One of them writes.
   std::optional<trace::Fault::Kind> judge(uint32_t earlier_op, uint32_t later_op,
-                                          bool same_warp) const;
+                                          trace::Fault::Reach reach, bool is_flag) const;
 
   void report(trace::Fault::Kind kind, const Moment& earlier, uint32_t earlier_op, Warp& warp,
               const Op& op, const Request& request, unsigned lane);
@@ -23,12 +23,17 @@ class Conflicts {
 
  private:
   bool is_check_before_update(uint32_t load, uint32_t update) const;
+  std::string_view hint_for(const Op& earlier, const Op& later, trace::Fault::Reach reach) const;
 
   const Kernel& kernel_;
-  /// It has fences or waits for flags, so its volatile accesses may be ordered in ways of its own.
-  bool synchronises_by_hand_;
+  /// By operation: it polls, or is a load beside one that does, and is repeated with that.
+  std::vector<char> watches_flag_;
+  bool has_polls_ = false;
+  bool has_locks_ = false;
   std::vector<char> has_raced_enough_;
 };
+
+trace::Fault::Reach reach_between(const Moment& earlier, const Warp& warp);
 
 /// Whether the lane is about to store what is there already, or what the lane before it stores
 /// there.

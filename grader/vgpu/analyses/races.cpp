@@ -6,17 +6,7 @@ namespace warpmark::vgpu {
 namespace {
 
 constexpr size_t kStampsPerGranule = 3;
-/// Loads that an array lists: so many first ones, and as many of the latest.
-constexpr uint64_t kListedLoads = 1024;
 constexpr size_t kCells = ShadowPage::kCells;
-
-uint64_t flag_place(const Warp& warp, const Request& request, unsigned lane) {
-  // A flag may be written and read with different widths.
-  const uint64_t offset = request.offset_of(lane) / 8 * 8;
-  return offset + (request.region ? request.region->address : warp.block->number << 20);
-}
-
-bool is_run(const Pattern& pattern) { return pattern.consecutive && pattern.lanes == kAllLanes; }
 
 uint64_t barrier_place(const Warp& warp, uint32_t barrier) {
   return ~(warp.block->number * kBarriers + barrier);
@@ -31,17 +21,19 @@ Races::Races(const Grid& grid, ShadowPool& pool, uint64_t most_bytes)
       most_bytes_(most_bytes),
       format_(grid),
       conflicts_(kernel_),
+      flags_(grid, order_),
       recent_(kernel_.ops.size()) {}
 
 void Races::forget(Array& array) {
   array.shadow.clear();
   array.is_written = false;
-  array.load_count = 0;
+  array.loads.clear();
 }
 
 void Races::on_block_start(const Block& block) {
   latest_block_ = block.number;
   order_.start_block(block, warps_per_block_);
+  flags_.start_block(block);
   while (seats_.size() <= block.seat) seats_.emplace_back(pool_);
   forget(seats_[block.seat].shared);
   seats_[block.seat].storers.assign(warps_per_block_, {});
@@ -63,31 +55,19 @@ void Races::on_depart(const Warp& warp, Mask lanes, uint32_t barrier) {
     order_.receive(warp, lane, barrier_place(warp, barrier));
 }
 
-void Races::list(Array& array, const Request& request, Stamp stamp) {
-  uint64_t at = array.load_count++;
-  if (at >= 2 * kListedLoads) at = kListedLoads + at % kListedLoads;
-  if (at == array.loads.size()) {
-    array.loads.emplace_back();
-    listed_bytes_ += sizeof(Load);
-  }
-  const Pattern& pattern = *request.pattern;
-  array.loads[at] = {pattern.deltas,          stamp,         request.offset,
-                     pattern.representatives, pattern.bytes, is_run(pattern)};
-}
-
 void Races::enter_listed_loads(Array& array) {
   array.is_written = true;
-  for (uint64_t i = 0; i < std::min(array.load_count, 2 * kListedLoads); ++i) {
-    const Load& load = array.loads[i];
-    if (load.is_run && enter_unshared(array.shadow, load.offset, load.bytes, load.stamp)) continue;
-    const unsigned bits = array.shadow.fit(load.bytes);
-    for (const unsigned lane : LanesOf{load.lanes}) {
-      const uint64_t first = (load.offset + load.deltas[lane]) >> bits;
-      for (uint64_t granule = first; granule < first + (load.bytes >> bits); ++granule)
-        enter_load(array.shadow, array.shadow.page_of(granule), granule % kCells,
-                   load.stamp + lane);
+  has_forgotten_ |= array.loads.has_gap();
+  array.loads.for_each([&](const LoadList::Shape& shape, uint64_t offset, Stamp stamp) {
+    if (shape.is_run && enter_unshared(array.shadow, offset, shape.bytes, stamp)) return;
+    const unsigned bits = array.shadow.fit(shape.bytes);
+    for (const unsigned lane : LanesOf{shape.lanes}) {
+      const uint64_t first = (offset + shape.deltas[lane]) >> bits;
+      for (uint64_t granule = first; granule < first + (shape.bytes >> bits); ++granule)
+        enter_load(array.shadow, array.shadow.page_of(granule), granule % kCells, stamp + lane);
     }
-  }
+    stay_within_memory();
+  });
 }
 
 /// For a page without writes. Of two different readers, one differs from any later writer.
@@ -190,9 +170,9 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
     const uint32_t earlier_op = format_.op_of(kept[i]);
     if (!unordered[i]) continue;
     const Moment earlier = format_.moment_of(kept[i], latest_block_);
-    const bool same_warp = earlier.block == visit.warp.block->number &&
-                           earlier.thread - visit.warp.first_thread < kLanes;
-    const auto kind = conflicts_.judge(earlier_op, visit.op.index, same_warp);
+    const auto kind =
+        conflicts_.judge(earlier_op, visit.op.index, reach_between(earlier, visit.warp),
+                         flags_.is_polled(visit.warp, visit.request, visit.lane));
     has_twin |= !kind && earlier_op == visit.op.index && i > 0;
     // Whoever has counted the others in, as the last block does, may use the counter plainly.
     if (!kind || (has_polled && kernel_.notes[earlier_op].access.sharing != Sharing::Plain))
@@ -220,7 +200,7 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
 }
 
 void Races::stay_within_memory() {
-  while (pool_.bytes_in_use() + listed_bytes_ > most_bytes_) {
+  while (pool_.bytes_in_use() > most_bytes_) {
     has_forgotten_ = true;
     const auto largest = std::ranges::max_element(
         regions_, {}, [](const auto& entry) { return entry.second.shadow.page_count(); });
@@ -241,18 +221,13 @@ WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& r
   const Pattern& pattern = *request.pattern;
   const Stamp stamp = format_.make(warp, op, order_.time_of(warp));
   const bool is_plain = kernel_.notes[op.index].access.sharing == Sharing::Plain;
-  if (op.access == AccessKind::Load && !array.is_written) return list(array, request, stamp);
+  if (!is_plain) flags_.pass(warp, op, request);
+  if (op.access == AccessKind::Load && !array.is_written)
+    return array.loads.add(op, request, stamp, format_);
   if (!array.is_written) enter_listed_loads(array);
   if (op.access == AccessKind::Store) {
     auto& storers = seat.storers[warp.first_thread / kLanes];
     storers[op.index % storers.size()] |= pattern.lanes;
-  }
-  if (!is_plain && order_.has_fenced()) {
-    for (const unsigned lane : LanesOf{pattern.lanes}) {
-      if (op.access != AccessKind::Store)
-        order_.receive(warp, lane, flag_place(warp, request, lane));
-      if (op.access != AccessKind::Load) order_.signal(warp, lane, flag_place(warp, request, lane));
-    }
   }
   if (conflicts_.has_raced_enough(op)) return;
   if (!is_plain || !is_run(pattern) ||

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "vgpu/analyses/conflicts.hpp"
+#include "vgpu/analyses/flags.hpp"
+#include "vgpu/analyses/load_list.hpp"
 #include "vgpu/analyses/shadow.hpp"
 
 namespace warpmark::vgpu {
@@ -23,29 +25,21 @@ class Races final : public Observer {
   void on_depart(const Warp& warp, Mask lanes, uint32_t barrier) override;
   void on_fence(const Warp& warp, Mask lanes, bool within_block) override {
     order_.fence(warp, lanes, within_block);
+    flags_.note_fence(warp, lanes, within_block);
   }
 
+  const Order& order() const { return order_; }
   bool has_forgotten() const { return has_forgotten_; }
 
  private:
-  struct Load {
-    Deltas deltas;
-    Stamp stamp;
-    uint64_t offset;
-    Mask lanes;
-    uint8_t bytes;
-    bool is_run;
-  };
-
   /// A region during the launch, or a block's shared memory between two barriers. Most are only
-  /// read, so loads are merely listed until something writes: the first ones, and the latest.
+  /// read, so loads are merely listed until something writes.
   struct Array {
     explicit Array(ShadowPool& pool) : shadow(pool) {}
 
     Shadow shadow;
     bool is_written = false;
-    std::vector<Load> loads;
-    uint64_t load_count = 0;
+    LoadList loads;
   };
 
   struct Seat {
@@ -66,7 +60,6 @@ class Races final : public Observer {
 
   /// Apart from on_access, since a virtual function cannot be compiled for several CPUs.
   void check(Warp& warp, const Op& op, const Request& request);
-  void list(Array& array, const Request& request, Stamp stamp);
   void enter_listed_loads(Array& array);
   static void forget(Array& array);
   void enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
@@ -83,13 +76,13 @@ class Races final : public Observer {
   const StampFormat format_;
   Conflicts conflicts_;
   Order order_;
+  Flags flags_;
   uint64_t latest_block_ = 0;
   std::deque<Seat> seats_;
   /// By region index, and for each operation the one it used last.
   std::map<int, Array> regions_;
   std::vector<std::pair<const Region*, Array*>> recent_;
   uint64_t last_run_ = 0;
-  uint64_t listed_bytes_ = 0;
   bool has_forgotten_ = false;
 };
 

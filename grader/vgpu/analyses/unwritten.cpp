@@ -10,11 +10,7 @@ namespace {
 bool reads_unwritten(const DefinedBytes& defined, const Op& op, const AccessNotes& notes,
                      uint64_t offset) {
   if (notes.only_copies) {
-    // A copy of a struct takes its padding along: with a member, or as the bytes after one.
-    constexpr uint64_t kWidestAlignment = 16;
-    // A debug build, whose addresses are all generic, copies it in words.
-    const bool may_be_padding = op.bytes == op.elements || op.space == ptx::Space::Generic;
-    const uint64_t before = may_be_padding ? offset % kWidestAlignment : 0;
+    const uint64_t before = bytes_before_padding(op, offset);
     return defined.count_undefined(offset - before, before + op.bytes) == before + op.bytes;
   }
   const uint64_t element_bytes = op.bytes / op.elements;
@@ -35,11 +31,16 @@ void check(Warp& warp, const Op& op, const Request& request, const DefinedBytes&
     return;
   for (const unsigned lane : LanesOf{pattern.lanes}) {
     if (!reads_unwritten(defined, op, notes, request.offset_of(lane))) continue;
-    record_fault(warp, op, lane, trace::Fault::UninitializedRead, [&] {
+    const Region* region = request.region;
+    const bool in_padding =
+        region && region->pitch > 0 && request.offset_of(lane) % region->pitch >= region->row_bytes;
+    const auto deed = [&] {
       return fmt::format("{} {}, which nothing has written",
                          op.access == AccessKind::Load ? "read" : "updated",
                          name_element(warp.kernel(), op, request.region, request.offset_of(lane)));
-    });
+    };
+    record_fault(warp, op, lane, trace::Fault::UninitializedRead, deed,
+                 in_padding ? kPitchHint : "");
   }
 }
 

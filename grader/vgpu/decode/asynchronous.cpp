@@ -1,4 +1,5 @@
-// Copies into shared memory and the barriers that go with them. A copy is done at once here.
+// Copies into shared memory and the barriers that go with them. A copy is done at once here, and
+// the analyses hold it to its waits.
 #include "vgpu/decode/instructions.hpp"
 
 namespace warpmark::vgpu {
@@ -29,6 +30,13 @@ Slot condition(Emitter& out, const std::string& key, const std::vector<Slot>& ar
   return truth;
 }
 
+AccessNotes copy_notes(Emitter& out, AccessKind kind) {
+  out.kernel().has_async_copies = true;
+  return {.used_elements = 0xF,
+          .only_copies = true,
+          .async = kind == AccessKind::Store ? AccessNotes::Copies : AccessNotes::Synchronous};
+}
+
 void append_transfer(Decoding& in, AccessKind kind, const Operand& address,
                      const std::vector<Slot>& data, unsigned element_bytes) {
   const bool loads = kind == AccessKind::Load;
@@ -40,7 +48,7 @@ void append_transfer(Decoding& in, AccessKind kind, const Operand& address,
        .access = kind,
        .bytes = static_cast<uint8_t>(data.size() * element_bytes),
        .elements = static_cast<uint8_t>(data.size())},
-      address, {.used_elements = 0xF, .only_copies = true});
+      address, copy_notes(in.out, kind));
 }
 
 /// A source that is shorter than the copy is filled up with zeros.
@@ -66,12 +74,13 @@ void copy_with_zeros(Decoding& in, const std::vector<Slot>& words, Slot source_b
 }
 
 /// Counts arrivals off, and bytes on or off. Returns the state before.
-Slot update_barrier(Decoding& in, const Operand& address, Space space, Slot arrivals, Slot bytes) {
+Slot update_barrier(Decoding& in, const Operand& address, Space space, Slot arrivals, Slot bytes,
+                    AccessNotes::Async async = AccessNotes::Synchronous) {
   append_fence(in.out, true);
   const Slot state = in.out.temporary();
   append_access(in, "_mbarrier.update", {state, arrivals, bytes},
                 {.space = space, .access = AccessKind::Atomic, .bytes = 8}, address,
-                {.sharing = Sharing::Atomic, .used_elements = 1});
+                {.sharing = Sharing::Atomic, .used_elements = 1, .async = async});
   return state;
 }
 
@@ -108,10 +117,18 @@ void decode_bulk_copy(Decoding& in) {
           .access = kind,
           .bytes = 16,
           .elements = 2};
-    out.kernel().notes.back().access = {.used_elements = 3, .only_copies = true};
+    out.kernel().notes.back().access = copy_notes(out, kind);
   }
   update_barrier(in, in.operand(3), Space::Shared, out.constant(0, kLong),
-                 out.compute("neg.s64", {bytes}));
+                 out.compute("neg.s64", {bytes}), AccessNotes::HandsOver);
+}
+
+void decode_batch_step(Decoding& in, const std::string& step) {
+  in.opcode.expect_nothing_left();
+  if (step != "wait_group") in.out.append("_commit_copies", {});
+  if (step == "commit_group") return;
+  const uint64_t left = step == "wait_all" ? 0 : in.operand(0).value;
+  in.out.append("_await_copies", {}).immediate = static_cast<int64_t>(left);
 }
 
 }  // namespace
@@ -119,13 +136,14 @@ void decode_bulk_copy(Decoding& in) {
 void decode_async_copy(Decoding& in) {
   if (!in.opcode.take("async")) in.opcode.refuse();
   if (in.opcode.take("bulk")) return decode_bulk_copy(in);
-  if (!in.opcode.take_one_of({"commit_group", "wait_group", "wait_all"}).empty())
-    return in.opcode.expect_nothing_left();
+  const std::string step = in.opcode.take_one_of({"commit_group", "wait_group", "wait_all"});
+  if (!step.empty()) return decode_batch_step(in, step);
   if (in.opcode.take("mbarrier")) {
     // Without ".noinc" it adds one arrival and makes it at once.
     const Slot count = in.out.constant(in.opcode.take("noinc") ? 1 : 0, kLong);
     in.opcode.take("arrive");
-    update_barrier(in, in.operand(0), in.opcode.take_space(), count, in.out.constant(0, kLong));
+    update_barrier(in, in.operand(0), in.opcode.take_space(), count, in.out.constant(0, kLong),
+                   AccessNotes::HandsOver);
     return in.opcode.expect_nothing_left();
   }
   in.opcode.take_one_of({"ca", "cg"});
@@ -177,7 +195,10 @@ void decode_mbarrier(Decoding& in) {
     const Slot state = out.temporary();
     append_access(in, transfer_key(AccessKind::Load, 1, kLong), {state},
                   {.space = space, .bytes = 8}, in.operand(1),
-                  {.sharing = Sharing::Atomic, .used_elements = 1, .decides = true});
+                  {.sharing = Sharing::Atomic,
+                   .used_elements = 1,
+                   .decides = true,
+                   .async = AccessNotes::Awaits});
     const Slot awaited = by_parity
                              ? out.compute("and.b32", {in.source(2, kWord), out.constant(1, kWord)})
                              : out.compute("_mbarrier.phase", {in.source(2, kLong)});

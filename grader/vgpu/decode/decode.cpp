@@ -6,6 +6,7 @@
 #include "trace/names.hpp"
 #include "vgpu/decode/function.hpp"
 #include "vgpu/decode/instructions.hpp"
+#include "vgpu/decode/pointees.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -71,8 +72,12 @@ Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
   if (entry.function->max_threads > 0)
     kernel.max_threads = std::min(kernel.max_threads, entry.function->max_threads);
   Emitter out(image, kernel);
-  for (const FunctionSymbol* symbol : in_call_order(image, entry)) decode_function(out, *symbol);
+  ValueSteps values(out);
+  for (const FunctionSymbol* symbol : in_call_order(image, entry))
+    decode_function(out, values, *symbol);
   out.finish();
+  values.finish();
+  kernel.pointees = pointees_of(entry.function->name);
   lend_callers_lines(kernel);
   const auto& instructions = entry.function->instructions;
   if (!instructions.empty())

@@ -57,6 +57,7 @@ class Emitter {
   bool has_barrier() const { return has_barrier_; }
   uint32_t frame_bytes() const { return frame_bytes_; }
   unsigned register_bytes(const ptx::Operand& operand) const;
+  Register place_of(size_t register_index) const { return registers_[register_index]; }
   RegisterUse use_of(const ptx::Operand& operand) const;
   bool is_in_library() const;
   [[noreturn]] void refuse() const;

@@ -12,8 +12,9 @@ namespace {
 
 class FunctionDecoder {
  public:
-  FunctionDecoder(Emitter& out, const FunctionSymbol& symbol)
+  FunctionDecoder(Emitter& out, ValueSteps& values, const FunctionSymbol& symbol)
       : out_(out),
+        values_(values),
         kernel_(out.kernel()),
         code_(symbol.function->instructions),
         flow_(*symbol.function),
@@ -23,6 +24,7 @@ class FunctionDecoder {
         local_arrays_(out) {}
 
   void run() {
+    values_.begin_function(flow_);
     for (size_t block = 0; block < flow_.blocks.size(); ++block) decode_block(block);
     for (size_t i = function_.entry; i < kernel_.ops.size(); ++i) {
       Op& op = kernel_.ops[i];
@@ -44,6 +46,7 @@ class FunctionDecoder {
     const size_t first = next_op();
     decode_instruction(out_, instruction);
     estimate(instruction, first);
+    values_.add(instruction, first);
   }
 
   void jump(const ptx::Instruction& branch, size_t target) {
@@ -69,12 +72,14 @@ class FunctionDecoder {
       placed.branch = next_op() - 1;
       if (inverts) kernel_.ops.back().guard_flip ^= kAllLanes;
       estimate(*block.branch, placed.branch);
+      values_.add(*block.branch, placed.branch);
     }
     if (next != Flow::kNone && next != number + 1) jump({.opcode = "bra"}, next);
     placed.end = next_op();
   }
 
   Emitter& out_;
+  ValueSteps& values_;
   Kernel& kernel_;
   const std::vector<ptx::Instruction>& code_;
   const Flow flow_;
@@ -87,9 +92,9 @@ class FunctionDecoder {
 
 }  // namespace
 
-void decode_function(Emitter& out, const FunctionSymbol& symbol) {
+void decode_function(Emitter& out, ValueSteps& values, const FunctionSymbol& symbol) {
   if (!symbol.function->unsupported.empty()) throw ptx::Unsupported(symbol.function->unsupported);
-  FunctionDecoder(out, symbol).run();
+  FunctionDecoder(out, values, symbol).run();
 }
 
 }  // namespace warpmark::vgpu

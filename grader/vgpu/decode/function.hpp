@@ -1,10 +1,10 @@
 #pragma once
 
-#include "vgpu/decode/emitter.hpp"
+#include "vgpu/decode/value_steps.hpp"
 
 namespace warpmark::vgpu {
 
 /// Appends the function's operations to the kernel, after those of the functions it calls.
-void decode_function(Emitter& out, const FunctionSymbol& symbol);
+void decode_function(Emitter& out, ValueSteps& values, const FunctionSymbol& symbol);
 
 }  // namespace warpmark::vgpu

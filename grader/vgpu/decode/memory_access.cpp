@@ -14,17 +14,22 @@ void note_communication(Kernel& kernel, Space space) {
 struct Ordering {
   Sharing sharing = Sharing::Plain;
   bool releases = false;
+  bool acquires = false;
   bool within_block = false;
+
+  Sharing atomic() const { return within_block ? Sharing::BlockAtomic : Sharing::Atomic; }
 };
 
 /// Takes out ordering, scope and cache hints. The virtual GPU's memory is sequentially consistent,
 /// so ordering changes no result: it tells the scheduler and the race analysis what is meant.
 Ordering take_ordering(Opcode& opcode) {
-  Ordering ordering{.releases = !opcode.take_one_of({"release", "acq_rel", "sc"}).empty()};
-  if (ordering.releases || !opcode.take_one_of({"relaxed", "acquire"}).empty())
-    ordering.sharing = Sharing::Atomic;
+  const std::string order = opcode.take_one_of({"release", "acq_rel", "sc", "relaxed", "acquire"});
+  Ordering ordering{
+      .releases = order == "release" || order == "acq_rel" || order == "sc",
+      .acquires = order.starts_with("acq"),
+      .within_block = opcode.take_one_of({"cta", "gpu", "sys", "gl", "cluster"}) == "cta"};
+  if (!order.empty()) ordering.sharing = ordering.atomic();
   if (opcode.take("volatile")) ordering.sharing = Sharing::Volatile;
-  ordering.within_block = opcode.take_one_of({"cta", "gpu", "sys", "gl", "cluster"}) == "cta";
   opcode.take_one_of({"weak", "mmio"});
   opcode.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   opcode.take("nc");
@@ -35,7 +40,9 @@ Ordering take_ordering(Opcode& opcode) {
 void apply(const Ordering& ordering, Emitter& out, Space space) {
   if (ordering.sharing == Sharing::Plain || space == Space::Local) return;
   note_communication(out.kernel(), space);
-  if (ordering.releases) append_fence(out, ordering.within_block);
+  if (!ordering.releases) return;
+  append_fence(out, ordering.within_block);
+  out.kernel().has_block_fences |= ordering.within_block;
 }
 
 void note_results(const Emitter& out, const ptx::Operand& results, AccessNotes& notes) {
@@ -167,10 +174,12 @@ void decode_atomic(Decoding& in) {
   const size_t address = in.opcode.mnemonic == "red" ? 0 : 1;
   const Space space = in.opcode.take_space();
   Ordering ordering = take_ordering(in.opcode);
-  AccessNotes notes{ordering.sharing = Sharing::Atomic};
+  AccessNotes notes{ordering.sharing = ordering.atomic()};
   apply(ordering, in.out, space);
   if (address > 0) note_results(in.out, in.operand(0), notes);
   notes.only_copies = false;
+  notes.uses_result = notes.used_elements != 0;
+  notes.acquires = ordering.acquires;
   const std::string update =
       Opcode(in.opcode).take_one_of({"cas", "exch", "min", "max", "and", "or"});
   const bool compares = update == "cas";
@@ -181,6 +190,9 @@ void decode_atomic(Decoding& in) {
   in.opcode.take_one_of({"v2", "v4"});
   const std::string key = in.opcode.key();
   const Type type = in.out.row(key).operands.at(0);
+  if (update == "min" || update == "max") notes.arithmetic = AccessNotes::Extreme;
+  if (update.empty() && !Opcode(in.opcode).take("xor") && !Opcode(in.opcode).take("noftz"))
+    notes.arithmetic = type.kind == Type::Float ? AccessNotes::RealSum : AccessNotes::IntegerSum;
   const std::vector<ptx::Operand> values = items_of(in.operand(address + 1));
   const std::vector<ptx::Operand> results =
       address > 0 ? items_of(in.operand(0)) : std::vector<ptx::Operand>(values.size());
@@ -203,6 +215,7 @@ void decode_fence(Decoding& in) {
   const Ordering ordering = take_ordering(in.opcode);
   in.opcode.expect_nothing_left();
   append_fence(in.out, ordering.within_block);
+  in.out.kernel().has_block_fences |= ordering.within_block;
 }
 
 void decode_address_conversion(Decoding& in) {

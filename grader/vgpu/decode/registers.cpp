@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -18,9 +19,35 @@ constexpr int kMostZeroBits = 4;
 /// An instruction with more is refused later, and must not cost their square until then.
 constexpr size_t kMostResults = 8;
 
+/// Each register's sources, and whether it is a plain copy of them.
+using Sources = std::vector<std::vector<std::pair<size_t, bool>>>;
+
+/// One thread often reads a flag, and tells the others through a shared variable. Each such
+/// variable becomes a further register.
+void link_shared_variables(const ptx::Function& function, Sources& sources) {
+  std::map<std::pair<std::string, uint64_t>, size_t> variables;
+  for (const ptx::Instruction& instruction : function.instructions) {
+    const bool loads = instruction.opcode.starts_with("ld.shared");
+    if ((!loads && !instruction.opcode.starts_with("st.shared")) ||
+        instruction.operands.size() != 2)
+      continue;
+    const ptx::Operand& address = instruction.operands[loads ? 1 : 0];
+    const ptx::Operand& data = instruction.operands[loads ? 0 : 1];
+    if (data.kind != ptx::Operand::Register || address.kind != ptx::Operand::Address ||
+        address.items[0].kind == ptx::Operand::Register)
+      continue;
+    const auto [variable, is_new] =
+        variables.try_emplace({address.items[0].name, address.items[0].value}, sources.size());
+    if (is_new) sources.emplace_back();
+    sources[loads ? data.value : variable->second].emplace_back(
+        loads ? variable->second : data.value, false);
+  }
+}
+
 void find_purposes(const ptx::Function& function, Uses& uses) {
-  // Each register's sources, and whether it is a plain copy of them.
-  std::vector<std::vector<std::pair<size_t, bool>>> sources(uses.size());
+  Sources sources(uses.size());
+  link_shared_variables(function, sources);
+  uses.resize(sources.size());
   for (const ptx::Instruction& instruction : function.instructions) {
     const bool moves = is_one_of(instruction, {"mov"});
     const bool passes_on = !is_one_of(instruction, {"ld", "atom"});
@@ -54,6 +81,7 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
       if (learnt) changed.push_back(source);
     }
   }
+  uses.resize(function.registers.size());
 }
 
 int zero_bits_of(const ptx::Instruction& instruction, const Uses& uses) {

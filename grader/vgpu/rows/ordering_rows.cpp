@@ -11,6 +11,16 @@ void fence(Warp& warp, const Op& op, Mask active) {
     observer->on_fence(warp, active, op.immediate != 0);
 }
 
+void commit_copies(Warp& warp, const Op& /*op*/, Mask active) {
+  for (Observer* observer : warp.worker->observers) observer->on_commit(warp, active);
+}
+
+/// The immediate is the number of batches that may still be under way.
+void await_copies(Warp& warp, const Op& op, Mask active) {
+  for (Observer* observer : warp.worker->observers)
+    observer->on_copy_wait(warp, active, op.immediate);
+}
+
 /// Repeats the next two operations, a load and a store that never run by themselves.
 void bulk_copy(Warp& warp, const Op& op, Mask active) {
   constexpr uint64_t kMostBytes = 1 << 20;
@@ -44,6 +54,8 @@ void bulk_copy(Warp& warp, const Op& op, Mask active) {
 void add_ordering_rows(RowTable& table) {
   add_row(table, "_fence", "", fence, {}, Unit::Integer);
   add_row(table, "_bulk_copy", "", bulk_copy, {}, Unit::Integer);
+  add_row(table, "_commit_copies", "", commit_copies, {}, Unit::Free);
+  add_row(table, "_await_copies", "", await_copies, {}, Unit::Free);
   const Rows row{table, ""};
   row("_mbarrier.state", [](u32 count) { return mbarrier::expecting(count); });
   row("_mbarrier.phase", [](u64 state) { return u32((state & mbarrier::kPhase) != 0 ? 1 : 0); });

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "vgpu/rows/lanewise.hpp"
+#include "vgpu/rows/shuffle.hpp"
 #include "vgpu/run/faults.hpp"
 
 // Operations that look across lanes. Slots: the result, a predicate result, then the arguments.
@@ -25,20 +26,10 @@ void write_results(Warp& warp, const Op& op, Mask active, Compute compute) {
   warp.set_predicate(op.slots[1], flags, active);
 }
 
-enum class Shuffle { Up, Down, Butterfly, Index };
-
 template <Shuffle kMode>
 void shuffle(Warp& warp, const Op& op, Mask active) {
   write_results(warp, op, active, [&](unsigned lane) {
-    const u32 operand = warp.lanes<u32>(op.slots[3])[lane] % kLanes;
-    const u32 limits = warp.lanes<u32>(op.slots[4])[lane];
-    const u32 segment = (limits >> 8) % kLanes;
-    const auto bound = static_cast<int>((lane & segment) | (limits % kLanes & ~segment));
-    const std::array<u32, 4> sources{lane - operand, lane + operand, lane ^ operand,
-                                     (lane & segment) | (operand & ~segment)};
-    const auto source = static_cast<int>(sources[static_cast<size_t>(kMode)]);
-    const bool valid = kMode == Shuffle::Up ? source >= bound : source <= bound;
-    const unsigned from = valid ? source : lane;
+    const auto [from, valid] = shuffle_source(kMode, warp, op, lane);
     // Hardware gives 0 for a thread that does not exist.
     return std::pair(has_lane(warp.alive, from) ? warp.lanes<u32>(op.slots[2])[from] : 0, valid);
   });

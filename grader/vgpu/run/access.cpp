@@ -99,13 +99,33 @@ std::byte* void_bytes(Warp& warp, const Op& op) {
   return warp.worker->void_bytes.data();
 }
 
+std::string_view null_pointer_hint(const Memory& memory) {
+  if (memory.heap_ran_out) {
+    return "The device's heap is full, so malloc or new in a kernel gave null. Check what they "
+           "return, free what is done with, or raise the 8 MiB with "
+           "cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) before the first launch.";
+  }
+  return "The pointer was never set, or its allocation failed. Check what cudaMalloc returns, and "
+         "that it is given the address of this very pointer.";
+}
+
+std::string_view overrun_hint(const Region& meant) {
+  if (meant.data) return meant.pitch > 0 ? kPitchHint : "";
+  if (meant.on_heap) return "Call free or delete only after the last use by any thread.";
+  return "This memory was freed before the kernel ran. Call cudaFree after the last launch that "
+         "uses it. A destructor may free it early, when its object or a copy of it goes out of "
+         "scope.";
+}
+
 std::byte* stray_global(Warp& warp, const Op& op, unsigned lane, uint64_t address) {
   const Region* meant = warp.worker->memory->nearest(address);
   if (!meant) {
-    const char* what = address < kOverlookedBytes ? "through a null pointer"
-                                                  : "at an address that is not device memory";
+    const bool is_null = address < kOverlookedBytes;
+    const char* what =
+        is_null ? "through a null pointer" : "at an address that is not device memory";
     // The host's addresses change from run to run.
-    abort_kernel(warp, op, lane, Fault::WildAddress, fmt::format("{} {}", name_access(op), what));
+    abort_kernel(warp, op, lane, Fault::WildAddress, fmt::format("{} {}", name_access(op), what),
+                 is_null ? null_pointer_hint(*warp.worker->memory) : "");
   }
   const auto deed = [&] {
     if (!meant->data)
@@ -114,8 +134,8 @@ std::byte* stray_global(Warp& warp, const Op& op, unsigned lane, uint64_t addres
   };
   const bool small = address + kOverlookedBytes >= meant->address &&
                      address < meant->address + meant->bytes + kOverlookedBytes;
-  if (!small) abort_kernel(warp, op, lane, Fault::OutOfBounds, deed());
-  record_fault(warp, op, lane, Fault::OutOfBounds, deed);
+  if (!small) abort_kernel(warp, op, lane, Fault::OutOfBounds, deed(), overrun_hint(*meant));
+  record_fault(warp, op, lane, Fault::OutOfBounds, deed, overrun_hint(*meant));
   if (!meant->data || !meant->holds(address)) return void_bytes(warp, op);
   // A vector that hangs over the end still reaches its first elements. Being aligned, it stays
   // within the last page.

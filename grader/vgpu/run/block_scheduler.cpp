@@ -37,6 +37,13 @@ WARPMARK_VECTORIZED Affine form_of(const uint32_t* values) {
   return {values[0], stride, strays == 0};
 }
 
+/// The register must not keep what the warp before has left in it.
+void fill_unset(Warp& warp, Register place) {
+  std::fill_n(warp.frame + place.slot, std::max<size_t>(place.width * kLanes, sizeof(Mask)),
+              warp.grid().fresh_byte);
+  if (place.width > 0) warp.form(place.slot) = {};
+}
+
 void start_warp(Worker& worker, Block& block) {
   // The warp that ended last is still in the CPU's cache, and its constants are in place.
   if (worker.spare_warps.empty()) worker.spare_warps.push_back(make_warp(worker));
@@ -57,10 +64,12 @@ void start_warp(Worker& worker, Block& block) {
     special.fill(warp, warp.lanes<uint32_t>(special.slot));
     warp.form(special.slot) = form_of(warp.lanes<uint32_t>(special.slot));
   }
+  for (const Register place : kernel.unset_registers) fill_unset(warp, place);
+  for (Observer* observer : worker.observers) observer->on_warp_start(warp);
   if (entry.frame_bytes == 0 && kernel.call_sites.empty()) return;
   std::fill_n(warp.lanes<uint64_t>(kernel.frame_pointer), kLanes, 0);
   for (const unsigned lane : LanesOf{warp.alive}) {
-    warp.local[lane].assign(entry.frame_bytes, std::byte{});
+    warp.local[lane].assign(entry.frame_bytes, warp.grid().fresh_byte);
     warp.calls[lane].clear();
   }
 }

@@ -153,6 +153,7 @@ void allocate(Warp& warp, const Op& op, Mask active) {
   for (const unsigned lane : LanesOf{active}) {
     const Caller caller{warp, op, lane};
     const Region* region = warp.worker->memory->allocate_on_heap(caller.argument(0));
+    warp.worker->memory->heap_ran_out |= !region && caller.argument(0) > 0;
     caller.give_back(region ? region->address : 0);
   }
 }

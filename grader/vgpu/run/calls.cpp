@@ -62,7 +62,7 @@ uint32_t enter_function(Warp& warp, const Op& call, unsigned lane) {
       activation.saved.push_back(read_register(warp, place, lane));
   }
   stack.push_back(std::move(activation));
-  warp.local[lane].resize(new_frame + callee->frame_bytes);
+  warp.local[lane].resize(new_frame + callee->frame_bytes, warp.grid().fresh_byte);
   copy_spans(current_frame(warp, lane), site.arguments, warp.local[lane].data() + new_frame,
              callee->parameters);
   frame_pointer(warp, lane) = new_frame;

@@ -39,33 +39,41 @@ std::string name_element(const Kernel& kernel, const Op& op, const Region* regio
   return fmt::format("element {} of {}", (offset - holder->offset) / element_bytes, holder->name);
 }
 
-void record_fault(const Warp& warp, unsigned lane, const FaultKey& key,
-                  const std::function<std::string()>& detail) {
+uint32_t op_with_line(const Warp& warp, unsigned lane, uint32_t op) {
+  for (auto call = warp.calls[lane].rbegin();
+       call != warp.calls[lane].rend() && warp.kernel().notes[op].where.line == 0; ++call)
+    op = call->call_pc;
+  return op;
+}
+
+trace::Fault& record_fault(const Warp& warp, unsigned lane, const FaultKey& key,
+                           const std::function<std::string()>& detail, std::string_view hint) {
   FaultRecord& record = warp.worker->faults[key];
-  if (record.fault.count++ > 0) return;
+  if (record.fault.count++ > 0) return record.fault;
   const std::vector<OpNotes>& notes = warp.kernel().notes;
   record.block = warp.block->number;
   record.fault.kind = key.kind;
-  record.fault.where = notes[key.op].where;
-  for (auto call = warp.calls[lane].rbegin();
-       call != warp.calls[lane].rend() && record.fault.where.line == 0; ++call)
-    record.fault.where = notes[call->call_pc].where;
+  record.fault.where = notes[op_with_line(warp, lane, key.op)].where;
   if (key.other_op != FaultKey::kNoOp) record.fault.other = notes[key.other_op].where;
   record.fault.detail = detail();
+  record.fault.hint = hint;
+  return record.fault;
 }
 
 void record_fault(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
-                  const std::function<std::string()>& deed) {
-  record_fault(warp, lane, {op.index, kind}, [&] {
+                  const std::function<std::string()>& deed, std::string_view hint) {
+  const auto detail = [&] {
     return name_thread(warp.grid(), warp.block->number, warp.first_thread + lane) + " " + deed();
-  });
+  };
+  record_fault(warp, lane, {op.index, kind}, detail, hint);
 }
 
 void abort_kernel(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
-                  const std::string& deed) {
+                  const std::string& deed, std::string_view hint) {
   // An earlier, smaller overrun by this operation must not stand for the one that ends the kernel.
   warp.worker->faults.erase({op.index, kind});
-  record_fault(warp, op, lane, kind, [&] { return deed; });
+  record_fault(
+      warp, op, lane, kind, [&] { return deed; }, hint);
   warp.worker->faults[{op.index, kind}].fault.fatal = true;
   throw KernelAborted{warp.block->number};
 }

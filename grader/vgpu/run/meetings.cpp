@@ -37,6 +37,7 @@ void copy_lanes(const std::byte* from, std::byte* to, ptx::Type type, Mask lanes
 /// Each group has its operands in other registers, so the operation runs on a frame of its own.
 void run_as_one(Warp& warp, std::span<const Group> groups) {
   const std::vector<Op>& ops = warp.kernel().ops;
+  for (Observer* observer : warp.worker->observers) observer->on_collective(warp, groups);
   Op joint = ops[groups.front().pc];
   const std::vector<ptx::Type>& types = operands_of(joint.run);
   if (types.empty()) return;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "vgpu/kernel.hpp"
 #include "vgpu/memory.hpp"
 #include "vgpu/run/pattern.hpp"
@@ -7,6 +9,7 @@
 namespace warpmark::vgpu {
 
 struct Block;
+struct Group;
 
 /// Lanes of a warp that are about to access one region, or their block's shared memory, in bounds.
 struct Request {
@@ -20,7 +23,7 @@ struct Request {
   uint64_t offset_of(unsigned lane) const { return offset + pattern->deltas[lane]; }
 };
 
-/// An analysis sees a launch as these events, and changes nothing but the worker's faults.
+/// An analysis sees a launch as these events, and changes no value that is defined.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -35,6 +38,15 @@ class Observer {
   virtual void on_arrive(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
   virtual void on_depart(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
   virtual void on_fence(const Warp& /*warp*/, Mask /*lanes*/, bool /*within_block*/) {}
+  virtual void on_warp_start(Warp& /*warp*/) {}
+  /// The lanes' asynchronous copies since the last commit become a batch.
+  virtual void on_commit(const Warp& /*warp*/, Mask /*lanes*/) {}
+  /// The lanes wait for all their batches but the newest `left`.
+  virtual void on_copy_wait(const Warp& /*warp*/, Mask /*lanes*/, uint64_t /*left*/) {}
+  /// The groups are about to run one kind of shuffle, vote or sync together.
+  virtual void on_collective(Warp& /*warp*/, std::span<const Group> /*groups*/) {}
+  /// The lanes have come to an operation that Warp::watched asks for. Its guard is not applied.
+  virtual void on_step(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
 };
 
 }  // namespace warpmark::vgpu

@@ -28,7 +28,7 @@ struct Grid {
   /// How many blocks the machine holds at once, and on how many SMs.
   uint64_t resident_blocks = 1;
   uint32_t sms = 1;
-  /// What each byte of shared memory holds when a block starts.
+  /// What shared memory, local memory and registers hold before they are written.
   std::byte fresh_byte{};
 
   uint64_t warps_per_block() const { return (trace::volume(threads) + kLanes - 1) / kLanes; }
@@ -217,6 +217,8 @@ struct Warp {
   uint64_t slept = 0;
   /// It gives way once it has executed this much; polling brings that nearer.
   uint64_t patient_until = 0;
+  /// Observers see each step of the runs that have one of these bits in ValueFlow::watches.
+  uint64_t watched = 0;
   std::vector<Group> groups;
   std::array<std::vector<std::byte>, kLanes> local;
   std::array<std::vector<Activation>, kLanes> calls;

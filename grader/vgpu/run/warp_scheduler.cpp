@@ -5,6 +5,7 @@
 #include "vgpu/run/barriers.hpp"
 #include "vgpu/run/calls.hpp"
 #include "vgpu/run/meetings.hpp"
+#include "vgpu/value_flow.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -56,6 +57,8 @@ void gather_for_collective(Warp& warp, const Op& op, Mask lanes) {
                })
                .lanes;
   if (lanes == warp.alive || (members_of(warp, op, lanes) & warp.alive & ~lanes) == 0) {
+    const Group group{op.index, lanes};
+    for (Observer* observer : warp.worker->observers) observer->on_collective(warp, {&group, 1});
     op.run(warp, op, lanes);
     return leave_collective(warp, op, lanes, lanes);
   }
@@ -81,6 +84,17 @@ void transfer_control(Warp& warp, const Op& op, Mask lanes) {
   }
 }
 
+/// Runs a straight run that is watched, and returns the operation that ends it.
+[[gnu::noinline]] const Op* run_watched(Warp& warp, const Op* op, const Op* meeting, Mask lanes) {
+  if ((warp.watched & warp.kernel().values->watches[op->index]) == 0) return op;
+  for (; op != meeting; ++op) {
+    for (Observer* observer : warp.worker->observers) observer->on_step(warp, *op, lanes);
+    if (op->control != Control::None) break;
+    if (const Mask active = enabled(warp, *op, lanes)) op->run(warp, *op, active);
+  }
+  return op;
+}
+
 /// Runs lanes that were taken out of the warp's groups, and puts them back when they split, reach
 /// `meeting_pc`, or come to anything but a plain branch.
 void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) {
@@ -89,6 +103,7 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) 
   const Mask lanes = group.lanes;
   for (uint32_t pc = group.pc;;) {
     const Op* op = ops + pc;
+    if (warp.watched != 0) op = run_watched(warp, op, meeting, lanes);
     for (; op != meeting && op->control == Control::None; ++op) {
       // Most have no guard, and need not wait for a load of the predicate.
       if ((op->guard | op->guard_flip) == kTrueSlot) {
