@@ -26,8 +26,7 @@ double tolerance_at(const Setup& setup, const char* key, double otherwise) {
 /// What went wrong with the reference's run whatever it computed; empty if nothing did.
 std::string mishap_of(const runner::Run& run) {
   for (const Incident& incident : incidents_of(run)) {
-    const bool may_be_harmless = incident.code == "data-race" || incident.code == "launch-refused";
-    if (incident.fault ? incident.fault->fatal : !may_be_harmless)
+    if (incident.fault ? incident.fault->fatal : incident.code != "data-race")
       return fmt::format("it has the finding {}", incident.code);
   }
   return run.outcome.succeeded() ? "" : "it " + run.ending;
@@ -71,10 +70,8 @@ Observation observe(const Trial& trial, const Difference& difference) {
                           .message = fmt::format("In {}, {}.", trial.describe(), difference.what),
                           .expected = difference.expected,
                           .observed = difference.observed};
-  for (const Incident& incident : incidents_of(run)) {
+  for (const Incident& incident : incidents_of(run))
     observation.follows_from.push_back(incident.code);
-    if (incident.code == "launch-refused") observation.hint = incident.hint;
-  }
   if (!run.outcome.succeeded()) {
     observation.follows_from.emplace_back("crashed");
     observation.message += fmt::format(" The program {}.", run.ending);

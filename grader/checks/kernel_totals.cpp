@@ -1,5 +1,7 @@
 #include "checks/kernel_totals.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 namespace warpmark::checks {
@@ -24,6 +26,20 @@ KernelTotals::KernelTotals(const runner::Run& run, Repeats repeats, const std::s
 
 bool has_counters(const runner::Run& run) {
   return !run.measurement || run.measurement->not_simulated.empty();
+}
+
+void observe_no_counters(const Trial& trial, const std::vector<std::string>& codes,
+                         std::vector<Observation>& observations) {
+  for (const std::string& code : codes) {
+    observations.push_back(
+        {.trial = &trial,
+         .code = code,
+         .message =
+             fmt::format("Not run: the check for {} needs the virtual GPU's counters, and {}", code,
+                         trial.run.measurement->not_simulated),
+         .kind = Observation::NotRun,
+         .follows_from = {"crashed", "timeout"}});
+  }
 }
 
 }  // namespace warpmark::checks

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/runner.hpp"
+#include "checks/benchmark/trial.hpp"
 
 namespace warpmark::checks {
 
@@ -50,5 +50,8 @@ struct KernelTotals {
 
 /// On a real GPU, a program that the virtual one cannot run has no counters.
 bool has_counters(const runner::Run& run);
+/// Says of each code that it could not be looked for in such a trial.
+void observe_no_counters(const Trial& trial, const std::vector<std::string>& codes,
+                         std::vector<Observation>& observations);
 
 }  // namespace warpmark::checks

@@ -52,6 +52,16 @@ const std::vector<CommonFault> kCommon{
      "Keep what is used again in shared memory or in registers."},
     {"too-slow", "The program is much slower than the reference solution.",
      "Look for work that is done twice, and for threads that idle."},
+    {"lock-step", "Threads of a warp pass values through memory with no barrier between.",
+     "`volatile` does not keep a warp in step. Put __syncwarp() between each step's reads and its "
+     "writes and after them, or pass the values with shuffles."},
+    {"forbidden-library", "A library does work that your own kernels are to do.",
+     "Write this step yourself, with shared memory or shuffles."},
+    {"not-tiled", "The operands do not come from tiles in shared memory.",
+     "Let a block load a tile of each input into shared memory, wait, and compute from there."},
+    {"no-tree", "The values of a block are not combined in a tree.",
+     "In each step, let half of the threads that are left take a value of the other half, through "
+     "shared memory or a shuffle."},
     {"forbidden-call", "It makes an MPI call that is not allowed.",
      "Build the operation from sends and receives."},
     {"deadlock", "Ranks wait for each other for ever.",

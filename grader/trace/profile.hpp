@@ -81,6 +81,33 @@ struct Occupancy {
   bool operator==(const Occupancy&) const = default;
 };
 
+/// The bytes that a launch's threads move, each thread's counted by themselves. What only serves
+/// to wait for other threads is left out.
+struct Movement {
+  double global_loads = 0;
+  double global_stores = 0;
+  double shared_loads = 0;
+  double shared_stores = 0;
+  double shuffles = 0;
+  double atomics = 0;
+  /// Of the loads from both memories, those that one lane of a warp makes alone.
+  double lone_loads = 0;
+  bool has_barrier = false;
+
+  bool operator==(const Movement&) const = default;
+};
+
+/// Code of CUB or Thrust that a launch has run.
+struct LibraryUse {
+  std::string name;
+  /// The student's line that it was inlined into, if any.
+  SourceLine where;
+  /// It computed or exchanged values, and did more than to fill or copy memory.
+  bool does_work = false;
+
+  bool operator==(const LibraryUse&) const = default;
+};
+
 enum class Bound { Launch, Latency, L1, L2, Dram, SharedMemory, Atomics, Arithmetic };
 inline constexpr size_t kBounds = 8;
 
@@ -101,6 +128,8 @@ struct Profile {
   double double_flops = 0;
   /// In the order of the source. A long run keeps them for its first launches only.
   std::vector<LineProfile> lines;
+  Movement movement;
+  std::vector<LibraryUse> libraries;
 
   bool operator==(const Profile&) const = default;
 };

@@ -123,6 +123,7 @@ struct OpNotes {
   Unit unit = Unit::Free;
   Cost cost;
   AccessNotes access;
+  const char* library = nullptr;
 };
 
 /// Each shared or local array gets addresses far from any other's, so that an overrun into its

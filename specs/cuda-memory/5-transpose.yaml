@@ -27,6 +27,14 @@ program:
     - name: large
       arguments: {rows: transpose_rows, columns: transpose_columns}
       failures_count_as: some-sizes
+    # Thin matrices have many tiles for their size, so a fixed grid has to go round its loop. The
+    # tall one stays within the 65535 blocks that a grid has in y.
+    - name: more than 8192 tiles in a row
+      arguments: {rows: 2, columns: {from: 262211, to: 262271, step: 4}}
+      failures_count_as: some-sizes
+    - name: more than 2000 tiles in a column
+      arguments: {rows: {from: 65411, to: 65471, step: 4}, columns: 2}
+      failures_count_as: some-sizes
 
   # No wrong program keeps more than the slowest right one.
   deductions:
@@ -35,6 +43,7 @@ program:
       credits: 16
       meaning: The host does the work.
       hint: Leave the data on the device, and let kernels work on it there.
+    forbidden-library: 16
     crashed: 16
     timeout: 16
     wrong-result:
@@ -65,12 +74,15 @@ program:
       credits: 3
       hint: >-
         The elements of a column lie a row apart. Choose the length of a row so that they fall into different banks.
+    lock-step: 8
 
 checks:
   # Fresh memory holds NaNs, so a read of it that matters shows in the results.
   - kind: safe-kernels
-    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds]
-  - {kind: results, tolerance: 0, follows_from: [no-kernel]}
+    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds, lock-step]
+  - kind: results
+    tolerance: 0
+    follows_from: [no-kernel, barrier-divergence, data-race, misaligned, out-of-bounds]
   - {kind: device-work, copies: most_copies}
   - kind: kernel-profile
     case: large
@@ -78,3 +90,4 @@ checks:
     bank_conflicts: transpose_conflicts
     traffic: transpose_traffic
     time: transpose_time
+  - {kind: kernel-rules, forbid: [cub, thrust]}

@@ -30,6 +30,10 @@ program:
     - name: large
       arguments: {n: reduce_size, calls: 1}
       failures_count_as: some-sizes
+    # More than two levels of blocks can take, even with 1024 threads and two elements for each.
+    - name: three levels
+      arguments: {n: {from: 4200001, to: 4210001, step: 2}, calls: 1}
+      failures_count_as: some-sizes
 
   # No wrong program keeps more than the slowest right one.
   deductions:
@@ -38,6 +42,7 @@ program:
       credits: 12
       meaning: The host does the work.
       hint: Leave the data on the device, and let kernels work on it there.
+    forbidden-library: 12
     crashed: 12
     timeout: 12
     wrong-result:
@@ -64,15 +69,24 @@ program:
       credits: 6
       hint: >-
         Use enough blocks for all SMs, and add within a warp or a block before any atomic on the total.
+    lock-step: 6
+    no-tree: 6
 
 checks:
   # Fresh memory holds NaNs, so a read of it that matters shows in the results.
   - kind: safe-kernels
-    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds]
-  - {kind: results, tolerance: 0, follows_from: [no-kernel]}
+    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds, lock-step]
+  - kind: results
+    tolerance: 0
+    follows_from: [no-kernel, barrier-divergence, data-race, misaligned, out-of-bounds]
   - {kind: device-work, copies: most_copies}
   - kind: kernel-profile
     case: large
     sectors: reduce_sectors
     traffic: reduce_traffic
     time: reduce_time
+  - kind: kernel-rules
+    forbid: [cub, thrust]
+    tree: true
+    case: large
+    follows_from: [no-kernel, work-on-host, uncoalesced, excess-traffic, too-slow]

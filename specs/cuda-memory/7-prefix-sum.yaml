@@ -30,6 +30,10 @@ program:
     - name: large
       arguments: {n: scan_size, calls: 1}
       failures_count_as: some-sizes
+    # More than two levels of blocks can take, even with 1024 threads and two elements for each.
+    - name: three levels
+      arguments: {n: {from: 4200001, to: 4210001, step: 2}, calls: 1}
+      failures_count_as: some-sizes
 
   # No wrong program keeps more than the slowest right one.
   deductions:
@@ -38,6 +42,7 @@ program:
       credits: 16
       meaning: The host does the work.
       hint: Leave the data on the device, and let kernels work on it there.
+    forbidden-library: 16
     crashed: 16
     timeout: 16
     wrong-result:
@@ -67,15 +72,19 @@ program:
       credits: 8
       hint: >-
         Scan all blocks at the same time, then their totals, and then add those to the blocks.
+    lock-step: 8
 
 checks:
   # Fresh memory holds NaNs, so a read of it that matters shows in the results.
   - kind: safe-kernels
-    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds]
-  - {kind: results, tolerance: 0, follows_from: [no-kernel]}
+    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds, lock-step]
+  - kind: results
+    tolerance: 0
+    follows_from: [no-kernel, barrier-divergence, data-race, misaligned, out-of-bounds]
   - {kind: device-work, copies: most_copies}
   - kind: kernel-profile
     case: large
     sectors: scan_sectors
     traffic: scan_traffic
     time: scan_time
+  - {kind: kernel-rules, forbid: [cub, thrust]}

@@ -35,6 +35,7 @@ program:
       credits: 16
       meaning: The host does the work.
       hint: Leave the data on the device, and let kernels work on it there.
+    forbidden-library: 16
     crashed: 16
     timeout: 16
     wrong-result:
@@ -62,15 +63,24 @@ program:
       credits: 3
       hint: >-
         In the inner loop, let the threads of a warp read one word or neighbouring words of a tile, or pad its rows.
+    lock-step: 8
+    not-tiled: 8
 
 checks:
   # Fresh memory holds NaNs, so a read of it that matters shows in the results.
   - kind: safe-kernels
-    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds]
-  - {kind: results, tolerance: 0, follows_from: [no-kernel]}
+    codes: [crashed, timeout, barrier-divergence, data-race, misaligned, out-of-bounds, lock-step]
+  - kind: results
+    tolerance: 0
+    follows_from: [no-kernel, barrier-divergence, data-race, misaligned, out-of-bounds]
   - {kind: device-work, copies: most_copies}
   - kind: kernel-profile
     case: large
     bank_conflicts: matmul_conflicts
     traffic: matmul_traffic
     time: matmul_time
+  - kind: kernel-rules
+    forbid: [cub, thrust]
+    shared_tiles: true
+    case: large
+    follows_from: [no-kernel, work-on-host, excess-traffic, too-slow]

@@ -51,21 +51,25 @@ struct Observation {
   std::string expected;
   std::string observed;
   Kind kind = Fault;
-  /// It costs nothing where one of these was found, since it may be no more than a consequence.
+  /// It is settled under one of these if that was found, since it may be no more than a
+  /// consequence.
   std::vector<std::string> follows_from;
   /// For deductions that are charged for each occurrence.
   int count = 1;
   trace::SourceLine other;
   /// It is no failure of its case, so `failures_count_as` leaves it alone.
   bool keeps_code = false;
-  /// In place of the deduction's hint, where the mistake itself is known.
+  /// In place of the built-in hint, where the mistake itself is known.
   std::string hint;
+  /// It is no fault at all once a cause is found, so it does not raise that cause's price.
+  bool is_only_a_sign = false;
 };
 
 /// The faults after which a program's own check fails, so that it may give up.
 const std::vector<std::string>& reasons_to_give_up();
 
-/// Turns observations into findings: each cause once, and consequences as notes.
+/// Turns observations into findings: each cause once, and consequences as notes. Together they cost
+/// no less than they would with any of the causes mended.
 /// `run_command` is what stands before a case's arguments to run it by hand, if that can be done.
 void settle(const spec::Program& program, std::vector<Observation> observations,
             const std::string& run_command, result::Part& marks);

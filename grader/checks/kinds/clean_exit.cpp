@@ -3,6 +3,7 @@
 
 #include "checks/comparison.hpp"
 #include "checks/incidents.hpp"
+#include "checks/kernel_totals.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -24,6 +25,8 @@ std::optional<Observation> observe(const Trial& trial) {
     ending = {&trial, "crashed", fmt::format("The program {}.", run.ending)};
     if (run.trace.crash.signal != 0)
       ending->where = run.trace.line_of({.stack = run.trace.crash.stack});
+    // A program that checks its calls is right to stop when a fault has ended its kernel.
+    ending->is_only_a_sign = KernelTotals(run).was_cut_short;
     if (!words.empty()) ending->observed = "it printed: " + words;
   }
   ending->message += fmt::format(" This was in {}.", trial.describe());

@@ -133,7 +133,8 @@ void judge_touched(const Trial& trial, std::vector<Observation>& observations) {
        .expected = fmt::format("kernels that read and write about {}", as_bytes(data)),
        .observed = as_bytes(touched),
        .follows_from = causes,
-       .keeps_code = true});
+       .keeps_code = true,
+       .is_only_a_sign = true});
 }
 
 ProgramCheck make(const Setup& setup) {

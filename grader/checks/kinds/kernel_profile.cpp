@@ -31,6 +31,11 @@ double seconds_without_shared_memory(const KernelTotals& totals) {
   return seconds;
 }
 
+/// Swapped thread indices scatter a warp in both memories at once.
+bool is_scattered(const KernelTotals& totals) {
+  return totals.sum(&Counters::sectors) >= kScattered * totals.sum(&Counters::ideal_sectors);
+}
+
 std::string where_the_time_goes(const KernelTotals& totals) {
   const trace::Launch& launch = *totals.longest;
   const trace::Profile& profile = *totals.longest_profile;
@@ -66,7 +71,7 @@ class KernelProfile {
     for (const Trial& trial : trials) {
       if (trial.is_timed || (!case_.empty() && trial.test_case.name != case_)) continue;
       if (!has_counters(trial.run)) {
-        observe_no_counters(trial, observations);
+        observe_no_counters(trial, {codes.begin() + 1, codes.end()}, observations);
         continue;
       }
       const KernelTotals totals(trial.run, repeats_, kernel_);
@@ -107,20 +112,6 @@ class KernelProfile {
     observations.push_back(observation);
   }
 
-  void observe_no_counters(const Trial& trial, std::vector<Observation>& observations) const {
-    for (const std::string& code : codes) {
-      if (code == "no-kernel") continue;
-      observations.push_back(
-          {.trial = &trial,
-           .code = code,
-           .message =
-               fmt::format("Not run: the check for {} needs the virtual GPU's counters, and {}",
-                           code, trial.run.measurement->not_simulated),
-           .kind = Observation::NotRun,
-           .follows_from = {"crashed", "timeout"}});
-    }
-  }
-
   void judge_sectors(const Trial& trial, const KernelTotals& totals,
                      std::vector<Observation>& observations) const {
     const double sectors = totals.sum(&Counters::sectors);
@@ -147,9 +138,7 @@ class KernelProfile {
            totals.worst_line(&Counters::bank_conflicts),
            fmt::format("at most {:g} extra passes an access", *conflicts_),
            fmt::format("{:.3g} an access, {:.0f} in all", conflicts / requests, conflicts)});
-      // Swapped thread indices scatter a warp in both memories at once.
-      if (totals.sum(&Counters::sectors) >= kScattered * totals.sum(&Counters::ideal_sectors))
-        observations.back().follows_from = {"excess-traffic"};
+      if (is_scattered(totals)) observations.back().follows_from = {"excess-traffic"};
     }
   }
 
@@ -160,6 +149,11 @@ class KernelProfile {
           fmt::format("the reference solution completes no such kernel in the case '{}'.",
                       trial.test_case.name));
     return reference;
+  }
+
+  bool exceeds_traffic(const KernelTotals& totals, const KernelTotals& reference) const {
+    return traffic_ &&
+           totals.sum(&Counters::sectors) > *traffic_ * reference.sum(&Counters::sectors);
   }
 
   void judge_traffic(const Trial& trial, const KernelTotals& totals,
@@ -195,7 +189,8 @@ class KernelProfile {
                        models::to_string({totals.seconds, models::kTime}, 3),
                        Observation::Fault,
                        {"uncoalesced", "excess-traffic"}};
-      if (seconds_without_shared_memory(totals) <= *time_ * reference.seconds)
+      if (seconds_without_shared_memory(totals) <= *time_ * reference.seconds ||
+          (is_scattered(totals) && exceeds_traffic(totals, reference)))
         slow.follows_from.emplace_back("bank-conflicts");
       observations.push_back(slow);
     }

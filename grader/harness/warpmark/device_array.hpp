@@ -26,6 +26,8 @@ class DeviceArray {
     if (bytes_ == 0) return;
     expect_success(cudaMalloc(&data_, bytes_));
     expect_success(cudaMemcpy(data_, host.data(), bytes_, cudaMemcpyHostToDevice));
+    // The copy may return before its end, and a non-blocking stream would not wait for that.
+    expect_success(cudaDeviceSynchronize());
   }
   DeviceArray(const DeviceArray&) = delete;
   DeviceArray& operator=(const DeviceArray&) = delete;

@@ -9,6 +9,7 @@
 #include "support/random.hpp"
 #include "support/text.hpp"
 #include "trace/names.hpp"
+#include "vgpu/decode/libraries.hpp"
 #include "vgpu/decode/special_registers.hpp"
 #include "vgpu/rows/affine_rows.hpp"
 
@@ -104,6 +105,7 @@ void Emitter::begin_instruction(const ptx::Instruction& instruction) {
   for (int at = instruction.location; at >= 0; at = locations[at].caller)
     notes_.site =
         scramble(notes_.site ^ (size_t(locations[at].file) << 32 | uint32_t(locations[at].line)));
+  notes_.library = library_at(*symbol_->module, instruction.location);
   if (!instruction.guard) return;
   Operand guard = *instruction.guard;
   const bool negated = std::exchange(guard.negated, false);

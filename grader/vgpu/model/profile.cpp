@@ -26,6 +26,39 @@ void add(trace::Counters& counters, const Op& op, const Cost& cost, const OpCoun
   counters.bank_conflicts += counts.bank_conflicts;
 }
 
+void add_movement(trace::Movement& movement, const Op& op, const OpNotes& notes,
+                  const OpCounts& counts) {
+  constexpr double kShuffledBytes = 4;
+  const auto lanes = static_cast<double>(counts.lanes());
+  movement.has_barrier |= op.control == Control::Barrier || op.control == Control::Collective;
+  if (notes.cost.unit == Unit::Shuffle) movement.shuffles += lanes * kShuffledBytes;
+  // Barriers in shared memory are atomic words of eight bytes.
+  const bool is_barrier =
+      notes.access.sharing == Sharing::Atomic && op.bytes == 8 && counts.shared_requests > 0;
+  if (op.polls || is_barrier) return;
+  const double bytes_each = op.bytes * lanes / static_cast<double>(counts.executions);
+  const double global = bytes_each * static_cast<double>(counts.global_requests);
+  const double shared = bytes_each * static_cast<double>(counts.shared_requests);
+  if (op.access == AccessKind::Atomic) {
+    movement.atomics += global + shared;
+  } else if (op.access == AccessKind::Store) {
+    movement.global_stores += global;
+    movement.shared_stores += shared;
+  } else {
+    movement.global_loads += global;
+    movement.shared_loads += shared;
+    if (counts.lanes() == counts.executions) movement.lone_loads += global + shared;
+  }
+}
+
+void add_library(std::vector<trace::LibraryUse>& uses, const OpNotes& notes,
+                 const OpCounts& counts) {
+  auto use = std::ranges::find(uses, notes.library, &trace::LibraryUse::name);
+  if (use == uses.end()) use = uses.insert(use, {notes.library, notes.where});
+  if (notes.cost.flops > 0 || notes.cost.unit == Unit::Shuffle || counts.shared_requests > 0)
+    *use = {notes.library, notes.where, true};
+}
+
 trace::WarpAccess access_of(const Op& op, const Example& example) {
   trace::WarpAccess access{example.shared, op.access != AccessKind::Load, op.bytes,
                            std::vector<int64_t>(kLanes, trace::WarpAccess::kIdle)};
@@ -96,8 +129,14 @@ trace::Profile profile_of(const Gpu& gpu, const Grid& grid, const Execution& exe
       .single_flops = work.single_flops,
       .double_flops = work.double_flops,
       .lines = lines_of(kernel, execution)};
-  for (const Op& op : kernel.ops)
-    add(profile.counters, op, kernel.notes[op.index].cost, execution.counts[op.index]);
+  for (const Op& op : kernel.ops) {
+    const OpNotes& notes = kernel.notes[op.index];
+    const OpCounts& counts = execution.counts[op.index];
+    add(profile.counters, op, notes.cost, counts);
+    if (counts.executions == 0 || notes.cost.unit == Unit::Free) continue;
+    add_movement(profile.movement, op, notes, counts);
+    if (notes.library) add_library(profile.libraries, notes, counts);
+  }
   return profile;
 }
 

@@ -21,11 +21,8 @@ inline warpmark::Array<float> exact_values(warpmark::Harness& harness, size_t co
   return values;
 }
 
-/// Fetches a result and reports it. A launch that was refused shows in the values, if it matters.
-inline void report_result(warpmark::Harness& harness, const char* name,
-                          const warpmark::DeviceArray<float>& on_device,
-                          warpmark::Array<float>& on_host) {
+/// A launch that was refused shows in the values, if it matters.
+inline void fetch(const warpmark::DeviceArray<float>& on_device, warpmark::Array<float>& on_host) {
   warpmark::expect_success(cudaDeviceSynchronize());
   on_device.download(on_host);
-  harness.report(name, on_host);
 }
