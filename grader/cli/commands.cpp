@@ -22,6 +22,8 @@
 #include "report/svg.hpp"
 #include "spec/machine_file.hpp"
 #include "support/error.hpp"
+#include "support/held_interrupt.hpp"
+#include "support/interrupt.hpp"
 #include "support/own_files.hpp"
 #include "support/text.hpp"
 
@@ -141,6 +143,8 @@ ExitStatus run(const Arguments& arguments) {
   std::cerr << report::to_text(result, terminal_of(STDERR_FILENO));
   if (!arguments.json.empty()) save(arguments.json, report::to_json(result));
   if (!arguments.html.empty()) save(arguments.html, report::to_html(result));
+  std::cout.flush();
+  if (held_interrupt() != 0) throw Interrupted{held_interrupt()};
   return exit_status_of(result.status());
 }
 

@@ -10,6 +10,7 @@
 #include "engine/card_notes.hpp"
 #include "engine/evidence.hpp"
 #include "engine/unbuilt_work.hpp"
+#include "intake/candidates.hpp"
 #include "spec/reference_program.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
@@ -251,8 +252,8 @@ void Bench::run_turns(Workshop& workshop, const std::vector<Turn>& turns,
     runs.emplace_back().reserve(all.size());
     for (Workshop::Done& done : all)
       added.emplace_back(&runs.back().emplace_back(std::move(done.run)), done.key);
-    // Each further case would only wait for the same limit.
-    if (timed_out(runs.back().back())) break;
+    // Each further case would only wait for the same limit, unless this is a special one.
+    if (timed_out(runs.back().back()) && turn.test_case->failures_count_as.empty()) break;
   }
   workshop.finish(*chosen_, added);
 }
@@ -394,17 +395,27 @@ void Bench::mark_one_of_several(const toolchain::Build& build,
                                 const std::vector<checks::ProgramCheck>& checks, bool quick,
                                 result::Part& marks) {
   std::vector<std::string> names;
+  std::vector<size_t> rivals;
   for (const toolchain::Program& program : build.programs) {
-    chosen_ = names.size();
+    if (!intake::is_called_old(program.name)) rivals.push_back(names.size());
     names.push_back(program.name);
-    if (names.size() > kMostPrograms) continue;
+  }
+  const bool has_broken_rival =
+      !build.error.message.empty() && !intake::is_called_old(build.error.where.file);
+  for (size_t i = 0; i < rivals.size() && rivals.size() <= kMostPrograms && !has_broken_rival;
+       ++i) {
+    chosen_ = rivals[i];
     result::Part candidate = marks;
     mark_program(checks, quick, candidate);
-    if (!candidate.findings.empty() || !candidate.reviews.empty()) continue;
+    // A program that earns nothing may be a mere tool, whatever the others are called.
+    if (rivals.size() == 1 ? candidate.score() + candidate.pending() == 0
+                           : !candidate.findings.empty() || !candidate.reviews.empty())
+      break;
+    if (i + 1 < rivals.size() && candidate.not_run.empty()) continue;
     marks = candidate;
     marks.notes.push_back(
         {"several-programs",
-         fmt::format("The folder holds several programs; {} was marked.", program.name)});
+         fmt::format("The folder holds several programs; {} was marked.", names[rivals[i]])});
     return;
   }
   chosen_.reset();
@@ -415,7 +426,8 @@ void Bench::mark_one_of_several(const toolchain::Build& build,
   marks.reviews.push_back(
       {.code = "several-programs",
        .message = fmt::format(
-           "The folder holds several programs with kernels ({}), and none is free of faults.",
+           "The folder holds several programs with kernels ({}), and the mark may depend on which "
+           "is meant.",
            join(names, ", ")),
        .hint = "Leave only the one that is to be marked.",
        .credits = marks.max_score});

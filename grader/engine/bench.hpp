@@ -21,8 +21,8 @@ class Bench {
   Bench(const spec::Assignment& assignment, const spec::Part& part, intake::Submission submission,
         const Options& options, const std::string& owner = "submission");
 
-  /// Marks the program. Of several, it is the first that earns full marks, or else a case for
-  /// review.
+  /// Marks the program. Of several, those that are called old do not count, and the others must
+  /// all be free of faults; else it is a case for review.
   void mark(const std::vector<checks::ProgramCheck>& checks, bool quick, result::Part& marks);
   /// For the program that mark() settled on, or the only one; nothing if there is none.
   std::optional<runner::Runner> chosen();

@@ -10,6 +10,7 @@
 #include "engine/card_notes.hpp"
 #include "engine/marking.hpp"
 #include "support/error.hpp"
+#include "support/held_interrupt.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::engine {
@@ -55,6 +56,22 @@ void add_findings(const runner::Run& run, result::RunResult& result) {
     result.notes.push_back(
         {"long-run", fmt::format("The list leaves out {} late in this long run.", launches)});
   }
+}
+
+/// It is warpmark that ended the program and its last kernel, so neither end is a finding.
+void add_findings_so_far(runner::Run& run, result::RunResult& result) {
+  constexpr int kSignalBase = 128;
+  run.outcome.ending = sandbox::Ending::Exited;
+  run.outcome.status = kSignalBase + held_interrupt();
+  run.trace.endless.clear();
+  for (trace::Launch& launch : run.trace.launches)
+    std::erase_if(launch.faults,
+                  [](const auto& fault) { return fault.kind == trace::Fault::OverBudget; });
+  add_findings(run, result);
+  std::erase_if(result.notes, [](const auto& note) { return note.code == "exit-status"; });
+  (result.findings.empty() ? result.not_run : result.notes)
+      .push_back(
+          {"interrupted", "The run was interrupted. The report covers only what ran before."});
 }
 
 void add_launches(trace::Trace& trace, const intake::Submission& submission,
@@ -223,7 +240,11 @@ result::RunResult SingleProgram::run(const RunOptions& options) const {
           "this machine has too little memory for what the program allocates on the device.");
     options.progress("");
     runner.resolve_lines({&run});
-    add_findings(run, result);
+    if (held_interrupt() == 0) {
+      add_findings(run, result);
+    } else {
+      add_findings_so_far(run, result);
+    }
     if (run.measurement) add_measurement(run, machine_, result);
     add_launches(run.trace, submission_, result);
     note_files(run.files, result);

@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "sandbox/process.hpp"
+#include "support/held_interrupt.hpp"
 #include "support/interrupt.hpp"
 
 namespace warpmark::sandbox {
@@ -45,6 +46,8 @@ std::string describe(const Outcome& outcome, const Limits& limits) {
 
 std::vector<Outcome> supervise(std::vector<Job> jobs, Level level) {
   const bool may_wait = std::ranges::any_of(jobs, &Job::interactive);
+  // Once the user's program is ended, the job beside it can tell what it has seen.
+  const bool outlasts_interrupt = may_wait && jobs.size() > 1;
   const double sleep_seconds = jobs.front().limits.sleep_seconds;
   const std::chrono::duration<double> most_sleep(
       sleep_seconds > 0 ? sleep_seconds
@@ -60,6 +63,7 @@ std::vector<Outcome> supervise(std::vector<Job> jobs, Level level) {
     std::vector<pollfd> watched;
     for (const Process& process : processes) process.add_descriptors(watched);
     poll(watched.data(), watched.size(), kLookEvery.count());
+    if (outlasts_interrupt && hold_interrupt()) processes.front().end(Ending::Signalled);
     stop_if_interrupted();
     for (Process& process : processes) process.collect();
     if (std::chrono::steady_clock::now() < next_look) continue;

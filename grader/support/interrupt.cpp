@@ -1,12 +1,18 @@
 #include "support/interrupt.hpp"
 
+#include <chrono>
 #include <csignal>
 #include <initializer_list>
+
+#include "support/held_interrupt.hpp"
 
 namespace warpmark {
 namespace {
 
 volatile std::sig_atomic_t caught = 0;
+int held = 0;
+/// `timeout` sends its signal twice, and people press the keys twice.
+std::chrono::steady_clock::time_point end_of_echoes;
 
 }  // namespace
 
@@ -19,7 +25,18 @@ void catch_interrupts() {
 }
 
 void stop_if_interrupted() {
+  if (held != 0 && std::chrono::steady_clock::now() < end_of_echoes) caught = 0;
   if (caught != 0) throw Interrupted{caught};
 }
+
+bool hold_interrupt() {
+  if (held != 0 || (caught != SIGINT && caught != SIGTERM)) return false;
+  held = caught;
+  caught = 0;
+  end_of_echoes = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  return true;
+}
+
+int held_interrupt() { return held; }
 
 }  // namespace warpmark

@@ -36,21 +36,23 @@ class WholeBuild {
  public:
   WholeBuild(const intake::Submission& submission, const Toolchain& toolchain, fs::path scratch)
       : submission_(submission), toolchain_(toolchain), scratch_(std::move(scratch)) {
-    wants_kernels_ =
-        !submission.only_source && std::ranges::any_of(submission.files, [&](const fs::path& file) {
-          return intake::is_c_text(proper_name(file)) && holds_kernels(file);
-        });
+    for (const fs::path& file : submission.files) {
+      if (!submission.only_source && intake::is_c_text(proper_name(file)))
+        wanted_ = std::max(wanted_, use_in(file));
+    }
   }
 
   Build run() {
-    if (!submission_.only_source) {
-      try_build_file("Makefile|GNUmakefile", build_by_make);
-      try_build_file("CMakeLists.txt", build_by_cmake);
+    if (submission_.only_source) {
+      try_ways_for(*submission_.only_source);
+    } else {
+      try_make();
+      try_cmake();
+      const std::vector<fs::path> plain = loose_sources_of(submission_, false);
+      const std::vector<fs::path> all = loose_sources_of(submission_, true);
+      try_sources(plain);
+      if (all != plain) try_sources(all);
     }
-    const std::vector<fs::path> plain = loose_sources_of(submission_, false);
-    const std::vector<fs::path> all = loose_sources_of(submission_, true);
-    try_sources(plain);
-    if (all != plain) try_sources(all);
     if (result_.programs.empty()) settle_for_less();
     if (!result_.programs.empty()) result_.error = {};
     result_.detour = join(detours_, ", and ");
@@ -59,22 +61,43 @@ class WholeBuild {
 
  private:
   using Way = std::function<std::optional<BuildError>(Workspace&)>;
-  using BuildFileWay = std::optional<BuildError> (*)(Workspace&, const fs::path&);
+  using BuildFileWay = std::function<std::optional<BuildError>(Workspace&, const fs::path&)>;
 
-  bool holds_kernels(const fs::path& file) const {
-    return mentions_kernels(decode_text(submission_.read(file)));
+  CudaUse use_in(const fs::path& file) const {
+    const std::string text = decode_text(submission_.read(file));
+    if (mentions_kernels(text)) return CudaUse::Kernels;
+    return is_cuda_text(file) && contains(text, "cuda") ? CudaUse::Runtime : CudaUse::None;
   }
+
+  /// The user's options reach only nvcc, and CMake would build every program of the folder.
+  void try_ways_for(const fs::path& source) {
+    const bool has_make = find_program("make").has_value();
+    if (has_make && is_cuda_text(source)) try_make();
+    try_sources({source});
+    if (has_make && !is_cuda_text(source)) try_make();
+    if (has_make && find_program("cmake")) try_cmake();
+    if (!result_.programs.empty() || result_.error.stage != BuildError::Linking) return;
+    if (const auto sources = with_helpers(submission_); sources.size() > 1) try_sources(sources);
+  }
+
+  void try_make() {
+    try_build_file("Makefile|GNUmakefile", [&](Workspace& workspace, const fs::path& makefile) {
+      last_make_.emplace(workspace, makefile);
+      return build_by_make(workspace, makefile, submission_.only_source);
+    });
+  }
+
+  void try_cmake() { try_build_file("CMakeLists.txt", build_by_cmake); }
 
   /// Whether the error lies in a source that cannot be the one with the kernels.
   bool is_beside_the_point(const BuildError& error) const {
     const fs::path file = error.where.file;
-    return wants_kernels_ && is_source(proper_name(file)) && !is_cuda_text(file) &&
-           std::ranges::count(submission_.files, file) > 0 && !holds_kernels(file);
+    return wanted_ != CudaUse::None && is_source(proper_name(file)) && !is_cuda_text(file) &&
+           std::ranges::count(submission_.files, file) > 0 && use_in(file) == CudaUse::None;
   }
 
   bool counts(const Attempt& attempt) const {
-    return wants_kernels_ ? std::ranges::any_of(attempt.programs, &Program::has_kernels)
-                          : !attempt.programs.empty();
+    return !attempt.programs.empty() && cuda_use_of(attempt.programs.front()) >= wanted_;
   }
 
   /// Whether what does not compile may be the program that was meant.
@@ -103,6 +126,14 @@ class WholeBuild {
     Workspace workspace(submission_, toolchain_, scratch_ / fmt::format("build{}", attempts_++));
     Attempt made{.error = way(workspace)};
     made.programs = workspace.programs();
+    const std::optional<fs::path>& source = submission_.only_source;
+    if (source && is_of_build_file) {
+      const auto own = std::ranges::find_if(
+          made.programs, [&](const Program& each) { return workspace.starts_in(each, *source); });
+      made.programs = own == made.programs.end() ? std::vector<Program>() : std::vector{*own};
+    }
+    // What else fails in the folder does not concern the one program that was asked for.
+    if (source && !made.programs.empty()) made.error.reset();
     if (!made.error && made.programs.empty()) made.error = workspace.error();
     if (Toolchain::cuda_major() >= 13 && !workspace.old_target().empty()) {
       result_.dropped_architecture = fmt::format(
@@ -110,7 +141,7 @@ class WholeBuild {
           "builds for its own GPU; elsewhere, name a newer one.",
           workspace.old_target());
     }
-    if (made.error) weigh(*made.error, is_of_build_file);
+    if (made.error && !(source && is_of_build_file)) weigh(*made.error, is_of_build_file);
     const bool is_in_doubt = has_rival(made, is_of_build_file);
     if (!counts(made)) {
       if (!made.error && without_kernels_.empty()) without_kernels_ = made.programs;
@@ -124,7 +155,7 @@ class WholeBuild {
   }
 
   /// First as it stands, and then with all names as they are on disk.
-  void try_build_file(std::string_view names, BuildFileWay way) {
+  void try_build_file(std::string_view names, const BuildFileWay& way) {
     const auto file = std::ranges::find_if(submission_.files, [&](const fs::path& each) {
       return is_one_of(proper_name(each).filename().string(), names);
     });
@@ -136,13 +167,12 @@ class WholeBuild {
       last = attempt(
           [&](Workspace& workspace) {
             if (respells) respell_names(workspace.folder(), submission_.files);
-            const fs::path name = respells ? proper_name(*file) : *file;
-            if (way == build_by_make) last_make_.emplace(workspace, name);
-            return way(workspace, name);
+            return way(workspace, respells ? proper_name(*file) : *file);
           },
           true);
       if (!result_.programs.empty()) return;
     }
+    if (submission_.only_source && last.error.value().stage == BuildError::Other) return;
     detours_.push_back(!last.error
                            ? fmt::format("{} makes no program with kernels", file->string())
                            : fmt::format("{} {} here ({}{}{})", file->string(),
@@ -190,8 +220,8 @@ class WholeBuild {
   const intake::Submission& submission_;
   const Toolchain& toolchain_;
   const fs::path scratch_;
-  /// Some source speaks of kernels, so a program without any may be only their CPU version.
-  bool wants_kernels_ = false;
+  /// What the sources speak of; a program that uses less may be only their CPU version.
+  CudaUse wanted_ = CudaUse::None;
   int attempts_ = 0;
   /// Where make can be asked about the Makefile.
   std::optional<std::pair<Workspace, fs::path>> last_make_;

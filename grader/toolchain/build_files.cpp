@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "support/text.hpp"
 #include "toolchain/windows_files.hpp"
@@ -32,13 +33,29 @@ std::vector<std::string> words_of_command(const std::string& line) {
   return words;
 }
 
-/// From the rules that `make -p` lists.
-std::vector<std::string> targets_in(const std::string& database) {
+std::string dry_run(const Workspace& workspace, const fs::path& makefile,
+                    const std::vector<std::string>& more) {
+  std::vector<std::string> command{"make", "-nkB", "--eval=.DEFAULT:;", "-f", makefile.filename()};
+  command.insert(command.end(), more.begin(), more.end());
+  return workspace.ask(command, makefile.parent_path()).output;
+}
+
+/// From the rules that `make -p` lists. With a source, those that need it or its object.
+std::vector<std::string> targets_of(const Workspace& workspace, const fs::path& makefile,
+                                    const fs::path& source = {}) {
+  const auto is_of_source = [&](const fs::path& needed) {
+    return is_same_name(needed.filename(), source.filename()) ||
+           needed.filename() == source.filename().replace_extension(".o");
+  };
   std::vector<std::string> targets;
-  for (const std::string& line : split(database, '\n')) {
+  for (const std::string& line : split(dry_run(workspace, makefile, {"-pqr"}), '\n')) {
     const size_t colon = line.find_first_of(":=#% \t");
     if (colon == 0 || colon == std::string::npos || line[colon] != ':') continue;
     const std::string name = line.substr(0, colon);
+    if (!source.empty() &&
+        (name.ends_with(".o") ||
+         std::ranges::none_of(split_words(line.substr(colon + 1)), is_of_source)))
+      continue;
     if (!contains(".-", name.substr(0, 1)) && !is_program_text(name) &&
         targets.size() < kMostTargets)
       targets.push_back(name);
@@ -48,10 +65,21 @@ std::vector<std::string> targets_in(const std::string& database) {
 
 }  // namespace
 
-std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& makefile) {
+std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& makefile,
+                                        const std::optional<fs::path>& only_source) {
   Toolchain::require("make", "make");
-  if (workspace.run({"make", "-k", "-f", makefile.filename()}, makefile.parent_path()))
-    return std::nullopt;
+  std::vector<std::string> command{"make", "-k", "-f", makefile.filename()};
+  if (only_source) {
+    const std::vector<std::string> targets = targets_of(workspace, makefile, *only_source);
+    if (targets.empty()) return std::nullopt;
+    // Of a program's variants, the one of its own name is meant, or else one that `make` builds.
+    const std::vector<std::string> usual = split_words(dry_run(workspace, makefile, {}));
+    command.push_back(std::ranges::min(targets, {}, [&](const std::string& target) {
+      return std::tuple(target != only_source->stem(), std::ranges::count(usual, target) == 0,
+                        target);
+    }));
+  }
+  if (workspace.run(command, makefile.parent_path())) return std::nullopt;
   return workspace.error();
 }
 
@@ -79,13 +107,8 @@ std::optional<BuildError> build_by_cmake(Workspace& workspace, const fs::path& p
 }
 
 Macros macros_of(const Workspace& workspace, const fs::path& makefile) {
-  const auto dry_run = [&](const std::vector<std::string>& more) {
-    std::vector<std::string> command{"make", "-nkB", "--eval=.DEFAULT:;", "-f",
-                                     makefile.filename()};
-    command.insert(command.end(), more.begin(), more.end());
-    return workspace.ask(command, makefile.parent_path()).output;
-  };
-  return macros_in(dry_run({}) + dry_run(targets_in(dry_run({"-pqr"}))));
+  return macros_in(dry_run(workspace, makefile, {}) +
+                   dry_run(workspace, makefile, targets_of(workspace, makefile)));
 }
 
 Macros macros_in(const std::string& commands) {
@@ -99,6 +122,9 @@ Macros macros_in(const std::string& commands) {
         options.push_back("-D" + words[++i]);
       } else if (words[i].starts_with("-D")) {
         options.push_back(words[i]);
+      } else if (words[i] == "sm_90a" || words[i].ends_with("=sm_90a") ||
+                 contains(words[i], "=compute_90a")) {
+        options.emplace_back("-arch=sm_90a");
       }
     }
     const bool is_for_cuda = std::ranges::any_of(words, [](const fs::path& word) {

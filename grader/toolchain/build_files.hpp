@@ -7,11 +7,13 @@
 /// The ways of building by a student's Makefile or CMakeLists.txt.
 namespace warpmark::toolchain {
 
-/// The -D options of sources, by the sources' proper names in lower case.
+/// The -D options of sources and their wish for sm_90a, by the sources' proper names in lower case.
 using Macros = std::map<std::string, std::vector<std::string>>;
 
-/// Both build all that they can, and return the error unless that was everything.
-std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& makefile);
+/// Both build all that they can, and return the error unless that was everything. With
+/// `only_source`, make builds only the target that is made from it, if there is one.
+std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& makefile,
+                                        const std::optional<fs::path>& only_source);
 std::optional<BuildError> build_by_cmake(Workspace& workspace, const fs::path& project);
 
 /// What the Makefile would define for each source, whichever target and compiler it names.

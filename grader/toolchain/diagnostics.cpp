@@ -120,6 +120,11 @@ std::string refused_feature_in(const std::vector<std::string>& errors) {
   for (const std::string& error : errors) {
     if (contains(error, "kernel launch from __device__ or __global__ functions"))
       return "dynamic parallelism";
+    if (contains(error, "not supported on .target '") || contains(error, "requires .target sm_") ||
+        contains(error, "not supported for this GPU architecture")) {
+      return "code for another architecture (" +
+             printable(trim(error.substr(error.rfind(": ") + 1)), 120) + ")";
+    }
     const std::string symbol = between(error, "undefined reference to `", "'");
     if (needs_closed_library(symbol)) return refused_feature(symbol);
   }

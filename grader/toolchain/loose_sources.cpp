@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/text.hpp"
 #include "toolchain/windows_files.hpp"
@@ -14,6 +15,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr const char* kOutputs = "warpmark-build";
+constexpr size_t kLongestName = 200;
 
 Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -151,7 +153,8 @@ class LooseBuild {
   static std::string object_for(size_t i) { return fmt::format("{}/unit{}.o", kOutputs, i); }
 
   std::string program_for(size_t i) const {
-    std::string name = proper_name(sources_[i]).stem();
+    std::string name = sources_[i].parent_path() / proper_name(sources_[i]).stem();
+    name.erase(0, name.size() - std::min(name.size(), kLongestName));
     std::ranges::replace_if(
         name, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
     const fs::path folder = fs::path(kOutputs) / std::to_string(i);
@@ -197,6 +200,16 @@ std::vector<fs::path> loose_sources_of(const intake::Submission& submission, boo
     } else if (file.filename().native().size() < original->filename().native().size()) {
       *original = file;
     }
+  }
+  return sources;
+}
+
+std::vector<fs::path> with_helpers(intake::Submission submission) {
+  std::vector<fs::path> sources{std::exchange(submission.only_source, {}).value()};
+  for (const fs::path& file : loose_sources_of(submission, false)) {
+    const std::string words = join(split_words(decode_text(submission.read(file))), " ");
+    if (file != sources.front() && !contains(words, "int main(") && !contains(words, "int main ("))
+      sources.push_back(file);
   }
   return sources;
 }

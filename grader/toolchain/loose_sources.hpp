@@ -12,6 +12,9 @@ std::vector<std::string> nvcc_command(bool lenient);
 /// names have gained a ".txt".
 std::vector<fs::path> loose_sources_of(const intake::Submission& submission, bool takes_text);
 
+/// The submission's `only_source`, and the sources beside it that are no programs themselves.
+std::vector<fs::path> with_helpers(intake::Submission submission);
+
 /// Makes a program of each source with a `main` that compiles, and returns the error if any fails.
 std::optional<BuildError> build_loose_sources(Workspace& workspace,
                                               const intake::Submission& submission,

@@ -79,7 +79,9 @@ Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden, const Extra
   for (const fs::path& folder : extras.include_folders) headers.push_back(kBuildRoot / folder);
   if (environment_.contains("CPATH")) headers.push_back(environment_["CPATH"]);
   if (!headers.empty()) environment_["CPATH"] = join(headers, ":");
-  if (extras.links_libraries) library_options_ = library_options_for(library_path_);
+  if (!extras.links_libraries) return;
+  library_options_ = library_options_for(library_path_);
+  environment_["WARPMARK_IS_FOR_CARD"] = "1";
 }
 
 fs::path Toolchain::cupti() const {

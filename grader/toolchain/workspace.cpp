@@ -3,7 +3,6 @@
 #include <elf.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -37,6 +36,12 @@ bool has_foreign_runtime(const Program& program) {
 }
 
 }  // namespace
+
+CudaUse cuda_use_of(const Program& program) {
+  if (program.has_kernels()) return CudaUse::Kernels;
+  const auto is_call = [](const std::string& symbol) { return symbol.starts_with("cuda"); };
+  return std::ranges::any_of(program.imports, is_call) ? CudaUse::Runtime : CudaUse::None;
+}
 
 Workspace::Workspace(const intake::Submission& submission, const Toolchain& toolchain,
                      fs::path folder, const std::vector<fs::path>& given)
@@ -116,9 +121,20 @@ std::vector<Program> Workspace::programs() {
     log_ += "\nerror: it uses another CUDA toolkit than warpmark does\n";
     return {};
   }
-  if (std::ranges::any_of(programs, &Program::has_kernels))
-    std::erase_if(programs, std::not_fn(&Program::has_kernels));
+  CudaUse most = CudaUse::None;
+  for (const Program& each : programs) most = std::max(most, cuda_use_of(each));
+  std::erase_if(programs, [&](const Program& each) { return cuda_use_of(each) < most; });
   return programs;
+}
+
+bool Workspace::starts_in(const Program& program, const fs::path& source) const {
+  const std::string listing = ask({"nm", "--portability", "--extern-only", "--defined-only",
+                                   "--line-numbers", fs::path(kBuildRoot) / program.executable})
+                                  .output;
+  return std::ranges::any_of(split(listing, '\n'), [&](const std::string& line) {
+    const fs::path file = line.substr(0, line.rfind(':'));
+    return line.starts_with("main ") && is_same_name(file.filename(), source.filename());
+  });
 }
 
 BuildError Workspace::error() const {

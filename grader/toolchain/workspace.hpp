@@ -5,6 +5,9 @@
 
 namespace warpmark::toolchain {
 
+enum class CudaUse { None, Runtime, Kernels };
+CudaUse cuda_use_of(const Program& program);
+
 /// One attempt at a build: a fresh copy of the submission, and the log of what ran in it.
 class Workspace {
  public:
@@ -24,8 +27,10 @@ class Workspace {
   /// Runs nm with the given options on a file of the copy, and returns the names.
   std::vector<std::string> symbols(const std::vector<std::string>& options,
                                    const fs::path& file) const;
-  /// The executables that the commands made; only those with kernels, if any has one.
+  /// The executables that the commands made; only those that make the most use of CUDA.
   std::vector<Program> programs();
+  /// Whether the program's `main` is in a source of that name.
+  bool starts_in(const Program& program, const fs::path& source) const;
   Program program(const fs::path& executable) const;
   BuildError error() const;
   const std::string& log() const { return log_; }

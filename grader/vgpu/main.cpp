@@ -1,6 +1,10 @@
+#include <poll.h>
+
 #include <iostream>
+#include <thread>
 
 #include "support/files.hpp"
+#include "vgpu/run/abandoned.hpp"
 #include "vgpu/runtime/server.hpp"
 #include "wire/protocol.hpp"
 
@@ -15,8 +19,16 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    std::cout << trace::to_json(vgpu::serve(trace::settings_from_json(read_file(argv[1])),
-                                            wire::kSocket, wire::kSharedFile));
+    const trace::Settings settings = trace::settings_from_json(read_file(argv[1]));
+    // Only `run` is interrupted for a report; the replays of marking begin when the program is
+    // gone.
+    if (settings.may_be_long) {
+      std::thread([] {
+        pollfd socket{wire::kSocket, POLLRDHUP, 0};
+        vgpu::is_abandoned = poll(&socket, 1, -1) > 0;
+      }).detach();
+    }
+    std::cout << trace::to_json(vgpu::serve(settings, wire::kSocket, wire::kSharedFile));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -120,15 +120,21 @@ program:
       hint: >-
         Each element must go up, be doubled once by each launch, and come back. Fill the array with
         values that differ, and compare all of them on the host. Copies count bytes, not elements.
+    data-race:
+      credits: 8
+      meaning: Launches, copies or the host use the same elements, and nothing orders them.
+      hint: >-
+        Work in one stream runs in order; work in different streams does not. Wait for a stream or
+        an event before another stream or the host uses what it works on.
     timer-not-synchronized:
       credits: 6
-      meaning: The compute timer starts while earlier work runs, or a timer stops while its own work runs.
+      meaning: A timer starts while another section still runs, or stops while its own work runs.
       hint: >-
         Launches and asynchronous copies return before they are done. Call cudaDeviceSynchronize()
         before you read a host clock, and cudaEventSynchronize() before you read an event.
     transfer-in-timed-region:
       credits: 6
-      meaning: The array is copied inside the compute time.
+      meaning: The array is copied inside the compute time, or a copy's time holds another section.
       hint: Copy once before the compute timer starts and once after it stops, each with its own timer.
     missing-transfer:
       credits: 6
@@ -150,7 +156,7 @@ program:
       hint: Use double for the array and inside the kernel.
     bandwidth-wrong:
       credits: 4
-      meaning: A bandwidth does not follow from its time.
+      meaning: A bandwidth does not follow from its time, or a figure is not what its unit or label says.
       hint: >-
         Bandwidth is bytes over seconds. A copy moves each element once; the kernel reads and writes
         each element in every repetition. Events measure milliseconds.
@@ -176,3 +182,4 @@ checks:
   - kind: array-transfers
   - kind: timed-sections
   - kind: printed-figures
+  - kind: ordered-work

@@ -89,12 +89,14 @@ TEST_CASE("a file that was not handed in is told from other errors") {
   CHECK(verdict_of(mark_files("4", {{"main.cu", "#include <helper_cuda.h>"}})) == "build-failed");
 }
 
-TEST_CASE("of several programs a right one is marked; without one, a marker chooses") {
+TEST_CASE("of several programs an old one does not count; among the others, a marker chooses") {
   CHECK(verdict_of(mark_files("4", {{"draft.cu", kKernel + kMain},
                                     {"final.cu", reference_file("scale.cu")}})) == "-");
-  CHECK(
-      verdict_of(mark_files("4", {{"a.cu", kKernel + kMain}, {"b.cu", kKernel + kMain + "\n"}})) ==
-      "- review:several-programs");
+  const std::string wrong = edited(reference_file("scale.cu"), "*= 2.0", "*= 3.0");
+  CHECK(verdict_of(mark_files("4", {{"old/scale.cu", reference_file("scale.cu")},
+                                    {"scale.cu", wrong}})) == "wrong-result");
+  CHECK(verdict_of(mark_files("4", {{"a.cu", reference_file("scale.cu")}, {"b.cu", wrong}})) ==
+        "- review:several-programs");
 }
 
 TEST_CASE("what the virtual GPU lacks is named and is never a zero") {

@@ -4,33 +4,13 @@
 #include <cmath>
 #include <functional>
 
-#include "checks/benchmark/fits.hpp"
+#include "checks/benchmark/mislabels.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
 
-constexpr int kNoFit = 100;
 constexpr std::array kSectionWords{"upload", "compute", "download"};
-
-/// One place in the output, with its number in each run.
-struct Slot {
-  std::vector<const PrintedNumber*> numbers;
-  /// For each section, the flaws of the best timer that it fits in every run.
-  std::array<int, 3> as_time{kNoFit, kNoFit, kNoFit};
-  std::array<int, 3> as_bandwidth{kNoFit, kNoFit, kNoFit};
-
-  const PrintedNumber& first() const { return *numbers.front(); }
-  bool varies() const {
-    return std::ranges::any_of(
-        numbers, [&](const PrintedNumber* number) { return number->text != first().text; });
-  }
-  bool is_informative() const {
-    return varies() && std::ranges::any_of(numbers, [](const PrintedNumber* number) {
-             return checks::is_informative(*number);
-           });
-  }
-};
 
 /// Whether each section's bandwidth stands on the line of the other's time.
 bool are_crossed(const SectionFigures& a, const SectionFigures& b) {
@@ -45,7 +25,7 @@ bool are_crossed(const SectionFigures& a, const SectionFigures& b) {
 class FigureFinder {
  public:
   FigureFinder(const std::vector<Reading>& readings, const spec::Program& program,
-               const std::vector<std::array<std::vector<Timing>, 3>>& timings, Dialect dialect)
+               const RunTimings& timings, Dialect dialect)
       : readings_(readings), program_(program), timings_(timings) {
     for (const Reading& reading : readings) {
       const sandbox::Outcome& outcome = reading.run.outcome;
@@ -69,6 +49,7 @@ class FigureFinder {
       std::swap(figures[kUpload].bandwidth, figures[kDownload].bandwidth);
       figures[kUpload].bandwidth.state = figures[kDownload].bandwidth.state = Figure::Wrong;
     }
+    if (!is_lenient()) hold_to_captions(slots_, readings_, timings_, figures);
     return figures;
   }
 
@@ -325,7 +306,7 @@ class FigureFinder {
   }
 
   /// Of the free numbers that fit best, one that fits few other sections.
-  const Slot* best_fit(Section section, std::array<int, 3> Slot::*fit) const {
+  const Slot* best_fit(Section section, Slot::Fit Slot::*fit) const {
     const auto rank = [&](const Slot& slot) {
       return std::pair(taken_.contains(&slot) && (!is_lenient() || fit == &Slot::as_bandwidth)
                            ? kNoFit
@@ -408,8 +389,7 @@ class FigureFinder {
 
   const std::vector<Reading>& readings_;
   const spec::Program& program_;
-  /// By run and section.
-  const std::vector<std::array<std::vector<Timing>, 3>>& timings_;
+  const RunTimings& timings_;
   std::vector<PrintedOutput> outputs_;
   std::vector<Slot> slots_;
   const Slot nothing_;
@@ -420,19 +400,29 @@ class FigureFinder {
 }  // namespace
 
 Figures find_figures(const std::vector<Reading>& readings, const spec::Program& program) {
-  std::vector<std::array<std::vector<Timing>, 3>> timings;
+  RunTimings timings;
   timings.reserve(readings.size());
   for (const Reading& reading : readings)
     timings.push_back({timings_of(reading, kUpload), timings_of(reading, kCompute),
                        timings_of(reading, kDownload)});
   Figures best;
   std::pair<int, double> highest{-1, 0};
+  // "1,234 us" is in another unit in each dialect, so a time stands if it is right in any.
+  std::array<bool, 3> is_as_labelled{};
   for (const Dialect dialect : {Dialect::Plain, Dialect::ThousandsComma, Dialect::DecimalComma}) {
     FigureFinder finder(readings, program, timings, dialect);
     const Figures figures = finder.find();
+    for (const Section section : kSections) {
+      const Figure& time = figures[section].time;
+      is_as_labelled[section] |= time.state == Figure::Right && !time.mislabel;
+    }
     if (finder.likelihood() <= highest) continue;
     highest = finder.likelihood();
     best = figures;
+  }
+  for (const Section section : kSections) {
+    if (is_as_labelled[section] && best[section].time.state == Figure::Right)
+      best[section].time.mislabel.reset();
   }
   return best;
 }

@@ -9,8 +9,16 @@
 
 /// Finds a section's time and bandwidth among the printed numbers by their values. The same
 /// arguments are run at several speeds of the machine, and a figure has to fit in every run, so
-/// that a chance fit is all but ruled out and labels are needed only to name a fault.
+/// that a chance fit is all but ruled out. Only then is a figure held to its unit and its label.
 namespace warpmark::checks {
+
+/// How a figure differs from what its unit or label says.
+struct Mislabel {
+  std::string message;
+  std::string expected;
+  PrintedNumber number;
+  std::string hint;
+};
 
 struct Figure {
   enum State {
@@ -30,6 +38,7 @@ struct Figure {
   std::optional<PrintedNumber> number;
   /// It is right if GB means 2^30 bytes, or GiB 10^9.
   bool loose_prefix = false;
+  std::optional<Mislabel> mislabel;
 };
 
 struct SectionFigures {

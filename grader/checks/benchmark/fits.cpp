@@ -10,7 +10,6 @@ namespace {
 
 /// Room for single precision, and for calls that a timer may or may not enclose.
 constexpr double kTolerance = 0.003;
-constexpr std::array kTimeUnits{1.0, 1e-3, 1e-6, 1e-9};
 
 double as_double(uint64_t count) { return static_cast<double>(count); }
 
@@ -24,14 +23,17 @@ double rounds_in(const Reading& reading, Section section, const Timing& timing) 
 
 /// The timer's seconds according to the printed number, for each unit and divisor that fits.
 std::vector<double> totals_printed(const PrintedNumber& number, const Reading& reading,
-                                   Section section, const Timing& timing) {
+                                   Section section, const Timing& timing,
+                                   const TimeForm& form = {}) {
   std::vector<double> totals;
   if (timing.never_read || (number.unit && number.unit->dimension != models::kTime &&
                             number.unit->dimension != models::kNumber))
     return totals;
   for (const double divisor : {1.0, rounds_in(reading, section, timing),
                                section == kCompute ? as_double(reading.repetitions) : 1.0}) {
-    for (const double unit : kTimeUnits) {
+    const bool is_of_one = divisor >= as_double(timing.count);
+    if (form.share == (is_of_one ? Caption::Total : Caption::OneLaunch)) continue;
+    for (const double unit : form.units) {
       const double total = number.value * unit * divisor;
       if (std::abs(total - timing.seconds) <=
           number.precision * unit * divisor + timing.slack + kTolerance * timing.seconds)
@@ -91,8 +93,8 @@ std::vector<double> byte_counts(const Reading& reading, Section section, const T
 }
 
 bool fits_time(const PrintedNumber& number, const Reading& reading, Section section,
-               const Timing& timing) {
-  return !totals_printed(number, reading, section, timing).empty();
+               const Timing& timing, const TimeForm& form) {
+  return !totals_printed(number, reading, section, timing, form).empty();
 }
 
 BandwidthFit fits_bandwidth(const PrintedNumber& number, const PrintedOutput& output,

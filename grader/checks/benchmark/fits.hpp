@@ -12,9 +12,14 @@ namespace warpmark::checks {
 std::vector<double> byte_counts(const Reading& reading, Section section, const Timing& timing,
                                 double accesses);
 
-/// In any unit, as a total or as an average.
+/// The ways in which a time may be printed: by default in any unit, as a total or as an average.
+struct TimeForm {
+  std::vector<double> units{1.0, 1e-3, 1e-6, 1e-9};
+  Caption::Share share = Caption::Unstated;
+};
+
 bool fits_time(const PrintedNumber& number, const Reading& reading, Section section,
-               const Timing& timing);
+               const Timing& timing, const TimeForm& form = {});
 
 enum class BandwidthFit { None, Exact, LoosePrefix };
 

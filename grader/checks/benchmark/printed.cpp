@@ -138,14 +138,21 @@ std::vector<Span> cells_of(std::string_view line) {
 }
 
 /// Columns are counted from the right, since the heading of the row names may be blank.
-std::string heading_above(std::string_view heading, std::string_view line, size_t at) {
+std::string_view heading_above(std::string_view heading, std::string_view line, size_t at) {
   const std::vector<Span> names = cells_of(heading);
   const std::vector<Span> cells = cells_of(line);
   const size_t from_right =
       std::ranges::count_if(cells, [&](Span cell) { return cell.begin > at; });
   if (names.size() < 2 || from_right >= names.size() || cells.size() > names.size() + 1) return "";
   const Span name = names[names.size() - 1 - from_right];
-  return as_label(heading.substr(name.begin, name.end - name.begin));
+  return heading.substr(name.begin, name.end - name.begin);
+}
+
+/// Whether each cell has a heading, but perhaps the name of the row.
+bool is_row_below(std::string_view heading, std::string_view line, size_t first_number) {
+  const std::vector<Span> cells = cells_of(line);
+  const size_t names = cells_of(heading).size();
+  return cells.size() == names || (cells.size() == names + 1 && cells[0].end <= first_number);
 }
 
 class OutputReader {
@@ -169,11 +176,24 @@ class OutputReader {
     std::string earlier;
     for (size_t i = 0; i < spans.size(); ++i) {
       output.numbers[first + i].labels = {
-          as_label(words_before(i)), heading_above(heading_, line, spans[i].begin), earlier,
-          i + 1 == spans.size() ? as_label(words_before(i + 1)) : "", as_label(heading_)};
+          as_label(words_before(i)), as_label(heading_above(heading_, line, spans[i].begin)),
+          earlier, i + 1 == spans.size() ? as_label(words_before(i + 1)) : "", as_label(heading_)};
       earlier += as_label(words_before(i));
     }
-    if (spans.empty() && !as_label(line).empty()) heading_ = line;
+    ++lines_;
+    if (spans.empty() && !as_label(line).empty()) {
+      heading_ = line;
+      heading_line_ = lines_;
+    }
+    if (spans.empty()) return;
+    CaptionedLine captioned{.number = lines_, .title = heading_, .title_number = heading_line_};
+    const bool is_row = is_row_below(heading_, line, spans[0].begin);
+    for (size_t i = 0; i <= spans.size(); ++i) captioned.gaps.push_back(words_before(i));
+    for (const Span span : spans)
+      captioned.columns.push_back(is_row ? heading_above(heading_, line, span.begin) : "");
+    size_t next = first;
+    for (Caption& caption : captions_of(captioned))
+      output.numbers[next++].caption = std::move(caption);
   }
 
   PrintedOutput output;
@@ -202,6 +222,8 @@ class OutputReader {
 
   Dialect dialect_;
   std::string heading_;
+  size_t lines_ = 0;
+  size_t heading_line_ = 0;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/benchmark/captions.hpp"
 #include "models/units.hpp"
 
 /// The numbers in a program's output, each with the words around it.
@@ -25,6 +26,7 @@ struct PrintedNumber {
   /// What may name it, nearest first: the words before it, its column's heading, the start of its
   /// line, the words after it, and the title above. Letters and digits only, in lower case.
   std::vector<std::string> labels;
+  Caption caption;
 };
 
 struct PrintedOutput {

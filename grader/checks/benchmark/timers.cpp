@@ -135,6 +135,10 @@ class Timers {
     }
     if (section == kCompute && busy_until_[start] > from + kNoTime)
       timing.started_early = busy_until_[start] - from;
+    // A download waits for the launches, so a timer that starts before they end holds them too.
+    const auto launched = between(reading_.calls[kCompute], 0, start);
+    if (section == kDownload && !launched.empty() && calls_[launched.back()].end > from + kNoTime)
+      timing.started_early = calls_[launched.back()].end - from;
     timing.intruder = intruder_in(section, start, stop);
     return timing;
   }

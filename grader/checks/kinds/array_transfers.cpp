@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "checks/benchmark/host_places.hpp"
 #include "checks/incidents.hpp"
 #include "checks/kinds/kinds.hpp"
 
@@ -133,6 +134,34 @@ bool observe_missing(const Trial& trial, std::vector<Observation>& observations)
   return true;
 }
 
+void observe_misplaced(const Trial& trial, std::vector<Observation>& observations) {
+  const Reading& reading = trial.reading();
+  // A small array may be as large as a staging buffer by chance.
+  if (!trial.judges_timers() && !trial.is_large()) return;
+  // An offset that leads out of the host's array has been charged as an overrun.
+  if (std::ranges::count(reading.trace.host_faults, trace::HostFault::Overrun,
+                         &trace::HostFault::kind) > 0)
+    return;
+  const std::optional<Misplacement> piece = first_misplaced(reading);
+  if (!piece) return;
+  const char* way = piece->section == kUpload ? "from" : "to";
+  Observation observation{
+      &trial,
+      "wrong-result",
+      fmt::format("The piece from element {} on is copied {} the wrong place on the host.",
+                  piece->element, way),
+      reading.trace.line_of(*piece->copy),
+      fmt::format("a copy {} element {} of the host's array", way, piece->element),
+      fmt::format("a copy {} element {}", way, piece->host_element)};
+  observation.hint =
+      "Add the piece's offset to both pointers. An offset counts elements of the pointer's type.";
+  if (piece->may_be_staged) {
+    observation.kind = Observation::Undecided;
+    observation.message += " That is right if this is a staging buffer of the array's full size.";
+  }
+  observations.push_back(observation);
+}
+
 void observe_lost(const Trial& trial, std::vector<Observation>& observations) {
   const Reading& reading = trial.reading();
   const int target = reading.main->effect.target;
@@ -141,11 +170,17 @@ void observe_lost(const Trial& trial, std::vector<Observation>& observations) {
     return;
   if (reading.trace.allocations[target].bytes < reading.array_bytes()) return;
   const auto lost = Flow(reading).first_lost();
-  if (!lost) return;
+  if (!lost) return observe_misplaced(trial, observations);
   const auto [byte, was_uploaded] = *lost;
   const Section section = was_uploaded ? kDownload : kUpload;
   uint64_t copied = 0;
-  for (const size_t index : reading.calls[section]) copied += reading.trace.calls[index].bytes;
+  bool has_gaps = false;
+  for (const size_t index : reading.calls[section]) {
+    copied += reading.trace.calls[index].bytes;
+    has_gaps |= reading.trace.calls[index].has_gaps;
+  }
+  // The rows of 2-D copies may interleave, and the trace has only their sum.
+  if (has_gaps && copied >= reading.array_bytes()) return;
   const std::string when =
       was_uploaded ? "after the last launch, from the buffer that it wrote" : "before the launches";
   observations.push_back({&trial,

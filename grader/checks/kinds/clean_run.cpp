@@ -11,7 +11,7 @@ namespace {
 
 using trace::Fault;
 
-/// Any other incident is a note, unless `safe-kernels` puts a price on it.
+/// Any other incident is a note, unless `safe-kernels` or `ordered-work` puts a price on it.
 const std::vector<std::string> kCodes{"crashed", "no-kernel", "out-of-bounds", "timeout"};
 
 void observe_incident(const Trial& trial, const Reading& reading, const Incident& incident,
@@ -22,6 +22,7 @@ void observe_incident(const Trial& trial, const Reading& reading, const Incident
   if (kernel_crashed) observation.code = "crashed";
   if (incident.fault && incident.fault->kind == Fault::Deadlock) observation.code = "timeout";
   observation.other = incident.other;
+  observation.hint = incident.hint;
   if (std::ranges::count(kCodes, observation.code) == 0) observation.kind = Observation::Advice;
   const bool failed_own_check = incident.fault ? incident.fault->kind == Fault::Assertion
                                                : incident.code == "crashed" && reading.gave_up();

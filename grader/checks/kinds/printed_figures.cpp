@@ -12,10 +12,12 @@ namespace {
 
 using models::to_string;
 
-std::string quoted(const Figure& figure) {
-  return fmt::format("{} in \"{}\"", figure.number->text,
-                     printable(join(split_words(figure.number->line), " "), 160));
+std::string quoted(const PrintedNumber& number) {
+  return fmt::format("{} in \"{}\"", number.text,
+                     printable(join(split_words(number.line), " "), 160));
 }
+
+std::string quoted(const Figure& figure) { return quoted(figure.number.value()); }
 
 class FiguresJudge {
  public:
@@ -60,6 +62,12 @@ class FiguresJudge {
                        name_of(section)),
            where, "a time that comes from a timer", quoted(figures.time)});
       return;
+    }
+    for (const auto& mislabel : {figures.time.mislabel, figures.bandwidth.mislabel}) {
+      if (!mislabel) continue;
+      observations_.push_back({&trial_, "bandwidth-wrong", mislabel->message, where,
+                               mislabel->expected, quoted(mislabel->number)});
+      observations_.back().hint = mislabel->hint;
     }
     has_half_a_section_ |=
         (figures.time.state == Figure::Right && figures.bandwidth.state == Figure::Absent) ||
@@ -191,15 +199,15 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   }
 }
 
-const Registration kKind({.name = "printed-figures",
-                          .description = "The printed times and bandwidths follow from the timers.",
-                          .on_runs =
-                              [](const Setup&) {
-                                return ProgramCheck{
-                                    {"bandwidth-wrong", "report-incomplete", "report-not-measured"},
-                                    judge};
-                              },
-                          .needs_workload = true});
+const Registration kKind(
+    {.name = "printed-figures",
+     .description = "The printed figures follow from the timers, and are what their labels say.",
+     .on_runs =
+         [](const Setup&) {
+           return ProgramCheck{{"bandwidth-wrong", "report-incomplete", "report-not-measured"},
+                               judge};
+         },
+     .needs_workload = true});
 
 }  // namespace
 }  // namespace warpmark::checks

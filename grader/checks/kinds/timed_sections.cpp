@@ -40,7 +40,8 @@ void observe_wait(const Trial& trial, Section section, const Timing& timing,
           " The host may be waiting for its own callback, which warpmark cannot see.";
     }
   } else {
-    observation.message = "The computation's timer starts while earlier work is still running.";
+    observation.message =
+        fmt::format("The {}'s timer starts while earlier work is still running.", name_of(section));
     observation.where = trace.line_apart_from(start, trace.calls[timing.first_call]);
     observation.observed =
         fmt::format("{} of earlier work is counted in", as_time(timing.started_early));
@@ -61,9 +62,14 @@ void observe_intruder(const Trial& trial, Section section, const Timing& timing,
       fmt::format("{} in {}", intruder.kind == trace::CallKind::Upload ? "an upload" : "a download",
                   as_time(timing.seconds))};
   if (section != kCompute) {
-    observation.kind = Observation::Undecided;
+    const SectionFigures& figures = (*trial.figures)[section];
+    const Figure& figure = figures.time.state == Figure::Right ? figures.time : figures.bandwidth;
+    const Caption& caption = figure.number.value().caption;
+    if (!caption.is_plain || caption.section != section || caption.share == Caption::Total)
+      observation.kind = Observation::Undecided;
     observation.message =
         fmt::format("The {}'s timer holds another section too.", name_of(section));
+    observation.hint = "Read the clock anew where each section starts, and again where it ends.";
     observation.expected = "one section for each timer";
     observation.observed = as_time(timing.seconds) + " for both";
   }

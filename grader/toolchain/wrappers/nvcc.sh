@@ -8,6 +8,14 @@ if [[ -n $WARPMARK_OPTIONS ]]; then
 fi
 old_target='[ =\[,](sm|compute)_([1-6][0-9]|7[0-4])([] ,]|$)'
 [[ " $*" =~ $old_target ]] && echo "warpmark info: asked for sm_${BASH_REMATCH[2]}" >&2
+# Code for sm_90a builds for no other target. A real card of another kind could not load it.
+target=("-arch=sm_$WARPMARK_ARCHITECTURE")
+hopper='[ =\[,](sm|compute)_90a([] ,]|$)'
+other='[ =\[,](sm|compute)_[0-9]+([] ,]|$)'
+if [[ " $*" =~ $hopper ]] &&
+  [[ $WARPMARK_ARCHITECTURE == 90 || (-z $WARPMARK_IS_FOR_CARD && ! " $*" =~ $other) ]]; then
+  target=(-gencode 'arch=compute_90a,code=[sm_90a,compute_90a]')
+fi
 kept=()
 line_info=-lineinfo
 while (($#)); do
@@ -25,5 +33,5 @@ while (($#)); do
   esac
   shift
 done
-exec "$WARPMARK_NVCC" "-arch=sm_$WARPMARK_ARCHITECTURE" -cudart shared --no-compress --resource-usage \
+exec "$WARPMARK_NVCC" "${target[@]}" -cudart shared --no-compress --resource-usage \
   "$line_info" "${kept[@]}"

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "vgpu/run/abandoned.hpp"
 #include "vgpu/run/block_scheduler.hpp"
 
 namespace warpmark::vgpu {
@@ -48,7 +49,8 @@ class GridScheduler {
   }
 
   void report() {
-    if ((dispatch_.operations += std::exchange(unreported_, 0)) > dispatch_.budget.launch)
+    if ((dispatch_.operations += std::exchange(unreported_, 0)) > dispatch_.budget.launch ||
+        is_abandoned)
       dispatch_.over_budget = true;
   }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace warpmark {
+
+/// Takes the first Ctrl-C or SIGTERM away from stop_if_interrupted(), so that a report can still be
+/// made. Returns whether this call did so. A later signal stops warpmark as usual.
+bool hold_interrupt();
+/// The signal that is held, or 0. Whoever has made the report throws it as Interrupted.
+int held_interrupt();
+
+}  // namespace warpmark

@@ -1,0 +1,2 @@
+__global__ void two();
+int main() { two<<<1, 1>>>(); cudaDeviceSynchronize(); }
