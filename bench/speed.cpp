@@ -12,6 +12,7 @@
 #include "support/files.hpp"
 #include "vgpu/analyses/analyses.hpp"
 #include "vgpu/decode/decode.hpp"
+#include "vgpu/streams/launch_uses.hpp"
 
 namespace {
 
@@ -36,7 +37,7 @@ double resident_bytes() {
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
-/// Runs one case in three ways, and checks that they agree on every element.
+/// Runs one case in four ways, and checks that they agree on every element.
 class Comparison {
  public:
   Comparison(const Case& which, const std::string& ptx)
@@ -56,31 +57,39 @@ class Comparison {
 
   /// Returns the native loop's seconds.
   double run() {
-    std::array<std::vector<double>, 3> seconds;
+    std::array<std::vector<double>, 4> seconds;
     double shadow = 0;
-    // In turns, so that a change in the machine's load meets all three.
+    // In turns, so that a change in the machine's load meets them all.
     for (int round = 0; round < kRounds; ++round) {
       seconds[0].push_back(time([&] { case_.native(input_.data, output_.data, case_.size); }));
       seconds[1].push_back(
           time([&] { vgpu::execute(grid_, memory_, {}, std::thread::hardware_concurrency()); }));
       const double before = resident_bytes();
-      seconds[2].push_back(time([&] {
-        if (!analyses_.execute(grid_, memory_, {}).faults.empty())
-          throw std::runtime_error("a false finding");
-      }));
+      seconds[2].push_back(time([&] { analyse(nullptr); }));
       shadow += resident_bytes() - before;
+      seconds[3].push_back(time([&] {
+        vgpu::LaunchUses uses(kernel_);
+        if (uses.collect(analyse(&uses)).empty()) throw std::runtime_error("no use was seen");
+      }));
     }
     for (std::vector<double>& times : seconds) std::ranges::sort(times);
     const double native = seconds[0][kRounds / 2];
     fmt::print(
         "  {:<16} native {:6.1f} ms   --fast 1/{:<6.1f} all analyses 1/{:<6.1f} shadow {:.2f} "
-        "times the memory\n",
+        "times the memory   ordering adds {:.0f}%\n",
         case_.kernel, native * 1e3, seconds[1][kRounds / 2] / native,
-        seconds[2][kRounds / 2] / native, shadow / static_cast<double>(memory_.used_bytes()));
+        seconds[3][kRounds / 2] / native, shadow / static_cast<double>(memory_.used_bytes()),
+        100 * (seconds[3][kRounds / 2] / seconds[2][kRounds / 2] - 1));
     return native;
   }
 
  private:
+  vgpu::Execution analyse(vgpu::Observer* further) {
+    vgpu::Execution execution = analyses_.execute(grid_, memory_, {}, further);
+    if (!execution.faults.empty()) throw std::runtime_error("a false finding");
+    return execution;
+  }
+
   template <class Work>
   double time(Work work) {
     // Small whole numbers, whose sums are exact in any order. As doubles they are numbers too.

@@ -22,7 +22,6 @@
 #include "report/svg.hpp"
 #include "spec/machine_file.hpp"
 #include "support/error.hpp"
-#include "support/held_interrupt.hpp"
 #include "support/interrupt.hpp"
 #include "support/own_files.hpp"
 #include "support/text.hpp"

@@ -10,7 +10,7 @@
 #include "engine/card_notes.hpp"
 #include "engine/marking.hpp"
 #include "support/error.hpp"
-#include "support/held_interrupt.hpp"
+#include "support/interrupt.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::engine {

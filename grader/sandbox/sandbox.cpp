@@ -8,7 +8,6 @@
 #include <deque>
 
 #include "sandbox/process.hpp"
-#include "support/held_interrupt.hpp"
 #include "support/interrupt.hpp"
 
 namespace warpmark::sandbox {

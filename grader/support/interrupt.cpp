@@ -4,8 +4,6 @@
 #include <csignal>
 #include <initializer_list>
 
-#include "support/held_interrupt.hpp"
-
 namespace warpmark {
 namespace {
 

@@ -192,6 +192,21 @@ TEST_CASE("a declared kernel needs no harness") {
   CHECK(contains(finding, "3 of the 99 values of 'y' were never written"));
 }
 
+TEST_CASE("a stray write does not lift the mark of an empty kernel") {
+  const ProgramSpec folder(
+      "machine: card, files: [k.cu], arguments: [n], cases: [{name: one, arguments: {n: 32}}], "
+      "call: {kernel: fill, blocks: 1, threads: n, parameters: ["
+      "{name: out, type: float, count: n, output: true}]}",
+      "{kind: safe-kernels}, {kind: results}",
+      {{"reference/k.cu", "__global__ void fill(float* out) { out[threadIdx.x] = 1; }"}});
+  const fs::path file = folder.path() / "1.yaml";
+  write_file(file, edited(read_file(file), "others: 10", "out-of-bounds: 4, others: 10"));
+  const result::Part part =
+      Marker().mark(folder, {{"k.cu", "__global__ void fill(float* out) { out[32] = 0; }"}});
+  CHECK(codes_of(part.findings) == "out-of-bounds");
+  CHECK(part.score() == 0);
+}
+
 TEST_CASE("a declared function can be run by hand, and a misfit names the signature") {
   const std::string total =
       "long total(const int* x, int n) { return n ? *x + total(x + 1, n - 1) : 0; }";

@@ -14,11 +14,7 @@ TEST_CASE("a program gets exactly its expected status and deductions") {
   const char* name = std::getenv("PROGRAM");
   REQUIRE_MESSAGE(name, "ctest names a folder of tests/data/programs in PROGRAM");
   const fs::path data = source_path("tests/data/programs");
-  std::vector<std::vector<std::string>> rows;
-  for (const fs::path& file : regular_files(data)) {
-    if (file.extension() == ".tsv")
-      std::ranges::copy(read_table(data / file), std::back_inserter(rows));
-  }
+  std::vector<std::vector<std::string>> rows = read_table(data / "expected.tsv");
   std::erase_if(rows, [&](const auto& row) { return row[0] != name; });
   REQUIRE(rows.size() == 1);
   const std::vector<std::string>& row = rows[0];
@@ -29,4 +25,5 @@ TEST_CASE("a program gets exactly its expected status and deductions") {
   std::vector<std::string> codes = split(row[4], ',');
   std::ranges::sort(codes);
   CHECK(codes_of(marks.findings) == join(codes, "+"));
+  if (row[5] != "-") CHECK(contains(marks.findings.at(0).hint, row[5]));
 }

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Takes the host compiler's place in a confined build, to add the line tables that findings need,
 # and to link the runtime that can be replaced, whatever other toolkits the machine has.
+# With DWARF 5, addr2line puts a file's first function into nvcc's intermediate source.
 PATH=${PATH#*:}
-exec "${0##*/}" -g1 -L/warpmark/bin "$@"
+exec "${0##*/}" -gdwarf-4 -g1 -L/warpmark/bin "$@"

@@ -88,8 +88,7 @@ std::string_view Conflicts::hint_for(const Op& earlier, const Op& later, Fault::
   if (reach == Fault::Grid && has_access(AccessKind::Store) && has_access(AccessKind::Atomic)) {
     return "Blocks run in any order, so this store can wipe out what other blocks have already "
            "added. Set the start value before the launch, with cudaMemset or an earlier kernel, "
-           "and "
-           "let every block use the atomic.";
+           "and let every block use the atomic.";
   }
   if (reach == Fault::Grid && has_polls_ && kernel_.has_block_fences) {
     return "__threadfence_block() orders nothing for another block: use __threadfence(). All who "

@@ -77,13 +77,18 @@ HostFault race_between(const QueuedWork& earlier, const Use& its_use, const Queu
       missing_wait(earlier, later, own)};
 }
 
-HostFault race_with_host(const QueuedWork& work, const Use& its_use, int stack, const char* deed) {
+HostFault race_with_host(const QueuedWork& work, const Use& its_use, int stack, const char* deed,
+                         bool by_host_function) {
   return {HostFault::Race, stack, work.stack,
-          fmt::format("The host {} {}, and has not waited for {}, which {} the same bytes.", deed,
+          fmt::format("{} {} {}, and has not waited for {}, which {} the same bytes.",
+                      by_host_function ? "A host function" : "The host", deed,
                       name_of(its_use.memory), name_of(work), deed_of(work, its_use)),
-          fmt::format("Launches and asynchronous copies return before they are done. Wait first, "
-                      "with {}.",
-                      kHostsWaits)};
+          by_host_function
+              ? "A host function waits only for the earlier work of its own stream. Queue it after "
+                "that work, or let its stream wait for an event that is recorded after it."
+              : fmt::format("Launches and asynchronous copies return before they are done. Wait "
+                            "first, with {}.",
+                            kHostsWaits)};
 }
 
 HostFault clock_read_before(const QueuedWork& work, int stack) {

@@ -27,7 +27,7 @@ trace::HostFault race_between(const QueuedWork& earlier, const Use& its_use,
                               const QueuedWork& later, const Use& use, ByteRange common,
                               const StreamOrder::Stream& own);
 trace::HostFault race_with_host(const QueuedWork& work, const Use& its_use, int stack,
-                                const char* deed);
+                                const char* deed, bool by_host_function);
 trace::HostFault clock_read_before(const QueuedWork& work, int stack);
 
 }  // namespace warpmark::vgpu

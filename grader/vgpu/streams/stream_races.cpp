@@ -149,8 +149,8 @@ bool StreamRaces::touch(ByteRange range, wire::Touch touch, bool by_host_functio
       } else {
         constexpr std::array kDeeds{"reads", "writes", "frees"};
         other.has_raced_with_host = true;
-        report_(
-            race_with_host(*other.work, other.use, stack, kDeeds.at(static_cast<size_t>(touch))));
+        report_(race_with_host(*other.work, other.use, stack, kDeeds.at(static_cast<size_t>(touch)),
+                               by_host_function));
       }
       return false;
     }
