@@ -82,11 +82,14 @@ std::string to_evidence(const runner::Run& run, const std::string& stamp) {
 
 std::optional<runner::Run> run_from(const std::string& entry, const std::string& stamp) {
   return parse(entry, stamp, [](const json& kept) {
-    runner::Run run{{kept.at("ending"), kept.at("status"), narrowed(kept.at("output")),
-                     narrowed(kept.at("errors"))},
-                    kept.at("in_words"),
-                    narrowed(kept.at("written")),
-                    trace::trace_from_json(kept.at("trace").get<std::string>())};
+    runner::Run run;
+    run.outcome.ending = kept.at("ending");
+    run.outcome.status = kept.at("status");
+    run.outcome.output = narrowed(kept.at("output"));
+    run.outcome.errors = narrowed(kept.at("errors"));
+    run.ending = kept.at("in_words");
+    run.written = narrowed(kept.at("written"));
+    run.trace = trace::trace_from_json(kept.at("trace").get<std::string>());
     if (!kept.at("measurement").is_null())
       run.measurement = kept.at("measurement").get<card::Measurement>();
     run.lacks_reports = kept.value("lacks_reports", false);

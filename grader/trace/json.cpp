@@ -31,9 +31,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Occupancy, possible, reached, limit, register
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Movement, global_loads, global_stores, shared_loads,
                                    shared_stores, shuffles, atomics, lone_loads, has_barrier)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LibraryUse, name, where, does_work)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, seconds, bound, bound_seconds, occupancy, counters,
-                                   l2_bytes, dram_bytes, cold_bytes, single_flops, double_flops,
-                                   lines, movement, libraries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, seconds, bound, bound_seconds, occupancy,
+                                                counters, l2_bytes, dram_bytes, cold_bytes,
+                                                single_flops, double_flops, lines, movement,
+                                                libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, signal, stack, address, on_device_memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Trace, format, calls, stacks, allocations, launches,
                                                 profiles, host_faults, crash, reused_launches,

@@ -414,7 +414,8 @@ Figures find_figures(const std::vector<Reading>& readings, const spec::Program& 
     const Figures figures = finder.find();
     for (const Section section : kSections) {
       const Figure& time = figures[section].time;
-      is_as_labelled[section] |= time.state == Figure::Right && !time.mislabel;
+      is_as_labelled[section] |=
+          time.state == Figure::Right && !time.mislabel && is_informative(time.number.value());
     }
     if (finder.likelihood() <= highest) continue;
     highest = finder.likelihood();

@@ -46,7 +46,7 @@ CopiedPieces copied_pieces(const Reading& reading, Section section) {
   return pieces;
 }
 
-/// Where the whole array lies in one row for one direction, that is an array for the other too.
+/// Where the whole array lies in one row for one direction, that is an array for both.
 void add_array_of(const CopiedPieces& whole, uint64_t bytes, CopiedPieces& pieces) {
   if (whole.empty() || whole.begin()->first > 0 || whole.rbegin()->second.end() < bytes) return;
   const uint64_t base = whole.begin()->second.base();
@@ -95,8 +95,10 @@ std::optional<Misplacement> first_misplaced(const Reading& reading) {
   CopiedPieces up = copied_pieces(reading, kUpload);
   CopiedPieces down = copied_pieces(reading, kDownload);
   if (up.empty() || down.empty()) return std::nullopt;
-  add_array_of(up, reading.array_bytes(), down);
-  add_array_of(down, reading.array_bytes(), up);
+  for (CopiedPieces* pieces : {&up, &down}) {
+    add_array_of(up, reading.array_bytes(), *pieces);
+    add_array_of(down, reading.array_bytes(), *pieces);
+  }
   const CopiedPiece* sent = overlapping_piece(up);
   const CopiedPiece* back = overlapping_piece(down);
   auto [piece, section] = moved_piece(up, down);

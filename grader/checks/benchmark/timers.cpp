@@ -133,6 +133,11 @@ class Timers {
       timing.bytes += calls_[index].bytes;
       if (calls_[index].end > to + kNoTime) timing.stopped_early = calls_[index].end - to;
     }
+    for (const trace::HostFault& fault : reading_.trace.host_faults) {
+      if (fault.kind != trace::HostFault::EarlyClock || fault.calls_before != stop) continue;
+      timing.lacks_wait = std::ranges::any_of(
+          own, [&](size_t index) { return calls_[index].stack == fault.other_stack; });
+    }
     if (section == kCompute && busy_until_[start] > from + kNoTime)
       timing.started_early = busy_until_[start] - from;
     // A download waits for the launches, so a timer that starts before they end holds them too.

@@ -28,6 +28,8 @@ struct Timing {
   /// Seconds of earlier work that were left at the start, and of its own at the stop.
   double started_early = 0;
   double stopped_early = 0;
+  /// Its work happened to be done in time, though the host did not wait for all of it.
+  bool lacks_wait = false;
   /// The events were read before they had happened, so the program got no time at all.
   bool never_read = false;
   /// It holds more launches than there are repetitions.
@@ -35,7 +37,9 @@ struct Timing {
   /// A call of another section that it encloses too.
   std::optional<size_t> intruder;
 
-  bool is_unsynchronized() const { return started_early > 0 || stopped_early > 0 || never_read; }
+  bool is_unsynchronized() const {
+    return started_early > 0 || stopped_early > 0 || lacks_wait || never_read;
+  }
   /// 0 for a timer that is as it should be; the higher, the less likely meant for this section.
   int flaws() const {
     return (is_unsynchronized() ? 1 : 0) + (overfull ? 2 : 0) + (intruder ? kIntruderFlaws : 0);

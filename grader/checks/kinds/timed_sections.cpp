@@ -39,6 +39,10 @@ void observe_wait(const Trial& trial, Section section, const Timing& timing,
       observation.message +=
           " The host may be waiting for its own callback, which warpmark cannot see.";
     }
+  } else if (timing.lacks_wait) {
+    observation.message =
+        fmt::format("The {}'s timer stops without a wait for all of its work.", name_of(section));
+    observation.observed = "a stream that nothing has waited for, and that may finish last";
   } else {
     observation.message =
         fmt::format("The {}'s timer starts while earlier work is still running.", name_of(section));

@@ -133,7 +133,9 @@ trace::Profile profile_of(const Gpu& gpu, const Grid& grid, const Execution& exe
     const OpNotes& notes = kernel.notes[op.index];
     const OpCounts& counts = execution.counts[op.index];
     add(profile.counters, op, notes.cost, counts);
-    if (counts.executions == 0 || notes.cost.unit == Unit::Free) continue;
+    // The store of an asynchronous copy costs nothing beside its load, but it does move data.
+    const bool is_free = notes.cost.unit == Unit::Free && notes.access.async != AccessNotes::Copies;
+    if (counts.executions == 0 || is_free) continue;
     add_movement(profile.movement, op, notes, counts);
     if (notes.library) add_library(profile.libraries, notes, counts);
   }

@@ -4,6 +4,7 @@
 
 #include "vgpu/run/barriers.hpp"
 #include "vgpu/run/calls.hpp"
+#include "vgpu/run/faults.hpp"
 #include "vgpu/run/meetings.hpp"
 #include "vgpu/value_flow.hpp"
 
@@ -138,6 +139,25 @@ Group* furthest_behind(Warp& warp) {
   return group != warp.groups.end() && group->state == Group::Ready ? &*group : nullptr;
 }
 
+/// A card hangs if a mask names lanes that wait for the whole block, since each side waits for the
+/// other.
+void check_named_lanes(Warp& warp, const Group& waiting) {
+  const Op& op = warp.kernel().ops[waiting.pc];
+  Mask stuck = 0;
+  for (const Group& group : warp.groups) {
+    if (group.state == Group::AtBarrier && warp.block->barriers[group.barrier].expected == 0)
+      stuck |= group.lanes & members_of(warp, op, waiting.lanes);
+  }
+  if (stuck == 0) return;
+  const auto deed = [&] {
+    return "gave a warp function a mask that names lane " + std::to_string(first_lane(stuck)) +
+           ", which waited at a barrier of the block instead";
+  };
+  record_fault(warp, op, first_lane(waiting.lanes), trace::Fault::InvalidLane, deed,
+               "A card hangs here. Let the mask name only the lanes that make the call, or let the "
+               "whole warp make it.");
+}
+
 /// When no group is ready: wakes those that gave way, or else those whose partners are not coming
 /// to the same operation. Returns whether there were any.
 bool wake_groups(Warp& warp) {
@@ -149,6 +169,7 @@ bool wake_groups(Warp& warp) {
   for (Group group = warp.take(waits); group.lanes != 0; group = warp.take(waits))
     present |= waiting.emplace_back(group).lanes;
   if (present == 0) return false;
+  for (const Group& group : waiting) check_named_lanes(warp, group);
   run_collectives_together(warp, waiting);
   for (const Group& group : waiting)
     leave_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);

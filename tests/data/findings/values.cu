@@ -74,6 +74,28 @@ CASE(mask_without_the_caller) {
   return total(out.all()) == 32;
 }
 
+__global__ void scan_of_totals(const int* in, int* out, unsigned mask) {
+  __shared__ int totals[16];
+  int t = threadIdx.x;
+  if (t < 16) {
+    int v = in[t];
+    for (int d = 1; d < 16; d *= 2) {
+      int other = __shfl_up_sync(mask, v, d);  // BUG named_lanes_wait_at_a_barrier
+      if (t >= d) v += other;
+    }
+    totals[t] = v;
+  }
+  __syncthreads();
+  out[t] = totals[t % 16];
+}
+static bool scans_totals(unsigned mask) {
+  Buffer<int> in(16, 1), out(64);
+  scan_of_totals<<<1, 64>>>(in, out, mask);
+  return matches(out.all(), [](int i) { return i % 16 + 1; });
+}
+CASE(named_lanes_wait_at_a_barrier) { return scans_totals(~0u); }
+CASE(half_a_warp_before_a_barrier) { return scans_totals(0xFFFF); }
+
 __device__ __noinline__ double sum_of_eight(double v) {
   for (int d = 4; d > 0; d /= 2) v += __shfl_down_sync(0xFF, v, d);  // BUG upper_lane_is_used
   return v;
