@@ -95,7 +95,7 @@ void put_causes_first(std::vector<Charge>& charges) {
 }
 
 /// The same in a case that students may see, if there is one.
-const Charge& shown_for(const Charge& charge, const std::vector<Charge>& all) {
+Charge shown_for(const Charge& charge, const std::vector<Charge>& all) {
   if (!charge.trial->test_case.is_hidden) return charge;
   const auto open = std::ranges::find_if(all, [&](const Charge& other) {
     return other.code == charge.code && other.kind == charge.kind && !other.is_repeat &&
@@ -235,7 +235,7 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
   for (const Charge& charge : charges) {
     if (charge.is_repeat || charged.contains(charge.code)) continue;
     const spec::Deduction* deduction = program.deduction(charge.code);
-    const Charge& shown = shown_for(charge, charges);
+    const Charge shown = shown_for(charge, charges);
     result::Finding finding = finding_of(shown, deduction, run_command);
     if (const std::string* cause = cause_among(charge, charged)) finding.follows_from = *cause;
     if (charge.kind == Observation::Advice || !finding.follows_from.empty() || !deduction) {

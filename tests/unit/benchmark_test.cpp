@@ -123,8 +123,8 @@ struct Benchmark {
     std::string text = report;
     for (const auto& [name, value] : values) {
       const std::string digits = fmt::format("{:.6f}", value);
-      text = replace_all(text, "{" + name + "}", digits);
-      text = replace_all(text, "{" + name + ",}", replace_all(digits, ".", ","));
+      text = replace_all(text, fmt::format("{{{}}}", name), digits);
+      text = replace_all(text, fmt::format("{{{},}}", name), replace_all(digits, ".", ","));
     }
     return text;
   }

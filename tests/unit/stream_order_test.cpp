@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include <random>
 #include <set>
 
+#include "support/random.hpp"
 #include "vgpu/streams/byte_set.hpp"
 #include "vgpu/streams/stream_order.hpp"
 
@@ -11,7 +11,7 @@ using namespace warpmark::vgpu;
 TEST_SUITE_BEGIN("stream_order");
 
 TEST_CASE("two sets of bytes have in common what their members do") {
-  std::mt19937 random(1);
+  auto random = [state = uint64_t{1}]() mutable { return state = warpmark::scramble(state); };
   for (int round = 0; round < 2000; ++round) {
     std::array<ByteSet, 2> sets;
     std::array<std::set<uint64_t>, 2> members;
@@ -33,7 +33,7 @@ TEST_CASE("two sets of bytes have in common what their members do") {
 TEST_CASE("the order is the closure of CUDA's rules, however streams share their chains") {
   using Before = std::set<size_t>;
   const auto add = [](Before& to, const Before& from) { to.insert(from.begin(), from.end()); };
-  std::mt19937 random(2);
+  auto random = [state = uint64_t{2}]() mutable { return state = warpmark::scramble(state); };
   for (int round = 0; round < 30; ++round) {
     // Streams 1 and 2 block, and 3 and 4 do not.
     StreamOrder order;

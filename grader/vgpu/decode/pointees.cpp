@@ -49,7 +49,7 @@ class Signature {
   bool take_identifier() {
     size_t length = 0;
     const size_t digits = leading_digits(text_);
-    std::from_chars(text_.data(), text_.data() + digits, length);
+    std::from_chars(text_.begin(), text_.begin() + digits, length);
     if (length == 0 || length > text_.size() - digits) return false;
     text_.remove_prefix(digits + length);
     return true;

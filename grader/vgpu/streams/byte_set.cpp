@@ -14,7 +14,8 @@ std::optional<ByteRange> ByteSet::first_in_common(const ByteSet& other) const {
   auto own = ranges_.begin();
   auto theirs = other.ranges_.begin();
   const auto skip = [](auto& from, auto last, uint64_t address) {
-    if (++from != last && from->end <= address)
+    ++from;
+    if (from != last && from->end <= address)
       from = std::ranges::upper_bound(from, last, address, {}, &ByteRange::end);
   };
   while (own != ranges_.end() && theirs != other.ranges_.end()) {
