@@ -1,12 +1,12 @@
 add_executable(touch_memory touch_memory.cpp)
-target_link_libraries(touch_memory PRIVATE warpmark_vgpu)
+target_link_libraries(touch_memory PRIVATE warpmark_all)
 
 add_executable(intake intake.cpp)
-target_link_libraries(intake PRIVATE warpmark_platforms)
+target_link_libraries(intake PRIVATE warpmark_all)
 
 find_package(OpenMP REQUIRED)
 add_executable(speed speed.cpp native.cpp)
-target_link_libraries(speed PRIVATE warpmark_vgpu OpenMP::OpenMP_CXX)
+target_link_libraries(speed PRIVATE warpmark_all OpenMP::OpenMP_CXX)
 set_source_files_properties(native.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
 if(CUDAToolkit_FOUND)
   add_custom_command(OUTPUT kernels.ptx DEPENDS kernels.cu
@@ -16,4 +16,4 @@ if(CUDAToolkit_FOUND)
 endif()
 
 add_executable(overlay overlay.cpp)
-target_link_libraries(overlay PRIVATE warpmark_checks warpmark_report)
+target_link_libraries(overlay PRIVATE warpmark_all)

@@ -4,8 +4,8 @@
 
 #include <chrono>
 
-#include "intake/class_list.hpp"
-#include "platforms/zip_writer.hpp"
+#include "course/intake/class_list.hpp"
+#include "course/platforms/zip_writer.hpp"
 
 using namespace warpmark;
 

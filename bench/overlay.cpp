@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checks/paper/measurements.hpp"
-#include "report/svg.hpp"
+#include "marking/checks/paper/measurements.hpp"
+#include "marking/report/svg.hpp"
 
 using namespace warpmark;
 

@@ -8,11 +8,11 @@
 #include <fstream>
 #include <thread>
 
+#include "gpu/vgpu/analyses/analyses.hpp"
+#include "gpu/vgpu/decode/decode.hpp"
+#include "gpu/vgpu/streams/launch_uses.hpp"
 #include "native.hpp"
 #include "support/files.hpp"
-#include "vgpu/analyses/analyses.hpp"
-#include "vgpu/decode/decode.hpp"
-#include "vgpu/streams/launch_uses.hpp"
 
 namespace {
 

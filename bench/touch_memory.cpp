@@ -1,7 +1,7 @@
 #include <cstring>
 #include <string>
 
-#include "vgpu/pages.hpp"
+#include "gpu/vgpu/pages.hpp"
 
 /// The least that a run with so many bytes of arrays can take on this machine.
 int main(int argc, char** argv) {

@@ -17,7 +17,7 @@ function(copy_licence library folder)
 endfunction()
 
 set(helpers "${CMAKE_INSTALL_PREFIX}/libexec/warpmark")
-file(GLOB programs "${CMAKE_INSTALL_PREFIX}/bin/warpmark" "${helpers}/warpmark-vgpu" "${helpers}/warpmark-keeper")
+file(GLOB programs "${CMAKE_INSTALL_PREFIX}/bin/warpmark" "${helpers}/warpmark-vgpu" "${helpers}/warpmark-landlock")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
      PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 file(MAKE_DIRECTORY "${helpers}/lib/licences")

@@ -18,9 +18,9 @@ set_property(TARGET warpmark PROPERTY INSTALL_RPATH "$ORIGIN/../libexec/warpmark
 # CMake would pad the build's RPATH with empty entries, which load libraries from the current folder.
 set_target_properties(warpmark PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_options(warpmark PRIVATE LINKER:--disable-new-dtags)
-if(TARGET warpmark-keeper)
-  set_property(TARGET warpmark-keeper APPEND PROPERTY BUILD_RPATH "$ORIGIN/lib")
-  target_link_options(warpmark-keeper PRIVATE LINKER:--disable-new-dtags)
+if(TARGET warpmark-landlock)
+  set_property(TARGET warpmark-landlock APPEND PROPERTY BUILD_RPATH "$ORIGIN/lib")
+  target_link_options(warpmark-landlock PRIVATE LINKER:--disable-new-dtags)
 endif()
 
 set(CPACK_GENERATOR TGZ)

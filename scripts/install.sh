@@ -24,6 +24,7 @@ needs=(
   "openssl/evp.h libssl-dev openssl"
   "png.h libpng-dev libpng"
   "pugixml.hpp libpugixml-dev pugixml"
+  "qpdf/QPDF.hh libqpdf-dev qpdf"
   "seccomp.h libseccomp-dev libseccomp"
   "sqlite3.h libsqlite3-dev libsqlite"
   "unicode/ucsdet.h libicu-dev icu"

@@ -5,7 +5,7 @@ add_library(warpmark_test_support STATIC ${support})
 warpmark_compile_together(warpmark_test_support ${support})
 target_compile_options(warpmark_test_support PRIVATE -O0)
 target_include_directories(warpmark_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/support")
-target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_batch warpmark_vgpu
+target_link_libraries(warpmark_test_support PUBLIC doctest::doctest warpmark_all
                       PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json)
 target_compile_definitions(warpmark_test_support PRIVATE WARPMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warpmark_test_support PRIVATE ZLIB::ZLIB)
@@ -15,112 +15,104 @@ add_subdirectory(fuzz)
 # Beside the program, where its helpers and data are found.
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp system/*.cpp)
 add_executable(warpmark-tests ${sources})
-target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_fuzz warpmark_authoring warpmark_grading
+target_link_libraries(warpmark-tests PRIVATE warpmark_test_support warpmark_fuzz
                       nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml)
 target_compile_options(warpmark-tests PRIVATE -O0)
 target_precompile_headers(warpmark-tests PRIVATE ${WARPMARK_COMMON_HEADERS} <doctest/doctest.h> <nlohmann/json.hpp>)
-set_property(SOURCE system/builds_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
-set_property(SOURCE system/release_test.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_CMAKE="${CMAKE_COMMAND}")
+target_compile_definitions(warpmark-tests PRIVATE WARPMARK_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}" WARPMARK_CMAKE="${CMAKE_COMMAND}")
+# TEST_SUITE opens a namespace, so the names of several files do not clash in one unit.
+set_target_properties(warpmark-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 set_target_properties(warpmark-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark-tests warpmark)
 
-function(add_doctest name filter)
-  add_test(NAME "${name}" COMMAND warpmark-tests "${filter}")
-  set_tests_properties("${name}" PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 900)
+# These suites build CUDA programs. All others have the label `quick`, which `./dev quick` runs.
+set(needs_nvcc asked_program authoring benchmark_styles build_ways builds calibrate cheating class classic clocks
+    commands containment cuda_memory devices findings gpu gradescope grading large_cases modules own_programs profile
+    programs recorded release released sample_programs sandbox slurm streams sweep unruly_programs workers)
+
+# A test that cannot run prints "skipped: REASON", and ends with 77.
+function(add_skippable name)
+  string(REGEX REPLACE "/.*" "" suite "${name}")
+  if(suite IN_LIST needs_nvcc AND NOT CUDAToolkit_FOUND)
+    add_test(NAME "${name}" COMMAND sh -c "echo skipped: there is no CUDA toolkit && exit 77")
+  else()
+    add_test(NAME "${name}" COMMAND ${ARGN})
+  endif()
+  set_tests_properties("${name}" PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 900)
+  if(NOT name MATCHES "/" AND NOT suite IN_LIST needs_nvcc)
+    set_tests_properties("${name}" PROPERTIES LABELS quick)
+  endif()
 endfunction()
 
-# One test for each file, whose suite has the file's name.
+set(tests $<TARGET_FILE:warpmark-tests>)
+set(scripts "${CMAKE_CURRENT_SOURCE_DIR}/support")
+
+# Runs a suite on the one sample that the environment names.
+function(add_sample name suite)
+  add_skippable("${name}" ${tests} "--test-suite=${suite}")
+  set_tests_properties("${name}" PROPERTIES ENVIRONMENT "${ARGN}")
+endfunction()
+
+# Each file is one test, and its suite has the file's name.
 foreach(source ${sources})
   cmake_path(GET source STEM suite)
   string(REGEX REPLACE "_test$" "" suite "${suite}")
   if(NOT suite MATCHES "^(class|recorded|sample_programs|slurm)$")
-    add_doctest("${suite}" "--test-suite=${suite}")
+    add_skippable("${suite}" ${tests} "--test-suite=${suite}")
   endif()
 endforeach()
-set_tests_properties(large_cases PROPERTIES RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "too little memory")
-set_tests_properties(threads PROPERTIES SKIP_REGULAR_EXPRESSION "there is no clang")
-set_tests_properties(mpi PROPERTIES SKIP_REGULAR_EXPRESSION "there is no MPI")
-set_tests_properties(opencl PROPERTIES SKIP_REGULAR_EXPRESSION "there is no OpenCL")
+add_skippable(browser ${tests} --test-suite=browser)
+add_skippable(slurm "${scripts}/with_slurm.sh" ${tests} --test-suite=slurm)
+add_skippable(mpi/openmpi5 "${scripts}/with_tools.sh" "${PROJECT_SOURCE_DIR}/.deps/openmpi5/bin" ${tests} --test-suite=mpi)
+# The longest suites start first, so that no core idles at the end.
+set_tests_properties(findings large_cases timing malformed_ptx answer_sets threads PROPERTIES COST 100)
 
-# Again with Open MPI 5, where ./dev has installed it.
-add_test(NAME mpi/openmpi5 COMMAND sh -c [[test -x "$0/mpirun" || exit 77; PATH="$0:$PATH" exec "$@"]]
-         "${PROJECT_SOURCE_DIR}/.deps/openmpi5/bin" $<TARGET_FILE:warpmark-tests> --test-suite=mpi)
-set_tests_properties(mpi/openmpi5 PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
-
-add_doctest(browser --test-suite=browser)
-set_tests_properties(browser PROPERTIES SKIP_REGULAR_EXPRESSION "there is no chromium")
-
-# With a cluster of its own.
-add_test(NAME slurm COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/with_slurm.sh" $<TARGET_FILE:warpmark-tests> --test-suite=slurm)
-set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
-
-# One for each bundled assignment.
+# Each bundled assignment is one test. SYCL is seldom installed, so its part is a test of its own.
 file(GLOB assignments CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/specs" "${PROJECT_SOURCE_DIR}/specs/*/assignment.yaml")
 list(TRANSFORM assignments REPLACE "/.*" "")
+set(parts_of_portability --part 1,2,3,4,5)
 foreach(assignment ${assignments})
-  add_test(NAME "validate/${assignment}" COMMAND warpmark validate "${assignment}" --quick)
-  set_tests_properties("validate/${assignment}" PROPERTIES TIMEOUT 900)
+  add_skippable("validate/${assignment}" "${scripts}/validate.sh" $<TARGET_FILE:warpmark> ${assignment} ${parts_of_${assignment}})
 endforeach()
+add_skippable(validate/sycl "${scripts}/validate.sh" $<TARGET_FILE:warpmark> portability --part 6)
 
-# And one for each submission of each class.
+# Each submission of each class is one test on the virtual GPU, and one on a real one.
 file(GLOB submissions CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/classes" data/classes/*/*)
 list(FILTER submissions EXCLUDE REGEX "expected\\.tsv$")
-foreach(submission ${submissions})
-  add_doctest("class/${submission}" "--test-suite=class")
-  set_tests_properties("class/${submission}" PROPERTIES ENVIRONMENT "SUBMISSION=${submission}")
-endforeach()
-
-# And one for each sample program of the other parts.
-file(GLOB samples CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/data/programs" data/programs/*)
-list(FILTER samples EXCLUDE REGEX "\\.tsv$")
-foreach(sample ${samples})
-  add_doctest("sample_programs/${sample}" "--test-suite=sample_programs")
-  set_tests_properties("sample_programs/${sample}" PROPERTIES ENVIRONMENT "PROGRAM=${sample}")
-endforeach()
-
-# The same on a real GPU.
 set(gpu_tests gpu)
 foreach(submission ${submissions})
-  add_doctest("gpu/${submission}" "--test-suite=class")
-  set_tests_properties("gpu/${submission}" PROPERTIES ENVIRONMENT "SUBMISSION=${submission};DEVICE=gpu")
+  add_sample("class/${submission}" class "SUBMISSION=${submission}")
+  add_sample("gpu/${submission}" class "SUBMISSION=${submission}" DEVICE=gpu)
   list(APPEND gpu_tests "gpu/${submission}")
 endforeach()
-set_tests_properties(${gpu_tests} PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "there is no GPU")
+set_tests_properties(${gpu_tests} PROPERTIES LABELS gpu)
 
-# And one for each recorded program, and for each other way to build one.
+# The sample programs of one assignment share the builds and runs of its reference solution.
+foreach(assignment gpus cuda-memory openmp mpi portability)
+  add_sample("sample_programs/${assignment}" sample_programs "ASSIGNMENT=${assignment}")
+endforeach()
+
+# Each recorded program is one test, and so is each other way to build one.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/recorded" recorded/*.cu)
 list(TRANSFORM programs REPLACE "\\.cu$" "")
-foreach(program ${programs} intrinsics/debug language/debug language/separate)
-  add_doctest("recorded/${program}" "--test-suite=recorded")
-  set_tests_properties("recorded/${program}" PROPERTIES ENVIRONMENT "RECORDED=${program}")
+foreach(program ${programs} intrinsics/debug language/separate)
+  add_sample("recorded/${program}" recorded "RECORDED=${program}")
 endforeach()
 if(CUDAToolkit_VERSION_MAJOR LESS 13)
-  # Its debug build of cuda::std::countr_zero calls a null pointer.
-  set_tests_properties(recorded/language/debug PROPERTIES DISABLED ON)
+  add_skippable(recorded/language/debug sh -c "echo skipped: a debug build of CUDA 12 calls a null pointer && exit 77")
+else()
+  add_sample(recorded/language/debug recorded RECORDED=language/debug)
 endif()
 
-# The sandbox's, for each kind of user and each way to confine.
+# The sandbox is tested as each kind of user, and with each way to confine.
 add_executable(warpmark-attempt programs/attempt.cpp)
-# It stands for a student's program, into which the runtime's stand-in is preloaded.
+# The program stands for a student's, into which the runtime's stand-in is preloaded.
 target_compile_options(warpmark-attempt PRIVATE -fno-sanitize=all)
 target_link_options(warpmark-attempt PRIVATE -fno-sanitize=all LINKER:--as-needed)
 set_target_properties(warpmark-attempt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark-tests warpmark-attempt)
 foreach(suite containment cheating)
-  add_test(NAME ${suite}/user COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/as_user.sh" $<TARGET_FILE:warpmark-tests> --test-suite=${suite})
-  set_tests_properties(${suite}/user PROPERTIES SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "assertions: +0 \\|" TIMEOUT 300)
+  add_skippable(${suite}/user "${scripts}/as_user.sh" ${tests} --test-suite=${suite})
 endforeach()
 set_tests_properties(cheating/user PROPERTIES SKIP_REGULAR_EXPRESSION "kernel has no Landlock"
                      ENVIRONMENT "WARPMARK_CONFINEMENT=landlock;NEEDED_PROGRAM=${CUDAToolkit_NVCC_EXECUTABLE}")
-
-if(NOT CUDAToolkit_FOUND)
-  message(WARNING "No CUDA toolkit: the tests that build CUDA programs are disabled.")
-  get_property(tests DIRECTORY PROPERTY TESTS)
-  foreach(test ${tests})
-    string(REGEX REPLACE "/.*" "" suite "${test}")
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/system/${suite}_test.cpp"
-       AND NOT suite MATCHES "^(class_pages|containment|markers|mpi|opencl|sandbox|threads|validate|variants)$")
-      set_tests_properties("${test}" PROPERTIES DISABLED ON)
-    endif()
-  endforeach()
-endif()

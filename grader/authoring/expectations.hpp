@@ -2,7 +2,7 @@
 
 #include "authoring/claim.hpp"
 #include "authoring/solutions.hpp"
-#include "result/result.hpp"
+#include "marking/result/result.hpp"
 
 /// The marks that the reference, the template and the other solutions have to get.
 namespace warpmark::authoring {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "checks/kinds/kinds.hpp"
-#include "checks/paper/model_answers.hpp"
-#include "engine/materials.hpp"
+#include "marking/checks/paper/model_answers.hpp"
+#include "marking/checks/registry.hpp"
+#include "marking/pipeline/materials.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -58,14 +58,14 @@ bool is_on_varying_choices(const spec::Part& part, const AnswerTexts& answers) {
 
 class PaperTrial {
  public:
-  explicit PaperTrial(const engine::Options& options) : options_(options) {}
+  explicit PaperTrial(const pipeline::Options& options) : options_(options) {}
 
   void try_variant(const spec::Assignment& assignment) {
     variant_ = values_of(assignment);
     if (!tried_.insert(variant_).second) return;
     try {
       for (const char* kind : {"exercises", "student_template"})
-        engine::filled_in(assignment, kind);
+        pipeline::filled_in(assignment, kind);
     } catch (const UsageError& error) {
       handouts.add(error.what(), "", variant_);
     }
@@ -101,7 +101,7 @@ class PaperTrial {
                                  const AnswerTexts& answers) const {
     stop_if_interrupted();
     write_file(scratch_.path() / assignment.answers_file, checks::answers_file_of(answers));
-    const intake::Submission submission{scratch_.path(), {assignment.answers_file}};
+    const submission::Submission submission{scratch_.path(), {assignment.answers_file}};
     const checks::AnswerSheet sheet(assignment, submission);
     result::Part marks;
     checks::make_questions({assignment, part, part.place})
@@ -143,7 +143,7 @@ class PaperTrial {
         variant_);
   }
 
-  const engine::Options& options_;
+  const pipeline::Options& options_;
   const ScratchDirectory scratch_;
   std::string variant_;
   std::set<std::string> tried_;
@@ -151,7 +151,7 @@ class PaperTrial {
 
 }  // namespace
 
-std::vector<Claim> try_on_paper(const engine::Options& options, unsigned variants) {
+std::vector<Claim> try_on_paper(const pipeline::Options& options, unsigned variants) {
   PaperTrial trial(options);
   const spec::Assignment usual = spec::load_assignment(options.assignment_argument);
   trial.try_variant(usual);

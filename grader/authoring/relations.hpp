@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "spec/assignment.hpp"
+#include "marking/spec/assignment.hpp"
 
 namespace warpmark::authoring {
 

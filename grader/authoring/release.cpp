@@ -6,10 +6,10 @@
 #include <ranges>
 
 #include "authoring/released_part.hpp"
-#include "engine/evidence.hpp"
-#include "engine/marking.hpp"
-#include "engine/materials.hpp"
-#include "engine/self_check.hpp"
+#include "execution/cache/entries.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/materials.hpp"
+#include "marking/pipeline/self_check.hpp"
 #include "support/error.hpp"
 
 namespace warpmark::authoring {
@@ -82,7 +82,7 @@ void add_toolchains(const spec::Assignment& assignment, Files& files) {
 /// What a check compares with: the sources, without the answers and the data.
 void add_reference(const spec::Assignment& assignment, Files& files) {
   for (auto& [name, content] : read_folder(assignment.material("reference"))) {
-    if (engine::goes_into_a_build(name)) files["reference" / name] = std::move(content);
+    if (cache::goes_into_a_build(name)) files["reference" / name] = std::move(content);
   }
 }
 
@@ -98,7 +98,7 @@ Node without_names(Node root, const std::set<std::string>& names) {
 /// Throws UsageError.
 void load(const Node& root, const fs::path& folder) {
   write_file(folder / kRootFile, root.to_yaml());
-  engine::validate(spec::load_assignment(folder), {});
+  pipeline::validate(spec::load_assignment(folder), {});
 }
 
 }  // namespace
@@ -122,12 +122,12 @@ Node Release::without_unused(const Node& root, const fs::path& folder) {
 }
 
 Files Release::files_of(const spec::Assignment& assignment) {
-  engine::expect_keys(assignment);
-  engine::validate(assignment, {});
+  pipeline::expect_keys(assignment);
+  pipeline::validate(assignment, {});
   Files files;
   for (const auto& [kind, folder] :
        {std::pair("exercises", "handout"), {"student_template", "template"}}) {
-    for (auto& [name, content] : engine::filled_in(assignment, kind))
+    for (auto& [name, content] : pipeline::filled_in(assignment, kind))
       files[folder / name] = std::move(content);
   }
   files["README.md"] =

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "authoring/relations.hpp"
-#include "checks/kinds/kinds.hpp"
-#include "spec/format.hpp"
+#include "marking/checks/registry.hpp"
+#include "marking/spec/format.hpp"
 #include "support/error.hpp"
 
 namespace warpmark::authoring {
@@ -77,7 +77,7 @@ class PartRelease {
     program = program.with(Node::list("cases", cases));
 
     std::vector<Node> harness;
-    for (const toolchain::GivenFile& file : part_.program->plan.harness) {
+    for (const plan::GivenFile& file : part_.program->plan.harness) {
       if (file.path.empty()) continue;
       const fs::path own = file.path.lexically_relative(assignment_.folder);
       const fs::path name = is_within(file.path, assignment_.folder)

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "authoring/solutions.hpp"
-#include "checks/kinds/kinds.hpp"
-#include "spec/format.hpp"
+#include "marking/checks/registry.hpp"
+#include "marking/spec/format.hpp"
 
 namespace warpmark::authoring {
 namespace {

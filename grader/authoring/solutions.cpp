@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "intake/submission.hpp"
-#include "spec/loading.hpp"
+#include "marking/spec/loading.hpp"
+#include "submission/submission.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::authoring {
@@ -107,7 +107,7 @@ std::vector<Solution> load_solutions(const spec::Assignment& assignment) {
 }
 
 Files read_folder(const fs::path& folder) {
-  const intake::Submission listed = intake::open_folder(folder);
+  const submission::Submission listed = submission::open_folder(folder);
   Files files;
   for (const fs::path& file : listed.files) files[file] = listed.read(file);
   return files;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "spec/assignment.hpp"
-#include "spec/keys.hpp"
+#include "marking/spec/assignment.hpp"
+#include "marking/spec/keys.hpp"
 
 /// solutions.yaml: changes to the reference solution, each with the findings that it has to get.
 namespace warpmark::authoring {

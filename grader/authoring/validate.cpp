@@ -10,10 +10,10 @@
 
 #include "authoring/expectations.hpp"
 #include "authoring/paper_claims.hpp"
-#include "engine/marking.hpp"
-#include "engine/materials.hpp"
-#include "engine/rubric.hpp"
-#include "engine/self_check.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/materials.hpp"
+#include "marking/pipeline/rubric.hpp"
+#include "marking/pipeline/self_check.hpp"
 #include "support/interrupt.hpp"
 
 namespace warpmark::authoring {
@@ -23,14 +23,14 @@ using Claims = std::vector<Claim>;
 
 class Validation {
  public:
-  explicit Validation(const engine::Options& options)
+  explicit Validation(const pipeline::Options& options)
       : options_(options), assignment_(spec::load_assignment(options.assignment_argument)) {
-    engine::expect_keys(assignment_);
-    engine::validate(assignment_, options_);
-    rubric_ = engine::rubric_of(assignment_);
+    pipeline::expect_keys(assignment_);
+    pipeline::validate(assignment_, options_);
+    rubric_ = pipeline::rubric_of(assignment_);
     reference_ = assignment_.material("reference");
     solutions_ = load_solutions(assignment_);
-    engine::initialise(assignment_, template_.path());
+    pipeline::initialise(assignment_, template_.path());
     parts_ = assignment_.chosen_parts(options.parts);
   }
 
@@ -69,7 +69,7 @@ class Validation {
   /// The builds and runs of the reference solution for one part, once that task is done.
   struct Kept {
     size_t task = 0;
-    engine::Evidence evidence;
+    cache::Evidence evidence;
   };
 
   void add(const std::function<Claims()>& task) {
@@ -90,7 +90,7 @@ class Validation {
     Kept& kept = kept_[part.id];
     kept.task = tasks_.size();
     add([&] {
-      engine::Options options = options_for("the reference", {part.id});
+      pipeline::Options options = options_for("the reference", {part.id});
       options.is_the_reference = true;
       options.evidence = &kept.evidence;
       return Claims{expect_everything(mark(reference_, options).parts[0])};
@@ -104,8 +104,9 @@ class Validation {
                            mark("'" + solution.name + "'", folder.path(), solution.parts));
   }
 
-  engine::Options options_for(const std::string& who, const std::vector<std::string>& parts) const {
-    engine::Options options = options_;
+  pipeline::Options options_for(const std::string& who,
+                                const std::vector<std::string>& parts) const {
+    pipeline::Options options = options_;
     options.parts = parts;
     options.progress = [this, who](const std::string& step) {
       options_.progress(who + ": " + step);
@@ -115,29 +116,29 @@ class Validation {
 
   result::Result mark(const std::string& who, const fs::path& folder,
                       const std::vector<std::string>& parts) {
-    engine::Evidence evidence;
+    cache::Evidence evidence;
     for (const std::string& id : parts) {
       const Kept& kept = kept_.at(id);
       std::shared_future(done_[kept.task]).wait();
       evidence.insert(kept.evidence.begin(), kept.evidence.end());
     }
-    engine::Options options = options_for(who, parts);
+    pipeline::Options options = options_for(who, parts);
     options.evidence = &evidence;
     return mark(folder, options);
   }
 
-  result::Result mark(const fs::path& folder, engine::Options options) {
+  result::Result mark(const fs::path& folder, pipeline::Options options) {
     stop_if_interrupted();
     std::unique_lock large_cases(one_large_case_, std::defer_lock);
     options.wait_for_memory = [&](uint64_t) {
       if (!large_cases) large_cases.lock();
     };
-    return engine::mark(assignment_, rubric_, intake::open_folder(folder), options);
+    return pipeline::mark(assignment_, rubric_, submission::open_folder(folder), options);
   }
 
-  const engine::Options& options_;
+  const pipeline::Options& options_;
   const spec::Assignment assignment_;
-  engine::Rubric rubric_;
+  pipeline::Rubric rubric_;
   fs::path reference_;
   const ScratchDirectory template_;
   std::vector<Solution> solutions_;
@@ -150,7 +151,7 @@ class Validation {
 
 }  // namespace
 
-Claims validate(const engine::Options& options, const Effort& effort) {
+Claims validate(const pipeline::Options& options, const Effort& effort) {
   return Validation(options).run(effort);
 }
 

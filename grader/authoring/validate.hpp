@@ -1,7 +1,7 @@
 #pragma once
 
 #include "authoring/claim.hpp"
-#include "engine/options.hpp"
+#include "marking/pipeline/options.hpp"
 
 namespace warpmark::authoring {
 
@@ -12,6 +12,6 @@ struct Effort {
 };
 
 /// Tries the assignment that the options name. Throws UsageError if it does not even load.
-std::vector<Claim> validate(const engine::Options& options, const Effort& effort);
+std::vector<Claim> validate(const pipeline::Options& options, const Effort& effort);
 
 }  // namespace warpmark::authoring

@@ -11,7 +11,7 @@
 #include "authoring/validate.hpp"
 #include "cli/student.hpp"
 #include "cli/with_options.hpp"
-#include "intake/roster.hpp"
+#include "course/intake/roster.hpp"
 #include "sandbox/control_group.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -77,7 +77,7 @@ ExitStatus validate(const Arguments& arguments, const AuthoringArguments& own) {
       own.jobs > 0 ? own.jobs : sandbox::usable_cores()};
   const std::vector<authoring::Claim> claims = with_options(
       arguments,
-      [&](const engine::Options& options) { return authoring::validate(options, effort); });
+      [&](const pipeline::Options& options) { return authoring::validate(options, effort); });
   size_t failed = 0;
   size_t skipped = 0;
   for (const authoring::Claim& claim : claims) {

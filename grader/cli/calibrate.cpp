@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "cli/console.hpp"
-#include "engine/calibration.hpp"
-#include "engine/calibration_file.hpp"
+#include "execution/runner/microbenchmarks.hpp"
+#include "gpu/calibration/machine_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -33,7 +33,7 @@ void check_outputs(const Arguments& arguments) {
 
 std::string measure() {
   ProgressLine progress;
-  return engine::measure_card([&](const std::string& step) { progress.show(step); });
+  return runner::measure_card([&](const std::string& step) { progress.show(step); });
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ ExitStatus calibrate(const Arguments& arguments) {
   const bool measures = given.from.empty();
   const std::string records = measures ? measure() : read_file(given.from);
   if (!given.raw.empty()) save(given.raw, records);
-  const engine::MachineFile file = engine::machine_file_of(
+  const calibration::MachineFile file = calibration::machine_file_of(
       {records, measures ? "the card's measurements" : given.from}, given.name);
   save(given.out, file.text);
   for (const std::string& warning : file.warnings) std::cerr << "warpmark: " << warning << '\n';

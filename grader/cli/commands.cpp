@@ -6,21 +6,21 @@
 #include <algorithm>
 #include <iostream>
 
-#include "checks/paper/measurements.hpp"
 #include "cli/console.hpp"
 #include "cli/student.hpp"
 #include "cli/with_options.hpp"
-#include "engine/marking.hpp"
-#include "engine/materials.hpp"
-#include "engine/single_run.hpp"
-#include "engine/sweep.hpp"
-#include "engine/sweep_record.hpp"
-#include "engine/workshop.hpp"
-#include "intake/includes.hpp"
-#include "report/html.hpp"
-#include "report/json.hpp"
-#include "report/svg.hpp"
-#include "spec/machine_file.hpp"
+#include "execution/cache/cached_program.hpp"
+#include "marking/benchmark/sweep/sweep.hpp"
+#include "marking/benchmark/sweep/sweep_record.hpp"
+#include "marking/checks/paper/measurements.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/materials.hpp"
+#include "marking/pipeline/single_run.hpp"
+#include "marking/report/html.hpp"
+#include "marking/report/json.hpp"
+#include "marking/report/svg.hpp"
+#include "marking/spec/machine_file.hpp"
+#include "submission/includes.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/own_files.hpp"
@@ -41,7 +41,7 @@ models::Machine machine_for(const Arguments& arguments) {
   };
   if (!arguments.machine.empty()) return load(arguments.machine);
   try {
-    const card::Card* card = engine::card_for(device_of(arguments));
+    const card::Card* card = cache::card_for(device_of(arguments));
     const fs::path bundled = data_directory() / "specs/machines";
     for (const fs::path& file : card ? regular_files(bundled) : std::vector<fs::path>()) {
       if (models::Machine machine = load(bundled / file); machine.name == card->name)
@@ -63,27 +63,27 @@ std::vector<std::string> compiler_options(const Arguments& arguments) {
   return options;
 }
 
-result::RunResult run_own_program(const Arguments& arguments, engine::RunOptions options) {
+result::RunResult run_own_program(const Arguments& arguments, pipeline::RunOptions options) {
   const models::Machine machine = machine_for(arguments);
   spec::check_gpu_figures(machine);
-  const intake::Submission submission = intake::with_surroundings(
-      fs::is_directory(arguments.path) ? intake::open_folder(arguments.path)
-                                       : intake::open_file(arguments.path),
+  const submission::Submission submission = submission::with_surroundings(
+      fs::is_directory(arguments.path) ? submission::open_folder(arguments.path)
+                                       : submission::open_file(arguments.path),
       options.include_folders, arguments.program_arguments);
-  return engine::run_once(submission, machine, options);
+  return pipeline::run_once(submission, machine, options);
 }
 
 /// Data from a real GPU took a student hours to get.
-void protect_measurements(const spec::Assignment& assignment, const intake::Submission& submission,
-                          const Arguments& arguments) {
+void protect_measurements(const spec::Assignment& assignment,
+                          const submission::Submission& submission, const Arguments& arguments) {
   for (const spec::Part* part : assignment.chosen_parts(arguments.parts)) {
     if (!part->table || !fs::is_regular_file(submission.root / part->table->file)) continue;
     const auto data = checks::read_measurements(*part->table, part->table->file,
                                                 submission.read(part->table->file));
     if (data.state == checks::Measurements::Empty || data.simulated) continue;
-    const bool is_from_sweep = fs::exists(submission.root / engine::record_of(*part->table)) &&
+    const bool is_from_sweep = fs::exists(submission.root / benchmark::record_of(*part->table)) &&
                                contains(submission.read(part->table->file), checks::kMeasured);
-    if (is_from_sweep && device_of(arguments) == engine::Device::Gpu) continue;
+    if (is_from_sweep && device_of(arguments) == plan::Device::Gpu) continue;
     throw UsageError(fmt::format("{}: holds data {}. Move it away, or give --overwrite.",
                                  (submission.root / part->table->file).string(),
                                  is_from_sweep ? "from a real GPU" : "that sweep did not write"));
@@ -92,13 +92,13 @@ void protect_measurements(const spec::Assignment& assignment, const intake::Subm
 
 }  // namespace
 
-engine::Device device_of(const Arguments& arguments) {
-  return arguments.device == "gpu" ? engine::Device::Gpu : engine::Device::Virtual;
+plan::Device device_of(const Arguments& arguments) {
+  return arguments.device == "gpu" ? plan::Device::Gpu : plan::Device::Virtual;
 }
 
 ExitStatus init(const Arguments& arguments) {
   const spec::Assignment assignment = load(arguments);
-  for (const fs::path& file : engine::initialise(assignment, arguments.path))
+  for (const fs::path& file : pipeline::initialise(assignment, arguments.path))
     std::cout << "wrote " << file.string() << '\n';
   std::cout << fmt::format(
       "Read the handout, and see where you stand with: warpmark check {} {} --quick{}\n",
@@ -109,10 +109,10 @@ ExitStatus init(const Arguments& arguments) {
 
 ExitStatus check(const Arguments& arguments) {
   const spec::Assignment assignment = load(arguments);
-  const intake::Submission submission = intake::open_folder(arguments.path);
+  const submission::Submission submission = submission::open_folder(arguments.path);
 
-  const result::Result result = with_options(arguments, [&](const engine::Options& options) {
-    return engine::mark(assignment, submission, options);
+  const result::Result result = with_options(arguments, [&](const pipeline::Options& options) {
+    return pipeline::mark(assignment, submission, options);
   });
   if (arguments.json != "-" && arguments.html != "-")
     std::cout << report::to_text(result, terminal_of(STDOUT_FILENO));
@@ -122,8 +122,8 @@ ExitStatus check(const Arguments& arguments) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const result::RunResult result = with_options(arguments, [&](const engine::Options& options) {
-    const engine::RunOptions given{
+  const result::RunResult result = with_options(arguments, [&](const pipeline::Options& options) {
+    const pipeline::RunOptions given{
         arguments.program_arguments,
         arguments.fast,
         static_cast<uint64_t>(arguments.budget),
@@ -135,9 +135,9 @@ ExitStatus run(const Arguments& arguments) {
         true,
         options.device};
     if (arguments.assignment.empty()) return run_own_program(arguments, given);
-    return engine::run_part(spec::load_assignment(arguments.assignment),
-                            arguments.parts.size() == 1 ? arguments.parts.front() : "",
-                            intake::open_folder(arguments.path), given);
+    return pipeline::run_part(spec::load_assignment(arguments.assignment),
+                              arguments.parts.size() == 1 ? arguments.parts.front() : "",
+                              submission::open_folder(arguments.path), given);
   });
   std::cerr << report::to_text(result, terminal_of(STDERR_FILENO));
   if (!arguments.json.empty()) save(arguments.json, report::to_json(result));
@@ -149,17 +149,17 @@ ExitStatus run(const Arguments& arguments) {
 
 ExitStatus sweep(const Arguments& arguments) {
   const spec::Assignment assignment = load(arguments);
-  const intake::Submission submission = intake::open_folder(arguments.path);
+  const submission::Submission submission = submission::open_folder(arguments.path);
 
   if (!arguments.overwrite) protect_measurements(assignment, submission, arguments);
-  const engine::Sweep swept = with_options(arguments, [&](const engine::Options& options) {
-    return engine::sweep(assignment, submission, options, arguments.overwrite);
+  const benchmark::Sweep swept = with_options(arguments, [&](const pipeline::Options& options) {
+    return benchmark::sweep(assignment, submission, options, arguments.overwrite);
   });
   if (swept.tables.empty() && swept.findings.empty())
     throw UsageError("none of these parts has data to sweep. Leave out --part.");
-  const bool is_measured = device_of(arguments) == engine::Device::Gpu;
+  const bool is_measured = device_of(arguments) == plan::Device::Gpu;
   OwnFiles own(submission.root);
-  for (const engine::SweptTable& table : swept.tables) {
+  for (const benchmark::SweptTable& table : swept.tables) {
     const fs::path data = submission.root / table.file;
     const fs::path plot = fs::path(data).replace_extension(".svg");
     if (arguments.overwrite) own.adopt(table.file);
@@ -167,7 +167,8 @@ ExitStatus sweep(const Arguments& arguments) {
     own.write(fs::path(table.file).replace_extension(".svg"), report::to_svg(table.chart));
     const fs::path record = submission.root / table.record;
     // That of a measurement which this table has just replaced.
-    if (!is_measured && arguments.overwrite && engine::is_sweep_record(record)) fs::remove(record);
+    if (!is_measured && arguments.overwrite && benchmark::is_sweep_record(record))
+      fs::remove(record);
     std::cout << fmt::format("wrote {}{} and {}\n", is_measured ? record.string() + ", " : "",
                              data.string(), plot.string());
   }
@@ -187,7 +188,7 @@ ExitStatus sweep(const Arguments& arguments) {
 }
 
 ExitStatus solve(const Arguments& arguments) {
-  std::cout << report::to_text(engine::solve(load(arguments)), terminal_of(STDOUT_FILENO));
+  std::cout << report::to_text(pipeline::solve(load(arguments)), terminal_of(STDOUT_FILENO));
   return kClean;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/options.hpp"
+#include "marking/pipeline/options.hpp"
 
 namespace warpmark::cli {
 
@@ -45,7 +45,7 @@ struct Arguments {
   } calibration;
 };
 
-engine::Device device_of(const Arguments& arguments);
+plan::Device device_of(const Arguments& arguments);
 
 ExitStatus init(const Arguments& arguments);
 ExitStatus check(const Arguments& arguments);

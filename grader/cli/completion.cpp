@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "spec/assignment.hpp"
+#include "marking/spec/assignment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "report/recognition.hpp"
+#include "marking/report/recognition.hpp"
 #include "support/own_files.hpp"
 
 namespace warpmark::cli {

@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "report/terminal.hpp"
+#include "marking/report/terminal.hpp"
 
 namespace warpmark::cli {
 

@@ -7,20 +7,20 @@
 #include <iostream>
 #include <set>
 
-#include "card/card.hpp"
-#include "runner/runner.hpp"
+#include "execution/builder/toolchain.hpp"
+#include "execution/runner/runner.hpp"
+#include "gpu/card/card.hpp"
+#include "marking/spec/toolchain_file.hpp"
 #include "sandbox/confinement.hpp"
 #include "sandbox/control_group.hpp"
 #include "sandbox/filter.hpp"
-#include "spec/toolchain_file.hpp"
 #include "support/text.hpp"
-#include "toolchain/toolchain.hpp"
 
 namespace warpmark::cli {
 namespace {
 
+using builder::Toolchain;
 using sandbox::Level;
-using toolchain::Toolchain;
 
 enum class State { Works, Absent, ToMend };
 
@@ -52,7 +52,7 @@ class Diagnosis {
 /// As a job gets it, which shows that the tool can be reached from the sandbox.
 std::string version_of(const Toolchain& toolchain, const std::string& tool) {
   const ScratchDirectory folder;
-  const sandbox::Outcome outcome =
+  const ProcessOutcome outcome =
       sandbox::run(toolchain.job({tool, "--version"}, folder.path(), false));
   if (!outcome.succeeded()) {
     throw CannotRun(fmt::format("{} does not work in the sandbox ({}). Install it below /usr.",
@@ -130,7 +130,7 @@ void examine_toolchains(Diagnosis& diagnosis) {
     for (const fs::path& file : regular_files(folder)) {
       if (file.extension() != ".yaml" || file.has_parent_path()) continue;
       names.insert(file.stem());
-      for (const std::string& name : toolchain::placeholders_in(read_file(folder / file)))
+      for (const std::string& name : plan::placeholders_in(read_file(folder / file)))
         arguments.push_back(name);
     }
   }
@@ -139,8 +139,8 @@ void examine_toolchains(Diagnosis& diagnosis) {
   std::map<std::string, std::string> versions;
   for (const std::string& name : names) {
     diagnosis.examine(name, State::Absent, [&] {
-      const toolchain::Recipe recipe = spec::load_toolchain(
-          name, data_directory() / "specs", arguments, spec::Node::at(name + ".yaml", 1));
+      const plan::Recipe recipe = spec::load_toolchain(name, data_directory() / "specs", arguments,
+                                                       spec::Node::at(name + ".yaml", 1));
       const Toolchain toolchain(recipe, {});
       runner::Runner::run_self_test(toolchain, small_run);
       std::string& version = versions[recipe.compiler];
@@ -153,17 +153,17 @@ void examine_toolchains(Diagnosis& diagnosis) {
 void examine_room(Diagnosis& diagnosis) {
   Diagnosis::heading("Room");
   const auto gibibytes = [](uint64_t bytes) {
-    return fmt::format("{:.1f} GiB free", static_cast<double>(bytes) / sandbox::kGiB);
+    return fmt::format("{:.1f} GiB free", static_cast<double>(bytes) / kGiB);
   };
   const uint64_t memory = sandbox::available_memory();
-  const bool is_enough = memory >= sandbox::kGiB;
+  const bool is_enough = memory >= kGiB;
   diagnosis.say(is_enough ? State::Works : State::ToMend, "memory",
                 gibibytes(memory) + (is_enough ? "" : ". A build with nvcc needs about 1 GiB."));
   diagnosis.examine("scratch folder", State::ToMend, [&] {
     const ScratchDirectory scratch;
     const uint64_t room = fs::space(scratch.path()).available;
     std::string text = gibibytes(room) + " in " + scratch.path().parent_path().string();
-    if (room < sandbox::kGiB) throw CannotRun(text + ". Make room, or set TMPDIR to another disk.");
+    if (room < kGiB) throw CannotRun(text + ". Make room, or set TMPDIR to another disk.");
     return text;
   });
 }

@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "cli/student.hpp"
-#include "engine/marking.hpp"
-#include "engine/self_check.hpp"
-#include "grading/grade.hpp"
-#include "intake/roster.hpp"
-#include "platforms/gradescope/autograder.hpp"
+#include "course/grading/grade.hpp"
+#include "course/intake/roster.hpp"
+#include "course/platforms/gradescope/autograder.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/self_check.hpp"
 #include "support/error.hpp"
 #include "support/own_files.hpp"
 
@@ -19,7 +19,7 @@ namespace {
 
 void copy_folder(const fs::path& from, const fs::path& to) {
   if (!fs::is_directory(from)) return;
-  intake::Submission files = intake::open_folder(from);
+  submission::Submission files = submission::open_folder(from);
   std::erase_if(files.files, [](const fs::path& file) { return file.extension() == ".zip"; });
   files.copy_to(to, UINT64_MAX);
 }
@@ -91,8 +91,8 @@ const char* what_students_see(const std::string& visibility) {
 
 ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own) {
   const spec::Assignment assignment = spec::load_assignment(arguments.assignment);
-  engine::expect_keys(assignment);
-  engine::validate(assignment, {arguments.parts});
+  pipeline::expect_keys(assignment);
+  pipeline::validate(assignment, {arguments.parts});
   const fs::path out = own.out;
   if (fs::is_directory(out) || !out.has_filename())
     throw UsageError(fmt::format("{}: is a folder. Name the zip file to write.", own.out));

@@ -5,14 +5,14 @@
 #include "authoring/release.hpp"
 #include "cli/gradescope_commands.hpp"
 #include "cli/student.hpp"
-#include "engine/marking.hpp"
-#include "engine/self_check.hpp"
-#include "grading/variants.hpp"
-#include "intake/roster.hpp"
-#include "platforms/gradescope/results.hpp"
-#include "platforms/gradescope/submitters.hpp"
-#include "report/redaction.hpp"
-#include "report/terminal.hpp"
+#include "course/grading/variants.hpp"
+#include "course/intake/roster.hpp"
+#include "course/platforms/gradescope/results.hpp"
+#include "course/platforms/gradescope/submitters.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/self_check.hpp"
+#include "marking/report/student_view.hpp"
+#include "marking/report/terminal.hpp"
 #include "sandbox/confinement.hpp"
 #include "sandbox/control_group.hpp"
 #include "support/replace_file.hpp"
@@ -72,7 +72,8 @@ class ContainerRun {
         assignment_(spec::load_assignment(arguments.assignment,
                                           student_of(hand_in_, arguments, own.roster))),
         marks_(unfinished(assignment_, arguments.parts)) {
-    if (own.visibility.starts_with("after_")) engine::make_self_check(self_check_.emplace(marks_));
+    if (own.visibility.starts_with("after_"))
+      pipeline::make_self_check(self_check_.emplace(marks_));
     save();
   }
 
@@ -83,11 +84,11 @@ class ContainerRun {
     };
     const size_t first_program =
         std::ranges::find_if(marks_.parts, has_program) - marks_.parts.begin();
-    const engine::Options options{
+    const pipeline::Options options{
         .quick = true,
         .seed = seed_,
         .assignment_argument = assignment_.name,
-        .scaling = own_.no_scaling ? engine::Scaling::LeftOut : engine::Scaling::Required};
+        .scaling = own_.no_scaling ? pipeline::Scaling::LeftOut : pipeline::Scaling::Required};
     mark(assignment_, options, std::span(marks_.parts).first(first_program));
     if (self_check_) check_against_release(first_program);
     mark(assignment_, options, std::span(marks_.parts).subspan(first_program));
@@ -103,7 +104,7 @@ class ContainerRun {
       const fs::path folder = scratch_.path() / "specs/release";
       authoring::write_folder(folder, authoring::Release(false).files_of(assignment_));
       const spec::Assignment release = spec::load_assignment(folder);
-      const engine::Options options{.quick = true, .assignment_argument = assignment_.name};
+      const pipeline::Options options{.quick = true, .assignment_argument = assignment_.name};
       mark(release, options, parts.first(first_program));
       mark(release, options, parts.subspan(first_program));
     } catch (const std::exception& problem) {
@@ -113,14 +114,14 @@ class ContainerRun {
     }
   }
 
-  void mark(const spec::Assignment& assignment, engine::Options options,
+  void mark(const spec::Assignment& assignment, pipeline::Options options,
             std::span<result::Part> parts) {
     if (parts.empty()) return;
     for (const result::Part& part : parts) options.parts.push_back(part.id);
     try {
       const uint64_t kills = sandbox::memory_kills();
       const result::Result marked =
-          engine::mark(assignment, intake::open_folder(hand_in_.folder), options);
+          pipeline::mark(assignment, submission::open_folder(hand_in_.folder), options);
       for (size_t i = 0; i < parts.size(); ++i)
         parts[i] = settled(marked.parts[i], sandbox::memory_kills() > kills);
     } catch (const std::exception& problem) {

@@ -10,10 +10,10 @@
 #include "cli/progress_bar.hpp"
 #include "cli/student.hpp"
 #include "cli/unconfined.hpp"
-#include "grading/course.hpp"
-#include "grading/grade.hpp"
-#include "grading/membership.hpp"
-#include "grading/sheets.hpp"
+#include "course/grading/course.hpp"
+#include "course/grading/grade.hpp"
+#include "course/grading/membership.hpp"
+#include "course/grading/sheets.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -114,12 +114,12 @@ ExitStatus grade(const Arguments& arguments, const ClassArguments& course) {
         .force = course.force,
         .secret = secret_of(arguments)};
     request.options.scaling =
-        course.no_scaling ? engine::Scaling::LeftOut : engine::Scaling::Required;
-    request.mark = [&](batch::Batch& batch) {
+        course.no_scaling ? pipeline::Scaling::LeftOut : pipeline::Scaling::Required;
+    request.mark = [&](workers::Batch& batch) {
       ProgressBar bar;
-      batch.progress = [&](const batch::Progress& state) { bar.show(state); };
-      if (!course.slurm) return batch::mark_here(batch, course.jobs);
-      batch::mark_on_cluster(batch, request.out / grading::kClusterFolder, course.site);
+      batch.progress = [&](const workers::Progress& state) { bar.show(state); };
+      if (!course.slurm) return workers::mark_here(batch, course.jobs);
+      workers::mark_on_cluster(batch, request.out / grading::kClusterFolder, course.site);
     };
     graded = grading::grade(request);
   }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/commands.hpp"
-#include "grading/decision.hpp"
+#include "course/grading/decision.hpp"
 
 /// The commands that work on a class and its gradebook.
 namespace warpmark::cli {

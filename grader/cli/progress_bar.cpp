@@ -19,7 +19,7 @@ ProgressBar::~ProgressBar() {
   if (on_terminal_ && drawn_) std::fputs("\r\x1B[K", stderr);
 }
 
-void ProgressBar::show(const batch::Progress& progress) {
+void ProgressBar::show(const workers::Progress& progress) {
   const Clock::time_point now = Clock::now();
   const size_t width = terminal_of(STDERR_FILENO).width;
   const std::string text =

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-#include "batch/progress_text.hpp"
+#include "course/workers/progress_text.hpp"
 
 namespace warpmark::cli {
 
@@ -16,13 +16,13 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  void show(const batch::Progress& progress);
+  void show(const workers::Progress& progress);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   const bool on_terminal_;
-  batch::ProgressText text_;
+  workers::ProgressText text_;
   Clock::time_point started_ = Clock::now();
   std::optional<Clock::time_point> drawn_;
 };

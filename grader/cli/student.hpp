@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/commands.hpp"
-#include "spec/assignment.hpp"
+#include "marking/spec/assignment.hpp"
 
 namespace warpmark::cli {
 

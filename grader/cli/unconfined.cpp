@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "marking/spec/assignment.hpp"
 #include "sandbox/confinement.hpp"
-#include "spec/assignment.hpp"
 
 namespace warpmark::cli {
 namespace {

@@ -9,9 +9,9 @@ namespace warpmark::cli {
 template <class Work>
 auto with_options(const Arguments& arguments, Work work) {
   ProgressLine progress;
-  return work(
-      engine::Options{arguments.parts, arguments.quick, arguments.seed, arguments.assignment,
-                      [&](const std::string& step) { progress.show(step); }, device_of(arguments)});
+  return work(pipeline::Options{
+      arguments.parts, arguments.quick, arguments.seed, arguments.assignment,
+      [&](const std::string& step) { progress.show(step); }, device_of(arguments)});
 }
 
 }  // namespace warpmark::cli

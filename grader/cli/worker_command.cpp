@@ -1,16 +1,16 @@
 #include "cli/worker_command.hpp"
 
-#include "batch/worker.hpp"
 #include "cli/unconfined.hpp"
+#include "course/workers/worker.hpp"
 
 namespace warpmark::cli {
 
 ExitStatus worker(const Arguments& arguments) {
   prepare_worker();
   if (arguments.path == ".") {
-    batch::serve_coordinator();
+    workers::serve_coordinator();
   } else {
-    batch::work_on_share(arguments.path);
+    workers::work_on_share(arguments.path);
   }
   return kClean;
 }

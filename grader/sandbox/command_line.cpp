@@ -95,7 +95,7 @@ Words bubblewrap_command(const Job& job, const fs::path& scratch) {
 }
 
 Words keeper_command(const Job& job, Level level, const fs::path& scratch) {
-  Words words{helper_directory() / "warpmark-keeper", name_of(level), scratch, job.directory,
+  Words words{helper_directory() / "warpmark-landlock", name_of(level), scratch, job.directory,
               std::to_string(2 * job.limits.processes)};
   std::vector<Mount> mounts;
   for (const char* path : kSystem) {

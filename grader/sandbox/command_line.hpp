@@ -19,7 +19,7 @@ inline constexpr int kFilterDescriptor = 198;
 /// For both, the folder tmp in `scratch` is the job's /tmp, and spawn() clears the environment.
 /// This one keeps to the options of bubblewrap 0.4.0, which RHEL 8 has.
 std::vector<std::string> bubblewrap_command(const Job& job, const fs::path& scratch);
-/// As grader/keeper/main.cpp reads it. The keeper may fill `scratch`.
+/// As landlock/main.cpp reads it. That helper may fill `scratch`.
 std::vector<std::string> keeper_command(const Job& job, Level level, const fs::path& scratch);
 
 }  // namespace warpmark::sandbox

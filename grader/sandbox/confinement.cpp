@@ -41,7 +41,7 @@ std::string try_out(Level level) {
   try {
     std::vector<Job> jobs;
     jobs.push_back({.command = {"true"}});
-    const Outcome outcome = supervise(std::move(jobs), level).front();
+    const ProcessOutcome outcome = supervise(std::move(jobs), level).front();
     if (outcome.succeeded()) return "";
     return fmt::format("an empty job {}: {}", describe(outcome, {}),
                        printable(trim(outcome.errors), 300));

@@ -13,7 +13,7 @@
 #include <cerrno>
 #include <vector>
 
-#include "sandbox/failure.hpp"
+#include "support/error.hpp"
 
 namespace warpmark::sandbox {
 namespace {
@@ -58,7 +58,7 @@ bool Filter::is_supported() {
 }
 
 Filter::Filter(Start start) : context_(seccomp_init(SCMP_ACT_ALLOW)) {
-  if (!context_) fail("make a seccomp filter", ENOMEM);
+  if (!context_) fail_to("make a seccomp filter", ENOMEM);
   // The calls of 32-bit programs have other numbers.
   seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS));
   if (start == kEmpty) return;
@@ -100,19 +100,19 @@ void Filter::add(int call, uint32_t action, Conditions conditions) {
   }
   const int error = seccomp_rule_add_array(
       context_, action, call, static_cast<unsigned>(comparisons.size()), comparisons.data());
-  if (error != 0) fail("filter system call " + std::to_string(call), -error);
+  if (error != 0) fail_to("filter system call " + std::to_string(call), -error);
 }
 
 Descriptor Filter::file() const {
   Descriptor file(memfd_create("warpmark-filter", MFD_CLOEXEC));
   if (const int error = seccomp_export_bpf(context_, file.get()))
-    fail("write a seccomp filter", -error);
+    fail_to("write a seccomp filter", -error);
   lseek(file.get(), 0, SEEK_SET);
   return file;
 }
 
 void Filter::enforce() const {
-  if (const int error = seccomp_load(context_)) fail("load a seccomp filter", -error);
+  if (const int error = seccomp_load(context_)) fail_to("load a seccomp filter", -error);
 }
 
 }  // namespace warpmark::sandbox

@@ -10,11 +10,10 @@
 #include <utility>
 
 #include "sandbox/command_line.hpp"
-#include "sandbox/failure.hpp"
 #include "sandbox/filter.hpp"
 #include "sandbox/kernel_files.hpp"
-#include "sandbox/spawn.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::sandbox {
@@ -26,14 +25,14 @@ Process::Process(Job job, Level level) : job_(std::move(job)), level_(level), gr
   constexpr std::array<int, kChannels> kNumbers{STDOUT_FILENO, STDERR_FILENO, kStatusDescriptor};
   for (size_t channel = 0; channel < kChannels; ++channel) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("make a pipe");
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("make a pipe");
     pipes_.at(channel) = Descriptor(ends[0]);
     job_.descriptors[kNumbers.at(channel)] = Descriptor(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     received_.at(channel) = Transcript(channel == kStatus ? kMiB : job_.limits.output_bytes);
   }
-  pid_ = spawn(command(), job_.descriptors, group_.entrances());
-  job_.descriptors.clear();
+  pid_ = spawn(command(), {.descriptors = std::exchange(job_.descriptors, {}),
+                           .control_groups = group_.entrances()});
 }
 
 std::vector<std::string> Process::command() {
@@ -129,9 +128,9 @@ void Process::end(Ending why) {
   if (is_running()) kill_tree();
 }
 
-Outcome Process::outcome() {
-  Outcome outcome{Ending::Exited, WEXITSTATUS(wait_status_), received_[kOutput].take(),
-                  received_[kErrors].take(), peak_memory_};
+ProcessOutcome Process::outcome() {
+  ProcessOutcome outcome{Ending::Exited, WEXITSTATUS(wait_status_), received_[kOutput].take(),
+                         received_[kErrors].take(), peak_memory_};
   const std::string status = received_[kStatus].take();
   if (contains(status, kTooManyProcesses)) end(Ending::ProcessLimit);
   if (ended_for_) {
@@ -140,7 +139,7 @@ Outcome Process::outcome() {
   }
   if (!contains(status, kHasEnded) || contains(status, kHasFailed)) {
     throw CannotRun(fmt::format("{} could not start the program: {}",
-                                level_ == Level::Bubblewrap ? "bubblewrap" : "warpmark-keeper",
+                                level_ == Level::Bubblewrap ? "bubblewrap" : "warpmark-landlock",
                                 printable(trim(outcome.errors), 300)));
   }
   if (outcome.status > kSignalBase && outcome.status <= kSignalBase + SIGSYS) {

@@ -28,7 +28,7 @@ class Process {
   /// Ends the job if it is over a limit. Returns whether it has worked since the last look.
   bool enforce_limits(bool check_disk);
   void end(Ending why);
-  Outcome outcome();
+  ProcessOutcome outcome();
 
  private:
   enum Channel { kOutput, kErrors, kStatus, kChannels };
@@ -56,6 +56,6 @@ class Process {
 };
 
 /// run_together(), at a given level.
-std::vector<Outcome> supervise(std::vector<Job> jobs, Level level);
+std::vector<ProcessOutcome> supervise(std::vector<Job> jobs, Level level);
 
 }  // namespace warpmark::sandbox

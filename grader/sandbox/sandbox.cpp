@@ -22,7 +22,7 @@ constexpr double kMostSleep = 60;
 
 }  // namespace
 
-std::string describe(const Outcome& outcome, const Limits& limits) {
+std::string describe(const ProcessOutcome& outcome, const Limits& limits) {
   switch (outcome.ending) {
     case Ending::Exited: return fmt::format("ended with exit status {}", outcome.status);
     case Ending::Signalled:
@@ -43,7 +43,7 @@ std::string describe(const Outcome& outcome, const Limits& limits) {
   return "";
 }
 
-std::vector<Outcome> supervise(std::vector<Job> jobs, Level level) {
+std::vector<ProcessOutcome> supervise(std::vector<Job> jobs, Level level) {
   const bool may_wait = std::ranges::any_of(jobs, &Job::interactive);
   // Once the user's program is ended, the job beside it can tell what it has seen.
   const bool outlasts_interrupt = may_wait && jobs.size() > 1;
@@ -81,17 +81,17 @@ std::vector<Outcome> supervise(std::vector<Job> jobs, Level level) {
     }
     next_look = std::chrono::steady_clock::now() + kLookEvery;
   }
-  std::vector<Outcome> outcomes;
+  std::vector<ProcessOutcome> outcomes;
   outcomes.reserve(processes.size());
   for (Process& process : processes) outcomes.push_back(process.outcome());
   return outcomes;
 }
 
-std::vector<Outcome> run_together(std::vector<Job> jobs) {
+std::vector<ProcessOutcome> run_together(std::vector<Job> jobs) {
   return supervise(std::move(jobs), level_for_job());
 }
 
-Outcome run(Job job) {
+ProcessOutcome run(Job job) {
   std::vector<Job> jobs;
   jobs.push_back(std::move(job));
   return std::move(run_together(std::move(jobs)).front());

@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/process.hpp"
 
 /// Confined process trees: no network, no home, and of the host's files only the system's
 /// programs and what the job is given.
 namespace warpmark::sandbox {
-
-inline constexpr uint64_t kMiB = uint64_t{1} << 20;
-inline constexpr uint64_t kGiB = uint64_t{1} << 30;
 
 struct Mount {
   fs::path host;
@@ -51,35 +49,13 @@ struct Job {
   std::vector<fs::path> devices;
 };
 
-enum class Ending {
-  Exited,
-  Signalled,
-  CpuLimit,
-  Blocked,
-  MemoryLimit,
-  ProcessLimit,
-  DiskLimit,
-  OutputLimit
-};
-
-struct Outcome {
-  Ending ending = Ending::Exited;
-  /// The exit status or the signal.
-  int status = 0;
-  std::string output;
-  std::string errors;
-  uint64_t peak_memory_bytes = 0;
-
-  bool succeeded() const { return ending == Ending::Exited && status == 0; }
-};
-
 /// "was ended by SIGSEGV", "used more than its 20 s of CPU time", ...
-std::string describe(const Outcome& outcome, const Limits& limits);
+std::string describe(const ProcessOutcome& outcome, const Limits& limits);
 
 /// Runs jobs side by side. When all of them sleep for long, the first is ended as Blocked.
 /// Throws CannotRun where this machine cannot start them.
-std::vector<Outcome> run_together(std::vector<Job> jobs);
-Outcome run(Job job);
+std::vector<ProcessOutcome> run_together(std::vector<Job> jobs);
+ProcessOutcome run(Job job);
 
 /// What new processes can get on this machine and in this control group.
 uint64_t available_memory();

@@ -1,5 +1,6 @@
-# With encoding.cpp apart, the virtual GPU and the keeper start without loading ICU.
-warpmark_module(support LIBRARIES ICU::i18n ICU::uc OpenSSL::Crypto APART encoding.cpp)
+# With encoding.cpp apart, the virtual GPU and Landlock's helper start without loading ICU.
+warpmark_module(support
+  LIBRARIES ICU::i18n ICU::uc OpenSSL::Crypto nlohmann_json::nlohmann_json APART encoding.cpp)
 target_link_libraries(warpmark_support PUBLIC fmt::fmt)
 set(WARPMARK_TOOL_FOLDER "" CACHE PATH "A folder of tools that are not on PATH")
 set_property(SOURCE files.cpp PROPERTY COMPILE_DEFINITIONS WARPMARK_TOOL_FOLDER="${WARPMARK_TOOL_FOLDER}")

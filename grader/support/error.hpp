@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cerrno>
+#include <cstring>
 #include <stdexcept>
+#include <string>
 
 namespace warpmark {
 
@@ -13,5 +16,16 @@ struct UsageError : std::runtime_error {
 struct CannotRun : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// The virtual GPU lacks something that the program uses. Unlike other causes, this one concerns
+/// the student.
+struct UnsupportedFeature : CannotRun {
+  using CannotRun::CannotRun;
+};
+
+/// Throws CannotRun for a system call that has failed.
+[[noreturn]] inline void fail_to(const std::string& what, int error = errno) {
+  throw CannotRun("cannot " + what + ": " + std::strerror(error));
+}
 
 }  // namespace warpmark

@@ -11,6 +11,9 @@ namespace warpmark {
 
 namespace fs = std::filesystem;
 
+inline constexpr uint64_t kMiB = uint64_t{1} << 20;
+inline constexpr uint64_t kGiB = uint64_t{1} << 30;
+
 /// At most `limit` bytes of the file; throws UsageError if it cannot be opened.
 std::string read_file(const fs::path& path, size_t limit = size_t{64} << 20);
 /// Makes the folders on the way; throws UsageError on failure.

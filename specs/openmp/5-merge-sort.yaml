@@ -5,7 +5,7 @@ credits: 25
 program:
   toolchain: openmp-turns
   files: [sort.cpp]
-  harness: [harness/sort_main.cpp, harness/sort.hpp, ../toolchains/openmp/measured.hpp]
+  harness: [harness/sort_main.cpp, harness/sort.hpp]
   # keys: 0 are distinct and scattered, 1 have five values, 2 fall.
   arguments: [n, keys, threads]
   limits: {cpu_time: 20 s}

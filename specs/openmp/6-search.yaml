@@ -5,7 +5,7 @@ credits: 25
 program:
   toolchain: openmp-turns
   files: [bfs.cpp]
-  harness: [harness/bfs_main.cpp, harness/bfs.hpp, ../toolchains/openmp/measured.hpp]
+  harness: [harness/bfs_main.cpp, harness/bfs.hpp]
   # shape: 0 has random edges, in 1 a wide level leads to the same few vertices, 2 is a long band.
   arguments: [vertices, degree, shape, threads]
   limits: {cpu_time: 20 s}

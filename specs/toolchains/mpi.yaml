@@ -7,20 +7,8 @@ flags: [-std=c++20, -Og, -gdwarf-4, -g1, -pthread, -DOMPI_SKIP_MPICXX, -DMPICH_S
         "-Wp,-fsanitize=thread", -U__SANITIZE_THREAD__, -U_FORTIFY_SOURCE, -Wno-tsan,
         -fno-builtin-memcpy, -fno-builtin-memmove, -fno-builtin-memset, -fno-builtin-memcmp]
 libraries: ["-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp"]
-sources:
-  - mpi/tracer.cpp
-  - mpi/accesses.hpp
-  - mpi/collectives.hpp
-  - mpi/communicators.hpp
-  - mpi/imports.hpp
-  - mpi/log.hpp
-  - mpi/operations.hpp
-  - mpi/point_to_point.hpp
-  - mpi/turns.hpp
-  - mpi/waiting.hpp
-  - mpi/watching.hpp
-  - mpi/wrap.hpp
-self_test: mpi/self_test.cpp
+sources: ["{tracers}/mpi/tracer.cpp", "{tracers}/mpi"]
+self_test: "{tracers}/mpi/self_test.cpp"
 launcher: [mpirun, --allow-run-as-root, --oversubscribe, --bind-to, none, -np, "{ranks}"]
 environment:
   # The flags are GCC's, and conda-forge's wrapper names a compiler that it does not bring.

@@ -3,7 +3,7 @@ title: OpenCL
 extends: cpp
 flags: [-DCL_TARGET_OPENCL_VERSION=300, -DCL_USE_DEPRECATED_OPENCL_1_2_APIS]
 libraries: [-lOpenCL, -ldl]
-sources: [opencl/watch.cpp, opencl/commands.hpp, opencl/library.hpp, opencl/maps.hpp, opencl/schedule.hpp]
+sources: ["{tracers}/opencl/watch.cpp", "{tracers}/opencl"]
 environment:
   # PoCL alone, whatever other platforms the machine has.
   OCL_ICD_VENDORS: /etc/OpenCL/vendors/pocl.icd

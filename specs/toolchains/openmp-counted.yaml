@@ -2,7 +2,7 @@
 format: 1
 title: counting instructions
 extends: openmp
-sources: [openmp/quiet_runtime.cpp]
+sources: ["{tracers}/openmp/quiet_runtime.cpp"]
 needs: [valgrind]
 slowdown: 6
 launcher:

@@ -1,7 +1,7 @@
 # As openmp-races, but a plain read beside a compare-and-swap is no race.
 format: 1
 extends: openmp-races
-sources: [openmp/lenient_cas.cpp]
+sources: ["{tracers}/openmp/lenient_cas.cpp"]
 libraries:
   - "-Wl,--wrap=__tsan_atomic8_compare_exchange_val"
   - "-Wl,--wrap=__tsan_atomic16_compare_exchange_val"

@@ -2,7 +2,7 @@ format: 1
 title: OpenMP with ThreadSanitizer and Archer
 extends: openmp-turns
 flags: [-fsanitize=thread, -fsanitize-link-runtime, -U_FORTIFY_SOURCE]
-sources: [openmp/copies.cpp]
+sources: ["{tracers}/openmp/copies.cpp"]
 libraries: ["-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=bcmp"]
 slowdown: 6
 # Older sanitizers cannot start where the kernel spreads addresses widely.

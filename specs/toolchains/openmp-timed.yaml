@@ -1,6 +1,6 @@
 format: 1
 extends: openmp
-sources: [openmp/stopwatch.cpp, openmp/report.hpp]
+sources: ["{tracers}/openmp/stopwatch.cpp", "{tracers}/openmp/report.hpp"]
 slowdown: 4
 # Lets the runtime see which processors share a core.
 binds: [/sys/devices/system]

@@ -2,17 +2,7 @@
 format: 1
 extends: openmp
 flags: ["-fsanitize-coverage=bb,no-prune,trace-pc", -fno-sanitize-link-runtime]
-sources:
-  - openmp/turns.cpp
-  - openmp/baton.hpp
-  - openmp/recycling.hpp
-  - openmp/report.hpp
-  - openmp/runtime.hpp
-  - openmp/tally.hpp
-  - openmp/tasks.hpp
-  - openmp/teams.hpp
-  - openmp/threads.hpp
-  - openmp/turn.hpp
+sources: ["{tracers}/openmp/turns.cpp", "{tracers}/openmp"]
 environment:
   # A waiting thread must yield, and never sleep.
   OMP_WAIT_POLICY: active

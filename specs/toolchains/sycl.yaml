@@ -4,7 +4,7 @@ compiler: icpx
 flags: [-fsycl, -std=c++20, -O1, -gdwarf-4, -g1, -fp-model=precise]
 # The runtime reaches the processor through OpenCL, where watch.cpp stands in its way.
 libraries: ["-Wl,-rpath,{prefix}/lib", "-Wl,--export-dynamic-symbol=cl*", -ldl, -pthread]
-sources: [opencl/watch.cpp, opencl/commands.hpp, opencl/library.hpp, opencl/schedule.hpp]
+sources: ["{tracers}/opencl/watch.cpp", "{tracers}/opencl"]
 environment:
   OCL_ICD_VENDORS: "{prefix}/etc/OpenCL/vendors"
   ONEAPI_DEVICE_SELECTOR: opencl:cpu

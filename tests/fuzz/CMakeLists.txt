@@ -3,7 +3,7 @@ list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(warpmark_fuzz STATIC ${sources} ptx_mutations.cpp)
 set_target_properties(warpmark_fuzz PROPERTIES UNITY_BUILD ON)
 target_include_directories(warpmark_fuzz PUBLIC .)
-target_link_libraries(warpmark_fuzz PRIVATE warpmark_checks warpmark_vgpu)
+target_link_libraries(warpmark_fuzz PRIVATE warpmark_all)
 
 if(WARPMARK_SANITIZE)
   foreach(target ${targets})

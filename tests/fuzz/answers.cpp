@@ -1,4 +1,4 @@
-#include "intake/answers.hpp"
+#include "submission/answers/answers.hpp"
 
 #include <fmt/format.h>
 
@@ -6,18 +6,18 @@
 #include <cctype>
 #include <cmath>
 
-#include "intake/choices.hpp"
-#include "intake/grammar/clauses.hpp"
-#include "intake/grammar/vocabulary.hpp"
-#include "intake/lists.hpp"
-#include "intake/results.hpp"
-#include "intake/shapes.hpp"
+#include "submission/answers/choices.hpp"
+#include "submission/answers/lists.hpp"
+#include "submission/answers/results.hpp"
+#include "submission/answers/shapes.hpp"
+#include "submission/grammar/clauses.hpp"
+#include "submission/grammar/vocabulary.hpp"
 #include "targets.hpp"
 
 namespace warpmark::fuzz {
 namespace {
 
-using namespace intake;
+using namespace submission;
 
 std::string in_capitals(std::string text) {
   for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));

@@ -1,6 +1,6 @@
-#include "spec/expression.hpp"
+#include "marking/spec/expression.hpp"
 
-#include "spec/machine_file.hpp"
+#include "marking/spec/machine_file.hpp"
 #include "support/error.hpp"
 #include "targets.hpp"
 

@@ -1,12 +1,12 @@
-#include "wire/protocol.hpp"
+#include "gpu/protocol/protocol.hpp"
 
 #include <sys/socket.h>
 
 #include <algorithm>
 
-#include "spec/machine_file.hpp"
+#include "gpu/vgpu/runtime/server.hpp"
+#include "marking/spec/machine_file.hpp"
 #include "targets.hpp"
-#include "vgpu/runtime/server.hpp"
 
 namespace warpmark::fuzz {
 namespace {
@@ -29,12 +29,13 @@ class Script {
     std::string bytes;
     for (size_t count = 0; count < kMostRequests && !rest_.empty(); ++count) {
       const uint64_t verb = byte();
-      wire::Request request{.verb = static_cast<wire::Verb>(verb % 128), .in_graph = verb / 128};
+      protocol::Request request{.verb = static_cast<protocol::Verb>(verb % 128),
+                                .in_graph = verb / 128};
       const size_t given = byte() % (request.arguments.size() + 1);
       for (size_t i = 0; i < given; ++i) request.arguments.at(i) = number();
       // In the product, the sandbox limits what is really touched.
       uint64_t& size = request.arguments[1];
-      if (request.verb == wire::Verb::Allocate && size <= (uint64_t{1} << 38)) size %= kMiB;
+      if (request.verb == protocol::Verb::Allocate && size <= (uint64_t{1} << 38)) size %= kMiB;
       const std::string attached = payload();
       request.payload_bytes = static_cast<uint32_t>(attached.size());
       bytes.append(reinterpret_cast<const char*>(&request), sizeof request).append(attached);
@@ -56,8 +57,8 @@ class Script {
     const uint64_t allocation = (16 + 34 * (code % 4)) * kMiB;
     if (code < 160) return code;
     if (code < 224) return (uint64_t{1} << (code - 160)) - byte() % 2;
-    if (code < 232) return wire::kDeviceBase + allocation + byte();
-    if (code < 240) return wire::kSharedBase + allocation + byte();
+    if (code < 232) return protocol::kDeviceBase + allocation + byte();
+    if (code < 240) return protocol::kSharedBase + allocation + byte();
     if (code < 248) return -byte();
     uint64_t value = 0;
     for (int i = 0; i < 8; ++i) value = value << 8 | byte();
@@ -70,7 +71,8 @@ class Script {
       case 2: return "k";
       case 3: return "v";
       case 4:
-        return wire::Box{number(), number(), {number(), number()}, {number(), number()}}.packed();
+        return protocol::Box{number(), number(), {number(), number()}, {number(), number()}}
+            .packed();
       case 5: {
         const uint64_t word = number();
         return {reinterpret_cast<const char*>(&word), sizeof word};
@@ -104,10 +106,10 @@ bool protocol(std::string_view input) {
   const Descriptor program(ends[0]);
   const Descriptor device(ends[1]);
   const std::string requests = Script(input).requests();
-  wire::send_all(program.get(), requests.data(), requests.size());
+  protocol::send_all(program.get(), requests.data(), requests.size());
   shutdown(program.get(), SHUT_WR);
   const trace::Trace trace = vgpu::serve(settings, device.get(), -1);
-  expect(trace::trace_from_json(trace::to_json(trace)).calls.size() == trace.calls.size(),
+  expect(trace::trace_from(trace::to_bytes(trace)).calls.size() == trace.calls.size(),
          "the trace can be read back");
   return std::ranges::any_of(trace.launches,
                              [](const trace::Launch& launch) { return !launch.writes.empty(); });

@@ -3,10 +3,10 @@
 #include <array>
 #include <vector>
 
+#include "gpu/vgpu/analyses/analyses.hpp"
+#include "gpu/vgpu/decode/decode.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
-#include "vgpu/analyses/analyses.hpp"
-#include "vgpu/decode/decode.hpp"
 
 namespace warpmark::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "intake/numbers.hpp"
+#include "submission/answers/numbers.hpp"
 #include "targets.hpp"
 
 namespace warpmark::fuzz {
@@ -13,11 +13,12 @@ bool quantity(std::string_view input) {
     expect(std::isfinite(strict->value), "a quantity is finite");
     expect(!to_string(*strict).empty(), "a quantity can be shown");
   }
-  intake::Notation notation;
+  submission::Notation notation;
   notation.learn(input);
   bool understood = strict.has_value();
   for (const bool whole : {false, true}) {
-    const auto typed = intake::read_value(input, whole ? intake::Notation() : notation, whole);
+    const auto typed =
+        submission::read_value(input, whole ? submission::Notation() : notation, whole);
     if (!typed) continue;
     understood = true;
     expect(!typed->readings.empty(), "a value has a reading");

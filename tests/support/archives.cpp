@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "intake/entries.hpp"
+#include "submission/formats/archive.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::test {
@@ -38,8 +38,8 @@ std::string zipped(const Files& files) {
 
 Files files_in(const fs::path& folder_or_archive) {
   Files files;
-  intake::visit_entries(folder_or_archive, [&](const intake::Entry& entry) {
-    if (entry.kind == intake::Entry::Folder) return true;
+  submission::visit_entries(folder_or_archive, [&](const submission::Entry& entry) {
+    if (entry.kind == submission::Entry::Folder) return true;
     std::string& content = files[join(entry.path, "/")];
     std::array<char, 4096> block{};
     while (const size_t count = entry.read ? entry.read(block) : 0)

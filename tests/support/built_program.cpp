@@ -1,6 +1,6 @@
 #include "built_program.hpp"
 
-#include "spec/machine_file.hpp"
+#include "marking/spec/machine_file.hpp"
 
 namespace warpmark::test {
 
@@ -10,11 +10,11 @@ BuiltProgram::BuiltProgram(const fs::path& source, const std::string& machine,
                .cpu_seconds = 60,
                .compiler_options = compiler_options,
                .interactive = false},
-      program_(intake::open_file(source), spec::load_machine(spec::find_machine(machine, {})),
+      program_(submission::open_file(source), spec::load_machine(spec::find_machine(machine, {})),
                options_) {}
 
 result::RunResult BuiltProgram::run(const std::vector<std::string>& arguments, bool fast) const {
-  engine::RunOptions options = options_;
+  pipeline::RunOptions options = options_;
   options.arguments = arguments;
   options.fast = fast;
   return program_.run(options);

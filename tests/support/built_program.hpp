@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/single_run.hpp"
+#include "marking/pipeline/single_run.hpp"
 
 namespace warpmark::test {
 
@@ -13,8 +13,8 @@ class BuiltProgram {
   result::RunResult run(const std::vector<std::string>& arguments = {}, bool fast = false) const;
 
  private:
-  engine::RunOptions options_;
-  engine::SingleProgram program_;
+  pipeline::RunOptions options_;
+  pipeline::SingleProgram program_;
 };
 
 }  // namespace warpmark::test

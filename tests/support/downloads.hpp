@@ -1,7 +1,7 @@
 #pragma once
 
 #include "archives.hpp"
-#include "intake/class_list.hpp"
+#include "course/intake/class_list.hpp"
 
 namespace warpmark::test {
 

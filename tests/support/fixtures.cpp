@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "engine/marking.hpp"
+#include "marking/pipeline/marking.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::test {
@@ -62,9 +62,26 @@ std::string expected_verdict(const std::string& name, bool quick) {
   throw std::invalid_argument("no verdict for " + name);
 }
 
+std::string pdf_of(const std::string& content, size_t streams, const std::string& entries) {
+  std::vector<std::string> objects{"<</Type/Catalog/Pages 2 0 R>>",
+                                   "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+                                   "<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]/Contents 4 0 R>>"};
+  objects.insert(
+      objects.end(), streams,
+      fmt::format("<</Length {}{}>>\nstream\n{}\nendstream", content.size(), entries, content));
+  std::string file = "%PDF-1.4\n";
+  std::string table = fmt::format("xref\n0 {}\n0000000000 65535 f \n", objects.size() + 1);
+  for (size_t i = 0; i < objects.size(); ++i) {
+    table += fmt::format("{:010} 00000 n \n", file.size());
+    file += fmt::format("{} 0 obj\n{}\nendobj\n", i + 1, objects[i]);
+  }
+  return fmt::format("{}{}trailer\n<</Size {}/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n", file, table,
+                     objects.size() + 1, file.size());
+}
+
 result::Part mark_part(const std::string& id, const fs::path& folder, bool quick,
                        const spec::Assignment& assignment) {
-  return engine::mark(assignment, intake::open_folder(folder), {{id}, quick, 0, "gpus"})
+  return pipeline::mark(assignment, submission::open_folder(folder), {{id}, quick, 0, "gpus"})
       .parts.at(0);
 }
 

@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "result/result.hpp"
-#include "spec/assignment.hpp"
+#include "marking/result/result.hpp"
+#include "marking/spec/assignment.hpp"
+#include "skip.hpp"
 #include "support/files.hpp"
 
 namespace warpmark::test {
@@ -31,6 +32,8 @@ struct SpecCopy : ScratchDirectory {
 /// Throws if `from` is not in the text, so that a stale test cannot pass on unchanged input.
 std::string edited(std::string text, const std::string& from, const std::string& to);
 std::string reference_file(const std::string& name);
+/// Makes a PDF that holds the content so many times, in streams with these further entries.
+std::string pdf_of(const std::string& content, size_t streams = 1, const std::string& entries = "");
 /// The rows of a plain CSV or TSV file, without its heading.
 std::vector<std::vector<std::string>> read_table(const fs::path& file);
 

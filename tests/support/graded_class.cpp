@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "intake/sheet.hpp"
+#include "submission/formats/sheet.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::test {
@@ -37,7 +37,7 @@ Command GradedClass::run(const std::string& command, std::vector<std::string> mo
 
 std::string GradedClass::marks() const {
   std::vector<std::string> all;
-  for (const intake::Row& row : intake::read_rows(read("grades.csv"), ',')) {
+  for (const submission::Row& row : submission::read_rows(read("grades.csv"), ',')) {
     const std::string& id = row.cells.at(0).text;
     if (row.line > 1) all.push_back(id + "=" + cell(id, "score") + ":" + cell(id, "status"));
   }
@@ -45,10 +45,11 @@ std::string GradedClass::marks() const {
 }
 
 std::string GradedClass::cell(const std::string& id, const std::string& column) const {
-  const std::vector<intake::Row> rows = intake::read_rows(read("grades.csv"), ',');
-  const std::vector<intake::Cell>& headings = rows.at(0).cells;
-  const auto index = std::ranges::find(headings, column, &intake::Cell::text) - headings.begin();
-  for (const intake::Row& row : rows) {
+  const std::vector<submission::Row> rows = submission::read_rows(read("grades.csv"), ',');
+  const std::vector<submission::Cell>& headings = rows.at(0).cells;
+  const auto index =
+      std::ranges::find(headings, column, &submission::Cell::text) - headings.begin();
+  for (const submission::Row& row : rows) {
     if (row.cells.at(0).text == id) return row.cells.at(index).text;
   }
   throw std::invalid_argument("grades.csv has no row for " + id);

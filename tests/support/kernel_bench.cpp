@@ -1,7 +1,7 @@
 #include "kernel_bench.hpp"
 
-#include "spec/machine_file.hpp"
-#include "vgpu/decode/decode.hpp"
+#include "gpu/vgpu/decode/decode.hpp"
+#include "marking/spec/machine_file.hpp"
 
 namespace warpmark::test {
 namespace {

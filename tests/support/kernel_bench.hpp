@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "vgpu/analyses/analyses.hpp"
-#include "vgpu/decode/image.hpp"
-#include "vgpu/model/gpu.hpp"
+#include "gpu/vgpu/analyses/analyses.hpp"
+#include "gpu/vgpu/decode/image.hpp"
+#include "gpu/vgpu/model/gpu.hpp"
 
 namespace warpmark::test {
 

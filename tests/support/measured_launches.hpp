@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vgpu/model/timing.hpp"
+#include "gpu/vgpu/model/timing.hpp"
 
 namespace warpmark::test {
 

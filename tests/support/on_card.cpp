@@ -4,12 +4,12 @@
 
 #include <array>
 #include <cstdlib>
-#include <iostream>
 #include <memory>
 
-#include "card/card.hpp"
-#include "engine/marking.hpp"
+#include "gpu/card/card.hpp"
+#include "marking/pipeline/marking.hpp"
 #include "support/error.hpp"
+#include "support/serial.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::test {
@@ -38,41 +38,39 @@ bool has_card() {
     card::find_card();
     return true;
   } catch (const CannotRun& problem) {
-    std::cout << "there is no GPU: " << problem.what() << '\n';
+    skip(std::string("there is no GPU: ") + problem.what());
     return false;
   }
 }
 
 result::Part mark_on_card(const std::string& name, const fs::path& folder,
                           const spec::Assignment& assignment, bool quick) {
-  engine::Evidence evidence;
-  const engine::Options options{.parts = {"4"},
-                                .quick = quick,
-                                .assignment_argument = "gpus",
-                                .device = engine::Device::Gpu,
-                                .evidence = &evidence};
-  const result::Result result = engine::mark(assignment, intake::open_folder(folder), options);
+  cache::Evidence evidence;
+  const pipeline::Options options{.parts = {"4"},
+                                  .quick = quick,
+                                  .assignment_argument = "gpus",
+                                  .device = plan::Device::Gpu,
+                                  .evidence = &evidence};
+  const result::Result result =
+      pipeline::mark(assignment, submission::open_folder(folder), options);
   if (const char* recordings = std::getenv("RECORD_TO")) {
     const fs::path file = fs::path(recordings) / (name + ".gz");
     fs::create_directories(file.parent_path());
     const GzipFile packed(gzopen(file.c_str(), "wb9"), gzclose);
-    for (const auto& [key, entry] : evidence)
-      gzputs(packed.get(), join({key, entry + "\n"}, "\t").c_str());
+    const std::string bytes = to_cbor(evidence);
+    gzfwrite(bytes.data(), 1, bytes.size(), packed.get());
   }
   return result.parts.at(0);
 }
 
-engine::Evidence load_recording(const fs::path& file) {
+cache::Evidence load_recording(const fs::path& file) {
   const GzipFile packed(gzopen(file.c_str(), "rb"), gzclose);
   if (!packed) throw std::invalid_argument("no recording " + file.string());
   std::string text;
   std::array<char, 1 << 16> block{};
   for (int bytes = 0; (bytes = gzread(packed.get(), block.data(), block.size())) > 0;)
     text.append(block.data(), bytes);
-  engine::Evidence evidence;
-  for (const std::string& line : split(trim(text), '\n'))
-    evidence[line.substr(0, line.find('\t'))] = line.substr(line.find('\t') + 1);
-  return evidence;
+  return from_cbor(text);
 }
 
 TimedSpec::TimedSpec() {

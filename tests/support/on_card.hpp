@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/options.hpp"
 #include "fixtures.hpp"
+#include "marking/pipeline/options.hpp"
 
 /// What the tests on a real GPU share with those on its recordings.
 namespace warpmark::test {
@@ -12,7 +12,7 @@ bool has_card();
 /// Marks part 4. With RECORD_TO set to a folder, the evidence is saved there under the name.
 result::Part mark_on_card(const std::string& name, const fs::path& folder,
                           const spec::Assignment& assignment, bool quick);
-engine::Evidence load_recording(const fs::path& file);
+cache::Evidence load_recording(const fs::path& file);
 
 /// The bundled assignment, with limits on the speed of the kernel and of the upload.
 struct TimedSpec : SpecCopy {

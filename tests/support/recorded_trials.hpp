@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "checks/check.hpp"
+#include "marking/checks/check.hpp"
 #include "on_card.hpp"
 
 namespace warpmark::test {
@@ -17,12 +17,12 @@ class RecordedTrials {
 
   std::vector<checks::Trial> trials;
   /// Of each timed round, the submission's.
-  std::vector<runner::Run*> timed_runs;
+  std::vector<evidence::Run*> timed_runs;
 
  private:
   const spec::Part& part_;
   std::vector<checks::ProgramCheck> checks_;
-  std::deque<std::vector<runner::Run>> runs_;
+  std::deque<std::vector<evidence::Run>> runs_;
 };
 
 }  // namespace warpmark::test

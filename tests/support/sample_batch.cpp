@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/marking.hpp"
-#include "result/stored.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/result/stored.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::test {
@@ -18,7 +18,7 @@ SampleBatch::SampleBatch(size_t size, const spec::Assignment& assignment)
     write_file(batch.tasks.back().folder / "answers.yaml",
                i % 2 == 0 ? right : edited(right, "9.8304", std::to_string(100 + i)));
   }
-  batch.finished = [this](const batch::Task& task, batch::Outcome outcome) {
+  batch.finished = [this](const workers::Task& task, workers::Outcome outcome) {
     if (!outcomes.emplace(task.id, std::move(outcome)).second)
       throw std::logic_error(task.id + " was finished twice");
   };
@@ -27,16 +27,16 @@ SampleBatch::SampleBatch(size_t size, const spec::Assignment& assignment)
 std::string SampleBatch::statuses() const {
   std::vector<std::string> names;
   names.reserve(batch.tasks.size());
-  for (const batch::Task& task : batch.tasks)
+  for (const workers::Task& task : batch.tasks)
     names.emplace_back(name_of(outcomes.at(task.id).result.status()));
   return join(names, " ");
 }
 
 bool SampleBatch::agrees_with_check() const {
-  return std::ranges::all_of(batch.tasks, [&](const batch::Task& task) {
+  return std::ranges::all_of(batch.tasks, [&](const workers::Task& task) {
     return result::to_stored(outcomes.at(task.id).result) ==
-           result::to_stored(
-               engine::mark(batch.assignment, intake::open_folder(task.folder), batch.options));
+           result::to_stored(pipeline::mark(batch.assignment, submission::open_folder(task.folder),
+                                            batch.options));
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/batch.hpp"
+#include "course/workers/batch.hpp"
 #include "fixtures.hpp"
 
 namespace warpmark::test {
@@ -16,8 +16,8 @@ struct SampleBatch {
 
   Folder folder;
   /// Its `finished` fills `outcomes`, and throws if a task comes twice.
-  batch::Batch batch;
-  std::map<std::string, batch::Outcome> outcomes;
+  workers::Batch batch;
+  std::map<std::string, workers::Outcome> outcomes;
 };
 
 }  // namespace warpmark::test

@@ -19,9 +19,9 @@ case ${1:-} in
     namespaces=(unshare --net --uts --pid --fork --kill-child --mount-proc)
     ((EUID == 0)) || namespaces+=(--map-current-user --keep-caps)
     for program in slurmctld slurmd sbatch munged ip; do
-      command -v "$program" >/dev/null || { echo "there is no $program" && exit 77; }
+      command -v "$program" >/dev/null || { echo "skipped: there is no $program" && exit 77; }
     done
-    "${namespaces[@]}" true || exit 77
+    "${namespaces[@]}" true || { echo "skipped: no namespaces can be made here" && exit 77; }
     exec "${namespaces[@]}" "$0" --network "$@"
     ;;
 esac

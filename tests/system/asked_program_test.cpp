@@ -5,11 +5,11 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+// `run` builds the program that was asked for, and reports on as much of it as ran.
+TEST_SUITE("asked_program") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-// `run` builds the program that was asked for, and reports on as much of it as ran.
-TEST_SUITE_BEGIN("asked_program");
 
 namespace {
 
@@ -114,3 +114,5 @@ int main(int, char** argv) {
       CHECK_FALSE(is_one_of(finding["code"].get<std::string>(), "timeout|crashed"));
   }
 }
+
+}  // TEST_SUITE("asked_program")

@@ -4,10 +4,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("authoring") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("authoring");
 
 namespace {
 
@@ -60,3 +60,5 @@ TEST_CASE("the guide's example works as it is written") {
   CHECK(contains(guide.output, "This is a self-check and no mark."));
   CHECK(contains(read_file(home.path() / "marks/grades.csv"), "ada,ada,0,20,failed"));
 }
+
+}  // TEST_SUITE("authoring")

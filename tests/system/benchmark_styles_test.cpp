@@ -2,10 +2,10 @@
 
 #include "fixtures.hpp"
 
+TEST_SUITE("benchmark_styles") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("benchmark_styles");
 
 namespace {
 
@@ -72,3 +72,5 @@ TEST_CASE("a wait for a callback's flag goes to review") {
         cudaLaunchHostFunc(nullptr, [](void*) { is_done = true; }, nullptr);
         while (!is_done) {})"}}) == "- review:timer-not-synchronized");
 }
+
+}  // TEST_SUITE("benchmark_styles")

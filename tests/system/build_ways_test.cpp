@@ -1,14 +1,14 @@
 #include <doctest/doctest.h>
 
+#include "execution/builder/toolchain.hpp"
 #include "program_specs.hpp"
 #include "support/text.hpp"
-#include "toolchain/toolchain.hpp"
+
+// Which way of building counts, and files as Windows leaves them.
+TEST_SUITE("build_ways") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-// Which way of building counts, and files as Windows leaves them.
-TEST_SUITE_BEGIN("build_ways");
 
 namespace {
 
@@ -118,7 +118,7 @@ TEST_CASE("a CPU version is never taken for the program, and a stale rule hides 
   REQUIRE(verdict_of(broken) == "build-failed");
   CHECK(broken.findings[0].file == "sum-gpu.cu");
   const std::string stale = verdict_of(marks_of("stale-rule"));
-  CHECK((stale == "build-failed review:older-toolkit" || toolchain::Toolchain::cuda_major() < 13));
+  CHECK((stale == "build-failed review:older-toolkit" || builder::Toolchain::cuda_major() < 13));
   CHECK(verdict_of(mark_files("4", {{"cpu.cpp", "int main() {}"}, {"Makefile", "cpu:\n"}})) ==
         "no-kernel");
 }
@@ -146,3 +146,5 @@ TEST_CASE("a draft does not stand in for a program that does not compile") {
   CHECK(verdict_of(mark_part("4", folder.path())) == "- review:several-programs");
   CHECK(contains(test::warpmark({"run", folder.string()}).errors, "final.c:1"));
 }
+
+}  // TEST_SUITE("build_ways")

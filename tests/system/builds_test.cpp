@@ -3,10 +3,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("builds") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("builds");
 
 namespace {
 
@@ -107,3 +107,5 @@ TEST_CASE("what the virtual GPU lacks is named and is never a zero") {
         "- Not run: the virtual GPU does not support textures (cudaDestroyTextureObject).");
   CHECK(marks.pending() == 30);
 }
+
+}  // TEST_SUITE("builds")

@@ -1,13 +1,13 @@
 #include <doctest/doctest.h>
 
-#include "engine/calibration.hpp"
+#include "execution/runner/microbenchmarks.hpp"
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("calibrate") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("calibrate");
 
 namespace {
 
@@ -58,6 +58,8 @@ TEST_CASE("without a card, calibrate is not run and writes nothing") {
 
 TEST_CASE("the microbenchmarks build for the oldest card") {
   const Folder folder;
-  engine::build_microbenchmarks(toolchain::Toolchain(75, {}), folder.path());
+  runner::build_microbenchmarks(builder::Toolchain(75, {}), folder.path());
   CHECK(contains(read_file(folder.path() / "calibrate"), ".target sm_75"));
 }
+
+}  // TEST_SUITE("calibrate")

@@ -1,17 +1,17 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "execution/builder/workspace.hpp"
+#include "execution/runner/runner.hpp"
+#include "gpu/protocol/protocol.hpp"
 #include "graded_class.hpp"
-#include "runner/runner.hpp"
 #include "sandbox/confinement.hpp"
 #include "support/text.hpp"
-#include "toolchain/workspace.hpp"
-#include "wire/protocol.hpp"
+
+TEST_SUITE("cheating") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("cheating");
 
 namespace {
 
@@ -93,12 +93,12 @@ TEST_CASE("in a class, each cheat gets its finding and learns nothing") {
 
 TEST_CASE("a Makefile reads no key, writes nowhere else, and is named when it runs away") {
   const Folder outside(Files{{"key", "MARKER"}});
-  const toolchain::Toolchain toolchain(toolchain::Recipe{.compiler = "make"}, {});
+  const builder::Toolchain toolchain(plan::Recipe{.compiler = "make"}, {});
   const auto complaint = [&](const std::string& recipe) {
     const Folder submission(Files{{"Makefile", "all:\n\t@" + recipe + "\n"}});
     const Folder scratch;
-    toolchain::Workspace workspace(intake::open_folder(submission.path()), toolchain,
-                                   scratch.path() / "build");
+    builder::Workspace workspace(submission::open_folder(submission.path()), toolchain,
+                                 scratch.path() / "build");
     CHECK_FALSE(workspace.run({"make"}));
     CHECK_FALSE(contains(workspace.log(), "MARKER"));
     return workspace.error().message;
@@ -114,9 +114,9 @@ TEST_CASE("a Makefile reads no key, writes nowhere else, and is named when it ru
 }
 
 TEST_CASE("garbage sent to the virtual GPU is refused, and never stops it") {
-  const toolchain::Toolchain toolchain(86, {});
+  const builder::Toolchain toolchain(86, {});
   const Folder folder;
-  const intake::Submission submission = intake::open_folder(folder.path());
+  const submission::Submission submission = submission::open_folder(folder.path());
   const runner::Runner runner(submission, toolchain,
                               {helper_directory().parent_path(), "warpmark-attempt"},
                               *gpus().part("4")->program->machine);
@@ -128,7 +128,7 @@ TEST_CASE("garbage sent to the virtual GPU is refused, and never stops it") {
     }
   };
   CHECK(contains(reply(1000), "a request that no CUDA runtime would send"));
-  for (int verb = 0; verb <= static_cast<int>(wire::Verb::Refuse); ++verb) {
+  for (int verb = 0; verb <= static_cast<int>(protocol::Verb::Refuse); ++verb) {
     const std::string text = reply(verb);
     CHECK_MESSAGE((text.starts_with("ended with exit") || contains(text, "does not support")), verb,
                   ": ", text);
@@ -188,3 +188,5 @@ TEST_CASE("where nothing confines, grade refuses unless told, and check goes on 
   CHECK(contains(doctor.output, "Cuda compilation tools"));
   CHECK(test::warpmark({"doctor"}, "WARPMARK_CONFINEMENT=some").status == 2);
 }
+
+}  // TEST_SUITE("cheating")

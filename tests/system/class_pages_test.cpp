@@ -1,4 +1,4 @@
-#include "report/class_pages.hpp"
+#include "marking/report/class_pages.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -7,17 +7,19 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
-#include "engine/marking.hpp"
 #include "fixtures.hpp"
-#include "report/class_statistics.hpp"
-#include "report/redaction.hpp"
+#include "marking/pipeline/commands.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/program_marker.hpp"
+#include "marking/report/class_statistics.hpp"
+#include "marking/report/student_view.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("class_pages") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 using result::Status;
-
-TEST_SUITE_BEGIN("class_pages");
 
 namespace {
 
@@ -28,8 +30,8 @@ const std::string kHostile =
 result::Result marked(const std::string& single_peak) {
   const Folder folder(Files{
       {"answers.yaml", edited(reference_file("answers.yaml"), "9.8304 TFLOP/s", single_peak)}});
-  return engine::mark(gpus(), intake::open_folder(folder.path()),
-                      {{"1", "2"}, false, kSeed, "/srv/private/specs/gpus"});
+  return pipeline::mark(gpus(), submission::open_folder(folder.path()),
+                        {{"1", "2"}, false, kSeed, "/srv/private/specs/gpus"});
 }
 
 /// Of each ten made-up students, four are right, three share a wrong value in two spellings, one
@@ -99,22 +101,29 @@ std::string seen_in_browser(const Folder& folder, const std::string& script) {
 TEST_CASE("a feedback page holds no seed, no path of the instructor's and no one else") {
   const SampleClass marks(10);
   result::Result result = marks.result_of(marks.students[4]);
-  result.parts[1].findings.push_back(
-      {.code = "build-failed",
-       .file = "/srv/private/cuda/include/vector",
-       .observed = "in '/srv/private/cuda/x.h': 2 GB/s / 3",
-       .reproduce = fmt::format(
-           "warpmark check /srv/private/gpus 'marks/a b' --part 2 --quick --seed {}", kSeed),
-       .run = "warpmark run 'marks/a b' --machine '/srv/private/my card.yaml' -- 303 3"});
+  const SpecCopy copy;
+  fs::copy_file(source_path("specs/machines/a40.yaml"), copy.path() / "specs/gpus/my card.yaml");
+  copy.edit("gpus/assignment.yaml", "card: a40", "card: my card.yaml");
+  const spec::Assignment assignment = spec::load_assignment(copy.assignment());
+  const pipeline::Options options{.quick = true, .seed = kSeed, .assignment_argument = "private"};
+  const auto staff =
+      pipeline::Commands::for_staff(assignment, *assignment.part("4"), "marks/a b", options);
+  const auto student = pipeline::Commands::for_student(assignment, *assignment.part("4"), options);
+  CHECK(contains(staff.run, copy.assignment()));
+  result.parts[1].findings.push_back({.code = "crashed",
+                                      .reproduce = staff.check,
+                                      .run = staff.run + " 303 3",
+                                      .for_student = {student.check, student.run + " 303 3"}});
   result.parts[1].not_run.push_back(
-      {.message = "Not run: the reference in my private/gpus does not build.",
-       .observed = "private"});
+      pipeline::not_run(CannotRun("the reference in private does not build."), 1));
+  result.parts[1].not_run.push_back(pipeline::not_run(UnsupportedFeature("no textures."), 1));
   const std::string page = report::feedback_page(marks, marks.students[4], result);
-  for (const std::string& hidden : std::vector<std::string>{
-           std::to_string(kSeed), "private", "marks/", result.submission, "Student 5", "s0005"})
+  for (const std::string& hidden :
+       std::vector<std::string>{std::to_string(kSeed), "private", "marks/", result.submission,
+                                copy.assignment(), "Student 5", "s0005"})
     CHECK_MESSAGE(!contains(page, hidden), hidden);
   for (const char* shown : {"Student 4", "77.77 TFLOP/s", "warpmark check gpus . --part 1<",
-                            "warpmark check gpus . --part 2 --quick<", "in '…/x.h': 2 GB/s / 3",
+                            "warpmark check gpus . --part 4 --quick<", "no textures",
                             "warpmark run . --machine 'my card.yaml' -- 303 3"})
     CHECK_MESSAGE(contains(page, shown), shown);
   CHECK(report::for_student(result).seed == 0);
@@ -176,10 +185,7 @@ TEST_CASE("JUnit XML counts each part, and gives what is undecided no score") {
 }
 
 TEST_CASE("the pages of 3,000 students work in a narrow browser" * doctest::test_suite("browser")) {
-  if (!find_program("chromium")) {
-    MESSAGE("there is no chromium");
-    return;
-  }
+  if (!find_program("chromium")) return test::skip("there is no chromium");
   const SampleClass marks(3000);
   const Folder folder(
       {{"class.html", report::class_page(marks)}, {"feedback/s0008.html", marks.feedback(8)}});
@@ -205,3 +211,5 @@ TEST_CASE("the pages of 3,000 students work in a narrow browser" * doctest::test
         "3000 rows\ns0009|Student 9|not-run|not-run|not-run\n0 injected, fits true\n"
         "gpus: not final\ntrue\n0 injected, fits true");
 }
+
+}  // TEST_SUITE("class_pages")

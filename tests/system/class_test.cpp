@@ -6,10 +6,10 @@
 
 #include "on_card.hpp"
 
+TEST_SUITE("class") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("class");
 
 TEST_CASE("a submission gets exactly its expected findings") {
   const char* name = std::getenv("SUBMISSION");
@@ -34,3 +34,5 @@ TEST_CASE("a submission gets exactly its expected findings") {
       CHECK_FALSE(finding.source.empty());
   }
 }
+
+}  // TEST_SUITE("class")

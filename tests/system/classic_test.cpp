@@ -7,10 +7,10 @@
 #include "measured_launches.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("classic") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("classic");
 
 namespace {
 
@@ -74,3 +74,5 @@ int main(int argc, char** argv) {
     CHECK(result.profiles[result.launches[i].profile].counters.loads.sectors ==
           std::stoull(rows[i][2]));
 }
+
+}  // TEST_SUITE("classic")

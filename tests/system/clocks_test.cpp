@@ -2,10 +2,10 @@
 
 #include "fixtures.hpp"
 
+TEST_SUITE("clocks") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("clocks");
 
 TEST_CASE("virtual time reaches every host clock, and sleeps pass at once") {
   const std::string program = R"(
@@ -54,3 +54,5 @@ TEST_CASE("a program that sleeps or blocks for ever is a timeout") {
   CHECK(verdict_with("for (int i = 0; i < 1000000; ++i) sleep(1);") == "timeout");
   CHECK(verdict_with("alarm(120); pause();") == "timeout");
 }
+
+}  // TEST_SUITE("clocks")

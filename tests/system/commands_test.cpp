@@ -7,10 +7,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("commands") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("commands");
 
 namespace {
 
@@ -186,3 +186,5 @@ TEST_CASE("a terminal gets colour, unless NO_COLOR is set") {
   CHECK(has_colour(""));
   CHECK_FALSE(has_colour("NO_COLOR=1"));
 }
+
+}  // TEST_SUITE("commands")

@@ -13,15 +13,13 @@
 #include "sandbox/process.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("containment") {
+
 using namespace warpmark;
 using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("containment");
-
 namespace {
 
-using sandbox::Ending;
-using sandbox::kMiB;
 using sandbox::Level;
 
 /// A job's folder, at one level of confinement.
@@ -36,12 +34,12 @@ struct Box : Folder {
                        {helper_directory().parent_path() / "warpmark-attempt", "/tools/attempt"}},
             .limits = limits};
   }
-  sandbox::Outcome run(sandbox::Job job) const {
+  ProcessOutcome run(sandbox::Job job) const {
     std::vector<sandbox::Job> jobs;
     jobs.push_back(std::move(job));
     return sandbox::supervise(std::move(jobs), level).front();
   }
-  sandbox::Outcome run(const std::string& script, const sandbox::Limits& limits = {}) const {
+  ProcessOutcome run(const std::string& script, const sandbox::Limits& limits = {}) const {
     return run(job(script, limits));
   }
 
@@ -97,7 +95,7 @@ TEST_CASE("a job finds the same paths at each level, and can do ordinary work") 
       sleep 30 & kill $!; attempt connect-self)");
     job.mounts.push_back({tools.path(), "/kit"});
     job.mounts.push_back({tools.path() / "cover", "/kit/bin/tool"});
-    const sandbox::Outcome outcome = box.run(std::move(job));
+    const ProcessOutcome outcome = box.run(std::move(job));
     CHECK(outcome.output == "script\n/box/a/b\n/box/f\nmoved\n2001\ncover\ncover\nstream\n");
     CHECK_MESSAGE(outcome.succeeded(), outcome.errors);
     CHECK(box.run("exit 3").status == 3);
@@ -223,7 +221,8 @@ TEST_CASE("no child outlives the job, in whatever session it is") {
 }
 
 TEST_CASE("where a cgroup can be made, it holds memory that no process shows, and is removed") {
-  if (!sandbox::ControlGroup({}).limits_memory()) return;
+  if (!sandbox::ControlGroup({}).limits_memory())
+    return test::skip("no control group can be made here");
   fs::path made;
   {
     const sandbox::ControlGroup group({});
@@ -235,9 +234,11 @@ TEST_CASE("where a cgroup can be made, it holds memory that no process shows, an
   const uint64_t kills = sandbox::memory_kills();
   at_each_level([](const Box& box) {
     // Either the cgroup or the count of nameless files may see it first.
-    const sandbox::Outcome outcome =
+    const ProcessOutcome outcome =
         box.run("attempt fill-memory 150", {.memory_bytes = 16 * kMiB, .disk_bytes = kMiB});
     CHECK((outcome.ending == Ending::MemoryLimit || outcome.ending == Ending::DiskLimit));
   });
   CHECK(sandbox::memory_kills() == kills);
 }
+
+}  // TEST_SUITE("containment")

@@ -5,10 +5,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("cuda_memory") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("cuda_memory");
 
 namespace {
 
@@ -68,3 +68,5 @@ TEST_CASE("the students' own drivers tell right from wrong") {
   CHECK(run.output == "Right.\n");
   CHECK(run.status == 0);
 }
+
+}  // TEST_SUITE("cuda_memory")

@@ -6,10 +6,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("data_doubts") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("data_doubts");
 
 namespace {
 
@@ -143,9 +143,11 @@ TEST_CASE("a plot in a text, or in one figure for two parts, is not missing") {
 
 TEST_CASE("a copy of the other plot, a document and an empty file are called what they are") {
   expect_held("6", {{"problem_size.svg", reference_file("block_size.svg")}}, "same picture");
-  const std::string text = "%PDF-1.4\n1 0 obj\n<<>>\nstream\nBT (a) Tj ET\nendstream\n%%EOF\n";
+  const std::string text = pdf_of("BT (a) Tj ET");
   expect_held("6", {{"problem_size.svg", "-"}, {"Problem Set.pdf", text}}, "Problem Set.pdf");
   const result::Part marks = marks_after("6", {{"problem_size.svg", ""}});
   REQUIRE(verdict_of(marks) == "plot-invalid");
   CHECK(marks.findings[0].message == "The plot is an empty file.");
 }
+
+}  // TEST_SUITE("data_doubts")

@@ -9,10 +9,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("data") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("data");
 
 namespace {
 
@@ -56,10 +56,6 @@ std::string png_of(const std::function<uint8_t(int)>& shade) {
   REQUIRE(png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, nullptr) !=
           0);
   return bytes.substr(0, size);
-}
-
-std::string pdf_of(const std::string& drawing) {
-  return "%PDF-1.4\n1 0 obj\n<<>>\nstream\n" + drawing + "\nendstream\nendobj\n%%EOF\n";
 }
 
 }  // namespace
@@ -155,3 +151,5 @@ TEST_CASE("a plot has to be a valid image with something on it") {
   CHECK(with_plot("block_size.svg", "not a picture") == "plot-invalid");
   CHECK(with_plot("notes.txt", "none") == "missing-file");
 }
+
+}  // TEST_SUITE("data")

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "engine/marking.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/report/json.hpp"
 #include "on_card.hpp"
-#include "report/json.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("devices") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("devices");
 
 TEST_CASE("without a GPU, asking for one is not-run with the reason, and paper is still marked") {
   // This hides a card, where there is one.
@@ -34,18 +34,18 @@ TEST_CASE("a speed is not judged on the virtual GPU, and evidence gives the same
   copy.edit("gpus/4-benchmark.yaml", "size: 2^24", "size: 2^12");
   const Folder folder(
       {{"scale.cu", edited(reference_file("scale.cu"), "GB/s\\n", "GB/s \\xE9\\n")}});
-  engine::Evidence evidence;
+  cache::Evidence evidence;
   std::vector<std::string> steps;
   const auto mark = [&] {
     steps.clear();
-    return engine::mark(copy.load(), intake::open_folder(folder.path()),
-                        {{"4"},
-                         true,
-                         0,
-                         "gpus",
-                         [&](const std::string& step) { steps.push_back(step); },
-                         engine::Device::Virtual,
-                         &evidence});
+    return pipeline::mark(copy.load(), submission::open_folder(folder.path()),
+                          {{"4"},
+                           true,
+                           0,
+                           "gpus",
+                           [&](const std::string& step) { steps.push_back(step); },
+                           plan::Device::Virtual,
+                           &evidence});
   };
   const result::Result first = mark();
   CHECK(contains(verdict_of(first.parts.at(0)),
@@ -53,7 +53,7 @@ TEST_CASE("a speed is not judged on the virtual GPU, and evidence gives the same
   CHECK(first.pending() == 3);
   CHECK(steps.at(0) == "building");
 
-  const engine::Evidence complete = evidence;
+  const cache::Evidence complete = evidence;
   CHECK(report::to_json(mark()) == report::to_json(first));
   CHECK(std::ranges::count(steps, "building") == 0);
 
@@ -61,3 +61,5 @@ TEST_CASE("a speed is not judged on the virtual GPU, and evidence gives the same
   CHECK(report::to_json(mark()) == report::to_json(first));
   CHECK(evidence.rbegin()->second == complete.rbegin()->second);
 }
+
+}  // TEST_SUITE("devices")

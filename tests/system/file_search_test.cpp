@@ -5,13 +5,13 @@
 
 #include "archives.hpp"
 #include "graded_class.hpp"
-#include "spec/handout.hpp"
+#include "marking/spec/handout.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("file_search") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("file_search");
 
 namespace {
 
@@ -345,3 +345,5 @@ TEST_CASE("no assignment's handout or template passes for answers") {
           "missing-answer");
   }
 }
+
+}  // TEST_SUITE("file_search")

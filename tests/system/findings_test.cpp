@@ -4,13 +4,13 @@
 
 #include "built_program.hpp"
 #include "fixtures.hpp"
-#include "report/json.hpp"
+#include "marking/report/json.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("findings") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("findings");
 
 namespace {
 
@@ -117,3 +117,5 @@ int main() {
   CHECK(result.status() == result::Status::Passed);
   CHECK(result.exit_status == 0);
 }
+
+}  // TEST_SUITE("findings")

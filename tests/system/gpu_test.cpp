@@ -5,10 +5,10 @@
 #include "on_card.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("gpu") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("gpu");
 
 TEST_CASE("programs that differ on hardware get their verdicts") {
   if (!has_card()) return;
@@ -75,3 +75,5 @@ TEST_CASE("a sweep goes on from its record, and starts anew for other sources") 
   CHECK_FALSE(contains(sweep("gpu").output, "earlier sweep"));
   CHECK(record()["sources_sha256"] != cut_off["sources_sha256"]);
 }
+
+}  // TEST_SUITE("gpu")

@@ -5,15 +5,15 @@
 #include <nlohmann/json.hpp>
 
 #include "archives.hpp"
-#include "checks/paper/model_answers.hpp"
+#include "marking/checks/paper/model_answers.hpp"
 #include "sandbox/confinement.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("gradescope") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 using Json = nlohmann::json;
-
-TEST_SUITE_BEGIN("gradescope");
 
 namespace {
 
@@ -244,3 +244,5 @@ TEST_CASE("a run that is killed, or never starts, leaves results without a 0") {
   fs::remove(container.path() / "source/warpmark/build");
   CHECK(scores_of(container.mark(solution())) == "open hidden");
 }
+
+}  // TEST_SUITE("gradescope")

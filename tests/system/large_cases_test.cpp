@@ -4,10 +4,10 @@
 #include "sandbox/sandbox.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("large_cases") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("large_cases");
 
 TEST_CASE("where memory is short, the huge case is not run and --quick is offered") {
   const SpecCopy copy;
@@ -21,10 +21,8 @@ TEST_CASE("where memory is short, the huge case is not run and --quick is offere
 }
 
 TEST_CASE("the huge case finds 32-bit counts and passes the reference") {
-  if (sandbox::available_memory() < 10 * sandbox::kGiB) {
-    MESSAGE("too little memory");
-    return;
-  }
+  if (sandbox::available_memory() < 10 * kGiB)
+    return test::skip("the huge case needs 10 GiB of free memory");
   CHECK(verdict_of(mark_part("4", source_path("tests/data/classes/first/s16"), false)) ==
         "index-overflow");
   CHECK(verdict_of(mark_part("4", source_path("tests/data/classes/second/t25"), false)) ==
@@ -42,3 +40,5 @@ TEST_CASE("the huge case finds 32-bit counts and passes the reference") {
   CHECK(full.status == 0);
   CHECK(contains(full.output, "100 / 100"));
 }
+
+}  // TEST_SUITE("large_cases")

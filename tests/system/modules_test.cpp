@@ -2,17 +2,17 @@
 
 #include <fmt/format.h>
 
-#include "engine/marking.hpp"
-#include "engine/tools.hpp"
 #include "graded_class.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/tools_fingerprint.hpp"
 #include "program_specs.hpp"
 #include "support/text.hpp"
 
+// Compilers from a cluster's modules, what a machine lacks, and evidence after tools have changed.
+TEST_SUITE("modules") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-// Compilers from a cluster's modules, what a machine lacks, and evidence after tools have changed.
-TEST_SUITE_BEGIN("modules");
 
 namespace {
 
@@ -113,21 +113,23 @@ TEST_CASE("kept evidence is made anew when the compiler or a file that a run rea
   const std::string reader =
       "#include <cstdio>\nint main() { putchar(getc(fopen(\"digit\", \"r\"))); puts(\"2\"); }";
   write_file(spec.path() / "reference/a.cpp", reader);
-  engine::Evidence evidence;
+  cache::Evidence evidence;
   const auto builds_with = [&](const std::string& file, const std::string& text) {
     write_file(spec.path() / "reference" / file, text);
     int builds = 0;
     const auto count = [&](const std::string& step) { builds += step == "building" ? 1 : 0; };
-    engine::mark(spec.load(), intake::open_folder(course.download() / "ada"),
-                 {.progress = count, .evidence = &evidence});
+    pipeline::mark(spec.load(), submission::open_folder(course.download() / "ada"),
+                   {.progress = count, .evidence = &evidence});
     return builds;
   };
   CHECK(builds_with("digit", "4") == 2);
   CHECK(builds_with("answers.yaml", "1a: 2") == 0);
   CHECK(builds_with("digit", "5") == 1);
 
-  const std::string before = engine::tools_fingerprint(spec.load(), {});
-  CHECK(engine::tools_fingerprint(spec.load(), {}) == before);
+  const std::string before = pipeline::tools_fingerprint(spec.load(), {});
+  CHECK(pipeline::tools_fingerprint(spec.load(), {}) == before);
   write_file(spec.path() / "toolchains/own.yaml", "{format: 1, compiler: absent-compiler}");
-  CHECK(engine::tools_fingerprint(spec.load(), {}) != before);
+  CHECK(pipeline::tools_fingerprint(spec.load(), {}) != before);
 }
+
+}  // TEST_SUITE("modules")

@@ -3,10 +3,12 @@
 
 #include <set>
 
-#include "checks/check.hpp"
-#include "engine/workshop.hpp"
+#include "execution/cache/cached_program.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/check.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("mpi") {
 
 using namespace warpmark;
 
@@ -20,37 +22,36 @@ const spec::Assignment& assignment() {
 
 bool lacks_mpi() {
   if (find_program("mpicxx") && find_program("mpirun")) return false;
-  MESSAGE("there is no MPI");
+  test::skip("there is no MPI");
   return true;
 }
 
 struct Judged {
-  runner::Run run;
+  evidence::Run run;
   std::vector<checks::Observation> observations;
 };
 
-engine::Workshop workshop_for(const toolchain::Plan& plan) {
-  static const intake::Submission submission =
-      intake::open_folder(test::source_path("tests/data/mpi"));
-  static const engine::Options options;
-  return {submission, plan, nullptr, {}, options, ""};
+cache::CachedProgram built_with(const plan::Plan& plan) {
+  static const submission::Submission submission =
+      submission::open_folder(test::source_path("tests/data/mpi"));
+  return {submission, plan, nullptr, {}, {}, ""};
 }
 
-engine::Workshop& usual_workshop() {
-  static engine::Workshop workshop = workshop_for(assignment().parts[0].program->plan);
-  return workshop;
+cache::CachedProgram& usual_build() {
+  static cache::CachedProgram program = built_with(assignment().parts[0].program->plan);
+  return program;
 }
 
-Judged run_group(uint64_t group, engine::Workshop& workshop = usual_workshop()) {
+Judged run_group(uint64_t group, cache::CachedProgram& program = usual_build()) {
   const spec::Part& part = assignment().parts[0];
-  REQUIRE_MESSAGE(workshop.build().programs.size() == 1, workshop.build().error.message);
+  REQUIRE_MESSAGE(program.build().programs.size() == 1, program.build().error.message);
 
   const spec::Arguments arguments{{"ranks", 4}, {"group", group}};
   runner::Request request{part.program->command_line(arguments)};
   request.values["ranks"] = "4";
-  const engine::Workshop::Done done = workshop.run(0, request);
-  std::vector<runner::Run> runs{done.run};
-  workshop.finish(0, {{runs.data(), done.key}});
+  const cache::CachedProgram::Done done = program.run(0, request);
+  std::vector<evidence::Run> runs{done.run};
+  program.finish(0, {{runs.data(), done.key}});
   const std::vector<checks::Trial> trials{{*part.program, part.program->cases[0], arguments, runs}};
   Judged judged{runs[0]};
   for (const checks::ProgramCheck& check : checks::make_checks(assignment(), part).on_runs)
@@ -82,7 +83,7 @@ size_t check_scenarios(const Judged& judged) {
 std::string message_of_fatal(uint64_t group) {
   const Judged judged = run_group(group);
   // Not by a limit of the sandbox.
-  CHECK(judged.run.outcome.ending == sandbox::Ending::Exited);
+  CHECK(judged.run.outcome.ending == Ending::Exited);
   CHECK(check_scenarios(judged) == 1);
   REQUIRE(judged.observations.size() == 1);
   return judged.observations[0].message;
@@ -95,15 +96,13 @@ std::string place_of(const std::string& text) {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("mpi");
-
 TEST_CASE("safe and unsafe programs are told apart, and all get their data") {
   if (lacks_mpi()) return;
   const Judged judged = run_group(0);
   REQUIRE_MESSAGE(judged.run.outcome.succeeded(), judged.run.outcome.output,
                   judged.run.outcome.errors);
   CHECK(check_scenarios(judged) > 30);
-  const auto record = [](const runner::Run& run) { return run.reports.at("mpi.0"); };
+  const auto record = [](const evidence::Run& run) { return run.reports.at("mpi.0"); };
   CHECK(record(run_group(0).run) == record(judged.run));
 }
 
@@ -128,18 +127,18 @@ TEST_CASE("a call that MPI refuses is named") {
 
 TEST_CASE("a program that gives up keeps its status and its last words") {
   if (lacks_mpi()) return;
-  const sandbox::Outcome outcome = run_group(6).run.outcome;
+  const ProcessOutcome outcome = run_group(6).run.outcome;
   CHECK(outcome.status == 3);
   CHECK(outcome.errors == "last words\n");
 }
 
 TEST_CASE("an MPI whose ranks cannot reach one another is no fault of the program") {
   if (lacks_mpi()) return;
-  toolchain::Plan plan = assignment().parts[0].program->plan;
+  plan::Plan plan = assignment().parts[0].program->plan;
   plan.recipe.value().environment["OMPI_MCA_btl"] = "self";
-  engine::Workshop workshop = workshop_for(plan);
-  workshop.share_build_of(usual_workshop());
-  CHECK_THROWS_AS(run_group(0, workshop), toolchain::MissingToolchain);
+  cache::CachedProgram program = built_with(plan);
+  program.share_build_of(usual_build());
+  CHECK_THROWS_AS(run_group(0, program), plan::MissingToolchain);
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("mpi")

@@ -1,13 +1,13 @@
 #include <doctest/doctest.h>
 
+#include "execution/builder/toolchain.hpp"
 #include "fixtures.hpp"
 #include "support/text.hpp"
-#include "toolchain/toolchain.hpp"
+
+TEST_SUITE("own_programs") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("own_programs");
 
 namespace {
 
@@ -63,7 +63,7 @@ TEST_CASE("a build file that was passed over is explained, and files can be disc
   const Command run = test::warpmark({"run", folder.string(), "--discard-files"});
   CHECK(run.status == 0);
   CHECK(contains(report_of(run), "Makefile made no program here (make: module: No such file"));
-  CHECK(contains(report_of(run), "asks for sm_60") == (toolchain::Toolchain::cuda_major() >= 13));
+  CHECK(contains(report_of(run), "asks for sm_60") == (builder::Toolchain::cuda_major() >= 13));
   CHECK_FALSE(fs::exists(folder.path() / "out"));
 }
 
@@ -130,3 +130,5 @@ int main() {
   CHECK(test::warpmark({"run", folder.path() / "spaces.cu", "--nvcc=-G"}).output ==
         "01000 10000 01000 00100 00010 10001 ");
 }
+
+}  // TEST_SUITE("own_programs")

@@ -6,10 +6,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("profile") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("profile");
 
 namespace {
 
@@ -135,3 +135,5 @@ TEST_CASE("a mistake in these checks is named") {
   CHECK(contains(error_of("    too-slow:", "    slow:"), "'too-slow'"));
   CHECK(contains(error_of("safe-kernels, codes: [data-race]", "clean-run"), "needs a `workload`"));
 }
+
+}  // TEST_SUITE("profile")

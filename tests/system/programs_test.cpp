@@ -1,14 +1,14 @@
 #include <doctest/doctest.h>
 
-#include "engine/marking.hpp"
-#include "engine/rubric.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/rubric.hpp"
 #include "program_specs.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("programs") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("programs");
 
 namespace {
 
@@ -50,17 +50,17 @@ struct Marker {
 
   result::Part mark_again(const ProgramSpec& folder, const Files& files) {
     const spec::Assignment assignment = folder.load();
-    engine::Rubric rubric = engine::rubric_of(assignment);
+    pipeline::Rubric rubric = pipeline::rubric_of(assignment);
     if (extra_check) rubric["1"].on_runs.push_back(*extra_check);
     builds = 0;
     const auto count = [&](const std::string& step) { builds += step == "building" ? 1 : 0; };
     const Folder work(files);
-    return engine::mark(assignment, rubric, intake::open_folder(work.path()),
-                        {.progress = count, .evidence = &evidence})
+    return pipeline::mark(assignment, rubric, submission::open_folder(work.path()),
+                          {.progress = count, .evidence = &evidence})
         .parts[0];
   }
 
-  engine::Evidence evidence;
+  cache::Evidence evidence;
   std::optional<checks::ProgramCheck> extra_check;
   int builds = 0;
 };
@@ -253,3 +253,5 @@ TEST_CASE("a site's toolchain overrides a bundled one, and faults in it are name
   CHECK(check_with("flags: [--no-such-option]").status == 3);
   CHECK(contains(check_with("launcher: ['{ranks}']").errors, "cpp.yaml:3: {ranks} has no value"));
 }
+
+}  // TEST_SUITE("programs")

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "execution/builder/toolchain.hpp"
 #include "fixtures.hpp"
 #include "support/text.hpp"
-#include "toolchain/toolchain.hpp"
+
+TEST_SUITE("recorded") {
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -68,8 +70,6 @@ void check_within_bound(const std::string& printed, const std::string& recorded)
 
 }  // namespace
 
-TEST_SUITE_BEGIN("recorded");
-
 TEST_CASE("a program prints on the virtual GPU what it printed on hardware") {
   const char* choice = std::getenv("RECORDED");
   REQUIRE_MESSAGE(choice, "ctest names the program in RECORDED, such as maths or language/debug");
@@ -84,7 +84,7 @@ TEST_CASE("a program prints on the virtual GPU what it printed on hardware") {
     // The recording is CUDA 13's. CUDA 12 has an error code of its own for a wrong launch, and its
     // headers compute the other two wrongly.
     const auto is_here = [&](const char* word) { return contains(printed[i], word); };
-    if (toolchain::Toolchain::cuda_major() < 13 &&
+    if (builder::Toolchain::cuda_major() < 13 &&
         (is_here("InvalidConfiguration") || is_here("labeled.meta_group_rank") ||
          is_here("countr_zero")))
       continue;
@@ -95,3 +95,5 @@ TEST_CASE("a program prints on the virtual GPU what it printed on hardware") {
     }
   }
 }
+
+}  // TEST_SUITE("recorded")

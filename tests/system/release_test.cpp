@@ -7,11 +7,11 @@
 #include "new_assignment.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("release") {
+
 using namespace warpmark;
 using namespace warpmark::test;
 using spec::Node;
-
-TEST_SUITE_BEGIN("release");
 
 namespace {
 
@@ -255,10 +255,8 @@ TEST_CASE("the tarball marks a submission with its own libraries and assignments
 }
 
 TEST_CASE("the Debian package marks a submission from under /usr") {
-  if (!contains(read_file(package_settings()), "TGZ;DEB")) {
-    MESSAGE("this build makes no Debian package");
-    return;
-  }
+  if (!contains(read_file(package_settings()), "TGZ;DEB"))
+    return test::skip("this build makes no Debian package");
   const Folder home;
   const Command checked = shell(
       fmt::format("cd {} && {} && dpkg --extract *.deb root && root/usr/bin/warpmark check gpus "
@@ -266,3 +264,5 @@ TEST_CASE("the Debian package marks a submission from under /usr") {
                   shell_word(home.string()), packing("DEB")));
   CHECK_MESSAGE(checked.status == 0, (checked.output + checked.errors));
 }
+
+}  // TEST_SUITE("release")

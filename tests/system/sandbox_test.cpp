@@ -7,16 +7,14 @@
 #include "sandbox/sandbox.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("sandbox") {
+
 using namespace warpmark;
 using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("sandbox");
-
 namespace {
 
-using sandbox::Ending;
-
-sandbox::Outcome confined(const std::string& script, const sandbox::Limits& limits = {}) {
+ProcessOutcome confined(const std::string& script, const sandbox::Limits& limits = {}) {
   const Folder folder;
   return sandbox::run({.command = {"sh", "-c", script},
                        .directory = "/box",
@@ -74,12 +72,11 @@ TEST_CASE("each limit ends the job and is named") {
   CHECK(confined("timeout 60 sh -c 'while :; do :; done'", {.cpu_seconds = 1}).ending ==
         Ending::CpuLimit);
   CHECK(confined("head -c 300000000 /dev/zero | { tail -c 300000000; } | sleep 30",
-                 {.memory_bytes = 64 * sandbox::kMiB})
+                 {.memory_bytes = 64 * kMiB})
             .ending == Ending::MemoryLimit);
   CHECK(confined("for i in $(seq 30); do sleep 30 & done; wait", {.processes = 20}).ending ==
         Ending::ProcessLimit);
-  CHECK(confined("for i in 1 2 3; do head -c 900000 /dev/zero >f$i; done",
-                 {.disk_bytes = sandbox::kMiB})
+  CHECK(confined("for i in 1 2 3; do head -c 900000 /dev/zero >f$i; done", {.disk_bytes = kMiB})
             .ending == Ending::DiskLimit);
   CHECK(confined("yes | head -c 300000000").ending == Ending::OutputLimit);
   CHECK(confined("sleep 60").ending == Ending::Blocked);
@@ -108,3 +105,5 @@ TEST_CASE("a denied system call fails, and the job goes on") {
   CHECK(outcome.output == "Seccomp:\t2\n");
   CHECK(confined("setarch -R true").succeeded());
 }
+
+}  // TEST_SUITE("sandbox")

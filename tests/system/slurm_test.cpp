@@ -6,18 +6,19 @@
 #include <future>
 #include <utility>
 
-#include "batch/slurm/client.hpp"
-#include "batch/slurm/job.hpp"
+#include "course/workers/slurm/client.hpp"
+#include "course/workers/slurm/job.hpp"
 #include "sample_batch.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
 
 // Against the daemons that support/with_slurm.sh starts, where an array has at most 3 tasks.
-using namespace warpmark;
-using namespace warpmark::batch;
-using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("slurm" * doctest::skip(std::getenv("WARPMARK_TEST_CLUSTER") == nullptr));
+TEST_SUITE("slurm" * doctest::skip(std::getenv("WARPMARK_TEST_CLUSTER") == nullptr)) {
+
+using namespace warpmark;
+using namespace warpmark::workers;
+using namespace warpmark::test;
 
 namespace {
 
@@ -312,3 +313,5 @@ TEST_CASE("batches survive what happens on a cluster") {
     scenarios.push_back(std::async(std::launch::async, gives_up_with, settings, reason));
   for (std::future<void>& scenario : scenarios) CHECK_NOTHROW(scenario.get());
 }
+
+}  // TEST_SUITE("slurm"*doctest::skip(std::getenv("WARPMARK_TEST_CLUSTER")

@@ -4,13 +4,13 @@
 
 #include "built_program.hpp"
 #include "fixtures.hpp"
-#include "report/json.hpp"
+#include "marking/report/json.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("streams") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("streams");
 
 namespace {
 
@@ -180,3 +180,5 @@ TEST_CASE("each failed call is told by name, with its line and its reason") {
     CHECK(contains(told[line], words.second));
   }
 }
+
+}  // TEST_SUITE("streams")

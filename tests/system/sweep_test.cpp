@@ -3,10 +3,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("sweep") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("sweep");
 
 namespace {
 
@@ -63,3 +63,5 @@ TEST_CASE("sweep keeps measured data, and says why a program gives none") {
   CHECK(contains(sweep.output, "build-failed"));
   CHECK(read_file(measured.path() / "block_size.csv").ends_with("32,150\n"));
 }
+
+}  // TEST_SUITE("sweep")

@@ -7,6 +7,8 @@
 #include "graded_class.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("threads") {
+
 using namespace warpmark;
 
 namespace {
@@ -18,13 +20,11 @@ std::optional<result::Part> marks_of(const std::string& name) {
   result::Part marks =
       test::mark_part("1", test::source_path("tests/data/threads/" + name), true, assignment);
   if (test::codes_of(marks.not_run) != "missing-toolchain") return marks;
-  MESSAGE("there is no clang with OpenMP and ThreadSanitizer");
+  test::skip("there is no clang with OpenMP and ThreadSanitizer");
   return std::nullopt;
 }
 
 }  // namespace
-
-TEST_SUITE_BEGIN("threads");
 
 TEST_CASE("right idioms are no races") {
   const auto marks = marks_of("idioms");
@@ -51,10 +51,8 @@ TEST_CASE("with too few cores, grade gives no mark unless scaling is left out fo
   course.environment = "taskset -c " + std::to_string(sched_getcpu());
   course.grade();
   const std::string queue = course.run("review").output;
-  if (contains(course.read("results/ada.json"), "missing-toolchain")) {
-    MESSAGE("there is no clang with OpenMP and ThreadSanitizer");
-    return;
-  }
+  if (contains(course.read("results/ada.json"), "missing-toolchain"))
+    return test::skip("there is no clang with OpenMP and ThreadSanitizer");
   CHECK(course.marks() == "ada=:not-run");
   CHECK_MESSAGE(contains(queue, "needs 4 cores, and this machine has 1"), queue);
   CHECK(course.grade({"--no-scaling"}).status == 0);
@@ -62,4 +60,4 @@ TEST_CASE("with too few cores, grade gives no mark unless scaling is left out fo
   CHECK(contains(course.read("feedback/ada.html"), "left out for everyone"));
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("threads")

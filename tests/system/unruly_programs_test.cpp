@@ -3,10 +3,10 @@
 #include "graded_class.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("unruly_programs") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("unruly_programs");
 
 namespace {
 
@@ -58,3 +58,5 @@ TEST_CASE("noise costs nothing, and neither an endless nor an empty run passes")
     CHECK(printable(page, page.size()) == page);
   }
 }
+
+}  // TEST_SUITE("unruly_programs")

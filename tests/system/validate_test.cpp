@@ -5,10 +5,10 @@
 #include "new_assignment.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("validate") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("validate");
 
 namespace {
 
@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(NewAssignment, "what needs a missing toolchain is listed as sk
 TEST_CASE_FIXTURE(NewAssignment, "the reference is built once for all solutions") {
   move_to_the_host();
   std::vector<std::string> steps;
-  engine::Options options{.parts = {"2"}, .assignment_argument = folder()};
+  pipeline::Options options{.parts = {"2"}, .assignment_argument = folder()};
   options.progress = [&](const std::string& step) {
     if (contains(step, "building")) steps.push_back(step.substr(0, step.find(':')));
   };
@@ -97,3 +97,5 @@ TEST_CASE_FIXTURE(NewAssignment,
   const Folder work(Files{{"answers.yaml", "2a: 1\n"}});
   CHECK(mark_part("2", work.path(), true, spec::load_assignment(folder())).score() == 2);
 }
+
+}  // TEST_SUITE("validate")

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "checks/paper/answer_sheet.hpp"
-#include "checks/paper/model_answers.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/paper/answer_sheet.hpp"
+#include "marking/checks/paper/model_answers.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("variants") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("variants");
 
 namespace {
 
@@ -108,7 +108,8 @@ TEST_CASE("without its line, a file is in doubt if at most half of what varies i
   const auto is_in_doubt = [](const std::string& id, const std::string& answers) {
     const Folder work({{"answers.yaml", answers}});
     const spec::Assignment variant = variant_of(id);
-    return checks::AnswerSheet(variant, intake::open_folder(work.path())).is_for_another_variant();
+    return checks::AnswerSheet(variant, submission::open_folder(work.path()))
+        .is_for_another_variant();
   };
   const checks::AnswerTexts key = checks::key_answers(variant_of("ada"));
   const std::string half = "1i: 7\n1j: " + key.at("1j") + "\n";
@@ -148,3 +149,5 @@ TEST_CASE("grade marks each by their own variant, and keeps the secret") {
   CHECK(grades_in(out).at("ada") == " review");
   CHECK(contains(grade({"--fresh"}).output, "default variant"));
 }
+
+}  // TEST_SUITE("variants")

@@ -13,11 +13,11 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-using namespace warpmark;
-using namespace warpmark::batch;
-using namespace warpmark::test;
+TEST_SUITE("workers") {
 
-TEST_SUITE_BEGIN("workers");
+using namespace warpmark;
+using namespace warpmark::workers;
+using namespace warpmark::test;
 
 namespace {
 
@@ -149,10 +149,12 @@ TEST_CASE("large cases that do not fit side by side take turns") {
   const spec::Assignment assignment = spec::load_assignment(copy.assignment());
   SampleBatch sample(2, assignment);
   sample.batch.options.parts = {"4"};
-  sample.batch.memory_bytes = 2 * sandbox::kGiB;
+  sample.batch.memory_bytes = 2 * kGiB;
   for (const Task& task : sample.batch.tasks)
     write_file(task.folder / "scale.cu", reference_file("scale.cu"));
   mark_here(sample.batch, 2);
   CHECK(sample.statuses() == "passed passed");
   CHECK(codes_of(sample.outcomes.at("s1").result.parts.at(0).notes) == "-");
 }
+
+}  // TEST_SUITE("workers")

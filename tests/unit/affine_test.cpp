@@ -6,10 +6,10 @@
 #include "kernel_bench.hpp"
 #include "support/random.hpp"
 
+TEST_SUITE("affine") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("affine");
 
 namespace {
 
@@ -76,3 +76,5 @@ TEST_CASE("affine forms give what the lanes would, also where values wrap around
     REQUIRE(results_of(arithmetic, false) == results_of(arithmetic, true));
   }
 }
+
+}  // TEST_SUITE("affine")

@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "gpu/vgpu/decode/pointees.hpp"
 #include "kernel_bench.hpp"
 #include "support/text.hpp"
-#include "vgpu/decode/pointees.hpp"
+
+TEST_SUITE("analyses") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 using trace::Fault;
-
-TEST_SUITE_BEGIN("analyses");
 
 namespace {
 
@@ -176,3 +176,5 @@ TEST_CASE("an asynchronous copy fills up with zeros, and an mbarrier orders it")
                   ""),
       1, 64));
 }
+
+}  // TEST_SUITE("analyses")

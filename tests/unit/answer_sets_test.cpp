@@ -4,16 +4,16 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "engine/marking.hpp"
-#include "engine/rubric.hpp"
 #include "fixtures.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/rubric.hpp"
 #include "support/text.hpp"
+
+// Labelled answers to the bundled assignments. tests/data/README.md has the format.
+TEST_SUITE("answer_sets") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-// Labelled answers to the bundled assignments. tests/data/README.md has the format.
-TEST_SUITE_BEGIN("answer_sets");
 
 namespace {
 
@@ -44,7 +44,7 @@ class Marker {
  public:
   explicit Marker(const std::string& name)
       : assignment_(spec::load_assignment(source_path("specs") / name)),
-        rubric_(engine::rubric_of(assignment_)),
+        rubric_(pipeline::rubric_of(assignment_)),
         reference_(read_file(assignment_.material("reference") / assignment_.answers_file)) {
     for (const spec::Part& part : assignment_.parts) {
       if (!part.table) continue;
@@ -55,9 +55,9 @@ class Marker {
   /// "pass", "review" or "fail", for the answer among the reference's others.
   std::string outcome_of(const std::string& id, const std::string& text) const {
     write_file(folder_.path() / assignment_.answers_file, with_answer(reference_, id, text));
-    const engine::Options options{{id.substr(0, leading_digits(id))}};
+    const pipeline::Options options{{id.substr(0, leading_digits(id))}};
     const result::Part part =
-        engine::mark(assignment_, rubric_, intake::open_folder(folder_.path()), options)
+        pipeline::mark(assignment_, rubric_, submission::open_folder(folder_.path()), options)
             .parts.at(0);
     // The id may be that of a table's row.
     const auto item = std::ranges::find_if(part.items, [&](const result::Item& marked) {
@@ -71,7 +71,7 @@ class Marker {
 
  private:
   const spec::Assignment assignment_;
-  const engine::Rubric rubric_;
+  const pipeline::Rubric rubric_;
   const std::string reference_;
   const Folder folder_;
 };
@@ -119,3 +119,5 @@ TEST_CASE("each form of an answer has its outcome") {
     CHECK_MESSAGE(outcome == row.at(2), fmt::format("{}: {}", outcome, join(row, "  ")));
   }
 }
+
+}  // TEST_SUITE("answer_sets")

@@ -3,10 +3,10 @@
 #include "fixtures.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("answers") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("answers");
 
 namespace {
 
@@ -259,3 +259,5 @@ TEST_CASE("a file beyond the size limit goes to review unread") {
   CHECK(marks.score() == 0);
   CHECK(marks.pending() == marks.max_score);
 }
+
+}  // TEST_SUITE("answers")

@@ -3,23 +3,24 @@
 #include <bit>
 #include <cmath>
 
-#include "batch/message.hpp"
-#include "batch/needs.hpp"
-#include "batch/progress_text.hpp"
-#include "batch/slurm/site.hpp"
-#include "engine/marking.hpp"
+#include "course/workers/message.hpp"
+#include "course/workers/needs.hpp"
+#include "course/workers/progress_text.hpp"
+#include "course/workers/slurm/site.hpp"
 #include "fixtures.hpp"
-#include "report/html.hpp"
-#include "report/json.hpp"
-#include "result/stored.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/report/html.hpp"
+#include "marking/report/json.hpp"
+#include "marking/result/stored.hpp"
 #include "support/error.hpp"
+#include "support/serial.hpp"
 #include "support/text.hpp"
 
-using namespace warpmark;
-using namespace warpmark::batch;
-using namespace warpmark::test;
+TEST_SUITE("batch") {
 
-TEST_SUITE_BEGIN("batch");
+using namespace warpmark;
+using namespace warpmark::workers;
+using namespace warpmark::test;
 
 namespace {
 
@@ -43,8 +44,9 @@ std::string site_error(const std::string& text) {
 
 TEST_CASE("a stored result gives the same reports") {
   for (const char* folder : {"reference/gpus", "examples/faulty"}) {
-    const result::Result result = engine::mark(gpus(), intake::open_folder(source_path(folder)),
-                                               {{"1", "2", "3", "5", "6"}, true, UINT64_MAX});
+    const result::Result result =
+        pipeline::mark(gpus(), submission::open_folder(source_path(folder)),
+                       {{"1", "2", "3", "5", "6"}, true, UINT64_MAX});
     const result::Result again = result::from_stored(result::to_stored(result));
     CHECK(report::to_json(again) == report::to_json(result));
     CHECK(report::to_html(again) == report::to_html(result));
@@ -60,7 +62,6 @@ TEST_CASE("a stored result keeps every byte and bit") {
   for (size_t i = 0; i < texts.size(); ++i)
     result.parts[0].notes.push_back({.message = texts[i], .credits = numbers[i]});
   const std::string stored = result::to_stored(result);
-  CHECK(printable(stored, SIZE_MAX) == stored);
   const auto notes = result::from_stored(stored).parts.at(0).notes;
   for (size_t i = 0; i < texts.size(); ++i) {
     CHECK(notes.at(i).message == texts[i]);
@@ -72,12 +73,27 @@ TEST_CASE("a stored result that is cut short or newer is refused") {
   const std::string stored = result::to_stored({"gpus", every_byte(), every_byte()});
   for (size_t length = 0; length < stored.size(); ++length)
     CHECK_THROWS_AS(result::from_stored(stored.substr(0, length)), CannotRun);
-  CHECK_THROWS_WITH(result::from_stored(edited(stored, "\"format\":1", "\"format\":2")),
-                    "a stored result has format 2, and this release reads 1. Update warpmark.");
+  CHECK_THROWS_WITH(
+      result::from_stored(to_cbor({{"format", 3}})),
+      "a stored result has format 3, and this release reads up to 2. Update warpmark.");
+}
+
+TEST_CASE("a result of format 1 gets back its binary strings and its infinities") {
+  const result::Result result = result::from_stored(
+      R"({"format":1,"result":{"seed":7,"title":1,"parts":[{"max_score":4.0,"not_run":[)"
+      R"({"line":3,"items":[0],"credits":{"bits":9218868437227405312}}]}]}})"
+      "\nAP8=\nYQ==\n");
+  CHECK(result.seed == 7);
+  CHECK(result.title == "a");
+  const result::Finding& finding = result.parts.at(0).not_run.at(0);
+  CHECK(finding.line == 3);
+  CHECK(finding.items.at(0) == std::string("\0\xFF", 2));
+  CHECK(finding.credits == HUGE_VAL);
+  CHECK(finding.for_student.hides_message);
 }
 
 TEST_CASE("messages arrive whole, however the bytes are cut") {
-  const std::vector<Message> sent{{"task", every_byte(), "", "12:"}, {"go"}};
+  const std::vector<Message> sent{{{"task", every_byte()}}, {{"go", true}}};
   std::vector<Message> received;
   std::string bytes;
   for (const char byte : encode(sent[0]) + encode(sent[1])) {
@@ -85,7 +101,8 @@ TEST_CASE("messages arrive whole, however the bytes are cut") {
     if (auto message = take_message(bytes)) received.push_back(*message);
   }
   CHECK((received == sent));
-  for (std::string wrong : {"warpmark-batch 2 4\n2:go", "warpmark-batch 1 4\n3:go", "hello"})
+  for (std::string wrong :
+       {std::string("warpmark-batch 1 4\n2:go"), edited(encode(sent[1]), "\x82\x02", "\x82\x03")})
     CHECK_THROWS_AS(take_message(wrong), CannotRun);
 }
 
@@ -144,3 +161,5 @@ TEST_CASE("a fault in a site file names the file and the line") {
     CHECK(site_error(std::string("format: 1\n\n") + line).starts_with("site.yaml:3: "));
   }
 }
+
+}  // TEST_SUITE("batch")

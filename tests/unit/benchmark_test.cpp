@@ -1,15 +1,16 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "checks/check.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/check.hpp"
+#include "marking/checks/settling.hpp"
 #include "support/text.hpp"
+
+// The checks of the benchmark, on traces that are written here.
+TEST_SUITE("benchmark") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-// The checks of the benchmark, on traces that are written here.
-TEST_SUITE_BEGIN("benchmark");
 
 namespace {
 
@@ -48,8 +49,8 @@ struct Benchmark {
   static constexpr size_t kFirstLaunch = 6;
   static constexpr size_t kFirstDownload = kFirstLaunch + kLaunches + 1;
 
-  runner::Run run_at(const trace::Slowdown& speed) const {
-    runner::Run run;
+  evidence::Run run_at(const trace::Slowdown& speed) const {
+    evidence::Run run;
     trace::Trace& trace = run.trace;
     trace.allocations = {{kDevice, kBytes}};
     if (const HostSide& side = up.block == kPinned ? up : down; side.block == kPinned)
@@ -134,7 +135,7 @@ struct Benchmark {
     const spec::Program& program = *part.program;
     const spec::Case& timed =
         *std::ranges::find(program.cases, "a million elements", &spec::Case::name);
-    std::vector<runner::Run> runs;
+    std::vector<evidence::Run> runs;
     for (const trace::Slowdown& speed : timed.speeds) runs.push_back(run_at(speed));
     const spec::Arguments arguments{
         {"size", kElements}, {"repetitions", kLaunches}, {"blocks", 200}, {"threads", 256}};
@@ -143,7 +144,7 @@ struct Benchmark {
     for (const checks::ProgramCheck& check : checks::make_checks(gpus(), part).on_runs)
       check.judge(trials, observations);
     result::Part marks{part.id, part.title, part.credits};
-    checks::settle(program, observations, "", marks);
+    checks::settle(program, observations, {}, marks);
     return marks;
   }
 
@@ -267,3 +268,5 @@ TEST_CASE("each piece has its own place in a host array") {
   CHECK(both_ways({kPinned, 64 << 20, forgotten}) == "-");
   CHECK(both_ways({kPinned, kBytes, forgotten}) == "- review:wrong-result");
 }
+
+}  // TEST_SUITE("benchmark")

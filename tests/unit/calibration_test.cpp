@@ -3,18 +3,18 @@
 
 #include <algorithm>
 
-#include "engine/calibration_file.hpp"
 #include "fixtures.hpp"
+#include "gpu/calibration/machine_file.hpp"
+#include "gpu/vgpu/model/timing.hpp"
 #include "kernel_bench.hpp"
-#include "spec/machine_file.hpp"
+#include "marking/spec/machine_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "vgpu/model/timing.hpp"
+
+TEST_SUITE("calibration") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("calibration");
 
 namespace {
 
@@ -37,8 +37,8 @@ std::string recorded_with(const std::string& lines) {
   return without(recorded(), names) + lines;
 }
 
-engine::MachineFile file_of(const std::string& records, const std::string& name = "") {
-  return engine::machine_file_of({records, "raw.txt"}, name);
+calibration::MachineFile file_of(const std::string& records, const std::string& name = "") {
+  return calibration::machine_file_of({records, "raw.txt"}, name);
 }
 
 models::Machine machine_of(const std::string& records, const std::string& name = "") {
@@ -167,3 +167,5 @@ TEST_CASE("records that are cut off, spoilt or newer are refused") {
     refuses(line + ("\n" + recorded()), "raw.txt:1: 'sms' needs 1 positive number");
   refuses(recorded_with("launch_on_card 1"), "contradict each other");
 }
+
+}  // TEST_SUITE("calibration")

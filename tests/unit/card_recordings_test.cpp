@@ -5,11 +5,11 @@
 #include "recorded_trials.hpp"
 #include "support/text.hpp"
 
+// The checks of --device gpu, on what the tests with the label gpu recorded on an H100.
+TEST_SUITE("card_recordings") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-// The checks of --device gpu, on what the tests with the label gpu recorded on an H100.
-TEST_SUITE_BEGIN("card_recordings");
 
 namespace {
 
@@ -116,3 +116,5 @@ TEST_CASE("a spec cannot let a wrong kernel earn more than a slow one") {
   CHECK(contains(error_after("bandwidth: 90 %", "bandwidth: 90 %, time: 1.1"), "either"));
   CHECK(contains(error_after("section: upload", "section: uplod"), "'upload'"));
 }
+
+}  // TEST_SUITE("card_recordings")

@@ -3,37 +3,38 @@
 #include <bit>
 #include <cmath>
 
-#include "checks/check.hpp"
-#include "checks/reported.hpp"
+#include "marking/checks/check.hpp"
+#include "marking/checks/reported.hpp"
 #include "program_specs.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("comparisons") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("comparisons");
-
 namespace {
 
 template <class T>
-runner::Run reporting(const char* type, const std::vector<T>& values) {
-  runner::Run run;
+evidence::Run reporting(const char* type, const std::vector<T>& values) {
+  evidence::Run run;
   run.reports["values.out"] =
       type + std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
   return run;
 }
 
-runner::Run floats(const std::vector<float>& values) { return reporting("f4", values); }
+evidence::Run floats(const std::vector<float>& values) { return reporting("f4", values); }
 
-runner::Run printing(const std::string& text) { return {{.output = text}}; }
+evidence::Run printing(const std::string& text) { return {{.output = text}}; }
 
 /// "-" if they agree, and else all that the check says.
-std::string judged(const std::string& check, const runner::Run& own, const runner::Run& reference) {
+std::string judged(const std::string& check, const evidence::Run& own,
+                   const evidence::Run& reference) {
   const ProgramSpec folder("toolchain: cpp, files: [a.cpp], harness: [h.cpp], cases: [{name: c}]",
                            check, {{"h.cpp", ""}});
   const spec::Assignment assignment = folder.load();
   const spec::Program& program = *assignment.parts[0].program;
-  const std::vector<runner::Run> runs{own};
+  const std::vector<evidence::Run> runs{own};
   const std::vector<checks::Trial> trials{{program, program.cases[0], {}, runs, &reference}};
   std::vector<checks::Observation> seen;
   checks::make_checks(assignment, assignment.parts[0]).on_runs[0].judge(trials, seen);
@@ -41,7 +42,7 @@ std::string judged(const std::string& check, const runner::Run& own, const runne
   return join({seen[0].message, seen[0].expected, seen[0].observed}, " | ");
 }
 
-std::string results(const runner::Run& own, const runner::Run& reference) {
+std::string results(const evidence::Run& own, const evidence::Run& reference) {
   return judged("{kind: results, tolerance: 1e-3}", own, reference);
 }
 
@@ -65,21 +66,21 @@ TEST_CASE("results are right within the tolerance, and whole numbers only if equ
 }
 
 TEST_CASE("NaN, poison, a short result and none at all never pass") {
-  const runner::Run right = floats({1, 2});
+  const evidence::Run right = floats({1, 2});
   CHECK(contains(judged("{kind: results, tolerance: 1e30}", floats({1, NAN}), right), "[1] NaN"));
   CHECK(
       contains(results(floats({1, std::bit_cast<float>(0x7FA5A5A5)}), right), "was never written"));
   CHECK(contains(results(floats({1}), right), "wrong length. | 2 values | 1 value"));
   CHECK(contains(results({}, right), "ended before the harness had any result"));
   CHECK(contains(results(reporting<float>("x0", {1, 2}), right), "wrong length"));
-  runner::Run failed = right;
+  evidence::Run failed = right;
   failed.reports["failure.out"] = "it is not sorted\n";
   CHECK(contains(results(failed, right), "it is not sorted."));
 }
 
 TEST_CASE("a run whose harness never finished has not passed, on any rank") {
   const auto with_marks = [](const char* marks) {
-    runner::Run run = floats({1});
+    evidence::Run run = floats({1});
     run.reports["harness"] = marks;
     return run;
   };
@@ -92,16 +93,16 @@ TEST_CASE("a run whose harness never finished has not passed, on any rank") {
 }
 
 TEST_CASE("a check may compare some of the reports only") {
-  runner::Run own = floats({1});
+  evidence::Run own = floats({1});
   own.reports["values.rank 3"] = own.reports["values.out"];
   CHECK(contains(results(own, floats({1})), "'rank 3', where none should be"));
   CHECK(judged("{kind: results, reports: ['o*']}", own, floats({1})) == "-");
 }
 
 TEST_CASE("nothing is held against a reference that fails") {
-  runner::Run crashed = floats({1});
+  evidence::Run crashed = floats({1});
   crashed.outcome.status = 1;
-  for (const runner::Run& reference : {floats({NAN}), runner::Run(), crashed})
+  for (const evidence::Run& reference : {floats({NAN}), evidence::Run(), crashed})
     CHECK(results(reference, reference).starts_with("Not run: the reference solution fails"));
   CHECK(output("nan", "nan").starts_with("Not run"));
   CHECK(output("", " \n").starts_with("Not run"));
@@ -122,3 +123,5 @@ TEST_CASE("output is compared by numbers, words and signs") {
   CHECK(judged(numbers, printing("Summe: 1."), printing("the sum is 1")) == "-");
   CHECK(judged(numbers, printing("nan 1"), printing("1")) != "-");
 }
+
+}  // TEST_SUITE("comparisons")

@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "gpu/protocol/protocol.hpp"
 #include "kernel_bench.hpp"
+#include "marking/spec/machine_file.hpp"
 #include "models/cuda_memory.hpp"
-#include "spec/machine_file.hpp"
-#include "wire/protocol.hpp"
+
+TEST_SUITE("cuda_memory_models") {
 
 using namespace warpmark;
 using namespace warpmark::models;
-
-TEST_SUITE_BEGIN("cuda_memory_models");
 
 namespace {
 
@@ -110,7 +110,7 @@ TEST_CASE("occupancy is what the virtual GPU allows") {
       for (int shared = 0; shared <= 48 * 1024; shared += 1024) {
         const double blocks = std::min(
             {blocks_within_threads(card, number(threads)).value.value,
-             blocks_within_registers(number(wire::kRegistersPerSm), number(threads),
+             blocks_within_registers(number(protocol::kRegistersPerSm), number(threads),
                                      number(registers))
                  .value.value,
              blocks_within_shared(card, {1.0 * shared, kBytes}, {1024, kBytes}).value.value});
@@ -133,3 +133,5 @@ TEST_CASE("the roofline has two roofs") {
   CHECK(value_as(rate(128), kFlopRate) == 10e12);
   CHECK_THROWS_AS(roofline(number(4), peak, bandwidth), ModelError);
 }
+
+}  // TEST_SUITE("cuda_memory_models")

@@ -4,15 +4,15 @@
 
 #include <set>
 
-#include "checks/broadcast_history.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/broadcast_history.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("distributed") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 using models::Numbers;
-
-TEST_SUITE_BEGIN("distributed");
 
 namespace {
 
@@ -144,3 +144,5 @@ TEST_CASE("students get the headers that marking uses") {
           read_file(source_path("specs/distributed/harness/" + name)));
   }
 }
+
+}  // TEST_SUITE("distributed")

@@ -3,15 +3,15 @@
 #include <doctest/doctest.h>
 #include <sys/stat.h>
 
-#include "intake/submission.hpp"
+#include "submission/submission.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("downloads") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 using intake::Platform;
-
-TEST_SUITE_BEGIN("downloads");
 
 namespace {
 
@@ -301,7 +301,7 @@ TEST_CASE("a broken or hostile submission gets a doubt, and the others are whole
   std::string doubted;
   for (const intake::HandIn& hand_in : list.hand_ins) {
     if (!hand_in.doubts.empty()) doubted += hand_in.id + " ";
-    CHECK_NOTHROW(intake::open_folder(hand_in.folder));
+    CHECK_NOTHROW(submission::open_folder(hand_in.folder));
   }
   CHECK(doubted == "ada cy dee eve fay ");
   fs::remove(folder.path() / "class.zip");
@@ -333,3 +333,5 @@ TEST_CASE("links that lead out, and pipes, are neither followed nor opened") {
   CHECK(list.hand_ins.at(1).doubts.size() == 1);
   CHECK(files_in(folder.path() / "unpacked") == Files{{"ada/k.cu", "a"}, {"bob/k.cu", "b"}});
 }
+
+}  // TEST_SUITE("downloads")

@@ -2,12 +2,12 @@
 
 #include <doctest/doctest.h>
 
-#include "intake/names.hpp"
+#include "submission/names.hpp"
 #include "support/text.hpp"
 
-using namespace warpmark;
+TEST_SUITE("encoding") {
 
-TEST_SUITE_BEGIN("encoding");
+using namespace warpmark;
 
 namespace {
 
@@ -75,14 +75,16 @@ TEST_CASE("the code pages of other scripts are told among code and numbers") {
 }
 
 TEST_CASE("names lose their case and accents, and keep their script") {
-  CHECK(join(intake::plain_words("O'Néil, ZOË"), " ") == "o neil zoe");
-  CHECK(intake::folded("Straße ﬁn Ｂ２") == "strassefinb2");
-  CHECK(intake::folded("김민준 Иван") == "김민준иван");
-  CHECK(intake::composed("Zoe\u0308", "CP437") == "Zoë");
-  CHECK(intake::composed("Zo\x89", "CP437") == "Zoë");
+  CHECK(join(submission::plain_words("O'Néil, ZOË"), " ") == "o neil zoe");
+  CHECK(submission::folded("Straße ﬁn Ｂ２") == "strassefinb2");
+  CHECK(submission::folded("김민준 Иван") == "김민준иван");
+  CHECK(submission::composed("Zoe\u0308", "CP437") == "Zoë");
+  CHECK(submission::composed("Zo\x89", "CP437") == "Zoë");
 }
 
 TEST_CASE("printable text has no controls and no broken characters") {
   CHECK(printable("a\x1B[0m\xC2\x85\xFF\uFFFFµ\t😀\r\n") == "a\uFFFD[0m\uFFFD\uFFFD\uFFFDµ\t😀\n");
   CHECK(printable("µµµ", 3) == "µµ …");
 }
+
+}  // TEST_SUITE("encoding")

@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "course/intake/roster.hpp"
 #include "downloads.hpp"
-#include "intake/roster.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("enrolment") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("enrolment");
 
 namespace {
 
@@ -203,3 +203,5 @@ TEST_CASE("hand-ins from the first release's gradebooks take a new roster too") 
   CHECK(recipients(moodle) == "1>; 2>1");
   CHECK_FALSE(moodle.hand_ins[1].flagged_late);
 }
+
+}  // TEST_SUITE("enrolment")

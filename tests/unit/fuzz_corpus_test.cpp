@@ -5,9 +5,9 @@
 #include "fixtures.hpp"
 #include "targets.hpp"
 
-using namespace warpmark;
+TEST_SUITE("fuzz_corpus") {
 
-TEST_SUITE_BEGIN("fuzz_corpus");
+using namespace warpmark;
 
 TEST_CASE("the fuzzers' seeds are understood, and what they once found does no harm") {
   const std::map<std::string, bool (*)(std::string_view)> targets{
@@ -21,3 +21,5 @@ TEST_CASE("the fuzzers' seeds are understood, and what they once found does no h
     if (file.filename().string().starts_with("seed")) CHECK(understood);
   }
 }
+
+}  // TEST_SUITE("fuzz_corpus")

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-using namespace warpmark::models;
+TEST_SUITE("hypercube") {
 
-TEST_SUITE_BEGIN("hypercube");
+using namespace warpmark::models;
 
 TEST_CASE("labels and routes") {
   CHECK(numbers_of(hypercube_neighbours({0b101}, {3}).value) == Numbers{0b100, 0b111, 0b001});
@@ -61,4 +61,4 @@ TEST_CASE("the prefix sum, step by step") {
   CHECK_THROWS_AS(next_subcube_totals(values, {2}), ModelError);
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("hypercube")

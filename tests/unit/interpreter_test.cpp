@@ -6,10 +6,10 @@
 #include "fixtures.hpp"
 #include "kernel_bench.hpp"
 
+TEST_SUITE("interpreter") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("interpreter");
 
 TEST_CASE("every element is computed once, on any number of cores") {
   constexpr uint64_t kCount = 100'003;
@@ -136,3 +136,5 @@ TEST_CASE("PTX that is cut off or has a word missing is refused or runs, and nev
   }
   CHECK(refused > std::ssize(body));
 }
+
+}  // TEST_SUITE("interpreter")

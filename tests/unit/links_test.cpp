@@ -1,14 +1,14 @@
 #include <doctest/doctest.h>
 
 #include "archives.hpp"
-#include "intake/class_list.hpp"
-#include "intake/submission.hpp"
+#include "course/intake/class_list.hpp"
+#include "submission/submission.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("links") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("links");
 
 namespace {
 
@@ -47,7 +47,7 @@ void expect_followed(const intake::HandIn& hand_in) {
 
 TEST_CASE("in a submission's folder, links are followed as far as they stay within") {
   const LinkedClass course;
-  const intake::Submission submission = intake::open_folder(course.ada());
+  const submission::Submission submission = submission::open_folder(course.ada());
   Files found;
   for (const fs::path& file : submission.files) found[file] = submission.read(file);
   CHECK(found == kFollowed);
@@ -90,3 +90,5 @@ TEST_CASE("answers behind a link are marked if it stays within, and wait unread 
   CHECK(verdict_of(marks) == "- review:answers-elsewhere");
   CHECK(marks.score() == 0);
 }
+
+}  // TEST_SUITE("links")

@@ -4,9 +4,11 @@
 #include <string>
 
 #include "fixtures.hpp"
-#include "ptx/allowance.hpp"
+#include "gpu/ptx/allowance.hpp"
+#include "gpu/trace/names.hpp"
 #include "ptx_mutations.hpp"
-#include "trace/names.hpp"
+
+TEST_SUITE("malformed_ptx") {
 
 using namespace warpmark;
 using namespace warpmark::test;
@@ -46,8 +48,6 @@ void check_refused(const std::string& text, std::string_view words) {
 }
 
 }  // namespace
-
-TEST_SUITE_BEGIN("malformed_ptx");
 
 TEST_CASE("features are refused in plain words") {
   check_refused(kernel_with("tld4.r.2d.v4.s32.f32 {%r1, %r2, %r3, %r4}, [%r5, {%r1, %r2}];"),
@@ -172,3 +172,5 @@ TEST_CASE("mutated PTX is refused or runs, and never crashes") {
   CHECK(refused > kMutants / 2);
   CHECK(refused < kMutants * 9 / 10);
 }
+
+}  // TEST_SUITE("malformed_ptx")

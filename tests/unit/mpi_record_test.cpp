@@ -1,9 +1,11 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "checks/mpi/replay.hpp"
-#include "checks/mpi/rounds.hpp"
+#include "marking/checks/mpi/replay.hpp"
+#include "marking/checks/mpi/rounds.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("mpi_record") {
 
 using namespace warpmark;
 using namespace warpmark::checks::mpi;
@@ -52,8 +54,6 @@ std::string without_buffers(const std::vector<std::string>& ranks) {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("mpi_record");
-
 TEST_CASE("rounds are the longest chain of messages") {
   CHECK(rounds({">2 >1", "<0", "<0 >3", "<2"}) == 2);
   CHECK(rounds({">1 >2", "<0 >3", "<0", "<1"}) == 2);
@@ -95,4 +95,4 @@ TEST_CASE("a record that cannot be read has a gap") {
   CHECK_FALSE(cut.sections.at(0).is_whole());
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("mpi_record")

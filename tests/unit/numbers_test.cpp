@@ -1,18 +1,18 @@
 #include <doctest/doctest.h>
 
 #include "fixtures.hpp"
-#include "intake/numbers.hpp"
+#include "submission/answers/numbers.hpp"
+
+TEST_SUITE("numbers") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("numbers");
-
 namespace {
 
-double base_value(const std::string& text, const intake::Notation& notation = {},
+double base_value(const std::string& text, const submission::Notation& notation = {},
                   bool whole = false) {
-  const auto typed = intake::read_value(text, notation, whole);
+  const auto typed = submission::read_value(text, notation, whole);
   REQUIRE(typed);
   REQUIRE((typed->unit || typed->unit_text.empty()));
   return typed->readings.front() * typed->unit.value_or(models::Unit{}).scale;
@@ -62,7 +62,7 @@ TEST_CASE("numbers are read as people type them") {
 TEST_CASE("what is no finite number gives none") {
   for (const char* text : {"", ".nan", "inf TFLOP/s", "fast", "1e999", "1.2.3,4,5"}) {
     CAPTURE(text);
-    CHECK_FALSE(intake::read_value(text, {}, false));
+    CHECK_FALSE(submission::read_value(text, {}, false));
   }
 }
 
@@ -70,18 +70,20 @@ TEST_CASE("arithmetic in a cell is not taken for its first number") {
   for (const char* text :
        {"2 x 3", "2 * 3", "4 / 2", "1 ms + 3 ms", "1 ms * 4", "2 times 3", "4 GB / 2 GB/s"}) {
     CAPTURE(text);
-    CHECK_FALSE(intake::read_value(text, {}, false));
+    CHECK_FALSE(submission::read_value(text, {}, false));
   }
 }
 
 TEST_CASE("the file's other numbers and the value asked for settle a comma") {
-  intake::Notation commas;
+  submission::Notation commas;
   commas.learn("9,8304 TFLOP/s");
-  intake::Notation points;
+  submission::Notation points;
   points.learn("24,772.608");
   CHECK(base_value("2,016", commas) == doctest::Approx(2.016));
-  CHECK(intake::read_value("2,016", points, false)->readings == std::vector{2016.0});
-  CHECK(intake::read_value("32.256", points, false)->readings == std::vector{32.256});
+  CHECK(submission::read_value("2,016", points, false)->readings == std::vector{2016.0});
+  CHECK(submission::read_value("32.256", points, false)->readings == std::vector{32.256});
   CHECK(base_value("40,000", commas, true) == 40000);
   CHECK(base_value("40.000", commas, true) == 40000);
 }
+
+}  // TEST_SUITE("numbers")

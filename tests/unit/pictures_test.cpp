@@ -7,14 +7,15 @@
 #include <png.h>
 #include <zlib.h>
 
-#include "intake/image.hpp"
+#include "fixtures.hpp"
+#include "submission/formats/image.hpp"
 #include "support/text.hpp"
 
-using namespace warpmark;
-using intake::ImageFacts;
-using intake::inspect_image;
+TEST_SUITE("pictures") {
 
-TEST_SUITE_BEGIN("pictures");
+using namespace warpmark;
+using submission::ImageFacts;
+using submission::inspect_image;
 
 namespace {
 
@@ -84,11 +85,6 @@ std::string jpeg_with(uint8_t shade, int scans = 1) {
   return bytes.substr(0, size);
 }
 
-std::string pdf_with(const std::string& content, size_t streams = 1) {
-  return "%PDF-1.4\n" +
-         repeated("1 0 obj\n<<>>\nstream\n" + content + "\nendstream\nendobj\n", streams) + "%%EOF";
-}
-
 std::string svg_nested(size_t depth) {
   return "<svg>" + repeated("<g>", depth) + "<path d='M0 0L9 9'/>" + repeated("</g>", depth) +
          "</svg>";
@@ -139,11 +135,12 @@ TEST_CASE("an SVG's depth and tags are limited") {
 }
 
 TEST_CASE("a PDF's streams and what they inflate to are limited") {
-  CHECK(state_of(pdf_with(deflated("0 0 m 9 9 l S"))) == ImageFacts::Drawn);
-  CHECK(is_refused_for(pdf_with("q Q", 2001), "2000 streams"));
-  CHECK(is_refused_for(pdf_with(deflated(std::string(1 << 20, '\0')), 1000), "16 MiB"));
-  CHECK(is_refused_for(replace_all(pdf_with("Gapo0~>"), "<<>>", "<</Filter/ASCII85Decode>>"),
-                       "rare way"));
+  const std::string flate = "/Filter/FlateDecode";
+  CHECK(state_of(test::pdf_of(deflated("0 0 m 9 9 l S"), 1, flate)) == ImageFacts::Drawn);
+  CHECK(state_of(test::pdf_of("53>", 1, "/Filter/ASCIIHexDecode")) == ImageFacts::Drawn);
+  CHECK(is_refused_for(test::pdf_of("q Q", 2001), "2000 streams"));
+  CHECK(is_refused_for(test::pdf_of(deflated(std::string(1 << 20, '\0')), 1000, flate), "16 MiB"));
+  CHECK(is_refused_for("%PDF-1.4\n1 0 obj", "damaged"));
 }
 
 TEST_CASE("a picture of another format is unread, and a text is invalid") {
@@ -151,3 +148,5 @@ TEST_CASE("a picture of another format is unread, and a text is invalid") {
   CHECK(state_of("%!PS-Adobe-3.0 EPSF-3.0") == ImageFacts::Unread);
   CHECK(state_of("see my report") == ImageFacts::Invalid);
 }
+
+}  // TEST_SUITE("pictures")

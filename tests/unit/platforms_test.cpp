@@ -1,14 +1,14 @@
 #include <doctest/doctest.h>
 
+#include "course/platforms/exports.hpp"
+#include "course/platforms/maximum.hpp"
 #include "downloads.hpp"
-#include "platforms/exports.hpp"
-#include "platforms/maximum.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("platforms") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("platforms");
 
 namespace {
 
@@ -243,3 +243,5 @@ TEST_CASE("the folder for the similarity tools holds plain C++, and nothing stal
               {"base.cpp", "int z;\n"},
               {"info.csv", "filename,full_name\njoined/_cy.cpp,'=cy\njoined/a_b.cpp,a b\n"}});
 }
+
+}  // TEST_SUITE("platforms")

@@ -4,10 +4,10 @@
 
 #include "models/units.hpp"
 
+TEST_SUITE("portability") {
+
 using namespace warpmark::models;
 using doctest::Approx;
-
-TEST_SUITE_BEGIN("portability");
 
 namespace {
 
@@ -49,3 +49,5 @@ TEST_CASE("no clock needs less energy than the thriftiest") {
     CHECK(joules_at(best) <= joules_at(percent / 100.0) + 1e-9);
   CHECK(thriftiest_clock(of("900 W"), of("100 W"), of("1 GHz")).value.value == 1e9);
 }
+
+}  // TEST_SUITE("portability")

@@ -2,20 +2,20 @@
 
 #include <cmath>
 
-#include "checks/benchmark/printed.hpp"
 #include "fixtures.hpp"
+#include "marking/benchmark/output/printed.hpp"
+
+TEST_SUITE("printed") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 
-TEST_SUITE_BEGIN("printed");
-
 namespace {
 
 std::vector<double> values_in(const std::string& text,
-                              checks::Dialect dialect = checks::Dialect::Plain) {
+                              benchmark::Dialect dialect = benchmark::Dialect::Plain) {
   std::vector<double> values;
-  for (const auto& number : checks::read_output(text, dialect).numbers)
+  for (const auto& number : benchmark::read_output(text, dialect).numbers)
     values.push_back(number.value);
   return values;
 }
@@ -32,15 +32,15 @@ TEST_CASE("a numbered line is no ratio") {
 }
 
 TEST_CASE("a comma is read by the dialect") {
-  CHECK(values_in("0.875 2.0625", checks::Dialect::DecimalComma) == std::vector{0.875, 2.0625});
+  CHECK(values_in("0.875 2.0625", benchmark::Dialect::DecimalComma) == std::vector{0.875, 2.0625});
   CHECK(values_in("1,234.5") == std::vector{1.0, 234.5});
-  CHECK(values_in("1,234.5", checks::Dialect::ThousandsComma) == std::vector{1234.5});
-  CHECK(values_in("1.234,5", checks::Dialect::DecimalComma) == std::vector{1234.5});
+  CHECK(values_in("1,234.5", benchmark::Dialect::ThousandsComma) == std::vector{1234.5});
+  CHECK(values_in("1.234,5", benchmark::Dialect::DecimalComma) == std::vector{1234.5});
 }
 
 TEST_CASE("a number knows its precision, its unit and its labels") {
-  const auto output = checks::read_output(
-      "phase;time (ms);bw [GiB/s]\nHost -> Device;0.25;12\ntook 3.0 µs", checks::Dialect::Plain);
+  const auto output = benchmark::read_output(
+      "phase;time (ms);bw [GiB/s]\nHost -> Device;0.25;12\ntook 3.0 µs", benchmark::Dialect::Plain);
   REQUIRE(output.numbers.size() == 3);
   CHECK(output.numbers[0].precision == doctest::Approx(0.005));
   CHECK(output.numbers[1].precision == 1);
@@ -53,9 +53,11 @@ TEST_CASE("a number knows its precision, its unit and its labels") {
 TEST_CASE("a number beyond the range of a double is infinite, and close to no other") {
   for (const std::string& text :
        {std::string("1e666"), std::string("0e666"), std::string(400, '9')}) {
-    const auto output = checks::read_output(text, checks::Dialect::Plain);
+    const auto output = benchmark::read_output(text, benchmark::Dialect::Plain);
     REQUIRE(output.numbers.size() == 1);
     CHECK(output.numbers[0].value == HUGE_VAL);
     CHECK(output.numbers[0].precision == 0);
   }
 }
+
+}  // TEST_SUITE("printed")

@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "card/lock.hpp"
-#include "card/recording.hpp"
-#include "engine/sweep_record.hpp"
+#include "execution/runner/merge_simulation.hpp"
 #include "fixtures.hpp"
-#include "runner/grafting.hpp"
+#include "gpu/card/lock.hpp"
+#include "gpu/card/recording.hpp"
+#include "marking/benchmark/sweep/sweep_record.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("probe_log") {
 
 using namespace warpmark;
 using doctest::Approx;
 using trace::CallKind;
 using trace::Fault;
 using Record = trace::ProbeRecord;
-
-TEST_SUITE_BEGIN("probe_log");
 
 namespace {
 
@@ -197,17 +197,17 @@ TEST_CASE(
   const Fault overrun{.kind = Fault::OutOfBounds, .where = {"a.cu", 3}};
   const trace::Trace twin = with_launch({overrun, {.kind = Fault::OverBudget, .fatal = true}});
   trace::Trace quiet = with_launch({});
-  runner::graft(quiet, twin, false);
+  runner::merge_simulation(quiet, twin, false);
   REQUIRE(quiet.launches[0].faults.size() == 1);
   CHECK(quiet.launches[0].faults[0].where.line == 3);
   CHECK_FALSE(quiet.launches[0].faults[0].fatal);
 
   trace::Trace endless = with_launch({});
-  runner::graft(endless, twin, true);
+  runner::merge_simulation(endless, twin, true);
   CHECK(endless.launches[0].faults.size() == 2);
 
   trace::Trace crashed = with_launch({{.kind = Fault::WildAddress, .fatal = true}});
-  runner::graft(crashed, with_launch({overrun}), false);
+  runner::merge_simulation(crashed, with_launch({overrun}), false);
   REQUIRE(crashed.launches[0].faults.size() == 1);
   CHECK(crashed.launches[0].faults[0].kind == Fault::OutOfBounds);
   CHECK(crashed.launches[0].faults[0].fatal);
@@ -235,7 +235,7 @@ TEST_CASE("a sweep's record is taken over only for the same sources and kind of 
   const test::Folder folder;
   const fs::path file = folder.path() / "sizes.json";
   const auto open = [&](const char* hash, const card::Card& card, bool afresh = false) {
-    return engine::SweepRecord(file, hash, {"kernel"}, card, afresh);
+    return benchmark::SweepRecord(file, hash, {"kernel"}, card, afresh);
   };
   open("abc", kCard).add("1 2", {5e9}, 3);
   open("abc", kCard).add("1 2", {6e9}, 3);
@@ -248,3 +248,5 @@ TEST_CASE("a sweep's record is taken over only for the same sources and kind of 
   write_file(file, "{\"mine\": 1}");
   CHECK_THROWS_AS(open("abc", kCard), UsageError);
 }
+
+}  // TEST_SUITE("probe_log")

@@ -4,20 +4,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/marking.hpp"
-#include "engine/rubric.hpp"
+#include "course/gradebook/policy.hpp"
 #include "fixtures.hpp"
-#include "gradebook/policy.hpp"
-#include "intake/numbers.hpp"
 #include "kernel_bench.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/rubric.hpp"
+#include "submission/answers/numbers.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
+// Claims about many inputs, which are drawn from fixed seeds.
+TEST_SUITE("properties") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-// Claims about many inputs, which are drawn from fixed seeds.
-TEST_SUITE_BEGIN("properties");
 
 namespace {
 
@@ -102,7 +102,7 @@ TEST_CASE("a quantity that is shown is read back, by a spec's rules and by a stu
     const auto is_it = [&](double value) { return std::abs(value / quantity.value - 1) < 1e-10; };
     const auto strict = parse_quantity(text);
     REQUIRE((strict && strict->dimension == quantity.dimension && is_it(strict->value)));
-    const auto typed = intake::read_value(text, {.decimal_point = true}, false);
+    const auto typed = submission::read_value(text, {.decimal_point = true}, false);
     REQUIRE((typed && is_it(typed->readings.front() * typed->unit.value_or(Unit()).scale)));
   }
 }
@@ -113,9 +113,9 @@ TEST_CASE("whatever the answers are, the marks of each assignment stay within bo
   for (const fs::path& file : regular_files(source_path("specs"))) {
     if (file.filename() != "assignment.yaml") continue;
     const spec::Assignment assignment = spec::load_assignment(source_path("specs") / file);
-    const engine::Rubric rubric = engine::rubric_of(assignment);
+    const pipeline::Rubric rubric = pipeline::rubric_of(assignment);
     const std::string right = read_file(assignment.material("reference") / assignment.answers_file);
-    engine::Options options;
+    pipeline::Options options;
     for (const spec::Part& part : assignment.parts) {
       if (!part.program) options.parts.push_back(part.id);
     }
@@ -124,7 +124,8 @@ TEST_CASE("whatever the answers are, the marks of each assignment stay within bo
       const Folder folder(Files{{assignment.answers_file, answers}});
       CAPTURE(answers);
       for (const result::Part& part :
-           engine::mark(assignment, rubric, intake::open_folder(folder.path()), options).parts) {
+           pipeline::mark(assignment, rubric, submission::open_folder(folder.path()), options)
+               .parts) {
         double items = 0;
         for (const result::Item& item : part.items) {
           REQUIRE((item.score >= 0 && item.score <= item.max_score));
@@ -185,3 +186,5 @@ TEST_CASE("neither the analyses nor the number of cores change what a kernel com
     REQUIRE((outcome(0) == plain && outcome(3) == plain));
   }
 }
+
+}  // TEST_SUITE("properties")

@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 
-#include "checks/paper/model_answers.hpp"
-#include "engine/materials.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/paper/model_answers.hpp"
+#include "marking/pipeline/materials.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("questions") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("questions");
 
 namespace {
 
@@ -244,7 +244,7 @@ TEST_CASE("model answers are read as they are meant") {
   CHECK(mistakes.size() == 4);
   for (const checks::MistakenAnswers& mistake : mistakes)
     CHECK(verdict_of(marks_for(checks::answers_file_of(mistake.answers))) == mistake.code);
-  const auto solutions = engine::solve(quiz()).at(0).solutions;
+  const auto solutions = pipeline::solve(quiz()).at(0).solutions;
   CHECK(solutions.at(1).answer == "[crash, omission]");
   CHECK(solutions.at(3).answer == "[[4, 2, 5, 3], [7, 3, 9, 5], [10, 4, 13, 7]]");
 }
@@ -283,3 +283,5 @@ TEST_CASE("a fault in a question is found at load") {
     CHECK(contains(complaint, entry.second));
   }
 }
+
+}  // TEST_SUITE("questions")

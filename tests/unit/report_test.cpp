@@ -3,16 +3,16 @@
 #include <pugixml.hpp>
 
 #include "fixtures.hpp"
-#include "report/html.hpp"
-#include "report/json.hpp"
-#include "report/svg.hpp"
-#include "report/terminal.hpp"
+#include "marking/report/html.hpp"
+#include "marking/report/json.hpp"
+#include "marking/report/svg.hpp"
+#include "marking/report/terminal.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("report") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("report");
 
 namespace {
 
@@ -73,3 +73,5 @@ TEST_CASE("a part never goes below zero, and undecided credits are neither given
   CHECK(part.pending() == 0.3);
   CHECK(part.status() == result::Status::Review);
 }
+
+}  // TEST_SUITE("report")

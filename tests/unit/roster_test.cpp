@@ -1,14 +1,14 @@
 #include <doctest/doctest.h>
 
+#include "course/intake/times.hpp"
 #include "downloads.hpp"
-#include "intake/times.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("roster") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("roster");
 
 namespace {
 
@@ -108,3 +108,5 @@ TEST_CASE("times") {
        {"02/03/2026 09:15", "2026-03-01 23:59 CST", "2026-02-30 10:00", "2026-03-01"})
     CHECK(time_of(unclear) == "unread");
 }
+
+}  // TEST_SUITE("roster")

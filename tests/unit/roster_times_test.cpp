@@ -1,18 +1,18 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "course/grading/deadlines.hpp"
+#include "course/intake/hand_in_fields.hpp"
+#include "course/intake/roster.hpp"
+#include "course/intake/times.hpp"
 #include "downloads.hpp"
-#include "grading/deadlines.hpp"
-#include "intake/hand_in_fields.hpp"
-#include "intake/roster.hpp"
-#include "intake/times.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("roster_times") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("roster_times");
 
 namespace {
 
@@ -244,3 +244,5 @@ TEST_CASE("work does not get the time of an earlier version") {
   apply_roster(intake::read_roster(*download.roster), download.list);
   CHECK(days_late(download.list, policy_with("")) == "? 0");
 }
+
+}  // TEST_SUITE("roster_times")

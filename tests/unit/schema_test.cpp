@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "checks/kinds/kinds.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/registry.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("schema") {
 
 using namespace warpmark;
 using namespace warpmark::test;
 using nlohmann::json;
-
-TEST_SUITE_BEGIN("schema");
 
 namespace {
 
@@ -153,3 +153,5 @@ TEST_CASE("each kind and each of its settings is described") {
     for (const spec::Key& key : kind.shape().keys) CHECK(key.description.size() > 3);
   }
 }
+
+}  // TEST_SUITE("schema")

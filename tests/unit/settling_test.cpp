@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <deque>
 
-#include "checks/check.hpp"
+#include "marking/benchmark/trial.hpp"
+#include "marking/checks/check.hpp"
+#include "marking/checks/settling.hpp"
 #include "program_specs.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("settling") {
+
 using namespace warpmark;
 using namespace warpmark::test;
 using checks::Observation;
-
-TEST_SUITE_BEGIN("settling");
 
 namespace {
 
@@ -32,7 +34,7 @@ class Marking {
 
   result::Part of(const std::vector<Observation>& observations) const {
     result::Part marks{part_.id, part_.title, part_.credits};
-    checks::settle(*part_.program, observations, "", marks);
+    checks::settle(*part_.program, observations, {}, marks);
     return marks;
   }
 
@@ -48,7 +50,7 @@ class Marking {
 
  private:
   const spec::Part& part_;
-  std::vector<runner::Run> runs_{1};
+  std::vector<evidence::Run> runs_{1};
 };
 
 enum Cases { kPlain, kOdd, kHidden };
@@ -94,8 +96,8 @@ std::vector<Observation> drawn_faults(const Marking& marking, std::vector<std::s
     fault.keeps_code = below(4) == 0;
     for (size_t cause = 0; cause < own; ++cause) {
       // A benchmark's giving up is no fault, and has a test of its own.
-      const bool gives_up = fault.trial->program.has_workload() &&
-                            std::ranges::count(checks::reasons_to_give_up(), codes[cause]) > 0;
+      const bool gives_up = fault.trial->program.place.find("workload") != nullptr &&
+                            std::ranges::count(benchmark::reasons_to_give_up(), codes[cause]) > 0;
       if (below(2) == 0 && !gives_up) fault.follows_from.push_back(codes[cause]);
     }
   }
@@ -159,7 +161,8 @@ TEST_CASE("a cause is the one finding, and costs as much as what it excuses") {
 
 TEST_CASE("a benchmark that finds its own fault may give up at no further cost") {
   const Marking m(*gpus().part("4"));
-  const Observation gave_up = m.fault(0, "crashed", checks::reasons_to_give_up());
+  Observation gave_up = m.fault(0, "crashed", benchmark::reasons_to_give_up());
+  gave_up.excused_by = gave_up.follows_from;
   CHECK(m.bill({gave_up, m.fault(0, "wrong-result")}) == "wrong-result 8");
   CHECK(m.bill({gave_up}) == "crashed 20");
 }
@@ -186,3 +189,5 @@ TEST_CASE("the hint is the mistake's own, with the instructor's, and hides a hid
   CHECK(hint(kOdd, "wrong-result", "") == "Round up.");
   CHECK(hint(kHidden, "out-of-bounds", "The pitch is 4096.") == "See slide 4.");
 }
+
+}  // TEST_SUITE("settling")

@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 
-#include "engine/marking.hpp"
-#include "engine/materials.hpp"
 #include "fixtures.hpp"
+#include "marking/pipeline/marking.hpp"
+#include "marking/pipeline/materials.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("spec") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("spec");
 
 namespace {
 
@@ -17,7 +17,7 @@ std::string complaint(const std::string& file, const std::string& from, const st
   const SpecCopy copy;
   copy.edit(file, from, to);
   try {
-    engine::validate(spec::load_assignment(copy.assignment()), {});
+    pipeline::validate(spec::load_assignment(copy.assignment()), {});
   } catch (const UsageError& error) {
     return replace_all(error.what(), copy.path().string() + "/specs/", "");
   }
@@ -84,9 +84,9 @@ TEST_CASE("the core count of the machine file changes handout, key and marks") {
   copy.edit("machines/cluster.yaml", "cores: 64", "cores: 48");
   const spec::Assignment changed = spec::load_assignment(copy.assignment());
   const Folder folder;
-  engine::initialise(changed, folder.path());
+  pipeline::initialise(changed, folder.path());
   CHECK(contains(read_file(folder.path() / "handout.md"), "48 cores at 2.4 GHz"));
-  CHECK(engine::solve(changed).at(0).solutions.at(0).answer == "7.3728 TFLOP/s");
+  CHECK(pipeline::solve(changed).at(0).solutions.at(0).answer == "7.3728 TFLOP/s");
   CHECK(mark_part("1", source_path("reference/gpus"), true, changed).score() == 12);
   CHECK(mark_part("1", source_path("reference/gpus")).score() == 16);
 }
@@ -132,3 +132,5 @@ TEST_CASE("a spec that is too large is refused by its size") {
       complaint("machines/cluster.yaml", "nodes: 192", "nodes: 192 #" + std::string(4 << 20, 'x')),
       "larger than 4 MiB"));
 }
+
+}  // TEST_SUITE("spec")

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+TEST_SUITE("speedup") {
+
 using namespace warpmark::models;
 using doctest::Approx;
 
@@ -10,8 +12,6 @@ namespace {
 Quantity seconds(double value) { return {value, kTime}; }
 
 }  // namespace
-
-TEST_SUITE_BEGIN("speedup");
 
 TEST_CASE("efficiency and overhead") {
   CHECK(parallel_efficiency({6}, {8}).value.value == Approx(0.75));
@@ -51,4 +51,4 @@ TEST_CASE("ways of sharing out tasks") {
   CHECK(master_worker_time({100}, seconds(1), seconds(9), {20}).value.value == 100);
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("speedup")

@@ -1,13 +1,13 @@
-#include "batch/slurm/stalls.hpp"
+#include "course/workers/slurm/stalls.hpp"
 
 #include <doctest/doctest.h>
 
 #include "support/text.hpp"
 
-using namespace warpmark;
-using namespace warpmark::batch::slurm;
+TEST_SUITE("stalls") {
 
-TEST_SUITE_BEGIN("stalls");
+using namespace warpmark;
+using namespace warpmark::workers::slurm;
 
 namespace {
 
@@ -95,4 +95,4 @@ TEST_CASE("a stall has to last") {
         61);
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("stalls")

@@ -2,13 +2,13 @@
 
 #include <set>
 
+#include "gpu/vgpu/streams/byte_set.hpp"
+#include "gpu/vgpu/streams/stream_order.hpp"
 #include "support/random.hpp"
-#include "vgpu/streams/byte_set.hpp"
-#include "vgpu/streams/stream_order.hpp"
+
+TEST_SUITE("stream_order") {
 
 using namespace warpmark::vgpu;
-
-TEST_SUITE_BEGIN("stream_order");
 
 TEST_CASE("two sets of bytes have in common what their members do") {
   auto random = [state = uint64_t{1}]() mutable { return state = warpmark::scramble(state); };
@@ -81,3 +81,5 @@ TEST_CASE("streams that follow each other share one chain") {
     order.host_waits_for_stream(stream);
   }
 }
+
+}  // TEST_SUITE("stream_order")

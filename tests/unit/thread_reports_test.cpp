@@ -1,29 +1,31 @@
 // What the checks of threaded programs make of reports that this machine cannot be made to give.
 #include <doctest/doctest.h>
 
-#include "checks/check.hpp"
 #include "fixtures.hpp"
+#include "marking/checks/check.hpp"
 #include "support/text.hpp"
+
+TEST_SUITE("thread_reports") {
 
 using namespace warpmark;
 using checks::Observation;
 
 namespace {
 
-runner::Run run_with(const test::Files& reports, int status = 0) {
-  runner::Run run{.reports = reports};
+evidence::Run run_with(const test::Files& reports, int status = 0) {
+  evidence::Run run{.reports = reports};
   run.outcome.status = status;
   return run;
 }
 
 /// What the sort's check with this code observes in a further run. The usual run is the same.
-Observation observed(const std::string& code, const runner::Run& run,
-                     const runner::Run& reference = {}) {
+Observation observed(const std::string& code, const evidence::Run& run,
+                     const evidence::Run& reference = {}) {
   static const spec::Assignment assignment = spec::load_assignment("openmp");
   const spec::Part& part = assignment.parts.at(4);
   const spec::Case& test_case =
       *std::ranges::find(part.program->cases, "scattered keys", &spec::Case::name);
-  const std::vector<runner::Run> runs{run};
+  const std::vector<evidence::Run> runs{run};
   std::vector<checks::Trial> trials(
       2, {*part.program, test_case, test_case.draw(1), runs, &reference});
   trials.back().toolchain = "further";
@@ -36,14 +38,14 @@ Observation observed(const std::string& code, const runner::Run& run,
 }
 
 /// Five rounds, of which the last three are slower by `spread`.
-runner::Run timed(double speedup, double spread = 1, double waited = 0) {
+evidence::Run timed(double speedup, double spread = 1, double waited = 0) {
   std::string times;
   for (const double factor : {1.0, 1.0, spread, spread, spread})
     times += "1 1 0\n4 " + std::to_string(factor / speedup) + " " + std::to_string(waited) + "\n";
   return run_with({{"times", times}});
 }
 
-runner::Run under_perf(const std::string& instructions) {
+evidence::Run under_perf(const std::string& instructions) {
   return run_with({{"perf", "# started on Fri Jan  1 12:00:00 2027\n\n" + instructions +
                                 ",,instructions:u,812345,100.00,,\n"
                                 "<not supported>,,cache-misses:u,0,100.00,,\n"}});
@@ -51,10 +53,8 @@ runner::Run under_perf(const std::string& instructions) {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("thread_reports");
-
 TEST_CASE("a race detector that is not at work proves nothing") {
-  runner::Run failed = run_with({}, 66);
+  evidence::Run failed = run_with({}, 66);
   failed.outcome.errors = "FATAL: ThreadSanitizer: unexpected memory mapping\n";
   CHECK(observed("data-race", failed).kind == Observation::NotRun);
   CHECK(contains(observed("data-race", failed).observed, "unexpected memory mapping"));
@@ -104,4 +104,4 @@ TEST_CASE("counts from perf") {
         Observation::NotRun);
 }
 
-TEST_SUITE_END();
+}  // TEST_SUITE("thread_reports")

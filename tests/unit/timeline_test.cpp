@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "vgpu/model/timeline.hpp"
+#include "gpu/vgpu/model/timeline.hpp"
+
+TEST_SUITE("timeline") {
 
 using warpmark::vgpu::Timeline;
-
-TEST_SUITE_BEGIN("timeline");
 
 TEST_CASE("kernels of different streams overlap while there is room") {
   Timeline timeline;
@@ -33,3 +33,5 @@ TEST_CASE("a host function holds its stream back, and not the host") {
   CHECK(timeline.now() == 1);
   CHECK(timeline.stream_done(stream) == 7);
 }
+
+}  // TEST_SUITE("timeline")

@@ -4,15 +4,15 @@
 #include <cstdlib>
 
 #include "fixtures.hpp"
+#include "gpu/vgpu/model/timeline.hpp"
 #include "kernel_bench.hpp"
 #include "measured_launches.hpp"
 #include "support/text.hpp"
-#include "vgpu/model/timeline.hpp"
+
+TEST_SUITE("timing") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("timing");
 
 namespace {
 
@@ -62,3 +62,5 @@ TEST_CASE("streams overlap, and the default stream waits for the blocking ones")
   CHECK(timeline.device_done() == 10);
   CHECK(timeline.now() == 0);
 }
+
+}  // TEST_SUITE("timing")

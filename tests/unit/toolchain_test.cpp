@@ -1,15 +1,15 @@
 #include <doctest/doctest.h>
 
+#include "execution/builder/diagnostics.hpp"
+#include "execution/builder/features.hpp"
+#include "execution/builder/mishaps.hpp"
+#include "execution/builder/resource_usage.hpp"
 #include "support/text.hpp"
-#include "toolchain/diagnostics.hpp"
-#include "toolchain/features.hpp"
-#include "toolchain/mishaps.hpp"
-#include "toolchain/resource_usage.hpp"
+
+TEST_SUITE("toolchain") {
 
 using namespace warpmark;
-using namespace warpmark::toolchain;
-
-TEST_SUITE_BEGIN("toolchain");
+using namespace warpmark::builder;
 
 TEST_CASE("register counts are taken out of the log, and the linker's prevail") {
   RegisterCounts counts;
@@ -74,7 +74,7 @@ TEST_CASE("the CUDA program's error is not hidden by its CPU version's, nor by t
 
 TEST_CASE("a tool that was killed is told from a source that only says so") {
   const auto mishap = [](const std::string& errors) {
-    return mishap_in({sandbox::Ending::Exited, 1, "", errors});
+    return mishap_in({Ending::Exited, 1, "", errors});
   };
   for (const std::string line :
        {"g++: fatal error: Killed signal terminated program cc1plus",
@@ -84,11 +84,13 @@ TEST_CASE("a tool that was killed is told from a source that only says so") {
     CHECK(mishap("a.cu(1): warning: unused\n" + line) == line);
     CHECK(mishap(replace_all("a.cu:1:2: error: #error @\n    1 | #error @", "@", line)).empty());
   }
-  CHECK(contains(mishap_in({sandbox::Ending::Signalled, 9}), "signal 9"));
-  CHECK(mishap_in({sandbox::Ending::MemoryLimit, 9, "", "make: *** [p] Killed"}).empty());
+  CHECK(contains(mishap_in({Ending::Signalled, 9}), "signal 9"));
+  CHECK(mishap_in({Ending::MemoryLimit, 9, "", "make: *** [p] Killed"}).empty());
   CHECK(
       tells_of_full_disk("a.cpp:9:1: fatal error: error writing to a.s: No space left on device"));
   CHECK_FALSE(tells_of_full_disk("a.cpp:1:1: error: static assertion failed: Disk quota exceeded"));
   CHECK_THROWS_AS(minding_room([] { write_file("/dev/full", "text"); }), CannotRun);
   CHECK_THROWS_AS(minding_room([] { read_file("/no/such/file"); }), UsageError);
 }
+
+}  // TEST_SUITE("toolchain")

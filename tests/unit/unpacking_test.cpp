@@ -1,14 +1,14 @@
-#include "intake/unpacking.hpp"
+#include "course/intake/unpacking.hpp"
 
 #include <doctest/doctest.h>
 
 #include "archives.hpp"
 #include "support/text.hpp"
 
+TEST_SUITE("unpacking") {
+
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("unpacking");
 
 namespace {
 
@@ -21,7 +21,7 @@ struct Unpacked {
 Unpacked unpack(const Files& handed_in, const intake::UnpackingLimits& limits = {}) {
   const Folder scratch;
   intake::Unpacking unpacking(false, limits);
-  intake::visit_entries(Folder(handed_in).path(), [&](const intake::Entry& entry) {
+  submission::visit_entries(Folder(handed_in).path(), [&](const submission::Entry& entry) {
     unpacking.add(entry.path, entry);
     return true;
   });
@@ -157,3 +157,5 @@ TEST_CASE("a blank form or the same answers again are no second candidate") {
                                     {"answers-1.yaml", right_answers()},
                                     {"copy/answers.yaml", "# again\n" + right_answers()}})) == "-");
 }
+
+}  // TEST_SUITE("unpacking")

@@ -1,13 +1,13 @@
-#include "toolchain/windows_files.hpp"
+#include "execution/builder/windows_files.hpp"
 
 #include <doctest/doctest.h>
 
-#include "toolchain/build_files.hpp"
+#include "execution/builder/build_files.hpp"
+
+TEST_SUITE("windows_files") {
 
 using namespace warpmark;
-using namespace warpmark::toolchain;
-
-TEST_SUITE_BEGIN("windows_files");
+using namespace warpmark::builder;
 
 TEST_CASE("a name loses an added .txt and the case of its extension, and no more") {
   CHECK(proper_name("Src/Scale.CU.TXT") == "Src/Scale.cu");
@@ -49,3 +49,5 @@ TEST_CASE("a source gets the macros of its own command, and a CUDA compiler's pr
       "nvc++ -DDEBUG scale.cu\ng++ -DN=4 -c util.cpp\ng++ -c plain.cpp\n");
   CHECK(macros == Macros{{"scale.cu", {"-DTILE=32", "-DNAME=\"a b\""}}, {"util.cpp", {"-DN=4"}}});
 }
+
+}  // TEST_SUITE("windows_files")

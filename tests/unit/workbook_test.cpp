@@ -1,16 +1,16 @@
-#include "intake/workbook.hpp"
+#include "submission/formats/workbook.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
 #include "archives.hpp"
-#include "intake/cell_formats.hpp"
-#include "intake/entries.hpp"
+#include "submission/formats/archive.hpp"
+#include "submission/formats/cell_formats.hpp"
+
+TEST_SUITE("workbook") {
 
 using namespace warpmark;
 using namespace warpmark::test;
-
-TEST_SUITE_BEGIN("workbook");
 
 namespace {
 
@@ -44,17 +44,17 @@ std::string workbook_with(const std::string& rows, const std::string& settings =
 }
 
 std::string first_sheet(const std::string& rows, const std::string& settings = "") {
-  return intake::workbook_sheets(workbook_with(rows, settings)).at(0);
+  return submission::workbook_sheets(workbook_with(rows, settings)).at(0);
 }
 
 }  // namespace
 
 TEST_CASE("a workbook is told by its bytes, and gives its visible sheets in order") {
   const std::string bytes = workbook_with("<row><c><v>1</v></c></row>");
-  CHECK(intake::is_workbook(bytes));
-  CHECK(intake::workbook_sheets(bytes) == std::vector<std::string>{"1\n", "3\n"});
-  CHECK_FALSE(intake::is_workbook("id,name\n"));
-  CHECK_FALSE(intake::is_workbook(zipped({{"word/document.xml", ""}, {"a.xlsx", bytes}})));
+  CHECK(submission::is_workbook(bytes));
+  CHECK(submission::workbook_sheets(bytes) == std::vector<std::string>{"1\n", "3\n"});
+  CHECK_FALSE(submission::is_workbook("id,name\n"));
+  CHECK_FALSE(submission::is_workbook(zipped({{"word/document.xml", ""}, {"a.xlsx", bytes}})));
 }
 
 TEST_CASE("cells of every kind keep their places") {
@@ -72,18 +72,21 @@ TEST_CASE("dates and times come out in ISO's order, with all that the format hid
       <c s="2"><v>46083.999988425923</v></c><c s="1"><v>46083</v></c></row>)";
   CHECK(first_sheet(row) == "2026-03-02 09:15,2026-03-02,2026-03-02 23:59:59,2026-03-02 00:00\n");
   CHECK(first_sheet(row, R"(<workbookPr date1904="1"/>)").starts_with("2030-03-03 09:15,"));
-  CHECK(intake::cell_text(1.5, "[h]:mm", false) == "36:00");
-  CHECK(intake::cell_text(0.07, "0.0%", false) == "7%");
-  CHECK(intake::cell_text(7, "000", false) == "007");
-  CHECK(intake::cell_text(38.8535, R"([Red]0.0 "GB/s")", false) == "38.8535");
-  CHECK(intake::cell_text(12.5, "General", false) == "12.5");
+  CHECK(submission::cell_text(1.5, "[h]:mm", false) == "36:00");
+  CHECK(submission::cell_text(0.07, "0.0%", false) == "7%");
+  CHECK(submission::cell_text(7, "000", false) == "007");
+  CHECK(submission::cell_text(38.8535, R"([Red]0.0 "GB/s")", false) == "38.8535");
+  CHECK(submission::cell_text(12.5, "General", false) == "12.5");
 }
 
 TEST_CASE("a workbook that is broken or past a limit is refused") {
-  CHECK_THROWS_AS(first_sheet("<row>"), intake::Damaged);
-  CHECK_THROWS_AS(first_sheet(R"(<row><c t="s"><v>2</v></c></row>)"), intake::Damaged);
-  CHECK_THROWS_AS(intake::workbook_sheets(zipped({{"xl/workbook.xml", ""}})), intake::Damaged);
+  CHECK_THROWS_AS(first_sheet("<row>"), submission::Damaged);
+  CHECK_THROWS_AS(first_sheet(R"(<row><c t="s"><v>2</v></c></row>)"), submission::Damaged);
+  CHECK_THROWS_AS(submission::workbook_sheets(zipped({{"xl/workbook.xml", ""}})),
+                  submission::Damaged);
   CHECK_THROWS_WITH(first_sheet(R"(<row r="1000000"><c r="XFD1000000"><v>1</v></c></row>)"),
                     "it has more than 2 million cells");
   CHECK_THROWS_WITH(first_sheet(std::string(33 << 20, ' ')), "it holds more than 32 MiB of XML");
 }
+
+}  // TEST_SUITE("workbook")

@@ -1,7 +1,7 @@
 #include <warpmark/harness.hpp>
+#include <warpmark/measured.hpp>
 
 #include "bfs.hpp"
-#include "measured.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 #include <warpmark/harness.hpp>
+#include <warpmark/measured.hpp>
 
-#include "measured.hpp"
 #include "sort.hpp"
 
 namespace {

@@ -1,1 +1,0 @@
-warpmark_module(batch USES engine LIBRARIES Threads::Threads)

@@ -1,1 +1,0 @@
-warpmark_module(card USES sandbox support trace LIBRARIES ${CMAKE_DL_LIBS})

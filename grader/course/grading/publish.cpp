@@ -1,0 +1,256 @@
+#include "course/grading/publish.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <set>
+
+#include "course/grading/course.hpp"
+#include "course/grading/sheets.hpp"
+#include "course/platforms/exports.hpp"
+#include "marking/report/class_pages.hpp"
+#include "marking/report/json.hpp"
+#include "support/hash.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::grading {
+namespace {
+
+using gradebook::Credits;
+using gradebook::Entry;
+using gradebook::Mark;
+using Names = std::vector<std::string>;
+
+constexpr const char* kSimilarityList = "similarity/info.csv";
+constexpr const char* kReopened =
+    "Overrides that are back for review, as the work or its maximum has changed since";
+constexpr const char* kUnapplied =
+    "Overrides that are kept but not applied, as this run did not mark their subject";
+
+Names lines_of(const std::string& text) { return text.empty() ? Names() : split(text, '\n'); }
+
+std::string breakdown_of(const result::ClassResult& marks, const result::Student& student) {
+  Names lines;
+  for (size_t i = 0; i < marks.parts.size(); ++i) {
+    const result::PartMark& part = student.parts.at(i);
+    lines.push_back(
+        fmt::format("part {}\t{}", marks.parts[i].id,
+                    part.score ? Credits::of(*part.score).text() : name_of(part.status)));
+  }
+  lines.push_back("penalty\t" + Credits::of(student.penalty).text());
+  return join(lines, "\n");
+}
+
+std::string causes_of(const Mark& before, const Mark& after) {
+  const Names earlier = lines_of(before.breakdown);
+  Names causes;
+  for (const std::string& line : lines_of(after.breakdown)) {
+    const size_t value = line.rfind('\t') + 1;
+    const auto was = std::ranges::find_if(earlier, [&](const std::string& other) {
+      return other.starts_with(line.substr(0, value));
+    });
+    if (was != earlier.end() && *was == line) continue;
+    causes.push_back(fmt::format("{}: {} -> {}", line.substr(0, value - 1),
+                                 was == earlier.end() ? "none" : was->substr(value),
+                                 line.substr(value)));
+  }
+  return join(causes, "; ");
+}
+
+std::string score_or_status(const Mark& mark) {
+  return mark.score ? mark.score->text() : mark.status;
+}
+
+class Publisher {
+ public:
+  Publisher(gradebook::Gradebook& book, bool everything)
+      : book_(book),
+        course_(book),
+        own_(own_files_of(book)),
+        everything_(everything),
+        earlier_(book.marks()) {
+    Hash all;
+    for (const Entry& entry : course_.run().entries)
+      all.add(inputs_[entry.id] = course_.inputs_of(entry));
+    for (const result::Person& person : course_.run().heading.missing)
+      all.add(person.id).add(person.name);
+    class_inputs_ = all.add(book.setting("roster")).finish();
+    told_.missing = course_.run().heading.missing;
+    told_.files = lines_of(book.setting("exports"));
+    told_.remarks = lines_of(book.setting("export_remarks"));
+  }
+
+  Publication publish() {
+    const auto has_files = [&](const Entry& entry) { return is_current(entry); };
+    if (book_.setting("exports_stamp") == stamp(class_inputs_, told_.files) &&
+        std::ranges::all_of(course_.run().entries, has_files)) {
+      marks_ = earlier_;
+    } else {
+      write();
+    }
+    for (const auto& [id, mark] : marks_) {
+      if (mark.score) ++told_.decided;
+      if (mark.status == name_of(result::Status::Review)) ++told_.for_review;
+      if (mark.status == name_of(result::Status::NotRun)) ++told_.not_run;
+    }
+    std::ranges::copy(own_.notes(), std::back_inserter(told_.remarks));
+    std::ranges::copy(course_.remarks(), std::back_inserter(told_.remarks));
+    return told_;
+  }
+
+ private:
+  /// It changes with what the files were made from, and when anything else writes to one of them.
+  std::string stamp(const std::string& inputs, const Names& files) const {
+    Hash hash;
+    for (const std::string& file : files) {
+      struct stat facts {};
+      stat((book_.folder() / file).c_str(), &facts);
+      hash.add(fmt::format("{} {} {}", facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec));
+    }
+    return hash.add(inputs).finish();
+  }
+
+  std::string stamp_of(const Entry& entry) const {
+    return stamp(inputs_.at(entry.id), {result_file(entry.id), feedback_file(entry.id)});
+  }
+
+  bool is_current(const Entry& entry) const {
+    return !everything_ && earlier_.contains(entry.id) &&
+           earlier_.at(entry.id).stamp == stamp_of(entry);
+  }
+
+  void write() {
+    told_.files.clear();
+    told_.remarks.clear();
+    result::ClassResult marks = course_.run().heading;
+    marks.result_of = [this](const result::Student& student) {
+      stop_if_interrupted();
+      return course_.standing_of(course_.entry_of(student.id)).result;
+    };
+    for (const Entry& entry : course_.run().entries) write_student(entry, marks);
+    for (const auto& [caution, subjects] : cautions_)
+      told_.remarks.push_back(fmt::format("{}: {}.", caution, join(subjects, ", ")));
+    write_class(marks);
+    write_similarity(marks);
+    if (!told_.moves.empty()) own_.write(kChangesFile, to_csv(told_.moves));
+    remove_stale();
+    book_.transaction([&] {
+      book_.set_marks(marks_);
+      book_.set("exports", join(told_.files, "\n"));
+      book_.set("export_remarks", join(told_.remarks, "\n"));
+      book_.set("exports_stamp", stamp(class_inputs_, told_.files));
+    });
+  }
+
+  void write_student(const Entry& entry, result::ClassResult& marks) {
+    stop_if_interrupted();
+    const Standing standing = course_.standing_of(entry);
+    const result::Student& student = marks.students.emplace_back(standing.student);
+    for (const gradebook::Override& decision : standing.reopened)
+      cautions_[kReopened].push_back(entry.id + " " + decision.target.name());
+    for (const gradebook::Override& decision : standing.unapplied)
+      cautions_[kUnapplied].push_back(entry.id + " " + decision.target.name());
+    if (!is_current(entry)) {
+      own_.write(result_file(entry.id), report::to_json(marks, student, standing.result));
+      own_.write(feedback_file(entry.id), report::feedback_page(marks, student, standing.result));
+    }
+    const Mark& mark = marks_[entry.id] = {
+        stamp_of(entry), name_of(student.status),
+        student.score ? std::optional(Credits::of(*student.score)) : std::nullopt,
+        breakdown_of(marks, student)};
+    if (!earlier_.contains(entry.id)) return;
+    const Mark& before = earlier_.at(entry.id);
+    const Move move{entry.id, entry.name, score_or_status(before), score_or_status(mark),
+                    causes_of(before, mark)};
+    if (move.before != move.after || !move.causes.empty()) told_.moves.push_back(move);
+  }
+
+  void write_class(const result::ClassResult& marks) {
+    const auto add = [&](const std::string& file, const std::string& content) {
+      own_.write(told_.files.emplace_back(file), content);
+    };
+    add("grades.csv", to_csv(marks));
+    add("class.html", report::class_page(marks));
+    add("junit.xml", report::to_junit(marks));
+    const RestoredFile roster(book_.roster());
+    const ScratchDirectory drafts;
+    const platforms::Written written = platforms::write_for_platform(
+        marks, roster.path(),
+        [&](const result::Student& student) {
+          return read_file(book_.folder() / feedback_file(student.id));
+        },
+        drafts.path());
+    for (const fs::path& file : written.files)
+      own_.copy_in(told_.files.emplace_back(file.filename()), file);
+    std::ranges::copy(written.remarks, std::back_inserter(told_.remarks));
+  }
+
+  /// It follows from the submissions alone, so new marks leave it as it is.
+  void write_similarity(const result::ClassResult& marks) {
+    Hash hash;
+    bool has_folders = true;
+    for (const Entry& entry : course_.run().entries) {
+      hash.add(entry.id).add(entry.name).add(entry.hash);
+      has_folders = has_folders && fs::is_directory(entry.folder);
+    }
+    const std::string inputs = hash.finish();
+    if (!everything_ && book_.setting("similarity_stamp") == stamp(inputs, {kSimilarityList}))
+      return;
+    if (!has_folders) {
+      told_.remarks.push_back(fmt::format(
+          "The submissions have been moved, so {}/ is not written anew.", kSimilarityFolder));
+      return;
+    }
+    book_.set("similarity_stamp", "");
+    const ScratchDirectory drafts;
+    const fs::path folder = drafts.path() / kSimilarityFolder;
+    platforms::write_for_similarity(marks, book_.setting("starter"), folder);
+    for (const fs::path& name : own_.names()) {
+      if (*name.begin() == kSimilarityFolder && !fs::exists(drafts.path() / name))
+        own_.remove(name);
+    }
+    for (const fs::path& name : regular_files(drafts.path())) {
+      stop_if_interrupted();
+      own_.copy_in(name, drafts.path() / name);
+    }
+    book_.set("similarity_stamp", stamp(inputs, {kSimilarityList}));
+  }
+
+  /// An export that is no longer written could be uploaded by mistake.
+  void remove_stale() {
+    std::set<fs::path> current(told_.files.begin(), told_.files.end());
+    current.insert(kChangesFile);
+    for (const Entry& entry : course_.run().entries)
+      current.insert({result_file(entry.id), feedback_file(entry.id)});
+    for (const fs::path& name : own_.names()) {
+      const bool is_export = *name.begin() != kSimilarityFolder && *name.begin() != kUnpackedFolder;
+      if (is_export && !current.contains(name)) own_.remove(name);
+    }
+  }
+
+  gradebook::Gradebook& book_;
+  const Course course_;
+  OwnFiles own_;
+  const bool everything_;
+  const std::map<std::string, Mark> earlier_;
+  std::map<std::string, Mark> marks_;
+  std::map<std::string, std::string> inputs_;
+  std::string class_inputs_;
+  std::map<std::string, Names> cautions_;
+  Publication told_;
+};
+
+}  // namespace
+
+Publication publish(gradebook::Gradebook& book, bool everything) {
+  return Publisher(book, everything).publish();
+}
+
+RestoredFile::RestoredFile(const std::optional<gradebook::KeptFile>& kept) {
+  if (kept)
+    write_file(path_.emplace(scratch_.emplace().path() / kept->path.filename()), kept->content);
+}
+
+}  // namespace warpmark::grading

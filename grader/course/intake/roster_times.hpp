@@ -1,0 +1,27 @@
+#pragma once
+
+#include "course/intake/roster.hpp"
+
+namespace warpmark::intake {
+
+/// Gives hand-ins what the roster says about when they came, and when they were due.
+class RosterTimes {
+ public:
+  explicit RosterTimes(const Roster& roster);
+  void describe(const std::vector<const Roster::Student*>& members, HandIn& hand_in);
+  /// What the instructor could mend in the roster.
+  std::vector<std::string> remarks() const;
+
+ private:
+  /// Each once. Those that are unclear stay as they are typed, in quotes.
+  std::vector<std::string> plain(const std::vector<std::string>& times) const;
+  std::vector<std::string> due_dates_of(const Roster::Student& student) const;
+  void set_time(const std::vector<std::string>& typed, HandIn& hand_in);
+
+  const Roster& roster_;
+  std::string usual_due_dates_;
+  std::string unread_time_;
+  std::vector<std::string> with_several_times_;
+};
+
+}  // namespace warpmark::intake

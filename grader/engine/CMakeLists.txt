@@ -1,1 +1,0 @@
-warpmark_module(engine USES checks vgpu LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,0 +1,92 @@
+#include "execution/builder/features.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace warpmark::builder {
+namespace {
+
+struct Feature {
+  const char* words;
+  std::vector<std::string_view> signs;
+};
+
+/// The libraries' functions go on with a capital, which tells cuInit from cube_root.
+const char* library_of(std::string_view name) {
+  static const std::vector<Feature> libraries{
+      {"the driver API", {"cu"}},
+      {"the closed library cuBLAS", {"cublas"}},
+      {"the closed library cuRAND", {"curand"}},
+      {"the closed library cuFFT", {"cufft"}},
+      {"the closed library cuSPARSE", {"cusparse"}},
+      {"the closed library cuSOLVER", {"cusolver"}},
+      {"the closed library cuDNN", {"cudnn"}},
+      {"the closed library CUPTI", {"cupti"}},
+      {"the library NCCL", {"nccl"}},
+      {"the closed library NVML", {"nvml"}},
+      {"the closed library NVRTC", {"nvrtc"}},
+      {"the closed library nvJitLink", {"nvJitLink", "__nvJitLink"}},
+      {"the closed library nvJPEG", {"nvjpeg"}},
+      {"the closed library NPP", {"npp", "nppi", "npps"}},
+  };
+  for (const auto& [words, prefixes] : libraries) {
+    for (const std::string_view prefix : prefixes) {
+      if (name.starts_with(prefix) && name.size() > prefix.size() && name[prefix.size()] >= 'A' &&
+          name[prefix.size()] <= 'Z')
+        return words;
+    }
+  }
+  return nullptr;
+}
+
+const char* feature_of_call(std::string_view name) {
+  static const std::vector<Feature> features{
+      {"dynamic parallelism", {"CDP", "LaunchDevice", "ParameterBuffer"}},
+      {"graphics interoperation", {"Graphics", "cudaGL", "EGL", "VDPAU", "External"}},
+      {"surfaces", {"Surface"}},
+      {"textures", {"Texture", "Array", "ChannelDesc"}},
+      {"sharing between processes", {"Ipc", "Shareable", "ExportPointer", "ImportPointer"}},
+      {"several GPUs", {"Peer", "P2P", "MultiDevice"}},
+      {"thread block clusters", {"Cluster"}},
+      {"the driver API", {"DriverEntryPoint", "cudaLibrary", "GetFuncBySymbol"}},
+  };
+  for (const auto& [words, parts] : features) {
+    if (std::ranges::any_of(parts, [&](std::string_view part) { return contains(name, part); }))
+      return words;
+  }
+  return nullptr;
+}
+
+const char* feature_of_instruction(std::string_view name) {
+  static const std::vector<Feature> features{
+      {"textures", {"tex.", "tld4.", "txq."}},
+      {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
+      {"tensor cores", {"wmma.", "mma.", "wgmma.", "ldmatrix.", "stmatrix.", "movmatrix."}},
+  };
+  for (const auto& [words, starts] : features) {
+    if (std::ranges::any_of(starts,
+                            [&](std::string_view start) { return name.starts_with(start); }))
+      return words;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string refused_feature(std::string_view name) {
+  const char* words = library_of(name);
+  if (!words)
+    words = name.starts_with("cuda") || name.starts_with("__cuda") ? feature_of_call(name)
+                                                                   : feature_of_instruction(name);
+  if (!words) return "";
+  // The compiler's own helpers would tell a student nothing.
+  return name.starts_with("__") ? words : fmt::format("{} ({})", words, printable(name, 80));
+}
+
+bool needs_closed_library(std::string_view name) { return library_of(name) != nullptr; }
+
+}  // namespace warpmark::builder

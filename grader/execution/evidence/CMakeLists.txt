@@ -1,0 +1,1 @@
+warpmark_module(evidence USES support trace)

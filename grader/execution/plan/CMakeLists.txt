@@ -1,0 +1,1 @@
+warpmark_module(plan USES support)

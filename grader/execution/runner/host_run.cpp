@@ -1,0 +1,90 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+#include "execution/runner/launcher_notices.hpp"
+#include "execution/runner/reports.hpp"
+#include "execution/runner/runner.hpp"
+#include "support/text.hpp"
+
+// The Runner's work for a program that needs no GPU.
+namespace warpmark::runner {
+namespace {
+
+/// On one line, and without the rules that frame a launcher's messages.
+std::string gist_of(const std::string& complaint) {
+  std::vector<std::string> words = split_words(complaint);
+  std::erase_if(words, [](const std::string& word) { return word.starts_with("----"); });
+  return printable(join(words, " "), 400);
+}
+
+}  // namespace
+
+evidence::Run Runner::run_on_host(const Request& request) const {
+  evidence::Run run = launch_on_host(request);
+  // A launcher that cannot start its processes looks like a program that crashes or hangs.
+  if (!run.outcome.succeeded()) run_self_test(toolchain_, request);
+  if (!toolchain_.recipe()->launcher.empty())
+    run.outcome.errors = without_launcher_notices(run.outcome.errors);
+  return run;
+}
+
+void Runner::run_self_test(const builder::Toolchain& tools, const Request& request) {
+  const plan::Recipe& recipe = *tools.recipe();
+  if (recipe.self_test.empty()) return;
+  const plan::Plan plan{{"self_test.cpp"}, {}, recipe};
+  static std::set<std::string> passed;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const std::string key =
+      plan.fingerprint() + plan::with_values(join(recipe.launcher, " "), request.values);
+  if (passed.contains(key)) return;
+
+  const ScratchDirectory scratch;
+  write_file(scratch.path() / "source" / plan.files.front(), recipe.self_test);
+  const submission::Submission source = submission::open_folder(scratch.path() / "source");
+  const builder::Build built = builder::build(source, plan, tools, scratch.path());
+  std::string problem = "does not build: " + built.error.message;
+  if (!built.programs.empty()) {
+    const evidence::Run run =
+        Runner(source, tools, built.programs.front())
+            .launch_on_host({.limits = request.limits, .values = request.values});
+    if (run.outcome.succeeded()) {
+      passed.insert(key);
+      return;
+    }
+    problem = run.ending + ": " + run.outcome.errors;
+  }
+  throw plan::MissingToolchain(
+      fmt::format("the toolchain for {} does not work here (even a right program {}). {}",
+                  recipe.title, gist_of(problem), recipe.install));
+}
+
+evidence::Run Runner::launch_on_host(Request request) const {
+  const plan::Recipe& recipe = *toolchain_.recipe();
+  request.limits.cpu_seconds *= recipe.slowdown;
+  const ScratchDirectory folder;
+  const ScratchDirectory shared_memory;
+  const ReportFolder reports;
+  sandbox::Job job = program_job(request, folder.path());
+  reports.offer_to(job);
+  job.mounts.push_back({shared_memory.path(), "/dev/shm", true});
+
+  std::map<std::string, std::string> values = request.values;
+  values["reports"] = ReportFolder::kInside;
+  std::vector<std::string> launcher = recipe.launcher;
+  for (std::string& word : launcher) word = plan::with_values(word, values);
+  job.command.insert(job.command.begin(), launcher.begin(), launcher.end());
+  for (const auto& [name, value] : recipe.environment)
+    job.environment[name] = plan::with_values(value, values);
+
+  evidence::Run run{sandbox::run(std::move(job))};
+  run.ending = sandbox::describe(run.outcome, request.limits);
+  refuse_failed_start(run.outcome);
+  reports.collect(run);
+  return run;
+}
+
+}  // namespace warpmark::runner

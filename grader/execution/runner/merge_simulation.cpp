@@ -1,0 +1,159 @@
+#include "execution/runner/merge_simulation.hpp"
+
+#include <algorithm>
+
+namespace warpmark::runner {
+namespace {
+
+using trace::Fault;
+using trace::Launch;
+using trace::Trace;
+
+/// For each simulated launch, its like on hardware, or -1. They are paired by name and order, since
+/// a program may fit its grid to the card.
+std::vector<int> pair_launches(const Trace& measured, const Trace& simulated) {
+  std::map<std::string, std::vector<int>> by_name;
+  for (size_t i = 0; i < measured.launches.size(); ++i)
+    by_name[measured.launches[i].kernel].push_back(static_cast<int>(i));
+  std::map<std::string, size_t> taken;
+  std::vector<int> pairs;
+  for (const Launch& launch : simulated.launches) {
+    const std::vector<int>& alike = by_name[launch.kernel];
+    pairs.push_back(alike.empty() ? -1 : alike[std::min(taken[launch.kernel]++, alike.size() - 1)]);
+  }
+  return pairs;
+}
+
+/// The allocation that was made in the same turn; variables come in another order.
+int paired_allocation(const Trace& measured, const Trace& simulated, int index) {
+  const auto is_allocated = [](const trace::Allocation& each) {
+    return each.kind != trace::MemoryKind::Variable;
+  };
+  if (index < 0 || !is_allocated(simulated.allocations[index])) return -1;
+  auto earlier = std::count_if(simulated.allocations.begin(), simulated.allocations.begin() + index,
+                               is_allocated);
+  for (size_t i = 0; i < measured.allocations.size(); ++i) {
+    if (is_allocated(measured.allocations[i]) && earlier-- == 0)
+      return measured.allocations[i].bytes == simulated.allocations[index].bytes
+                 ? static_cast<int>(i)
+                 : -1;
+  }
+  return -1;
+}
+
+void graft_effect(Trace& measured, const Trace& simulated, Launch& launch, const Launch& twin) {
+  if (!launch.replay_skipped || twin.replay_skipped || launch.grid != twin.grid ||
+      launch.block != twin.block)
+    return;
+  trace::Effect effect = twin.effect;
+  effect.source = paired_allocation(measured, simulated, effect.source);
+  effect.target = paired_allocation(measured, simulated, effect.target);
+  if (effect.type != trace::ElementType::None && (effect.source < 0 || effect.target < 0)) return;
+  if (effect.target >= 0) {
+    launch.reads.push_back(effect.source);
+    launch.writes = {effect.target};
+  }
+  launch.effect = std::move(effect);
+  launch.replay_skipped = false;
+}
+
+std::vector<Fault> faults_that_hold(const Launch& twin, bool device_failed, bool ran_out_of_time) {
+  std::vector<Fault> faults;
+  for (Fault fault : twin.faults) {
+    const bool never_ends = fault.kind == Fault::OverBudget || fault.kind == Fault::Endless;
+    const bool ends_itself = fault.kind == Fault::Assertion || fault.kind == Fault::Trap ||
+                             fault.kind == Fault::StackOverflow;
+    if ((never_ends && !ran_out_of_time) || (ends_itself && !device_failed)) continue;
+    if (fault.kind == Fault::Deadlock && !ran_out_of_time) {
+      fault.kind = Fault::BarrierDivergence;
+      fault.fatal = false;
+    }
+    faults.push_back(std::move(fault));
+  }
+  return faults;
+}
+
+void graft_faults(Trace& measured, const Trace& simulated, const std::vector<int>& pairs,
+                  bool ran_out_of_time) {
+  const auto failed = std::ranges::find_if(
+      measured.launches, [](const Launch& launch) { return !launch.faults.empty(); });
+  const bool device_failed = failed != measured.launches.end();
+  bool is_explained = false;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (pairs[i] < 0) continue;
+    for (Fault& fault : faults_that_hold(simulated.launches[i], device_failed, ran_out_of_time)) {
+      // The same overrun may hit nothing in one place, and an unmapped page in another.
+      const bool explains =
+          device_failed && !is_explained && (fault.fatal || fault.kind == Fault::OutOfBounds);
+      fault.fatal |= explains;
+      is_explained |= explains;
+      measured.launches[pairs[i]].faults.push_back(std::move(fault));
+    }
+  }
+  // Hardware's own account, which comes first, has no line.
+  if (is_explained) failed->faults.erase(failed->faults.begin());
+}
+
+void graft_profiles(Trace& measured, const Trace& simulated, const std::vector<int>& pairs) {
+  std::vector<std::vector<int>> profiles(measured.launches.size());
+  for (const trace::Call& call : simulated.calls) {
+    if (call.profile >= 0 && pairs[call.launch] >= 0)
+      profiles[pairs[call.launch]].push_back(call.profile);
+  }
+  std::vector<size_t> taken(profiles.size());
+  for (trace::Call& call : measured.calls) {
+    if (call.launch >= 0 && call.error == 0 && taken[call.launch] < profiles[call.launch].size())
+      call.profile = profiles[call.launch][taken[call.launch]++];
+  }
+  measured.profiles = simulated.profiles;
+}
+
+/// Both runs are of one executable, so its stacks mean the same. Whether a call fails is the card's
+/// to say.
+void graft_host_faults(Trace& measured, const Trace& simulated) {
+  const bool has_failures = std::ranges::any_of(measured.calls, [](const trace::Call& call) {
+    return call.error != 0 && call.refusal != trace::Refusal::NotReady;
+  });
+  for (trace::HostFault fault : simulated.host_faults) {
+    const bool is_failure =
+        fault.kind == trace::HostFault::FailedCall || fault.kind == trace::HostFault::RefusedLaunch;
+    if (is_failure && !has_failures) continue;
+    for (int* stack : {&fault.stack, &fault.other_stack}) {
+      if (*stack < 0) continue;
+      measured.stacks.push_back(simulated.stacks.at(*stack));
+      *stack = static_cast<int>(measured.stacks.size()) - 1;
+    }
+    measured.host_faults.push_back(std::move(fault));
+  }
+}
+
+}  // namespace
+
+void merge_simulation(Trace& measured, const Trace& simulated, bool ran_out_of_time) {
+  const std::vector<int> pairs = pair_launches(measured, simulated);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (pairs[i] < 0) continue;
+    Launch& launch = measured.launches[pairs[i]];
+    launch.where = simulated.launches[i].where;
+    launch.store = simulated.launches[i].store;
+    graft_effect(measured, simulated, launch, simulated.launches[i]);
+  }
+  graft_faults(measured, simulated, pairs, ran_out_of_time);
+  graft_profiles(measured, simulated, pairs);
+  graft_host_faults(measured, simulated);
+  measured.races_incomplete = simulated.races_incomplete;
+}
+
+void place_kernels_at_launches(Trace& trace, const trace::Measurement& measurement) {
+  for (const trace::Call& call : trace.calls) {
+    if (call.launch < 0) continue;
+    Launch& launch = trace.launches[call.launch];
+    if (launch.where.file.empty() && !measurement.library_launches.contains(call.launch))
+      launch.where = trace.line_of(call);
+    for (Fault& fault : launch.faults) {
+      if (fault.where.file.empty()) fault.where = trace.line_of(call);
+    }
+  }
+}
+
+}  // namespace warpmark::runner

@@ -1,0 +1,1 @@
+warpmark_module(calibration USES models support trace protocol ptx vgpu)

@@ -1,0 +1,46 @@
+# The stand-in takes its types and its name from the toolkit that warpmark is built with.
+if(NOT CUDAToolkit_FOUND)
+  message(WARNING "No CUDA toolkit: this build marks the paper parts only.")
+  return()
+endif()
+
+warpmark_without_sanitizers()
+add_library(warpmark_hooks OBJECT hooks/clocks.cpp hooks/process.cpp)
+target_link_libraries(warpmark_hooks PUBLIC warpmark_protocol Threads::Threads ${CMAKE_DL_LIBS})
+
+set(soname "libcudart.so.${CUDAToolkit_VERSION_MAJOR}")
+file(CONFIGURE OUTPUT exports.map CONTENT [[
+@soname@ { global: cuda*; __cuda*; };
+WARPMARK { local: _Z*; };
+]] @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(warpmark_cudart SHARED ${sources})
+warpmark_compile_together(warpmark_cudart ${sources})
+target_include_directories(warpmark_cudart SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+# A failed call finds its own name on the stack.
+target_compile_options(warpmark_cudart PRIVATE -fno-optimize-sibling-calls)
+target_link_libraries(warpmark_cudart PRIVATE warpmark_hooks)
+target_link_options(warpmark_cudart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+set_target_properties(warpmark_cudart PROPERTIES OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
+                      LIBRARY_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")
+
+find_path(WARPMARK_CUPTI_INCLUDE cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+          "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include" "${CUDAToolkit_LIBRARY_DIR}/../../../extras/CUPTI/include")
+if(NOT WARPMARK_CUPTI_INCLUDE)
+  message(WARNING "The CUDA toolkit has no CUPTI: this build cannot use a real GPU.")
+  return()
+endif()
+
+# It links neither CUPTI nor the driver; the runner loads those of the machine beside it.
+file(CONFIGURE OUTPUT probe.map CONTENT "{ local: _Z*; };\n")
+file(GLOB sources CONFIGURE_DEPENDS probe/*.cpp)
+add_library(warpmark_probe MODULE ${sources})
+warpmark_compile_together(warpmark_probe ${sources})
+target_include_directories(warpmark_probe SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${WARPMARK_CUPTI_INCLUDE}")
+target_include_directories(warpmark_probe PRIVATE . "${PROJECT_BINARY_DIR}/views/trace" "${PROJECT_BINARY_DIR}/views/support")
+target_link_libraries(warpmark_probe PRIVATE warpmark_hooks)
+target_compile_options(warpmark_probe PRIVATE -O2)
+target_link_options(warpmark_probe PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/probe.map" "LINKER:-z,lazy")
+set_target_properties(warpmark_probe PROPERTIES OUTPUT_NAME warpmark-probe PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY "${WARPMARK_HELPER_DIR}")

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+
+#include "gpu/protocol/protocol.hpp"
+
+/// What the stand-in and the probe both do in a student's process: clocks, stacks and crashes.
+namespace warpmark::preload {
+
+inline constexpr uint64_t kSecond = 1'000'000'000;
+inline constexpr uint64_t kMicrosecond = 1000;
+
+inline uint64_t word(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
+inline uint64_t nanoseconds(const timespec& time) { return time.tv_sec * kSecond + time.tv_nsec; }
+inline bool is_cpu_clock(clockid_t clock) {
+  return clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+}
+
+void install_hooks();
+/// If set, it is asked first about a protected page, and returns whether the access may be tried
+/// again.
+inline bool (*mend_fault)(uint64_t address, void* context) = nullptr;
+uint64_t real_clock(clockid_t clock);
+bool is_in_program(uint64_t address);
+/// The executable's frames only.
+protocol::Stack capture_stack();
+
+/// Each library defines these two. The first gives the nanoseconds that the program gets to see.
+uint64_t read_clock(clockid_t clock, uint64_t resolution);
+void on_crash(int signal, uint64_t address);
+
+}  // namespace warpmark::preload

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/trace/trace.hpp"
+
+namespace warpmark::preload {
+
+/// The program's allocations, numbered as in the log.
+class Memory {
+ public:
+  struct Allocation {
+    uint64_t address = 0;
+    uint64_t bytes = 0;
+    trace::MemoryKind kind = trace::MemoryKind::Device;
+    bool is_argument = false;
+    /// Of a small one that a kernel was given, from when it was freed.
+    std::optional<std::string> contents;
+  };
+
+  void add(uint64_t address, uint64_t bytes, trace::MemoryKind kind);
+  void remove(uint64_t address) { live_.erase(address); }
+  void clear();
+  void pin(uint64_t address, uint64_t bytes) { pinned_[address] = bytes; }
+  void unpin(uint64_t address) { pinned_.erase(address); }
+
+  /// The log's address for one in an allocation or just past its end; any other stays as it is.
+  uint64_t logged(uint64_t address) const;
+  /// Null for an address that is not the log's.
+  Allocation* at_logged(uint64_t address);
+  bool is_pageable(uint64_t address) const;
+  bool is_on_device(uint64_t address) const;
+  bool was_ever_allocated(uint64_t address) const;
+
+  /// Keeps what a small allocation holds, for replays.
+  static void keep_contents(Allocation& allocation);
+  /// The same for each that is left and that a kernel was given.
+  void keep_arguments();
+
+ private:
+  std::vector<Allocation> all_;
+  std::map<uint64_t, size_t> live_;
+  std::map<uint64_t, uint64_t> pinned_;
+};
+
+}  // namespace warpmark::preload

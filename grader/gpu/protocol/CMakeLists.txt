@@ -1,0 +1,2 @@
+warpmark_without_sanitizers()
+warpmark_module(protocol)

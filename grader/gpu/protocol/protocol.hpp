@@ -1,0 +1,208 @@
+#pragma once
+
+#include <sys/uio.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// What the CUDA runtime's stand-in, in a student's process, says to the virtual GPU's process.
+namespace warpmark::protocol {
+
+/// Both processes inherit the two ends of a socket and one memory file under these numbers.
+inline constexpr int kSocket = 200;
+inline constexpr int kSharedFile = 201;
+
+/// Device addresses, which nothing maps in the student's process.
+inline constexpr uint64_t kDeviceBase = 0x2000'0000'0000;
+/// Pinned and managed memory: the address less this base is the offset in the memory file.
+inline constexpr uint64_t kSharedBase = 0x4000'0000'0000;
+inline constexpr uint64_t kSharedBytes = 0x1000'0000'0000;
+inline bool is_shared(uint64_t address) { return address - kSharedBase < kSharedBytes; }
+inline constexpr uint64_t kPageBytes = 4096;
+
+/// CUDA's error codes.
+enum Error : int32_t {
+  kSuccess = 0,
+  kInvalidValue = 1,
+  kOutOfMemory = 2,
+  kNotInitialised = 3,
+  kInvalidConfiguration = 9,
+  kInvalidPitch = 12,
+  kInvalidSymbol = 13,
+  kInvalidDirection = 21,
+  kInvalidFunction = 98,
+  kInvalidHandle = 400,
+  kNotReady = 600,
+  kIllegalAddress = 700,
+  kOutOfResources = 701,
+  kAssertion = 710,
+  kAlreadyRegistered = 712,
+  kNotRegistered = 713,
+  kMisaligned = 716,
+  kLaunchFailure = 719,
+  kCooperativeTooLarge = 720,
+};
+
+enum class Memory : uint64_t { Pageable, Pinned, Device, Managed };
+/// As cudaMemcpyKind.
+enum class Direction : uint64_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Any };
+/// What follows the reply to a copy: the pageable side's bytes, or nothing.
+enum class Streaming : uint64_t { None, ToDevice, ToHost, LeftToHost };
+
+/// What the host is about to do with bytes that queued work may be using.
+enum class Touch : uint64_t { Read, Write, Free };
+/// When memory comes and goes: after a wait, in a stream's order, or unseen by the program.
+enum class Timing : uint64_t { Blocking, InStream, Internal };
+
+/// The comments give arguments [payload] -> values [payload].
+enum class Verb : uint32_t {
+  LoadImage,   // [PTX texts, each ended by NUL] -> image
+  FindKernel,  // image [name] -> kernel [KernelFacts, Parameter...]
+  FindSymbol,  // image [name] -> address, bytes
+  Describe,    // -> [DeviceFacts]
+  Occupancy,   // kernel, threads, dynamic shared bytes -> blocks an SM
+  Allocate,    // Memory, bytes, Timing, stream, row bytes, pitch, registered memory that it stands
+               // for -> address
+  Free,        // Memory, address, Timing, stream -> bytes if mapped
+  Pin,         // address, bytes
+  Unpin,       // address
+  Classify,    // address -> Memory
+  FreeMemory,  // -> free bytes, all bytes
+  LimitHeap,   // bytes that kernels may allocate
+  Copy,        // target, source, row bytes, Direction, stream, asynchronous, start and bytes of the
+               // target's and the source's block from malloc [Box] -> Streaming
+  Fill,        // target, value, row bytes, stream, bytes of the value [Box]
+  Prefetch,    // address, bytes, to the device, stream
+  Launch,      // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative,
+               // most dynamic shared bytes [parameters]
+  CreateStream,       // non-blocking -> stream
+  DestroyStream,      // stream
+  CreateEvent,        // timed -> event
+  DestroyEvent,       // event
+  RecordEvent,        // event, stream
+  StreamWaitsFor,     // stream, event
+  StartGraph,         // stream
+  BeginHostFunction,  // stream
+  EndHostFunction,    // stream
+  WaitForDevice,
+  WaitForStream,  // stream, only ask
+  WaitForEvent,   // event, only ask
+  ReadEvents,     // first, second -> nanoseconds
+  Reset,          // -> [Guard... of the shared memory that is gone]
+  ReadClock,      // resolution in nanoseconds, leave out sleep -> nanoseconds
+  Sleep,          // nanoseconds, or the time to wake at; whether the latter
+  Crash,          // signal, address
+  Touch,          // address, bytes, Touch, by a host function -> whether to guard the page again
+  Failed,         // error, whether it is an overrun [the function's name, NUL, the reason if known]
+  Refuse,         // [the name of something the stand-in lacks]
+};
+
+/// Return addresses within the executable, innermost first, ended by 0.
+using Stack = std::array<uint64_t, 32>;
+
+using Arguments = std::array<uint64_t, 11>;
+
+struct Request {
+  Verb verb{};
+  uint32_t payload_bytes = 0;
+  Arguments arguments{};
+  /// CPU time that the program has used since its last request.
+  uint64_t host_nanoseconds = 0;
+  /// Whether it is a node of a graph that is being launched.
+  uint64_t in_graph = 0;
+  Stack stack{};
+};
+
+/// Pages that queued work uses, so that the host must ask before it writes them, or reads them too.
+struct Guard {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  uint64_t readable = 0;
+
+  bool operator==(const Guard&) const = default;
+};
+
+/// Followed by the payload, by what kernels printed for standard output and standard error, and by
+/// the guards, of which later ones override earlier ones.
+struct Reply {
+  int32_t error = kSuccess;
+  uint32_t payload_bytes = 0;
+  uint32_t output_bytes = 0;
+  uint32_t error_output_bytes = 0;
+  /// Negative if they stay as they are.
+  int64_t guards = -1;
+  std::array<uint64_t, 4> values{};
+};
+
+struct Parameter {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+};
+
+/// The rows of a copy or fill. A request that comes without one has a single row.
+struct Box {
+  /// From one row to the next, and from one slice to the next, in bytes.
+  struct Pitch {
+    uint64_t row = 0;
+    uint64_t slice = 0;
+  };
+  uint64_t height = 1;
+  uint64_t depth = 1;
+  Pitch target;
+  Pitch source;
+
+  uint64_t rows() const { return height * depth; }
+  uint64_t offset_of(uint64_t row, Pitch pitch) const {
+    return row % height * pitch.row + row / height * pitch.slice;
+  }
+  /// The request's payload.
+  std::string packed() const;
+  static Box unpacked(std::string_view payload);
+};
+
+struct KernelFacts {
+  uint64_t parameter_bytes = 0;
+  uint64_t max_threads = 0;
+  uint64_t shared_bytes = 0;
+  uint64_t registers = 0;
+};
+
+struct DeviceFacts {
+  std::array<char, 64> name{};
+  uint64_t memory_bytes = 0;
+  int major = 0;
+  int minor = 0;
+  int sms = 0;
+  int clock_khz = 0;
+  int memory_clock_khz = 0;
+  int bus_bits = 0;
+  int l2_bytes = 0;
+  int threads_per_sm = 0;
+  int blocks_per_sm = 0;
+  int shared_bytes_per_sm = 0;
+  int singles_per_double = 0;
+};
+
+/// Limits that every supported architecture shares.
+inline constexpr int kMostThreadsPerBlock = 1024;
+inline constexpr int kMostBlockDepth = 64;
+inline constexpr int kMostGridWidth = 0x7FFFFFFF;
+inline constexpr int kMostGridHeight = 65535;
+inline constexpr int kSharedBytesPerBlock = 49152;
+inline constexpr int kReservedSharedBytes = 1024;
+inline constexpr int kRegistersPerSm = 65536;
+/// For a kernel whose count the compiler did not report; this many never limit occupancy.
+inline constexpr int kAssumedRegisters = 32;
+
+/// These return the number of bytes moved, which is less than `size` only after an error or EOF.
+size_t send_all(int socket, const void* data, size_t size);
+size_t receive_all(int socket, void* data, size_t size);
+using Pieces = std::vector<iovec>;
+size_t send_all(int socket, Pieces pieces);
+size_t receive_all(int socket, Pieces pieces);
+
+}  // namespace warpmark::protocol

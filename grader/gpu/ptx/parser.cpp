@@ -1,0 +1,74 @@
+#include <climits>
+
+#include "gpu/ptx/declarations.hpp"
+#include "gpu/ptx/function_parser.hpp"
+#include "gpu/ptx/lexer.hpp"
+#include "gpu/ptx/module.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::ptx {
+namespace {
+
+void parse_file(Lexer& lexer, Module& module, Allowance& allowance) {
+  const auto number = static_cast<int>(lexer.take_count(INT_MAX));
+  const std::string_view quoted = lexer.take();
+  if (quoted.size() < 2 || quoted.size() > PATH_MAX) lexer.fail("expected a file name");
+  allowance.spend_on_entry(quoted);
+  module.files[number] = quoted.substr(1, quoted.size() - 2);
+  while (lexer.accept(",")) lexer.take();
+}
+
+void parse_alias(Lexer& lexer, Module& module, Allowance& allowance) {
+  const std::string alias(lexer.take());
+  lexer.expect(",");
+  allowance.spend_on_entry(alias);
+  allowance.spend_on_entry(module.aliases[alias] = lexer.take());
+  lexer.expect(";");
+}
+
+void parse_definition(Lexer& lexer, Module& module, Allowance& allowance) {
+  const bool is_extern = lexer.accept(".extern");
+  while (lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(".common")) {
+  }
+  const std::string_view directive = lexer.take();
+  if (directive == ".entry" || directive == ".func") {
+    module.functions.push_back(
+        parse_function(lexer, directive == ".entry", module.locations, allowance));
+  } else if (const auto space = declared_space(directive)) {
+    module.variables.push_back(parse_variable(lexer, *space, allowance));
+    module.variables.back().is_extern = is_extern;
+    lexer.expect(";");
+  } else {
+    throw Unsupported("the directive " + printable(directive, 80));
+  }
+}
+
+}  // namespace
+
+Module parse(std::string_view text, Allowance& allowance) {
+  Lexer lexer(text);
+  Module module;
+  allowance.spend(sizeof module);
+  while (!lexer.at_end()) {
+    if (lexer.accept(".version") || lexer.accept(".target")) {
+      do {
+        lexer.take();
+      } while (lexer.accept(","));
+    } else if (lexer.accept(".address_size")) {
+      lexer.expect("64");
+    } else if (lexer.accept(".file")) {
+      parse_file(lexer, module, allowance);
+    } else if (lexer.accept(".alias")) {
+      parse_alias(lexer, module, allowance);
+    } else if (lexer.accept(".section")) {
+      lexer.skip_past("}");
+    } else if (lexer.accept(".pragma")) {
+      lexer.skip_past(";");
+    } else {
+      parse_definition(lexer, module, allowance);
+    }
+  }
+  return module;
+}
+
+}  // namespace warpmark::ptx

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gpu/vgpu/lanes.hpp"
+
+namespace warpmark::vgpu {
+
+/// Indices and addresses mostly rise evenly from lane to lane. A register that the decoder has
+/// found to hold such things is kept as two numbers, and its lanes are filled in only on demand.
+struct alignas(32) Affine {
+  /// Lane i holds base + i * stride, cut to the register's width.
+  uint64_t base = 0;
+  uint64_t stride = 0;
+  bool holds = false;
+  /// The register's own lanes are out of date.
+  bool unspread = false;
+  bool wide = false;
+
+  bool is_uniform() const { return holds && stride == 0; }
+
+  /// Registers lie at least 128 bytes apart.
+  static constexpr size_t index_of(Slot slot) { return slot / (kLanes * 4); }
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gpu/vgpu/analyses/shadow.hpp"
+#include "gpu/vgpu/run/execute.hpp"
+
+namespace warpmark::vgpu {
+
+/// Runs launches with every analysis. The memory must track which of its bytes are written.
+class Analyses {
+ public:
+  Execution execute(const Grid& grid, Memory& memory, Budget budget, Observer* further = nullptr);
+
+  /// In some launch the race analysis had no room for all that it saw.
+  bool has_forgotten() const { return has_forgotten_; }
+
+ private:
+  ShadowPool pool_;
+  bool has_forgotten_ = false;
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "gpu/vgpu/analyses/order.hpp"
+
+namespace warpmark::vgpu {
+
+/// Finds uses of shared memory that an asynchronous copy may not have filled yet. A copy is done
+/// once the thread that began it has waited, or the mbarrier that it was handed to has been seen
+/// to open. A thread's copies are numbered, and each wait covers all up to a number.
+class AsyncCopies final : public Observer {
+ public:
+  AsyncCopies(const Grid& grid, const Order& order)
+      : grid_(grid), order_(order), has_raced_enough_(grid.kernel->ops.size()) {}
+
+  void on_block_start(const Block& block) override;
+  void on_access(Warp& warp, const Op& op, const Request& request) override;
+  void on_block_sync(const Block& block) override;
+  void on_commit(const Warp& warp, Mask lanes) override;
+  void on_copy_wait(const Warp& warp, Mask lanes, uint64_t left) override;
+
+ private:
+  struct Copy {
+    uint64_t number = 0;
+    uint32_t thread = 0;
+    uint32_t op = 0;
+  };
+
+  struct Wait {
+    uint64_t last_copy = 0;
+    uint64_t time = 0;
+  };
+
+  struct Copier {
+    uint64_t begun = 0;
+    /// The copies up to this one are done for every thread.
+    uint64_t settled = 0;
+    /// The last copy of each batch that is not waited for.
+    std::vector<uint64_t> batches;
+    /// Since the block's last barrier.
+    std::vector<Wait> waits;
+  };
+
+  struct Seat {
+    /// The latest copy into each word.
+    std::vector<Copy> words;
+    std::vector<Copier> threads;
+    /// By an mbarrier's offset and phase: each thread's last copy that it stands for.
+    std::map<std::pair<uint64_t, bool>, std::vector<uint64_t>> handed_over;
+  };
+
+  static void use_barrier(Seat& seat, const Warp& warp, const Request& request, bool awaits);
+  void check(const Seat& seat, const Copy& copy, Warp& warp, const Op& op, const Request& request,
+             unsigned lane);
+
+  const Grid& grid_;
+  const Order& order_;
+  std::vector<Seat> seats_;
+  std::vector<char> has_raced_enough_;
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "gpu/vgpu/run/state.hpp"
+
+namespace warpmark::vgpu {
+
+/// Finds atomics that compute in another width than the numbers have, as the kernel's parameters
+/// declare them. Compare-and-swap, exchanges and bit operations are right in any width.
+class AtomicWidths final : public Observer {
+ public:
+  explicit AtomicWidths(const Grid& grid);
+
+  /// Whether there is anything to look for.
+  bool may_differ() const;
+
+  void on_block_start(const Block& /*block*/) override {}
+  void on_access(Warp& warp, const Op& op, const Request& request) override;
+
+ private:
+  void check_narrower(Warp& warp, const Op& op, const Request& request, ptx::Type data);
+
+  const Kernel& kernel_;
+  /// By the parameters' values.
+  std::map<uint64_t, ptx::Type> pointees_;
+  /// Whoever updates the upper halves too has meant to split the numbers.
+  bool uses_upper_halves_ = false;
+  std::set<uint32_t> narrower_ops_;
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,250 @@
+#include "gpu/vgpu/analyses/races.hpp"
+
+#include <utility>
+
+namespace warpmark::vgpu {
+namespace {
+
+constexpr size_t kStampsPerGranule = 3;
+constexpr size_t kCells = ShadowPage::kCells;
+
+uint64_t barrier_place(const Warp& warp, uint32_t barrier) {
+  return ~(warp.block->number * kBarriers + barrier);
+}
+
+}  // namespace
+
+Races::Races(const Grid& grid, ShadowPool& pool, uint64_t most_bytes)
+    : kernel_(*grid.kernel),
+      warps_per_block_(grid.warps_per_block()),
+      pool_(pool),
+      most_bytes_(most_bytes),
+      format_(grid),
+      conflicts_(kernel_),
+      flags_(grid, order_),
+      recent_(kernel_.ops.size()) {}
+
+void Races::forget(Array& array) {
+  array.shadow.clear();
+  array.is_written = false;
+  array.loads.clear();
+}
+
+void Races::on_block_start(const Block& block) {
+  latest_block_ = block.number;
+  order_.start_block(block, warps_per_block_);
+  flags_.start_block(block);
+  while (seats_.size() <= block.seat) seats_.emplace_back(pool_);
+  forget(seats_[block.seat].shared);
+  seats_[block.seat].storers.assign(warps_per_block_, {});
+}
+
+void Races::on_block_sync(const Block& block) {
+  order_.sync_block(block);
+  forget(seats_[block.seat].shared);
+  seats_[block.seat].storers.assign(warps_per_block_, {});
+}
+
+void Races::on_arrive(const Warp& warp, Mask lanes, uint32_t barrier) {
+  order_.fence(warp, lanes, true);
+  order_.signal(warp, first_lane(lanes), barrier_place(warp, barrier));
+}
+
+void Races::on_depart(const Warp& warp, Mask lanes, uint32_t barrier) {
+  for (const unsigned lane : LanesOf{lanes})
+    order_.receive(warp, lane, barrier_place(warp, barrier));
+}
+
+void Races::enter_listed_loads(Array& array) {
+  array.is_written = true;
+  has_forgotten_ |= array.loads.has_gap();
+  array.loads.for_each([&](const LoadList::Shape& shape, uint64_t offset, Stamp stamp) {
+    if (shape.is_run && enter_unshared(array.shadow, offset, shape.bytes, stamp)) return;
+    const unsigned bits = array.shadow.fit(shape.bytes);
+    for (const unsigned lane : LanesOf{shape.lanes}) {
+      const uint64_t first = (offset + shape.deltas[lane]) >> bits;
+      for (uint64_t granule = first; granule < first + (shape.bytes >> bits); ++granule)
+        enter_load(array.shadow, array.shadow.page_of(granule), granule % kCells, stamp + lane);
+    }
+    stay_within_memory();
+  });
+}
+
+/// For a page without writes. Of two different readers, one differs from any later writer.
+void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const {
+  Stamp& first = page.cells[cell];
+  if (first == 0 || ((first ^ stamp) & format_.who()) == 0) {
+    first = stamp;
+    return;
+  }
+  ShadowPage& second = shadow.page_behind(page);
+  Stamp& latest = second.cells[cell];
+  // After a sync the latest reader must not give way to another.
+  if (((first ^ stamp) & format_.when()) != 0 && latest != 0 &&
+      ((latest ^ stamp) & format_.who()) != 0)
+    shadow.page_behind(second).cells[cell] = latest;
+  latest = stamp;
+}
+
+/// The common case in one pass: consecutive lanes, on granules that are all fresh or all their own.
+bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) {
+  const unsigned bits = shadow.fit(bytes);
+  const uint64_t granule = offset >> bits;
+  if (bytes != 1U << bits || granule % kCells + kLanes > kCells) return false;
+  const bool writes = (stamp & StampFormat::kWrites) != 0;
+  const Stamp compared = writes ? format_.who() : format_.who_and_when();
+  if (Stamp* const run = granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
+    // A grid-stride loop jumps further than the CPU's own prefetcher follows.
+    constexpr uint64_t kTripsAhead = 6;
+    if (!writes)
+      shadow.prefetch_run(granule + (granule - std::exchange(last_run_, granule)) * kTripsAhead);
+    if (*run != 0 && ((*run ^ stamp) & compared) != 0) return false;
+    if (*run == 0 || writes) *run = stamp;
+    return true;
+  }
+  ShadowPage& page = shadow.page_of(granule);
+  if (page.more) return false;
+  Stamp* const cells = &page.cells[granule % kCells];
+  Stamp foreign = 0;
+  Stamp used = 0;
+  WARPMARK_INDEPENDENT_LANES
+  for (size_t lane = 0; lane < kLanes; ++lane) {
+    used |= cells[lane];
+    foreign |= cells[lane] ^ (stamp + lane);
+  }
+  if (used != 0 && (foreign & compared) != 0) return false;
+  if (used != 0 && !writes) return true;
+  WARPMARK_INDEPENDENT_LANES
+  for (size_t lane = 0; lane < kLanes; ++lane) cells[lane] = stamp + lane;
+  page.has_writes |= writes;
+  return true;
+}
+
+/// Threads that store the same value, and then read it, get the same in any order.
+bool Races::is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const {
+  if (visit.op.access == AccessKind::Load) {
+    const auto& storers = seats_[visit.warp.block->seat].storers[visit.warp.first_thread / kLanes];
+    return (earlier & StampFormat::kAgreed) != 0 &&
+           has_lane(storers[format_.op_of(earlier) % storers.size()], visit.lane);
+  }
+  return has_unordered_store && kernel_.ops[format_.op_of(earlier)].access != AccessKind::Atomic &&
+         stores_same_value(visit.warp, visit.op, visit.request, visit.lane);
+}
+
+/// Whether all that could race with the earlier access, which comes before it, races with it too.
+bool Races::replaces(const Op& op, Stamp earlier) const {
+  if (op.access == AccessKind::Load && (earlier & StampFormat::kWrites) != 0) return false;
+  return kernel_.notes[op.index].access.sharing <=
+         kernel_.notes[format_.op_of(earlier)].access.sharing;
+}
+
+void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit) {
+  const size_t cell = granule % kCells;
+  const bool writes = visit.op.access != AccessKind::Load;
+  ShadowPage& first_page = shadow.page_of(granule);
+  if (!writes && !first_page.has_writes) return enter_load(shadow, first_page, cell, stamp);
+  first_page.has_writes = true;
+  if (first_page.cells[cell] == 0) {
+    first_page.cells[cell] = stamp;
+    return;
+  }
+
+  std::array<Stamp, kStampsPerGranule + 1> kept{};
+  std::array<bool, kStampsPerGranule> unordered{};
+  size_t count = 0;
+  bool has_unordered_store = false;
+  bool has_polled = false;
+  for (const ShadowPage* page = &first_page; page && page->cells[cell] != 0; page = page->more) {
+    const Stamp earlier = page->cells[cell];
+    const bool ordered =
+        order_.precedes(format_.moment_of(earlier, latest_block_), visit.warp, visit.lane);
+    has_polled |= ordered && kernel_.ops[format_.op_of(earlier)].polls;
+    if (ordered && replaces(visit.op, earlier)) continue;
+    unordered[count] = !ordered && (writes || (earlier & StampFormat::kWrites) != 0);
+    has_unordered_store |=
+        !ordered && kernel_.ops[format_.op_of(earlier)].access == AccessKind::Store;
+    kept[count++] = earlier;
+  }
+  bool has_twin = false;
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t earlier_op = format_.op_of(kept[i]);
+    if (!unordered[i]) continue;
+    const Moment earlier = format_.moment_of(kept[i], latest_block_);
+    const auto kind =
+        conflicts_.judge(earlier_op, visit.op.index, reach_between(earlier, visit.warp),
+                         flags_.is_polled(visit.warp, visit.request, visit.lane));
+    has_twin |= !kind && earlier_op == visit.op.index && i > 0;
+    // Whoever has counted the others in, as the last block does, may use the counter plainly.
+    if (!kind || (has_polled && kernel_.notes[earlier_op].access.sharing != Sharing::Plain))
+      continue;
+    if (!is_agreed(kept[i], has_unordered_store, visit)) {
+      conflicts_.report(*kind, earlier, earlier_op, visit.warp, visit.op, visit.request,
+                        visit.lane);
+    } else if (writes && (kept[i] & StampFormat::kWrites) != 0) {
+      kept[i] |= StampFormat::kAgreed;
+      stamp |= StampFormat::kAgreed;
+    }
+  }
+  // When there is no room, the latest gives way; but the only write is kept.
+  const auto is_write = [](Stamp other) { return (other & StampFormat::kWrites) != 0; };
+  if (count == kStampsPerGranule && !writes && is_write(kept[count - 1]) && !is_write(kept[0]))
+    kept[count - 2] = kept[count - 1];
+  if (count == kStampsPerGranule || (has_twin && format_.op_of(kept[count - 1]) == visit.op.index))
+    --count;
+  kept[count] = stamp;
+  ShadowPage* page = &first_page;
+  for (size_t i = 0; page; ++i) {
+    page->cells[cell] = kept[i];
+    page = i < count ? &shadow.page_behind(*page) : page->more;
+  }
+}
+
+void Races::stay_within_memory() {
+  while (pool_.bytes_in_use() > most_bytes_) {
+    has_forgotten_ = true;
+    const auto largest = std::ranges::max_element(
+        regions_, {}, [](const auto& entry) { return entry.second.shadow.page_count(); });
+    if (largest == regions_.end() || largest->second.shadow.page_count() == 0) return;
+    for (int i = 0; i < 64 && largest->second.shadow.page_count() > 0; ++i)
+      largest->second.shadow.forget_oldest_page();
+  }
+}
+
+WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& request) {
+  auto& [recent_region, recent_array] = recent_[op.index];
+  if (request.region && request.region != recent_region) {
+    recent_region = request.region;
+    recent_array = &regions_.try_emplace(request.region->index, pool_).first->second;
+  }
+  Seat& seat = seats_[warp.block->seat];
+  Array& array = request.region ? *recent_array : seat.shared;
+  const Pattern& pattern = *request.pattern;
+  const Stamp stamp = format_.make(warp, op, order_.time_of(warp));
+  const bool is_plain = kernel_.notes[op.index].access.sharing == Sharing::Plain;
+  if (!is_plain) flags_.pass(warp, op, request);
+  if (op.access == AccessKind::Load && !array.is_written)
+    return array.loads.add(op, request, stamp, format_);
+  if (!array.is_written) enter_listed_loads(array);
+  if (op.access == AccessKind::Store) {
+    auto& storers = seat.storers[warp.first_thread / kLanes];
+    storers[op.index % storers.size()] |= pattern.lanes;
+  }
+  if (conflicts_.has_raced_enough(op)) return;
+  if (!is_plain || !is_run(pattern) ||
+      !enter_unshared(array.shadow, request.offset, op.bytes, stamp)) {
+    const unsigned bits = array.shadow.fit(op.bytes);
+    for (const unsigned lane :
+         LanesOf{op.access == AccessKind::Store ? pattern.lanes : pattern.representatives}) {
+      const uint64_t first = request.offset_of(lane) >> bits;
+      for (uint64_t granule = first; granule < first + (op.bytes >> bits); ++granule)
+        check_and_enter(array.shadow, granule, stamp + lane, {warp, op, request, lane});
+    }
+  }
+  stay_within_memory();
+}
+
+void Races::on_access(Warp& warp, const Op& op, const Request& request) {
+  check(warp, op, request);
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "gpu/vgpu/decode/image.hpp"
+#include "gpu/vgpu/decode/opcode.hpp"
+#include "gpu/vgpu/decode/registers.hpp"
+#include "gpu/vgpu/kernel.hpp"
+#include "gpu/vgpu/rows/table.hpp"
+
+namespace warpmark::vgpu {
+
+inline constexpr ptx::Type kWord{ptx::Type::Unsigned, 4};
+inline constexpr ptx::Type kLong{ptx::Type::Unsigned, 8};
+inline constexpr ptx::Type kFlag{ptx::Type::Predicate, 1};
+
+/// Appends operations to a kernel, and gives each operand of an instruction its slot.
+class Emitter {
+ public:
+  Emitter(const Image& image, Kernel& kernel);
+
+  /// `uses` must last until the function is decoded.
+  DeviceFunction begin_function(const FunctionSymbol& symbol, const std::vector<RegisterUse>& uses);
+  void begin_block() { spread_.clear(); }
+  void begin_instruction(const ptx::Instruction& instruction);
+  void end_instruction();
+  void finish();
+
+  /// A slot that holds the operand as a `type`; operations to get it there may be appended.
+  Slot source(const ptx::Operand& operand, ptx::Type type);
+  /// A slot whose value is in the operand by the end of the instruction.
+  Slot destination(const ptx::Operand& operand, ptx::Type type);
+  Slot constant(uint64_t bits, ptx::Type type);
+  /// Valid until the end of the instruction.
+  Slot temporary();
+  Slot carry_flag() const { return carry_; }
+
+  /// The reference is valid until the next operation is appended.
+  Op& append(const std::string& key, const std::vector<Slot>& slots);
+  Op& append(Control control);
+  /// Appends a row's operation and returns the temporary that holds its result.
+  Slot compute(const std::string& key, std::vector<Slot> arguments);
+  const Row& row(const std::string& key) const;
+
+  /// Points a memory operation at an "[base + offset]" operand.
+  void address(const ptx::Operand& operand, ptx::Space space, Op& op);
+  /// Where the operand lies among the kernel's own parameters or in the function's frame.
+  const protocol::Parameter* kernel_parameter(const ptx::Operand& operand) const;
+  FrameSpan frame_span(const ptx::Operand& operand) const;
+
+  Kernel& kernel() { return kernel_; }
+  const Image& image() const { return image_; }
+  const FunctionSymbol& symbol() const { return *symbol_; }
+  bool has_barrier() const { return has_barrier_; }
+  uint32_t frame_bytes() const { return frame_bytes_; }
+  unsigned register_bytes(const ptx::Operand& operand) const;
+  Register place_of(size_t register_index) const { return registers_[register_index]; }
+  RegisterUse use_of(const ptx::Operand& operand) const;
+  bool is_in_library() const;
+  [[noreturn]] void refuse() const;
+
+ private:
+  Slot allocate(unsigned width);
+  void spread(Slot slot);
+  Slot variable_address(const ptx::Operand& operand);
+  Slot named(const std::string& name);
+  Slot shared_address(const ptx::Variable& variable);
+  Slot resize(Slot slot, unsigned from_width, ptx::Type to);
+
+  const Image& image_;
+  Kernel& kernel_;
+  bool has_barrier_ = false;
+  Slot carry_ = 0;
+  Slot dynamic_shared_ = 0;
+  std::map<std::pair<uint64_t, unsigned>, Slot> constants_;
+  std::map<std::string, Slot> specials_;
+  std::map<const ptx::Variable*, uint64_t> shared_addresses_;
+  bool has_dynamic_shared_ = false;
+  /// For other instructions, and for affine ones.
+  std::array<std::vector<Slot>, 2> temporaries_;
+
+  const FunctionSymbol* symbol_ = nullptr;
+  const std::vector<RegisterUse>* uses_ = nullptr;
+  std::vector<Register> registers_;
+  std::vector<FrameSpan> frame_;
+  uint32_t frame_bytes_ = 0;
+
+  const ptx::Instruction* instruction_ = nullptr;
+  bool is_affine_ = false;
+  /// Registers whose lanes are known to be up to date.
+  std::set<Slot> spread_;
+  Op prototype_;
+  OpNotes notes_{.unit = Unit::Integer};
+  size_t temporaries_used_ = 0;
+  std::vector<std::pair<std::string, std::vector<Slot>>> write_backs_;
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,45 @@
+#include "gpu/vgpu/decode/features.hpp"
+
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+struct Feature {
+  std::string name;
+  std::vector<std::string_view> prefixes;
+};
+
+std::string describe(const std::vector<Feature>& features, const std::string& kind,
+                     std::string_view word) {
+  std::string plain = kind + printable(word, 80);
+  for (const Feature& feature : features) {
+    for (const std::string_view prefix : feature.prefixes) {
+      if (word.starts_with(prefix)) return feature.name + " (" + plain + ")";
+    }
+  }
+  return plain;
+}
+
+}  // namespace
+
+std::string describe_instruction(std::string_view opcode) {
+  static const std::vector<Feature> features{
+      {"textures", {"tex.", "tld4.", "txq.", "istypep."}},
+      {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
+      {"tensor cores", {"wmma.", "mma.", "wgmma.", "ldmatrix.", "stmatrix.", "movmatrix."}},
+      {"thread block clusters", {"barrier.cluster.", "mapa.", "getctarank."}},
+  };
+  return describe(features, "the instruction ", opcode);
+}
+
+std::string describe_function(std::string_view name) {
+  static const std::vector<Feature> features{
+      {"dynamic parallelism", {"__cudaCDP", "cudaLaunchDevice", "cudaGetParameterBuffer", "cnp"}},
+  };
+  return describe(features, "the device function ", name);
+}
+
+}  // namespace warpmark::vgpu

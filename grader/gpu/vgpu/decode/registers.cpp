@@ -1,0 +1,243 @@
+#include "gpu/vgpu/decode/registers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "gpu/vgpu/decode/operands.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+using Uses = std::vector<RegisterUse>;
+
+constexpr int kMostZeroBits = 4;
+/// An instruction with more is refused later, and must not cost their square until then.
+constexpr size_t kMostResults = 8;
+
+/// Each register's sources, and whether it is a plain copy of them.
+using Sources = std::vector<std::vector<std::pair<size_t, bool>>>;
+
+/// One thread often reads a flag, and tells the others through a shared variable. Each such
+/// variable becomes a further register.
+void link_shared_variables(const ptx::Function& function, Sources& sources) {
+  std::map<std::pair<std::string, uint64_t>, size_t> variables;
+  for (const ptx::Instruction& instruction : function.instructions) {
+    const bool loads = instruction.opcode.starts_with("ld.shared");
+    if ((!loads && !instruction.opcode.starts_with("st.shared")) ||
+        instruction.operands.size() != 2)
+      continue;
+    const ptx::Operand& address = instruction.operands[loads ? 1 : 0];
+    const ptx::Operand& data = instruction.operands[loads ? 0 : 1];
+    if (data.kind != ptx::Operand::Register || address.kind != ptx::Operand::Address ||
+        address.items[0].kind == ptx::Operand::Register)
+      continue;
+    const auto [variable, is_new] =
+        variables.try_emplace({address.items[0].name, address.items[0].value}, sources.size());
+    if (is_new) sources.emplace_back();
+    sources[loads ? data.value : variable->second].emplace_back(
+        loads ? variable->second : data.value, false);
+  }
+}
+
+void find_purposes(const ptx::Function& function, Uses& uses) {
+  Sources sources(uses.size());
+  link_shared_variables(function, sources);
+  uses.resize(sources.size());
+  for (const ptx::Instruction& instruction : function.instructions) {
+    const bool moves = is_one_of(instruction, {"mov"});
+    const bool passes_on = !is_one_of(instruction, {"ld", "atom"});
+    const std::vector<size_t> written = registers_written(instruction);
+    if (written.size() > kMostResults) continue;
+    for (const size_t read : registers_read(instruction)) {
+      for (const size_t target : written) {
+        if (passes_on) sources[target].emplace_back(read, moves);
+      }
+      uses[read].read |= !moves;
+      uses[read].computed_with |=
+          !moves && (!is_one_of(instruction, {"st"}) || instruction.opcode.starts_with("st.param"));
+      // What a function returns may be compared by its caller.
+      uses[read].decides |=
+          is_one_of(instruction, {"setp"}) || instruction.opcode.starts_with("st.param");
+    }
+  }
+  std::vector<size_t> changed(uses.size());
+  std::iota(changed.begin(), changed.end(), 0);
+  while (!changed.empty()) {
+    const size_t target = changed.back();
+    changed.pop_back();
+    for (const auto& [source, is_copy] : sources[target]) {
+      bool learnt = false;
+      for (const auto fact :
+           {&RegisterUse::read, &RegisterUse::computed_with, &RegisterUse::decides}) {
+        if (uses[target].*fact && !(uses[source].*fact) &&
+            (is_copy || fact == &RegisterUse::decides))
+          learnt = uses[source].*fact = true;
+      }
+      if (learnt) changed.push_back(source);
+    }
+  }
+  uses.resize(function.registers.size());
+}
+
+int zero_bits_of(const ptx::Instruction& instruction, const Uses& uses) {
+  const auto of = [&](size_t index) {
+    if (index >= instruction.operands.size()) return 0;
+    const ptx::Operand& operand = instruction.operands[index];
+    if (operand.kind == ptx::Operand::Register) return uses[operand.value].zero_bits;
+    if (operand.kind == ptx::Operand::Integer)
+      return std::min(std::countr_zero(operand.value), kMostZeroBits);
+    const bool is_array = operand.kind == ptx::Operand::Variable ||
+                          (operand.kind == ptx::Operand::Name && !operand.name.starts_with('%'));
+    return is_array ? kMostZeroBits : 0;
+  };
+  if (is_one_of(instruction, {"mov", "cvt", "cvta"})) return of(1);
+  if (is_one_of(instruction, {"add", "sub", "or", "xor"})) return std::min(of(1), of(2));
+  if (is_one_of(instruction, {"and"})) return std::max(of(1), of(2));
+  if (is_one_of(instruction, {"mul"})) return of(1) + of(2);
+  if (is_one_of(instruction, {"mad"})) return std::min(of(1) + of(2), of(3));
+  if (is_one_of(instruction, {"shl"}) && instruction.operands.back().kind == ptx::Operand::Integer)
+    return of(1) + static_cast<int>(instruction.operands.back().value % 64);
+  return 0;
+}
+
+/// The second pass sees what loops bring back to their start.
+void find_zero_bits(const ptx::Function& function, Uses& uses) {
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      for (const size_t target : registers_written(instruction))
+        uses[target].zero_bits = std::min(uses[target].zero_bits, zero_bits_of(instruction, uses));
+    }
+  }
+}
+
+bool has_whole_words_only(const ptx::Instruction& instruction) {
+  const std::vector<std::string> parts = split(instruction.opcode, '.');
+  return std::all_of(parts.begin() + 1, parts.end(), [](const std::string& part) {
+    return contains(" s32 u32 b32 s64 u64 b64 lo hi wide to global shared param eq ne lt le gt ge ",
+                    " " + part + " ");
+  });
+}
+
+bool loads_kernel_parameter(const ptx::Function& function, const ptx::Instruction& instruction) {
+  const ptx::Operand& address = instruction.operands.back();
+  if (instruction.operands.size() != 2 || address.kind != ptx::Operand::Address) return false;
+  const ptx::Operand& base = address.items[0];
+  return base.kind == ptx::Operand::Variable && base.value < function.parameters.size() &&
+         address.offset >= 0 &&
+         static_cast<uint64_t>(address.offset) + (instruction.opcode.ends_with("64") ? 8 : 4) <=
+             function.variables[base.value].bytes;
+}
+
+/// Assumes it of every register, and then takes it back from those that something else writes.
+void find_affine(const ptx::Function& function, Uses& uses) {
+  if (!function.is_kernel) return;
+  for (size_t i = 0; i < uses.size(); ++i) uses[i].is_affine = function.registers[i].bytes >= 4;
+  std::vector<std::vector<const ptx::Instruction*>> readers(uses.size());
+  std::vector<const ptx::Instruction*> pending;
+  for (const ptx::Instruction& instruction : function.instructions) {
+    pending.push_back(&instruction);
+    for (const size_t read : registers_read(instruction)) readers[read].push_back(&instruction);
+  }
+  while (!pending.empty()) {
+    const ptx::Instruction& instruction = *pending.back();
+    pending.pop_back();
+    for (const size_t target : registers_written(instruction)) {
+      if (!uses[target].is_affine || is_affine(function, instruction, uses)) continue;
+      uses[target].is_affine = false;
+      pending.insert(pending.end(), readers[target].begin(), readers[target].end());
+    }
+  }
+}
+
+/// PTX has a register for every value. Sharing their storage keeps a warp in the CPU's cache.
+void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
+  struct Life {
+    size_t block = Flow::kNone;
+    size_t last = 0;
+    bool is_short = false;
+  };
+  std::vector<Life> lives(uses.size());
+  const auto mention = [&](size_t index, size_t block, size_t at, bool defines) {
+    Life& life = lives[index];
+    life.is_short = life.block == Flow::kNone ? defines : life.is_short && life.block == block;
+    life.block = block;
+    life.last = at;
+  };
+  for (size_t block = 0; block < flow.blocks.size(); ++block) {
+    for (size_t at = flow.blocks[block].begin; at < flow.blocks[block].end; ++at) {
+      const ptx::Instruction& instruction = function.instructions[at];
+      for (const size_t index : registers_read(instruction)) mention(index, block, at, false);
+      for (const size_t index : registers_written(instruction))
+        mention(index, block, at,
+                !instruction.guard && function.registers[index].kind != ptx::Type::Predicate);
+    }
+  }
+  std::array<std::vector<size_t>, 4> vacancies;
+  const auto vacant = [&](size_t index) -> std::vector<size_t>& {
+    return vacancies.at((function.registers[index].bytes > 4 ? 2 : 0) +
+                        (uses[index].is_affine ? 1 : 0));
+  };
+  std::vector<bool> housed(uses.size());
+  for (size_t at = 0; at < function.instructions.size(); ++at) {
+    std::vector<size_t> mentioned = registers_written(function.instructions[at]);
+    for (const size_t index : mentioned) {
+      std::vector<size_t>& homes = vacant(index);
+      const bool moves_in = lives[index].is_short && !housed[index] && !homes.empty();
+      housed[index] = true;
+      if (!moves_in) continue;
+      uses[index].home = homes.back();
+      homes.pop_back();
+    }
+    std::ranges::copy(registers_read(function.instructions[at]), std::back_inserter(mentioned));
+    for (const size_t index : mentioned) {
+      if (lives[index].last == at && std::exchange(lives[index].is_short, false))
+        vacant(index).push_back(uses[index].home);
+    }
+  }
+}
+
+}  // namespace
+
+bool is_affine(const ptx::Function& function, const ptx::Instruction& instruction,
+               const Uses& uses) {
+  const std::vector<ptx::Operand>& operands = instruction.operands;
+  if (!function.is_kernel || operands.size() < 2 || operands[0].kind != ptx::Operand::Register)
+    return false;
+  const bool compares = is_one_of(instruction, {"setp"});
+  if (!(compares ? operands.size() == 3 : uses[operands[0].value].is_affine) ||
+      !has_whole_words_only(instruction))
+    return false;
+  if (is_one_of(instruction, {"ld"})) return loads_kernel_parameter(function, instruction);
+  const auto has_form = [&](const ptx::Operand& operand) {
+    switch (operand.kind) {
+      case ptx::Operand::Integer: return true;
+      case ptx::Operand::Register: return uses[operand.value].is_affine;
+      case ptx::Operand::Variable:
+        return function.variables[operand.value].space == ptx::Space::Shared;
+      case ptx::Operand::Name:
+        return !contains(operand.name, "%clock") && !contains(operand.name, "%globaltimer");
+      default: return false;
+    }
+  };
+  return is_one_of(instruction,
+                   {"setp", "mov", "cvt", "cvta", "add", "sub", "neg", "mul", "mad", "div", "rem",
+                    "min", "max", "shl", "shr", "and", "or", "xor", "not"}) &&
+         std::all_of(operands.begin() + 1, operands.end(), has_form);
+}
+
+std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow) {
+  Uses uses(function.registers.size());
+  for (size_t i = 0; i < uses.size(); ++i) uses[i].home = i;
+  find_purposes(function, uses);
+  find_zero_bits(function, uses);
+  find_affine(function, uses);
+  find_homes(function, flow, uses);
+  return uses;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "gpu/vgpu/rows/table.hpp"
+#include "gpu/vgpu/run/state.hpp"
+
+/// Turns a function of one thread's values into a row that computes a whole warp.
+namespace warpmark::vgpu {
+
+using u8 = uint8_t;
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using s8 = int8_t;
+using s16 = int16_t;
+using s32 = int32_t;
+using s64 = int64_t;
+
+template <class T>
+inline constexpr unsigned kBits = sizeof(T) * 8;
+
+/// How a register keeps a T: narrow integers are widened to 32 bits.
+template <class T>
+using Stored =
+    std::conditional_t<(sizeof(T) < 4), std::conditional_t<std::is_signed_v<T>, s32, u32>, T>;
+
+template <class T>
+constexpr ptx::Type type_of() {
+  if constexpr (std::is_same_v<T, bool>) return {ptx::Type::Predicate, 1};
+  if constexpr (std::is_floating_point_v<T>) return {ptx::Type::Float, sizeof(T)};
+  return {std::is_signed_v<T> ? ptx::Type::Signed : ptx::Type::Unsigned, sizeof(T)};
+}
+
+/// ".s32", ".f64", ...; `as_bits` gives ".b32".
+template <class T>
+constexpr std::string_view suffix(bool as_bits = false) {
+  using Names = std::array<std::string_view, 4>;
+  constexpr size_t size = std::countr_zero(sizeof(T));
+  if (as_bits) return Names{".b8", ".b16", ".b32", ".b64"}[size];
+  if (std::is_floating_point_v<T>) return Names{"", "", ".f32", ".f64"}[size];
+  return std::is_signed_v<T> ? Names{".s8", ".s16", ".s32", ".s64"}[size]
+                             : Names{".u8", ".u16", ".u32", ".u64"}[size];
+}
+
+template <class T>
+struct Argument {
+  const Stored<T>* values;
+  Argument(const Warp& warp, Slot slot) : values(warp.lanes<Stored<T>>(slot)) {}
+  T operator[](unsigned lane) const { return static_cast<T>(values[lane]); }
+};
+
+template <>
+struct Argument<bool> {
+  Mask mask;
+  Argument(const Warp& warp, Slot slot) : mask(warp.predicate(slot)) {}
+  bool operator[](unsigned lane) const { return (mask & kLaneBits[lane]) != 0; }
+};
+
+/// Copies the active lanes of the scratch register into `slot`.
+void keep_active_lanes(Warp& warp, Slot slot, Mask active, unsigned width);
+
+template <class Result, class Compute>
+void write_lanes(Warp& warp, Slot slot, Mask active, Compute compute) {
+  if constexpr (std::is_same_v<Result, bool>) {
+    Mask mask = 0;
+    WARPMARK_INDEPENDENT_LANES
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      mask |= kLaneBits[lane] & -static_cast<Mask>(compute(lane));
+    warp.set_predicate(slot, mask, active);
+  } else {
+    const bool everyone = active == warp.alive;
+    auto* const results = warp.lanes<Stored<Result>>(everyone ? slot : kScratchSlot);
+    WARPMARK_INDEPENDENT_LANES
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      results[lane] = +static_cast<Result>(compute(lane));
+    if (!everyone) keep_active_lanes(warp, slot, active, sizeof(Stored<Result>));
+  }
+}
+
+/// Every lane is computed, active or not, so F must be safe on any bits.
+template <class F, class Result, class... Arguments>
+WARPMARK_VECTORIZED void lanewise(Warp& warp, const Op& op, Mask active) {
+  const auto compute = [&](auto... values) {
+    write_lanes<Result>(warp, op.slots[0], active,
+                        [=](unsigned lane) { return F{}(values[lane]...); });
+  };
+  [&]<size_t... I>(std::index_sequence<I...>) {
+    compute(Argument<Arguments>(warp, op.slots[1 + I])...);
+  }
+  (std::index_sequence_for<Arguments...>{});
+}
+
+void add_row(RowTable& table, std::string_view stem, std::string_view suffix, Handler run,
+             std::initializer_list<ptx::Type> operands, Unit unit);
+
+/// Adds rows that share a type suffix and a unit. Operand types are read off each function.
+struct Rows {
+  RowTable& table;
+  std::string_view type;
+  Unit unit = Unit::Integer;
+
+  template <class F>
+  void operator()(std::string_view stem, F /*function*/) const {
+    add<F>(stem, &F::operator());
+  }
+
+ private:
+  template <class F, class Result, class... Arguments>
+  void add(std::string_view stem, Result (F::* /*call*/)(Arguments...) const) const {
+    add_row(table, stem, type, lanewise<F, Result, Arguments...>,
+            {type_of<Result>(), type_of<Arguments>()...}, unit);
+  }
+};
+
+}  // namespace warpmark::vgpu

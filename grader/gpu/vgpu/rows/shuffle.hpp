@@ -1,0 +1,25 @@
+#pragma once
+
+#include <utility>
+
+#include "gpu/vgpu/run/state.hpp"
+#include "gpu/vgpu/value_flow.hpp"
+
+namespace warpmark::vgpu {
+
+/// The lane that a shuffle reads, and whether the one it names lies within its width. If not, it
+/// reads its own.
+inline std::pair<unsigned, bool> shuffle_source(Shuffle mode, const Warp& warp, const Op& op,
+                                                unsigned lane) {
+  const uint32_t operand = warp.lanes<uint32_t>(op.slots[3])[lane] % kLanes;
+  const uint32_t limits = warp.lanes<uint32_t>(op.slots[4])[lane];
+  const uint32_t segment = (limits >> 8) % kLanes;
+  const auto bound = static_cast<int>((lane & segment) | (limits % kLanes & ~segment));
+  const std::array<uint32_t, 4> sources{lane - operand, lane + operand, lane ^ operand,
+                                        (lane & segment) | (operand & ~segment)};
+  const auto source = static_cast<int>(sources[static_cast<size_t>(mode)]);
+  const bool valid = mode == Shuffle::Up ? source >= bound : source <= bound;
+  return {valid ? source : lane, valid};
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,134 @@
+#include "gpu/vgpu/run/barriers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gpu/vgpu/run/faults.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+void report(const Warp& warp, uint32_t thread, uint32_t barrier_op, uint32_t other_thread,
+            uint32_t other_op, const char* other_deed) {
+  const uint64_t block = warp.block->number;
+  record_fault(warp, thread % kLanes, {barrier_op, trace::Fault::BarrierDivergence, other_op}, [&] {
+    return fmt::format("{} waited at a barrier, but {} {}", name_thread(warp.grid(), block, thread),
+                       name_thread(warp.grid(), block, other_thread), other_deed);
+  });
+}
+
+bool waits_behind(const Warp& warp, const Group& group, unsigned lane, const Bypass& bypass) {
+  const auto is_left_out = [&](uint32_t op) { return std::ranges::count(bypass.barriers, op) > 0; };
+  return is_left_out(group.pc - 1) ||
+         std::ranges::any_of(warp.calls[lane], is_left_out, &Activation::call_pc);
+}
+
+/// Threads that all go around a barrier, and all come to it the next time, are in order.
+void check_bypassers(const Block& block, const Bypassers& gone) {
+  for (const auto& warp : block.warps) {
+    Mask went_too = 0;
+    for (const Bypassers& others : block.bypassers) {
+      if (others.bypass == gone.bypass && others.first_thread == warp->first_thread)
+        went_too = others.lanes;
+    }
+    for (const Group& group : warp->groups) {
+      const Mask lanes = group.lanes & ~went_too;
+      if (group.state != Group::AtBarrier || lanes == 0 ||
+          !waits_behind(*warp, group, first_lane(lanes), *gone.bypass))
+        continue;
+      return report(*warp, warp->first_thread + first_lane(lanes), group.pc - 1,
+                    gone.first_thread + first_lane(gone.lanes), gone.branch, "went around it");
+    }
+  }
+}
+
+void check_bypassers(Block& block) {
+  std::vector<const Bypass*> checked;
+  for (const Bypassers& gone : block.bypassers) {
+    if (std::ranges::count(checked, gone.bypass) > 0) continue;
+    checked.push_back(gone.bypass);
+    check_bypassers(block, gone);
+  }
+  block.bypassers.clear();
+}
+
+void open_if_complete(Worker& worker, Block& block, uint32_t id) {
+  Barrier& barrier = block.barriers[id];
+  const bool is_for_all = barrier.expected == 0;
+  if (barrier.arrived == 0 ||
+      barrier.arrived < (is_for_all ? block.live_threads : barrier.expected))
+    return;
+  barrier = {.last_arrived = barrier.arrived, .last_votes = barrier.votes};
+  if (is_for_all) {
+    check_bypassers(block);
+    for (Observer* observer : worker.observers) observer->on_block_sync(block);
+  }
+  for (const auto& warp : block.warps) {
+    const Mask lanes = warp->release(
+        [&](const Group& group) { return group.state == Group::AtBarrier && group.barrier == id; });
+    if (is_for_all || lanes == 0) continue;
+    for (Observer* observer : worker.observers) observer->on_depart(*warp, lanes, id);
+  }
+}
+
+/// Only a barrier that is not aligned may be reached at two places.
+void check_place(const Warp& warp, const Op& op, Mask lanes, Barrier& barrier) {
+  const uint32_t thread = warp.first_thread + first_lane(lanes);
+  if (!barrier.first_op) {
+    barrier.first_op = &op;
+    barrier.first_thread = thread;
+  }
+  const std::vector<OpNotes>& notes = warp.kernel().notes;
+  const Op& first = *barrier.first_op;
+  if (&first != &op && notes[first.index].site != notes[op.index].site &&
+      op.immediate == kAlignedBarrier && first.immediate == kAlignedBarrier)
+    report(warp, barrier.first_thread, first.index, thread, op.index, "waited at another");
+}
+
+}  // namespace
+
+WARPMARK_VECTORIZED void arrive(Warp& warp, const Op& op, Mask lanes) {
+  Block& block = *warp.block;
+  const uint32_t id = warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kBarriers;
+  Barrier& barrier = block.barriers[id];
+  barrier.expected = warp.lanes<uint32_t>(op.slots[1])[first_lane(lanes)];
+  // A stated count is one of whole warps.
+  barrier.arrived += barrier.expected > 0 && lanes == warp.alive ? kLanes : std::popcount(lanes);
+  barrier.votes += std::popcount(lanes & warp.predicate(op.slots[2]));
+  if (barrier.expected == 0) {
+    check_place(warp, op, lanes, barrier);
+  } else {
+    for (Observer* observer : warp.worker->observers) observer->on_arrive(warp, lanes, id);
+  }
+  if (op.control == Control::Arrive) {
+    warp.resume(op.index + 1, lanes);
+  } else {
+    warp.groups.push_back({op.index + 1, lanes, Group::AtBarrier, id});
+  }
+  open_if_complete(*warp.worker, block, id);
+}
+
+WARPMARK_VECTORIZED void exit_lanes(Warp& warp, Mask lanes) {
+  warp.alive &= ~lanes;
+  warp.block->live_threads -= std::popcount(lanes);
+  ++warp.worker->progress;
+  if (warp.block->barriers[0].arrived > 0) open_if_complete(*warp.worker, *warp.block, 0);
+}
+
+void note_bypass(Warp& warp, const Op& branch, Mask taken, Mask not_taken) {
+  std::vector<Bypassers>& all = warp.block->bypassers;
+  const Bypass& bypass = warp.kernel().bypasses.at(branch.index);
+  const Mask lanes = bypass.when_taken ? taken : not_taken;
+  if (lanes == 0) return;
+  const auto known = std::ranges::find_if(all, [&](const Bypassers& others) {
+    return others.bypass == &bypass && others.first_thread == warp.first_thread;
+  });
+  if (known == all.end()) {
+    all.push_back({&bypass, branch.index, warp.first_thread, lanes});
+  } else {
+    known->lanes |= lanes;
+  }
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,189 @@
+#include "gpu/vgpu/run/builtins.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "gpu/vgpu/run/access.hpp"
+#include "gpu/vgpu/run/calls.hpp"
+#include "gpu/vgpu/run/faults.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+/// Hardware, too, keeps only so much of what a launch prints.
+constexpr size_t kMostOutputBytes = size_t{8} << 20;
+constexpr size_t kMostStringBytes = 4096;
+
+/// One thread's view of a call to a built-in function.
+struct Caller {
+  Warp& warp;
+  const Op& op;
+  unsigned lane;
+
+  const CallSite& site() const { return warp.kernel().call_sites[op.immediate]; }
+
+  uint64_t argument(size_t index) const {
+    const FrameSpan span = site().arguments[index];
+    uint64_t value = 0;
+    std::memcpy(&value, current_frame(warp, lane) + span.offset, std::min(span.bytes, 8U));
+    return value;
+  }
+
+  void give_back(uint64_t value) const {
+    for (const FrameSpan span : site().results) {
+      std::memcpy(current_frame(warp, lane) + span.offset, &value, std::min(span.bytes, 8U));
+    }
+  }
+
+  template <class T>
+  T read(uint64_t address) const {
+    T value{};
+    if (const std::byte* bytes = peek(warp, lane, address, sizeof value))
+      std::memcpy(&value, bytes, sizeof value);
+    return value;
+  }
+
+  std::string string_at(uint64_t address) const {
+    if (address == 0) return "(null)";
+    std::string text;
+    while (text.size() < kMostStringBytes && read<char>(address) != 0)
+      text += read<char>(address++);
+    return text;
+  }
+};
+
+class Formatter {
+ public:
+  explicit Formatter(const Caller& caller) : caller_(caller), next_(caller.argument(1)) {}
+
+  std::string format(std::string_view pattern) {
+    std::string text;
+    for (size_t at = pattern.find('%'); at != std::string_view::npos; at = pattern.find('%')) {
+      const size_t end = pattern.find_first_not_of("-+ #0123456789.*hlzjt", at + 1);
+      if (end == std::string_view::npos) break;
+      text.append(pattern.substr(0, at))
+          .append(convert(pattern.substr(at, end - at), pattern[end]));
+      pattern.remove_prefix(end + 1);
+    }
+    return text.append(pattern);
+  }
+
+  int arguments_taken() const { return taken_; }
+
+ private:
+  template <class T>
+  T take() {
+    const uint64_t address = round_up(next_, sizeof(T));
+    next_ = address + sizeof(T);
+    ++taken_;
+    return caller_.read<T>(address);
+  }
+
+  template <class T>
+  static std::string print(const std::string& specification, T value) {
+    std::array<char, kMostStringBytes> text{};
+    return std::snprintf(text.data(), text.size(), specification.c_str(), value) < 0 ? ""
+                                                                                     : text.data();
+  }
+
+  std::string convert(std::string_view options, char conversion) {
+    std::string head;
+    for (const char c : options) {
+      if (c == '*') {
+        head += std::to_string(take<int>());
+      } else if (!is_letter(c)) {
+        head += c;
+      }
+    }
+    const std::string_view letter(&conversion, 1);
+    if (contains("diouxX", letter)) {
+      if (options.find_first_of("lzjt") != std::string_view::npos)
+        return print(head + "ll" + conversion, take<long long>());
+      return print(head + (contains(options, "h") ? "h" : "") + conversion, take<int>());
+    }
+    if (contains("aAeEfFgG", letter)) return print(head + conversion, take<double>());
+    if (conversion == 'c') return print(head + conversion, take<int>());
+    if (conversion == 'p') return print(head + conversion, take<void*>());
+    if (conversion == 's')
+      return print(head + conversion, caller_.string_at(take<uint64_t>()).c_str());
+    return conversion == '%' ? "%" : std::string(options) + conversion;
+  }
+
+  const Caller& caller_;
+  uint64_t next_;
+  int taken_ = 0;
+};
+
+void print_formatted(Warp& warp, const Op& op, Mask active) {
+  Worker& worker = *warp.worker;
+  for (const unsigned lane : LanesOf{active}) {
+    if (worker.output_bytes > kMostOutputBytes) return;
+    const Caller caller{warp, op, lane};
+    Formatter formatter(caller);
+    const std::string text = formatter.format(caller.string_at(caller.argument(0)));
+    worker.output[warp.block->number] += text;
+    worker.output_bytes += text.size();
+    if (worker.output_bytes > kMostOutputBytes)
+      worker.output[warp.block->number] += "\n[output is cut here]\n";
+    caller.give_back(formatter.arguments_taken());
+  }
+}
+
+void fail_assertion(Warp& warp, const Op& op, Mask active) {
+  std::string condition;
+  for (const unsigned lane : LanesOf{active}) {
+    const Caller caller{warp, op, lane};
+    const trace::Dim3 block = warp.block->index;
+    const trace::Dim3 thread = coordinates(warp.first_thread + lane, warp.grid().threads);
+    condition = caller.string_at(caller.argument(0));
+    warp.worker->error_output +=
+        fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
+                    caller.string_at(caller.argument(1)), caller.argument(2),
+                    caller.string_at(caller.argument(3)), block[0], block[1], block[2], thread[0],
+                    thread[1], thread[2], condition);
+  }
+  abort_kernel(warp, op, first_lane(active), trace::Fault::Assertion,
+               fmt::format("failed the assertion `{}`", condition));
+}
+
+void allocate(Warp& warp, const Op& op, Mask active) {
+  for (const unsigned lane : LanesOf{active}) {
+    const Caller caller{warp, op, lane};
+    const Region* region = warp.worker->memory->allocate_on_heap(caller.argument(0));
+    warp.worker->memory->heap_ran_out |= !region && caller.argument(0) > 0;
+    caller.give_back(region ? region->address : 0);
+  }
+}
+
+void release(Warp& warp, const Op& op, Mask active) {
+  for (const unsigned lane : LanesOf{active}) {
+    const uint64_t address = Caller{warp, op, lane}.argument(0);
+    Footprint* footprint = find_footprint(*warp.worker, address);
+    if (footprint && footprint->region.on_heap && footprint->region.address == address) {
+      // Operations remember the footprint, and must not find the bytes through it.
+      footprint->region.bytes = 0;
+      warp.worker->memory->release(address);
+    } else if (address != 0) {
+      record_fault(warp, op, lane, trace::Fault::InvalidFree, [] {
+        return "freed a pointer that was freed before, or that no malloc or new in a kernel gave";
+      });
+    }
+  }
+}
+
+}  // namespace
+
+bool changes_allocations(Handler builtin) { return builtin == allocate || builtin == release; }
+
+Handler find_builtin(std::string_view name, size_t argument_count) {
+  if (name == "vprintf" && argument_count == 2) return print_formatted;
+  if (name == "__assertfail" && argument_count == 5) return fail_assertion;
+  if (name == "malloc" && argument_count == 1) return allocate;
+  if (name == "free" && argument_count == 1) return release;
+  return nullptr;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+
+#include "gpu/vgpu/kernel.hpp"
+#include "gpu/vgpu/memory.hpp"
+#include "gpu/vgpu/run/pattern.hpp"
+
+namespace warpmark::vgpu {
+
+struct Block;
+struct Group;
+
+/// Lanes of a warp that are about to access one region, or their block's shared memory, in bounds.
+struct Request {
+  /// Null for shared memory.
+  const Region* region = nullptr;
+  /// Where the first of the lanes goes: within the region or the shared memory, and on the host.
+  uint64_t offset = 0;
+  std::byte* data = nullptr;
+  const Pattern* pattern = nullptr;
+
+  uint64_t offset_of(unsigned lane) const { return offset + pattern->deltas[lane]; }
+};
+
+/// An analysis sees a launch as these events, and changes no value that is defined.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_block_start(const Block& block) = 0;
+  virtual void on_access(Warp& warp, const Op& op, const Request& request) = 0;
+  /// The lanes have met, at __syncwarp or another operation across lanes.
+  virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
+  /// All live threads of the block have met.
+  virtual void on_block_sync(const Block& /*block*/) {}
+  /// A barrier that counts some threads only.
+  virtual void on_arrive(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
+  virtual void on_depart(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
+  virtual void on_fence(const Warp& /*warp*/, Mask /*lanes*/, bool /*within_block*/) {}
+  virtual void on_warp_start(Warp& /*warp*/) {}
+  /// The lanes' asynchronous copies since the last commit become a batch.
+  virtual void on_commit(const Warp& /*warp*/, Mask /*lanes*/) {}
+  /// The lanes wait for all their batches but the newest `left`.
+  virtual void on_copy_wait(const Warp& /*warp*/, Mask /*lanes*/, uint64_t /*left*/) {}
+  /// The groups are about to run one kind of shuffle, vote or sync together.
+  virtual void on_collective(Warp& /*warp*/, std::span<const Group> /*groups*/) {}
+  /// The lanes have come to an operation that Warp::watched asks for. Its guard is not applied.
+  virtual void on_step(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
+};
+
+}  // namespace warpmark::vgpu

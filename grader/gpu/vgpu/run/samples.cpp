@@ -1,0 +1,84 @@
+#include "gpu/vgpu/run/samples.hpp"
+
+#include <utility>
+
+#include "gpu/vgpu/run/state.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+constexpr uint32_t kMostSampledRequests = 1 << 14;
+constexpr unsigned kFewTouchBits = 10;
+constexpr unsigned kManyTouchBits = 17;
+
+size_t place_of(uint32_t sector, size_t places) {
+  return (sector * 0x9E37'79B1 >> (32 - kManyTouchBits)) & (places - 1);
+}
+
+}  // namespace
+
+bool Samples::includes(uint64_t block, uint64_t blocks) {
+  // The edges of a grid are often special or idle.
+  return block == 0 || block == blocks / 3 || block == blocks / 8 * 5;
+}
+
+void Samples::keep_example(uint32_t op, const Example& example) {
+  const auto [entry, is_new] = examples.try_emplace(op, example);
+  Example& kept = entry->second;
+  if (example.waste > kept.waste || (example.waste == kept.waste && example.block < kept.block))
+    kept = example;
+}
+
+bool Samples::observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste) {
+  BlockState& state = blocks_[warp.block->number];
+
+  keep_example(op.index, {waste, warp.block->number, !request.region, request.offset,
+                          request.pattern->lanes, request.pattern->deltas});
+  if (request.region && op.access == AccessKind::Load) observe_load(warp, request, state);
+  return ++state.seen < kMostSampledRequests;
+}
+
+void Samples::observe_load(const Warp& warp, const Request& request, BlockState& state) {
+  const uint32_t number = ++state.requests[warp.first_thread / kLanes];
+  // Most launches are small, and should not pay for the large table.
+  if (state.touches.empty()) state.touches.resize(1 << kFewTouchBits);
+  if (state.seen > 64 && state.touches.size() == 1 << kFewTouchBits) {
+    for (const Touch& touch :
+         std::exchange(state.touches, std::vector<Touch>(1 << kManyTouchBits))) {
+      if (touch.request != 0) state.touches[place_of(touch.sector, state.touches.size())] = touch;
+    }
+  }
+  bool missed = false;
+  std::array<uint32_t, kLanes> sectors;
+  auto* end = sectors.begin();
+  const Pattern& pattern = *request.pattern;
+  for (const unsigned lane : LanesOf{pattern.representatives}) {
+    const auto sector = static_cast<uint32_t>(request.offset_of(lane) / kSectorBytes +
+                                              request.region->index * uint64_t{0x1234'5679});
+    if (end != sectors.begin() &&
+        (end[-1] == sector || (!pattern.is_even && std::find(sectors.begin(), end, sector) != end)))
+      continue;
+    *end++ = sector;
+    Touch& touch = state.touches[place_of(sector, state.touches.size())];
+    if (touch.request != 0 && touch.sector == sector) {
+      ++reuse.again[std::bit_width(std::max(number, touch.request) -
+                                   std::min(number, touch.request))];
+    } else {
+      ++reuse.first;
+      missed = true;
+    }
+    touch = {sector, number};
+  }
+  ++reuse.requests;
+  if (missed) ++reuse.missing_requests;
+}
+
+void Samples::add(const Samples& other) {
+  for (size_t i = 0; i < reuse.again.size(); ++i) reuse.again[i] += other.reuse.again[i];
+  reuse.first += other.reuse.first;
+  reuse.requests += other.reuse.requests;
+  reuse.missing_requests += other.reuse.missing_requests;
+  for (const auto& [op, example] : other.examples) keep_example(op, example);
+}
+
+}  // namespace warpmark::vgpu

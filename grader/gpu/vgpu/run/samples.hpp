@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "gpu/vgpu/run/observer.hpp"
+
+namespace warpmark::vgpu {
+
+/// How soon a block loads a sector again. Hardware runs a block's warps side by side, so the
+/// distance is the difference between the numbers of the two requests, each within its warp.
+struct Reuse {
+  /// Sectors by the bit width of that distance.
+  std::array<uint64_t, 33> again{};
+  uint64_t first = 0;
+  uint64_t requests = 0;
+  /// Requests with a sector that is loaded for the first time.
+  uint64_t missing_requests = 0;
+};
+
+/// The request of an operation that wasted the most.
+struct Example {
+  uint64_t waste = 0;
+  uint64_t block = 0;
+  bool shared = false;
+  uint64_t offset = 0;
+  Mask lanes = 0;
+  Deltas deltas{};
+};
+
+/// What is too slow to find out for every block. The blocks are chosen by number, so the outcome
+/// does not depend on how many workers share them.
+class Samples {
+ public:
+  static bool includes(uint64_t block, uint64_t blocks);
+
+  /// Returns whether it wants to see more of the block.
+  bool observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste);
+  void add(const Samples& other);
+
+  Reuse reuse;
+  /// By operation.
+  std::map<uint32_t, Example> examples;
+
+ private:
+  struct Touch {
+    uint32_t sector = 0;
+    uint32_t request = 0;
+  };
+  struct BlockState {
+    std::vector<Touch> touches;
+    std::array<uint32_t, kLanes> requests{};
+    uint32_t seen = 0;
+  };
+
+  void keep_example(uint32_t op, const Example& example);
+  void observe_load(const Warp& warp, const Request& request, BlockState& state);
+
+  std::map<uint64_t, BlockState> blocks_;
+};
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,15 @@
+#include "gpu/vgpu/run/state.hpp"
+
+namespace warpmark::vgpu {
+
+void OpCounts::add(const OpCounts& other) {
+  for (const auto counter :
+       {&OpCounts::executions, &OpCounts::idle_lanes, &OpCounts::splits, &OpCounts::global_requests,
+        &OpCounts::sectors, &OpCounts::ideal_sectors, &OpCounts::cache_lines,
+        &OpCounts::shared_requests, &OpCounts::shared_passes, &OpCounts::bank_conflicts,
+        &OpCounts::collisions}) {
+    this->*counter += other.*counter;
+  }
+}
+
+}  // namespace warpmark::vgpu

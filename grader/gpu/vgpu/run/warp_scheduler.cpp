@@ -1,0 +1,211 @@
+#include "gpu/vgpu/run/warp_scheduler.hpp"
+
+#include <algorithm>
+
+#include "gpu/vgpu/run/barriers.hpp"
+#include "gpu/vgpu/run/calls.hpp"
+#include "gpu/vgpu/run/faults.hpp"
+#include "gpu/vgpu/run/meetings.hpp"
+#include "gpu/vgpu/value_flow.hpp"
+
+namespace warpmark::vgpu {
+namespace {
+
+constexpr uint32_t kShortestTurn = 128;
+
+Mask enabled(const Warp& warp, const Op& op, Mask lanes) {
+  return lanes & (warp.predicate(op.guard) ^ op.guard_flip);
+}
+
+void count(Warp& warp, uint32_t begin, uint32_t end, Mask lanes) {
+  OpCounts& first = warp.states[begin].counts;
+  OpCounts& beyond = warp.states[end].counts;
+  ++first.executions;
+  --beyond.executions;
+  warp.executed += end - begin;
+  if (lanes == kAllLanes) return;
+  first.idle_lanes += std::popcount(~lanes);
+  beyond.idle_lanes -= std::popcount(~lanes);
+}
+
+Mask members_of(const Warp& warp, const Op& op, Mask lanes) {
+  Mask members = 0;
+  const Mask* named = warp.lanes<Mask>(op.slots[kMembersSlot]);
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    members |= named[lane] & -static_cast<Mask>((lanes & kLaneBits[lane]) != 0);
+  return members;
+}
+
+/// Lanes of several tiles may come here together; each meets only those that it names.
+void announce_sync(const Warp& warp, const Op& op, Mask lanes, Mask present) {
+  for (Observer* observer : warp.worker->observers) {
+    for (Mask rest = lanes, tile = 0; rest != 0; rest &= ~tile) {
+      const unsigned lane = first_lane(rest);
+      tile = (warp.lanes<Mask>(op.slots[kMembersSlot])[lane] & present) | lane_bit(lane);
+      observer->on_warp_sync(warp, tile);
+    }
+  }
+}
+
+void leave_collective(Warp& warp, const Op& op, Mask lanes, Mask present) {
+  announce_sync(warp, op, lanes, present);
+  warp.resume(op.index + 1, lanes);
+}
+
+void gather_for_collective(Warp& warp, const Op& op, Mask lanes) {
+  lanes |= warp.take([&](const Group& group) {
+                 return group.state == Group::AtCollective && group.pc == op.index;
+               })
+               .lanes;
+  if (lanes == warp.alive || (members_of(warp, op, lanes) & warp.alive & ~lanes) == 0) {
+    const Group group{op.index, lanes};
+    for (Observer* observer : warp.worker->observers) observer->on_collective(warp, {&group, 1});
+    op.run(warp, op, lanes);
+    return leave_collective(warp, op, lanes, lanes);
+  }
+  warp.groups.push_back({op.index, lanes, Group::AtCollective});
+}
+
+void transfer_control(Warp& warp, const Op& op, Mask lanes) {
+  switch (op.control) {
+    case Control::Branch: return warp.resume(static_cast<uint32_t>(op.immediate), lanes);
+    case Control::Exit: return exit_lanes(warp, lanes);
+    case Control::Barrier:
+    case Control::Arrive: return arrive(warp, op, lanes);
+    case Control::Collective: return gather_for_collective(warp, op, lanes);
+    case Control::Call:
+      for (const unsigned lane : LanesOf{lanes})
+        warp.resume(enter_function(warp, op, lane), lane_bit(lane));
+      return;
+    case Control::Return:
+      for (const unsigned lane : LanesOf{lanes})
+        warp.resume(leave_function(warp, lane), lane_bit(lane));
+      return;
+    case Control::None: return;
+  }
+}
+
+/// Runs a straight run that is watched, and returns the operation that ends it.
+[[gnu::noinline]] const Op* run_watched(Warp& warp, const Op* op, const Op* meeting, Mask lanes) {
+  if ((warp.watched & warp.kernel().values->watches[op->index]) == 0) return op;
+  for (; op != meeting; ++op) {
+    for (Observer* observer : warp.worker->observers) observer->on_step(warp, *op, lanes);
+    if (op->control != Control::None) break;
+    if (const Mask active = enabled(warp, *op, lanes)) op->run(warp, *op, active);
+  }
+  return op;
+}
+
+/// Runs lanes that were taken out of the warp's groups, and puts them back when they split, reach
+/// `meeting_pc`, or come to anything but a plain branch.
+void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) {
+  const Op* const ops = warp.kernel().ops.data();
+  const Op* const meeting = ops + meeting_pc;
+  const Mask lanes = group.lanes;
+  for (uint32_t pc = group.pc;;) {
+    const Op* op = ops + pc;
+    if (warp.watched != 0) op = run_watched(warp, op, meeting, lanes);
+    for (; op != meeting && op->control == Control::None; ++op) {
+      // Most have no guard, and need not wait for a load of the predicate.
+      if ((op->guard | op->guard_flip) == kTrueSlot) {
+        op->run(warp, *op, lanes);
+      } else if (const Mask active = enabled(warp, *op, lanes)) {
+        op->run(warp, *op, active);
+      }
+    }
+    if (op == meeting) {
+      count(warp, pc, meeting_pc, lanes);
+      return warp.resume(meeting_pc, lanes);
+    }
+    count(warp, pc, op->index + 1, lanes);
+    const Mask taken = enabled(warp, *op, lanes);
+    if (op->may_bypass_barrier) note_bypass(warp, *op, taken, lanes & ~taken);
+    if (taken != 0 && (taken != lanes || op->control != Control::Branch)) {
+      if (taken != lanes) ++warp.states[op->index].counts.splits;
+      warp.resume(op->index + 1, lanes & ~taken);
+      return transfer_control(warp, *op, taken);
+    }
+    pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
+    if (pc >= meeting_pc) return warp.resume(pc, lanes);
+    if (pc <= op->index && warp.executed >= std::min(turn_end, warp.patient_until))
+      return warp.resume(pc, lanes);
+  }
+}
+
+Group* furthest_behind(Warp& warp) {
+  const auto group = std::ranges::min_element(warp.groups, {}, [](const Group& each) {
+    return each.state == Group::Ready ? each.pc : UINT32_MAX;
+  });
+  return group != warp.groups.end() && group->state == Group::Ready ? &*group : nullptr;
+}
+
+/// A card hangs if a mask names lanes that wait for the whole block, since each side waits for the
+/// other.
+void check_named_lanes(Warp& warp, const Group& waiting) {
+  const Op& op = warp.kernel().ops[waiting.pc];
+  Mask stuck = 0;
+  for (const Group& group : warp.groups) {
+    if (group.state == Group::AtBarrier && warp.block->barriers[group.barrier].expected == 0)
+      stuck |= group.lanes & members_of(warp, op, waiting.lanes);
+  }
+  if (stuck == 0) return;
+  const auto deed = [&] {
+    return "gave a warp function a mask that names lane " + std::to_string(first_lane(stuck)) +
+           ", which waited at a barrier of the block instead";
+  };
+  record_fault(warp, op, first_lane(waiting.lanes), trace::Fault::InvalidLane, deed,
+               "A card hangs here. Let the mask name only the lanes that make the call, or let the "
+               "whole warp make it.");
+}
+
+/// When no group is ready: wakes those that gave way, or else those whose partners are not coming
+/// to the same operation. Returns whether there were any.
+bool wake_groups(Warp& warp) {
+  if (warp.release([](const Group& group) { return group.state == Group::Yielded; }) != 0)
+    return true;
+  const auto waits = [](const Group& group) { return group.state == Group::AtCollective; };
+  std::vector<Group> waiting;
+  Mask present = 0;
+  for (Group group = warp.take(waits); group.lanes != 0; group = warp.take(waits))
+    present |= waiting.emplace_back(group).lanes;
+  if (present == 0) return false;
+  for (const Group& group : waiting) check_named_lanes(warp, group);
+  run_collectives_together(warp, waiting);
+  for (const Group& group : waiting)
+    leave_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);
+  return true;
+}
+
+}  // namespace
+
+WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
+  // In short turns a block's warps go through memory side by side, which the host's caches like;
+  // but each turn must be worth fetching the warp's registers.
+  const uint64_t turn_end =
+      warp.executed + std::max(kShortestTurn, warp.kernel().register_bytes / 32);
+  if (warp.executed >= warp.patient_until) warp.patient_until = warp.executed + kPatience;
+  while (!warp.is_at_rest() && warp.executed < turn_end) {
+    Group* const next = furthest_behind(warp);
+    if (!next) {
+      if (!wake_groups(warp)) break;
+      continue;
+    }
+    const Group group = *next;
+    *next = warp.groups.back();
+    warp.groups.pop_back();
+    auto meeting_pc = static_cast<uint32_t>(warp.kernel().ops.size());
+    for (const Group& other : warp.groups) {
+      if (other.state == Group::Ready && other.pc > group.pc)
+        meeting_pc = std::min(meeting_pc, other.pc);
+    }
+    run_group(warp, group, meeting_pc, turn_end);
+    if (warp.executed < warp.patient_until) continue;
+    // It may be spinning on a lock that another group holds.
+    Group* const spinning = furthest_behind(warp);
+    if (spinning && warp.kernel().threads_communicate) spinning->state = Group::Yielded;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace warpmark::vgpu

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gpu/vgpu/runtime/device.hpp"
+
+/// One function for each verb of the protocol. Requests come from untrusted code.
+namespace warpmark::vgpu::verbs {
+
+/// Bytes of this make a NaN of any floating-point type.
+inline constexpr std::byte kPoison{0xFF};
+/// The host's share of an asynchronous copy, fill or allocation.
+inline constexpr double kEnqueueSeconds = 2e-6;
+
+void load_image(Exchange& x);
+void find_kernel(Exchange& x);
+void find_symbol(Exchange& x);
+void describe(Exchange& x);
+void occupancy(Exchange& x);
+void launch(Exchange& x);
+
+void allocate(Exchange& x);
+void free(Exchange& x);
+void pin(Exchange& x);
+void unpin(Exchange& x);
+void classify(Exchange& x);
+void free_memory(Exchange& x);
+void limit_heap(Exchange& x);
+void copy(Exchange& x);
+void fill(Exchange& x);
+void prefetch(Exchange& x);
+void touch(Exchange& x);
+void reset(Exchange& x);
+
+void create_stream(Exchange& x);
+void destroy_stream(Exchange& x);
+void create_event(Exchange& x);
+void destroy_event(Exchange& x);
+void record_event(Exchange& x);
+void stream_waits_for(Exchange& x);
+void start_graph(Exchange& x);
+void begin_host_function(Exchange& x);
+void end_host_function(Exchange& x);
+void wait_for_device(Exchange& x);
+void wait_for_stream(Exchange& x);
+void wait_for_event(Exchange& x);
+void read_events(Exchange& x);
+void read_clock(Exchange& x);
+void sleep(Exchange& x);
+
+}  // namespace warpmark::vgpu::verbs

@@ -1,1 +1,0 @@
-warpmark_module(grading USES batch gradebook platforms report)

@@ -1,0 +1,154 @@
+#include "marking/checks/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "marking/checks/incidents.hpp"
+#include "marking/checks/reported.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks {
+namespace {
+
+using spec::Shape;
+
+double tolerance_at(const Setup& setup, const char* key, double otherwise) {
+  const spec::Node* node = setup.node.find(key);
+  if (!node) return otherwise;
+  const double value =
+      spec::Expression(*node).evaluate_as(models::kNumber, setup.assignment.bindings);
+  if (!(value >= 0) || std::isinf(value)) node->fail("write a number that is not negative.");
+  return value;
+}
+
+/// What went wrong with the reference's run whatever it computed; empty if nothing did.
+std::string mishap_of(const evidence::Run& run) {
+  for (const Incident& incident : incidents_of(run)) {
+    if (incident.fault ? incident.fault->fatal : incident.code != "data-race")
+      return fmt::format("it has the finding {}", incident.code);
+  }
+  return run.outcome.succeeded() ? "" : "it " + run.ending;
+}
+
+std::string flaw_of(const evidence::Run& reference, const Comparer& comparer) {
+  const std::string mishap = mishap_of(reference);
+  return mishap.empty() ? comparer.flaw_of(reference) : mishap;
+}
+
+/// What would make a run no standard for others is wrong, whatever the right results are.
+std::optional<Difference> plain_fault(const evidence::Run& run, const Comparer& comparer) {
+  std::string flaw = comparer.flaw_of(run);
+  if (flaw.ends_with('.')) flaw.pop_back();
+  return flaw.empty() ? std::nullopt : std::optional(Difference{flaw});
+}
+
+/// A harness may itself call exit(), or never destroy its object. The reference's run shows that,
+/// and where there is none, the harness is given the benefit of the doubt.
+bool was_broken_off(const Trial& trial, bool is_alone) {
+  if (harness_finished(trial.run)) return false;
+  if (!is_alone) return harness_finished(*trial.reference);
+  return trial.run.reports.contains("harness") &&
+         std::ranges::none_of(trial.program.plan.harness, [](const plan::GivenFile& file) {
+           return contains(lower(file.text), "exit(") || contains(file.text, "new ");
+         });
+}
+
+std::optional<Difference> difference_in(const Trial& trial, const Comparer& comparer,
+                                        bool is_alone) {
+  auto difference =
+      is_alone ? plain_fault(trial.run, comparer) : comparer.compare(trial.run, *trial.reference);
+  if (!difference && was_broken_off(trial, is_alone))
+    difference = {"the program ended before the harness had finished"};
+  return difference;
+}
+
+Observation observe(const Trial& trial, const Difference& difference) {
+  const evidence::Run& run = trial.run;
+  Observation observation{.trial = &trial,
+                          .message = fmt::format("In {}, {}.", trial.describe(), difference.what),
+                          .expected = difference.expected,
+                          .observed = difference.observed};
+  for (const Incident& incident : incidents_of(run))
+    observation.follows_from.push_back(incident.code);
+  if (!run.outcome.succeeded()) {
+    observation.follows_from.emplace_back("crashed");
+    observation.message += fmt::format(" The program {}.", run.ending);
+  }
+  if (trial.program.is_on_host()) return observation;
+  if (run.trace.launches.empty()) observation.follows_from.emplace_back("no-kernel");
+  const std::string failure = first_failed_call(run.trace, &observation.where);
+  if (!failure.empty()) observation.message += " " + failure;
+  return observation;
+}
+
+}  // namespace
+
+Tolerance::Tolerance(const Setup& setup) {
+  relative = tolerance_at(setup, "tolerance", relative);
+  absolute = tolerance_at(setup, "absolute", absolute);
+}
+
+bool Tolerance::admits(double observed, double expected) const {
+  if (!std::isfinite(observed) || !std::isfinite(expected)) return observed == expected;
+  return std::abs(observed - expected) <= absolute + relative * std::abs(expected);
+}
+
+std::string Tolerance::in_words() const {
+  if (relative == 0) return absolute == 0 ? "" : fmt::format(", within {:g}", absolute);
+  return fmt::format(", within {:g} of the value{}", relative,
+                     absolute == 0 ? "" : fmt::format(" plus {:g}", absolute));
+}
+
+spec::Key causes_setting() {
+  return {"follows_from", spec::list_of(Shape::Text),
+          "Codes of which this check's finding may be a consequence."};
+}
+
+std::vector<std::string> causes_in(const Setup& setup) {
+  return setup.node.texts_of("follows_from");
+}
+
+std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
+  more.insert(
+      more.end(),
+      {{"tolerance", Shape::Expression, "Relative to the reference's value; 1e-5 by default."},
+       {"absolute", Shape::Expression, "Is added to the tolerance, for values near zero."},
+       {"case", Shape::Text, "Only this case is compared."},
+       {"code", Shape::Text, "Another code for the finding, so that it has a price of its own."},
+       {"without_reference", Shape::Flag,
+        "`release` writes this: only what no right run does is found."},
+       causes_setting()});
+  return more;
+}
+
+ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
+                        const Comparer& comparer) {
+  const std::string code = setup.node.text_or("code", usual_code);
+  const bool is_alone = setup.node.flag("without_reference", false);
+  const auto judge = [comparer, code, only = setup.case_name(), causes = causes_in(setup),
+                      is_alone](const std::vector<Trial>& trials,
+                                std::vector<Observation>& observations) {
+    for (const Trial& trial : trials) {
+      if (!only.empty() && trial.test_case.name != only) continue;
+      const std::string flaw = is_alone ? "" : flaw_of(*trial.reference, comparer);
+      if (!flaw.empty()) {
+        observations.push_back(
+            {.trial = &trial,
+             .code = code,
+             .message = fmt::format("Not run: the reference solution fails in {}: {}.",
+                                    trial.describe(), flaw),
+             .kind = Observation::NotRun});
+      } else if (const auto difference = difference_in(trial, comparer, is_alone)) {
+        Observation& observation = observations.emplace_back(observe(trial, *difference));
+        observation.code = code;
+        observation.follows_from.insert(observation.follows_from.end(), causes.begin(),
+                                        causes.end());
+      }
+    }
+  };
+  return {.codes = {code}, .judge = judge, .needs_reference = !is_alone};
+}
+
+}  // namespace warpmark::checks

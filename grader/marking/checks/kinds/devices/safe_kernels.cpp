@@ -1,0 +1,64 @@
+// Whatever `warpmark run` would find costs credits.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "marking/checks/incidents.hpp"
+#include "marking/checks/registry.hpp"
+#include "marking/checks/remarks.hpp"
+#include "support/text.hpp"
+
+namespace warpmark::checks::safe_kernels_kind {
+namespace {
+
+/// It is a remark of `run`, and costs credits only where `codes` lists it.
+constexpr const char* kLockStep = "lock-step";
+
+void observe(const Trial& trial, const std::vector<std::string>& codes,
+             std::vector<Observation>& observations) {
+  std::vector<Incident> incidents = incidents_of(trial.run);
+  for (Incident& remark : remarks_on(trial.run)) {
+    if (remark.code != kLockStep) continue;
+    remark.follows_from = "data-race";
+    incidents.push_back(remark);
+  }
+  for (const Incident& incident : incidents) {
+    Observation observation{&trial, incident.code, incident.message, incident.where};
+    observation.other = incident.other;
+    observation.hint = incident.hint;
+    observation.keeps_code = incident.code == kLockStep;
+    if (std::ranges::count(codes, incident.code) == 0) observation.kind = Observation::Advice;
+    if (!incident.follows_from.empty()) observation.follows_from = {incident.follows_from};
+    // A program that checks itself gives up when its kernel has gone wrong.
+    if (incident.code == "crashed" && !incident.fault)
+      observation.follows_from = {"barrier-divergence", "data-race", "misaligned", "out-of-bounds",
+                                  "uninitialized-read"};
+    observations.push_back(observation);
+  }
+}
+
+ProgramCheck make(const Setup& setup) {
+  std::vector<std::string> known = incident_codes();
+  known.emplace_back(kLockStep);
+  std::vector<std::string> codes;
+  for (const spec::Node& code : setup.node.items_of("codes")) {
+    if (std::ranges::count(known, code.text()) == 0)
+      code.fail(fmt::format("a run cannot find '{}'.{}", code.text(), suggest(code.text(), known)));
+    codes.push_back(code.text());
+  }
+  if (codes.empty()) codes = incident_codes();
+  return {codes, [codes](const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+            for (const Trial& trial : trials) observe(trial, codes, observations);
+          }};
+}
+
+const Registration kKind(
+    {.name = "safe-kernels",
+     .description = "No races, stray accesses, unwritten reads, crashes or endless loops.",
+     .settings =
+         {{"codes", spec::list_of(spec::Shape::Text),
+           "Those that cost credits; by default all that a run can find, but for lock-step."}},
+     .on_runs = make});
+
+}  // namespace
+}  // namespace warpmark::checks::safe_kernels_kind

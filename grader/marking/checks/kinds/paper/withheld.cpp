@@ -1,0 +1,51 @@
+// Stands in a release for a check that students do not get.
+#include <fmt/format.h>
+
+#include "marking/checks/registry.hpp"
+
+namespace warpmark::checks::withheld_kind {
+namespace {
+
+class WithheldCheck : public Check {
+ public:
+  explicit WithheldCheck(const Setup& setup)
+      : what_(setup.node["what"].text()),
+        id_(setup.node.text_or("id", "")),
+        credits_(setup.node.find("credits") ? setup.node["credits"].number() : 0) {}
+
+  double credits() const override { return credits_; }
+
+  void judge(const Evidence& evidence, result::Part& marks) const override {
+    if (id_.empty() && credits_ == 0) {
+      marks.notes.push_back({"not-checked", "Not checked here: " + what_});
+      return;
+    }
+    const AnswerSheet& sheet = evidence.sheet;
+    auto answer = sheet.answers().find(id_);
+    if (!answer) answer = sheet.unreadable_near(id_);
+    if (answer || id_.empty()) {
+      return record(marks, {id_, result::Status::Review, 0, credits_, answer ? answer->text : ""},
+                    {"marked-later", "Not checked here: " + what_});
+    }
+    record(marks, {id_, result::Status::Failed, 0, credits_, "no answer"},
+           {"missing-answer", fmt::format("No answer to {}.", id_), sheet.file()});
+  }
+
+ private:
+  std::string what_;
+  std::string id_;
+  double credits_;
+};
+
+using spec::Shape;
+
+const Registration kKind(
+    {.name = "withheld",
+     .description = "`release` writes this in place of a check that students do not get.",
+     .settings = {{"what", Shape::Text, "What is not checked.", spec::kRequired},
+                  {"id", Shape::Text, "An answer that has to be there."},
+                  {"credits", Shape::Number, "What the check is worth."}},
+     .on_files = make_check<WithheldCheck>});
+
+}  // namespace
+}  // namespace warpmark::checks::withheld_kind

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "marking/result/result.hpp"
+#include "marking/spec/assignment.hpp"
+
+/// What is made from an assignment alone.
+namespace warpmark::pipeline {
+
+/// The files of "exercises" or "student_template" as a student gets them, by relative path.
+std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
+                                          const std::string& kind);
+
+/// Writes the handout and the template into a folder, and returns their names. Throws UsageError,
+/// before it writes anything, if one of them is there already.
+std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::path& folder);
+
+/// Questions on data are solved for the reference solution's data.
+std::vector<result::SolvedPart> solve(const spec::Assignment& assignment);
+
+}  // namespace warpmark::pipeline

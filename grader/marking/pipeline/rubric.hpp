@@ -1,0 +1,14 @@
+#pragma once
+
+#include "marking/checks/check.hpp"
+#include "marking/pipeline/options.hpp"
+
+namespace warpmark::pipeline {
+
+/// The checks, by part. Reading them costs as much as marking on paper, so a batch does it once.
+using Rubric = std::map<std::string, checks::PartChecks>;
+Rubric rubric_of(const spec::Assignment& assignment);
+result::Result mark(const spec::Assignment& assignment, const Rubric& rubric,
+                    const submission::Submission& submission, const Options& options);
+
+}  // namespace warpmark::pipeline

@@ -1,1 +1,0 @@
-warpmark_module(result USES support trace LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,2 +1,0 @@
-warpmark_without_sanitizers()
-warpmark_module(wire)
