@@ -20,7 +20,7 @@ probe() {
   done
 }
 
-# Draws the pictures of docs/real-gpus.md. An H100 measures anew; else the kept data is used.
+# Draws the pictures of docs/reference/real-gpus.md. An H100 measures anew; else the kept data is used.
 overlay() {
   echo "both sweeps of the reference, measured on an H100 over simulated"
   local kept=tests/data/h100-sweeps device table
@@ -36,6 +36,6 @@ overlay() {
   fi
   build/warpmark sweep "$scratch/specs/gpus" "$scratch/virtual" >/dev/null
   for table in block_size problem_size; do
-    build/bench/overlay "$scratch/specs/gpus" "$table.csv" "$kept" "$scratch/virtual" "docs/h100-${table/_/-}.svg"
+    build/bench/overlay "$scratch/specs/gpus" "$table.csv" "$kept" "$scratch/virtual" "docs/reference/h100-${table/_/-}.svg"
   done
 }

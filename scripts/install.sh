@@ -138,7 +138,7 @@ install_toolkit() {
   if find_nvcc; then
     return
   elif conda_client >/dev/null; then
-    echo "dev: the CUDA toolkit (1.4 GB on disk) comes under NVIDIA's licence; see docs/virtual-gpu.md."
+    echo "dev: the CUDA toolkit (1.4 GB on disk) comes under NVIDIA's licence; see docs/reference/virtual-gpu.md."
     conda_install "$toolkit" "cuda-version=${WARPMARK_CUDA:-13}" cuda-nvcc cuda-cudart-dev cuda-cupti-dev cuda-profiler-api libcurand-dev
   elif can_use_apt && [[ $(apt-cache policy nvidia-cuda-toolkit) =~ Candidate:\ 1[23]\. ]]; then
     apt_install nvidia-cuda-toolkit

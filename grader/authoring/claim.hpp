@@ -5,12 +5,11 @@
 
 namespace warpmark::authoring {
 
-/// One thing that `validate` has to show.
+/// A Claim is one statement that `validate` tests. It holds if it has no problems.
 struct Claim {
   std::string title;
-  /// Why it is false.
   std::vector<std::string> problems;
-  /// What this machine could not try.
+  /// These notes say what could not be tested on this machine.
   std::vector<std::string> skipped;
 };
 

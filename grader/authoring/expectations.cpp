@@ -14,7 +14,7 @@ using result::Finding;
 
 constexpr double kMostForTheTemplate = 0.1;
 constexpr const char* kForAMarker = "for-a-marker";
-/// These keep a part from being marked on any machine.
+/// A not-run message with these words blames the assignment, not this machine.
 constexpr std::array kFaultsOfTheAssignment{"virtual GPU does not support",
                                             "reference solution fails", "reference solution in",
                                             "builds, but not"};
@@ -104,7 +104,7 @@ Claim expect_findings(const spec::Assignment& assignment, const Solution& soluti
         others.push_back("To review: " + describe(finding));
     }
   }
-  // Where the check for a cause was not run, its consequences are charged in its place.
+  // If the check for a cause was skipped, its consequences are charged, so nothing is compared.
   if (!claim.skipped.empty() && !(unfound.empty() && unreviewed.empty())) return claim;
   if (!solution.finds.empty()) claim.skipped.clear();
   claim.problems.insert(claim.problems.end(), others.begin(), others.end());

@@ -4,7 +4,6 @@
 #include "authoring/solutions.hpp"
 #include "marking/result/result.hpp"
 
-/// The marks that the reference, the template and the other solutions have to get.
 namespace warpmark::authoring {
 
 Claim expect_everything(const result::Part& marks);

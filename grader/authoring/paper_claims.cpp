@@ -19,8 +19,8 @@ using checks::AnswerTexts;
 
 constexpr const char* kTrialSecret = "only-for-validation";
 
-/// The same fault on many variants is told once, with the first of them.
-class Tally {
+/// Reports a fault once, with the first variant that shows it.
+class FaultList {
  public:
   void add(const std::string& fault, const std::string& detail, const std::string& variant) {
     Seen& seen = faults_.try_emplace(fault, Seen{detail, variant}).first->second;
@@ -48,7 +48,7 @@ class Tally {
   std::map<std::string, Seen> faults_;
 };
 
-/// With few options, any wrong rule gives the right one on some variants.
+/// A choice has few options, so any wrong rule picks the right one on some variants.
 bool is_on_varying_choices(const spec::Part& part, const AnswerTexts& answers) {
   return std::ranges::all_of(part.questions, [&](const spec::Question& question) {
     return !answers.contains(question.id) ||
@@ -82,9 +82,9 @@ class PaperTrial {
 
   size_t count() const { return tried_.size(); }
 
-  Tally handouts;
-  Tally keys;
-  Tally mistakes;
+  FaultList handouts;
+  FaultList keys;
+  FaultList mistakes;
 
  private:
   static std::string values_of(const spec::Assignment& assignment) {
@@ -96,7 +96,7 @@ class PaperTrial {
     return join(values, "; ");
   }
 
-  /// Through a file and the marker, as a student's answers go.
+  /// The answers go through a file and the real check, as a student's do.
   std::set<std::string> accepted(const spec::Assignment& assignment, const spec::Part& part,
                                  const AnswerTexts& answers) const {
     stop_if_interrupted();

@@ -5,7 +5,7 @@
 
 namespace warpmark::authoring {
 
-/// The handout, the key and the known mistakes, with the default values and on so many variants.
+/// Tests the handout, the key and the known mistakes on the defaults and on `variants` variants.
 std::vector<Claim> try_on_paper(const pipeline::Options& options, unsigned variants);
 
 }  // namespace warpmark::authoring

@@ -7,8 +7,8 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-// A key is probed, not read. If it is a factor times powers of earlier answers, the factor is
-// either 1, or it cancels against an earlier question with the same one.
+// Keys are probed numerically, not parsed. If a key is a factor times powers of earlier answers,
+// the factor must be 1, or cancel against an earlier question with the same factor.
 namespace warpmark::authoring {
 namespace {
 
@@ -18,7 +18,6 @@ constexpr double kMostPower = 3;
 
 bool is_near(double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(b); }
 
-/// By name.
 using Powers = std::map<std::string, int>;
 
 struct PowerLaw {
@@ -27,7 +26,6 @@ struct PowerLaw {
   double factor = 1;
 };
 
-/// Nothing if the key is not defined there.
 std::optional<double> key_with(const spec::Question& question, spec::Bindings bindings,
                                const std::map<std::string, double>& factors) {
   for (const auto& [name, factor] : factors) std::get<Quantity>(bindings.at(name)).value *= factor;
@@ -58,7 +56,7 @@ std::optional<PowerLaw> law_of(const spec::Question& question, const spec::Bindi
   return law.powers.empty() || !std::isnormal(law.factor) ? std::nullopt : std::optional(law);
 }
 
-/// Empty unless the product has the question's dimension.
+/// Returns "" unless the product has the question's dimension.
 std::string product_of(const Powers& powers, const spec::Question& question,
                        const spec::Bindings& bindings) {
   std::string above;
@@ -85,7 +83,7 @@ std::string relation_of(const PowerLaw& law, const std::vector<PowerLaw>& earlie
   return text;
 }
 
-/// A number in a key's text may be what the question is about.
+/// A number in a key's text may give the answer away.
 bool has_a_number(const spec::Expression& key) {
   bool is_in_a_name = false;
   for (const char c : key.text()) {
@@ -101,7 +99,7 @@ bool has_a_number(const spec::Expression& key) {
 std::map<std::string, std::string> relations_of(const spec::Assignment& assignment) {
   std::map<std::string, std::string> relations;
   std::vector<PowerLaw> laws;
-  // Of the questions that rest on no assumption and no data, and have one right value.
+  // Only questions with one right value, and without assumptions or data, are added.
   spec::Bindings bindings = assignment.bindings;
   for (const spec::Part& part : assignment.parts) {
     for (const spec::Question& question : part.questions) {

@@ -7,8 +7,7 @@
 
 namespace warpmark::authoring {
 
-/// By question: how its right answer follows from earlier answers, as an expression that holds
-/// nothing but those answers, so that it gives no value away.
+/// Expresses answers, by question id, through earlier answers alone, which gives no value away.
 std::map<std::string, std::string> relations_of(const spec::Assignment& assignment);
 
 }  // namespace warpmark::authoring

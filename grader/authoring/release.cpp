@@ -46,7 +46,7 @@ void add_folder(const fs::path& from, const fs::path& to, Files& files) {
   for (auto& [name, content] : read_folder(from)) files.try_emplace(to / name, std::move(content));
 }
 
-/// Those that every installation has are only named.
+/// Bundled machines are only named, and other machines are copied.
 Node released_machines(const spec::Assignment& assignment, Files& files) {
   std::vector<Node> entries;
   for (const Node& entry : assignment.place.entries_of("machines")) {
@@ -79,7 +79,7 @@ void add_toolchains(const spec::Assignment& assignment, Files& files) {
   }
 }
 
-/// What a check compares with: the sources, without the answers and the data.
+/// Only the sources are copied, without the answers and the data.
 void add_reference(const spec::Assignment& assignment, Files& files) {
   for (auto& [name, content] : read_folder(assignment.material("reference"))) {
     if (cache::goes_into_a_build(name)) files["reference" / name] = std::move(content);
@@ -95,7 +95,6 @@ Node without_names(Node root, const std::set<std::string>& names) {
   return root;
 }
 
-/// Throws UsageError.
 void load(const Node& root, const fs::path& folder) {
   write_file(folder / kRootFile, root.to_yaml());
   pipeline::validate(spec::load_assignment(folder), {});
@@ -103,7 +102,7 @@ void load(const Node& root, const fs::path& folder) {
 
 }  // namespace
 
-/// Every expression is tried at load, so what the spec loads without is not used.
+/// Loading evaluates every expression, so a name is unused if the spec loads without it.
 Node Release::without_unused(const Node& root, const fs::path& folder) {
   if (!unused_) {
     unused_.emplace();

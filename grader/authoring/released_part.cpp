@@ -14,7 +14,6 @@ namespace {
 
 using spec::Node;
 
-/// The setting with which a comparison does what it can by itself.
 constexpr const char* kAlone = "without_reference";
 
 Node withheld_question(Node node, const spec::Question& question, const std::string& relation) {
@@ -89,7 +88,6 @@ class PartRelease {
     set(harness.empty() ? program : program.with(Node::list("harness", harness)));
   }
 
-  /// A check is released if it can do without what was left out.
   bool works(const checks::Kind& kind, const Node& check) {
     try {
       spec::check_shape(check, kind.shape());
@@ -138,7 +136,7 @@ class PartRelease {
     if (check.find("credits") || std::ranges::none_of(checks_, is_same)) checks_.push_back(check);
   }
 
-  /// So that a crash shows, where every check needed the reference.
+  /// Adds a check for crashes, for a part whose checks on runs were all withheld.
   void add_plain_run() {
     checks_.push_back(Node::map("", {Node::scalar("kind", "clean-exit")}));
     const Node& program = released_.node["program"];

@@ -9,13 +9,12 @@ namespace warpmark::authoring {
 
 struct ReleasedPart {
   spec::Node node;
-  /// Its harness, by path from the release's folder.
+  /// The files are the part's harness, by path within the release.
   Files files;
   bool needs_reference = false;
 };
 
-/// The part without its hidden cases; and unless it is for practice, without keys and the checks
-/// that need the reference solution.
+/// Removes the hidden cases and, unless `practice`, the keys and checks that need the reference.
 ReleasedPart release_part(const spec::Assignment& assignment, const spec::Part& part,
                           bool practice);
 

@@ -24,7 +24,7 @@ class Definitions {
   Json schema_of(const Shape& shape, const std::string& name) {
     const auto inner = [&](size_t index) { return schema_of(shape.inner[index], name); };
     switch (shape.form) {
-      // YAML takes the id 4 for a number, and the title "no" for a truth value.
+      // YAML reads the id 4 as a number, and the title "no" as a boolean.
       case Shape::Text: return {{"type", Json::array({"string", "number", "boolean"})}};
       case Shape::Expression: return {{"type", Json::array({"string", "number"})}};
       case Shape::Number: return {{"type", "number"}, {"minimum", 0}};

@@ -4,7 +4,7 @@
 
 namespace warpmark::authoring {
 
-/// One JSON Schema for assignment.yaml, the files of parts, solutions.yaml and toolchain files.
+/// Returns one JSON Schema for assignment.yaml, part files, solutions.yaml and toolchain files.
 std::string json_schema();
 
 }  // namespace warpmark::authoring

@@ -8,13 +8,13 @@
 #include "marking/spec/assignment.hpp"
 #include "marking/spec/keys.hpp"
 
-/// solutions.yaml: changes to the reference solution, each with the findings that it has to get.
+/// solutions.yaml lists changes to the reference solution, each with its expected findings.
 namespace warpmark::authoring {
 
 inline constexpr const char* kSolutionsFile = "solutions.yaml";
 
 using Codes = std::set<std::string>;
-/// Contents, by relative path.
+/// Maps relative paths to contents.
 using Files = std::map<fs::path, std::string>;
 
 struct Solution {
@@ -23,12 +23,11 @@ struct Solution {
   Codes finds;
   Codes reviews;
   Files files;
-  /// "file:line"
   std::string place;
 };
 
 const spec::Shape& solutions_shape();
-/// None if the assignment has no such file. Throws UsageError.
+/// Returns no solutions if the assignment has no such file. Throws UsageError.
 std::vector<Solution> load_solutions(const spec::Assignment& assignment);
 
 Files read_folder(const fs::path& folder);

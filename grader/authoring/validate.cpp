@@ -35,7 +35,7 @@ class Validation {
   }
 
   Claims run(const Effort& effort) {
-    // A task waits only for tasks before it, so the threads cannot all be waiting.
+    // A task waits only for earlier tasks, so the threads cannot deadlock.
     std::vector<size_t> shown;
     for (const spec::Part* part : parts_) add_reference(*part);
     const size_t paper = tasks_.size();
@@ -66,7 +66,7 @@ class Validation {
   }
 
  private:
-  /// The builds and runs of the reference solution for one part, once that task is done.
+  /// `evidence` caches the reference's runs for one part, and is valid once `task` is done.
   struct Kept {
     size_t task = 0;
     cache::Evidence evidence;

@@ -6,12 +6,11 @@
 namespace warpmark::authoring {
 
 struct Effort {
-  /// How many students' variants are tried, if the assignment has any.
   unsigned variants = 0;
   unsigned jobs = 1;
 };
 
-/// Tries the assignment that the options name. Throws UsageError if it does not even load.
+/// Throws UsageError if the assignment does not load.
 std::vector<Claim> validate(const pipeline::Options& options, const Effort& effort);
 
 }  // namespace warpmark::authoring

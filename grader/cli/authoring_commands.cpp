@@ -22,7 +22,7 @@ namespace {
 constexpr unsigned kVariants = 100;
 constexpr unsigned kQuickVariants = 25;
 
-/// What an earlier release left there could be a key.
+/// Files left by an earlier release could hold a key.
 void expect_empty(const fs::path& folder) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
     throw UsageError(
@@ -37,7 +37,7 @@ void print(const authoring::Claim& claim) {
   for (const std::string& what : claim.skipped) std::cout << fmt::format("    skipped: {}\n", what);
 }
 
-/// By the folder that each is to get.
+/// Maps each student's folder name to the student's id.
 std::map<fs::path, std::string> ids_on(const fs::path& roster) {
   std::map<fs::path, std::string> ids;
   for (const intake::Roster::Student& student : intake::read_roster(roster).students) {

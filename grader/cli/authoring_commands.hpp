@@ -11,7 +11,7 @@ struct AuthoringArguments {
   bool practice = false;
   std::string roster;
   std::optional<unsigned> variants;
-  /// 0: one a core.
+  /// Zero means one job per core.
   unsigned jobs = 0;
   bool strict = false;
 };

@@ -13,7 +13,6 @@
 namespace warpmark::cli {
 namespace {
 
-/// Before anything is measured, so that a wrong call costs no time on the card.
 void check_outputs(const Arguments& arguments) {
   const auto& given = arguments.calibration;
   if (given.out.empty()) throw UsageError("--out needs a file name, or - for standard output.");

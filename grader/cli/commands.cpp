@@ -34,7 +34,6 @@ ExitStatus exit_status_of(result::Status status) {
   return status == result::Status::Failed ? kFindings : kUndecided;
 }
 
-/// A real GPU is simulated by the bundled machine of its name, if there is one.
 models::Machine machine_for(const Arguments& arguments) {
   const auto load = [](const std::string& name) {
     return spec::load_machine(spec::find_machine(name, {"."}));
@@ -66,14 +65,14 @@ std::vector<std::string> compiler_options(const Arguments& arguments) {
 result::RunResult run_own_program(const Arguments& arguments, pipeline::RunOptions options) {
   const models::Machine machine = machine_for(arguments);
   spec::check_gpu_figures(machine);
-  const submission::Submission submission = submission::with_surroundings(
+  const submission::Submission submission = submission::with_dependencies(
       fs::is_directory(arguments.path) ? submission::open_folder(arguments.path)
                                        : submission::open_file(arguments.path),
       options.include_folders, arguments.program_arguments);
   return pipeline::run_once(submission, machine, options);
 }
 
-/// Data from a real GPU took a student hours to get.
+/// Refuses to overwrite data from a real GPU, which may have taken a student hours to get.
 void protect_measurements(const spec::Assignment& assignment,
                           const submission::Submission& submission, const Arguments& arguments) {
   for (const spec::Part* part : assignment.chosen_parts(arguments.parts)) {
@@ -166,7 +165,7 @@ ExitStatus sweep(const Arguments& arguments) {
     own.write(table.file, table.csv);
     own.write(fs::path(table.file).replace_extension(".svg"), report::to_svg(table.chart));
     const fs::path record = submission.root / table.record;
-    // That of a measurement which this table has just replaced.
+    // The record belongs to the measurement that the simulated table has just replaced.
     if (!is_measured && arguments.overwrite && benchmark::is_sweep_record(record))
       fs::remove(record);
     std::cout << fmt::format("wrote {}{} and {}\n", is_measured ? record.string() + ", " : "",

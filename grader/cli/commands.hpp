@@ -12,7 +12,6 @@ enum ExitStatus { kClean = 0, kFindings = 1, kWrongCall = 2, kUndecided = 3 };
 
 inline constexpr const char* kDefaultMachine = "a40";
 
-/// The command line's values; each command reads its own.
 struct Arguments {
   std::string assignment;
   std::string path = ".";
@@ -26,7 +25,7 @@ struct Arguments {
   std::string secret;
   std::string secret_file;
   bool overwrite = false;
-  /// Empty: kDefaultMachine, or the real GPU's like.
+  /// An empty name selects the machine that matches the real GPU, or else kDefaultMachine.
   std::string machine;
   bool fast = false;
   double budget = 4e9;
@@ -39,7 +38,7 @@ struct Arguments {
   struct {
     std::string out = "machine.yaml";
     std::string name;
-    /// Where to keep the measurements, and where to take earlier ones from.
+    /// Measurements are saved to `raw`, or loaded from `from`.
     std::string raw;
     std::string from;
   } calibration;

@@ -30,7 +30,7 @@ Words part_ids(const std::string& assignment) {
   try {
     for (const spec::Part& part : spec::load_assignment(assignment).parts) ids.push_back(part.id);
   } catch (const UsageError&) {
-    // The command itself will say what is wrong with it.
+    // The command itself will report the error.
   }
   return ids;
 }

@@ -6,7 +6,7 @@
 namespace warpmark::cli {
 
 struct Parameter {
-  /// "--device", or "assignment" for one that is given by its position.
+  /// The name is "--device" for an option, or "assignment" for a positional parameter.
   std::string name;
   bool takes_value = true;
   std::vector<std::string> choices;
@@ -18,8 +18,7 @@ struct CommandShape {
   std::vector<Parameter> positionals;
 };
 
-/// What the last of `words`, which follow the program's name, can become. With nothing to offer,
-/// the shells' scripts offer files.
+/// Completes the last of `words`, which omit the program's name. If none fits, shells offer files.
 std::vector<std::string> completions(const std::vector<CommandShape>& commands,
                                      const std::vector<std::string>& words);
 

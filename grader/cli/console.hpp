@@ -10,16 +10,14 @@
 
 namespace warpmark::cli {
 
-/// "-" is standard output.
+/// The file "-" is standard output.
 void save(const std::string& file, const std::string& content);
 
-/// Whether a line can be drawn again in place.
+/// Returns true if a line can be redrawn in place.
 bool is_capable_terminal(int descriptor);
-/// Colour only on a terminal, and not with NO_COLOR.
 report::Terminal terminal_of(int descriptor);
 
-/// Says on standard error what is being worked on: on a terminal in one line that counts the
-/// seconds, and elsewhere in a line for each step that takes long.
+/// Shows the current step on standard error. Without a terminal, only slow steps are logged.
 class ProgressLine {
  public:
   ProgressLine();

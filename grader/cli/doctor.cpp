@@ -34,7 +34,7 @@ class Diagnosis {
     if (state == State::ToMend) ++to_mend_;
   }
 
-  /// `look` gives what it has found, or throws with the remedy.
+  /// `look` returns what it has found, or throws with the remedy.
   void examine(const std::string& name, State otherwise, const std::function<std::string()>& look) {
     try {
       say(State::Works, name, look());
@@ -49,7 +49,7 @@ class Diagnosis {
   int to_mend_ = 0;
 };
 
-/// As a job gets it, which shows that the tool can be reached from the sandbox.
+/// Runs the tool in the sandbox, which also proves that jobs can reach it.
 std::string version_of(const Toolchain& toolchain, const std::string& tool) {
   const ScratchDirectory folder;
   const ProcessOutcome outcome =

@@ -4,8 +4,7 @@
 
 namespace warpmark::cli {
 
-/// Says what this machine has, what confines submissions, and how to mend the rest. It ends with
-/// kFindings if something that `grade` needs for CUDA programs is lacking.
+/// Returns kFindings if the machine lacks something that `grade` needs for CUDA programs.
 ExitStatus doctor(const Arguments& arguments);
 
 }  // namespace warpmark::cli

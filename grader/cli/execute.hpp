@@ -4,7 +4,6 @@
 
 namespace warpmark::cli {
 
-/// Parses the command line, and runs its command.
 ExitStatus execute(int argc, char** argv);
 
 }  // namespace warpmark::cli

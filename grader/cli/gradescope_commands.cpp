@@ -24,7 +24,7 @@ void copy_folder(const fs::path& from, const fs::path& to) {
   files.copy_to(to, UINT64_MAX);
 }
 
-/// Copies the spec and what it needs, and returns where the copy of the spec lies below `target`.
+/// Copies the spec and what it needs, and returns the copy's path relative to `target`.
 fs::path gather(const spec::Assignment& assignment, const std::string& argument,
                 const fs::path& target) {
   fs::path spec = fs::path("specs") / assignment.name;
@@ -49,7 +49,7 @@ fs::path gather(const spec::Assignment& assignment, const std::string& argument,
   return spec;
 }
 
-/// Writes the files that the container needs into `folder`, and gives the arguments that name them.
+/// Writes the container's files into `folder`, and returns the arguments that name them.
 std::vector<std::string> arguments_for_container(const spec::Assignment& assignment,
                                                  const Arguments& arguments,
                                                  const GradescopeArguments& own,

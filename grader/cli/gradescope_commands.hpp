@@ -18,7 +18,6 @@ struct GradescopeArguments {
   std::string seed_file;
 };
 
-/// Writes the autograder's zip.
 ExitStatus gradescope(const Arguments& arguments, const GradescopeArguments& own);
 /// Marks ./submission into ./results/results.json, inside Gradescope's container.
 ExitStatus gradescope_run(const Arguments& arguments, const GradescopeArguments& own);

@@ -48,7 +48,7 @@ spec::Student student_of(intake::HandIn hand_in, const Arguments& arguments,
   hand_in.members = platforms::gradescope_submitters("submission_metadata.json");
   if (hand_in.members.empty()) return {};
   intake::ClassList list{intake::Platform::Gradescope, {hand_in}};
-  // Gradescope may give no student's id, which the roster then finds by the address.
+  // Gradescope may omit a student's id. The roster then finds it by the e-mail address.
   for (intake::Person& member : list.hand_ins.front().members) {
     if (member.id == member.email) member.id.clear();
   }
@@ -62,7 +62,7 @@ spec::Student student_of(intake::HandIn hand_in, const Arguments& arguments,
   return {grading::variant_of(known, arguments.assignment, secret).student, secret};
 }
 
-/// results.json is whole at every moment, since the time or the memory may end at any.
+/// Keeps results.json valid at all times, since the container may run out of time or memory.
 class ContainerRun {
  public:
   ContainerRun(const Arguments& arguments, const GradescopeArguments& own)
@@ -78,7 +78,7 @@ class ContainerRun {
   }
 
   void run() {
-    // The parts before the first program are safe by the time that it runs.
+    // The parts before the first program are saved before any student code runs.
     const auto has_program = [&](const result::Part& part) {
       return assignment_.part(part.id)->program.has_value();
     };
@@ -92,12 +92,12 @@ class ContainerRun {
     mark(assignment_, options, std::span(marks_.parts).first(first_program));
     if (self_check_) check_against_release(first_program);
     mark(assignment_, options, std::span(marks_.parts).subspan(first_program));
-    // Gradescope shows this to the staff alone.
+    // Gradescope shows standard output to the staff alone.
     std::cout << report::to_text(marks_, {});
   }
 
  private:
-  /// It is marked by a release and from seed 0, so it cannot tell what a release does not.
+  /// The self-check uses a release and seed 0, so it reveals no more than a release does.
   void check_against_release(size_t first_program) {
     const std::span parts(self_check_->parts);
     try {

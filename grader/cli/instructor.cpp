@@ -22,8 +22,8 @@ namespace {
 
 using gradebook::Gradebook;
 
-/// Long enough for another marker's command, and not for a `grade`.
-constexpr int kPatienceSeconds = 30;
+/// The wait for the gradebook's lock outlasts another marker's command, but not a `grade`.
+constexpr int kLockWaitSeconds = 30;
 constexpr size_t kMostMovesShown = 30;
 
 Gradebook open_gradebook(const fs::path& folder) {
@@ -31,12 +31,12 @@ Gradebook open_gradebook(const fs::path& folder) {
     throw UsageError(fmt::format("{}: holds no {}. Name the folder that `grade` had as --out.",
                                  folder.string(), Gradebook::kFile));
   }
-  Gradebook book(folder, kPatienceSeconds);
+  Gradebook book(folder, kLockWaitSeconds);
   grading::take_over_exports(book);
   return book;
 }
 
-/// Every line of it, so that a student's text cannot pass for warpmark's.
+/// Indents every line, so that a student's text cannot pass for warpmark's.
 void print(size_t indent, const std::string& text) {
   for (const std::string& line : split(printable(text, 1 << 16), '\n'))
     std::cout << std::string(indent, ' ') << line << '\n';

@@ -6,7 +6,6 @@
 #include "cli/commands.hpp"
 #include "course/grading/decision.hpp"
 
-/// The commands that work on a class and its gradebook.
 namespace warpmark::cli {
 
 struct ClassArguments {

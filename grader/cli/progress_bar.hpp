@@ -7,8 +7,7 @@
 
 namespace warpmark::cli {
 
-/// Shows on standard error how far a batch is and how long it will take: on a terminal in one line
-/// that is gone afterwards, and elsewhere in a line now and then.
+/// Shows a batch's progress on standard error. Without a terminal, it logs a line now and then.
 class ProgressBar {
  public:
   ProgressBar();

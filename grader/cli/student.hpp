@@ -7,10 +7,10 @@
 
 namespace warpmark::cli {
 
-/// From --secret, --secret-file or WARPMARK_SECRET, in that order; empty if there is none.
+/// Tries --secret, --secret-file and WARPMARK_SECRET, in that order. Returns "" if none is set.
 std::string secret_of(const Arguments& arguments);
 
-/// The assignment in the variant of --student.
+/// Loads the assignment in the variant of --student.
 spec::Assignment load(const Arguments& arguments);
 
 }  // namespace warpmark::cli

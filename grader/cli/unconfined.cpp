@@ -10,7 +10,7 @@
 namespace warpmark::cli {
 namespace {
 
-/// From `grade` to its workers. It sets or unsets it, whatever its own environment holds.
+/// `grade` sets or unsets this variable for its workers, whatever its own environment holds.
 constexpr const char* kPermission = "WARPMARK_WORKER_UNCONFINED";
 
 bool has_programs(const Arguments& arguments) {

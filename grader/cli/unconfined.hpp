@@ -4,14 +4,12 @@
 
 #include "cli/commands.hpp"
 
-/// What commands do where nothing can confine a program.
 namespace warpmark::cli {
 
-/// For a command that runs its caller's own code: it goes on, and a note follows.
+/// Lets a command on the user's own code run without a sandbox, and prints a note if it did.
 ExitStatus on_own_code(const std::function<ExitStatus()>& command);
 
-/// For `grade`, which throws CannotRun at once unless it is allowed to go on, has no programs to
-/// run, or leaves them to other machines. Its workers get the same permission.
+/// Throws CannotRun if programs would run here without a sandbox and without permission.
 void prepare_to_grade(const Arguments& arguments, bool allows_unconfined, bool runs_here);
 void prepare_worker();
 

@@ -5,7 +5,6 @@
 
 namespace warpmark::cli {
 
-/// Runs the work with the command line's options, and a progress line that is gone afterwards.
 template <class Work>
 auto with_options(const Arguments& arguments, Work work) {
   ProgressLine progress;

@@ -4,8 +4,7 @@
 
 namespace warpmark::cli {
 
-/// The other end of `grade`. `path` is the file of a share of a Slurm job array, or "." for a local
-/// worker.
+/// Marks for `grade`. `path` is a Slurm task's share file, or "." for a local worker.
 ExitStatus worker(const Arguments& arguments);
 
 }  // namespace warpmark::cli

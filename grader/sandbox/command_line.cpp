@@ -12,7 +12,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// The system's programs and libraries.
 constexpr std::array kSystem{
     "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"};
 
@@ -20,7 +19,6 @@ void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
-/// The hidden folders that lie inside the mount, relative to it.
 std::vector<fs::path> hidden_in(const Mount& mount, const Job& job) {
   std::vector<fs::path> found;
   const fs::path host = fs::weakly_canonical(mount.host);
@@ -55,11 +53,11 @@ void add_bubblewrap_mounts(Words& words, const Job& job) {
       covers.push_back(mount.inside / secret);
     }
   }
-  // The covers that are still in view are closed last, as a mount may need its place made in one.
+  // The covering tmpfs mounts turn read-only last, as a later mount point may lie inside one.
   for (const fs::path& cover : covers) append(words, {"--remount-ro", cover});
 }
 
-/// The kernel's limits hold between two looks of the supervisor.
+/// The kernel's rlimits bound the job between two polls of the supervisor.
 void add_program(Words& words, const Job& job, const Words& limits, const Words& environment) {
   const double cpu = std::ceil(job.limits.cpu_seconds);
   append(words, {"--", "prlimit", "--core=0", fmt::format("--cpu={}:{}", cpu, cpu + 1)});
@@ -84,17 +82,17 @@ Words bubblewrap_command(const Job& job, const fs::path& scratch) {
   append(words, {"--proc", "/proc", "--dev", "/dev", "--bind", scratch / "tmp", "/tmp"});
   add_bubblewrap_mounts(words, job);
   for (const fs::path& device : job.devices) append(words, {"--dev-bind", device, device});
-  // Root could write the kernel's settings there even without capabilities.
+  // Root could write kernel settings in these folders even without capabilities.
   for (const char* settings : {"/proc/sys", "/proc/acpi", "/proc/driver", "/proc/fs", "/proc/scsi"})
     append(words, {"--ro-bind-try", settings, settings});
   append(words, {"--remount-ro", "/", "--remount-ro", "/dev", "--chdir", job.directory, "--setenv",
                  "PATH", "/usr/bin:/bin"});
-  // Set inside, where the count of processes is the sandbox's own.
+  // The process limit is set inside the namespace, where only the job's processes count.
   add_program(words, job, {fmt::format("--nproc={}", 2 * job.limits.processes)}, {});
   return words;
 }
 
-Words keeper_command(const Job& job, Level level, const fs::path& scratch) {
+Words landlock_command(const Job& job, Level level, const fs::path& scratch) {
   Words words{helper_directory() / "warpmark-landlock", name_of(level), scratch, job.directory,
               std::to_string(2 * job.limits.processes)};
   std::vector<Mount> mounts;
@@ -108,7 +106,7 @@ Words keeper_command(const Job& job, Level level, const fs::path& scratch) {
       append(words, {"hide", fs::absolute(mount.host) / secret, mount.inside / secret});
   }
   for (const fs::path& device : job.devices) append(words, {"device", device, device});
-  // LeakSanitizer must trace the program, which has a tracer already.
+  // LeakSanitizer needs ptrace, but the helper already traces the program.
   add_program(words, job, {}, {"ASAN_OPTIONS=detect_leaks=0"});
   return words;
 }

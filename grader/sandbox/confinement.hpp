@@ -2,28 +2,23 @@
 
 #include <string>
 
-/// How strongly jobs are confined on this machine.
 namespace warpmark::sandbox {
 
-/// The weakest first.
 enum class Level { None, Landlock, Bubblewrap };
 
-/// As $WARPMARK_CONFINEMENT spells it.
 std::string name_of(Level level);
-/// Why no job can run at that level here; empty if one can. It is tried once.
+/// Returns why no job can run at `level`, or "" if one can. The probe's result is cached.
 const std::string& obstacle_to(Level level);
-/// The strongest that works, but none above $WARPMARK_CONFINEMENT.
+/// Returns the strongest level that works, capped by $WARPMARK_CONFINEMENT.
 Level level_in_force();
-/// Why no stronger one is in force.
 std::string why_no_stronger();
 
-/// Until this is called, no job runs at Level::None.
 void allow_unconfined();
 bool has_run_unconfined();
-/// The level at which the next job runs. Throws CannotRun where none may.
+/// Throws CannotRun if no level works, or only None does without allow_unconfined().
 Level level_for_job();
 
-/// The version of the kernel's Landlock interface; 0 if it has none.
+/// Returns 0 if the kernel has no Landlock.
 int landlock_version();
 
 }  // namespace warpmark::sandbox

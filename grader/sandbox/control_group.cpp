@@ -25,10 +25,10 @@ namespace {
 
 constexpr std::string_view kPrefix = "warpmark-job-";
 
-/// Version 1 does not count them in the parent too.
+/// Cgroup v1 does not add a child's OOM kills to its parent's count, so they are summed here.
 std::atomic<uint64_t> kills_in_children = 0;
 
-/// The groups in which this process is, for one controller; the innermost last.
+/// Returns this process's cgroup and its ancestors, outermost first.
 std::vector<Group> own_groups(const std::string& controller) {
   std::vector<Group> groups;
   for (const std::string& line : split(read_quietly("/proc/self/cgroup"), '\n')) {
@@ -43,7 +43,7 @@ std::vector<Group> own_groups(const std::string& controller) {
   return groups;
 }
 
-/// The caller's own group, if its children have the controller. It is never changed to that end.
+/// Returns the caller's cgroup only if its children already get the controller.
 std::optional<Group> parent_for(const std::string& controller) {
   std::optional<Group> first;
   std::optional<Group> second;
@@ -54,13 +54,13 @@ std::optional<Group> parent_for(const std::string& controller) {
   return std::nullopt;
 }
 
-/// A group is locked for as long as its maker lives.
+/// A group stays locked while its creator lives, so an unlocked group is abandoned.
 Descriptor lock(const fs::path& folder) {
   Descriptor held(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   return flock(held.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(held) : Descriptor();
 }
 
-/// Killed processes take a moment to leave.
+/// Removal is retried, since killed processes take a moment to leave the group.
 void remove_group(const fs::path& folder, int most_milliseconds) {
   for (int waited = 0; rmdir(folder.c_str()) != 0 && errno == EBUSY && waited < most_milliseconds;
        ++waited)
@@ -71,7 +71,7 @@ uint64_t room_in(const Group& group) {
   const auto& [folder, is_version_2] = group;
   const uint64_t limit =
       number_in(folder / (is_version_2 ? "memory.max" : "memory.limit_in_bytes"), "", UINT64_MAX);
-  // The file cache gives way when it must, so it does not count as used.
+  // The page cache is reclaimable, so it does not count as used.
   const fs::path figures = folder / "memory.stat";
   const uint64_t used = number_in(figures, is_version_2 ? "anon " : "total_rss ", 0) +
                         number_in(figures, is_version_2 ? "shmem " : "total_shmem ", 0);
@@ -86,24 +86,23 @@ uint64_t kills_in(const Group& group, uint64_t otherwise) {
 }  // namespace
 
 struct ControlGroup::Child : Group {
-  /// Null where it cannot be made.
   static std::shared_ptr<Child> of(const std::optional<Group>& parent) {
     if (!parent) return nullptr;
-    // Shared among makers, so that remove_abandoned() never meets a group that is not yet locked.
+    // This shared lock keeps remove_abandoned() from seeing a group that is not yet locked.
     const Descriptor making(open(parent->folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     flock(making.get(), LOCK_SH | LOCK_NB);
     std::string name = parent->folder / (std::string(kPrefix) + "XXXXXX");
     if (!mkdtemp(name.data())) return nullptr;
     auto child = std::make_shared<Child>(Group{name, parent->is_version_2});
-    return child->entrance.is_open() ? child : nullptr;
+    return child->join_descriptor.is_open() ? child : nullptr;
   }
 
-  // A thread that moves itself through `tasks` need not wait for a lock on all processes.
+  // Joining through `tasks` (v1) avoids waiting for a kernel lock on all processes.
   explicit Child(const Group& group)
       : Group(group),
         held(lock(folder)),
-        entrance(open((folder / (is_version_2 ? "cgroup.procs" : "tasks")).c_str(),
-                      O_WRONLY | O_CLOEXEC)) {}
+        join_descriptor(open((folder / (is_version_2 ? "cgroup.procs" : "tasks")).c_str(),
+                             O_WRONLY | O_CLOEXEC)) {}
   ~Child() { remove_group(folder, 5000); }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -113,10 +112,10 @@ struct ControlGroup::Child : Group {
   }
 
   Descriptor held;
-  Descriptor entrance;
+  Descriptor join_descriptor;
 };
 
-// Both limits lie well above the supervisor's, so that a job ends alike with and without them.
+// Both limits lie well above the supervisor's, so a job ends the same way without cgroups.
 ControlGroup::ControlGroup(const Limits& limits)
     : most_bytes_(limits.memory_bytes + limits.memory_bytes / 4 + 2 * limits.disk_bytes +
                   32 * kMiB),
@@ -139,15 +138,16 @@ ControlGroup::~ControlGroup() {
     kills_in_children += kills_in(*memory_, 0);
 }
 
-std::vector<int> ControlGroup::entrances() const {
-  std::vector<int> entrances;
-  if (memory_) entrances.push_back(memory_->entrance.get());
-  if (processes_ && processes_ != memory_) entrances.push_back(processes_->entrance.get());
-  return entrances;
+std::vector<int> ControlGroup::join_descriptors() const {
+  std::vector<int> join_descriptors;
+  if (memory_) join_descriptors.push_back(memory_->join_descriptor.get());
+  if (processes_ && processes_ != memory_)
+    join_descriptors.push_back(processes_->join_descriptor.get());
+  return join_descriptors;
 }
 
 std::optional<Ending> ControlGroup::overrun() const {
-  // A kill may also be for the machine's want of memory, which is not the job's fault.
+  // An OOM kill may also come from the machine's lack of memory, which is not the job's fault.
   if (memory_ && kills_in(*memory_, 0) > 0 &&
       (memory_->is_version_2 ? number_in(memory_->folder / "memory.events", "oom ", 0) > 0
                              : number_in(memory_->folder / "memory.max_usage_in_bytes", "", 0) >

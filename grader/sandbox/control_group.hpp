@@ -8,8 +8,8 @@
 
 namespace warpmark::sandbox {
 
-/// Has the kernel hold a job's memory and processes between two looks of the supervisor, in
-/// children of the caller's own cgroups. It does nothing where those may not be made.
+/// Caps a job's memory and processes between two polls of the supervisor, using children of the
+/// caller's cgroups. The class does nothing where those cannot be created.
 class ControlGroup {
  public:
   explicit ControlGroup(const Limits& limits);
@@ -19,12 +19,10 @@ class ControlGroup {
 
   bool limits_memory() const { return memory_ != nullptr; }
   bool limits_processes() const { return processes_ != nullptr; }
-  /// A process joins by writing "0" to each.
-  std::vector<int> entrances() const;
-  /// Whether the kernel has had to enforce one of the two.
+  /// A process joins the groups by writing "0" to each of these descriptors.
+  std::vector<int> join_descriptors() const;
   std::optional<Ending> overrun() const;
 
-  /// Removes the groups of a warpmark that was killed before it could.
   static void remove_abandoned();
 
  private:
@@ -35,11 +33,10 @@ class ControlGroup {
   std::shared_ptr<Child> processes_;
 };
 
-/// Those that this process may use, which under Slurm, taskset or a quota are not all of them.
+/// Respects CPU affinity (Slurm, taskset) and cgroup quotas.
 unsigned usable_cores();
 
-/// How many processes the kernel has killed in the caller's cgroup, or in a job's, because the
-/// machine or the container lacked memory.
+/// Counts the OOM kills in our cgroups that a shortage on the machine or container caused.
 uint64_t memory_kills();
 
 }  // namespace warpmark::sandbox

@@ -28,18 +28,18 @@ void deny_administration(Filter& filter) {
     filter.deny(call, EPERM);
 }
 
-/// In a user namespace of its own a job would have every capability again.
+/// A new user namespace would give the job every capability back.
 void deny_namespaces(Filter& filter) {
   for (const char* call : {"fsconfig", "fsmount", "fsopen", "fspick", "mount", "mount_setattr",
                            "move_mount", "open_tree", "pivot_root", "setns", "umount2"})
     filter.deny(call, EPERM);
   for (const char* call : {"clone", "unshare"})
     filter.deny(call, EPERM, {Filter::has_bits(0, CLONE_NEWUSER)});
-  // Its flags lie in memory, where a filter cannot see them. The C library then uses clone.
+  // Seccomp cannot inspect clone3's flags, and on ENOSYS the C library falls back to clone.
   filter.deny("clone3", ENOSYS);
 }
 
-/// Libraries know that a kernel may lack these, and do without.
+/// Libraries expect that a kernel may lack these interfaces, and fall back.
 void deny_rare_interfaces(Filter& filter) {
   for (const char* call : {"add_key", "bpf", "fanotify_init", "io_uring_enter", "io_uring_register",
                            "io_uring_setup", "keyctl", "modify_ldt", "request_key", "userfaultfd"})
@@ -59,16 +59,16 @@ bool Filter::is_supported() {
 
 Filter::Filter(Start start) : context_(seccomp_init(SCMP_ACT_ALLOW)) {
   if (!context_) fail_to("make a seccomp filter", ENOMEM);
-  // The calls of 32-bit programs have other numbers.
+  // This denies 32-bit system calls, whose numbers differ.
   seccomp_attr_set(context_, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS));
   if (start == kEmpty) return;
   deny_administration(*this);
   deny_namespaces(*this);
   deny_rare_interfaces(*this);
-  // These type into the user's terminal.
+  // These ioctls inject input into the user's terminal.
   for (const unsigned request : {TIOCSTI, TIOCLINUX})
     deny("ioctl", EPERM, {{1, Condition::kIs, request}});
-  // Space beyond a file's end escapes the limit on its size, and fills a disk in one call.
+  // Allocating past a file's end escapes the size limit and can fill a disk in one call.
   deny("fallocate", EOPNOTSUPP,
        {{1, Condition::kIs, FALLOC_FL_KEEP_SIZE, FALLOC_FL_KEEP_SIZE | FALLOC_FL_PUNCH_HOLE}});
 }

@@ -6,12 +6,11 @@
 
 #include "support/files.hpp"
 
-/// Files below /proc and /sys, which come and go.
 namespace warpmark::sandbox {
 
-/// Empty for one that has gone.
+/// Returns "" if the file is missing, since files below /proc and /sys come and go.
 std::string read_quietly(const fs::path& path);
-/// The number after `label` at the start of a line, or `otherwise` (cgroups write "max").
+/// Returns the number after `label` at a line's start, or `otherwise` (cgroups write "max").
 uint64_t number_in(const fs::path& file, std::string_view label, uint64_t otherwise);
 
 }  // namespace warpmark::sandbox

@@ -31,13 +31,15 @@ Process::Process(Job job, Level level) : job_(std::move(job)), level_(level), gr
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     received_.at(channel) = Transcript(channel == kStatus ? kMiB : job_.limits.output_bytes);
   }
-  pid_ = spawn(command(), {.descriptors = std::exchange(job_.descriptors, {}),
-                           .control_groups = group_.entrances()});
+  // Making the command adds descriptors, so it comes first.
+  const std::vector<std::string> words = command();
+  pid_ = spawn(words, {.descriptors = std::exchange(job_.descriptors, {}),
+                       .control_groups = group_.join_descriptors()});
 }
 
 std::vector<std::string> Process::command() {
   fs::create_directory(scratch_.path() / "tmp");
-  if (level_ != Level::Bubblewrap) return keeper_command(job_, level_, scratch_.path());
+  if (level_ != Level::Bubblewrap) return landlock_command(job_, level_, scratch_.path());
   if (Filter::is_supported()) job_.descriptors[kFilterDescriptor] = Filter().file();
   return bubblewrap_command(job_, scratch_.path());
 }
@@ -45,7 +47,7 @@ std::vector<std::string> Process::command() {
 Process::~Process() {
   if (!is_running()) return;
   kill_tree();
-  // Its folders are removed next, so nothing may still be writing there.
+  // The job's folders are removed next, so this waits until nothing can write there.
   constexpr int kMostMilliseconds = 2000;
   for (const Descriptor& pipe : pipes_) {
     pollfd closed{pipe.get(), 0, 0};
@@ -54,7 +56,7 @@ Process::~Process() {
   waitpid(pid_, nullptr, 0);
 }
 
-/// The rest ends with the first process, but for a moment at the start, before it has asked to.
+/// Children are killed explicitly, as a new one may not have set its parent-death signal yet.
 void Process::kill_tree() const {
   kill(pid_, SIGSTOP);
   const std::string children = read_quietly(fmt::format("/proc/{0}/task/{0}/children", pid_));
@@ -87,7 +89,7 @@ void Process::collect() {
       std::fflush(stream);
     }
   }
-  // The first process holds the pipes until the tree is gone.
+  // The first process holds the pipes open until the whole tree has ended.
   if (!is_running() || std::ranges::any_of(pipes_, &Descriptor::is_open)) return;
   waitpid(std::exchange(pid_, 0), &wait_status_, 0);
   if (const auto overrun = group_.overrun()) end(*overrun);
@@ -103,7 +105,7 @@ bool Process::enforce_limits(bool check_disk) {
     seconds_seen_ += std::max(seconds - known, 0.0);
     known = std::max(known, seconds);
   }
-  // The kernel's own limit comes first, and lets a single process say where it was.
+  // The margin lets the kernel's limit fire first, so a single process can report where it was.
   if (std::max(usage.cpu_seconds, seconds_seen_) > job_.limits.cpu_seconds + 2)
     end(Ending::CpuLimit);
   if (usage.memory_bytes > job_.limits.memory_bytes) end(Ending::MemoryLimit);

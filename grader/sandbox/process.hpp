@@ -13,7 +13,7 @@
 
 namespace warpmark::sandbox {
 
-/// One running job. Destroying it ends the whole tree.
+/// A Process is one running job. Destroying it kills the whole process tree.
 class Process {
  public:
   Process(Job job, Level level);
@@ -23,9 +23,8 @@ class Process {
 
   bool is_running() const { return pid_ > 0; }
   void add_descriptors(std::vector<pollfd>& watched) const;
-  /// Takes what the job has written, and notices its end.
   void collect();
-  /// Ends the job if it is over a limit. Returns whether it has worked since the last look.
+  /// Ends the job if it is over a limit. Returns whether it has been active since the last poll.
   bool enforce_limits(bool check_disk);
   void end(Ending why);
   ProcessOutcome outcome();
@@ -39,7 +38,6 @@ class Process {
 
   Job job_;
   Level level_;
-  /// Holds the job's /tmp.
   ScratchDirectory scratch_;
   ControlGroup group_;
   std::set<FileIdentity> given_files_;
@@ -49,13 +47,12 @@ class Process {
   std::array<Transcript, kChannels> received_;
   std::optional<Ending> ended_for_;
   double cpu_seconds_ = 0;
-  /// A process that nobody waits for takes its time out of the count of the tree when it ends.
+  /// Time is tracked per process, since one that nobody waits for drops out of the tree's total.
   std::map<pid_t, double> seconds_by_process_;
   double seconds_seen_ = 0;
   uint64_t peak_memory_ = 0;
 };
 
-/// run_together(), at a given level.
 std::vector<ProcessOutcome> supervise(std::vector<Job> jobs, Level level);
 
 }  // namespace warpmark::sandbox

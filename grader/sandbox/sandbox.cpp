@@ -13,11 +13,11 @@
 namespace warpmark::sandbox {
 namespace {
 
-constexpr std::chrono::milliseconds kLookEvery{20};
-constexpr int kLooksPerDiskCheck = 10;
-/// Counted in looks, not seconds, so that a suspended or starved supervisor blames no one.
-constexpr int kIdleLooksUntilBlocked = 200;
-/// In seconds, for a job that wakes now and then, and so would take days to use up its CPU time.
+constexpr std::chrono::milliseconds kPollInterval{20};
+constexpr int kPollsPerDiskCheck = 10;
+/// Idleness is counted in polls, so that a suspended or starved supervisor blames no job.
+constexpr int kIdlePollsUntilBlocked = 200;
+/// These seconds of sleep end a job that wakes too rarely ever to reach its CPU limit.
 constexpr double kMostSleep = 60;
 
 }  // namespace
@@ -45,7 +45,7 @@ std::string describe(const ProcessOutcome& outcome, const Limits& limits) {
 
 std::vector<ProcessOutcome> supervise(std::vector<Job> jobs, Level level) {
   const bool may_wait = std::ranges::any_of(jobs, &Job::interactive);
-  // Once the user's program is ended, the job beside it can tell what it has seen.
+  // Ctrl-C ends only the user's program, so that the job beside it can still report.
   const bool outlasts_interrupt = may_wait && jobs.size() > 1;
   const double sleep_seconds = jobs.front().limits.sleep_seconds;
   const std::chrono::duration<double> most_sleep(
@@ -54,32 +54,32 @@ std::vector<ProcessOutcome> supervise(std::vector<Job> jobs, Level level) {
   std::deque<Process> processes;
   for (Job& job : jobs) processes.emplace_back(std::move(job), level);
 
-  auto next_look = std::chrono::steady_clock::now() + kLookEvery;
-  int looks = 0;
-  int idle_looks = 0;
+  auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
+  int polls = 0;
+  int idle_polls = 0;
   int idle_in_all = 0;
   while (std::ranges::any_of(processes, &Process::is_running)) {
     std::vector<pollfd> watched;
     for (const Process& process : processes) process.add_descriptors(watched);
-    poll(watched.data(), watched.size(), kLookEvery.count());
+    poll(watched.data(), watched.size(), kPollInterval.count());
     if (outlasts_interrupt && hold_interrupt()) processes.front().end(Ending::Signalled);
     stop_if_interrupted();
     for (Process& process : processes) process.collect();
-    if (std::chrono::steady_clock::now() < next_look) continue;
+    if (std::chrono::steady_clock::now() < next_poll) continue;
 
-    ++looks;
+    ++polls;
     bool worked = may_wait;
     for (Process& process : processes)
-      worked |= process.enforce_limits(looks % kLooksPerDiskCheck == 0);
-    idle_looks = worked ? 0 : idle_looks + 1;
+      worked |= process.enforce_limits(polls % kPollsPerDiskCheck == 0);
+    idle_polls = worked ? 0 : idle_polls + 1;
     if (!worked) ++idle_in_all;
-    const bool is_blocked = sleep_seconds == 0 && idle_looks >= kIdleLooksUntilBlocked;
+    const bool is_blocked = sleep_seconds == 0 && idle_polls >= kIdlePollsUntilBlocked;
     const auto first = std::ranges::find_if(processes, &Process::is_running);
-    if ((is_blocked || idle_in_all * kLookEvery >= most_sleep) && first != processes.end()) {
+    if ((is_blocked || idle_in_all * kPollInterval >= most_sleep) && first != processes.end()) {
       first->end(Ending::Blocked);
-      idle_looks = idle_in_all = 0;
+      idle_polls = idle_in_all = 0;
     }
-    next_look = std::chrono::steady_clock::now() + kLookEvery;
+    next_poll = std::chrono::steady_clock::now() + kPollInterval;
   }
   std::vector<ProcessOutcome> outcomes;
   outcomes.reserve(processes.size());

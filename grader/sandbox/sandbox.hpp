@@ -8,8 +8,6 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
 
-/// Confined process trees: no network, no home, and of the host's files only the system's
-/// programs and what the job is given.
 namespace warpmark::sandbox {
 
 struct Mount {
@@ -18,17 +16,17 @@ struct Mount {
   bool writable = false;
 };
 
-/// For the whole tree. Time is CPU time, so that a loaded machine does not change the outcome.
+/// Limits apply to the whole tree. Time is CPU time, so that load does not change the outcome.
 struct Limits {
   double cpu_seconds = 60;
   uint64_t memory_bytes = 2 * kGiB;
-  /// Threads count too.
+  /// Threads count as processes.
   uint64_t processes = 256;
-  /// In the writable mounts; /tmp holds as much again. 0 leaves files unlimited, for a job
-  /// that has no writable mount.
+  /// The writable mounts and /tmp may each hold this much. 0 lifts the limit on a file's size, and
+  /// is meant for a job without writable mounts.
   uint64_t disk_bytes = 256 * kMiB;
   uint64_t output_bytes = 4 * kMiB;
-  /// Unless 0, it may sleep for this long in all, and not only for a few seconds at a time.
+  /// A nonzero value is the total sleep allowed, in place of a few seconds at a time.
   double sleep_seconds = 0;
 };
 
@@ -38,26 +36,24 @@ struct Job {
   std::map<std::string, std::string> environment;
   std::vector<Mount> mounts;
 
-  /// Host folders to cover up where they lie inside something that is mounted.
+  /// These host folders are hidden wherever they lie inside a mount.
   std::vector<fs::path> hidden;
-  /// Descriptors to hand over, by the number they get.
+  /// The keys are the descriptor numbers that the job sees.
   std::map<int, Descriptor> descriptors;
   Limits limits;
-  /// The job's output goes to warpmark's own as it comes, and it reads warpmark's input.
+  /// An interactive job reads warpmark's input, and its output is passed on as it arrives.
   bool interactive = false;
-  /// Nodes below /dev that the job may use.
   std::vector<fs::path> devices;
 };
 
-/// "was ended by SIGSEGV", "used more than its 20 s of CPU time", ...
+/// Returns a phrase without a subject, such as "used more than its 20 s of CPU time".
 std::string describe(const ProcessOutcome& outcome, const Limits& limits);
 
-/// Runs jobs side by side. When all of them sleep for long, the first is ended as Blocked.
-/// Throws CannotRun where this machine cannot start them.
+/// Runs jobs concurrently. When all stay idle, the first is ended as Blocked. Throws CannotRun.
 std::vector<ProcessOutcome> run_together(std::vector<Job> jobs);
 ProcessOutcome run(Job job);
 
-/// What new processes can get on this machine and in this control group.
+/// Returns the bytes that are free both on the machine and in this process's cgroups.
 uint64_t available_memory();
 
 }  // namespace warpmark::sandbox

@@ -6,7 +6,7 @@ namespace warpmark::sandbox {
 
 void Transcript::add(std::string_view bytes) {
   text_ += bytes;
-  // Not at each call, which would move the tail each time.
+  // Cutting only at twice the capacity avoids moving the tail on every call.
   if (text_.size() / 2 > room_) cut_middle();
 }
 
@@ -24,7 +24,7 @@ std::string Transcript::take() {
   const size_t after = text_.find('\n', middle);
   const size_t from = before == std::string::npos ? middle : before;
   const size_t to = after == std::string::npos ? middle : after + 1;
-  // With no number in it, so that it cannot be read as a figure.
+  // The marker has no number in it, so it cannot be read as a result.
   return std::exchange(text_, "").replace(from, to - from, "\n[output is cut here]\n");
 }
 

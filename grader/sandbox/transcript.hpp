@@ -6,18 +6,17 @@
 
 namespace warpmark::sandbox {
 
-/// A job that prints more than this, and more than its limits keep, is ended.
+/// A job is ended once its output exceeds both this and Limits::output_bytes.
 inline constexpr uint64_t kEndlessOutput = uint64_t{256} << 20;
 
-/// What came through a pipe. Of more than `room` bytes it keeps the head and the tail, since a
-/// program that floods its output with debugging lines may still print its results at the end.
+/// Buffers a pipe's output. Beyond `room` bytes only head and tail are kept, since a program that
+/// floods its output may still print its results at the end.
 class Transcript {
  public:
   explicit Transcript(uint64_t room = UINT64_MAX) : room_(room) {}
 
   void add(std::string_view bytes);
   uint64_t received() const { return text_.size() + cut_; }
-  /// A line marks the cut, which falls between lines where there are any.
   std::string take();
 
  private:

@@ -12,7 +12,7 @@
 namespace warpmark::sandbox {
 namespace {
 
-/// The fields of a stat file from the state on; the name before it may hold any character.
+/// Returns the fields from the state on, since the name before it may hold any character.
 std::vector<std::string> stat_fields(const fs::path& folder) {
   const std::string text = read_quietly(folder / "stat");
   std::vector<std::string> fields = split_words(text.substr(text.rfind(')') + 1));
@@ -20,7 +20,6 @@ std::vector<std::string> stat_fields(const fs::path& folder) {
   return fields;
 }
 
-/// As many as can be read before the folder goes.
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code gone;
@@ -30,7 +29,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return entries;
 }
 
-/// By descriptor, since the job may put a link in a folder's place at any moment.
+/// The walk uses descriptors, since the job may replace a folder with a link at any moment.
 uint64_t bytes_below(const fs::path& folder, int depth) {
   constexpr uint64_t kBlock = 4096;
   constexpr int kMostDepth = 200;

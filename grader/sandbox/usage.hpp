@@ -17,11 +17,10 @@ struct Usage {
   uint64_t threads = 0;
   /// Some thread is running, or waiting for a core or a disk.
   bool busy = false;
-  /// The processes, each with the CPU time that it has used itself.
+  /// Each process maps to its own CPU seconds, without its children's.
   std::map<pid_t, double> processes;
 };
 
-/// Of a process and all below it, ended children included.
 Usage usage_of_tree(pid_t root);
 
 /// Each entry counts as at least one block, so that empty files fill the limit too.
@@ -29,7 +28,7 @@ uint64_t disk_usage(const fs::path& folder);
 
 using FileIdentity = std::pair<dev_t, ino_t>;
 FileIdentity identity_of(const Descriptor& file);
-/// Of the files that the processes hold open and that are in no folder, other than those `given`.
+/// Sums the unlinked files that the processes hold open, except those in `given`.
 uint64_t nameless_bytes(const Usage& usage, std::set<FileIdentity> given);
 
 }  // namespace warpmark::sandbox

@@ -6,22 +6,20 @@
 
 namespace warpmark::submission {
 
-/// What a file's name says about its being the one that is asked for, the strongest first.
+/// Naming ranks how well a file's name matches the expected one, best first.
 enum class Naming {
-  /// The name itself, but for letter case and what platforms add: "Answers (2).yaml".
+  /// The name differs at most in case and a copy suffix: "Answers (2).yaml".
   Exact,
-  /// It holds the stem: "answers_ada.md", "answer.yaml".
+  /// The name contains the stem: "answers_ada.md", "answer.yaml".
   Similar,
   Other,
-  /// A log, or an editor's or warpmark's backup, whatever else its name says.
+  /// The file is a log or a backup, even if its name contains the stem.
   Leftover,
 };
 
 Naming naming_of(const fs::path& file, const fs::path& wanted);
-/// Whether its name or a folder's calls it old, a draft or a backup, and neither new nor final.
 bool is_called_old(const fs::path& file);
-/// Whether the text holds the file's stem, without regard to case, marks between words and a
-/// plural's s.
+/// The comparison ignores case, punctuation and a plural s.
 bool holds_stem(const std::string& text, const fs::path& wanted);
 
 }  // namespace warpmark::submission

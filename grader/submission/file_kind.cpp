@@ -36,20 +36,19 @@ bool starts_as_svg(std::string_view head) {
   return trim(head).starts_with('<') && contains(head, "<svg") && !contains(lower(head), "<html");
 }
 
-/// UTF-16 has zero bytes too, and shows by its mark or by the name of a text file.
+/// UTF-16 has zero bytes too, and is recognised by its byte order mark or a text extension.
 bool is_binary(const fs::path& file, std::string_view head) {
   return head.find('\0') != std::string_view::npos && !head.starts_with("\xFF\xFE") &&
          !head.starts_with("\xFE\xFF") &&
          !has_extension(file, ".csv|.dat|.err|.log|.md|.out|.tsv|.txt|.yaml|.yml");
 }
 
-/// What `check --html` and `check --json` write.
+/// Recognises the output of `check --html` and `check --json`.
 bool is_own_report(std::string_view head) {
   return contains(head, "default-src 'none'; img-src data:;") ||
          (head.starts_with('{') && contains(head, "\"max_score\""));
 }
 
-/// A licence, a profiler's record, or the mark that Windows puts on a download.
 bool is_by_product(const fs::path& file) {
   return is_one_of(lower(file.stem().string()), "license|licence|copying") ||
          file.string().ends_with("Zone.Identifier") ||

@@ -14,8 +14,7 @@ namespace {
 
 constexpr size_t kMostHeaders = 5000;
 
-/// The name as it is on disk below `place`, where Windows would find it under another letter case,
-/// with backslashes or with an added ".txt".
+/// Resolves `name` as on Windows: in any letter case, with backslashes or a hidden ".txt".
 fs::path spelt_as_on_disk(const fs::path& place, const std::string& name) {
   fs::path found;
   for (const fs::path& step : fs::path(replace_all(name, "\\", "/"))) {
@@ -33,11 +32,11 @@ fs::path spelt_as_on_disk(const fs::path& place, const std::string& name) {
   return found;
 }
 
-/// Follows #include lines without a preprocessor, so it may find a header too many.
+/// Follows #include lines without a preprocessor, so unused headers may be found too.
 struct Includes {
   const std::vector<fs::path>& search_path;
   std::set<fs::path> files;
-  /// Those that a path leads through; it must find them in a copy too.
+  /// An include path leads through these folders, so a copy needs them too.
   std::set<fs::path> folders;
   std::string text;
 
@@ -114,7 +113,7 @@ bool is_c_text(const fs::path& file) {
   return extensions.contains(lower(file.extension().string()));
 }
 
-Submission with_surroundings(const Submission& own, std::vector<fs::path>& include_folders,
+Submission with_dependencies(const Submission& own, std::vector<fs::path>& include_folders,
                              const std::vector<std::string>& arguments) {
   for (fs::path& folder : include_folders) {
     if (!fs::is_directory(folder))
@@ -123,7 +122,7 @@ Submission with_surroundings(const Submission& own, std::vector<fs::path>& inclu
     folder = fs::canonical(folder);
   }
   const fs::path home = fs::canonical(own.root);
-  // A build sees the system's headers where they are.
+  // System headers need no copy, since a build sees them in place.
   const auto needs_copy = [&](const fs::path& folder) {
     return !is_within(folder, "/usr") || is_within(home, "/usr");
   };

@@ -6,19 +6,19 @@
 
 namespace warpmark::submission {
 
-/// The links of one submission by their relative paths, each with its target as it is stored.
+/// Maps each link's path within a submission to its target as stored.
 using Links = std::map<fs::path, fs::path>;
 
 struct Destination {
   enum Kind { Within, Outside, Loop };
   Kind kind = Within;
-  /// Relative to the submission, and free of links. Nothing need be there.
+  /// The path is relative to the submission and free of links, but need not exist.
   fs::path path;
 };
 
-/// Where a link on disk ends, as seen from its folder, even if it is stored as an absolute path.
+/// Returns the final target relative to the link's folder, even if it is stored as absolute.
 fs::path link_target(const fs::path& link);
-/// Where a path leads through the links. It asks nothing of the disk.
+/// Resolves `path` through `links` alone, without touching the disk.
 Destination destination_of(const fs::path& path, const Links& links);
 
 }  // namespace warpmark::submission

@@ -11,7 +11,7 @@
 namespace warpmark::submission {
 namespace {
 
-/// Leaves room for a number and an extension within a file name's 255 bytes.
+/// The limit leaves room for a number and an extension within a file name's 255 bytes.
 constexpr size_t kMostNameBytes = 200;
 
 bool is_ascii(std::string_view text) {
@@ -109,7 +109,7 @@ std::string archive_stem(const std::string& name) {
       !contains(".zip.tar.tgz.tbz2.txz.tzst.gz.bz2.xz.zst.7z.rar.", lower(name.substr(dot)) + "."))
     return "";
   const std::string stem = name.substr(0, dot);
-  // Canvas makes "a.tar-1.gz" of a second "a.tar.gz".
+  // Canvas renames a second "a.tar.gz" to "a.tar-1.gz".
   const std::string bare = lower(without_counter(stem));
   return bare.size() > 4 && bare.ends_with(".tar") ? stem.substr(0, bare.size() - 4) : stem;
 }

@@ -13,10 +13,8 @@ namespace warpmark::submission {
 namespace {
 
 constexpr size_t kMostFiles = 5000;
-/// More than any reader takes.
 constexpr size_t kMostReadBytes = 64 << 20;
 
-/// Version control, editors' droppings, and the trees that CMake leaves behind.
 bool is_clutter(const fs::path& path) {
   const std::string name = path.filename();
   std::error_code ignored;
@@ -26,7 +24,7 @@ bool is_clutter(const fs::path& path) {
          name == "CMakeCache.txt" || is_build_tree;
 }
 
-/// What the link leads to; nothing if that lies outside, or is a folder that holds the link.
+/// Returns an empty status if the link leaves the submission or points to its own ancestor.
 fs::file_status follow(Submission& submission, const fs::path& link) {
   std::error_code error;
   const fs::path root = fs::canonical(submission.root);
@@ -38,7 +36,7 @@ fs::file_status follow(Submission& submission, const fs::path& link) {
                                                                     : fs::status(real);
 }
 
-/// Within a linked folder no link to a folder is followed, so that every walk ends soon.
+/// Links to folders are not followed inside a linked folder, which bounds the walk.
 void collect(Submission& submission, const fs::path& relative, bool descend, bool is_linked) {
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(submission.root / relative, error)) {

@@ -1,4 +1,4 @@
-# With encoding.cpp apart, the virtual GPU and Landlock's helper start without loading ICU.
+# encoding.cpp is compiled apart, so the virtual GPU and the Landlock helper need not load ICU.
 warpmark_module(support
   LIBRARIES ICU::i18n ICU::uc OpenSSL::Crypto nlohmann_json::nlohmann_json APART encoding.cpp)
 target_link_libraries(warpmark_support PUBLIC fmt::fmt)

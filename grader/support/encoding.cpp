@@ -15,12 +15,11 @@ namespace warpmark {
 namespace {
 
 constexpr const char* kWesternEncoding = "windows-1252";
-/// ICU gives up to this much to an encoding that the bytes merely do not rule out.
+/// ICU gives up to this confidence to any encoding that the bytes merely do not rule out.
 constexpr int kIdleConfidence = 20;
-/// A µ, a × and an umlaut or two are too little to tell a script by.
+/// Fewer distinct non-ASCII bytes than this are too little evidence for a script.
 constexpr size_t kLeastDistinctBytes = 5;
 
-/// ICU's likeliest encoding among those whose names start with `family`; empty if it has none.
 std::string detected(std::string_view bytes, std::string_view family) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
@@ -37,8 +36,8 @@ std::string detected(std::string_view bytes, std::string_view family) {
   return "";
 }
 
-/// The words that are not ASCII, since code and numbers would outweigh them in ICU's statistics.
-std::string telling_words(std::string_view bytes) {
+/// Keeps only the non-ASCII words, since code and numbers would dominate ICU's statistics.
+std::string non_ascii_words(std::string_view bytes) {
   const auto is_high = [](char c) { return static_cast<unsigned char>(c) > 0x7F; };
   const auto ends_word = [](char c) { return static_cast<unsigned char>(c) < '@'; };
   std::string words;
@@ -53,17 +52,17 @@ std::string telling_words(std::string_view bytes) {
 }
 
 std::string encoding_of(std::string_view bytes) {
-  // UTF-16 and UTF-32 without a mark may be valid UTF-8 too, but for their zero bytes.
+  // UTF-16 and UTF-32 without a byte order mark can be valid UTF-8; zero bytes reveal them.
   const bool is_valid = is_utf8(bytes);
   if (is_valid && bytes.find('\0') == std::string_view::npos) return "UTF-8";
   if (std::string unicode = detected(bytes, "UTF-"); !unicode.empty()) return unicode;
   if (is_valid) return "UTF-8";
-  // Users save in the code pages of Windows, where ICU names the standards that those extend.
+  // ICU names the standard encodings, but users save in the Windows code pages that extend them.
   static const std::map<std::string, std::string> as_saved{{"", kWesternEncoding},
                                                            {"ISO-8859-1", kWesternEncoding},
                                                            {"ISO-8859-2", "windows-1250"},
                                                            {"EUC-KR", "windows-949"}};
-  const std::string words = telling_words(bytes);
+  const std::string words = non_ascii_words(bytes);
   const std::string name = words.empty() ? "" : detected(words, "");
   return as_saved.contains(name) ? as_saved.at(name) : name;
 }

@@ -10,7 +10,7 @@ void add_file(Hash& hash, const fs::path& name, const fs::path& file) {
   hash.add(name.native());
   const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC));
   for (size_t filled = block.size(); filled == block.size();) {
-    // Whole blocks, since the pieces' lengths are hashed too.
+    // Each block is filled completely, since Hash::add() also hashes the length of a piece.
     filled = 0;
     ssize_t count = 0;
     while ((count = read(source.get(), block.data() + filled, block.size() - filled)) > 0)

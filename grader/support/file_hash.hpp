@@ -5,7 +5,7 @@
 
 namespace warpmark {
 
-/// Adds a name and the bytes of a file of any size. Gradebooks keep hashes that were made this way.
+/// Gradebooks store hashes made by this function, so its result must not change.
 void add_file(Hash& hash, const fs::path& name, const fs::path& file);
 
 std::string file_hash(const fs::path& file);

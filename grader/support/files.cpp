@@ -15,14 +15,13 @@
 namespace warpmark {
 namespace {
 
-/// Beside the program in a build folder, and beside `bin` in an installed tree.
+/// The directory is beside the program in a build tree, and beside `bin` in an installed one.
 fs::path own_directory(const char* name) {
   const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
   const fs::path installed = folder.parent_path() / name / "warpmark";
   return !fs::exists(folder / name) && fs::exists(installed) ? installed : folder / name;
 }
 
-/// A confined program may have left folders that their owner cannot enter.
 void unlock_folders(const fs::path& folder) {
   std::error_code ignored;
   fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
@@ -80,7 +79,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 std::optional<fs::path> find_program(std::string_view program) {
-  // The tools of a private prefix belong together, so they come first.
+  // The tools of a private prefix must be used together, so they take precedence over PATH.
   fs::path own = fs::path(WARPMARK_TOOL_FOLDER) / program;
   if (own.is_absolute() && access(own.c_str(), X_OK) == 0) return own;
   const char* search_path = std::getenv("PATH");

@@ -14,23 +14,20 @@ namespace fs = std::filesystem;
 inline constexpr uint64_t kMiB = uint64_t{1} << 20;
 inline constexpr uint64_t kGiB = uint64_t{1} << 30;
 
-/// At most `limit` bytes of the file; throws UsageError if it cannot be opened.
+/// Silently truncates to `limit` bytes. Throws UsageError if the file cannot be opened.
 std::string read_file(const fs::path& path, size_t limit = size_t{64} << 20);
-/// Makes the folders on the way; throws UsageError on failure.
+/// Creates missing parent folders. Throws UsageError on failure.
 void write_file(const fs::path& path, std::string_view content);
-/// Regular files below `root`, relative to it and sorted. Links are neither listed nor followed.
+/// Returns sorted paths relative to `root`. Links are neither listed nor followed.
 std::vector<fs::path> regular_files(const fs::path& root);
 bool is_within(const fs::path& path, const fs::path& folder);
-/// On PATH, or among the tools that were installed privately to build warpmark.
 std::optional<fs::path> find_program(std::string_view program);
 
-/// Where warpmark's helper programs and bundled data lie.
 fs::path helper_directory();
 fs::path data_directory();
-/// A file or folder among the user's settings; empty if they have no home.
+/// Returns an empty path if neither XDG_CONFIG_HOME nor HOME is set.
 fs::path user_setting(const fs::path& name);
 
-/// A private folder that is removed, with its contents, at the end of the scope.
 class ScratchDirectory {
  public:
   ScratchDirectory();
@@ -43,7 +40,6 @@ class ScratchDirectory {
   fs::path path_;
 };
 
-/// Owns a file descriptor.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}

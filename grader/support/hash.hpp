@@ -8,12 +8,12 @@ struct evp_md_ctx_st;
 
 namespace warpmark {
 
-/// SHA-256 of a sequence of pieces. Each piece's length counts, so "ab", "c" is not "a", "bc".
+/// Computes SHA-256 over pieces and their lengths, so "ab", "c" differs from "a", "bc".
 class Hash {
  public:
   Hash();
   Hash& add(std::string_view piece);
-  /// 64 hexadecimal digits. Nothing may be added afterwards.
+  /// Returns 64 hexadecimal digits. Nothing may be added afterwards.
   std::string finish();
 
  private:

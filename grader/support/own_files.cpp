@@ -14,7 +14,7 @@
 namespace warpmark {
 namespace {
 
-/// Each entry that follows is a NUL, a digest, a blank and a name, as names may hold line ends.
+/// Each entry after this header is NUL, digest, space and name, since names may hold newlines.
 constexpr std::string_view kLedgerFormat = "warpmark written files, format 1\n";
 constexpr size_t kDigestDigits = 64;
 constexpr std::string_view kKeptMark = ".kept-";
@@ -31,7 +31,7 @@ bool is_there(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, absent));
 }
 
-/// A link or a device has none, since warpmark writes neither.
+/// Returns "" for a link or a device, since warpmark writes neither.
 std::string digest_of(const fs::path& path) {
   const fs::file_status status = fs::symlink_status(path);
   if (fs::is_regular_file(status)) return file_hash(path);
@@ -77,7 +77,7 @@ void OwnFiles::copy_in(const fs::path& name, const fs::path& source) {
 
 void OwnFiles::put(const fs::path& name, const std::function<void(std::ostream&)>& fill) {
   make_folder(name.parent_path());
-  // The draft's name follows from the file's, so that the next try takes away a killed one's.
+  // The temporary name is deterministic, so a retry removes what a killed run left.
   const fs::path draft = folder_ / name.parent_path() /
                          fmt::format(".draft-{:.8}", Hash().add(name.native()).finish());
   const std::unique_ptr<const fs::path, void (*)(const fs::path*)> remover(

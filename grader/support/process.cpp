@@ -16,24 +16,24 @@
 namespace warpmark {
 namespace {
 
-/// All is prepared here, since the child shares the memory of a caller that may have threads.
+/// The parent prepares everything, since a vfork child shares its memory and must not allocate.
 struct Launch {
   std::vector<char*> arguments;
   std::vector<char*> environment;
   const ProcessOptions& options;
   std::vector<int> strays;
-  /// Copies above every number that is given out, so that no dup2 spoils a later one.
+  /// These copies are numbered above every target, so that no dup2 overwrites a later source.
   std::map<int, Descriptor> copies;
   pid_t parent = getpid();
   volatile int error = 0;
 };
 
-[[noreturn]] void become(Launch& launch) {
-  // Ctrl-C is for warpmark, which then ends the job in order.
+[[noreturn]] void exec_child(Launch& launch) {
+  // A separate process group keeps Ctrl-C from the child; warpmark ends the job itself.
   setpgid(0, 0);
   if (launch.options.is_killed_with_parent) prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != launch.parent) _exit(1);
-  // The supervisor does without a group that cannot be joined.
+  // A failed join is ignored, since the supervisor also enforces the limits.
   for (const int group : launch.options.control_groups)
     [[maybe_unused]] auto _ = write(group, "0", 1);
   for (const int stray : launch.strays) fcntl(stray, F_SETFD, FD_CLOEXEC);
@@ -43,11 +43,11 @@ struct Launch {
   _exit(1);
 }
 
-/// posix_spawn cannot join a cgroup, and fork would copy the page tables of a large process.
+/// vfork is used because posix_spawn cannot join a cgroup and fork copies large page tables.
 [[gnu::noinline]] pid_t start(Launch& launch) {
   // NOLINTBEGIN(clang-analyzer-*fork,bugprone-unsafe-functions)
   const pid_t child = vfork();
-  if (child == 0) become(launch);
+  if (child == 0) exec_child(launch);
   // NOLINTEND(clang-analyzer-*fork,bugprone-unsafe-functions)
   return child;
 }

@@ -8,7 +8,6 @@
 
 #include "support/files.hpp"
 
-/// Every process that warpmark starts is started here.
 namespace warpmark {
 
 enum class Ending {
@@ -24,7 +23,7 @@ enum class Ending {
 
 struct ProcessOutcome {
   Ending ending = Ending::Exited;
-  /// The exit status or the signal.
+  /// This is the exit status, or the signal number if `ending` is Signalled.
   int status = 0;
   std::string output;
   std::string errors;
@@ -34,25 +33,23 @@ struct ProcessOutcome {
 };
 
 struct ProcessOptions {
-  /// The descriptors that the process gets, by their new numbers. It inherits only standard input.
+  /// The keys are the child's descriptor numbers. Otherwise it inherits only standard input.
   std::map<int, Descriptor> descriptors;
-  /// Each entry has the form NAME=VALUE.
   std::vector<std::string> environment;
-  /// The process writes to each of these descriptors to join a control group, before it starts.
+  /// The child joins a cgroup by writing to each of these descriptors before exec.
   std::vector<int> control_groups;
   bool is_killed_with_parent = true;
 };
 
-/// Starts the program at the path `command[0]` in a process group of its own. Throws CannotRun.
+/// `command[0]` must be a path. The child gets its own process group. Throws CannotRun.
 pid_t spawn(std::vector<std::string> command, const ProcessOptions& options);
 
 std::vector<std::string> own_environment();
 
-/// Runs a trusted tool to its end, unconfined. Both of its outputs arrive in `output`.
+/// Runs a trusted tool unconfined. Both stdout and stderr arrive in `output`.
 ProcessOutcome run_tool(const std::vector<std::string>& command,
                         std::vector<std::string> environment = own_environment());
 
-/// Turns a status from waitpid() into an outcome.
 ProcessOutcome outcome_of(int wait_status);
 
 }  // namespace warpmark

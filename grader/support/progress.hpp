@@ -5,7 +5,6 @@
 
 namespace warpmark {
 
-/// Long work calls this with the name of each step, for the user to see.
 using StepListener = std::function<void(const std::string&)>;
 
 }  // namespace warpmark

@@ -10,7 +10,7 @@
 namespace warpmark {
 
 void replace_file(const fs::path& path, std::string_view content) {
-  // One name, so that the next call takes away what a killed one left.
+  // The temporary name is fixed, so the next call removes what a killed one left.
   const fs::path draft = path.parent_path() / ".draft";
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);

@@ -4,8 +4,7 @@
 
 namespace warpmark {
 
-/// As write_file(), but whoever reads the file finds the old content or the new, even after a kill.
-/// For one writer in a folder at a time. Throws CannotRun on failure.
+/// Writes atomically, given one writer per folder at a time. Throws CannotRun on failure.
 void replace_file(const fs::path& path, std::string_view content);
 
 }  // namespace warpmark

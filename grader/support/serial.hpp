@@ -6,11 +6,11 @@
 
 #include "support/error.hpp"
 
-/// Everything that warpmark stores or sends for its own use is CBOR, which holds any bytes and any
-/// double. A field that a record lacks keeps its default, so a new field needs no new format.
+/// warpmark's own files and messages are CBOR, which holds any bytes and any double. A missing
+/// field keeps its default, so adding a field needs no new format.
 namespace warpmark {
 
-/// Makes a struct convertible to and from nlohmann::json. It compiles only if it lists every field.
+/// Makes a struct convertible to and from nlohmann::json. Omitting a field is a compile error.
 #define WARPMARK_FIELDS(Type, ...)                                   \
   NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, __VA_ARGS__) \
   [[maybe_unused]] inline void name_all_fields(const Type& whole) {  \
@@ -18,10 +18,8 @@ namespace warpmark {
   }
 
 std::string to_cbor(const nlohmann::json& value);
-/// Throws nlohmann::json::exception for damaged bytes.
 nlohmann::json from_cbor(std::string_view bytes);
 
-/// Returns what `read` does. If the data has another shape, it throws CannotRun about `what`.
 template <class Read>
 auto read_or_fail(const std::string& what, Read read) {
   try {

@@ -118,7 +118,7 @@ std::string printable(std::string_view text, size_t limit) {
     UChar32 point = 0;
     // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the macro is ICU's
     U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), length, text.size(), point);
-    // XML allows the last two code points of the basic plane as little as it does controls.
+    // XML forbids U+FFFE and U+FFFF as it does control characters.
     const bool is_replaced = (point < 0x20 && point != '\n' && point != '\t') ||
                              (point >= 0x7F && point < 0xA0) ||
                              (point >= 0xFFFD && point <= 0xFFFF);

@@ -20,17 +20,15 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
-/// "1 launch", "3 launches"; `plural` defaults to the singular and an s.
 std::string counted(uint64_t count, std::string_view singular, std::string_view plural = {});
 
-/// " Did you mean 'x'?" for a near miss, or else the list of choices.
+/// Returns " Did you mean 'x'?" for a near miss, or else a sentence that lists the choices.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);
 
-/// UTF-8 with LF line ends, from UTF-8, UTF-16 or Windows-1252, with or without a byte order mark.
+/// Detects the encoding, and returns UTF-8 with LF line ends and no byte order mark.
 std::string decode_text(std::string_view bytes);
-/// Valid UTF-8 without control characters other than tab and newline, cut to about `limit` bytes.
+/// Returns valid UTF-8 with no controls but tab and newline, cut to about `limit` bytes.
 std::string printable(std::string_view text, size_t limit = 4000);
-/// The word as a POSIX shell must be given it.
 std::string shell_word(std::string_view word);
 
 }  // namespace warpmark

@@ -29,7 +29,6 @@ std::vector<int64_t> indices_of(const List& list) {
   return indices;
 }
 
-/// The warps of one block that have threads both within its first columns and rows, and beyond.
 int64_t warps_cut(int64_t block_width, int64_t block_height, int64_t columns, int64_t rows) {
   std::set<int64_t> inside;
   std::set<int64_t> outside;

@@ -24,7 +24,7 @@ size_t processes_in(const History& history) {
 
 std::string name_of(size_t event) { return {static_cast<char>('a' + event)}; }
 
-/// The clock of the first event that `clocks` lacks. A Lamport clock is a vector of one entry.
+/// Returns the clock of the first event that `clocks` lacks. A Lamport clock has width 1.
 Numbers next_clock(const History& history, const std::vector<Numbers>& clocks, size_t width,
                    Receipt receipt) {
   const Event& event = history.at(clocks.size());
@@ -49,7 +49,6 @@ std::vector<Numbers> clocks_of(const History& history, size_t width, Receipt rec
   return clocks;
 }
 
-/// Empty where the dice leave a message under way.
 History random_history(std::mt19937_64& random) {
   History history;
   std::vector<size_t> under_way;
@@ -136,7 +135,7 @@ WorkedList worked_vector_clocks(const List& table) {
   return {table_of(clocks), working_of(events, clocks)};
 }
 
-/// After a list of Lamport clocks or a table of vector clocks.
+/// `above` is a list of Lamport clocks or a table of vector clocks.
 WorkedValue clock_after(const List& table, const List& above) {
   const History events = history_in(table);
   const bool is_lamport = above.rows.empty();
@@ -152,7 +151,6 @@ size_t event_in(const std::vector<Numbers>& clocks, Quantity event) {
   return whole_number(event, 0, std::ssize(clocks) - 1);
 }
 
-/// `pair` is two events.
 Worked order_of_events(const List& table, const List& pair) {
   const std::vector<Numbers> clocks = rows_of(table);
   if (pair.items.size() != 2) throw ModelError("a list of two events is needed here");
@@ -163,7 +161,7 @@ Worked order_of_events(const List& table, const List& pair) {
                       name_of(second), to_string(table.rows[second]))};
 }
 
-/// Counted from 1, like options.
+/// The returned events are numbered from 1, like the options of a choice.
 WorkedList concurrent_events(const List& table, Quantity event) {
   const std::vector<Numbers> clocks = rows_of(table);
   const size_t chosen = event_in(clocks, event);
@@ -176,7 +174,6 @@ WorkedList concurrent_events(const List& table, Quantity event) {
                                        name_of(chosen), to_string(table.rows[chosen]))};
 }
 
-/// The event with which most nearly a third of all are concurrent.
 Worked middling_event(const List& table) {
   const List clocks = table_of(vector_clocks(history_in(table)));
   Numbers distances;
@@ -195,7 +192,7 @@ WorkedList pairs_of(const List& table) {
   return {table_of(rows), ""};
 }
 
-/// Each row of `waiting` is a sender and its stamp. They are counted from 1, like options.
+/// Each row of `waiting` is a sender and its stamp. The returned rows are numbered from 1.
 WorkedList deliverable(const List& delivered, const List& waiting) {
   const Numbers counts = numbers_of(delivered);
   WorkedList result;
@@ -260,7 +257,7 @@ std::vector<EventPair> telling_pairs(const History& history) {
       },
       [&](size_t a, size_t b) { return is(Order::Concurrent, a, b) && lamport[a] > lamport[b]; },
       [&](size_t a, size_t b) { return is(Order::Before, a, b) && history[b].send != a; }};
-  // Events that have been asked about least come first, and of those the latest.
+  // Pairs prefer the events that were used least so far, and among those the latest.
   std::vector<size_t> uses(history.size());
   std::vector<EventPair> pairs;
   for (const auto& fits : wanted) {

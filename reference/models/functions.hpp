@@ -13,7 +13,6 @@
 
 namespace warpmark::models {
 
-/// Text is for handouts.
 using Value = std::variant<Quantity, const Machine*, const Series*, List, std::string>;
 
 struct WorkedValue {
@@ -24,15 +23,13 @@ struct WorkedValue {
 using Function = std::function<WorkedValue(const std::vector<Value>&)>;
 using FunctionTable = std::map<std::string, Function>;
 
-/// These throw a ModelError for any other kind of value.
+/// These throw ModelError for any other kind of value.
 Quantity as_quantity(const Value& value);
 const List& as_list(const Value& value);
 
-/// "a number", "a list", ...
 std::string describe(const Value& value);
 std::string to_string(const Value& value, int digits = 5);
 
-/// The functions that a spec's expressions may call, by name.
 const FunctionTable& functions();
 
 }  // namespace warpmark::models

@@ -21,7 +21,7 @@ Value entry_of(const List& list, size_t index) {
 
 bool is_below(Quantity a, Quantity b) { return a.value < value_as(b, a.dimension); }
 
-/// So that 0.3 / 0.1 is not rounded down to 2.
+/// Snaps to a nearby integer, so that 0.3 / 0.1 is not rounded down to 2.
 double settled(double value) {
   const double nearest = std::round(value);
   return std::abs(value - nearest) <= 1e-12 * std::abs(nearest) ? nearest : value;
@@ -56,7 +56,7 @@ Quantity rounded(Quantity x) { return {std::round(value_as(x, kNumber))}; }
 Quantity square_root(Quantity x) { return {std::sqrt(value_as(x, kNumber))}; }
 Quantity logarithm(Quantity x) { return {std::log2(value_as(x, kNumber))}; }
 
-/// With the sign of the divisor, so that mod(rank - 1, p) is a rank.
+/// The result has the divisor's sign, so that mod(rank - 1, p) is a rank.
 Quantity modulo(Quantity a, Quantity b) { return a - rounded_down(a / b) * b; }
 
 Quantity exclusive_or(Quantity a, Quantity b) {
@@ -67,7 +67,6 @@ Quantity smaller(Quantity a, Quantity b) { return is_below(b, a) ? b : a; }
 Quantity larger(Quantity a, Quantity b) { return is_below(a, b) ? b : a; }
 Quantity added(Quantity a, Quantity b) { return a + b; }
 
-/// Over the arguments, or over the entries of a single one.
 Function folding(Quantity (*operation)(Quantity, Quantity)) {
   return [=](std::vector<Value> values) -> WorkedValue {
     if (values.size() == 1) {

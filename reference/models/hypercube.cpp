@@ -11,7 +11,6 @@ namespace warpmark::models {
 namespace {
 
 constexpr int kMostDimensions = 30;
-/// For functions that list nodes by the thousand.
 constexpr int kMostListedDimensions = 12;
 
 uint64_t label_of(Quantity node, int64_t dimensions = kMostDimensions) {
@@ -30,7 +29,6 @@ int dimensions_of(Quantity p) {
   return std::countr_zero(nodes);
 }
 
-/// The dimension along which the broadcast reaches the node.
 int last_dimension(Quantity root, Quantity node) {
   if (label_of(root) == label_of(node)) throw ModelError("the root receives nothing");
   return std::countr_zero(label_of(root) ^ label_of(node));

@@ -14,7 +14,7 @@ struct List {
   std::vector<List> rows;
 };
 
-/// Like `Worked`. Each line of the working is a step.
+/// Each line of `working` is one step.
 struct WorkedList {
   List value;
   std::string working;
@@ -25,14 +25,13 @@ using Numbers = std::vector<double>;
 List list_of(const Numbers& numbers, Dimension dimension = kNumber);
 List table_of(const std::vector<Numbers>& rows, Dimension dimension = kNumber);
 
-/// These throw a ModelError for another shape or dimension.
+/// These throw ModelError for another shape or dimension.
 Numbers numbers_of(const List& list, Dimension dimension = kNumber);
 std::vector<Numbers> rows_of(const List& table, Dimension dimension = kNumber);
 int64_t whole_number(Quantity quantity, int64_t least, int64_t most);
 
-/// "[3, 1, 4]", "[[1, 0], [1, 1]]"
 std::string to_string(const List& list, int digits = 5);
-/// "0101" for 5 and 4 bits. Throws a ModelError unless it is a whole number from 0 on.
+/// Returns "0101" for 5 and 4 bits. Throws ModelError unless `number` is a whole number >= 0.
 std::string binary_digits(Quantity number, int bits);
 
 }  // namespace warpmark::models

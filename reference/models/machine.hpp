@@ -7,7 +7,7 @@
 
 namespace warpmark::models {
 
-/// The figures of a machine file, by dotted path: "cpu.cores", "gpu.dram.bandwidth".
+/// Holds a machine file's figures by dotted path, such as "gpu.dram.bandwidth".
 struct Machine {
   std::string name;
   std::string file;
@@ -15,7 +15,7 @@ struct Machine {
   std::map<std::string, int> lines;
 
   bool has(const std::string& path) const { return figures.contains(path); }
-  /// These throw a ModelError that names the file when the figure is absent or of another kind.
+  /// These throw ModelError if the figure is missing or has another dimension.
   Quantity get(const std::string& path) const;
   Quantity get(const std::string& path, Dimension dimension) const;
   double number(const std::string& path) const { return get(path, kNumber).value; }

@@ -13,7 +13,6 @@
 namespace warpmark::models {
 namespace {
 
-/// Applies `work` to the entries of two lists, which the second must not have a zero in.
 template <class Work>
 Numbers pairwise(const List& first, const List& second, Dimension dimension, Work work) {
   Numbers results = numbers_of(first, dimension);

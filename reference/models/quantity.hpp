@@ -5,12 +5,12 @@
 
 namespace warpmark::models {
 
-/// A calculation that makes no sense: unlike dimensions added, or a figure the machine lacks.
+/// A calculation is invalid, such as a sum of unlike dimensions or a missing machine figure.
 struct ModelError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Exponents of the base units.
+/// Each field is the exponent of a base unit.
 struct Dimension {
   int second = 0;
   int byte = 0;
@@ -32,7 +32,7 @@ inline constexpr Dimension kPower{.second = -1, .joule = 1};
 inline constexpr Dimension kIntensity{.byte = -1, .flop = 1};
 inline constexpr Dimension kFrequency{.second = -1, .cycle = 1};
 
-/// A value in base units: seconds, bytes, floating-point operations, cycles and joules.
+/// The value is in base units: seconds, bytes, floating-point operations, cycles and joules.
 struct Quantity {
   double value = 0;
   Dimension dimension;
@@ -45,14 +45,12 @@ Quantity operator*(double factor, Quantity a);
 Quantity operator/(Quantity a, Quantity b);
 Quantity power(Quantity base, Quantity exponent);
 
-/// The value in base units; throws unless the quantity has that dimension.
+/// Throws ModelError unless the quantity has this dimension.
 double value_as(Quantity quantity, Dimension dimension);
 
-/// "a time", "a bandwidth", ...
 std::string describe(Dimension dimension);
-/// Up to `digits` significant digits, with an exponent only for extreme values.
+/// Prints up to `digits` significant digits, with an exponent only for extreme values.
 std::string format_number(double value, int digits = 5);
-/// With the SI prefix that suits the value: "13.981 ms".
 std::string to_string(Quantity quantity, int digits = 5);
 
 }  // namespace warpmark::models

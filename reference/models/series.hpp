@@ -6,7 +6,7 @@
 
 namespace warpmark::models {
 
-/// A measured curve: at least one point, sorted by x, with y in base units.
+/// A series has at least one point, is sorted by x, and has y in base units.
 struct Series {
   struct Point {
     double x = 0;
@@ -16,18 +16,18 @@ struct Series {
   Dimension dimension;
 };
 
-/// Of an even number of values, the upper of the middle two.
+/// Returns the upper of the middle two for an even number of values.
 double median(std::vector<double> values);
 
 Worked maximum(const Series& series);
-/// The level at which the curve ends: the median of its last quarter.
+/// Returns the median of the curve's last quarter.
 Worked plateau(const Series& series);
-/// The spread of the points that lie on the plateau.
+/// These return the extremes of the last quarter's points within 5% of the plateau.
 Worked plateau_low(const Series& series);
 Worked plateau_high(const Series& series);
-/// The first measured x whose y reaches `share` of the plateau.
+/// Returns the first measured x whose y reaches `share` of the plateau.
 Worked first_reaching(const Series& series, Quantity share);
-/// The same, on straight lines between the points.
+/// Works like first_reaching, but interpolates linearly between the points.
 Worked crossing(const Series& series, Quantity share);
 
 }  // namespace warpmark::models

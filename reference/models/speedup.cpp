@@ -20,7 +20,7 @@ double share_in(Quantity share) {
   return value;
 }
 
-/// A quotient that is whole on paper must not be lifted by its last binary digit.
+/// Rounds up, but ignores rounding error just above a whole number.
 double whole_above(double value) { return std::ceil(value * (1 - 1e-12)); }
 
 std::string as_time(double seconds) { return to_string(Quantity{seconds, kTime}); }

@@ -10,7 +10,7 @@ namespace warpmark::models {
 struct Unit {
   double scale = 1;
   Dimension dimension;
-  /// The scale for those who mean 1024 by "kB"; equal to `scale` for every other unit.
+  /// This scale reads "kB" as 1024 bytes; it equals `scale` for units without that ambiguity.
   double binary_scale = 1;
 };
 

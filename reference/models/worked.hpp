@@ -6,7 +6,7 @@
 
 namespace warpmark::models {
 
-/// A result, and the calculation behind it as a worked solution would write it.
+/// Holds a result and the calculation behind it, as a worked solution would show it.
 struct Worked {
   Quantity value;
   std::string working;

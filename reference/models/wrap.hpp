@@ -7,7 +7,6 @@
 
 namespace warpmark::models {
 
-/// Throws a ModelError unless there are so many.
 void expect_arguments(const std::vector<Value>& values, size_t count);
 
 template <class Parameter>
@@ -25,8 +24,8 @@ decltype(auto) argument_as(const Value& value) {
   }
 }
 
-/// Makes a function callable from specs. It takes quantities, lists, machines, series or any
-/// `Value`, and gives a `Worked`, a `WorkedList`, a `WorkedValue` or text.
+/// Makes a function callable from specs. Parameters may be quantities, lists, machines, series or
+/// any `Value`, and the result a `Worked`, `WorkedList`, `WorkedValue` or string.
 template <class Result, class... Parameters>
 Function wrap(Result (*function)(Parameters...)) {
   return [function](const std::vector<Value>& values) -> WorkedValue {

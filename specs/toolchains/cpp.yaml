@@ -1,6 +1,6 @@
 format: 1
 title: C++
 compiler: g++
-# Findings get their lines from addr2line, which some compilers' DWARF 5 misleads.
+# DWARF 4 is used because addr2line, which gives findings their lines, misreads some DWARF 5.
 flags: [-std=c++20, -O2, -gdwarf-4, -g1, -pthread]
 install: Install the package g++.

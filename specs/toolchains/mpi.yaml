@@ -3,7 +3,7 @@ title: Open MPI
 compiler: mpicxx
 # Optimised code would merge MPI calls of different lines.
 flags: [-std=c++20, -Og, -gdwarf-4, -g1, -pthread, -DOMPI_SKIP_MPICXX, -DMPICH_SKIP_MPICXX,
-        # The tracer sees each access. Behind -Wp, the sanitizer's own library is not linked.
+        # The tracer hooks each access. -Wp instruments the code without linking the sanitizer.
         "-Wp,-fsanitize=thread", -U__SANITIZE_THREAD__, -U_FORTIFY_SOURCE, -Wno-tsan,
         -fno-builtin-memcpy, -fno-builtin-memmove, -fno-builtin-memset, -fno-builtin-memcmp]
 libraries: ["-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp"]
@@ -13,10 +13,10 @@ launcher: [mpirun, --allow-run-as-root, --oversubscribe, --bind-to, none, -np, "
 environment:
   # The flags are GCC's, and conda-forge's wrapper names a compiler that it does not bring.
   OMPI_CXX: g++
-  # One node, and no network. Open MPI 4 insists on a remote shell, though it never starts one.
+  # Open MPI 4 insists on a remote shell, although all ranks run on one node without a network.
   OMPI_MCA_plm_rsh_agent: "false"
   OMPI_MCA_pml: ob1
-  # Open MPI 5 calls it sm, and knows this name too.
+  # Open MPI 5 renamed the vader transport to sm, but still accepts the old name.
   OMPI_MCA_btl: self,vader
   OMPI_MCA_btl_vader_single_copy_mechanism: none
   OMPI_MCA_smsc: ^cma,knem,xpmem

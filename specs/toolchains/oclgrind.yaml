@@ -1,7 +1,7 @@
 format: 1
 title: OpenCL under Oclgrind
 extends: opencl
-# One thread, so that the same fault is the first each time.
+# A single thread makes every run report the same fault first.
 launcher: [oclgrind, --data-races, --num-threads, "1", --max-errors, "50", --max-wgsize, "4096",
            --local-mem-size, "262144", --log, "{reports}/oclgrind"]
 environment: {WARPMARK_KERNELS: at-once}

@@ -5,7 +5,7 @@ flags: [-DCL_TARGET_OPENCL_VERSION=300, -DCL_USE_DEPRECATED_OPENCL_1_2_APIS]
 libraries: [-lOpenCL, -ldl]
 sources: ["{tracers}/opencl/watch.cpp", "{tracers}/opencl"]
 environment:
-  # PoCL alone, whatever other platforms the machine has.
+  # Only PoCL is visible, whatever other platforms the machine has.
   OCL_ICD_VENDORS: /etc/OpenCL/vendors/pocl.icd
   OCL_ICD_FILENAMES: libpocl.so.2
   POCL_MAX_PTHREAD_COUNT: "4"

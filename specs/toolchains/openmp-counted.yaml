@@ -1,4 +1,4 @@
-# The processor's own counters where perf can read them, and else those of cachegrind's model.
+# Counts instructions and cache misses with perf where it works, and otherwise with cachegrind.
 format: 1
 title: counting instructions
 extends: openmp

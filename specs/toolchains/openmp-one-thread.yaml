@@ -1,4 +1,4 @@
-# Counts the steps that a speed-up is measured against.
+# This toolchain counts the baseline steps for a speed-up.
 format: 1
 extends: openmp-turns
 environment:

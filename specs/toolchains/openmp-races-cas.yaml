@@ -1,4 +1,4 @@
-# As openmp-races, but a plain read beside a compare-and-swap is no race.
+# This toolchain does not count a plain read beside a compare-and-swap as a race.
 format: 1
 extends: openmp-races
 sources: ["{tracers}/openmp/lenient_cas.cpp"]

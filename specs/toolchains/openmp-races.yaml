@@ -5,7 +5,7 @@ flags: [-fsanitize=thread, -fsanitize-link-runtime, -U_FORTIFY_SOURCE]
 sources: ["{tracers}/openmp/copies.cpp"]
 libraries: ["-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=bcmp"]
 slowdown: 6
-# Older sanitizers cannot start where the kernel spreads addresses widely.
+# Older sanitizers cannot start under wide address-space randomisation.
 launcher: [sh, -c, 'setarch -R true 2>/dev/null && exec setarch -R "$@"; exec "$@"', sh]
 environment:
   TSAN_OPTIONS: >-

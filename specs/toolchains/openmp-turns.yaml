@@ -9,5 +9,5 @@ environment:
   KMP_BLOCKTIME: infinite
   KMP_USE_YIELD: "1"
   OMP_THREAD_LIMIT: "64"
-  # Otherwise helpers make the tasks of a long taskloop, which then seem to be grandchildren.
+  # Otherwise helper tasks create a long taskloop's tasks, which then look like grandchildren.
   KMP_TASKLOOP_MIN_TASKS: "1000000000"

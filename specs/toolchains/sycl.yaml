@@ -2,7 +2,7 @@ format: 1
 title: SYCL
 compiler: icpx
 flags: [-fsycl, -std=c++20, -O1, -gdwarf-4, -g1, -fp-model=precise]
-# The runtime reaches the processor through OpenCL, where watch.cpp stands in its way.
+# The runtime reaches the processor through OpenCL, whose calls watch.cpp intercepts.
 libraries: ["-Wl,-rpath,{prefix}/lib", "-Wl,--export-dynamic-symbol=cl*", -ldl, -pthread]
 sources: ["{tracers}/opencl/watch.cpp", "{tracers}/opencl"]
 environment:

@@ -4,7 +4,6 @@
 
 namespace warpmark::test {
 
-/// A source file, built once and run quietly as often as a test likes.
 class BuiltProgram {
  public:
   explicit BuiltProgram(const fs::path& source, const std::string& machine = "a40",

@@ -5,12 +5,10 @@
 
 namespace warpmark::test {
 
-/// A class that was opened from made-up files.
 struct Download {
-  /// `as_zip`: the files are handed over in one archive, and not in a folder.
   explicit Download(const Files& files, bool as_zip = true, const std::string& roster_text = "");
 
-  /// "id=name" of each submission, joined by "; ".
+  /// Returns "id=name" for each submission, joined by "; ".
   std::string students() const;
   std::string missing() const;
   const intake::HandIn& operator[](const std::string& id) const;

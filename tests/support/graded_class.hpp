@@ -4,9 +4,9 @@
 
 namespace warpmark::test {
 
-/// A folder with a download in `class`, to be graded into `marks` by the built program.
+/// Holds a download in `class`, which the built program grades into `marks`.
 struct GradedClass : Folder {
-  /// For part 1: `full` is right, `slip` lacks an answer, and one of `vague`'s is for review.
+  /// In part 1, `full` is right, `slip` lacks an answer, and `vague` has one answer for review.
   GradedClass();
   explicit GradedClass(const Files& download_files);
 
@@ -19,14 +19,14 @@ struct GradedClass : Folder {
   void hand_in(const std::string& id, const std::string& answers) const;
 
   Command grade(const std::vector<std::string>& more = {}) const;
-  /// A command whose first argument is the gradebook's folder.
+  /// Runs a warpmark command with the gradebook's folder as its first argument.
   Command run(const std::string& command, std::vector<std::string> more = {}) const;
 
   std::string read(const std::string& file) const { return read_file(out() / file); }
-  /// From grades.csv: "id=score:status" for each row, and one cell.
+  /// Returns "id=score:status" for each row of grades.csv.
   std::string marks() const;
   std::string cell(const std::string& id, const std::string& column) const;
-  /// From a student's JSON, by a JSON pointer.
+  /// Returns the value at a JSON pointer in the student's result file.
   std::string field(const std::string& id, const std::string& pointer) const;
 };
 

@@ -8,20 +8,18 @@
 
 namespace warpmark::test {
 
-/// A kernel `k(data, count)` from PTX text, run without nvcc and without a second process.
-/// The body finds the data's address in %a, the count in %n and its global index in %i.
+/// Runs a kernel `k(data, count)` from PTX text, without nvcc or a second process. The body finds
+/// the data's address in %a, the count in %n and its global index in %i.
 class KernelBench {
  public:
-  /// The data are zeros, and count as written.
+  /// The data start as zeros and count as initialised.
   KernelBench(const std::string& body, uint64_t data_bytes);
 
   vgpu::Execution run(uint32_t blocks, uint32_t threads, uint64_t count, unsigned cores = 1,
                       uint64_t budget = UINT64_MAX);
-  /// With the race and initialisation analyses.
   vgpu::Execution analyse(uint32_t blocks, uint32_t threads, uint64_t count,
                           std::byte fresh_byte = {});
 
-  /// Of the last launch.
   const vgpu::Grid& grid() const { return grid_; }
   const vgpu::Analyses& analyses() const { return analyses_; }
 
@@ -41,7 +39,7 @@ class KernelBench {
   vgpu::Analyses analyses_;
 };
 
-/// The body of a grid-stride loop that doubles doubles, as nvcc compiles it.
+/// Returns the PTX that nvcc makes of a grid-stride loop that doubles each element.
 std::string doubling_loop();
 
 vgpu::Gpu bundled_gpu(const std::string& name);

@@ -7,7 +7,7 @@
 
 namespace warpmark::test {
 
-/// The trials of part 4, from runs that a real GPU once made.
+/// Rebuilds the trials of part 4 from runs that were recorded on a real GPU.
 class RecordedTrials {
  public:
   RecordedTrials(const fs::path& file, const spec::Assignment& assignment);
@@ -16,7 +16,6 @@ class RecordedTrials {
   bool want_another_round() const;
 
   std::vector<checks::Trial> trials;
-  /// Of each timed round, the submission's.
   std::vector<evidence::Run*> timed_runs;
 
  private:

@@ -4,7 +4,7 @@
 
 namespace warpmark::test {
 
-/// Writes the pages of docs/reference from the declarations in the code, by file name.
+/// Returns the pages of docs/reference by file name, generated from the declarations in the code.
 Files reference_pages();
 
 }  // namespace warpmark::test

@@ -4,8 +4,7 @@
 
 namespace warpmark::test {
 
-/// Says why a test cannot run on this machine. CTest then reports it as skipped, unless another
-/// test of the same suite fails.
+/// Prints the reason, so that CTest reports the suite as skipped unless another of its tests fails.
 void skip(const std::string& reason);
 
 }  // namespace warpmark::test

@@ -48,7 +48,7 @@ TEST_CASE("a new assignment is valid at once") {
 }
 
 TEST_CASE("the guide's example works as it is written") {
-  const Folder home(Files{{"guide.sh", script_of(read_file(source_path("docs/authoring.md")))}});
+  const Folder home(Files{{"guide.sh", script_of(read_file(source_path("docs/authors.md")))}});
   const Command guide =
       shell(fmt::format("cd {} && PATH={}:$PATH bash guide.sh", shell_word(home.string()),
                         shell_word(helper_directory().parent_path().string())));

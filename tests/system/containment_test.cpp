@@ -226,7 +226,7 @@ TEST_CASE("where a cgroup can be made, it holds memory that no process shows, an
   fs::path made;
   {
     const sandbox::ControlGroup group({});
-    made = fs::read_symlink(fmt::format("/proc/self/fd/{}", group.entrances().front()));
+    made = fs::read_symlink(fmt::format("/proc/self/fd/{}", group.join_descriptors().front()));
     sandbox::ControlGroup::remove_abandoned();
     CHECK(fs::exists(made));
   }

@@ -106,6 +106,8 @@ TEST_CASE("kernels that cannot end are ended") {
         trace::Fault::OverBudget);
   CHECK(KernelBench("ret;", 8).run(2'000'000'000, 1024, 0, 2, 1'000'000).fatal_fault()->kind ==
         trace::Fault::OverBudget);
+  const char* others_exit = "setp.ge.u32 %p1, %r3, 32; @%p1 ret; bar.sync 1;";
+  CHECK(KernelBench(others_exit, 8).run(1, 64, 0).faults.empty());
   CHECK(KernelBench("bar.sync 1, 128;", 8).run(1, 64, 0).fatal_fault()->kind ==
         trace::Fault::Deadlock);
   CHECK(KernelBench("ld.global.u32 %r5, [%a+2];", 8).run(1, 1, 0).fatal_fault()->kind ==

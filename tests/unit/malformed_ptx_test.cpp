@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fixtures.hpp"
-#include "gpu/ptx/allowance.hpp"
+#include "gpu/ptx/memory_budget.hpp"
 #include "gpu/trace/names.hpp"
 #include "ptx_mutations.hpp"
 
@@ -111,7 +111,7 @@ TEST_CASE("huge declarations cost nothing, or are refused") {
 TEST_CASE("huge texts are refused") {
   constexpr size_t kBytes = 100 << 20;
   check_refused(kernel_with(repeated("ret;", kBytes / 4)), "so much device code");
-  ptx::Allowance little(1 << 20);
+  ptx::MemoryBudget little(1 << 20);
   CHECK_THROWS_WITH(ptx::parse(".global .b64 x[] = {" + repeated("0,", 1 << 18), little),
                     "so much device code");
   check_refused(repeated("x", kBytes), "a word is too long");

@@ -48,7 +48,7 @@ struct Log {
   }
   void launch(uint32_t id, uint64_t at, uint64_t start, uint64_t end, uint64_t stream = 0,
               uint16_t apart = 0) {
-    add({.kind = Record::Launch, .id = id, .stream = stream, .runs_apart = apart}, at, at + 5);
+    add({.kind = Record::Launch, .id = id, .stream = stream, .non_blocking = apart}, at, at + 5);
     add({.kind = Record::Span, .id = id}, start, end);
   }
   card::Recording read() const {
@@ -85,11 +85,11 @@ TEST_CASE("a wait covers the streams that CUDA says, and no others") {
   }
   Log joined;
   joined.launch(1, 100, 120, 900, 0x10, 1);
-  joined.add({.kind = Record::RecordEvent, .stream = 0x10, .values = {7}, .runs_apart = 1}, 106,
+  joined.add({.kind = Record::RecordEvent, .stream = 0x10, .values = {7}, .non_blocking = 1}, 106,
              107);
-  joined.add({.kind = Record::StreamWaits, .stream = 0x20, .values = {7}, .runs_apart = 1}, 108,
+  joined.add({.kind = Record::StreamWaits, .stream = 0x20, .values = {7}, .non_blocking = 1}, 108,
              109);
-  joined.add({.kind = Record::WaitForStream, .stream = 0x20, .runs_apart = 1}, 110, 500);
+  joined.add({.kind = Record::WaitForStream, .stream = 0x20, .non_blocking = 1}, 110, 500);
   CHECK(joined.call(0).end == Approx(500e-6).scale(0));
 }
 

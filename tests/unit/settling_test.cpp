@@ -155,7 +155,7 @@ TEST_CASE("a cause is the one finding, and costs as much as what it excuses") {
         "out-of-bounds 17");
   CHECK(m.bill({wrong, m.fault(kPlain, "data-race", {"misaligned"})}) == "data-race 12");
   Observation sign = wrong;
-  sign.is_only_a_sign = true;
+  sign.is_symptom = true;
   CHECK(m.bill({stray, sign}) == "out-of-bounds 4");
 }
 

@@ -62,7 +62,7 @@ TEST_CASE("Slurm's word is enough for a hold, and for what no single job may hav
       "PartitionDown|PartitionInactive|PartitionTimeLimit|PartitionNodeLimit|PartitionConfig|"
       "MaxMemPerLimit|QOSMaxWallDurationPerJobLimit|AssocMaxCpuMinutesPerJobLimit|"
       "AssocMaxGRESPerJob|QOSMaxMemoryPerNode|QOSMinGRES|QOSMinCpuNotSatisfied",
-      Stall::kItsWord);
+      Stall::kReportedReason);
   CHECK(look_that_ends({{.state = "PENDING", .reason = "a site's own", .has_priority = false}}) ==
         3);
   for (const char* state : {"REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"})

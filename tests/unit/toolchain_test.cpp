@@ -89,8 +89,8 @@ TEST_CASE("a tool that was killed is told from a source that only says so") {
   CHECK(
       tells_of_full_disk("a.cpp:9:1: fatal error: error writing to a.s: No space left on device"));
   CHECK_FALSE(tells_of_full_disk("a.cpp:1:1: error: static assertion failed: Disk quota exceeded"));
-  CHECK_THROWS_AS(minding_room([] { write_file("/dev/full", "text"); }), CannotRun);
-  CHECK_THROWS_AS(minding_room([] { read_file("/no/such/file"); }), UsageError);
+  CHECK_THROWS_AS(with_disk_full_check([] { write_file("/dev/full", "text"); }), CannotRun);
+  CHECK_THROWS_AS(with_disk_full_check([] { read_file("/no/such/file"); }), UsageError);
 }
 
 }  // TEST_SUITE("toolchain")

@@ -17,7 +17,7 @@ CommandShape shape_of(const CLI::App& command) {
   CommandShape shape{command.get_name()};
   for (const CLI::Option* option : command.get_options()) {
     Parameter parameter{option->get_name(), option->get_items_expected_max() > 0};
-    // As in "TEXT:{virtual,gpu}".
+    // CLI11 lists the choices in the type name, as in "TEXT:{virtual,gpu}".
     const std::string type = option->get_type_name();
     if (const size_t brace = type.find('{'); brace != std::string::npos)
       parameter.choices = split(type.substr(brace + 1, type.size() - brace - 2), ',');
@@ -130,14 +130,14 @@ void CommandLine::add_student(CLI::App& command) {
   add_secret(command);
 }
 
-/// Not listed in the help, since only `grade` starts it.
+/// The help hides this command, since only `grade` starts it.
 void CommandLine::declare_worker() {
   CLI::App* command = app_.add_subcommand("worker", "Mark submissions for `grade`")->group("");
   command->add_option("share", arguments.path, "The file of one task of a Slurm job array");
   commands_[command] = worker;
 }
 
-/// Not listed in the help, since only the shells' scripts call it.
+/// The help hides this command, since only the shell scripts call it.
 void CommandLine::declare_complete() {
   const auto complete = [this](const Arguments& given) {
     std::vector<CommandShape> shapes;

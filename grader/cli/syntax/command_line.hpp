@@ -13,7 +13,6 @@ namespace warpmark::cli {
 
 using Command = std::function<ExitStatus(const Arguments&)>;
 
-/// The commands, the options that several of them share, and the values that are parsed.
 class CommandLine {
  public:
   CommandLine();

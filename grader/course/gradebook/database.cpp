@@ -9,7 +9,7 @@
 namespace warpmark::gradebook {
 namespace {
 
-/// "WMGB", which tells a gradebook from other SQLite files.
+/// The id spells "WMGB" and tells a gradebook from other SQLite files.
 constexpr int64_t kApplicationId = 0x574D4742;
 
 int bind_value(sqlite3_stmt* statement, int index, const Database::Value& value) {
@@ -52,9 +52,9 @@ Database::Database(fs::path file, const std::vector<std::string>& migrations)
   const int code = sqlite3_open(fs::absolute(file_).c_str(), &connection);
   connection_.reset(connection);
   expect_success(code);
-  // SQLite gives its journal the same mode.
+  // SQLite gives its journal the permissions of the database file.
   close_to_others(file_);
-  // So the write-ahead log needs no shared memory, which a cluster's file system may not offer.
+  // In exclusive mode the write-ahead log needs no shared memory, which a cluster may lack.
   run_script("PRAGMA locking_mode = EXCLUSIVE");
   migrate(migrations);
 }
@@ -111,7 +111,7 @@ void Database::transaction(const std::function<void()>& work) {
     work();
     run("COMMIT");
   } catch (...) {
-    // It fails only where SQLite has rolled back by itself.
+    // ROLLBACK fails only if SQLite has already rolled back.
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }

@@ -16,9 +16,8 @@ struct sqlite3_stmt;
 
 namespace warpmark::gradebook {
 
-/// One SQLite file, for one process at a time. A transaction that has ended survives the process's
-/// death; a power cut may undo the last few, and damages nothing.
-/// Throws UsageError for a file that is not this kind of database, and CannotRun for a full disk.
+/// Opens a SQLite file exclusively. A commit survives a crash; a power cut may undo the last few
+/// but corrupts nothing. Throws UsageError for a foreign file, and CannotRun for a full disk.
 class Database {
  public:
   using Value = std::variant<int64_t, std::optional<int64_t>, double, std::string_view>;
@@ -35,14 +34,13 @@ class Database {
     sqlite3_stmt* statement_;
   };
 
-  /// Migration N is the SQL that turns schema N into N + 1, the empty file being schema 0. Those
-  /// that the file lacks are applied, all or none, after a copy to `<file>.schema-N`.
+  /// Migration N is the SQL that turns schema N into N + 1; an empty file has schema 0. Missing
+  /// migrations are applied in one transaction, after a backup to `<file>.schema-N`.
   Database(fs::path file, const std::vector<std::string>& migrations);
 
-  /// One statement, with a `?` for each value.
   void run(const std::string& sql, const std::vector<Value>& values = {},
            const std::function<void(const Row&)>& on_row = {});
-  /// Keeps what `work` does, unless it throws. Inside another, it is part of that one.
+  /// Commits unless `work` throws. A nested transaction becomes part of the outer one.
   void transaction(const std::function<void()>& work);
 
  private:

@@ -21,7 +21,7 @@ using Row = Database::Row;
 
 constexpr int kTriesPerSecond = 10;
 
-/// A POSIX lock works across a cluster's nodes, ends with the process, and passes to no child.
+/// A POSIX lock works across a cluster's nodes, ends with the process, and is not inherited.
 Descriptor lock(const fs::path& folder, int patience) {
   const fs::path file = folder / Gradebook::kLockFile;
   Descriptor held(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0660));
@@ -148,7 +148,7 @@ void Gradebook::begin(const Run& run) {
 }
 
 void Gradebook::add(const Entry& entry, bool is_removed) {
-  // What lies in this folder is named relative to it, so that the folder can be moved.
+  // Paths inside the gradebook's folder are stored as relative, so that the folder can be moved.
   const fs::path home = fs::absolute(folder_).lexically_normal();
   fs::path place = fs::absolute(entry.folder);
   if (is_within(place, home)) place = place.lexically_normal().lexically_relative(home);
@@ -184,7 +184,7 @@ std::optional<result::Result> Gradebook::result_of(const Run& run, const Entry& 
   try {
     return result::from_stored(text);
   } catch (const CannotRun&) {
-    // It is damaged. Without it, the next run marks the submission again.
+    // Deleting the damaged result makes the next run mark the submission again.
     database_.run("DELETE FROM results WHERE hand_in = ?", {entry.id});
     return std::nullopt;
   }

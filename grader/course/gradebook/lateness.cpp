@@ -14,13 +14,12 @@ std::vector<std::string> field_lines(const intake::HandIn& hand_in, const char* 
   return found == hand_in.fields.end() ? std::vector<std::string>() : split(found->second, '\n');
 }
 
-/// Only a policy with a deadline says which zone a time without one is in.
+/// Only a policy with a deadline has a time zone in which to read a local time.
 std::optional<Instant> instant_under(const Policy& policy, const std::string& text) {
   const auto time = policy.due ? WrittenTime::parse(text) : std::nullopt;
   return time ? std::optional(policy.zone.instant_of(*time)) : std::nullopt;
 }
 
-/// A team has the latest of its members' times.
 std::optional<Instant> latest_for(const Policy::PersonalTimes& times,
                                   const intake::HandIn& hand_in) {
   if (times.empty()) return std::nullopt;
@@ -49,11 +48,10 @@ std::optional<Instant> time_of(const Policy& policy, const intake::HandIn& hand_
 
 struct OwnDeadline {
   Instant time = 0;
-  /// The roster may give a later one, which cannot be read.
+  /// The deadline is unclear if the roster has an unreadable date that may be later.
   bool is_unclear = false;
 };
 
-/// The latest that the policy or the roster gives to any member.
 OwnDeadline deadline_of(const Policy& policy, const intake::HandIn& hand_in) {
   const std::vector<std::string> usual = field_lines(hand_in, intake::kUsualDueDates);
   const bool agrees = !usual.empty() && instant_under(policy, usual[0]) == policy.due;
@@ -63,7 +61,7 @@ OwnDeadline deadline_of(const Policy& policy, const intake::HandIn& hand_in) {
   for (const std::string& date : field_lines(hand_in, intake::kDueDates)) {
     const auto own = replaces_usual && date == usual[0] ? policy.due : instant_under(policy, date);
     is_unclear |= !own && date != usual[0];
-    // An earlier date is only known to be personal where the usual one is the policy's.
+    // An earlier date counts as personal only if the worksheet's usual date is the policy's.
     latest = std::max(latest, agrees && own ? own : std::max(own, policy.due));
   }
   if (!latest) latest = policy.due;
@@ -114,7 +112,7 @@ Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in) {
   lateness.past_cutoff = policy.cutoff && is_past(*policy.cutoff);
   lateness.periods = 1;
   if (policy.per) {
-    // Changes of the clocks put the true count within a day of the usual one.
+    // Daylight saving shifts the total by less than a day, so counting can start a day short.
     const int64_t surely =
         lateness.seconds - policy.grace.usual_seconds() - Duration{1}.usual_seconds();
     lateness.periods = std::max<int64_t>(1, surely / policy.per->usual_seconds());

@@ -14,7 +14,6 @@ namespace {
 using result::Finding;
 using result::Status;
 
-/// What the checks found stays as an explanation, where the marker too takes credits off.
 void keep_as_note(Finding finding, result::Part& part) {
   finding.credits = 0;
   part.notes.push_back(std::move(finding));
@@ -43,11 +42,10 @@ void clear_part(bool keep_reasons, result::Part& part) {
   part.findings.clear();
   part.reviews.clear();
   part.not_run.clear();
-  // No one has said what each of these earned.
+  // A decision on the whole part does not say what its undecided items earned.
   std::erase_if(part.items, [](const result::Item& item) { return item.status >= Status::Review; });
 }
 
-/// Adds the decision to the list that it belongs in.
 Status file_decision(const Override& decision, double max_score, result::Part& part) {
   const Credits most = Credits::of(max_score);
   const Credits given = *decision.credits;
@@ -122,7 +120,7 @@ std::vector<Override> in_force(const std::vector<Override>& log) {
     std::erase_if(kept, [&](const Override& earlier) { return earlier.target == entry.target; });
     if (entry.credits) kept.push_back(entry);
   }
-  // The wider decision has the last word.
+  // Wider decisions are applied last, so that they win.
   std::ranges::stable_sort(kept, {}, [](const Override& entry) { return entry.target.kind; });
   return kept;
 }

@@ -91,7 +91,7 @@ void read_deadlines(const Node& root, Policy& policy) {
     policy.submitted.push_back(personal_at(entry, instant_at(entry, policy.zone)));
 }
 
-/// In millionths of millionths, in which a share of credits is exact.
+/// Returns millionths of millionths of a credit, the unit in which a share of credits is exact.
 int64_t exactly(Credits credits) { return credits.millionths * Credits::kOne; }
 
 int64_t exactly(Policy::Amount amount, int64_t count, Credits base) {
@@ -133,7 +133,7 @@ FinalMark final_mark(const Policy& policy, const Lateness& lateness, Credits raw
   if (set_penalty) penalty = exactly(*set_penalty);
   penalty = std::min(penalty, exactly(raw));
   const int64_t left = exactly(raw) - penalty;
-  // Full marks stay full, whatever the step.
+  // Full marks stay full, whatever the rounding step.
   const Credits score = left == exactly(most) ? most : rounded(left, policy.round_to);
   return {rounded(penalty, {1}), std::min(score, most)};
 }

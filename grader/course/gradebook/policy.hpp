@@ -10,16 +10,14 @@
 
 namespace warpmark::gradebook {
 
-/// What the course makes of a raw mark. Without a file: no deadline, and marks in hundredths.
+/// The policy turns a raw mark into a final one. The default has no deadline and rounds to 0.01.
 struct Policy {
-  /// Credits, or a share.
   struct Amount {
     int64_t millionths = 0;
     bool is_share = false;
   };
 
   struct Personal {
-    /// An id, a login, an address or a name.
     std::string who;
     intake::Mention mention;
     Instant time = 0;
@@ -31,15 +29,15 @@ struct Policy {
   Zone zone;
   std::optional<Instant> due;
   Duration grace;
-  /// For each `per` that has begun, or once.
+  /// The penalty is charged for each started period `per`, or once if there is no period.
   Amount penalty;
   std::optional<Duration> per;
   std::optional<Amount> most;
-  /// Shares are of the student's own raw mark, not of the maximum.
+  /// If this is set, shares refer to the student's raw mark instead of the maximum.
   bool of_mark = false;
-  /// Later than this, nothing is left.
+  /// Work that is later than the cutoff scores zero.
   std::optional<Duration> cutoff;
-  /// Personal deadlines, and times of submission that replace the platform's.
+  /// The times in `submitted` replace the platform's.
   PersonalTimes extensions;
   PersonalTimes submitted;
   Credits round_to{Credits::kOne / 100};
@@ -50,23 +48,19 @@ struct Policy {
 
 struct Lateness {
   std::optional<Instant> submitted;
-  /// After the student's own deadline; 0 within the grace.
+  /// The seconds count from the student's own deadline, and are 0 within the grace period.
   int64_t seconds = 0;
-  /// How often the penalty is due.
   int64_t periods = 0;
   bool past_cutoff = false;
-  /// The penalty depends on a time that is unclear or unknown: that of submission, or else the
-  /// student's own deadline.
+  /// The penalty is undecided if the time of submission or the student's deadline is unclear.
   bool undecided = false;
 };
 
 Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in);
 
-/// What the policy's `submitted` says.
 std::optional<Instant> time_in_policy(const Policy& policy, const intake::HandIn& hand_in);
 
-/// The due date that most have in Moodle's worksheet, if the policy's is nobody's there; else
-/// empty.
+/// Returns the commonest due date in Moodle's worksheet if nobody there has the policy's, else "".
 std::string rival_due_date(const Policy& policy, const intake::HandIn& hand_in);
 
 struct FinalMark {
@@ -74,8 +68,7 @@ struct FinalMark {
   Credits score;
 };
 
-/// The only place where a mark is rounded: half up, and never above `most`. `set_penalty` is a
-/// marker's, and replaces the policy's.
+/// Only this function rounds marks: half up, never above `most`. `set_penalty` beats the policy.
 FinalMark final_mark(const Policy& policy, const Lateness& lateness, Credits raw, Credits most,
                      std::optional<Credits> set_penalty = std::nullopt);
 

@@ -5,7 +5,7 @@
 
 namespace warpmark::gradebook {
 
-/// A released entry is never edited: a change of the schema is a new one at the end.
+/// Never edit a released migration. To change the schema, append a new one.
 const std::vector<std::string>& migrations();
 
 }  // namespace warpmark::gradebook

@@ -18,9 +18,8 @@ constexpr int64_t kMinute = 60;
 constexpr int64_t kHour = 60 * kMinute;
 constexpr int64_t kDay = 24 * kHour;
 
-absl::CivilSecond on_the_wall(int64_t wall) { return absl::CivilSecond() + wall; }
+absl::CivilSecond civil_time(int64_t wall) { return absl::CivilSecond() + wall; }
 
-/// From the system's zones, or else from those among the privately installed tools.
 bool load(const std::string& name, absl::TimeZone& zone) {
   constexpr std::string_view kTools = WARPMARK_TOOL_FOLDER "/";
   return absl::LoadTimeZone(name, &zone) ||
@@ -41,7 +40,7 @@ std::optional<WrittenTime> WrittenTime::parse(std::string_view text) {
   const auto offset = has_offset ? std::optional<int64_t>(fields.tm_gmtoff) : std::nullopt;
   const int day = fields.tm_mday;
   const WrittenTime time{timegm(&fields), offset};
-  // timegm moves 30 February on into March.
+  // timegm would turn an invalid date such as 30 February into a day in March.
   return fields.tm_mday == day ? std::optional(time) : std::nullopt;
 }
 
@@ -80,7 +79,7 @@ Zone::Zone(int64_t offset)
 std::optional<Zone> Zone::named(const std::string& name) {
   Zone zone;
   if (name == "UTC") return zone;
-  // The library would take a path too.
+  // Abseil would also accept a file path as the name.
   if (!contains(name, "/") || !is_letter(name[0]) || name.find_first_of(".:") != std::string::npos)
     return std::nullopt;
   Rules rules;
@@ -93,12 +92,12 @@ std::optional<Zone> Zone::named(const std::string& name) {
 }
 
 bool Zone::happens_once(const WrittenTime& time) const {
-  return time.offset || rules_->At(on_the_wall(time.wall)).kind == Rules::TimeInfo::UNIQUE;
+  return time.offset || rules_->At(civil_time(time.wall)).kind == Rules::TimeInfo::UNIQUE;
 }
 
 Instant Zone::instant_of(const WrittenTime& time) const {
   return time.offset ? time.wall - *time.offset
-                     : absl::ToUnixSeconds(rules_->At(on_the_wall(time.wall)).pre);
+                     : absl::ToUnixSeconds(rules_->At(civil_time(time.wall)).pre);
 }
 
 Instant Zone::after(Instant start, Duration duration) const {

@@ -57,7 +57,7 @@ ClassIntake::ClassIntake(gradebook::Gradebook& book, const spec::Assignment& ass
   }
   if (!request.force) expect_own(download, last.entries);
   downloads_ = split_words(book.setting("downloads"));
-  // At schema 1 the class was the last download.
+  // A gradebook of schema 1 lists no downloads; its class is its last download.
   if (downloads_.empty() && !last.entries.empty()) downloads_ = {hash_of_download(last.entries)};
 
   const bool has_earlier = !last.entries.empty();
@@ -131,7 +131,7 @@ void ClassIntake::expect_own(const std::vector<Entry>& download,
       request_.download.string(), assignment_.name));
 }
 
-/// Plain folders may join a platform's class, but two platforms' numbers would clash.
+/// Plain folders may join a platform's class, but two platforms' ids would clash.
 void ClassIntake::settle_platform(intake::ClassList& list) {
   const std::string held = book_.setting("platform");
   platform_ = name_of(list.platform);
@@ -157,7 +157,6 @@ void ClassIntake::draw_variant(Entry& entry) const {
   entry.fields[Entry::kVariant] = variant.tag;
 }
 
-/// The roster holds for the whole class, and not for this download alone.
 void ClassIntake::enrol_again(intake::ClassList& list) {
   intake::ClassList whole{list.platform, {entries_.begin(), entries_.end()}};
   intake::apply_roster(intake::read_roster(*roster_), whole);

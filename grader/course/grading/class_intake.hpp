@@ -6,25 +6,22 @@
 
 namespace warpmark::grading {
 
-/// Reads a download, and works out the class that it makes together with the gradebook's. Until
-/// commit() it changes nothing, so that a refusal leaves no trace.
+/// Reads a download and merges it with the gradebook's class. Nothing changes before commit(), so a
+/// refused download leaves no trace.
 class ClassIntake {
  public:
   /// Throws UsageError for a download that is unreadable, or of another assignment or platform.
   ClassIntake(gradebook::Gradebook& book, const spec::Assignment& assignment,
               const Request& request, const std::string& secret);
 
-  /// Gives the run its entries, and those who are missing or removed.
   void fill(gradebook::Run& run) const;
   const std::string& platform() const { return platform_; }
-  /// What holds for as long as the same download is given.
   const std::vector<std::string>& remarks() const { return remarks_; }
 
-  /// Moves what was unpacked to its place. Returns where files that were in the way are kept.
+  /// Moves the unpacked submissions into place. Returns notes on the files that were moved aside.
   std::vector<std::string> commit();
 
  private:
-  /// A hidden folder beside the gradebook, which ends with its scope.
   struct Staging {
     explicit Staging(const fs::path& out);
     ~Staging();
@@ -52,7 +49,6 @@ class ClassIntake {
   std::set<std::string> removed_;
   std::vector<intake::Person> missing_;
   std::vector<std::string> downloads_;
-  /// The ids of the submissions that wait in the staging folder.
   std::vector<std::string> staged_;
   std::string platform_;
   std::vector<std::string> remarks_;

@@ -28,7 +28,7 @@ const Override* find(const Overrides& overrides, const Target& target) {
   return found == overrides.end() ? nullptr : &*found;
 }
 
-/// Credits that were lost may have been lost on the wrong files.
+/// Parts that lost credits go to review, since the wrong files may have been marked.
 void add_intake_remarks(const Entry& entry, const Overrides& overrides, result::Result& result) {
   if (result.parts.empty()) return;
   for (const std::string& note : entry.notes) result.parts.front().notes.push_back({"files", note});
@@ -39,7 +39,7 @@ void add_intake_remarks(const Entry& entry, const Overrides& overrides, result::
   }
 }
 
-/// Returns those that hold. A decision holds for the work and the maximum that its marker saw.
+/// Returns the overrides that still hold: those made on the current work and maximum.
 Overrides apply_overrides(const Entry& entry, const Overrides& overrides, Standing& standing) {
   Overrides holding;
   for (const Override& decision : overrides) {
@@ -62,7 +62,6 @@ Overrides apply_overrides(const Entry& entry, const Overrides& overrides, Standi
                                             decision.when, decision.why});
     }
   }
-  // A wider decision that holds settles what lies within it.
   std::erase_if(standing.reopened, [&](const Override& decision) {
     return std::ranges::any_of(
         holding, [&](const Override& wider) { return wider.target.covers(decision.target); });

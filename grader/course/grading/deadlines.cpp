@@ -29,7 +29,6 @@ std::string doubt_about_time(const Entry& entry, const gradebook::Lateness& late
   return entry.flagged_late ? "Handed in late" : "The time of submission is not known";
 }
 
-/// Everyone whom a policy can name: each submission, and each student who is missing.
 class Addressees {
  public:
   Addressees(const gradebook::Run& run, const std::optional<fs::path>& roster) {
@@ -45,7 +44,7 @@ class Addressees {
            .fields = {{intake::kHandles, handles[person.id]}}});
   }
 
-  /// Several submissions of the same people count once.
+  /// Several submissions by the same people count once.
   std::vector<std::string> called(const intake::Mention& who) const {
     std::set<std::string> seen;
     std::vector<std::string> labels;
@@ -82,7 +81,7 @@ class Addressees {
   std::vector<Addressee> all_;
 };
 
-/// A gradebook of an earlier release may hold a policy that nothing has checked.
+/// A gradebook from an earlier release may hold a policy whose names were never checked.
 std::vector<std::string> strangers_in(const gradebook::Policy& policy, const gradebook::Run& run) {
   const auto is_current = [](const Entry& entry) { return intake::has_origin(entry.fields); };
   if (policy.extensions.empty() && policy.submitted.empty()) return {};

@@ -4,16 +4,16 @@
 
 namespace warpmark::grading {
 
-/// An override, as a marker writes it.
+/// A decision is an override as the marker typed it, before validation.
 struct Decision {
   std::string student;
   std::string question;
-  /// A number, "withdraw", or for `files` "accept".
+  /// The text is a number, "withdraw", or "accept" for the target `files`.
   std::string credits;
   std::string why;
-  /// "sheet.csv:7", for messages.
+  /// Error messages start with this location, such as "sheet.csv:7".
   std::string place;
-  /// The version of the work that the marker saw, as a sheet names it; empty for the current one.
+  /// The version identifies the work that the marker saw. Empty means the current work.
   std::string version;
 };
 

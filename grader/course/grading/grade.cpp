@@ -135,7 +135,7 @@ class Grader {
   void settle_key() {
     const std::string kept = book_.setting("seed");
     options_.seed = request_.seed.value_or(kept.empty() ? secret_number() : std::stoull(kept));
-    // With a new one, nothing that a cluster marked earlier counts either.
+    // A new generation also invalidates the results that cluster jobs left behind.
     generation_ = request_.fresh ? std::to_string(secret_number()) : book_.setting("generation");
     Hash key;
     key.add(program_hash()).add(run_.heading.spec_hash).add(generation_);
@@ -147,7 +147,7 @@ class Grader {
     run_.key = key.finish();
   }
 
-  /// Empty for a folder, whose files have to be looked at one by one.
+  /// Returns "" for a folder, whose files have to be hashed one by one.
   std::string download_stamp(const std::optional<gradebook::KeptFile>& roster) const {
     if (!fs::is_regular_file(request_.download)) return "";
     return Hash()
@@ -159,7 +159,7 @@ class Grader {
         .finish();
   }
 
-  /// The same archive need not be unpacked again, if all that will be read of it is as it was.
+  /// A known archive is not unpacked again if the files that marking will read are unchanged.
   bool recall_class(const std::string& stamp) {
     if (book_.setting("download_stamp") != stamp) return false;
     Run last = book_.run();
@@ -198,7 +198,7 @@ class Grader {
         ++graded_.unchanged;
         continue;
       }
-      // Its last result stays in the gradebook, and the exports say why it is not marked.
+      // A changed folder is skipped: its last result stays stored, and the exports say why.
       if (!is_intact(entry)) continue;
       ++(head.complete && head.submission_hash == entry.hash ? graded_.rescored : graded_.marked);
       batch.tasks.push_back({entry.id, fs::absolute(entry.folder), run_.fingerprint_of(entry)});

@@ -9,51 +9,47 @@
 
 namespace warpmark::grading {
 
-/// What is left out of `seed`, `roster` and `policy` is what the gradebook was last given.
+/// An unset `seed`, `roster` or `policy` keeps the value that the gradebook was last given.
 struct Request {
-  /// Its seed is not used.
+  /// The seed in these options is ignored.
   pipeline::Options options;
   fs::path download;
   fs::path out;
-  /// For a new gradebook, a secret one is drawn.
+  /// A new gradebook draws a secret seed if none is given.
   std::optional<uint64_t> seed;
   std::optional<fs::path> roster;
   std::optional<fs::path> policy;
-  /// Builds and runs everything again.
+  /// `fresh` discards the stored evidence and results, so that everything is built and run again.
   bool fresh = false;
-  /// Takes the download even if it looks like another assignment's, or is older than another.
+  /// `force` accepts a download that looks outdated or like another assignment's.
   bool force = false;
-  /// Variants are drawn from it; without one, the defaults hold. It is never kept.
+  /// Variants are drawn from the secret, which is never stored. Empty selects the default variant.
   std::string secret;
-  /// Is given the submissions that need marking, if there are any.
   std::function<void(workers::Batch&)> mark;
 };
 
 struct Graded {
   std::string platform;
-  /// New or changed submissions, and those that were not run before.
   size_t marked = 0;
-  /// Judged anew from the kept evidence.
+  /// A submission is rescored when unchanged work is judged again from its stored evidence.
   size_t rescored = 0;
   size_t unchanged = 0;
-  /// Because of `quick`.
   bool left_out_cases = false;
   Publication publication;
 };
 
-/// From a download to the exports, doing only what has changed since the last call.
+/// Takes a download all the way to the exports, redoing only what has changed since the last call.
 Graded grade(const Request& request);
 
-/// Draws a seed that no student has, with no more bits than a reader of JSON keeps exactly.
+/// Draws an unguessable number of 53 bits, the most that every JSON reader keeps exactly.
 uint64_t secret_number();
 
 /// Throws UsageError if the policy names someone who is not in the class.
 void expect_fit(const std::optional<gradebook::KeptFile>& policy,
                 const std::optional<gradebook::KeptFile>& roster, gradebook::Run run);
 
-/// Reads a policy or a roster for the gradebook to keep.
 gradebook::KeptFile kept_file(const fs::path& path);
-/// The same, and throws UsageError for a fault in the policy.
+/// Works like kept_file(), but also throws UsageError if the policy is invalid.
 gradebook::KeptFile kept_policy(const fs::path& path);
 
 }  // namespace warpmark::grading

@@ -11,7 +11,7 @@
 namespace warpmark::grading {
 namespace {
 
-/// Not those below it: the spec may lie in the folder that holds the whole course.
+/// Subfolders are skipped, since the spec may lie in the folder that holds the whole course.
 void add_yaml_files(Hash& hash, const fs::path& folder) {
   std::error_code absent;
   std::set<fs::path> files;
@@ -42,12 +42,12 @@ std::string spec_hash(const spec::Assignment& assignment, const fs::path& argume
       add_file(all, "machine", part.program->machine->file);
     if (!part.program || part.program->plan.files.empty()) continue;
     all.add(part.program->plan.fingerprint());
-    // Checks may name more toolchains.
+    // Every toolchain is hashed, since checks may name others than the plan does.
     for (const fs::path& folder : spec::toolchain_folders(assignment.folder)) {
       for (const fs::path& file : regular_files(folder)) add_file(all, file, folder / file);
     }
   }
-  // Checks may name more machines.
+  // Every machine is hashed, since checks may name others than the part does.
   for (const fs::path& folder :
        {assignment.folder, assignment.folder / "../machines", data_directory() / "specs/machines"})
     add_yaml_files(all, folder);

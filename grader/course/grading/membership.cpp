@@ -21,7 +21,7 @@ using Ids = std::set<std::string>;
 constexpr const char* kWentBack =
     "A new download holds the student's earlier work again. The later work was marked.";
 
-/// What a gradebook of schema 1 kept is of its first download.
+/// An entry from a gradebook of schema 1 names no download, and counts as part of the first.
 size_t age_of(const Entry& entry, const Downloads& downloads) {
   const auto field = entry.fields.find(Entry::kDownload);
   if (field == entry.fields.end()) return 0;
@@ -32,7 +32,7 @@ void add_members(const Entry& entry, Ids& ids) {
   for (const intake::Person& member : entry.members) ids.insert(member.id);
 }
 
-/// A team that has changed, or whose upload another member made, comes under another id.
+/// Members are compared because a team's id changes with its members or its uploader.
 bool has_only(const Entry& entry, const Ids& ids) {
   return !entry.members.empty() &&
          std::ranges::all_of(entry.members, [&](const intake::Person& member) {
@@ -106,13 +106,12 @@ class Joiner {
   }
 
  private:
-  /// Whether the download's work is older than what the class has.
   bool yields_to(Entry& current, const Entry& given) {
     if (later_ids_.contains(current.id)) return true;
     const bool is_older = came_before(given, current);
     if (force_ || !(is_older || was_replaced(given, current)) || !is_intact(current)) return false;
     later_ids_.insert(current.id);
-    // An old download with a folder added looks the same as a student who went back.
+    // An old download with one folder added looks the same as a student who reverted their work.
     if (!is_older && std::ranges::count(current.doubts, kWentBack) == 0)
       current.doubts.emplace_back(kWentBack);
     return true;
@@ -121,7 +120,6 @@ class Joiner {
   const Downloads& downloads_;
   const std::string download_;
   const bool force_;
-  /// The earlier entries that nothing has replaced so far.
   std::map<std::string, Entry> left_;
   Ids later_ids_;
   Ids with_later_work_;

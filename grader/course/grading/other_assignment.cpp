@@ -18,16 +18,16 @@ namespace {
 using gradebook::Entry;
 
 constexpr size_t kMostSampled = 15;
-/// Fewer answers than this say nothing about the form that they were written on.
+/// Fewer answers than this do not show which assignment they were written for.
 constexpr size_t kLeastAnswers = 3;
 
 enum class Likeness {
-  /// It has right answers, or files of the names that the assignment gives.
+  /// The work has right answers, or files with the names that the assignment asks for.
   Own,
   Unknown,
-  /// It would earn next to nothing, as a weak student's work might too.
+  /// The work would earn next to nothing, as a weak student's might too.
   Little,
-  /// It answers other questions.
+  /// The work answers other questions.
   Other
 };
 
@@ -43,11 +43,10 @@ bool is_asked(const spec::Assignment& assignment, const std::string& path) {
   });
 }
 
-/// Gives nothing where there are too few answers.
 std::optional<Likeness> likeness_of_answers(const spec::Assignment& assignment,
                                             const submission::Submission& submission,
                                             const checks::AnswerSheet& sheet) {
-  // The sheet does not take a file that answers none of its questions.
+  // AnswerSheet ignores a file that answers none of its questions, so that file is read here.
   const auto named = submission.find({assignment.answers_file});
   const submission::Answers answers = sheet.file().empty() && named
                                           ? submission::read_answers(submission.read(*named))
@@ -71,9 +70,8 @@ std::optional<Likeness> likeness_of_answers(const spec::Assignment& assignment,
   return sheet.is_for_another_variant() ? Likeness::Unknown : Likeness::Little;
 }
 
-/// Leaves out the names that the work for any assignment has.
-std::set<std::string> telling_names(const spec::Assignment& assignment,
-                                    const std::vector<fs::path>& files) {
+std::set<std::string> distinctive_names(const spec::Assignment& assignment,
+                                        const std::vector<fs::path>& files) {
   std::set<std::string> names;
   for (const fs::path& file : files) {
     const std::string name = lower(file.filename().string());
@@ -86,8 +84,8 @@ std::set<std::string> telling_names(const spec::Assignment& assignment,
 
 bool shares_a_name(const spec::Assignment& assignment, const std::vector<fs::path>& some,
                    const std::vector<fs::path>& others) {
-  const std::set<std::string> names = telling_names(assignment, some);
-  return std::ranges::any_of(telling_names(assignment, others),
+  const std::set<std::string> names = distinctive_names(assignment, some);
+  return std::ranges::any_of(distinctive_names(assignment, others),
                              [&](const std::string& name) { return names.contains(name); });
 }
 
@@ -112,7 +110,6 @@ bool takes_files_of_any_name(const spec::Assignment& assignment,
   });
 }
 
-/// `replaced` is the same student's earlier work, or null.
 Likeness likeness_of(const spec::Assignment& assignment, const Entry& entry,
                      const Entry* replaced) {
   const submission::Submission submission = submission::open_folder(entry.folder);
@@ -123,7 +120,7 @@ Likeness likeness_of(const spec::Assignment& assignment, const Entry& entry,
   if (submission.files.empty() || !entry.doubts.empty()) return Likeness::Unknown;
   if (replaced && fs::is_directory(replaced->folder)) {
     const std::vector<fs::path> before = submission::open_folder(replaced->folder).files;
-    if (!telling_names(assignment, submission.files).empty() &&
+    if (!distinctive_names(assignment, submission.files).empty() &&
         !shares_a_name(assignment, submission.files, before))
       return Likeness::Little;
   }
@@ -153,11 +150,11 @@ bool is_for_another_assignment(const std::vector<Entry>& download,
     try {
       ++counts[likeness_of(assignment, entry, before[entry.id])];
     } catch (const std::runtime_error&) {
-      ++counts[Likeness::Unknown];  // Marking says what is wrong with the folder.
+      ++counts[Likeness::Unknown];  // Marking reports what is wrong with the folder.
     }
   }
   if (2 * counts[Likeness::Other] > sampled) return true;
-  // One or two weak students are no sign of a slip, but a whole class without a right answer is.
+  // One or two weak students suggest no wrong download, but a class without a right answer does.
   const size_t least = earlier.empty() ? 3 : 2;
   return sampled >= least && counts[Likeness::Own] == 0 &&
          2 * (counts[Likeness::Other] + counts[Likeness::Little]) > sampled;
@@ -176,7 +173,7 @@ const Entry* entry_of_someone_else(const std::vector<Entry>& download,
   for (const Entry& entry : download) {
     const Entry* known = before[entry.id];
     if (!known || name_in_download(*known).empty()) continue;
-    // The end of blind marking changes the names, and no work.
+    // When blind marking ends, the names change but the work does not.
     const bool is_other =
         known->hash != entry.hash && name_in_download(*known) != name_in_download(entry);
     if (is_other) clash = &entry;

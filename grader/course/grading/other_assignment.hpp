@@ -7,17 +7,15 @@
 
 namespace warpmark::grading {
 
-/// Gives the assignment with the values that a submission is marked by.
 using AssignmentOf = std::function<spec::Assignment(const gradebook::Entry&)>;
 
-/// Whether most of the work that a download brings was written for something else. `earlier` is
-/// the class that it would be added to. Nothing is built or run.
+/// Guesses from answers and file names alone. `earlier` is the class that the download would join.
 bool is_for_another_assignment(const std::vector<gradebook::Entry>& download,
                                const std::vector<gradebook::Entry>& earlier,
                                const AssignmentOf& assignment_of);
 
-/// Moodle numbers its participants anew for each assignment. If most of the numbers that both have
-/// go with other names, this gives one of the download's; else null.
+/// Moodle renumbers its participants for each assignment. If most ids that both lists share have
+/// different names, returns one such entry of the download; otherwise returns null.
 const gradebook::Entry* entry_of_someone_else(const std::vector<gradebook::Entry>& download,
                                               const std::vector<gradebook::Entry>& earlier);
 

@@ -34,7 +34,7 @@ void check_places(const fs::path& download, const fs::path& out) {
   }
 }
 
-/// The tools that are run in that folder write no C++ files.
+/// The similarity tools write no C++ files, so those in their folder are warpmark's.
 bool is_made_for_similarity(const fs::path& file) {
   const fs::path top = *file.begin();
   return file == "info.csv" || file == "base.cpp" ||
@@ -44,7 +44,7 @@ bool is_made_for_similarity(const fs::path& file) {
 void adopt_unlisted_exports(Gradebook& book, OwnFiles& own) {
   const fs::path& out = book.folder();
   std::vector<std::string> of_class = split_words(book.setting("exports"));
-  // The class's files were written together and last, so a much later file was edited.
+  // The class's files were written together and last, so a much newer file was edited by hand.
   std::error_code absent;
   auto written = fs::file_time_type::max() - kLongestExport;
   for (const std::string& file : of_class) {
@@ -78,7 +78,7 @@ OutFolder::OutFolder(fs::path out, const fs::path& download) : out_(std::move(ou
   check_places(download, out_);
   std::error_code error;
   was_made_ = fs::create_directories(out_, error);
-  // The folder holds the seed and everyone's marks, and a cluster's students share the file system.
+  // The folder holds the seed and all marks, and students may share a cluster's file system.
   if (was_made_) close_to_others(out_);
   if (fs::is_directory(out_)) return;
   throw UsageError(fmt::format("{}: no folder can be made here ({}). Choose another --out.",

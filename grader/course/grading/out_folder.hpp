@@ -3,7 +3,6 @@
 #include "course/gradebook/gradebook.hpp"
 #include "support/own_files.hpp"
 
-/// The folder that `grade` is given as --out.
 namespace warpmark::grading {
 
 constexpr const char* kResultsFolder = "results";
@@ -16,17 +15,16 @@ constexpr const char* kChangesFile = "changes.csv";
 fs::path result_file(const std::string& id);
 fs::path feedback_file(const std::string& id);
 
-/// Makes the folder ready for a gradebook. If none of the class has been recorded there by the end
-/// of its life, it takes away what was made.
+/// Prepares the --out folder. The destructor removes what was created if it stayed unused.
 class OutFolder {
  public:
-  /// Throws UsageError, and makes nothing, if grading into it could destroy someone's files.
+  /// Throws UsageError, and creates nothing, if grading into `out` could destroy someone's files.
   OutFolder(fs::path out, const fs::path& download);
   ~OutFolder();
   OutFolder(const OutFolder&) = delete;
   OutFolder& operator=(const OutFolder&) = delete;
 
-  /// The gradebook there is this process's, and holds nothing yet.
+  /// Pass true only while this process has the gradebook locked and it is still empty.
   void set_unused(bool is_unused) { is_unused_ = is_unused; }
 
  private:
@@ -35,11 +33,10 @@ class OutFolder {
   bool is_unused_ = false;
 };
 
-/// Counts the exports beside a gradebook that came from schema 1 as warpmark's own, and closes
-/// them.
+/// Registers the exports of a schema 1 gradebook as warpmark's own, and makes them private.
 void take_over_exports(gradebook::Gradebook& book);
 
-/// The files beside a gradebook, which are closed to users outside the owner's group.
+/// The returned files are not readable outside the owner's group.
 OwnFiles own_files_of(gradebook::Gradebook& book);
 
 }  // namespace warpmark::grading

@@ -77,31 +77,31 @@ class Publisher {
     for (const result::Person& person : course_.run().heading.missing)
       all.add(person.id).add(person.name);
     class_inputs_ = all.add(book.setting("roster")).finish();
-    told_.missing = course_.run().heading.missing;
-    told_.files = lines_of(book.setting("exports"));
-    told_.remarks = lines_of(book.setting("export_remarks"));
+    publication_.missing = course_.run().heading.missing;
+    publication_.files = lines_of(book.setting("exports"));
+    publication_.remarks = lines_of(book.setting("export_remarks"));
   }
 
   Publication publish() {
     const auto has_files = [&](const Entry& entry) { return is_current(entry); };
-    if (book_.setting("exports_stamp") == stamp(class_inputs_, told_.files) &&
+    if (book_.setting("exports_stamp") == stamp(class_inputs_, publication_.files) &&
         std::ranges::all_of(course_.run().entries, has_files)) {
       marks_ = earlier_;
     } else {
       write();
     }
     for (const auto& [id, mark] : marks_) {
-      if (mark.score) ++told_.decided;
-      if (mark.status == name_of(result::Status::Review)) ++told_.for_review;
-      if (mark.status == name_of(result::Status::NotRun)) ++told_.not_run;
+      if (mark.score) ++publication_.decided;
+      if (mark.status == name_of(result::Status::Review)) ++publication_.for_review;
+      if (mark.status == name_of(result::Status::NotRun)) ++publication_.not_run;
     }
-    std::ranges::copy(own_.notes(), std::back_inserter(told_.remarks));
-    std::ranges::copy(course_.remarks(), std::back_inserter(told_.remarks));
-    return told_;
+    std::ranges::copy(own_.notes(), std::back_inserter(publication_.remarks));
+    std::ranges::copy(course_.remarks(), std::back_inserter(publication_.remarks));
+    return publication_;
   }
 
  private:
-  /// It changes with what the files were made from, and when anything else writes to one of them.
+  /// The stamp changes with the inputs, and whenever something else writes to one of the files.
   std::string stamp(const std::string& inputs, const Names& files) const {
     Hash hash;
     for (const std::string& file : files) {
@@ -122,8 +122,8 @@ class Publisher {
   }
 
   void write() {
-    told_.files.clear();
-    told_.remarks.clear();
+    publication_.files.clear();
+    publication_.remarks.clear();
     result::ClassResult marks = course_.run().heading;
     marks.result_of = [this](const result::Student& student) {
       stop_if_interrupted();
@@ -131,16 +131,16 @@ class Publisher {
     };
     for (const Entry& entry : course_.run().entries) write_student(entry, marks);
     for (const auto& [caution, subjects] : cautions_)
-      told_.remarks.push_back(fmt::format("{}: {}.", caution, join(subjects, ", ")));
+      publication_.remarks.push_back(fmt::format("{}: {}.", caution, join(subjects, ", ")));
     write_class(marks);
     write_similarity(marks);
-    if (!told_.moves.empty()) own_.write(kChangesFile, to_csv(told_.moves));
+    if (!publication_.moves.empty()) own_.write(kChangesFile, to_csv(publication_.moves));
     remove_stale();
     book_.transaction([&] {
       book_.set_marks(marks_);
-      book_.set("exports", join(told_.files, "\n"));
-      book_.set("export_remarks", join(told_.remarks, "\n"));
-      book_.set("exports_stamp", stamp(class_inputs_, told_.files));
+      book_.set("exports", join(publication_.files, "\n"));
+      book_.set("export_remarks", join(publication_.remarks, "\n"));
+      book_.set("exports_stamp", stamp(class_inputs_, publication_.files));
     });
   }
 
@@ -164,12 +164,12 @@ class Publisher {
     const Mark& before = earlier_.at(entry.id);
     const Move move{entry.id, entry.name, score_or_status(before), score_or_status(mark),
                     causes_of(before, mark)};
-    if (move.before != move.after || !move.causes.empty()) told_.moves.push_back(move);
+    if (move.before != move.after || !move.causes.empty()) publication_.moves.push_back(move);
   }
 
   void write_class(const result::ClassResult& marks) {
     const auto add = [&](const std::string& file, const std::string& content) {
-      own_.write(told_.files.emplace_back(file), content);
+      own_.write(publication_.files.emplace_back(file), content);
     };
     add("grades.csv", to_csv(marks));
     add("class.html", report::class_page(marks));
@@ -183,11 +183,11 @@ class Publisher {
         },
         drafts.path());
     for (const fs::path& file : written.files)
-      own_.copy_in(told_.files.emplace_back(file.filename()), file);
-    std::ranges::copy(written.remarks, std::back_inserter(told_.remarks));
+      own_.copy_in(publication_.files.emplace_back(file.filename()), file);
+    std::ranges::copy(written.remarks, std::back_inserter(publication_.remarks));
   }
 
-  /// It follows from the submissions alone, so new marks leave it as it is.
+  /// This export depends only on the submissions, so new marks do not rewrite it.
   void write_similarity(const result::ClassResult& marks) {
     Hash hash;
     bool has_folders = true;
@@ -199,7 +199,7 @@ class Publisher {
     if (!everything_ && book_.setting("similarity_stamp") == stamp(inputs, {kSimilarityList}))
       return;
     if (!has_folders) {
-      told_.remarks.push_back(fmt::format(
+      publication_.remarks.push_back(fmt::format(
           "The submissions have been moved, so {}/ is not written anew.", kSimilarityFolder));
       return;
     }
@@ -218,9 +218,9 @@ class Publisher {
     book_.set("similarity_stamp", stamp(inputs, {kSimilarityList}));
   }
 
-  /// An export that is no longer written could be uploaded by mistake.
+  /// An outdated export could be uploaded by mistake.
   void remove_stale() {
-    std::set<fs::path> current(told_.files.begin(), told_.files.end());
+    std::set<fs::path> current(publication_.files.begin(), publication_.files.end());
     current.insert(kChangesFile);
     for (const Entry& entry : course_.run().entries)
       current.insert({result_file(entry.id), feedback_file(entry.id)});
@@ -239,7 +239,7 @@ class Publisher {
   std::map<std::string, std::string> inputs_;
   std::string class_inputs_;
   std::map<std::string, Names> cautions_;
-  Publication told_;
+  Publication publication_;
 };
 
 }  // namespace

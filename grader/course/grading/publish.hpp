@@ -8,14 +8,14 @@
 
 namespace warpmark::grading {
 
-/// A mark that is not what the exports last said.
+/// A move is a mark that has changed since the last export.
 struct Move {
   std::string id;
   std::string name;
-  /// A score, or "review" or "not-run".
+  /// Each value is a score, "review" or "not-run".
   std::string before;
   std::string after;
-  /// "part 4: 22 -> 30"
+  /// A cause reads like "part 4: 22 -> 30".
   std::string causes;
 };
 
@@ -25,16 +25,14 @@ struct Publication {
   size_t not_run = 0;
   std::vector<result::Person> missing;
   std::vector<Move> moves;
-  /// The files of the whole class, relative to the folder.
   std::vector<std::string> files;
   std::vector<std::string> remarks;
 };
 
-/// Brings the exports in the gradebook's folder up to date. Unless `everything` is asked for, a
-/// file that is untouched and would come out the same is left alone.
+/// Updates the exports in the gradebook's folder. Only `everything` rewrites up-to-date files.
 Publication publish(gradebook::Gradebook& book, bool everything = false);
 
-/// Puts a kept file back on disk for those who read it by its path.
+/// Writes a file from the gradebook to a scratch folder, for code that needs a path.
 class RestoredFile {
  public:
   explicit RestoredFile(const std::optional<gradebook::KeptFile>& kept);

@@ -19,7 +19,7 @@ using gradebook::Entry;
 using gradebook::Override;
 using gradebook::Target;
 
-/// The letter keeps a spreadsheet from reading it as a number.
+/// The leading letter keeps a spreadsheet from reading the version as a number.
 std::string version_of(const Entry& entry) { return "v" + entry.hash.substr(0, 10); }
 
 void add_matter(Question::Case& open, const std::string& sentence) {
@@ -45,7 +45,7 @@ class Queue {
     }
   }
 
-  /// Doubts about the files come first, as the rest may depend on them.
+  /// Doubts about the files come first, since the other decisions may depend on them.
   std::vector<Question> in_order(const result::ClassResult& heading) {
     std::ranges::sort(questions_, {}, [&](const Question& question) {
       const Target& target = question.target;
@@ -131,7 +131,7 @@ void refuse_if_covered(const Target& target, const std::vector<Override>& in_for
   }
 }
 
-/// Empty if it is in force already, as when a sheet is read a second time.
+/// Returns nothing if the decision is already in force, as when a sheet is read a second time.
 std::optional<Override> override_for(const Course& course, const Decision& decision,
                                      const std::string& who) {
   const Entry& entry = course.entry_of(decision.student);
@@ -153,7 +153,7 @@ std::optional<Override> override_for(const Course& course, const Decision& decis
   const bool withdraws = decision.credits == "withdraw";
   const auto by_name = std::ranges::find_if(
       in_force, [&](const Override& other) { return other.target.name() == decision.question; });
-  // The spec may have lost the question since.
+  // An override can be withdrawn even if the spec no longer has its question.
   made.target = withdraws && by_name != in_force.end()
                     ? by_name->target
                     : gradebook::target_named(decision.question, result);

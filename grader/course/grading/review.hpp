@@ -6,21 +6,18 @@
 #include "course/gradebook/gradebook.hpp"
 #include "course/grading/decision.hpp"
 
-/// What people have to decide, and their decisions.
 namespace warpmark::grading {
 
 struct Question {
   struct Case {
     std::string id;
     std::string name;
-    /// Why it is here.
     std::string matter;
-    /// What the student wrote, and where.
     std::string answer;
     std::string place;
-    /// For a part: the credits that are certain.
+    /// A case on a part or the total shows here the credits that are already certain.
     std::string so_far;
-    /// It tells this work from the student's other versions.
+    /// The version tells this work from the student's other uploads.
     std::string version;
   };
   gradebook::Target target;
@@ -28,11 +25,10 @@ struct Question {
   std::vector<Case> cases;
 };
 
-/// All that keeps a student from a mark, in the order of the assignment. With `only`, that
-/// question, or that part and its questions.
+/// Lists the open decisions in the assignment's order. `only` selects one question or part.
 std::vector<Question> review_queue(gradebook::Gradebook& book, const std::string& only = "");
 
-/// Records all of them, or throws UsageError and records none. Returns how many were news.
+/// Records all decisions, or throws UsageError and records none. Returns how many were new.
 size_t decide(gradebook::Gradebook& book, const std::vector<Decision>& decisions,
               const std::string& who);
 

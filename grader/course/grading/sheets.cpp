@@ -28,7 +28,6 @@ size_t column_of(const submission::Row& headings, const std::string& name) {
   return column;
 }
 
-/// From the heading on; none if the text has no such heading.
 std::vector<submission::Row> decision_rows_in(const std::string& text) {
   for (const char separator : {',', ';', '\t', '|'}) {
     const std::vector<submission::Row> rows = submission::read_rows(text, separator);

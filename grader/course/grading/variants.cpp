@@ -20,14 +20,14 @@ std::vector<std::string> names_of(const intake::HandIn& hand_in) {
   return names;
 }
 
-/// How surely the answers were written for this variant, from 0 to 1.
+/// Returns a confidence from 0 to 1 that the answers were written for this variant.
 double fit_of(const spec::Assignment& assignment, const fs::path& folder) {
   try {
     const checks::AnswerSheet sheet(assignment, submission::open_folder(folder));
     if (!sheet.answers().variant.text.empty()) return sheet.is_for_another_variant() ? 0 : 1;
     return sheet.variant_fit().share;
   } catch (const std::runtime_error&) {
-    return 0;  // marking will say what is wrong with the folder
+    return 0;  // Marking reports what is wrong with the folder.
   }
 }
 

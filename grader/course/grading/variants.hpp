@@ -8,14 +8,13 @@
 namespace warpmark::grading {
 
 struct ChosenVariant {
-  /// The id, address or name that it is drawn from.
+  /// The variant is drawn from this id, e-mail address or name.
   std::string student;
   std::string tag;
 };
 
-/// The variant of the submission's id, unless the answers were plainly written for that of a
-/// member's id, e-mail address or name: they say so, or they say nothing and are mostly right for
-/// it.
+/// Returns the variant of the submission's id, unless the answers belong to the variant of a
+/// member's id, address or name: they state its tag, or state none and are mostly right for it.
 ChosenVariant variant_of(const intake::HandIn& hand_in, const std::string& assignment,
                          const std::string& secret);
 

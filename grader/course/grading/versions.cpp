@@ -11,9 +11,9 @@ namespace {
 
 using gradebook::Entry;
 
-/// The field with the hashes of the work that this has replaced, one a line.
+/// This field lists the hashes of the versions that the entry has replaced, one per line.
 constexpr const char* kReplacedWork = "replaced_work";
-/// The field with the time that Moodle's worksheet had when these files were downloaded.
+/// This field holds the time that Moodle's worksheet showed when the files were downloaded.
 constexpr const char* kTimeOfFiles = "time_of_files";
 
 constexpr const char* kNewerOnMoodle =

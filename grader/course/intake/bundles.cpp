@@ -10,7 +10,6 @@
 namespace warpmark::intake {
 namespace {
 
-/// Canvas's download is flat.
 bool may_be_canvas_file(const submission::Entry& entry, const Layout& layout) {
   return layout.platform == Platform::Canvas && entry.kind != submission::Entry::Folder &&
          layout.holds(entry) && layout.inner_path(entry).size() == 1;
@@ -42,7 +41,7 @@ Bundles::Place Bundles::place_of(const submission::Entry& entry) {
   const submission::Names path =
       layout_.holds(entry) ? layout_.inner_path(entry) : submission::Names{};
   if (path.empty() || submission::is_metadata(path[0])) return {};
-  // A late submission may have been put beside the platform's by hand.
+  // A late submission may have been added to the platform's download by hand.
   for (const Platform platform : {layout_.platform, Platform::Folders}) {
     const auto claim = platform == Platform::Canvas && may_be_canvas_file(entry, layout_)
                            ? canvas_names_.claim_of(path[0])
@@ -100,7 +99,7 @@ void Bundles::settle_ids(std::vector<std::string>& remarks) {
     by_id[submission::safe_id(bundle.hand_in.id)].push_back(&bundle.hand_in);
   for (const auto& [id, namesakes] : by_id) {
     std::vector<HandIn*> sorted = namesakes;
-    // Whoever has the id as it is keeps it, in whatever order the download lists them.
+    // The submission that already has this exact id keeps it, whatever the download's order.
     std::ranges::stable_sort(sorted, {}, [&wanted = id](const HandIn* hand_in) {
       return std::tuple(hand_in->id != wanted, hand_in->id, hand_in->name);
     });

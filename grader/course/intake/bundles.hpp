@@ -8,18 +8,17 @@
 
 namespace warpmark::intake {
 
-/// What a download's names say about one submission.
+/// A bundle collects the entries of a download that belong to one submission.
 struct Bundle {
   HandIn hand_in;
-  /// That of the download, unless the submission was put there by hand.
+  /// The platform is the download's, or Folders for a submission that was added by hand.
   Platform platform = Platform::Folders;
-  /// The platform adds suffixes to names, as Canvas and ILIAS do.
   bool renames_copies = false;
-  /// Of its entries, by their places in the download.
+  /// `first` and `last` are indices into the download's entries.
   size_t first = 0;
   size_t last = 0;
   uint64_t bytes = 0;
-  /// The folders on disk that the entries lie in, and the files below the first.
+  /// `homes` are the submission's folders on disk, and `files` are relative to the first of them.
   std::vector<fs::path> homes;
   std::vector<fs::path> files;
   bool needs_unpacking = false;
@@ -27,28 +26,25 @@ struct Bundle {
   bool has_typed_text = false;
   bool has_history = false;
 
-  /// Most folders can be marked where they are.
   bool stays_in_place() const;
 };
 
-/// A download's entries, sorted by whose they are.
 class Bundles {
  public:
   struct Place {
-    /// Null if the entry is no one's.
+    /// The bundle is null if the entry belongs to nobody.
     Bundle* bundle = nullptr;
     submission::Names path;
   };
 
-  /// `known_ids` are those of the roster.
   Bundles(const std::vector<submission::Entry>& entries, Layout layout,
           std::set<std::string> known_ids);
 
-  /// Makes the ids unique and safe, and says where that changed one.
+  /// Makes the ids unique and safe as file names, and adds a remark for each duplicate.
   void settle_ids(std::vector<std::string>& remarks);
 
   std::deque<Bundle> all;
-  /// By entry.
+  /// There is one place for each entry of the download, in the same order.
   std::vector<Place> places;
 
  private:

@@ -14,7 +14,7 @@
 namespace warpmark::intake {
 namespace {
 
-/// English comes first, since it settles what the other languages spell alike.
+/// English comes first, because it wins where languages spell different months alike.
 constexpr const char* kCalendarLanguages =
     "en en_GB de de_AT fr es it pt nl ca gl eu ro sv da nb is fi et lv lt pl cs sk sl hr sr "
     "sr_Latn bs mk bg ru uk be el tr az kk hu sq ar he fa hi id ms vi th zh zh_Hant ja ko";
@@ -30,7 +30,7 @@ class CalendarWords {
     for (const auto kind :
          {UDAT_MONTHS, UDAT_SHORT_MONTHS, UDAT_STANDALONE_MONTHS, UDAT_STANDALONE_SHORT_MONTHS}) {
       int number = 0;
-      // Catalan's "de març" has its preposition with it.
+      // Only the last word counts, since Catalan's "de març" includes a preposition.
       for (const submission::Names& words : symbols(format.getAlias(), kind)) {
         ++number;
         if (!words.empty()) months.emplace(words.back(), number);

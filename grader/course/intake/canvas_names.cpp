@@ -12,7 +12,7 @@ bool is_canvas_id(const std::string& word) { return is_whole_number(word) && wor
 
 double magnitude_of(const std::string& id) { return std::log10(std::stod(id) + 1); }
 
-/// Canvas counts its ids up, so those of one course are of much the same size.
+/// Canvas assigns ids in sequence, so those of one course have a similar magnitude.
 double distance_from(const std::set<double>& others, const std::string& id) {
   if (others.empty() || id.empty()) return 0;
   const double own = magnitude_of(id);
@@ -55,7 +55,7 @@ std::vector<CanvasNames::Reading> CanvasNames::readings_of(const std::string& fi
     add(anon + 1, {.name = "anon_" + words[anon + 1], .late = anon == 1});
     if (!readings.empty()) return readings;
   }
-  // Canvas takes the underscores from around any number inside the name, so at most one is left.
+  // Canvas strips the underscores around a number inside the name, so at most one number is left.
   for (size_t user = 1, end = words.size(); user + 1 < words.size() && user < end; ++user) {
     if (!is_canvas_id(words[user])) continue;
     const bool late = user > 1 && lower(words[user - 1]) == "late";
@@ -78,8 +78,8 @@ bool CanvasNames::is_second_likelier(const Reading& first, const Reading& second
   };
   if (evidence_for(first) != evidence_for(second))
     return evidence_for(second) > evidence_for(first);
-  // Groups and students' files are numbered from 1, while Canvas's ids are seldom so small, and it
-  // has more attachments than users.
+  // Groups and students' files are numbered from 1, while Canvas's ids are seldom so small. Canvas
+  // also has more attachments than users.
   return second.attachment.empty() ||
          (first.claim.id.size() < 3 && second.attachment.size() >= 3) ||
          first.claim.id.size() > first.attachment.size();

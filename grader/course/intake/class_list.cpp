@@ -18,7 +18,7 @@ namespace warpmark::intake {
 namespace {
 
 constexpr const char* kChanged = "it changed while it was read";
-/// Of submissions that are gathered side by side.
+/// This limits the memory of submissions that are being unpacked at the same time.
 constexpr uint64_t kMostHeldBytes = 64 << 20;
 
 class ClassReader {
@@ -66,7 +66,7 @@ class ClassReader {
     visit([&](const submission::Entry& entry) { entries_.emplace_back(entry).read = nullptr; });
   }
 
-  /// A folder that holds only a platform's download is no class of one.
+  /// A folder that holds only a platform's archive stands for that archive, not a class of one.
   void enter_lone_download() {
     const auto is_visible = [](const submission::Entry& entry) {
       return std::ranges::none_of(entry.path, submission::is_metadata);
@@ -99,7 +99,7 @@ class ClassReader {
     }
   }
 
-  /// One pass over the download is enough, unless it mixes the entries of many large submissions.
+  /// One pass suffices, unless the download interleaves the entries of many large submissions.
   void unpack(Bundles& bundles) const {
     const auto is_waiting = [](const Bundle& bundle) {
       return !bundle.stays_in_place() && bundle.hand_in.folder.empty();

@@ -12,11 +12,9 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-// Joins the hand-ins with the roster.
 namespace warpmark::intake {
 namespace {
 
-/// "lab3-" and "lab3-ada-" for "lab3-ada-example".
 submission::Names prefixes_of(const std::string& id) {
   submission::Names prefixes;
   for (size_t end = 1; end < id.size(); ++end) {
@@ -70,7 +68,7 @@ class Enrolment {
 
   bool is_worksheet() const { return roster_.kind == Roster::MoodleWorksheet; }
 
-  /// The name, and then without what most folders start with, as a classroom's repositories do.
+  /// Returns the name with and without prefixes that most folders share, as classroom repos do.
   submission::Names forms_of(const std::string& folder) const {
     submission::Names forms{folder};
     for (const std::string& prefix : prefixes_of(folder)) {
@@ -80,9 +78,9 @@ class Enrolment {
     return forms;
   }
 
-  /// The number of a folder may be a group's and someone else's too, so its name has to agree.
+  /// A folder's number may be both a group's and a participant's, so the name has to agree too.
   bool is_named_for(const std::string& folder, const Student& student) const {
-    // Older versions give each member a folder, "Red-Ada Example".
+    // Older versions of Moodle give each member a folder, such as "Red-Ada Example".
     if (roster_.is_for_teams)
       return as_in_moodle_folder(folder).starts_with(as_in_moodle_folder(student.team) + "-");
     const auto is_own_identifier = [&](const std::string& handle) {
@@ -99,7 +97,7 @@ class Enrolment {
            std::ranges::any_of(submission::plain_words(folder), is_in_name);
   }
 
-  /// Then the others have changed their names.
+  /// If most names agree, the numbers are participants' and the rest have changed their names.
   bool most_names_agree() const {
     int lead = 0;
     for (const auto& [hand_in, platform] : platforms_) {
@@ -123,14 +121,14 @@ class Enrolment {
         if (!by_id) by_id = index_.by_handle(form);
       }
     }
-    // Some versions of Moodle cut their folders' names short, to "Ada Example_12_".
+    // Some versions of Moodle shorten folder names to "Ada Example_12_".
     if (const auto words = split(person.id, '_'); !by_id && words.size() > 1) {
       const Student* numbered = index_.by_id(words[1]);
       if (numbered && submission::folded(numbered->name) == submission::folded(words[0]))
         by_id = numbered;
     }
     const Student* by_name = index_.by_name(person.name);
-    // The numbers of the other platforms are their own, and rarely a roster's.
+    // The other platforms use internal ids, which a roster rarely has.
     const bool trusts_id = platform == Platform::Folders || platform == Platform::Gradescope;
     for (const Student* found : {index_.by_handle(person.email), trusts_id ? by_id : by_name,
                                  trusts_id ? by_name : by_id}) {
@@ -142,7 +140,7 @@ class Enrolment {
   void expect_no_team_called(const std::string& folder, const Student& student) const {
     const Students team = index_.team_named(folder);
     if (team.empty() || team == Students{&student}) return;
-    // Where some folder is no team's, the teams are tutorials and this is a coincidence.
+    // If some folder matches no team, the teams are tutorial groups and the match is a coincidence.
     const auto is_a_teams = [&](const HandIn& one) { return !index_.team_named(one.id).empty(); };
     if (!std::ranges::all_of(list_.hand_ins, is_a_teams)) return;
     throw UsageError(fmt::format(
@@ -166,13 +164,14 @@ class Enrolment {
     return {};
   }
 
-  /// A folder that is named for a cell of the worksheet shows where the groups really stand.
+  /// An unmatched folder that is named after a cell reveals a column of groups that was missed.
   void expect_no_hidden_groups() const {
-    for (size_t column = 2; !strangers_.empty() && column < roster_.grade_column; ++column) {
+    for (size_t column = 2; !unmatched_folders_.empty() && column < roster_.grade_column;
+         ++column) {
       const auto names_a_folder = [&](const Student& student) {
         const std::string text = submission::text_at(student.row, column);
         return text != student.team && text != student.name &&
-               strangers_.contains(as_in_moodle_folder(text));
+               unmatched_folders_.contains(as_in_moodle_folder(text));
       };
       if (std::ranges::none_of(roster_.students, names_a_folder)) continue;
       throw UsageError(
@@ -193,7 +192,7 @@ class Enrolment {
     for (Person& member : hand_in.members) {
       const Student* student = find(platform, member);
       if (!student) {
-        if (platform == Platform::Moodle) strangers_.insert(member.name);
+        if (platform == Platform::Moodle) unmatched_folders_.insert(member.name);
         remark(fmt::format("{}, of the submission {}, is not on the roster.", member.name,
                            hand_in.id));
         continue;
@@ -213,12 +212,12 @@ class Enrolment {
     for (const Student* student : students) {
       ids.push_back(student->id);
       handles.insert(handles.end(), student->handles.begin(), student->handles.end());
-      // In other lists, a group may be a whole tutorial.
+      // In other rosters, a group may be a whole tutorial.
       if (roster_.is_for_teams && !student->team.empty()) hand_in.fields[kTeam] = student->team;
     }
     if (!handles.empty()) hand_in.fields[kHandles] = join(handles, "\n");
     if (is_worksheet()) hand_in.fields["moodle"] = join(ids, " ");
-    // Without groups, the worksheet has the number for work that came another way.
+    // Without groups, the worksheet gives Moodle's number even for work that came another way.
     if (is_worksheet() && !roster_.is_for_teams && platform != Platform::Moodle && ids.size() == 1)
       hand_in.fields[kMoodleFolder] =
           fmt::format("{}_{}_assignsubmission_file_",
@@ -235,13 +234,12 @@ class Enrolment {
   const RosterIndex index_;
   RosterTimes times_;
   std::map<const HandIn*, Platform> platforms_;
-  /// How many hand-ins have each.
+  /// These two maps count the hand-ins that have each name or prefix.
   std::map<std::string, size_t> moodle_names_;
   std::map<std::string, size_t> prefixes_;
   size_t folders_ = 0;
   bool has_participants_numbers_ = false;
-  /// The names of Moodle's folders that fit nobody.
-  std::set<std::string> strangers_;
+  std::set<std::string> unmatched_folders_;
 };
 
 }  // namespace

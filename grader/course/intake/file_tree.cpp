@@ -44,7 +44,7 @@ fs::path wrapper_of(const std::vector<fs::path>& files) {
   return wrapper;
 }
 
-void lay_down(const FileTree& tree, const fs::path& wrapper, const fs::path& folder) {
+void write_tree(const FileTree& tree, const fs::path& wrapper, const fs::path& folder) {
   if (holds_same(folder, tree, wrapper)) return;
   const fs::path draft = folder.parent_path() / ".unpacking";
   fs::remove_all(draft);

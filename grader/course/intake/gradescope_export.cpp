@@ -38,7 +38,7 @@ class RecordSplitter {
   bool keeping_ = false;
 };
 
-/// The keys are Ruby's symbols, which start with a colon.
+/// The keys are Ruby symbols, which start with a colon.
 YAML::Node field(const YAML::Node& node, const std::string& key) {
   return node[":" + key] ? node[":" + key] : node[key];
 }
@@ -86,7 +86,7 @@ bool apply_gradescope_record(const std::string& record, HandIn& hand_in) {
     return false;
   }
   if (members.empty()) return false;
-  // The submission's number changes with every upload, and would not keep a marker's decisions.
+  // Gradescope's number changes with each upload, so overrides need the students' ids instead.
   for (Person& member : members) {
     if (member.id.empty()) member.id = member.email;
   }

@@ -2,37 +2,36 @@
 
 #include "course/intake/class_list.hpp"
 
-/// The names among HandIn::fields. Gradebooks store them.
+/// These are the keys of HandIn::fields. Gradebooks store them, so their text must not change.
 namespace warpmark::intake {
 
-/// What Moodle's download calls the submission's folder, which is how Moodle takes feedback back.
+/// The value is the folder's name in Moodle's download, by which Moodle assigns feedback.
 inline constexpr const char* kMoodleFolder = "moodle_folder";
-/// The platform flags late work, and has not flagged this.
+/// The key is present if the platform flags late work and has not flagged this hand-in.
 inline constexpr const char* kPunctual = "punctual";
-/// The times of the student's earlier versions, one a line, which a roster or a policy may still
-/// give. Each is as `submitted_local` has it, or in seconds since 1970.
+/// The value lists the times of earlier versions, which a roster or a policy may still give. Each
+/// line has the format of `submitted_local`, or is in seconds since 1970.
 inline constexpr const char* kOutdatedTimes = "outdated_times";
-/// The roster's time is that of a later version than this.
+/// The key is present if the roster's time belongs to a later version of the work.
 inline constexpr const char* kHasNewerVersion = "has_newer_version";
 
-// The rest come from the roster. Times are as plain_time() gives them, or in quotes where unclear.
+// The remaining fields come from the roster. Lists have one value per line. Times have the format
+// of plain_time(), or are in quotes if they are unclear.
 
-/// The members' ids, logins and addresses, one a line.
+/// The value lists the members' ids, logins and e-mail addresses.
 inline constexpr const char* kHandles = "handles";
 inline constexpr const char* kTeam = "team";
-/// The status of work that was uploaded, but not submitted.
+/// The value is the status of work that was uploaded but not submitted.
 inline constexpr const char* kDraft = "draft";
-/// The heading of a column of times that may or may not be those of submission.
+/// The value is the heading of a column of times that may or may not be submission times.
 inline constexpr const char* kUnknownTimeColumn = "unknown_time_column";
-/// The ends of the members' extensions, one a line.
 inline constexpr const char* kExtensions = "extensions";
-/// The members' due dates, and the commonest ones of the class, one a line.
+/// The values list the members' due dates, and the class's commonest ones.
 inline constexpr const char* kDueDates = "due_dates";
 inline constexpr const char* kUsualDueDates = "usual_due_dates";
-/// Among these, for a student who has none.
+/// This value stands in those two lists for a student without a due date.
 inline constexpr const char* kNoDueDate = "none";
 
-/// A field that the hand-in lacks is empty.
 inline std::string field_of(const HandIn& hand_in, const char* name) {
   return hand_in.fields.contains(name) ? hand_in.fields.at(name) : "";
 }

@@ -47,7 +47,7 @@ Handles::Handles(const HandIn& hand_in) : spellings_{hand_in.id} {
     std::ranges::copy(split(known->second, '\n'), std::back_inserter(spellings_));
   for (const std::string& handle : spellings_) handles_.merge(handle_keys(handle));
   for (const std::string& name : names) {
-    // A folder's name is an id, in which "1-2" is not "21".
+    // A name that is also an id is not matched loosely, since "1-2" must not equal "21".
     if (std::ranges::count(spellings_, name) > 0) continue;
     spellings_.push_back(name);
     if (std::ranges::any_of(name, is_digit)) {

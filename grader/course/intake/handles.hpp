@@ -5,30 +5,27 @@
 
 #include "course/intake/class_list.hpp"
 
-/// The ways to name a student: by id, login, address or name.
+/// A handle is a student's id, login or e-mail address.
 namespace warpmark::intake {
 
-/// Without letter case, and without the zeros in front of a number, which spreadsheets drop.
+/// The key ignores letter case and a number's leading zeros, which spreadsheets drop.
 std::string handle_key(const std::string& handle);
-/// The key of an address, and that of its part before the @.
 std::set<std::string> handle_keys(const std::string& handle);
-/// As folded() gives them, in any order of the words, and with umlauts spelt out as ILIAS does.
+/// Returns the folded name in each rotation of its words, also with umlauts spelt out as in ILIAS.
 std::set<std::string> name_keys(const std::string& name);
 
-/// What someone typed to name a student, made ready to be compared with many.
+/// A mention is the text by which someone named a student, normalised once for many comparisons.
 struct Mention {
   explicit Mention(const std::string& text);
   std::string as_handle;
   std::string as_name;
 };
 
-/// All that a submission and its members are called.
 class Handles {
  public:
   explicit Handles(const HandIn& hand_in);
   bool fit(const Mention& mention) const;
   bool fit(const std::string& text) const { return fit(Mention(text)); }
-  /// As they were written, for suggestions.
   const std::vector<std::string>& spellings() const { return spellings_; }
 
  private:

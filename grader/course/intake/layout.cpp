@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMostWrappers = 12;
 
-/// "src" or "part2": a folder of one student's work, not of a class.
+/// A name such as "src" or "part2" belongs to one student's work, not to a class.
 bool is_project_folder(const std::string& name) {
   static const std::set<std::string> usual{"aufgabe", "bin",     "build", "code",  "data",    "doc",
                                            "docs",    "include", "part",  "plots", "results", "src",
@@ -27,7 +27,7 @@ bool is_work(const std::string& file) {
          (contains(lower(file), "answer") && submission::archive_stem(file).empty());
 }
 
-/// What lies directly within some folder of the download.
+/// A level lists what lies directly inside one folder of the download.
 class Level {
  public:
   Level(const std::vector<submission::Entry>& entries, const Layout& layout)
@@ -55,7 +55,6 @@ class Level {
 
   std::set<std::string> folders;
   std::set<std::string> files;
-  /// Their stems.
   std::set<std::string> archives;
 
  private:
@@ -103,7 +102,7 @@ class Level {
         names.insert(claim.name);
     }
     if (2 * (people + ilias_teams_.size()) <= folders.size() || ids.size() < people) return false;
-    // Anywhere else, "GPU_lab_group_1" and "GPU_lab_group_2" are just folders.
+    // Without such evidence, "GPU_lab_group_1" and "GPU_lab_group_2" are just folders.
     return parent() == "Abgaben" || parent() == "Submissions" || !ilias_teams_.empty() ||
            (people > 1 && names.size() == people);
   }
@@ -146,7 +145,7 @@ submission::Names Layout::inner_path(const submission::Entry& entry) const {
 }
 
 bool Layout::flags_lateness() const {
-  // ILIAS's label is known in two languages, which its folder's name tells.
+  // ILIAS's late label is known only in German and English, and the folder shows the language.
   return platform == Platform::Canvas || (platform == Platform::Ilias && !wrapper.empty() &&
                                           is_one_of(wrapper.back(), "Abgaben|Submissions"));
 }

@@ -7,20 +7,19 @@ namespace warpmark::intake {
 
 inline constexpr const char* kGradescopeMetadata = "submission_metadata.yml";
 
-/// Where in a download the students are listed, and in whose manner.
+/// A layout says which platform made a download, and at which depth it lists the students.
 struct Layout {
   Platform platform = Platform::Folders;
-  /// The folders around that level.
+  /// The wrapper is the path of the folder that lists the students.
   submission::Names wrapper;
 
   bool holds(const submission::Entry& entry) const;
-  /// The entry's path from that level on.
   submission::Names inner_path(const submission::Entry& entry) const;
-  /// Whether the names would show it if a submission were late.
+  /// Returns true if the file names would show that a submission is late.
   bool flags_lateness() const;
 };
 
-/// Goes by names alone. Nothing if the entries are one student's work.
+/// Uses only the entries' names. Returns nothing if they look like a single student's work.
 std::optional<Layout> recognise(const std::vector<submission::Entry>& entries);
 
 }  // namespace warpmark::intake

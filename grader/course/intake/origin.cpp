@@ -11,12 +11,12 @@ namespace {
 constexpr const char* kOriginPlatform = "origin.platform";
 constexpr const char* kOriginId = "origin.id";
 constexpr const char* kOriginName = "origin.name";
-/// A line each, with id, name and address set apart by tabs.
+/// The value has one line per member, with id, name and address separated by tabs.
 constexpr const char* kOriginMembers = "origin.members";
 constexpr const char* kOriginTime = "origin.time";
 constexpr const char* kOriginLate = "origin.late";
 
-/// Without the "~2" of a second submission.
+/// Strips the suffix, such as "~2", that made a duplicate id unique.
 std::string bare_id(const HandIn& hand_in) { return hand_in.id.substr(0, hand_in.id.rfind('~')); }
 
 bool seems_from_canvas(const HandIn& hand_in) {

@@ -15,7 +15,6 @@ std::string joined(const submission::Names& names, size_t count, std::string_vie
   return join({names.begin(), names.begin() + static_cast<ptrdiff_t>(count)}, separator);
 }
 
-/// A folder or an archive, named for its student.
 std::optional<Claim> folder_claim(const submission::Names& path, bool is_folder) {
   if (path[0] == ".." || path[0] == "/") return std::nullopt;
   if (is_folder || path.size() > 1) return Claim{path[0], path[0], from(path, 1)};
@@ -23,7 +22,7 @@ std::optional<Claim> folder_claim(const submission::Names& path, bool is_folder)
   return stem.empty() ? std::nullopt : std::optional(Claim{stem, stem, path});
 }
 
-/// Name_123_assignsubmission_file, then "/", "_/" or "_" and the file's name.
+/// Moodle's format is Name_123_assignsubmission_file, then "/", "_/" or "_" and the file's name.
 std::optional<Claim> moodle_claim(const submission::Names& path, bool /*is_folder*/) {
   const submission::Names words = split(path[0], '_');
   const size_t marker = std::ranges::find(words, "assignsubmission") - words.begin();
@@ -40,7 +39,7 @@ std::optional<Claim> moodle_claim(const submission::Names& path, bool /*is_folde
   return claim;
 }
 
-/// Last_First_login_123. Each may hold underscores, so only the number is certain.
+/// ILIAS's format is Last_First_login_123. Names may hold underscores, so only the number is sure.
 std::optional<Person> ilias_person(const std::string& folder) {
   const submission::Names words = split(folder, '_');
   if (words.size() < 4 || !is_whole_number(words.back())) return std::nullopt;
@@ -71,7 +70,6 @@ std::optional<Claim> ilias_claim(const submission::Names& path, bool is_folder) 
   return claim;
 }
 
-/// The names are in submission_metadata.yml.
 std::optional<Claim> gradescope_claim(const submission::Names& path, bool is_folder) {
   const submission::Names words = split(path[0], '_');
   if (words.size() != 2 || words[0] != "submission" || !is_whole_number(words[1]) ||

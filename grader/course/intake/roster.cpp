@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t kMostTitleRows = 20;
 
-/// In a language whose headings are not known, it is the row of words above the participants.
+/// In an unknown language, the heading is recognised as the row of words above the participants.
 bool heads_worksheet(const std::vector<submission::Row>& rows, size_t index) {
   const std::vector<submission::Cell>& cells = rows[index].cells;
   const auto is_word = [](const submission::Cell& cell) {
@@ -26,8 +26,8 @@ bool heads_worksheet(const std::vector<submission::Row>& rows, size_t index) {
          is_participant(submission::text_at(rows[std::min(index + 2, rows.size() - 1)], 0));
 }
 
-/// How well a row serves as the heading; 0 if it says nowhere who a student is.
-size_t merit_of(const std::vector<submission::Row>& rows, size_t index) {
+/// Scores a row as a candidate heading. Returns 0 if no column identifies a student.
+size_t heading_score(const std::vector<submission::Row>& rows, size_t index) {
   const Columns columns = columns_by_heading(rows[index]);
   if (heads_worksheet(rows, index)) return columns.size() + 1;
   return columns.empty() || columns.begin()->first > Role::LastName ? 0 : columns.size();
@@ -49,7 +49,7 @@ class RosterReader {
       for (const submission::Names* some : {&student.submitted, &student.due, &student.extensions})
         times.insert(times.end(), some->begin(), some->end());
     }
-    roster_.date_habits = DateHabits(times, tables.are_from_workbook);
+    roster_.date_conventions = DateConventions(times, tables.are_from_workbook);
     return std::move(roster_);
   }
 
@@ -59,8 +59,7 @@ class RosterReader {
                                  line > 0 ? fmt::format(":{}", line) : "", problem));
   }
 
-  /// Takes the sheet, the separator and the row that give the most known headings, or else the most
-  /// cells.
+  /// Picks the sheet, separator and row with the most known headings, or else the most cells.
   void find_heading(const submission::Tables& tables) {
     std::pair<size_t, size_t> best;
     size_t heading = 0;
@@ -68,7 +67,7 @@ class RosterReader {
       for (const char separator : std::string_view(tables.are_from_workbook ? "," : ",;\t|")) {
         const std::vector<submission::Row> rows = submission::read_rows(text, separator);
         for (size_t i = 0; i < std::min(rows.size(), kMostTitleRows); ++i) {
-          const size_t merit = merit_of(rows, i);
+          const size_t merit = heading_score(rows, i);
           const std::pair score(merit, rows[i].cells.size());
           if (score <= best || (merit == 0 && i > 0)) continue;
           best = score;
@@ -104,7 +103,7 @@ class RosterReader {
     roster_.unknown_time_column = submission::shown(find_time_column(table, columns_));
   }
 
-  /// A list without a heading: an id, and perhaps a name and an address.
+  /// A list without a heading is taken to have an id, and perhaps a name and an address.
   void guess_columns() {
     const submission::Row& first = rows_[0];
     const auto is_telling = [](const submission::Cell& cell) {
@@ -123,7 +122,6 @@ class RosterReader {
     }
   }
 
-  /// Those that are not empty.
   submission::Names cells(const submission::Row& row, Role role) {
     submission::Names texts;
     for (const size_t column : columns_[role])
@@ -140,7 +138,7 @@ class RosterReader {
   std::string name_in(const submission::Row& row) {
     const std::string first = cell(row, Role::FirstName);
     std::string name = cell(row, Role::Name);
-    // Beside a first name, "Name" may be the family's.
+    // Next to a first name, the column "Name" may hold the family name.
     if (!name.empty() && contains(name, first)) return name;
     const std::string last = cell(row, Role::LastName);
     return std::string(trim(first + " " + (last.empty() ? name : last)));
@@ -184,14 +182,14 @@ class RosterReader {
         student.submitted.emplace_back(trim(time + " " + cell(row, Role::Clock)));
     }
     std::ranges::copy(cells(row, Role::Due), std::back_inserter(student.due));
-    // This cannot be read as a time, so a marker decides where it matters.
+    // This text is deliberately no time, so that a marker decides wherever it matters.
     for (const size_t column : columns_[Role::PerhapsDue]) {
       if (!submission::text_at(row, column).empty())
         student.extensions.push_back(submission::shown("a time under " + roster_.headings[column]));
     }
     if (columns_[Role::Status].empty()) return;
     const WorksheetStatus status(submission::text_at(row, columns_[Role::Status][0]));
-    // In other lists, a status may be "Enrolled (part time)".
+    // In other rosters, a status such as "Enrolled (part time)" would look like a draft.
     if (roster_.kind != Roster::MoodleWorksheet &&
         !submission::folded(status.draft).starts_with("draft"))
       return;
@@ -201,7 +199,6 @@ class RosterReader {
     student.late |= status.is_late;
   }
 
-  /// A comment, a sum, or the heading again.
   bool is_footer(const submission::Row& row, const Roster::Student& student) const {
     const std::string first = submission::text_at(row, 0);
     return first.starts_with('#') || first.starts_with("```") ||

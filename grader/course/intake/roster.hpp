@@ -8,18 +8,17 @@
 
 namespace warpmark::intake {
 
-/// A list of students, as a platform exports it or as someone saved it from a spreadsheet.
 struct Roster {
   enum Kind { List, MoodleWorksheet, CanvasGradebook };
   struct Student : Person {
-    /// Every id, login and address of the row.
+    /// The handles are all ids, logins and e-mail addresses in the student's rows.
     std::vector<std::string> handles;
     std::string team;
-    /// Times as they are typed. A student who has several rows may have several of each.
+    /// Times are kept as typed. A student with several rows may have several of each.
     std::vector<std::string> submitted;
     std::vector<std::string> due;
     std::vector<std::string> extensions;
-    /// The status, if it is that of a draft.
+    /// The text is the status of a draft, and empty for any other status.
     std::string draft;
     bool late = false;
     submission::Row row;
@@ -29,29 +28,27 @@ struct Roster {
   fs::path file;
   std::vector<std::string> headings;
   std::vector<Student> students;
-  /// Rows that are no student's, such as Canvas's "Points Possible".
+  /// These rows belong to no student, like Canvas's "Points Possible".
   std::vector<submission::Row> other_rows;
-  DateHabits date_habits;
-  /// The heading of times that may or may not be those of submission.
+  DateConventions date_conventions;
   std::string unknown_time_column;
 
-  /// In Moodle's worksheet.
+  /// The next four members apply only to Moodle's worksheet.
   std::optional<size_t> grade_column;
   size_t maximum_column = 0;
   size_t first_comment_column = 0;
-  /// It is the worksheet of an assignment that is handed in by groups.
   bool is_for_teams = false;
 
-  /// Letter case and blanks do not matter.
+  /// Ignores letter case and spaces.
   std::optional<size_t> column_of(std::string_view heading) const;
 };
 
-/// From a CSV file or a workbook. Throws UsageError.
+/// Reads a CSV file or a workbook. Throws UsageError.
 Roster read_roster(const fs::path& file);
 
-/// Names the members of each hand-in, gives it its times, and lists who is missing. What an earlier
-/// roster said of these is dropped. `fields` gains those of hand_in_fields.hpp, and under "moodle"
-/// and "canvas" the ids, set apart by blanks, that are to get the mark there. Throws UsageError.
+/// Sets each hand-in's members, times and fields, replacing an earlier roster's, and lists who is
+/// missing. The fields "moodle" and "canvas" get the ids, separated by spaces, that receive the
+/// mark there. Throws UsageError.
 void apply_roster(const Roster& roster, ClassList& list);
 
 }  // namespace warpmark::intake

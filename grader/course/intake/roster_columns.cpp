@@ -113,7 +113,7 @@ std::string find_time_column(const RosterTable& table, Columns& columns) {
     of_times.push_back(i);
     if (speaks_of_submission(table.headings[i])) of_submission.push_back(i);
   }
-  // "Submitted" may hold yes and no, beside a column of times.
+  // A column "Submitted" may hold only yes and no, next to the column of times.
   if (columns.contains(Role::Submitted) && table.holds_times(columns[Role::Submitted][0]))
     of_submission = columns[Role::Submitted];
   if (of_submission.empty()) return of_times.empty() ? "" : table.headings[of_times[0]];

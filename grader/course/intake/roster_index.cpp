@@ -65,7 +65,7 @@ RosterIndex::Students RosterIndex::team_named(const std::string& name,
 }
 
 std::string as_in_moodle_folder(const std::string& name) {
-  // Moodle escapes the name as HTML, and then drops what a file's name should not hold.
+  // Moodle escapes the name as HTML, and then drops characters that are unsafe in file names.
   std::string text = replace_all(replace_all(name, "&amp;", "&"), "&", "amp;");
   text = replace_all(replace_all(replace_all(text, "<", "lt;"), ">", "gt;"), "_", " ");
   std::erase_if(text, [](char c) { return contains("\"`|':\\/", {&c, 1}); });

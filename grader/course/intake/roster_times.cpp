@@ -32,7 +32,7 @@ RosterTimes::RosterTimes(const Roster& roster) : roster_(roster) {
 submission::Names RosterTimes::plain(const submission::Names& times) const {
   std::set<std::string> distinct;
   for (const std::string& typed : times) {
-    const std::string time = plain_time(typed, roster_.date_habits);
+    const std::string time = plain_time(typed, roster_.date_conventions);
     distinct.insert(time.empty() ? "'" + typed + "'" : time);
   }
   return {distinct.begin(), distinct.end()};

@@ -4,16 +4,14 @@
 
 namespace warpmark::intake {
 
-/// Gives hand-ins what the roster says about when they came, and when they were due.
 class RosterTimes {
  public:
   explicit RosterTimes(const Roster& roster);
   void describe(const std::vector<const Roster::Student*>& members, HandIn& hand_in);
-  /// What the instructor could mend in the roster.
   std::vector<std::string> remarks() const;
 
  private:
-  /// Each once. Those that are unclear stay as they are typed, in quotes.
+  /// Normalises the times and drops duplicates. Unclear times stay as typed, in quotes.
   std::vector<std::string> plain(const std::vector<std::string>& times) const;
   std::vector<std::string> due_dates_of(const Roster::Student& student) const;
   void set_time(const std::vector<std::string>& typed, HandIn& hand_in);

@@ -18,7 +18,7 @@ namespace {
 
 constexpr size_t kMostTimeBytes = 200;
 
-/// The runs of digits and of letters, each by itself: "2nd March" is 2, nd, march.
+/// Splits the text into runs of digits and of letters: "2nd March" gives 2, nd and march.
 submission::Names date_tokens(std::string_view text) {
   submission::Names tokens;
   for (const std::string& word : submission::plain_words(text)) {
@@ -38,7 +38,6 @@ std::vector<int> date_numbers(std::string_view text) {
   return numbers;
 }
 
-/// A text, cut at its time of day.
 struct TimeParts {
   explicit TimeParts(std::string_view text) : date(text) {
     for (const char mark : {':', 'h', '.'}) {
@@ -64,12 +63,11 @@ struct TimeParts {
   }
 
   std::string date;
-  /// Hours, minutes and perhaps seconds.
   std::vector<int> clock;
   std::string rest;
 };
 
-/// The month's name stands next after the day, or else next before it.
+/// The month is the nearest month name after the day, or else the nearest before it.
 int month_in_words(const submission::Names& tokens) {
   const auto day = std::ranges::find_if(
       tokens, [](const std::string& token) { return is_whole_number(token) && token.size() <= 2; });
@@ -82,7 +80,7 @@ int month_in_words(const submission::Names& tokens) {
   return 0;
 }
 
-std::string plain_date(const std::string& text, const DateHabits& habits) {
+std::string plain_date(const std::string& text, const DateConventions& conventions) {
   const std::vector<int> numbers = date_numbers(text);
   if (numbers.size() != 2 && numbers.size() != 3) return "";
   const bool starts_with_year = numbers[0] > 31;
@@ -91,10 +89,10 @@ std::string plain_date(const std::string& text, const DateHabits& habits) {
   int month = numbers.size() == 3 ? numbers[1] : month_in_words(date_tokens(text));
   if (numbers.size() == 3 && day <= 12 && day != month) {
     const bool is_dotted = contains(text, ".") && text.find_first_of("/-") == std::string::npos;
-    const bool is_open =
-        habits.has_day_first == habits.has_month_first && (habits.has_day_first || !is_dotted);
-    if (starts_with_year ? habits.is_half_converted : month <= 12 && is_open) return "";
-    if (!starts_with_year && (month > 12 || habits.has_month_first)) std::swap(day, month);
+    const bool is_open = conventions.has_day_first == conventions.has_month_first &&
+                         (conventions.has_day_first || !is_dotted);
+    if (starts_with_year ? conventions.is_half_converted : month <= 12 && is_open) return "";
+    if (!starts_with_year && (month > 12 || conventions.has_month_first)) std::swap(day, month);
   }
   // In 26-03-02, either end may be the year.
   if (year < 100 && (year < 20 || (numbers.size() == 3 && contains(text, "-")))) return "";
@@ -105,7 +103,7 @@ std::string plain_date(const std::string& text, const DateHabits& habits) {
   return fmt::format("{}-{:02}-{:02}", year, month, day);
 }
 
-/// " +01:00" for "+1", "+0100" and the like; empty for anything else.
+/// Returns " +01:00" for "+1", "+0100" and the like, and "" for anything else.
 std::string plain_offset(const std::string& text) {
   const std::string digits = replace_all(text.substr(1), ":", "");
   if (!is_whole_number(digits) || digits.size() > 4) return "";
@@ -114,7 +112,6 @@ std::string plain_offset(const std::string& text) {
   return fmt::format(" {}{:02}:{:02}", text[0], number / 100, number % 100);
 }
 
-/// With any half of the day and zone that go with it.
 std::string plain_clock(const TimeParts& parts) {
   const size_t sign = std::min(parts.rest.find_first_of("+-"), parts.rest.size());
   submission::Names words = submission::plain_words(parts.rest.substr(0, sign));
@@ -134,7 +131,7 @@ std::string plain_clock(const TimeParts& parts) {
     is_afternoon = means_afternoon(after);
     if (!is_afternoon && !is_weekday(after)) return "";
   }
-  // In East Asia, the half of the day comes first, and may be joined to the word for "day".
+  // East Asian formats put am or pm first, perhaps joined to the word for "day".
   const bool is_ascii_word = is_digit(before[0]) || is_letter(before[0]);
   for (size_t i = 0; !is_afternoon && !is_ascii_word && i + 4 < before.size(); ++i)
     is_afternoon = means_afternoon(before.substr(i));
@@ -147,7 +144,7 @@ std::string plain_clock(const TimeParts& parts) {
                      second > 0 ? fmt::format(":{:02}", second) : "", offset);
 }
 
-/// A spreadsheet's time that has lost its format: days since 1900, from 2009 to 2064.
+/// A spreadsheet time that lost its format counts days since 1900. Accepts 2009 to 2064.
 std::optional<double> day_count_in(std::string_view text) {
   const std::string number = replace_all(std::string(text), ",", ".");
   double days = 0;
@@ -159,7 +156,7 @@ std::optional<double> day_count_in(std::string_view text) {
 
 }  // namespace
 
-DateHabits::DateHabits(const std::vector<std::string>& times, bool are_from_workbook) {
+DateConventions::DateConventions(const std::vector<std::string>& times, bool are_from_workbook) {
   bool has_certain_date = false;
   for (const std::string& text : times) {
     if (text.size() > kMostTimeBytes) continue;
@@ -175,18 +172,18 @@ DateHabits::DateHabits(const std::vector<std::string>& times, bool are_from_work
   is_half_converted = are_from_workbook && (has_day_first || has_month_first) && !has_certain_date;
 }
 
-std::string plain_time(std::string_view text, const DateHabits& habits) {
+std::string plain_time(std::string_view text, const DateConventions& conventions) {
   text = trim(text);
   if (text.size() > kMostTimeBytes) return "";
   if (const auto days = day_count_in(text)) {
-    // Four decimals still tell the minute, and seven the second.
+    // Four decimals of a day determine the minute, and seven the second.
     const size_t decimals = text.size() - text.find_first_of(".,") - 1;
     if (decimals < 4 && *days * 8 != std::floor(*days * 8)) return "";
     return submission::cell_text(decimals < 7 ? std::round(*days * 1440) / 1440 : *days, "d h",
                                  false);
   }
   const TimeParts parts(text);
-  const std::string date = parts.clock.size() < 2 ? "" : plain_date(parts.date, habits);
+  const std::string date = parts.clock.size() < 2 ? "" : plain_date(parts.date, conventions);
   const std::string clock = date.empty() ? "" : plain_clock(parts);
   return clock.empty() ? "" : date + " " + clock;
 }

@@ -47,7 +47,7 @@ void Unpacking::add_from(const fs::path& origin, const fs::path& folder,
   if (entry.kind == submission::Entry::Folder || std::ranges::any_of(path, submission::is_metadata))
     return;
   fs::path file = folder;
-  // As tar and unzip do, an absolute path is taken as a relative one.
+  // An absolute path is treated as relative, as in tar and unzip.
   for (const std::string& step : path) {
     if (step != "/") file /= step;
   }
@@ -99,7 +99,7 @@ std::string Unpacking::read(const submission::Entry& entry) {
   content.reserve(entry.size);
   std::array<char, 1 << 16> block;
   while (const size_t count = entry.read(block)) {
-    // A size can lie, and then even passing over the rest of the archive may take hours.
+    // A declared size can be false, and then even skipping the rest of the archive may take hours.
     if (count > left_.bytes) {
       left_.scanned_entries = 0;
       throw too_large();
@@ -110,7 +110,7 @@ std::string Unpacking::read(const submission::Entry& entry) {
   return content;
 }
 
-/// Each link becomes a copy of what it leads to among the files in memory.
+/// Each link becomes a copy of its target among the files in memory.
 void Unpacking::follow_links(const fs::path& origin) {
   const submission::Links links = std::exchange(links_, {});
   submission::Links to_folders;
@@ -132,7 +132,7 @@ void Unpacking::follow_links(const fs::path& origin) {
       note(fmt::format("{} was left out: it is a link to nothing, or a loop.", in_quotes(link)));
     }
   }
-  // The copies are listed first, so that no copy of a folder holds another.
+  // The copies are listed before any is made, so that no copied folder contains another copy.
   std::vector<std::pair<fs::path, fs::path>> copies;
   for (const auto& [link, folder] : to_folders) {
     for (auto held = files_.lower_bound(folder);
@@ -179,7 +179,7 @@ void Unpacking::unpack_nested() {
 void Unpacking::unpack(const fs::path& archive) {
   fs::path folder = archive.parent_path() / submission::archive_stem(archive.filename());
   while (is_taken(files_, folder)) folder += "_";
-  const bool has_rivals = files_.size() > 1;
+  const bool has_other_files = files_.size() > 1;
   try {
     submission::visit_archive(archive.filename(), files_.at(archive).content,
                               [&](const submission::Entry& entry) {
@@ -195,10 +195,10 @@ void Unpacking::unpack(const fs::path& archive) {
     doubt(fmt::format("{} could not be unpacked: {}.", in_quotes(archive), damage.what()));
   }
   follow_links(archive);
-  if (has_rivals) drop_if_redundant(archive);
+  if (has_other_files) drop_if_redundant(archive);
 }
 
-/// Students hand in a folder and its archive too.
+/// Students often hand in both a folder and its archive.
 void Unpacking::drop_if_redundant(const fs::path& archive) {
   std::multimap<fs::path, fs::path> others;
   std::vector<fs::path> own;
@@ -217,7 +217,7 @@ void Unpacking::drop_if_redundant(const fs::path& archive) {
   for (const fs::path& file : own) files_.erase(file);
 }
 
-/// "util-1.h" is "util.h" again, unless the sources or the build ask for it as it is.
+/// Renames "util-1.h" back to "util.h", unless the sources or the build use the suffixed name.
 void Unpacking::restore_names() {
   std::string sources;
   std::string builds;
@@ -245,8 +245,8 @@ void Unpacking::restore_names() {
   }
 }
 
-/// Two versions of a source would be built together. The checks see to answers and data.
-void Unpacking::find_rivals() {
+/// Two versions of a source would be built together. The checks handle duplicate answers and data.
+void Unpacking::find_conflicts() {
   std::map<std::string, std::vector<fs::path>> by_name;
   for (const auto& [file, facts] : files_) {
     if (is_build_input(facts.original)) by_name[facts.original].push_back(file);
@@ -268,7 +268,7 @@ void Unpacking::finish(HandIn& hand_in) {
   follow_links("");
   unpack_nested();
   if (renames_copies_) restore_names();
-  find_rivals();
+  find_conflicts();
   std::vector<fs::path> files;
   for (const auto& [file, facts] : files_) files.push_back(file);
   const fs::path wrapper = wrapper_of(files);
@@ -276,7 +276,7 @@ void Unpacking::finish(HandIn& hand_in) {
                                  wrapper == submission::archive_stem(files_.begin()->second.origin);
   if (!wrapper.empty() && !is_archive_itself) note(wrapper_note(wrapper));
 
-  lay_down(files_, wrapper, hand_in.folder);
+  write_tree(files_, wrapper, hand_in.folder);
   hand_in.doubts.insert(hand_in.doubts.end(), doubts_.begin(), doubts_.end());
   hand_in.notes.insert(hand_in.notes.end(), notes_.begin(), notes_.end());
 }

@@ -14,23 +14,22 @@ struct UnpackingLimits {
   uint64_t bytes = uint64_t{256} << 20;
   size_t files = 5000;
   size_t archives = 100;
-  /// Archives within archives.
   int nesting = 3;
-  /// What nested archives may hold, counting all that is passed over.
+  /// These two limits count everything in nested archives, including skipped entries.
   uint64_t scanned_bytes = uint64_t{2} << 30;
   size_t scanned_entries = 200'000;
 };
 
-/// Gathers one submission's files in memory. Whatever is wrong with them becomes a doubt; only a
-/// fault of this machine, such as a full disk, throws (CannotRun).
+/// Collects one submission's files in memory. Problems with the files become doubts; only a fault
+/// of this machine, such as a full disk, throws CannotRun.
 class Unpacking {
  public:
-  /// `renames_copies`: the platform adds suffixes to names, as Canvas and ILIAS do.
+  /// Set `renames_copies` if the platform adds suffixes to file names, as Canvas and ILIAS do.
   explicit Unpacking(bool renames_copies, const UnpackingLimits& limits = {})
       : renames_copies_(renames_copies), limits_(limits), left_(limits) {}
 
   void add(const submission::Names& path, const submission::Entry& entry);
-  /// Unpacks nested archives, and leaves the result at `hand_in.folder`.
+  /// Unpacks nested archives, and writes the result to `hand_in.folder`.
   void finish(HandIn& hand_in);
 
  private:
@@ -44,7 +43,7 @@ class Unpacking {
   void unpack(const fs::path& archive);
   void drop_if_redundant(const fs::path& archive);
   void restore_names();
-  void find_rivals();
+  void find_conflicts();
   void doubt(const std::string& text);
   void note(const std::string& text);
 
@@ -52,7 +51,6 @@ class Unpacking {
   UnpackingLimits limits_;
   UnpackingLimits left_;
   FileTree files_;
-  /// Those that are yet to be followed.
   submission::Links links_;
   std::vector<std::string> doubts_;
   std::vector<std::string> notes_;

@@ -11,7 +11,7 @@ namespace warpmark::intake {
 namespace {
 
 constexpr std::string_view kStatusJoint = " - ";
-/// No submission, a draft, submitted, and reopened.
+/// The states are no submission, draft, submitted and reopened.
 constexpr size_t kMostStates = 4;
 constexpr size_t kDateColumns = 3;
 
@@ -40,7 +40,7 @@ class WorksheetColumns {
     std::erase_if(stamps_, [&](size_t column) { return column < shape_.grade; });
   }
 
-  /// A list of "student01" and the like may have a constant column too.
+  /// A constant column is not enough, since a list of "student01" and the like may have one too.
   bool are_a_worksheets() const {
     if (!shape_.grade) return stamps_.size() >= 2;
     return known(Role::Grade) || !stamps_.empty() ||
@@ -84,7 +84,7 @@ class WorksheetColumns {
            table_.has_only(column, [&](const std::string& cell) { return cell == first; });
   }
 
-  /// A number of points, or a scale with a line for each step.
+  /// A maximum is a number of points, or a scale with one line per step.
   bool is_maximum(size_t column) const {
     const std::string first = submission::text_at(*table_.rows[0], column);
     const bool is_number = is_whole_number(submission::folded(first)) && !looks_like_time(first);
@@ -109,7 +109,7 @@ class WorksheetColumns {
     return has_one;
   }
 
-  /// Everyone has a group, and its members share one time of submission.
+  /// In a column of groups, every row is filled and members share one time of submission.
   bool could_be_team(size_t column) const {
     const size_t submitted = known(Role::Submitted).value_or(column);
     std::map<std::string, std::string> times;
@@ -129,7 +129,7 @@ class WorksheetColumns {
 
   size_t likeliest_status() const {
     for (size_t column = id_ + 1; column < end_; ++column) {
-      // Moodle adds the state of the workflow to each status.
+      // Moodle appends the workflow state to each status.
       const auto is_joined = [](const std::string& cell) { return contains(cell, kStatusJoint); };
       if (are_dates(column + 1) || (has_workflow_ && table_.has_only(column, is_joined)))
         return column;
@@ -138,7 +138,7 @@ class WorksheetColumns {
     return end_ - (has_team || known(Role::Team) == end_ - 1 ? 2 : 1);
   }
 
-  /// The site chooses which follow the name: an address, a login, a number, a department.
+  /// Each site chooses which columns follow the name: address, login, number or department.
   void settle_identities(size_t status) {
     if (!known(Role::Name) && !known(Role::LastName) && status > id_ + 1 &&
         known(Role::Email) != id_ + 1)
@@ -153,9 +153,9 @@ class WorksheetColumns {
   Columns& columns_;
   size_t id_;
   WorksheetShape shape_;
-  /// The columns that have a time or a dash in each row.
+  /// These columns have a time or a dash in every row.
   std::vector<size_t> stamps_;
-  /// The grade's column, even where the assignment has no grade.
+  /// This is the grade's column, or where it would be if the assignment has no grade.
   size_t end_ = 0;
   bool has_workflow_ = false;
 };
@@ -174,7 +174,7 @@ bool is_participant(const std::string& identifier) {
 
 std::optional<WorksheetShape> recognise_worksheet(RosterTable table, Columns& columns) {
   const size_t all = table.rows.size();
-  // Notes and sums stand at the ends.
+  // The middle row is sampled, since notes and sums stand at the ends.
   const submission::Row& middle = *table.rows[all / 2];
   const bool starts_with_id = is_participant(submission::text_at(middle, 0));
   const size_t id = columns.contains(Role::Id) && !starts_with_id ? columns[Role::Id][0] : 0;
@@ -191,7 +191,7 @@ std::optional<WorksheetShape> recognise_worksheet(RosterTable table, Columns& co
 
 WorksheetStatus::WorksheetStatus(std::string text) {
   for (const char* dash : {" – ", " — "}) text = replace_all(std::move(text), dash, kStatusJoint);
-  // Moodle's translations all follow the brackets of "Draft (not submitted)".
+  // All of Moodle's translations keep the brackets of "Draft (not submitted)".
   const std::string state(trim(state_in(text)));
   if (state.ends_with(')') || state.ends_with("）") ||
       is_one_of(submission::folded(state),

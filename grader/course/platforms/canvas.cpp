@@ -16,7 +16,7 @@ using Cells = std::vector<std::string>;
 
 constexpr const char* kFile = "canvas.csv";
 
-/// "Lab 3" for the heading "Lab 3 (4711)"; empty for a column that is no assignment's.
+/// Returns "Lab 3" for the heading "Lab 3 (4711)", and "" for a column of no assignment.
 std::string title_in(const std::string& heading) {
   const size_t open = heading.rfind(" (");
   if (open == std::string::npos || !heading.ends_with(')') ||
@@ -25,7 +25,6 @@ std::string title_in(const std::string& heading) {
   return heading.substr(0, open);
 }
 
-/// The only one, or the only one that has the assignment's title or name.
 std::optional<size_t> assignment_column(const Roster& roster, const result::ClassResult& marks) {
   std::vector<size_t> all;
   std::vector<size_t> named;
@@ -40,7 +39,6 @@ std::optional<size_t> assignment_column(const Roster& roster, const result::Clas
   return named.size() == 1 ? std::optional(named[0]) : std::nullopt;
 }
 
-/// Nothing if the marks cannot be scaled to the maximum that Canvas has.
 std::optional<std::string> heading_for_marks(Export& job) {
   const auto column = job.roster ? assignment_column(*job.roster, job.marks) : std::nullopt;
   if (!column) {
@@ -52,7 +50,7 @@ std::optional<std::string> heading_for_marks(Export& job) {
   job.written.remarks.push_back(fmt::format("{} fills the column '{}'.", kFile,
                                             submission::shown(job.roster->headings[*column])));
   for (const submission::Row& row : job.roster->other_rows) {
-    // "Points Possible" may be translated, and is the only row with a number but no student's id.
+    // "Points Possible" may be translated, but is the only row with a number and no student id.
     const std::string text = text_at(row, *column);
     if (!text_at(row, *job.roster->column_of("ID")).empty() || std::ranges::none_of(text, is_digit))
       continue;
@@ -75,8 +73,8 @@ std::optional<std::string> heading_for_marks(Export& job) {
 
 }  // namespace
 
-/// No row "Points Possible", which would set the maximum, and no empty grade, which would erase
-/// one.
+/// The file has no row "Points Possible", which would set the maximum in Canvas, and no empty
+/// grade, which would erase an existing one.
 void write_for_canvas(Export& job) {
   const Cells identity{"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
   std::vector<std::optional<size_t>> columns;
@@ -101,7 +99,7 @@ void write_for_canvas(Export& job) {
     for (size_t i = 0; enrolled.contains(id) && i < identity.size(); ++i) {
       if (columns[i] && identity[i] != "ID") cells[i] = text_at(enrolled[id]->row, *columns[i]);
     }
-    // Canvas would take the row of someone so named for the one that sets the maximum.
+    // Canvas would take a student of that name for the row that sets the maximum.
     cells[0] = replace_all(cells[0], "Points Possible", "points possible");
     text += csv_line(cells);
   }

@@ -15,7 +15,6 @@
 namespace warpmark::platforms {
 namespace {
 
-/// Nothing if the class is not that platform's.
 std::optional<Recipients> recipients_of(const result::ClassResult& marks, const char* platform,
                                         Written& written) {
   const std::string field = lower(platform);
@@ -62,7 +61,7 @@ void Export::scale_to(const std::string& maximum, const char* file) {
 std::string Export::grade_text(double score) const {
   const double most = sheet_maximum > 0 ? sheet_maximum : marks.max_score;
   const double scaled = sheet_maximum > 0 ? score * most / marks.max_score : score;
-  // Halves go up whatever their binary form, but Moodle drops a grade above the maximum.
+  // Halves round up despite floating-point error, but Moodle drops a grade above the maximum.
   constexpr double kNoise = 1e-7;
   return fmt::format(
       "{:.2f}", std::min(std::round(scaled * 100 + kNoise), std::floor(most * 100 + kNoise)) / 100);

@@ -8,26 +8,22 @@
 #include "marking/result/class_result.hpp"
 #include "support/files.hpp"
 
-/// What goes back to a platform. Student::platform must be intake's HandIn::fields.
+/// The exports expect result::Student::platform to hold intake's HandIn::fields.
 namespace warpmark::platforms {
 
 struct Written {
   std::vector<fs::path> files;
-  /// For the instructor: who was left out, and why.
   std::vector<std::string> remarks;
 };
 
-/// The HTML that one student may see.
 using FeedbackPage = std::function<std::string(const result::Student&)>;
 
-/// Writes into `out` what the class's platform takes: moodle-worksheet.csv (the roster, filled in)
-/// and moodle-feedback.zip, or canvas.csv; for other platforms nothing. An undecided mark is left
-/// out. `roster` is the file that intake::open_class() was given.
+/// Writes moodle-worksheet.csv and moodle-feedback.zip, or canvas.csv, into `out`; other platforms
+/// get nothing. Undecided marks are left out. `roster` is the one given to intake::open_class().
 Written write_for_platform(const result::ClassResult& marks, const std::optional<fs::path>& roster,
                            const FeedbackPage& page, const fs::path& out);
 
-/// Replaces `folder` by one that JPlag, Dolos and MOSS take. `starter` is the folder of the files
-/// that every student was given; it need not exist.
+/// Replaces `folder` with input for JPlag, Dolos and MOSS. The template `starter` need not exist.
 Written write_for_similarity(const result::ClassResult& marks, const fs::path& starter,
                              const fs::path& folder);
 

@@ -22,8 +22,7 @@ std::string plain_maximum(const std::string& text, double expected) {
   if (!may_be_decimal_mark) return decimals == 3 ? digits : "";
   std::string as_decimal = whole + "." + groups.back();
   if (decimals != 3 || groups.size() > 2 || whole.size() > 3 || whole[0] == '0') return as_decimal;
-  // Canvas writes two decimals. Moodle may write three, but its maxima are whole, and at most
-  // 10000.
+  // Canvas writes two decimals. Moodle may write three, but its maxima are integers up to 10000.
   if (groups.back() != "000" || std::stod(digits) == expected) return digits;
   return std::stod(whole) == expected || std::stod(whole) > 10 ? as_decimal : "";
 }

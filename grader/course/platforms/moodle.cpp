@@ -21,7 +21,7 @@ std::string platform_field(const result::Student& student, const char* name) {
   return student.platform.contains(name) ? student.platform.at(name) : "";
 }
 
-/// Quoted as Moodle does it. Comments stay as they are, since Moodle would store any change.
+/// Quotes cells as Moodle does. Comments stay untouched, since Moodle would store any change.
 std::string worksheet_line(submission::Names cells, const Roster& roster) {
   for (size_t column = 0; column < cells.size(); ++column) {
     std::string& cell = cells[column];
@@ -33,7 +33,7 @@ std::string worksheet_line(submission::Names cells, const Roster& roster) {
   return join(cells, ",") + "\n";
 }
 
-/// Changes the cells of the decided grades, and writes UTF-8 with commas, as Moodle expects.
+/// Moodle expects UTF-8 with commas, however the roster was saved.
 void fill_worksheet(Export& job) {
   const Roster& roster = *job.roster;
   const size_t column = roster.grade_column.value_or(0);
@@ -56,7 +56,7 @@ void fill_worksheet(Export& job) {
       cells[i] =
           i < roster.first_comment_column ? text_at(student.row, i) : student.row.cells[i].text;
     if (const auto found = job.recipients.find(student.id); found != job.recipients.end()) {
-      // An older gradebook may have taken a group's number for this participant's.
+      // An older gradebook may have mistaken a group's number for this participant's.
       if (roster.is_for_teams && platform_field(*found->second, intake::kTeam) != student.team) {
         of_other_teams.push_back(student.id);
       } else {
@@ -73,7 +73,7 @@ void fill_worksheet(Export& job) {
       kWorksheet, submission::some_of(of_other_teams)));
 }
 
-/// Moodle goes by the number in a folder's name, which is a participant's or a group's.
+/// Moodle assigns feedback by the participant's or group's number in the folder's name.
 void write_feedback(Export& job, const FeedbackPage& page) {
   std::map<std::string, std::vector<const result::Student*>> by_number;
   std::vector<std::string> without_folder;

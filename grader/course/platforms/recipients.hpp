@@ -5,23 +5,22 @@
 #include "course/intake/roster.hpp"
 #include "course/platforms/exports.hpp"
 
-/// What the exports to Moodle and to Canvas share.
 namespace warpmark::platforms {
 
-/// By the platform's id: whose submission that person is marked on.
+/// Maps a person's id on the platform to the submission whose mark they get.
 using Recipients = std::map<std::string, const result::Student*>;
 
 struct Export {
   const result::ClassResult& marks;
   Recipients recipients;
-  /// Null unless it is this platform's own sheet.
+  /// The roster is null unless it is this platform's own sheet.
   const intake::Roster* roster;
   fs::path out;
   Written& written;
 
-  /// A sheet may have another maximum than the assignment; this says so if it has.
+  /// Makes grade_text() scale to the sheet's maximum, and adds a remark if that changes the marks.
   void scale_to(const std::string& maximum, const char* file);
-  /// With two decimals, which is what both platforms keep.
+  /// Returns two decimals, which is what both platforms keep.
   std::string grade_text(double score) const;
   void save(const char* file, const std::string& content);
 

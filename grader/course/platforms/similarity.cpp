@@ -17,8 +17,8 @@ using submission::csv_line;
 
 constexpr size_t kMostSourceBytes = 1 << 20;
 
-/// The tools parse C++ and know no CUDA, so `k<<<g, b>>>(x)` becomes `k(g, b)(x)`, and CUDA's
-/// qualifiers go. Every line stays where it was.
+/// The similarity tools parse only C++, so `k<<<g, b>>>(x)` becomes `k(g, b)(x)` and CUDA's
+/// qualifiers are removed. Line numbers do not change.
 std::string as_plain_cpp(const std::string& bytes) {
   std::string text = decode_text(bytes);
   for (size_t open = text.find("<<<"); open != std::string::npos; open = text.find("<<<", open)) {
@@ -36,7 +36,7 @@ std::string as_plain_cpp(const std::string& bytes) {
   return text.ends_with('\n') ? text : text + "\n";
 }
 
-/// By a flat name that ends in .cpp, since MOSS takes no subfolders.
+/// The keys are flat names that end in .cpp, since MOSS takes no subfolders.
 std::map<std::string, std::string> sources_in(const fs::path& folder) {
   std::map<std::string, std::string> sources;
   if (!fs::is_directory(folder)) return sources;
@@ -51,7 +51,7 @@ std::map<std::string, std::string> sources_in(const fs::path& folder) {
   return sources;
 }
 
-/// For JPlag and MOSS a folder, and for Dolos one file.
+/// JPlag and MOSS read the folder, and Dolos reads the joined file.
 void write_sources(const std::map<std::string, std::string>& sources, const fs::path& folder,
                    const fs::path& joined_file) {
   std::string joined;
@@ -62,7 +62,7 @@ void write_sources(const std::map<std::string, std::string>& sources, const fs::
   write_file(joined_file, joined);
 }
 
-/// MOSS's protocol ends a name at a blank.
+/// MOSS's protocol ends a name at a space.
 std::string folder_name(const result::Student& student, std::set<std::string>& taken) {
   std::string name = student.file_stem;
   std::ranges::replace_if(

@@ -10,8 +10,7 @@ struct archive;
 
 namespace warpmark::platforms {
 
-/// The same entries give the same bytes. The file appears whole at finish(), or not at all.
-/// Throws CannotRun.
+/// Writes a reproducible zip file, which appears atomically at finish(). Throws CannotRun.
 class ZipWriter {
  public:
   explicit ZipWriter(fs::path file);

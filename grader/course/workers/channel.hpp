@@ -6,17 +6,16 @@
 
 namespace warpmark::workers {
 
-/// Messages over a socket. Nothing here blocks, so that no end can hold up the other.
+/// A channel carries messages over a socket. It never blocks, so neither end can stall the other.
 class Channel {
  public:
   explicit Channel(Descriptor socket = Descriptor()) : socket_(std::move(socket)) {}
 
-  /// False once the other end has gone. What it sent before can still be received.
+  /// Returns false once the peer has gone. Messages that it sent before can still be received.
   bool is_open() const { return socket_.is_open(); }
   void close() { socket_.close(); }
-  /// What to poll for before exchange().
+  /// Returns the events to poll for before exchange().
   pollfd interest() const;
-  /// Moves as many bytes as can be moved now, both ways.
   void exchange();
   void send(const Message& message);
   std::optional<Message> receive() { return take_message(incoming_); }

@@ -15,20 +15,20 @@
 namespace warpmark::workers {
 namespace {
 
-/// Idle time is counted in looks, so that a coordinator that was suspended blames no one.
-constexpr std::chrono::milliseconds kLookEvery{100};
+/// Idle time is counted in polls, so that suspending the coordinator makes no worker look idle.
+constexpr std::chrono::milliseconds kPollInterval{100};
 
 struct Attempt {
   const Task* task = nullptr;
-  /// A task gets a second one, in a new worker.
+  /// A failed task is retried once, in a new worker.
   bool is_last = false;
-  /// Where the first may have lacked memory, so that no neighbour decides a mark.
+  /// A retry runs alone if memory may have been short, so that no neighbour can affect a mark.
   bool is_alone = false;
   bool ran_large_case = false;
   bool had_company = false;
 };
 
-struct Seat {
+struct WorkerSlot {
   std::unique_ptr<WorkerProcess> worker;
   std::optional<Attempt> attempt;
   bool waits_for_memory = false;
@@ -41,20 +41,20 @@ class Pool {
         settings_(settings_message(batch)),
         most_available_(sandbox::available_memory()),
         ledger_(std::min(most_available_, batch.memory_bytes), Needs(batch).ordinary),
-        seats_(jobs) {
+        slots_(jobs) {
     for (const Task& task : batch.tasks) queue_.push_back({&task});
   }
 
   void run() {
-    auto next_look = std::chrono::steady_clock::now();
+    auto next_poll = std::chrono::steady_clock::now();
     while (done_ < batch_.tasks.size()) {
-      if (std::chrono::steady_clock::now() >= next_look) {
+      if (std::chrono::steady_clock::now() >= next_poll) {
         enforce_limits();
         batch_.progress({done_, batch_.tasks.size()});
-        next_look = std::chrono::steady_clock::now() + kLookEvery;
+        next_poll = std::chrono::steady_clock::now() + kPollInterval;
       }
-      // First, so that the workers have work while the caller stores results.
-      hand_out();
+      // Dispatching comes first, so that the workers are busy while the caller stores results.
+      dispatch();
       if (ended_.empty())
         listen();
       else
@@ -65,65 +65,64 @@ class Pool {
 
  private:
   bool may_start(const Attempt& next) const {
-    return ledger_.has_room() && std::ranges::none_of(seats_, [&](const Seat& seat) {
-             return seat.attempt && (next.is_alone || seat.attempt->is_alone);
+    return ledger_.has_room() && std::ranges::none_of(slots_, [&](const WorkerSlot& slot) {
+             return slot.attempt && (next.is_alone || slot.attempt->is_alone);
            });
   }
 
-  void hand_out() {
-    while (const std::optional<size_t> index = ledger_.next_to_go()) let_go(seats_[*index]);
-    for (size_t index = 0; index < seats_.size(); ++index) {
-      Seat& seat = seats_[index];
-      if (seat.attempt) continue;
+  void dispatch() {
+    while (const std::optional<size_t> index = ledger_.next_to_go()) grant_memory(slots_[*index]);
+    for (size_t index = 0; index < slots_.size(); ++index) {
+      WorkerSlot& slot = slots_[index];
+      if (slot.attempt) continue;
       if (queue_.empty() || !may_start(queue_.front())) return;
-      if (!seat.worker || queue_.front().is_last)
-        seat.worker = std::make_unique<WorkerProcess>(batch_.program, settings_);
+      if (!slot.worker || queue_.front().is_last)
+        slot.worker = std::make_unique<WorkerProcess>(batch_.program, settings_);
       Attempt attempt = queue_.front();
       queue_.pop_front();
-      for (Seat& other : seats_) {
+      for (WorkerSlot& other : slots_) {
         if (other.attempt) attempt.had_company = other.attempt->had_company = true;
       }
-      seat.attempt = attempt;
+      slot.attempt = attempt;
       ledger_.start(index);
-      seat.worker->restart_limits();
+      slot.worker->restart_limits();
       Message message = task_message(*attempt.task);
       message["evidence"] = batch_.earlier_evidence(*attempt.task);
-      seat.worker->channel().send(message);
+      slot.worker->channel().send(message);
     }
   }
 
-  static void let_go(Seat& seat) {
-    seat.waits_for_memory = false;
-    seat.worker->channel().send({{"go", true}});
+  static void grant_memory(WorkerSlot& slot) {
+    slot.waits_for_memory = false;
+    slot.worker->channel().send({{"go", true}});
   }
 
   void listen() {
     std::vector<pollfd> watched;
-    for (Seat& seat : seats_) {
-      if (seat.worker) watched.push_back(seat.worker->channel().interest());
+    for (WorkerSlot& slot : slots_) {
+      if (slot.worker) watched.push_back(slot.worker->channel().interest());
     }
-    // Sending may have brought in the answer already.
-    if (attend_to_all()) return;
-    poll(watched.data(), watched.size(), kLookEvery.count());
-    attend_to_all();
+    // send() also reads from the socket, so a reply may already be buffered.
+    if (handle_workers()) return;
+    poll(watched.data(), watched.size(), kPollInterval.count());
+    handle_workers();
   }
 
-  /// Returns whether anything has happened.
-  bool attend_to_all() {
+  bool handle_workers() {
     bool has_news = false;
-    for (size_t index = 0; index < seats_.size(); ++index)
-      has_news = (seats_[index].worker && attend_to(index)) || has_news;
+    for (size_t index = 0; index < slots_.size(); ++index)
+      has_news = (slots_[index].worker && handle_worker(index)) || has_news;
     stop_if_interrupted();
     return has_news;
   }
 
-  bool attend_to(size_t index) {
-    Seat& seat = seats_[index];
-    seat.worker->channel().exchange();
-    std::optional<Message> message = seat.worker->channel().receive();
+  bool handle_worker(size_t index) {
+    WorkerSlot& slot = slots_[index];
+    slot.worker->channel().exchange();
+    std::optional<Message> message = slot.worker->channel().receive();
     if (!message) {
-      if (seat.worker->channel().is_open()) return false;
-      lose(index, seat.worker->stop(), true);
+      if (slot.worker->channel().is_open()) return false;
+      lose(index, slot.worker->stop(), true);
     } else if (message->contains("claim")) {
       claim(index, message->at("claim"));
     } else if (message->contains("result")) {
@@ -135,19 +134,19 @@ class Pool {
   }
 
   void claim(size_t index, uint64_t bytes) {
-    Seat& seat = seats_[index];
+    WorkerSlot& slot = slots_[index];
     most_available_ = std::max(most_available_, sandbox::available_memory());
-    // No waiting makes room for that, and the worker will say so.
-    if (bytes > most_available_) return let_go(seat);
-    seat.attempt->ran_large_case = true;
-    seat.waits_for_memory = true;
+    // Waiting cannot free that much memory, so the worker goes on and reports the shortage.
+    if (bytes > most_available_) return grant_memory(slot);
+    slot.attempt->ran_large_case = true;
+    slot.waits_for_memory = true;
     ledger_.claim(index, Needs::for_large_case(bytes));
   }
 
   Attempt vacate(size_t index) {
-    const Attempt attempt = seats_[index].attempt.value();
-    seats_[index].attempt.reset();
-    seats_[index].waits_for_memory = false;
+    const Attempt attempt = slots_[index].attempt.value();
+    slots_[index].attempt.reset();
+    slots_[index].waits_for_memory = false;
     ledger_.end(index);
     return attempt;
   }
@@ -161,8 +160,8 @@ class Pool {
   }
 
   void lose(size_t index, const std::string& how, bool may_have_lacked_memory) {
-    seats_[index].worker.reset();
-    if (!seats_[index].attempt) return;
+    slots_[index].worker.reset();
+    if (!slots_[index].attempt) return;
     const Attempt attempt = vacate(index);
     const Task& task = *attempt.task;
     if (!attempt.is_last) return queue_.push_front({&task, true, may_have_lacked_memory});
@@ -173,12 +172,12 @@ class Pool {
   }
 
   void enforce_limits() {
-    const double seconds = std::chrono::duration<double>(kLookEvery).count();
-    for (size_t index = 0; index < seats_.size(); ++index) {
-      Seat& seat = seats_[index];
-      if (!seat.attempt || seat.waits_for_memory) continue;
-      if (const auto overrun = seat.worker->overrun(batch_.limits, seconds)) {
-        seat.worker->stop();
+    const double seconds = std::chrono::duration<double>(kPollInterval).count();
+    for (size_t index = 0; index < slots_.size(); ++index) {
+      WorkerSlot& slot = slots_[index];
+      if (!slot.attempt || slot.waits_for_memory) continue;
+      if (const auto overrun = slot.worker->overrun(batch_.limits, seconds)) {
+        slot.worker->stop();
         lose(index, *overrun, false);
       }
     }
@@ -196,7 +195,7 @@ class Pool {
   const Message settings_;
   uint64_t most_available_;
   MemoryLedger ledger_;
-  std::vector<Seat> seats_;
+  std::vector<WorkerSlot> slots_;
   std::deque<Attempt> queue_;
   std::vector<std::pair<const Task*, Outcome>> ended_;
   size_t done_ = 0;

@@ -14,7 +14,7 @@
 namespace warpmark::workers {
 namespace {
 
-/// Each message is its length, and then the CBOR of this number and the message.
+/// An encoded message is an 8-byte length, followed by the CBOR array [kFormat, message].
 constexpr int kFormat = 2;
 constexpr uint64_t kLongestMessage = 1024 * kGiB;
 

@@ -23,7 +23,7 @@ bool MemoryLedger::fits(uint64_t bytes) const {
 }
 
 bool MemoryLedger::has_room() const {
-  // While a large case runs, those who wait for it lose nothing by small work.
+  // While a large case runs, the waiting claims lose nothing if small work starts.
   const bool large_case_runs =
       std::ranges::any_of(held_, [&](const auto& entry) { return entry.second > ordinary_; });
   return fits(ordinary_) && (waiting_.empty() || large_case_runs);

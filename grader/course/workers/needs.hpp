@@ -4,29 +4,27 @@
 
 namespace warpmark::workers {
 
-/// The memory to set aside for marking one submission.
+/// Estimates the bytes of memory to reserve for marking one submission.
 struct Needs {
   explicit Needs(const Batch& batch);
-  /// For a case that the spec says needs `bytes`: programs differ in what they keep on the host.
+  /// Adds a margin to the spec's figure, since programs differ in what they keep on the host.
   static uint64_t for_large_case(uint64_t bytes) { return bytes + bytes / 2; }
 
   bool runs_programs = false;
-  /// For all but the large cases.
+  /// `ordinary` covers everything but the large cases. `largest` is 0 if none of those is run.
   uint64_t ordinary = 0;
-  /// For the largest case; 0 if none is to be run.
   uint64_t largest = 0;
 };
 
-/// Decides who may go on, so that all the work together stays within the memory. Whoever is alone
-/// always may.
+/// Admits workers so that together they stay within the capacity. A lone worker is always admitted.
 class MemoryLedger {
  public:
   MemoryLedger(uint64_t capacity, uint64_t ordinary) : capacity_(capacity), ordinary_(ordinary) {}
 
-  /// Whether another worker may start on a submission. Those who wait come first.
+  /// Returns true if another submission may start. Waiting claims have priority.
   bool has_room() const;
   void start(size_t worker) { held_[worker] = ordinary_; }
-  /// The worker stands still until next_to_go() names it, and holds the bytes until it ends.
+  /// The worker waits until next_to_go() returns it, and then holds the bytes until end().
   void claim(size_t worker, uint64_t bytes);
   std::optional<size_t> next_to_go();
   void end(size_t worker);

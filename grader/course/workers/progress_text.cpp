@@ -36,7 +36,7 @@ std::string ProgressText::describe(const Progress& progress, double now, size_t 
   if (!progress.waiting_for.empty())
     return fmt::format("{}, waiting for {}", text, printable(progress.waiting_for, 200));
   if (done_ == *done_at_start_ || done_ == progress.total) return text;
-  // It counts down between results, and never to less than all but one of the rest would take.
+  // The estimate counts down between results, by at most the time that one submission takes.
   const double pace = (last_end_ - start_) / static_cast<double>(done_ - *done_at_start_);
   const double left = pace * static_cast<double>(progress.total - done_);
   return fmt::format("{}, {} left", text, duration_text(left - std::min(pace, now - last_end_)));

@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::chrono::seconds kTimeToTidyUp{2};
 
-/// Nothing that the worker starts may inherit the socket.
+/// The socket is moved off standard input, so that no child process inherits it.
 Descriptor take_standard_input() {
   struct stat status {};
   if (fstat(STDIN_FILENO, &status) != 0 || !S_ISSOCK(status.st_mode))
@@ -33,7 +33,7 @@ Descriptor take_standard_input() {
   return socket;
 }
 
-/// However the coordinator ends, the worker unwinds, or if it is stuck, just stops.
+/// When the coordinator ends, SIGTERM unwinds the worker; a stuck worker exits after a delay.
 void end_with_coordinator(int socket) {
   std::thread([watched = pollfd{fcntl(socket, F_DUPFD_CLOEXEC, 3), POLLRDHUP, 0}]() mutable {
     while (poll(&watched, 1, -1) <= 0) continue;
@@ -48,7 +48,7 @@ class Service {
   explicit Service(Descriptor socket) : channel_(std::move(socket)) {}
   Service(const Service&) = delete;
   Service& operator=(const Service&) = delete;
-  /// A coordinator that was killed leaves that to its workers.
+  /// The worker removes its scratch folder, since a killed coordinator cannot.
   ~Service() {
     if (!scratch_.empty()) rmdir(scratch_.c_str());
   }
@@ -102,7 +102,7 @@ class Service {
       outcome.result = unmarked(settings.assignment, options, folder,
                                 "warpmark could not work on the submission.", error.what());
     }
-    // The signal may have reached the student's program too, and looked like its crash.
+    // An interrupt may also have reached the student's program and looked like its crash.
     stop_if_interrupted();
     return outcome;
   }

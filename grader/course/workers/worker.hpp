@@ -2,16 +2,14 @@
 
 #include "course/workers/batch.hpp"
 
-/// What `warpmark worker` does.
 namespace warpmark::workers {
 
-/// Marks what the coordinator sends over the socket on standard input, until it hangs up.
+/// Marks the tasks that arrive on the socket at standard input, until the coordinator closes it.
 void serve_coordinator();
 
-/// Marks one array task's share of the submissions into result files.
 void work_on_share(const fs::path& share_file);
 
-/// A result in which each part is `not-run`. The detail is for the instructor alone.
+/// Returns a result in which each part is `not-run`. Only the instructor sees `detail`.
 result::Result unmarked(const spec::Assignment& assignment, const pipeline::Options& options,
                         const fs::path& folder, const std::string& why, const std::string& detail);
 

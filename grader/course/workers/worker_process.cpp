@@ -23,7 +23,7 @@ WorkerProcess::WorkerProcess(const fs::path& program, const Message& settings) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     fail_to("make a socket");
   channel_ = Channel(Descriptor(ends[0]));
-  // A worker whose coordinator is killed stays to remove its scratch files.
+  // A worker outlives a killed coordinator, in order to remove its scratch files.
   ProcessOptions options{.environment = own_environment(), .is_killed_with_parent = false};
   options.descriptors.try_emplace(STDIN_FILENO, ends[1]);
   options.descriptors.try_emplace(STDOUT_FILENO, open("/dev/null", O_WRONLY | O_CLOEXEC));
@@ -35,7 +35,7 @@ WorkerProcess::WorkerProcess(const fs::path& program, const Message& settings) {
 
 WorkerProcess::~WorkerProcess() {
   if (pid_ == 0) return;
-  // It sees the end of the socket, unless someone has stopped it.
+  // The worker exits when the socket closes, but a stopped process must first be continued.
   channel_.close();
   kill(pid_, SIGCONT);
   for (int wait = 0; wait < 3000; ++wait) {
@@ -74,7 +74,7 @@ std::optional<std::string> WorkerProcess::overrun(const WorkerLimits& limits, do
 }
 
 std::string WorkerProcess::stop() {
-  // Each confined tree ends with the worker that started it.
+  // Sandboxed processes die with the worker that started them.
   kill(-pid_, SIGKILL);
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);

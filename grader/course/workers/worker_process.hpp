@@ -4,21 +4,18 @@
 
 namespace warpmark::workers {
 
-/// A local worker, as its coordinator sees it. Destroying it ends the process and all it started.
+/// This is the coordinator's handle to a local worker. Destroying it ends the whole process tree.
 class WorkerProcess {
  public:
-  /// Throws CannotRun.
   WorkerProcess(const fs::path& program, const Message& settings);
   ~WorkerProcess();
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
 
   Channel& channel() { return channel_; }
-  /// Counts its time from now on.
   void restart_limits();
-  /// The limit that it is over, in words. `seconds` have passed since the last look.
+  /// Describes the exceeded limit, if there is one. `seconds` have passed since the last call.
   std::optional<std::string> overrun(const WorkerLimits& limits, double seconds);
-  /// Ends it at once, unless it has ended; says how it ended.
   std::string stop();
 
  private:

@@ -3,10 +3,9 @@
 #include "execution/builder/diagnostics.hpp"
 #include "execution/builder/toolchain.hpp"
 
-/// These throw CannotRun where a failed build is not the student's fault.
+/// These functions throw CannotRun if a failed build is not the student's fault.
 namespace warpmark::builder {
 
-/// Builds a trivial program, unless the error shows that nvcc works.
 void expect_working_compiler(const BuildError& error, const Toolchain& toolchain,
                              const fs::path& scratch);
 void expect_toolkit_header(const BuildError& error);

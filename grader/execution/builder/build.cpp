@@ -11,18 +11,15 @@
 #include "submission/includes.hpp"
 #include "support/text.hpp"
 
-// The choice among the ways of building a whole CUDA submission.
 namespace warpmark::builder {
 namespace {
 
-/// What one way of building gave.
 struct Attempt {
   std::vector<Program> programs;
-  /// Set unless it built all that it was to.
   std::optional<BuildError> error;
 };
 
-/// How much an error says about the student's own code, and so whether it is the one to report.
+/// Ranks an error by how much it says about the student's code. The highest is reported.
 int weight_of(const BuildError& error, bool is_of_build_file) {
   const bool is_placed = !error.where.file.empty();
   if (!error.toolkit_change.empty()) return is_placed ? 7 : 4;
@@ -53,7 +50,7 @@ class WholeBuild {
       try_sources(plain);
       if (all != plain) try_sources(all);
     }
-    if (result_.programs.empty()) settle_for_less();
+    if (result_.programs.empty()) use_fallback();
     if (!result_.programs.empty()) result_.error = {};
     result_.detour = join(detours_, ", and ");
     return std::move(result_);
@@ -69,7 +66,7 @@ class WholeBuild {
     return is_cuda_text(file) && contains(text, "cuda") ? CudaUse::Runtime : CudaUse::None;
   }
 
-  /// The user's options reach only nvcc, and CMake would build every program of the folder.
+  /// CMake comes last: the user's options reach only nvcc, and CMake builds every program.
   void try_ways_for(const fs::path& source) {
     const bool has_make = find_program("make").has_value();
     if (has_make && is_cuda_text(source)) try_make();
@@ -89,8 +86,7 @@ class WholeBuild {
 
   void try_cmake() { try_build_file("CMakeLists.txt", build_by_cmake); }
 
-  /// Whether the error lies in a source that cannot be the one with the kernels.
-  bool is_beside_the_point(const BuildError& error) const {
+  bool is_in_cpu_only_source(const BuildError& error) const {
     const fs::path file = error.where.file;
     return wanted_ != CudaUse::None && plan::is_source(proper_name(file)) && !is_cuda_text(file) &&
            std::ranges::count(submission_.files, file) > 0 && use_in(file) == CudaUse::None;
@@ -100,10 +96,11 @@ class WholeBuild {
     return !attempt.programs.empty() && cuda_use_of(attempt.programs.front()) >= wanted_;
   }
 
-  /// Whether what does not compile may be the program that was meant.
+  /// Returns true if the source that failed to compile may be the intended program.
   bool has_rival(const Attempt& attempt, bool is_of_build_file) const {
     return attempt.error && attempt.error->stage == BuildError::Compiling &&
-           weight_of(*attempt.error, is_of_build_file) > 2 && !is_beside_the_point(*attempt.error);
+           weight_of(*attempt.error, is_of_build_file) > 2 &&
+           !is_in_cpu_only_source(*attempt.error);
   }
 
   void weigh(const BuildError& error, bool is_of_build_file) {
@@ -114,7 +111,7 @@ class WholeBuild {
     });
     const int weight =
         is_misspelt && error.where.file.empty() ? 0 : weight_of(error, is_of_build_file);
-    // Each way meets the real error, and some meet one of their own making before it.
+    // Every attempt reaches the real error unless it fails earlier, so the later line wins.
     const trace::SourceLine& known = result_.error.where;
     const bool got_further = error.where.file == known.file && error.where.line > known.line;
     if (weight < error_weight_ || (weight == error_weight_ && !got_further)) return;
@@ -132,7 +129,7 @@ class WholeBuild {
           made.programs, [&](const Program& each) { return workspace.starts_in(each, *source); });
       made.programs = own == made.programs.end() ? std::vector<Program>() : std::vector{*own};
     }
-    // What else fails in the folder does not concern the one program that was asked for.
+    // Other failures in the folder do not matter if the requested program was built.
     if (source && !made.programs.empty()) made.error.reset();
     if (!made.error && made.programs.empty()) made.error = workspace.error();
     if (Toolchain::cuda_major() >= 13 && !workspace.old_target().empty()) {
@@ -154,7 +151,7 @@ class WholeBuild {
     return made;
   }
 
-  /// First as it stands, and then with all names as they are on disk.
+  /// Tries the build file as it is, and then with its file names spelt as they are on disk.
   void try_build_file(std::string_view names, const BuildFileWay& way) {
     const auto file = std::ranges::find_if(submission_.files, [&](const fs::path& each) {
       return is_one_of(proper_name(each).filename().string(), names);
@@ -198,8 +195,7 @@ class WholeBuild {
     }
   }
 
-  /// No way has built a program with kernels and all else too.
-  void settle_for_less() {
+  void use_fallback() {
     if (partial_ && !is_partial_in_doubt_) {
       result_.programs = partial_->programs;
       detours_.push_back(
@@ -207,7 +203,7 @@ class WholeBuild {
     } else if (partial_) {
       result_.programs_beside_error = partial_->programs;
     } else if (!without_kernels_.empty() &&
-               (sources_are_sound_ || is_beside_the_point(result_.error))) {
+               (sources_are_sound_ || is_in_cpu_only_source(result_.error))) {
       result_.programs = without_kernels_;
       std::erase_if(detours_, [](const std::string& text) { return text.ends_with("kernels"); });
     } else {
@@ -220,10 +216,9 @@ class WholeBuild {
   const submission::Submission& submission_;
   const Toolchain& toolchain_;
   const fs::path scratch_;
-  /// What the sources speak of; a program that uses less may be only their CPU version.
+  /// The sources mention this much CUDA. A program that uses less may be only a CPU version.
   CudaUse wanted_ = CudaUse::None;
   int attempts_ = 0;
-  /// Where make can be asked about the Makefile.
   std::optional<std::pair<Workspace, fs::path>> last_make_;
 
   Build result_;
@@ -231,7 +226,7 @@ class WholeBuild {
   std::vector<std::string> detours_;
   std::string refused_feature_;
   BuildError lacks_header_;
-  /// A program that counts, from a way in which something else did not build.
+  /// This attempt gave an acceptable program, although another of its sources failed.
   std::optional<Attempt> partial_;
   bool is_partial_in_doubt_ = false;
   std::vector<Program> without_kernels_;

@@ -13,7 +13,6 @@ namespace {
 constexpr size_t kMostGoneFiles = 4;
 constexpr size_t kMostTargets = 50;
 
-/// The words of a command, without the quotes that a shell would take away.
 std::vector<std::string> words_of_command(const std::string& line) {
   std::vector<std::string> words{""};
   char quote = 0;
@@ -40,7 +39,7 @@ std::string dry_run(const Workspace& workspace, const fs::path& makefile,
   return workspace.ask(command, makefile.parent_path()).output;
 }
 
-/// From the rules that `make -p` lists. With a source, those that need it or its object.
+/// Lists the targets of `make -p`; with a source, only those that need it or its object.
 std::vector<std::string> targets_of(const Workspace& workspace, const fs::path& makefile,
                                     const fs::path& source = {}) {
   const auto is_of_source = [&](const fs::path& needed) {
@@ -72,7 +71,7 @@ std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& ma
   if (only_source) {
     const std::vector<std::string> targets = targets_of(workspace, makefile, *only_source);
     if (targets.empty()) return std::nullopt;
-    // Of a program's variants, the one of its own name is meant, or else one that `make` builds.
+    // The target named after the source is preferred, and then one that a plain `make` builds.
     const std::vector<std::string> usual = split_words(dry_run(workspace, makefile, {}));
     command.push_back(std::ranges::min(targets, {}, [&](const std::string& target) {
       return std::tuple(target != only_source->stem(), std::ranges::count(usual, target) == 0,
@@ -87,7 +86,7 @@ std::optional<BuildError> build_by_cmake(Workspace& workspace, const fs::path& p
   Toolchain::require("cmake", "cmake");
   Toolchain::require("make", "make");
   const fs::path folder = project.parent_path();
-  // CMake builds nothing while any target names a file that is gone, so an empty one stands in.
+  // CMake builds nothing while a target names a missing file, so an empty one is created.
   std::vector<BuildError> gone;
   while (!workspace.run(
       {"cmake", "-S", ".", "-B", "warpmark-build", "-DCMAKE_CUDA_ARCHITECTURES=OFF"}, folder)) {

@@ -4,21 +4,20 @@
 
 #include "execution/builder/workspace.hpp"
 
-/// The ways of building by a student's Makefile or CMakeLists.txt.
 namespace warpmark::builder {
 
-/// The -D options of sources and their wish for sm_90a, by the sources' proper names in lower case.
+/// Maps a source's proper name, in lower case, to its -D options and any -arch=sm_90a.
 using Macros = std::map<std::string, std::vector<std::string>>;
 
-/// Both build all that they can, and return the error unless that was everything. With
-/// `only_source`, make builds only the target that is made from it, if there is one.
+/// Both keep going after an error, and return nullopt if everything built. With `only_source`, make
+/// builds only the target that is made from that source, if there is one.
 std::optional<BuildError> build_by_make(Workspace& workspace, const fs::path& makefile,
                                         const std::optional<fs::path>& only_source);
 std::optional<BuildError> build_by_cmake(Workspace& workspace, const fs::path& project);
 
-/// What the Makefile would define for each source, whichever target and compiler it names.
+/// Returns what the Makefile would define for each source, under any target and compiler.
 Macros macros_of(const Workspace& workspace, const fs::path& makefile);
-/// The same for commands as make prints them. A CUDA compiler's prevail, and then the first.
+/// Parses make's output. A CUDA compiler's command wins for a source, and otherwise the first.
 Macros macros_in(const std::string& commands);
 
 }  // namespace warpmark::builder

@@ -25,8 +25,7 @@ bool is_compiler_error(const std::string& line) {
          contains(line, " error  ") || is_linker_error(line);
 }
 
-/// A build goes on after an error. What does not compile then fails to link too, and the errors of
-/// a CPU version would hide those of the CUDA program.
+/// Drops link errors that follow from compile errors, and a CPU version's errors beside CUDA's.
 void keep_main_errors(std::vector<std::string>& errors, const std::string& directory) {
   if (!std::ranges::all_of(errors, is_linker_error)) std::erase_if(errors, is_linker_error);
   const auto is_in_cuda = [&](const std::string& line) {
@@ -74,7 +73,7 @@ std::string change_in_cuda_13(const std::string& message) {
   return "";
 }
 
-/// Some of those changes bring further errors, which do not name them.
+/// Some changes in CUDA 13 cause follow-up errors that do not name the change.
 bool follows_from_a_change(const std::string& error) {
   const auto shows = [&](const char* sign) { return contains(error, sign); };
   const bool has_stream_for_flags =
@@ -99,7 +98,7 @@ std::string between(const std::string& text, std::string_view before, std::strin
                                   : text.substr(begin + before.size(), end - begin - before.size());
 }
 
-/// The compiler repeats the line, whose quotes tell the student's headers from the system's.
+/// The compiler echoes the #include, whose quotes tell the student's headers from the system's.
 std::string own_header_in(const std::string& error, const std::string& log) {
   const std::string name =
       between(error, contains(error, "#error ") ? "#error " : "fatal error: ", ": No such file");

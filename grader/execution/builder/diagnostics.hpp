@@ -6,25 +6,22 @@
 
 namespace warpmark::builder {
 
-/// The first error in the output of a compiler, a linker or a build tool.
 struct BuildError {
   std::string message;
   trace::SourceLine where;
-  /// Set when the code was right for CUDA 12: what CUDA 13 changed, and what to write now.
+  /// If the code was valid in CUDA 12, this says what CUDA 13 changed and what to write now.
   std::string toolkit_change;
-  /// Set when a source or header of the submission's own was not handed in.
+  /// This names a source or header of the student's own that was not handed in.
   std::string missing_file;
-  /// Set when it includes a header of the toolkit that is not installed here.
   std::string missing_toolkit_header;
-  /// Set when it failed over a part of CUDA that the program could not use here anyway.
+  /// This names a part of CUDA that broke the build and could not be run here anyway.
   std::string refused_feature;
   enum Stage { Other, Compiling, Linking } stage = Other;
 
-  /// Whether the compiler names a line of one of the student's .cu or .cuh files.
   bool is_in_cuda_code() const;
 };
 
-/// The student's line in "file.cu(12): error: ..." from nvcc, or in "file.c:12:5: error: ...".
+/// Parses "file.cu(12): error: ..." or "file.c:12:5: error: ...". Other files give an empty line.
 trace::SourceLine place_in(std::string_view line, const std::string& directory);
 
 /// `directory` is where the build ran, relative to the submission.

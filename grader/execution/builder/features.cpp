@@ -15,7 +15,7 @@ struct Feature {
   std::vector<std::string_view> signs;
 };
 
-/// The libraries' functions go on with a capital, which tells cuInit from cube_root.
+/// A capital letter must follow the prefix, which tells cuInit from cube_root.
 const char* library_of(std::string_view name) {
   static const std::vector<Feature> libraries{
       {"the driver API", {"cu"}},
@@ -83,7 +83,7 @@ std::string refused_feature(std::string_view name) {
     words = name.starts_with("cuda") || name.starts_with("__cuda") ? feature_of_call(name)
                                                                    : feature_of_instruction(name);
   if (!words) return "";
-  // The compiler's own helpers would tell a student nothing.
+  // The names of the compiler's own helpers would mean nothing to a student.
   return name.starts_with("__") ? words : fmt::format("{} ({})", words, printable(name, 80));
 }
 

@@ -15,8 +15,7 @@ namespace {
 constexpr uint64_t kOwnEndBytes = 8 * kMiB;
 constexpr uint64_t kToolEndBytes = kMiB / 4;
 
-/// Compilers have hundreds of megabytes. A large program has its build id near the start and the
-/// table of its sections at the end, so its ends tell it from any other.
+/// Compilers are huge, so only the start (build id) and the end (section table) are hashed.
 void add_ends(Hash& hash, const fs::path& file, uint64_t end_bytes) {
   std::error_code unreadable;
   const uint64_t size = fs::file_size(file, unreadable);
@@ -31,8 +30,7 @@ void add_ends(Hash& hash, const fs::path& file, uint64_t end_bytes) {
   hash.add(file.filename().native()).add(std::to_string(size)).add(bytes);
 }
 
-/// A compiler that links an empty library names the programs and libraries that it uses, whatever
-/// scripts stand before it.
+/// A verbose link of an empty library names the real tools and libraries behind any wrapper.
 std::vector<fs::path> files_behind_compiler(const Toolchain& toolchain, const fs::path& folder) {
   const plan::Recipe host{.compiler = "g++", .flags = {"-fopenmp"}};
   const plan::Recipe& recipe = toolchain.recipe() ? *toolchain.recipe() : host;

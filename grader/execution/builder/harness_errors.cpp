@@ -22,7 +22,6 @@ bool is_second_main(const std::string& message) {
                                 "already been defined", "incompatible with previous"});
 }
 
-/// "sort" of "course::sort(int*, int)"
 std::string plain_name(const std::string& signature) {
   const std::string name = signature.substr(0, signature.find_first_of("(<["));
   return name.substr(name.find_last_of(": ") + 1);
@@ -34,7 +33,7 @@ struct Definition {
   bool is_private = false;
 };
 
-/// From nm's lines, such as "0000000000000000 T sort(int*, int)\t/build/sort.cpp:3".
+/// Parses nm's lines, such as "0000000000000000 T sort(int*, int)\t/build/sort.cpp:3".
 std::optional<Definition> definition_of(const std::string& name, const Workspace& workspace,
                                         const std::vector<fs::path>& objects) {
   constexpr size_t kKindColumn = 17;
@@ -72,7 +71,7 @@ void explain_undefined(BuildError& error, const Workspace& workspace,
                                    : fmt::format(" Yours is {}.", printable(own->signature, 200));
 }
 
-/// For an error inside a template or the harness, the lines around it say how it was reached.
+/// An error inside a template or the harness has the student's line only in its context lines.
 trace::SourceLine first_own_place(const std::string& log) {
   const std::vector<std::string> lines = split(log, '\n');
   for (const std::string& line : lines) {
@@ -86,8 +85,7 @@ trace::SourceLine first_own_place(const std::string& log) {
   return {};
 }
 
-/// From "/warpmark/harness/NAME:12:5: error: WHAT", or nvcc's "...NAME(12): error: WHAT". For a
-/// `call`, NAME is the signature.
+/// Rewords "/warpmark/harness/NAME:12:5: error: ...". NAME is a file, or a call's signature.
 std::string as_misfit(const std::string& message) {
   constexpr std::string_view kError = ": error: ";
   const size_t error = message.find(kError);

@@ -5,7 +5,6 @@
 #include "execution/builder/toolchain.hpp"
 #include "support/text.hpp"
 
-// A Toolchain that a Recipe describes.
 namespace warpmark::builder {
 namespace {
 
@@ -16,7 +15,6 @@ namespace {
                   recipe.install.empty() ? "" : " ", recipe.install));
 }
 
-/// Fills in {prefix}, the folder above the compiler's.
 plan::Recipe located(plan::Recipe recipe) {
   const std::optional<fs::path> compiler = find_program(recipe.compiler);
   if (!compiler) fail_for_want_of(recipe.compiler, recipe);
@@ -46,7 +44,7 @@ Toolchain::Toolchain(const plan::Recipe& recipe, std::vector<fs::path> hidden)
   for (const auto& [name, value] : recipe_->environment) {
     if (plan::placeholders_in(value).empty()) environment_[name] = value;
   }
-  show_tools(needs);
+  mount_tools(needs);
   for (const std::string& path : recipe_->binds) {
     if (fs::exists(path)) prefixes_.push_back({path, path});
   }

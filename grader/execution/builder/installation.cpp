@@ -25,7 +25,7 @@ bool is_readable_file(const fs::path& path) {
   return fs::is_regular_file(path, unreadable) && access(path.c_str(), R_OK) == 0;
 }
 
-/// The N of the library's last GLIBCXX_3.4.N; -1 if the folder has none for this processor.
+/// Returns the highest N of GLIBCXX_3.4.N, or -1 if the folder has no 64-bit libstdc++.
 int runtime_version_in(const fs::path& folder) {
   constexpr std::string_view kVersion = "GLIBCXX_3.4.";
   constexpr size_t kBytesWithNames = 4 << 20;
@@ -45,7 +45,7 @@ bool is_system_path(const fs::path& path) {
                              [&](const char* folder) { return is_within(path, folder); });
 }
 
-bool may_be_shown(const fs::path& folder) {
+bool may_be_mounted(const fs::path& folder) {
   std::error_code absent;
   const fs::path real = fs::canonical(folder, absent);
   if (absent) return false;
@@ -66,12 +66,12 @@ fs::path prefix_of(const fs::path& file) {
   return file.parent_path();
 }
 
-std::string answer_of(const std::vector<std::string>& command) {
+std::string unconfined_output_of(const std::vector<std::string>& command) {
   static std::mutex mutex;
   static std::map<std::vector<std::string>, std::string> answers;
   const std::scoped_lock lock(mutex);
   if (!answers.contains(command)) {
-    // env finds the tool on PATH, and a tool that is missing only gives an answer of no use.
+    // env searches PATH, and turns a missing tool into harmless output.
     std::vector<std::string> words{"/usr/bin/env"};
     words.insert(words.end(), command.begin(), command.end());
     answers[command] = run_tool(words).output;
@@ -93,14 +93,15 @@ std::vector<fs::path> libraries_of(const std::vector<fs::path>& files) {
     if (is_readable_file(file) && read_file(file, SELFMAG) == ELFMAG)
       command.push_back(fs::canonical(file));
   }
-  return command.size() > 1 ? files_named_in(answer_of(command)) : std::vector<fs::path>();
+  return command.size() > 1 ? files_named_in(unconfined_output_of(command))
+                            : std::vector<fs::path>();
 }
 
 std::vector<fs::path> parts_of_compiler(const fs::path& compiler) {
   std::string answers;
   for (const char* question : {"-print-prog-name=cc1plus", "-print-prog-name=as",
                                "-print-prog-name=ld", "-print-file-name=libstdc++.so.6"})
-    answers += answer_of({compiler, question});
+    answers += unconfined_output_of({compiler, question});
   return files_named_in(answers);
 }
 
@@ -109,7 +110,7 @@ std::vector<fs::path> users_library_folders() {
   std::vector<fs::path> folders;
   for (const fs::path entry : split(path ? path : "", ':')) {
     // An entry such as $PWD may hold a course's marks, which no program may read.
-    if (entry.is_absolute() && contains(entry.string(), "/lib") && may_be_shown(entry))
+    if (entry.is_absolute() && contains(entry.string(), "/lib") && may_be_mounted(entry))
       folders.push_back((entry / "").lexically_normal().parent_path());
   }
   return folders;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMostAddresses = 4000;
 
-/// "/build/./src/main.cu:12 (discriminator 1)"
+/// Parses addr2line's "/build/./src/main.cu:12 (discriminator 1)".
 std::optional<trace::SourceLine> own_line(const std::string& text) {
   const size_t colon = text.rfind(':');
   const fs::path file = fs::path(text.substr(0, colon)).lexically_normal();

@@ -22,7 +22,7 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-/// nvcc hands names to a shell and splits them at commas, so odd ones are included by a wrapper.
+/// nvcc hands names to a shell and splits them at commas, so a wrapper includes odd ones.
 std::string safe_name(Workspace& workspace, const fs::path& source, size_t number) {
   const std::string name = source.string();
   if (name.find_first_of(",\"$`\\") == std::string::npos && source == proper_name(source))
@@ -54,14 +54,13 @@ Words include_options(const submission::Submission& submission) {
   return options;
 }
 
-/// Whether another source includes this one, as students do with "kernel.cu".
 bool is_included(const fs::path& source, const std::string& dependencies) {
   const std::string name = replace_all(source.filename(), " ", "\\ ");
   const std::string words = replace_all(dependencies, "\n", " ") + " ";
   return contains(words, " " + name + " ") || contains(words, "/" + name + " ");
 }
 
-/// Whether the two have the same bytes, and so do all files of a name that they mention.
+/// Two equal sources are no copies if a header that they include has differing versions.
 bool is_copy(const submission::Submission& submission, const fs::path& first,
              const fs::path& second) {
   if (fs::file_size(submission.root / first) != fs::file_size(submission.root / second))
@@ -88,7 +87,6 @@ class LooseBuild {
     fs::create_directories(workspace.folder() / kOutputs);
   }
 
-  /// Says whether everything built.
   bool run() {
     if (sources_.size() == 1) return workspace_.run(nvcc_ + source_words(0) + link_words(0));
     std::vector<size_t> mains;
@@ -173,8 +171,7 @@ class LooseBuild {
 }  // namespace
 
 Words nvcc_command(bool lenient) {
-  // A missing return is harmless only in unoptimised code, so it sends the build to the lenient
-  // try.
+  // A missing return is harmless only without optimisation, so it forces the lenient build.
   const Words strict{"-O2", "-Xcompiler", "-Werror=return-type"};
   const Words permissive{"-std=c++20", "-rdc=true", "--extended-lambda",
                          "--expt-relaxed-constexpr"};

@@ -7,8 +7,7 @@
 namespace warpmark::builder {
 namespace {
 
-/// The first line with one of the signs. Compilers indent the source lines that they quote, and
-/// put a student's own words after these marks.
+/// Skips indented lines and those with a mark such as #error, which quote the student's text.
 std::string tools_line_with(const std::string& errors,
                             std::initializer_list<std::string_view> signs) {
   const std::initializer_list<std::string_view> marks{
@@ -26,7 +25,7 @@ std::string tools_line_with(const std::string& errors,
 
 std::string mishap_in(const ProcessOutcome& outcome) {
   if (outcome.ending == Ending::Signalled) return "it " + sandbox::describe(outcome, {});
-  // What has overrun the build's limits is the submission.
+  // A build that exceeds its limits is the submission's fault.
   if (outcome.ending != Ending::Exited || outcome.succeeded()) return "";
   return tools_line_with(
       outcome.errors,
@@ -50,7 +49,7 @@ void expect_room() {
   // Only a write shows a full quota.
   constexpr size_t kTrialBytes = 1 << 16;
   const ScratchDirectory folder;
-  minding_room([&] { write_file(folder.path() / "room", std::string(kTrialBytes, '.')); });
+  with_disk_full_check([&] { write_file(folder.path() / "room", std::string(kTrialBytes, '.')); });
 }
 
 }  // namespace warpmark::builder

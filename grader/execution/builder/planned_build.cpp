@@ -10,13 +10,12 @@
 #include "execution/builder/windows_files.hpp"
 #include "support/text.hpp"
 
-// The build of the files that a spec lists, with its harness. No build file has a say in it.
 namespace warpmark::builder {
 namespace {
 
 using Words = std::vector<std::string>;
 
-/// Outside kBuildRoot, so that none of their lines is taken for the student's.
+/// Given files lie outside kBuildRoot, so that none of their lines is taken for the student's.
 const fs::path kGiven = "/warpmark";
 const fs::path kOutputFolder = "warpmark-build";
 
@@ -31,7 +30,7 @@ std::vector<fs::path> paths_of_given(const plan::Plan& plan) {
   return paths;
 }
 
-/// A listed file may be data, which stays as it is.
+/// A listed file may be data, which must not be re-encoded.
 std::string as_built(const std::string& name, const std::string& bytes) {
   return is_program_text(name) ? decode_text(bytes) : bytes;
 }
@@ -122,7 +121,7 @@ class PlannedBuild {
     });
   }
 
-  /// They are linked first, so that the linker names the student's as a second definition.
+  /// Given files are linked first, so that the linker blames the student's file for a duplicate.
   void add_given_files() {
     add_folder("harness", plan_.harness);
     for (const plan::GivenFile& file : plan_.harness) {
@@ -142,7 +141,7 @@ class PlannedBuild {
     add_unit(kGiven / "include/crash_lines.cpp", Unit::Toolchain);
   }
 
-  /// Each is reached by the spec's name for it, wherever it lies and however it is spelt.
+  /// A forwarding header gives each file the spec's name, wherever it lies and however it is spelt.
   void add_students_files() {
     std::vector<plan::GivenFile> forwards;
     for (const fs::path listed : plan_.files) {
@@ -180,7 +179,7 @@ class PlannedBuild {
   std::map<std::string, std::string> inputs_;
 };
 
-/// A failure may be the machine's, even one that names a line of the student's.
+/// The machine may be at fault even if the error names a line of the student's.
 void expect_working_recipe(const plan::Recipe& recipe, const Toolchain& toolchain,
                            const fs::path& scratch) {
   const plan::Plan plan{{"main.cpp"}, {}, recipe};
@@ -224,7 +223,7 @@ std::optional<fs::path> find_listed(const submission::Submission& submission,
 
 Build build(const submission::Submission& submission, const plan::Plan& plan,
             const Toolchain& toolchain, const fs::path& scratch) {
-  return minding_room([&] {
+  return with_disk_full_check([&] {
     return plan.files.empty() ? build(submission, toolchain, scratch)
                               : build_listed(submission, plan, toolchain, scratch);
   });

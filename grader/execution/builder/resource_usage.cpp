@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint32_t kMostRegisters = 255;
 
-/// "Used 10 registers, ..." from ptxas, "used 10 registers, ..." from nvlink; 0 for other lines.
+/// Parses ptxas's "Used 10 registers" and nvlink's "used 10 registers". Other lines give 0.
 uint32_t registers_in(const std::string& line) {
   const std::vector<std::string> words = split_words(line.substr(line.find(':') + 1));
   uint32_t count = 0;

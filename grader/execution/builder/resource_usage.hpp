@@ -6,7 +6,7 @@
 
 namespace warpmark::builder {
 
-/// A thread's registers, by the kernel's mangled name. PTX itself does not tell them.
+/// Maps a kernel's mangled name to its registers per thread, which PTX does not state.
 using RegisterCounts = std::map<std::string, uint32_t>;
 
 /// Adds what nvcc's --resource-usage reports to `counts`, and returns the rest of the log.

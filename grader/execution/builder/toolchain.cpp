@@ -13,13 +13,13 @@ namespace warpmark::builder {
 namespace {
 
 constexpr const char* kWrappers = "/warpmark/bin";
-/// A second view of the toolkit, in which nvcc is still the real one.
+/// The toolkit is mounted here a second time, without the wrapper over nvcc.
 constexpr const char* kRealToolkit = "/warpmark/cuda";
 
 fs::path expected_nvcc() {
   if (const char* chosen = std::getenv("WARPMARK_NVCC")) return chosen;
   if (std::error_code unreadable; fs::exists(WARPMARK_NVCC, unreadable)) return WARPMARK_NVCC;
-  // A package was built on another machine.
+  // The compiled-in path may be missing, as packages are built on another machine.
   const char* home = std::getenv("CUDA_HOME");
   return find_program("nvcc").value_or(fs::path(home ? home : "/usr/local/cuda") / "bin/nvcc");
 }
@@ -45,7 +45,8 @@ fs::path behind_scripts(const fs::path& nvcc) {
   if (read_file(nvcc, 2) != "#!") return nvcc;
   constexpr std::string_view kFolder = "#$ _HERE_=";
   fs::path real;
-  for (const std::string& line : split(answer_of({nvcc, "--dryrun", "-c", "none.cu"}), '\n')) {
+  for (const std::string& line :
+       split(unconfined_output_of({nvcc, "--dryrun", "-c", "none.cu"}), '\n')) {
     if (line.starts_with(kFolder)) real = fs::path(trim(line).substr(kFolder.size())) / "nvcc";
   }
   return fs::exists(real) ? fs::canonical(real) : nvcc;
@@ -70,7 +71,7 @@ Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden, const Extra
   add_toolkit(find_nvcc());
   require("g++", "g++");
   require("addr2line", "binutils");
-  show_tools({"g++", "addr2line", "make", "cmake"});
+  mount_tools({"g++", "addr2line", "make", "cmake"});
   overlays_.push_back({helper_directory() / "wrappers", kWrappers});
   environment_["PATH"] = fmt::format("{}:{}", kWrappers, environment_["PATH"]);
   environment_["WARPMARK_ARCHITECTURE"] = std::to_string(architecture);
@@ -111,7 +112,7 @@ void Toolchain::add_toolkit(const fs::path& named) {
   add_libraries(root, true);
   // Distributions keep the compiler in a folder of its own, and its libraries with all others.
   if (library_path_.empty() && is_within(root, "/usr")) add_libraries("/usr", false);
-  // The runtime's stand-in has the name and the types of one version.
+  // The replacement libcudart has the name and the types of one CUDA version.
   if (!library_path_.empty() &&
       !fs::exists(fmt::format("{}/libcudart.so.{}", library_path_, cuda_major()))) {
     throw CannotRun(fmt::format(

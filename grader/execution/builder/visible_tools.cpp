@@ -6,7 +6,6 @@
 #include "execution/builder/toolchain.hpp"
 #include "support/text.hpp"
 
-// The Toolchain's work to make tools from outside /usr work in a sandbox as in the user's shell.
 namespace warpmark::builder {
 namespace {
 
@@ -19,14 +18,14 @@ bool is_distributions(const fs::path& file) {
 
 }  // namespace
 
-void Toolchain::show(const fs::path& folder) {
-  if (!may_be_shown(folder)) return;
-  // Scripts and rpaths may name it through a link.
+void Toolchain::mount_folder(const fs::path& folder) {
+  if (!may_be_mounted(folder)) return;
+  // Scripts and rpaths may name the folder through a link, so both paths are mounted.
   for (const fs::path& name : {folder.lexically_normal(), fs::canonical(folder)}) {
     const auto holds_it = [&](const sandbox::Mount& mount) {
       return is_within(name, mount.inside);
     };
-    if (is_system_path(name) || !may_be_shown(name) || std::ranges::any_of(prefixes_, holds_it))
+    if (is_system_path(name) || !may_be_mounted(name) || std::ranges::any_of(prefixes_, holds_it))
       continue;
     std::erase_if(prefixes_,
                   [&](const sandbox::Mount& mount) { return is_within(mount.inside, name); });
@@ -36,15 +35,15 @@ void Toolchain::show(const fs::path& folder) {
 
 void Toolchain::add_tool(const fs::path& program) {
   const fs::path real = fs::canonical(program);
-  if (contains(real.filename().string(), "ccache") || !may_be_shown(prefix_of(real))) return;
+  if (contains(real.filename().string(), "ccache") || !may_be_mounted(prefix_of(real))) return;
   std::error_code absent;
-  show(prefix_of(real));
-  if (fs::equivalent(prefix_of(program), prefix_of(real), absent)) show(prefix_of(program));
+  mount_folder(prefix_of(real));
+  if (fs::equivalent(prefix_of(program), prefix_of(real), absent)) mount_folder(prefix_of(program));
   // A link such as g++ may lead to a g++-14 that has no plain name beside it.
   const bool keeps_name = fs::equivalent(real.parent_path() / program.filename(), real, absent);
   const fs::path folder = (keeps_name ? real : program).parent_path();
-  if (!may_be_shown(folder) || fs::canonical(folder) == "/usr/bin") return;
-  show(folder);
+  if (!may_be_mounted(folder) || fs::canonical(folder) == "/usr/bin") return;
+  mount_folder(folder);
   if (std::ranges::count(search_path_, folder.string()) == 0) search_path_.push_back(folder);
 }
 
@@ -55,7 +54,7 @@ std::optional<fs::path> Toolchain::locate(const std::string& tool) const {
   return std::nullopt;
 }
 
-void Toolchain::show_tools(std::vector<std::string> names) {
+void Toolchain::mount_tools(std::vector<std::string> names) {
   // Compilers such as nvcc and mpicxx call these two.
   names.insert(names.end(), {"g++", "ld"});
   for (const std::string& name : names) {
@@ -78,24 +77,24 @@ void Toolchain::show_tools(std::vector<std::string> names) {
     for (const fs::path& part : parts_of_compiler(*compiler)) {
       tools_.push_back(part);
       for (const fs::path& name : {part.lexically_normal(), fs::canonical(part)})
-        show(prefix_of(name));
+        mount_folder(prefix_of(name));
       runtime_folders.push_back(fs::canonical(part).parent_path());
     }
   }
-  show_libraries(std::move(runtime_folders));
+  mount_libraries(std::move(runtime_folders));
 }
 
-void Toolchain::show_libraries(std::vector<fs::path> runtime_folders) {
+void Toolchain::mount_libraries(std::vector<fs::path> runtime_folders) {
   std::vector<fs::path> foreign = tools_;
   std::erase_if(foreign, is_distributions);
   for (const fs::path& library : libraries_of(foreign)) {
-    show(library.parent_path());
-    show(fs::canonical(library).parent_path());
+    mount_folder(library.parent_path());
+    mount_folder(fs::canonical(library).parent_path());
   }
   std::vector<std::string> path;
   if (environment_.contains("LD_LIBRARY_PATH")) path.push_back(environment_["LD_LIBRARY_PATH"]);
   for (const fs::path& folder : users_library_folders()) {
-    show(folder);
+    mount_folder(folder);
     path.push_back(folder);
     runtime_folders.push_back(folder);
   }

@@ -29,8 +29,8 @@ bool ends_with_path(const std::string& path, const std::string& end) {
   return path == end || path.ends_with("/" + end);
 }
 
-/// An #include that may be misspelt is led to a header that tries each spelling. The student's own
-/// comes first, so whatever builds as it stands is built the same.
+/// Redirects a possibly misspelt #include to a header that tries each spelling. The student's
+/// spelling comes first, so code that already builds is built the same.
 class SourceMender {
  public:
   SourceMender(const fs::path& copy, const std::vector<fs::path>& files) : copy_(copy) {
@@ -65,7 +65,6 @@ class SourceMender {
     if (text = join(lines, "\n"); text != bytes) write_file(copy_ / file, text);
   }
 
-  /// The other ways to write the name, with their quotes or brackets.
   std::vector<std::string> spellings_of(const std::string& written, const fs::path& includer) {
     const std::string name = written.substr(1, written.size() - 2);
     const fs::path path = with_slashes(name);
@@ -76,14 +75,12 @@ class SourceMender {
       if (is_exact) return {};
       return {fmt::format("<{}>", (kBuildRoot / *own).string())};
     }
-    // It may be one of the system's.
     const std::string plain = lower(path.filename().string());
     if (!submission::is_c_text(path) || (path == name && path.filename() == plain)) return {};
     return {with_slashes(written), fmt::format("<{}>", (path.parent_path() / plain).string()),
             lower(with_slashes(written))};
   }
 
-  /// Empty if the line needs none.
   std::string header_for(const std::string& written, const fs::path& includer, size_t line) {
     std::vector<std::string> spellings = spellings_of(written, includer);
     if (spellings.empty()) return "";
@@ -93,7 +90,7 @@ class SourceMender {
     std::string header = "#if 0\n";
     for (const std::string& spelling : spellings)
       header += fmt::format("#elif __has_include({0})\n{1}\n#include {0}\n", spelling, place);
-    // GCC passes in silence over an #include of what __has_include did not find.
+    // GCC silently skips an #include that __has_include did not find, so #error reports it.
     return header + fmt::format("#else\n{}\n#error {}: No such file or directory\n#endif\n", place,
                                 written.substr(1, written.size() - 2));
   }
@@ -108,7 +105,7 @@ bool is_name_character(char c) {
   return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '.' || (c & 0x80) != 0;
 }
 
-/// Not those that end a line or escape a space or a quote.
+/// Backslashes that end a line or escape a space or a quote are kept.
 std::string without_path_backslashes(std::string text) {
   for (size_t at = 0; (at = text.find('\\', at + 1)) != std::string::npos;) {
     const size_t next = text.find_first_not_of('\\', at);
@@ -120,7 +117,7 @@ std::string without_path_backslashes(std::string text) {
   return text;
 }
 
-/// The spellings on disk of files, folders and the stems of sources, by their Windows forms.
+/// Maps the Windows form of a file, folder or source stem to its spellings on disk.
 using Spellings = std::multimap<std::string, std::string>;
 
 std::string respelt_word(const std::string& word, const Spellings& spellings) {
@@ -165,7 +162,6 @@ std::string forwarder_to(const fs::path& file) {
 std::optional<fs::path> file_meant_by(const std::string& name, const fs::path& includer,
                                       const std::vector<fs::path>& files) {
   fs::path path = fs::path(with_slashes(name)).lexically_normal();
-  // A path with a drive letter tells only the file's name.
   if (name.size() > 1 && name[1] == ':') path = path.filename();
   fs::path beside = (includer.parent_path() / path).lexically_normal();
   if (std::ranges::count(files, beside) > 0) return beside;

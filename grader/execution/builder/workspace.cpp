@@ -13,7 +13,7 @@ namespace warpmark::builder {
 namespace {
 
 constexpr uint64_t kMostFileBytes = 32 * kMiB;
-/// From the wrapper of nvcc.
+/// wrappers/nvcc.sh prints this prefix.
 constexpr std::string_view kOldTarget = "warpmark info: asked for ";
 
 bool is_compiled(const fs::path& file) {
@@ -27,8 +27,8 @@ bool is_executable(const fs::path& file) {
   return start.starts_with(ELFMAG) && contains(start, "/ld-linux");
 }
 
-/// A build file can name a compiler that warpmark does not stand before, such as another toolkit's.
-/// Its program would look for a real GPU, find none, and seem to launch nothing.
+/// A build file can bypass the wrappers, for example with another toolkit's nvcc. The program would
+/// then look for a real GPU, find none, and seem to launch nothing.
 bool has_foreign_runtime(const Program& program) {
   const std::string bytes = read_file(program.folder / program.executable, kGiB);
   const std::string runtime = "libcudart.so." + std::to_string(Toolchain::cuda_major());
@@ -82,7 +82,7 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
       log_.append(line).push_back('\n');
     }
   }
-  // On a disk with room, it is the build that has filled its own /tmp.
+  // If the disk has room, the build has filled its own /tmp, which is no fault of the machine.
   const bool lacks_room =
       contains(outcome.errors, "quota") || fs::space(folder_).available < limits.disk_bytes;
   if (!outcome.succeeded() && lacks_room && tells_of_full_disk(outcome.errors))

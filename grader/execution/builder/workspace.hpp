@@ -8,33 +8,28 @@ namespace warpmark::builder {
 enum class CudaUse { None, Runtime, Kernels };
 CudaUse cuda_use_of(const Program& program);
 
-/// One attempt at a build: a fresh copy of the submission, and the log of what ran in it.
+/// A Workspace holds one build attempt: a fresh copy of the submission, and its commands' log.
 class Workspace {
  public:
-  /// Objects and programs that came with the submission are left out, so that none is trusted.
-  /// `given` are the paths of further headers that its sources may mean.
+  /// Submitted binaries are not copied. `given` lists further headers that sources may include.
   Workspace(const submission::Submission& submission, const Toolchain& toolchain, fs::path folder,
             const std::vector<fs::path>& given = {});
 
-  /// Lets the commands read a folder.
   void mount(const fs::path& host, const fs::path& inside) { mounts_.push_back({host, inside}); }
-  /// Runs a confined command and logs it. `directory` is relative to the copy. Throws CannotRun
-  /// if the machine made it fail.
+  /// Runs and logs a command; `directory` is relative to the copy. Throws CannotRun on a mishap.
   bool run(const std::vector<std::string>& command, const fs::path& directory = "");
-  /// Runs one whose failure is no error of the build.
+  /// Runs a command without logging it, so that its failure is no build error.
   ProcessOutcome ask(const std::vector<std::string>& command, const fs::path& directory = "") const;
-  /// Runs nm with the given options on a file of the copy, and returns the names.
   std::vector<std::string> symbols(const std::vector<std::string>& options,
                                    const fs::path& file) const;
-  /// The executables that the commands made; only those that make the most use of CUDA.
+  /// Returns only those of the built executables that make the most use of CUDA.
   std::vector<Program> programs();
-  /// Whether the program's `main` is in a source of that name.
   bool starts_in(const Program& program, const fs::path& source) const;
   Program program(const fs::path& executable) const;
   BuildError error() const;
   const std::string& log() const { return log_; }
   void forget_log() { log_.clear(); }
-  /// An architecture below CUDA 13's that a command asked for, such as "sm_60"; or empty.
+  /// Returns a requested architecture that CUDA 13 has dropped, such as "sm_60", or else "".
   const std::string& old_target() const { return old_target_; }
   const fs::path& folder() const { return folder_; }
   const Toolchain& toolchain() const { return toolchain_; }

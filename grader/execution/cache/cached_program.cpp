@@ -39,7 +39,7 @@ const std::string& CachedProgram::stamp() {
   stamp_ = brief(hash_of_files(submission_)) + brief(builder::own_fingerprint());
   if (const auto tools = machine_fingerprint(plan_, machine_, context_.device))
     return stamp_ += brief(*tools);
-  // Where there are no tools, none has changed, and new credits can still be given.
+  // Without the tools, the cached stamp is trusted, so that rescoring still works.
   const std::string* built = kept(prefix_ + "build");
   const std::string last = built ? stamp_of(*built, stamp_) : "";
   return stamp_ = last.empty() ? stamp_ + "unknown tools" : last;
@@ -88,7 +88,7 @@ runner::Runner CachedProgram::runner(size_t program) {
           card_for(context_.device)};
 }
 
-/// Of all that bears on a run. The memory that is free does not: a run that lacks it is not kept.
+/// The key omits the memory limit, because a run that lacks memory is not cached.
 std::string CachedProgram::key_of(size_t program, runner::Request request) const {
   if (machine_) {
     request.settings.machine_name = machine_->name;
@@ -135,7 +135,6 @@ void CachedProgram::finish(size_t program,
   }
   if (!fresh.empty()) runner(program).resolve_lines(fresh);
   for (const auto& [run, key] : runs) {
-    // A card that was busy may be free the next time.
     const bool was_disturbed = run->measurement && !run->measurement->busy.empty();
     if (context_.evidence && !key.empty() && !was_disturbed)
       (*context_.evidence)[key] = to_evidence(*run, stamp());

@@ -7,37 +7,37 @@
 
 namespace warpmark::cache {
 
-/// The card for this device; null for the virtual one. Throws CannotRun.
+/// Returns null for the virtual GPU. Throws CannotRun if a real card is missing.
 const card::Card* card_for(plan::Device device);
 
-/// Builds and runs one folder's programs, but only as far as the evidence lacks the results.
+/// Builds and runs one folder's programs, unless the evidence already holds the results.
 class CachedProgram {
  public:
   struct Done {
     evidence::Run run;
-    /// Where it goes in the evidence; empty if it came from there.
+    /// The run is to be cached under this key, which is empty if it came from the cache.
     std::string key;
   };
 
-  /// `owner` tells this folder's evidence from that of others. A host program has no `machine`.
+  /// `owner` prefixes this folder's cache keys. `machine` is null for a host program.
   CachedProgram(const submission::Submission& submission, plan::Plan plan,
                 const models::Machine* machine, std::vector<fs::path> hidden, Context context,
                 const std::string& owner);
-  /// Takes the other's executable, if its plan gives the same. The other must live as long.
+  /// Reuses the executable of `other` if both plans build the same. `other` must outlive this.
   void share_build_of(CachedProgram& other);
 
-  /// Its programs may have nothing but their names. If it has an error too, they are those that
-  /// built beside it. These three throw CannotRun.
+  /// A cached build has only its programs' names. A failed build lists the programs that did
+  /// compile. build(), runner() and run() throw CannotRun.
   const builder::Build& build();
   runner::Runner runner(size_t program);
   Done run(size_t program, const runner::Request& request);
 
   bool has_run(size_t program, const runner::Request& request);
-  /// Gives fresh runs their source lines, all at once, and adds them to the evidence.
+  /// Resolves the source lines of all uncached runs in one pass, and caches those runs.
   void finish(size_t program, const std::vector<std::pair<evidence::Run*, std::string>>& runs);
 
  private:
-  /// Of the submission's files and of all tools. Evidence with another stamp is made anew.
+  /// Hashes the submission's files and all tools. An entry with another stamp is stale.
   const std::string& stamp();
   void build_now();
   const std::string* kept(const std::string& key) const;

@@ -8,13 +8,12 @@
 
 namespace warpmark::cache {
 
-/// The serialised builds and runs of one submission, by key. They let it be marked again without
-/// running anything.
+/// Evidence is the cache of one submission's serialised builds and runs.
 using Evidence = std::map<std::string, std::string>;
 
 struct Context {
   plan::Device device = plan::Device::Virtual;
-  /// Without it, nothing is reused or kept.
+  /// Null turns caching off.
   Evidence* evidence = nullptr;
   StepListener progress = [](const std::string&) {};
 };

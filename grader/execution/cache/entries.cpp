@@ -6,8 +6,9 @@
 #include "support/text.hpp"
 
 namespace warpmark {
-WARPMARK_FIELDS(ProcessOutcome, ending, status, output, errors, peak_memory_bytes)
-}
+// The peak of memory is left out, so that equal runs give equal entries.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProcessOutcome, ending, status, output, errors)
+}  // namespace warpmark
 
 namespace warpmark::trace {
 WARPMARK_FIELDS(TimedReplay, seconds, is_right)

@@ -16,13 +16,13 @@ int architecture_of(const models::Machine& machine) {
   return static_cast<int>(machine.number("gpu.architecture"));
 }
 
-std::optional<std::string> look_at_tools(const plan::Plan& plan, const models::Machine* machine,
-                                         plan::Device device) {
+std::optional<std::string> hash_tools(const plan::Plan& plan, const models::Machine* machine,
+                                      plan::Device device) {
   try {
     Hash hash;
     hash.add(builder::fingerprint_of(toolchain_for(plan, machine, device, {})));
     hash.add(sandbox::name_of(sandbox::level_in_force()));
-    // Not its serial number, which tells the nodes of a cluster apart.
+    // The card's UUID is left out, so that the nodes of a cluster agree.
     if (const card::Card* card = plan.recipe ? nullptr : card_for(device))
       hash.add(card->name).add(card->driver).add(card->library.filename().native());
     return hash.finish();
@@ -51,7 +51,7 @@ std::optional<std::string> machine_fingerprint(const plan::Plan& plan,
       plan.recipe ? plan::Plan{.recipe = plan.recipe}.fingerprint()
                   : fmt::format("{} {}", architecture_of(*machine), static_cast<int>(device));
   const std::scoped_lock lock(mutex);
-  if (!known.contains(key)) known.emplace(key, look_at_tools(plan, machine, device));
+  if (!known.contains(key)) known.emplace(key, hash_tools(plan, machine, device));
   return known.at(key);
 }
 

@@ -9,38 +9,36 @@
 #include "gpu/trace/trace.hpp"
 #include "support/process.hpp"
 
-/// Checks see a run only as this plain data, and never the tools that made it.
 namespace warpmark::evidence {
 
-/// The files that a program wrote, by their names within its working folder.
+/// The names are relative to the program's working folder.
 struct KeptFiles {
   std::vector<std::string> created;
   std::vector<std::string> replaced;
-  /// Not kept, since they would replace the user's work or could be run or read as code.
+  /// These files were not kept: they would replace the user's work, or could be run as code.
   std::vector<std::string> withheld;
-  /// Each says where the user's own version of a replaced file is now.
+  /// Each note says where the user's version of a replaced file was moved.
   std::vector<std::string> earlier;
 };
 
 inline constexpr size_t kMostReportBytes = 32 * kMiB;
 
-/// The evidence of one run.
 struct Run {
   ProcessOutcome outcome;
-  /// The outcome in words.
+  /// `ending` describes the outcome in words.
   std::string ending;
-  /// What the program wrote into files in its working folder.
+  /// `written` is the text that the program wrote to files in its working folder.
   std::string written;
   trace::Trace trace;
   KeptFiles files;
-  /// Only from a real GPU.
+  /// Only a run on a real GPU has a measurement.
   std::optional<trace::Measurement> measurement;
-  /// What it left in $WARPMARK_REPORTS, by file name.
+  /// The reports come from $WARPMARK_REPORTS and $WARPMARK_OUTLET, and are keyed by name.
   std::map<std::string, std::string> reports;
-  /// It left more than is kept.
+  /// The reports exceeded their limits, and some were dropped.
   bool lacks_reports = false;
 
-  /// The student's line for an offset into the executable that a report "addresses..." lists.
+  /// Resolves an offset into the executable, which an "addresses..." report must have listed.
   trace::SourceLine line_at(uint64_t offset) const;
 };
 

@@ -1,5 +1,5 @@
-// Is built into every host program, so that a crash or an endless loop gets a line. It leaves the
-// signal and the executable's frames in the report `crash`. Any compiler must be able to read it.
+// This file is linked into every host program, so it must suit any compiler. On a crash or a CPU
+// time-out it writes the signal and the executable's frames to the report `crash`.
 #include <fcntl.h>
 #include <link.h>
 #include <unistd.h>
@@ -36,7 +36,7 @@ _Unwind_Reason_Code write_frame(_Unwind_Context* frame, void* /*data*/) {
 }
 
 void report_crash(int signal) {
-  // Of several threads or ranks, the first tells.
+  // O_EXCL lets only the first of several threads or ranks report.
   const int file = open(report_path, O_WRONLY | O_CREAT | O_EXCL, 0600);
   if (file >= 0) {
     report = file;
@@ -67,7 +67,7 @@ __attribute__((constructor)) void watch() {
   const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
   for (const int signal : signals) {
     struct sigaction action = {};
-    // A sanitizer's own handler says more.
+    // A sanitizer's own handler reports more, so it is left in place.
     if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
     action.sa_handler = report_crash;
     action.sa_flags = SA_ONSTACK;

@@ -13,7 +13,6 @@ void add_files(Hash& hash, const std::vector<GivenFile>& files) {
   for (const GivenFile& file : files) hash.add(file.name).add(file.text);
 }
 
-/// The name in the braces that open at `at`; empty if there is none.
 std::string placeholder_at(const std::string& text, size_t at) {
   const size_t end = text.find('}', at);
   if (end == std::string::npos || (at > 0 && text[at - 1] == '$')) return "";

@@ -8,20 +8,18 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 
-/// What a spec says about a build.
 namespace warpmark::plan {
 
 enum class Device { Virtual, Gpu };
 
-/// A file that the spec or a toolchain brings.
 struct GivenFile {
   std::string name;
   std::string text;
-  /// Empty for one that was generated.
+  /// The path is empty for a generated file.
   fs::path path;
 };
 
-/// A toolchain for programs that run on the host, as its file describes it.
+/// A Recipe is a parsed toolchain file (specs/toolchains), for programs that run on the host.
 struct Recipe {
   std::string name;
   std::string title;
@@ -34,9 +32,9 @@ struct Recipe {
   std::vector<std::string> binds;
   std::vector<std::string> needs;
   std::string install;
-  /// A factor on the limit of CPU time.
+  /// The CPU time limit is multiplied by this factor.
   double slowdown = 1;
-  /// The source of a right program, if any. Where that fails to run too, the machine is at fault.
+  /// The self-test is a correct program's source, or empty. If it fails, the machine is at fault.
   std::string self_test;
 };
 
@@ -45,25 +43,24 @@ struct MissingToolchain : CannotRun {
 };
 
 struct Plan {
-  /// The student's. With none, the submission is built by its build file or from all its sources.
+  /// If no student files are listed, the whole submission is built, by its build file if any.
   std::vector<std::string> files;
   std::vector<GivenFile> harness;
-  /// With none, it is a CUDA program.
+  /// A plan without a recipe builds a CUDA program.
   std::optional<Recipe> recipe;
 
-  /// Hashes of all that bears on the executable, and of that and all that bears on its runs.
+  /// The first hash covers the inputs of the build, and the second also the settings of its runs.
   std::string build_fingerprint() const;
   std::string fingerprint() const;
 };
 
-/// The NAMEs of the text's {NAME}s. A shell's ${NAME} is none.
+/// Returns the NAME of each {NAME}. A shell's ${NAME} is not a placeholder.
 std::vector<std::string> placeholders_in(const std::string& text);
-/// Leaves those that have no value.
+/// Placeholders without a value stay as they are.
 std::string with_values(std::string text, const std::map<std::string, std::string>& values);
 
 bool is_source(const fs::path& file);
 
-/// <warpmark/harness.hpp> and its like.
 fs::path harness_library();
 
 }  // namespace warpmark::plan

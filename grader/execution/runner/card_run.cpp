@@ -14,12 +14,11 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-// The Runner's work on a real GPU.
 namespace warpmark::runner {
 namespace {
 
 constexpr const char* kProbe = "warpmark-probe.so";
-/// For the driver, CUPTI and the replays, and for a host that spins while it waits.
+/// The limits grow for the driver, CUPTI, the replays, and a host that spins while it waits.
 constexpr double kAddedSeconds = 8;
 constexpr uint64_t kAddedBytes = 2 * kGiB;
 constexpr int kOutOfMemory = 2;
@@ -83,7 +82,7 @@ void preload_probe(sandbox::Job& job, const card::Card& card, const fs::path& cu
   job.environment["LD_PRELOAD"] = join({probe, cupti, card.library}, ":");
 }
 
-/// On the clock that the probe reads.
+/// The probe reads the same clock.
 uint64_t now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -92,7 +91,7 @@ bool ran_out_of_time(const evidence::Run& run) {
   return run.outcome.ending == Ending::CpuLimit || run.outcome.ending == Ending::Blocked;
 }
 
-/// Of a size that a program may well have meant, unlike a count that has wrapped around.
+/// Only plausible sizes count, since a count that has wrapped around is the program's fault.
 bool lacked_memory(const evidence::Run& run, const Request& request) {
   return std::ranges::any_of(run.trace.calls, [&](const trace::Call& call) {
     return call.kind == trace::CallKind::Allocate && call.error == kOutOfMemory &&
@@ -102,7 +101,7 @@ bool lacked_memory(const evidence::Run& run, const Request& request) {
 
 }  // namespace
 
-evidence::Run Runner::take_turn(Request request, bool alone, std::string& unusable) const {
+evidence::Run Runner::run_once_on_card(Request request, bool alone, std::string& unusable) const {
   request.limits.cpu_seconds +=
       kAddedSeconds + (request.on_card.holds_work_back ? trace::kMostHeldSeconds : 0);
   request.limits.sleep_seconds = request.limits.cpu_seconds;
@@ -166,11 +165,11 @@ void Runner::add_simulation(Request request, evidence::Run& run) const {
 
 evidence::Run Runner::run_on_card(const Request& request) const {
   std::string unusable;
-  evidence::Run run = take_turn(request, request.on_card.measures, unusable);
+  evidence::Run run = run_once_on_card(request, request.on_card.measures, unusable);
   const auto was_hindered = [&] { return ran_out_of_time(run) || lacked_memory(run, request); };
-  // Whatever another job may have caused is tried again without it.
+  // Another job on the card may have caused the failure, so the run is repeated alone.
   if (!request.on_card.measures && (was_hindered() || !unusable.empty()))
-    run = take_turn(request, true, unusable);
+    run = run_once_on_card(request, true, unusable);
   if (!unusable.empty()) throw CannotRun(fmt::format("the program gets no GPU ({}).", unusable));
   if (!request.on_card.measures && was_hindered() && !run.measurement->busy.empty())
     throw CannotRun(

@@ -9,11 +9,10 @@
 #include "execution/runner/runner.hpp"
 #include "support/text.hpp"
 
-// The Runner's work for a program that needs no GPU.
 namespace warpmark::runner {
 namespace {
 
-/// On one line, and without the rules that frame a launcher's messages.
+/// Returns the message on one line, without the dashed rules that a launcher prints.
 std::string gist_of(const std::string& complaint) {
   std::vector<std::string> words = split_words(complaint);
   std::erase_if(words, [](const std::string& word) { return word.starts_with("----"); });

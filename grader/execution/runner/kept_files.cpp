@@ -19,7 +19,7 @@ bool is_code(const fs::path& file) {
          extensions.contains(lower(file.extension().string()));
 }
 
-/// Whether writing there stays in the folder, and out of its hidden files.
+/// Rejects hidden files, and symbolic links, which could lead out of the folder.
 bool is_plain_path(const fs::path& folder, const fs::path& file) {
   fs::path path = folder;
   return std::all_of(file.begin(), file.end(), [&](const fs::path& part) {

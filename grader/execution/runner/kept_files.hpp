@@ -8,8 +8,7 @@
 
 namespace warpmark::runner {
 
-/// Copies new and changed files from `copy`, in which the program ran, to the submission.
-/// Its files of more than `most_input_bytes` were not in the copy.
+/// Copies new and changed files from `copy`, where the program ran, back to the submission.
 evidence::KeptFiles keep_files(const submission::Submission& submission, const fs::path& copy,
                                uint64_t most_input_bytes);
 

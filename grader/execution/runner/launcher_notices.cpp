@@ -5,7 +5,7 @@
 namespace warpmark::runner {
 namespace {
 
-/// The launcher's event library warns now and then when a rank has ended before the others.
+/// The launcher's event library sometimes warns when one rank ends before the others.
 std::string without_event_warnings(std::string errors) {
   for (size_t at = 0; (at = errors.find("[warn] Epoll ", at)) != std::string::npos;)
     errors.erase(at, std::min(errors.find('\n', at), errors.size() - 1) + 1 - at);

@@ -5,8 +5,8 @@
 
 namespace warpmark::runner {
 
-/// The standard error of a launcher, less the notices that Open MPI frames with dashes. Version 5
-/// cannot be told to keep quiet, and its notices would pass for the program's last words.
+/// Removes the notices that Open MPI frames with dashes. Version 5 cannot be silenced, and its
+/// notices would be mistaken for the program's own errors.
 std::string without_launcher_notices(std::string_view errors);
 
 }  // namespace warpmark::runner

@@ -9,8 +9,8 @@ using trace::Fault;
 using trace::Launch;
 using trace::Trace;
 
-/// For each simulated launch, its like on hardware, or -1. They are paired by name and order, since
-/// a program may fit its grid to the card.
+/// Maps each simulated launch to a measured one, or to -1. Launches are paired by name and order,
+/// since a program may fit its grid to the card.
 std::vector<int> pair_launches(const Trace& measured, const Trace& simulated) {
   std::map<std::string, std::vector<int>> by_name;
   for (size_t i = 0; i < measured.launches.size(); ++i)
@@ -24,7 +24,7 @@ std::vector<int> pair_launches(const Trace& measured, const Trace& simulated) {
   return pairs;
 }
 
-/// The allocation that was made in the same turn; variables come in another order.
+/// Pairs allocations by order, skipping variables, whose order differs. Returns -1 for no match.
 int paired_allocation(const Trace& measured, const Trace& simulated, int index) {
   const auto is_allocated = [](const trace::Allocation& each) {
     return each.kind != trace::MemoryKind::Variable;
@@ -41,7 +41,7 @@ int paired_allocation(const Trace& measured, const Trace& simulated, int index) 
   return -1;
 }
 
-void graft_effect(Trace& measured, const Trace& simulated, Launch& launch, const Launch& twin) {
+void merge_effect(Trace& measured, const Trace& simulated, Launch& launch, const Launch& twin) {
   if (!launch.replay_skipped || twin.replay_skipped || launch.grid != twin.grid ||
       launch.block != twin.block)
     return;
@@ -73,7 +73,7 @@ std::vector<Fault> faults_that_hold(const Launch& twin, bool device_failed, bool
   return faults;
 }
 
-void graft_faults(Trace& measured, const Trace& simulated, const std::vector<int>& pairs,
+void merge_faults(Trace& measured, const Trace& simulated, const std::vector<int>& pairs,
                   bool ran_out_of_time) {
   const auto failed = std::ranges::find_if(
       measured.launches, [](const Launch& launch) { return !launch.faults.empty(); });
@@ -82,7 +82,7 @@ void graft_faults(Trace& measured, const Trace& simulated, const std::vector<int
   for (size_t i = 0; i < pairs.size(); ++i) {
     if (pairs[i] < 0) continue;
     for (Fault& fault : faults_that_hold(simulated.launches[i], device_failed, ran_out_of_time)) {
-      // The same overrun may hit nothing in one place, and an unmapped page in another.
+      // The same overrun may hit nothing on one device, and an unmapped page on the other.
       const bool explains =
           device_failed && !is_explained && (fault.fatal || fault.kind == Fault::OutOfBounds);
       fault.fatal |= explains;
@@ -90,11 +90,11 @@ void graft_faults(Trace& measured, const Trace& simulated, const std::vector<int
       measured.launches[pairs[i]].faults.push_back(std::move(fault));
     }
   }
-  // Hardware's own account, which comes first, has no line.
+  // The hardware's own fault comes first and has no line, so the simulated one replaces it.
   if (is_explained) failed->faults.erase(failed->faults.begin());
 }
 
-void graft_profiles(Trace& measured, const Trace& simulated, const std::vector<int>& pairs) {
+void merge_profiles(Trace& measured, const Trace& simulated, const std::vector<int>& pairs) {
   std::vector<std::vector<int>> profiles(measured.launches.size());
   for (const trace::Call& call : simulated.calls) {
     if (call.profile >= 0 && pairs[call.launch] >= 0)
@@ -108,9 +108,8 @@ void graft_profiles(Trace& measured, const Trace& simulated, const std::vector<i
   measured.profiles = simulated.profiles;
 }
 
-/// Both runs are of one executable, so its stacks mean the same. Whether a call fails is the card's
-/// to say.
-void graft_host_faults(Trace& measured, const Trace& simulated) {
+/// Stacks carry over, since both runs use one executable. The card decides whether calls fail.
+void merge_host_faults(Trace& measured, const Trace& simulated) {
   const bool has_failures = std::ranges::any_of(measured.calls, [](const trace::Call& call) {
     return call.error != 0 && call.refusal != trace::Refusal::NotReady;
   });
@@ -136,11 +135,11 @@ void merge_simulation(Trace& measured, const Trace& simulated, bool ran_out_of_t
     Launch& launch = measured.launches[pairs[i]];
     launch.where = simulated.launches[i].where;
     launch.store = simulated.launches[i].store;
-    graft_effect(measured, simulated, launch, simulated.launches[i]);
+    merge_effect(measured, simulated, launch, simulated.launches[i]);
   }
-  graft_faults(measured, simulated, pairs, ran_out_of_time);
-  graft_profiles(measured, simulated, pairs);
-  graft_host_faults(measured, simulated);
+  merge_faults(measured, simulated, pairs, ran_out_of_time);
+  merge_profiles(measured, simulated, pairs);
+  merge_host_faults(measured, simulated);
   measured.races_incomplete = simulated.races_incomplete;
 }
 

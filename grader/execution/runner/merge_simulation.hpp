@@ -4,12 +4,11 @@
 
 namespace warpmark::runner {
 
-/// Adds to a trace from hardware what only the virtual GPU sees of the same run: stray accesses
-/// that hit nothing, races, source lines and counters, and the replays that the probe gave up.
-/// Whether a kernel ends, or ends itself, is for the hardware to say.
+/// Adds to a hardware trace what only the virtual GPU sees: harmless stray accesses, races, source
+/// lines, counters and skipped replays. The hardware decides whether a kernel hangs or aborts.
 void merge_simulation(trace::Trace& measured, const trace::Trace& simulated, bool ran_out_of_time);
 
-/// Hardware knows no line of a kernel, so one that has none gets that of its first launch.
+/// Hardware reports no source lines, so a kernel without one gets the line of its first launch.
 void place_kernels_at_launches(trace::Trace& trace, const trace::Measurement& measurement);
 
 }  // namespace warpmark::runner

@@ -17,7 +17,6 @@ namespace {
 
 constexpr int kOldestArchitecture = 75;
 
-/// Returns the job's output. `what` is the subject of the sentence that says that it failed.
 std::string output_of(sandbox::Job job, const std::string& what) {
   const sandbox::Limits limits = job.limits;
   const ProcessOutcome outcome = sandbox::run(std::move(job));
@@ -26,14 +25,14 @@ std::string output_of(sandbox::Job job, const std::string& what) {
                               printable(trim(outcome.errors), 600)));
 }
 
-/// The usual remedy, the virtual GPU, is none here.
+/// Replaces the error's usual advice, the virtual GPU, which cannot help a calibration.
 const card::Card& card_to_measure() {
   try {
     return card::find_card();
   } catch (const CannotRun& problem) {
     const std::string message = problem.what();
     throw CannotRun(message.substr(0, message.rfind(". ")) +
-                    ". evidence::Run calibrate on the machine that has the card.");
+                    ". Run calibrate on the machine that has the card.");
   }
 }
 
@@ -44,7 +43,6 @@ void require_idle(const card::Card& card) {
                               card.name, reason));
 }
 
-/// What the microbenchmarks cannot find out for themselves.
 std::string records_about(const card::Card& card) {
   std::string records = fmt::format("date {:%Y-%m-%d}\n", fmt::gmtime(std::time(nullptr)));
   if (!card.driver.empty()) records += fmt::format("driver {}\n", card.driver);
@@ -80,7 +78,7 @@ std::string measure_card(const StepListener& progress) {
   job.limits.cpu_seconds = 120;
   card::admit(job, card);
   const std::string measured = output_of(std::move(job), "the microbenchmarks");
-  // Whatever has started since would have spoilt them.
+  // A program that started on the card in the meantime would have spoilt the measurements.
   if (card.other_programs() > 0) require_idle(card);
   return measured + records_about(card);
 }

@@ -7,11 +7,9 @@
 
 namespace warpmark::runner {
 
-/// Leaves the program `calibrate` in the folder. Throws CannotRun.
 void build_microbenchmarks(const builder::Toolchain& toolchain, const fs::path& folder);
 
-/// Builds the microbenchmarks for this machine's card, runs them with the card to itself, and
-/// returns the text of their CalibrationRecords. Throws CannotRun, with the reason.
+/// Runs the microbenchmarks alone on the card and returns their records. Throws CannotRun.
 std::string measure_card(const StepListener& progress);
 
 }  // namespace warpmark::runner

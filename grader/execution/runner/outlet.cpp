@@ -31,7 +31,7 @@ Outlet::Outlet() {
   mkfifo(path.c_str(), S_IRUSR | S_IWUSR);
   Descriptor pipe(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   held_open_ = Descriptor(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
-  // Nobody else is to read from it.
+  // The pipe becomes write-only, so that the program cannot read reports back.
   if (!held_open_.is_open() || fcntl(pipe.get(), F_SETFL, 0) != 0 ||
       chmod(path.c_str(), S_IWUSR) != 0)
     throw CannotRun(fmt::format("cannot make the pipe for reports: {}", std::strerror(errno)));

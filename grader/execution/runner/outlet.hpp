@@ -8,14 +8,13 @@ namespace warpmark::runner {
 
 inline constexpr size_t kMostReports = 4096;
 
-/// Receives what <warpmark/outlet.hpp> sends while the program runs. The pipe has a name, since
-/// launchers such as mpirun hand no descriptors on.
+/// Receives what <warpmark/outlet.hpp> sends. The pipe is named, as mpirun passes no descriptors.
 class Outlet {
  public:
   Outlet();
 
   void offer_to(sandbox::Job& job) const;
-  /// Gives the reports to the run, which has ended. Returns how many more bytes it may keep.
+  /// Moves the reports into the finished run. Returns how many more bytes of reports it may keep.
   size_t close(evidence::Run& run);
 
  private:
@@ -26,7 +25,7 @@ class Outlet {
   size_t room_ = evidence::kMostReportBytes;
   bool lacks_reports_ = false;
   std::jthread receiver_;
-  /// Keeps the pipe from ending between two writers. It is closed before the thread is joined.
+  /// This write end prevents EOF between two writers. It must close before the thread is joined.
   Descriptor held_open_;
 };
 

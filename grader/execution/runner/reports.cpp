@@ -21,7 +21,7 @@ std::vector<uint64_t> hexadecimal_numbers(const std::string& text) {
   return numbers;
 }
 
-/// As execution/harness/crash_lines.cpp writes it.
+/// Parses the report that execution/harness/crash_lines.cpp writes.
 void add_crash(const std::string& report, trace::Trace& trace) {
   const std::vector<uint64_t> numbers = hexadecimal_numbers(report.substr(0, 4096));
   if (numbers.empty()) return;

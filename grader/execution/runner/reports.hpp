@@ -5,15 +5,13 @@
 
 namespace warpmark::runner {
 
-/// What checks will read: the files that tools leave in $WARPMARK_REPORTS, and what a harness or a
-/// tracer sends to $WARPMARK_OUTLET.
+/// Collects a run's reports from the folder $WARPMARK_REPORTS and the pipe $WARPMARK_OUTLET.
 class ReportFolder {
  public:
   static constexpr const char* kInside = "/warpmark/reports";
 
   void offer_to(sandbox::Job& job) const;
-  /// Also adds the crash and the addresses that they list to the run's trace. Throws CannotRun
-  /// if the disk is full, since what the program wrote may then be lost.
+  /// Also adds reported crashes and addresses to the trace. Throws CannotRun if the disk is full.
   void collect(evidence::Run& run) const;
 
  private:

@@ -35,7 +35,7 @@ void connect(sandbox::Job& program, sandbox::Job& device) {
   const int file = memfd_create("warpmark-pinned", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   program.descriptors[protocol::kSharedFile] = Descriptor(file);
   device.descriptors[protocol::kSharedFile] = Descriptor(fcntl(file, F_DUPFD_CLOEXEC, 0));
-  // Sealed, so that the program cannot pull the memory away from under the virtual GPU.
+  // The seals keep the program from shrinking memory that the virtual GPU has mapped.
   if (!has_socket || ftruncate(file, protocol::kSharedBytes) != 0 ||
       fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
     throw CannotRun(fmt::format("cannot connect to the virtual GPU: {}", std::strerror(errno)));
@@ -45,7 +45,7 @@ void connect(sandbox::Job& program, sandbox::Job& device) {
     setsockopt(end, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
 }
 
-/// Its helpers need the libraries that warpmark itself has from outside the system's folders.
+/// The helper programs need the libraries that warpmark loads from outside the system's folders.
 std::vector<sandbox::Mount> own_library_mounts() {
   std::vector<sandbox::Mount> mounts;
   for (const fs::path& folder : builder::own_library_folders()) {
@@ -54,7 +54,7 @@ std::vector<sandbox::Mount> own_library_mounts() {
   return mounts;
 }
 
-/// `what` ends in the name of a call or an instruction; its feature is named if it has one.
+/// `what` must end in the name of a call or an instruction.
 [[noreturn]] void refuse(const std::string& what) {
   const std::string feature = builder::refused_feature(what.substr(what.rfind(' ') + 1));
   throw UnsupportedFeature(
@@ -78,7 +78,6 @@ void add_program(sandbox::Job& job, const builder::Program& program) {
   job.mounts.push_back({program.folder / program.executable, kProgram});
 }
 
-/// The first line about a library, a version or a symbol that cannot be found.
 std::string loaders_complaint_in(const std::string& text) {
   for (const std::string& line : split(text, '\n')) {
     for (const char* sign : {"error while loading shared libraries", "not found (required by",
@@ -97,7 +96,6 @@ Descriptor file_holding(const std::string& text) {
   return file;
 }
 
-/// As <warpmark/harness.hpp> reads them.
 void tell_harness(const Request& request, sandbox::Job& job) {
   std::string& arguments = job.environment["WARPMARK_ARGUMENTS"];
   for (const auto& [name, value] : request.values) arguments += fmt::format(" {}={}", name, value);
@@ -113,7 +111,7 @@ std::string newly_written(const submission::Submission& submission, const fs::pa
         std::ranges::count(submission.files, file) > 0 ? submission.read(file) : "";
     const std::string now = read_file(folder / file, before.size() + kMostWrittenBytes);
     if (now == before || now.find('\0') != std::string::npos) continue;
-    // Of a table that was appended to, the heading still explains the new rows.
+    // If a table was appended to, its heading is kept to explain the new rows.
     written += now.starts_with(before)
                    ? before.substr(0, before.find('\n') + 1) + now.substr(before.size())
                    : now;
@@ -124,8 +122,7 @@ std::string newly_written(const submission::Submission& submission, const fs::pa
 
 }  // namespace
 
-/// Any program can print what the loader prints. So the loader is asked to link the program without
-/// starting it, and only what it then says counts.
+/// A program can fake a loader error, so the loader is asked to link it without starting it.
 void Runner::refuse_failed_start(const ProcessOutcome& outcome) const {
   if (outcome.succeeded() || loaders_complaint_in(outcome.errors).empty()) return;
   sandbox::Job job = toolchain_.job({kProgram}, program_.folder, false);
@@ -135,7 +132,7 @@ void Runner::refuse_failed_start(const ProcessOutcome& outcome) const {
     job.environment[name] = "1";
   const ProcessOutcome linked = sandbox::run(std::move(job));
   const std::string said = linked.output + linked.errors;
-  // The stand-in has no entry for a call that it lacks.
+  // The replacement libcudart does not export the calls that it lacks.
   for (const std::string& symbol : program_.imports) {
     const std::string words = "undefined symbol: " + symbol + ", version libcudart";
     if (contains(outcome.errors, words) && contains(said, words))
@@ -164,11 +161,11 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
   job.directory = kWorkingFolder / submission_.folder;
   add_program(job, program_);
   job.mounts.push_back({folder, kWorkingFolder, true});
-  // Huge pages for large arrays; malloc asks the kernel's settings first.
+  // malloc reads these kernel settings before it uses huge pages for large arrays.
   const fs::path huge_pages = "/sys/kernel/mm/transparent_hugepage";
   if (fs::exists(huge_pages)) job.mounts.push_back({huge_pages, huge_pages});
   job.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
-  // The same threads on every machine.
+  // A fixed thread count makes runs alike on every machine.
   job.environment["OMP_NUM_THREADS"] = "4";
   job.environment["OMP_WAIT_POLICY"] = "passive";
   if (!program_.inputs.empty()) tell_harness(request, job);
@@ -185,16 +182,16 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
   for (const auto& [path, figure] : machine_->figures)
     request.settings.figures[path] = figure.value;
   request.settings.registers = program_.registers;
-  // In a file, since the names of templates' kernels outgrow a command line.
+  // The settings go in a file, since the names of template kernels outgrow a command line.
   write_file(folder / "settings.cbor", trace::to_bytes(request.settings));
   sandbox::Job job{.command = {"/warpmark/vgpu", "/warpmark/settings.cbor"},
                    .mounts = own_library_mounts()};
-  // A tarball keeps its libraries in the first, and a compiler from a module sets no rpath.
+  // A tarball keeps its libraries in lib/, and a compiler from a module sets no rpath.
   std::string& libraries = job.environment["LD_LIBRARY_PATH"] = helper_directory() / "lib";
   for (const sandbox::Mount& mount : job.mounts) libraries += ":" + mount.inside.string();
   job.mounts.push_back({folder / "settings.cbor", "/warpmark/settings.cbor"});
   job.mounts.push_back({helper_directory() / "warpmark-vgpu", "/warpmark/vgpu"});
-  // Its budgets in instructions end a run long before these do.
+  // The virtual GPU's instruction budgets end a run long before these limits do.
   job.limits = {.cpu_seconds = 1e6,
                 .memory_bytes = 2 * request.limits.memory_bytes,
                 .processes = 4096,
@@ -204,7 +201,7 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
 }
 
 evidence::Run Runner::run(const Request& request) const {
-  return builder::minding_room([&] {
+  return builder::with_disk_full_check([&] {
     if (toolchain_.recipe()) return run_on_host(request);
     return card_ ? run_on_card(request) : simulate(request);
   });

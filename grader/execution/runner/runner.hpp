@@ -14,13 +14,11 @@
 
 namespace warpmark::runner {
 
-/// What only a run on a real GPU is asked for.
 struct CardRequest {
-  /// Its times matter, so it has the card alone.
+  /// A run that measures times gets the card to itself.
   bool measures = false;
-  /// The virtual GPU runs the program too, for what hardware cannot show.
   bool is_simulated_too = true;
-  /// As in trace::ProbeOrders.
+  /// trace::ProbeOrders describes the next four flags.
   bool holds_work_back = false;
   bool times_replays = false;
   bool records_stacks = true;
@@ -30,25 +28,23 @@ struct CardRequest {
 
 struct Request {
   std::vector<std::string> arguments;
-  /// The machine, the source root and the registers are filled in by the runner.
+  /// The runner fills in the machine, the source root and the registers.
   trace::Settings settings;
-  /// Of the program; the virtual GPU, which maps pinned memory too, may use twice the memory.
+  /// These limits are the program's. The virtual GPU maps pinned memory too, so it gets double.
   sandbox::Limits limits;
   bool interactive = false;
   /// Larger files of the submission are not given to the program.
   uint64_t most_input_bytes = 8 * kMiB;
-  /// Copies what the program wrote into the submission's folder.
+  /// The files that the program writes are then copied into the submission's folder.
   bool keeps_files = false;
   CardRequest on_card;
-  /// What a harness or a toolchain's placeholders may ask for by name.
+  /// These values are a harness's arguments, and fill a toolchain's placeholders.
   std::map<std::string, std::string> values;
-  /// Of a harness's inputs.
   uint64_t input_seed = 0;
   std::string standard_input;
 };
 
-/// Runs a built program in a sandbox: on the card if there is one, and else against the virtual
-/// GPU, which has a sandbox of its own. A host program needs neither.
+/// Runs a built program in a sandbox: on a card, against the virtual GPU, or on the host alone.
 class Runner {
  public:
   Runner(const submission::Submission& submission, const builder::Toolchain& toolchain,
@@ -58,15 +54,12 @@ class Runner {
         program_(std::move(program)),
         machine_(&machine),
         card_(card) {}
-  /// For a toolchain with a recipe.
   Runner(const submission::Submission& submission, const builder::Toolchain& toolchain,
          builder::Program program)
       : submission_(submission), toolchain_(toolchain), program_(std::move(program)) {}
 
-  /// Throws CannotRun for what is no fault of the program: a feature that the virtual GPU lacks,
-  /// or a failure of warpmark itself.
+  /// Throws CannotRun if the program is not at fault: an unsupported feature, or warpmark failed.
   evidence::Run run(const Request& request) const;
-  /// Fills in the source lines of the runs' stacks.
   void resolve_lines(const std::vector<evidence::Run*>& runs) const;
   const builder::Program& program() const { return program_; }
   /// Throws MissingToolchain if the recipe's own test fails with the request's limits and values.
@@ -77,10 +70,9 @@ class Runner {
   evidence::Run run_on_host(const Request& request) const;
   evidence::Run launch_on_host(Request request) const;
   evidence::Run run_on_card(const Request& request) const;
-  /// `unusable` is told why the program found no GPU, if so.
-  evidence::Run take_turn(Request request, bool alone, std::string& unusable) const;
+  /// Runs the program once under the card's lock. `unusable` gets the reason if it found no GPU.
+  evidence::Run run_once_on_card(Request request, bool alone, std::string& unusable) const;
   void add_simulation(Request request, evidence::Run& run) const;
-  /// Fills `folder`, in which the program will run.
   sandbox::Job program_job(const Request& request, const fs::path& folder) const;
   void collect_files(const Request& request, const fs::path& folder, evidence::Run& run) const;
   void refuse_failed_start(const ProcessOutcome& outcome) const;

@@ -11,23 +11,22 @@ namespace {
 using Figures = std::map<std::string, double>;
 using Row = CalibrationRecords::Row;
 
-/// No attribute tells, and every architecture from sm_70 on has four.
+/// No device attribute reports this, and every architecture from sm_70 on has four.
 constexpr double kSubpartitions = 4;
-/// One turn of a grid-stride loop around a load and a store, as the virtual GPU counts it.
+/// The virtual GPU counts these for one iteration of a grid-stride loop with a load and a store.
 constexpr double kLoopInstructions = 8;
 constexpr double kLoopCycles = 54;
 constexpr double kWordBytes = 8;
-/// What the virtual GPU charges a copy besides the link: the call, and waking the host.
+/// The virtual GPU adds this to a copy's link time, for the call and for waking the host.
 constexpr double kCopyCallSeconds = 3e-6;
 
-/// A measured launch of the streaming kernel.
 struct CurvePoint {
   vgpu::Work work;
   double seconds = 0;
 };
 using Curve = std::vector<CurvePoint>;
 
-/// Adds the loop's totals to an empty launch, which spares running it.
+/// Computes the streaming kernel's totals directly, so that the fit need not simulate it.
 vgpu::Work streaming_work(const Row& row) {
   const double blocks = row[0];
   const double threads = row[1];
@@ -73,7 +72,7 @@ struct Unknown {
   double most = 0;
 };
 
-/// Least squares by a compass search, from the figures' present values.
+/// Minimises the squared log error by compass search, starting from the current figures.
 void fit(const Curve& curve, const std::vector<Unknown>& unknowns, Figures& figures) {
   for (const Unknown& unknown : unknowns)
     figures[unknown.path] = std::clamp(figures[unknown.path], unknown.least, unknown.most);
@@ -111,7 +110,7 @@ void add_arithmetic(const CalibrationRecords& records, Figures& figures) {
   for (const std::string precision : {"double", "single"}) {
     const Row row = records.fastest(precision, 3);
     const double rate = row[0] / row[1] / figures["gpu.sms"] / kSubpartitions;
-    // Units come in powers of two, and the loop around the FMAs costs a little.
+    // FMA unit counts are powers of two, and loop overhead puts the measured rate slightly below.
     const double units = std::exp2(std::round(std::log2(rate)));
     figures["gpu.fmas_per_cycle." + precision] = std::abs(rate / units - 1) < 0.05 ? units : rate;
     figures["gpu.clock"] = row[1] / row[2];
@@ -152,7 +151,6 @@ double highest_bandwidth(const CalibrationRecords& records, const std::string& l
   return highest;
 }
 
-/// Gives a level of the memory system its first guesses.
 std::vector<Unknown> begin_level(const std::string& level, const CalibrationRecords& records,
                                  double most_bandwidth, Figures& figures) {
   const std::string path = "gpu." + level;
@@ -166,7 +164,7 @@ std::vector<Unknown> begin_level(const std::string& level, const CalibrationReco
           {path + ".knee", 1, 16}};
 }
 
-/// A soft knee draws the fitted plateau upwards, but no program may get more than the card gave.
+/// A soft knee pulls the fitted plateau upwards, so it is capped at the measured bandwidth.
 double most_dram_bandwidth(const CalibrationRecords& records, const Figures& figures) {
   const Row copy = records.fastest("device_copy", 2);
   const double copied = copy[0] / (copy[1] - figures.at("gpu.launch.start"));
@@ -174,7 +172,7 @@ double most_dram_bandwidth(const CalibrationRecords& records, const Figures& fig
                   figures.at("gpu.dram.bandwidth"));
 }
 
-/// The model's time has a kink at this size, so each sixteenth of L2 is tried.
+/// The modelled time has a kink at the L2 size, so a grid search replaces the compass search.
 void fit_l2_size(const Curve& sizes, Figures& figures) {
   const double whole = figures["gpu.l2.size"];
   std::map<double, double> by_misfit;

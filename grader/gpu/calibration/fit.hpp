@@ -8,14 +8,13 @@
 namespace warpmark::calibration {
 
 struct FittedCard {
-  /// By their paths in a machine file, in base units.
+  /// The keys are dotted paths in a machine file, and the values are in base units.
   std::map<std::string, double> figures;
-  /// How far the timing model then is from the measured curves, as shares.
+  /// These are the timing model's relative errors against the measured curves.
   double median_error = 0;
   double worst_error = 0;
 };
 
-/// The figures under which the timing model comes closest to the records.
 FittedCard fit_card(const CalibrationRecords& records);
 
 }  // namespace warpmark::calibration

@@ -11,10 +11,9 @@
 namespace warpmark::calibration {
 namespace {
 
-/// An undisturbed card stays well within this.
 constexpr double kMostMedianError = 0.1;
 
-/// Writes figures as a tree, in the order in which they come.
+/// Writes dotted paths as nested YAML. Paths with a common prefix must be added consecutively.
 class Tree {
  public:
   explicit Tree(const FittedCard& card) : card_(card) {}

@@ -9,11 +9,10 @@ namespace warpmark::calibration {
 
 struct MachineFile {
   std::string text;
-  /// What the instructor should look at before students get it.
   std::vector<std::string> warnings;
 };
 
-/// A pure function of the records. An empty `name` stands for the card's own.
+/// An empty `name` selects the card's own name.
 MachineFile machine_file_of(const CalibrationRecords& records, const std::string& name);
 
 }  // namespace warpmark::calibration

@@ -6,21 +6,20 @@
 
 namespace warpmark::calibration {
 
-/// What the microbenchmarks of reference/calibration print: on each line a name, and then text or
-/// positive numbers. A name may come more than once. Whatever is amiss is a UsageError.
+/// Parses the output of reference/calibration: each line has a name, then text or positive numbers.
+/// A name may repeat. Missing or malformed lines throw UsageError.
 class CalibrationRecords {
  public:
   using Row = std::vector<double>;
 
-  /// `origin` names the text in messages.
   CalibrationRecords(const std::string& text, std::string origin);
 
   bool has(const std::string& name) const { return lines_.contains(name); }
   const std::string& text(const std::string& name) const;
   double number(const std::string& name) const { return rows(name, 1).front().front(); }
-  /// At least one, of so many numbers each.
+  /// Returns at least one row, each with `width` numbers.
   std::vector<Row> rows(const std::string& name, size_t width) const;
-  /// The row whose last number, a time, is least: other work on the host only ever adds to it.
+  /// Returns the row with the least time (its last number), since noise only adds time.
   Row fastest(const std::string& name, size_t width) const;
 
   [[noreturn]] void fail(const std::string& problem) const;

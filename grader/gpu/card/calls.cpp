@@ -17,10 +17,9 @@ using trace::Refusal;
 
 constexpr int kInvalidValue = 1;
 constexpr int kNotReady = 600;
-/// Of a loop that polls a clock, only so many of the first reads and the last are kept.
+/// A loop that polls a clock keeps only this many of its first reads and of its last.
 constexpr size_t kClockReadsAtEachEnd = 8;
 
-/// The errors by which a kernel ends the device's work, as far as they tell why.
 const Fault* fault_behind(int error) {
   static const std::map<int, Fault> faults{
       {700, {Fault::WildAddress, {}, "the GPU reports an illegal address"}},
@@ -54,10 +53,10 @@ bool CallReader::is_on_device(uint64_t address) const {
   return allocation && allocation->kind != MemoryKind::Pinned;
 }
 
-/// CUDA goes by the pointers, whatever direction the call names.
+/// CUDA derives the direction from the pointers, whatever direction the call names.
 CallKind CallReader::kind_of_copy(const ProbeRecord& record) const {
   const auto& values = record.values;
-  // The two sides of a prefetch are one.
+  // A prefetch is logged with the same source and target.
   if (values[0] == values[1] && is_on_device(values[0]))
     return values[3] == static_cast<uint64_t>(CallKind::Upload)     ? CallKind::Upload
            : values[3] == static_cast<uint64_t>(CallKind::Download) ? CallKind::Download
@@ -67,7 +66,7 @@ CallKind CallReader::kind_of_copy(const ProbeRecord& record) const {
   return is_on_device(values[1]) ? CallKind::Download : CallKind::Other;
 }
 
-/// The driver says only that a value was invalid.
+/// Infers why a copy failed, since the driver reports only an invalid value.
 Refusal CallReader::refusal_of_copy(const ProbeRecord& record) const {
   const auto& values = record.values;
   const bool is_fill = record.kind == ProbeRecord::Fill;
@@ -145,9 +144,9 @@ void CallReader::describe(const ProbeRecord& record, Call& call) {
   }
 }
 
-/// For a call that succeeded, and is about to be added.
+/// The call must have succeeded and must be the next one added to the trace.
 void CallReader::order(const ProbeRecord& record, Call& call) {
-  const Ordering::Stream stream{record.stream, record.runs_apart != 0};
+  const Ordering::Stream stream{record.stream, record.non_blocking != 0};
   const size_t index = trace_.calls.size();
   const auto event = events_.find(record.values[0]);
   const bool has_event = event != events_.end();
@@ -194,8 +193,7 @@ void CallReader::order(const ProbeRecord& record, Call& call) {
   }
 }
 
-/// Hardware does not say which of the launches that are under way it was; the last is the
-/// likeliest.
+/// Hardware does not say which running launch faulted; the last one is the likeliest.
 void CallReader::blame_a_kernel(int error) {
   if (std::exchange(is_in_error_, true) || last_launch_ < 0) return;
   Fault& fault = trace_.launches[last_launch_].faults.emplace_back(*fault_behind(error));
@@ -239,7 +237,7 @@ void CallReader::read(const ProbeRecord& record) {
 }
 
 void CallReader::finish() {
-  // CUPTI's clock can lag by milliseconds, which shows in work that starts before it was asked for.
+  // CUPTI's clock can lag by milliseconds, so that work seems to start before it was issued.
   double lag = 0;
   for (auto& [id, work] : work_) {
     std::ranges::sort(work.spans);

@@ -8,14 +8,13 @@
 
 namespace warpmark::card {
 
-/// Turns the probe's records of calls into those of a trace, as the virtual GPU would write them.
+/// Converts the probe's call records to the trace calls that the virtual GPU would write.
 class CallReader {
  public:
   CallReader(trace::Trace& trace, uint64_t began) : trace_(trace), began_(began) {}
 
-  /// Throws std::out_of_range for a record that makes no sense.
+  /// Throws std::out_of_range for a malformed record.
   void read(const trace::ProbeRecord& record);
-  /// Gives the calls their times on the device.
   void finish();
 
  private:
@@ -23,7 +22,7 @@ class CallReader {
     Ordering::Node node = 0;
     bool keeps_time = false;
   };
-  /// One call into CUDA, which is many of the trace's when it launches a graph.
+  /// One CUDA call maps to several trace calls when it launches a graph.
   struct Work {
     std::vector<size_t> calls;
     std::vector<std::pair<double, double>> spans;

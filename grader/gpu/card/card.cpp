@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* kRemedy = "Leave out --device gpu to use the virtual GPU.";
 
-/// The numbers of CUdevice_attribute, whose header a machine without a toolkit lacks.
+/// These mirror CUdevice_attribute, since a machine without a toolkit lacks its header.
 enum Attribute {
   kIntegrated = 18,
   kMemoryKilohertz = 36,
@@ -39,7 +39,6 @@ const Library& nvml() {
   return library;
 }
 
-/// Asks NVML about the card; false if it cannot tell.
 template <class... Answers>
 bool ask(const Card& card, const char* function, Answers... answers) {
   static const bool is_ready = nvml().call("nvmlInit_v2") == 0;
@@ -68,7 +67,7 @@ std::string uuid_of(int device) {
 }
 
 double pcie_bandwidth(const Card& card) {
-  // Bytes a second on one lane, by generation, less the line code.
+  // The values are bytes per second and lane, by PCIe generation, net of line coding.
   constexpr std::array kLane{0.25e9, 0.5e9, 0.985e9, 1.969e9, 3.938e9, 7.877e9};
   unsigned generation = 0;
   unsigned lanes = 0;
@@ -84,7 +83,7 @@ std::vector<fs::path> nodes_of(const Card& card) {
   for (const fs::directory_entry& entry : fs::directory_iterator("/dev")) {
     const std::string name = entry.path().filename();
     const bool is_card = name.starts_with("nvidia") && is_digit(name.back());
-    // dxg stands for all of them under WSL.
+    // Under WSL, /dev/dxg replaces all the NVIDIA nodes.
     if (is_card
             ? !knows_node || name == fmt::format("nvidia{}", minor)
             : name == "nvidiactl" || name == "nvidia-uvm" || name == "nvidia-caps" || name == "dxg")
@@ -134,7 +133,7 @@ Card describe(int device) {
 }  // namespace
 
 std::optional<int> Card::other_programs() const {
-  // With no room for the list, the call fails unless it is empty, and gives its length.
+  // With a null buffer the call fails unless the list is empty, but still reports the count.
   unsigned count = 0;
   const bool is_empty =
       ask(*this, "nvmlDeviceGetComputeRunningProcesses_v3", &count, static_cast<void*>(nullptr));
@@ -142,7 +141,7 @@ std::optional<int> Card::other_programs() const {
 }
 
 std::string Card::busy_reason() const {
-  // The load is an average over up to a second.
+  // NVML averages the load over up to a second, so an earlier run takes time to fade.
   constexpr int kLooks = 40;
   constexpr unsigned kMostIdlePercent = 20;
   std::string reason;
@@ -176,7 +175,7 @@ void admit(sandbox::Job& job, const Card& card) {
   std::string& search = job.environment["LD_LIBRARY_PATH"];
   search += (search.empty() ? "" : ":") + folder.string();
   job.devices = card.nodes;
-  // A slice of a card has a name of its own, which only the user's setting holds.
+  // A MIG slice has its own UUID, which is known only from the user's setting.
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
   const std::string first = visible ? split(visible, ',').front() : "";
   job.environment["CUDA_VISIBLE_DEVICES"] = first.starts_with("MIG-") ? first : card.uuid;

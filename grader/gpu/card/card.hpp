@@ -6,41 +6,36 @@
 
 #include "sandbox/sandbox.hpp"
 
-/// The real GPU of this machine.
 namespace warpmark::card {
 
-/// Sizes are bytes, and bandwidths bytes a second.
+/// Describes this machine's real GPU. Bandwidths are in bytes per second.
 struct Card {
   std::string name;
-  /// "GPU-...", as nvidia-smi shows it.
   std::string uuid;
-  /// Empty without NVML.
+  /// The driver version is empty without NVML.
   std::string driver;
-  /// 90 for sm_90.
+  /// The value is 90 for sm_90.
   int architecture = 0;
   double l2_bytes = 0;
-  /// Peaks; the link's is for one direction. 0 where one is not known.
+  /// Bandwidths are peaks, or 0 if unknown. The link's is for one direction.
   double dram_bandwidth = 0;
   double link_bandwidth = 0;
 
   std::string bus_id;
-  /// What a job needs to use it.
   fs::path library;
   std::vector<fs::path> nodes;
 
-  /// Why a measurement would not have the card to itself; empty if it would. Waits a moment for
-  /// what an earlier run has left behind.
+  /// Returns why the card is busy, or "" if it becomes idle within about two seconds.
   std::string busy_reason() const;
-  /// Empty where NVML does not tell.
+  /// Returns nullopt if NVML does not report the count.
   std::optional<int> other_programs() const;
-  /// Since the driver was loaded; 0 where the card does not tell.
+  /// Returns the energy used since the driver was loaded, or 0 if the card does not report it.
   double joules_used() const;
 };
 
-/// The first card that CUDA_VISIBLE_DEVICES leaves. Throws CannotRun, with the reason.
+/// Returns the first card that CUDA_VISIBLE_DEVICES allows. Throws CannotRun if there is none.
 const Card& find_card();
 
-/// Lets the job use the card, and no other.
 void admit(sandbox::Job& job, const Card& card);
 
 }  // namespace warpmark::card

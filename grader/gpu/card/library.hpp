@@ -4,8 +4,7 @@
 
 namespace warpmark::card {
 
-/// One of the driver's libraries, loaded only when a GPU is asked for, so that warpmark starts
-/// without them. Their functions return 0 for success.
+/// Loads a driver library at run time, so that warpmark also starts without a driver.
 class Library {
  public:
   static constexpr int kMissing = -1;
@@ -14,7 +13,7 @@ class Library {
 
   void* find(const char* function) const { return handle_ ? dlsym(handle_, function) : nullptr; }
 
-  /// The arguments must have the function's own types.
+  /// Returns 0 for success. The argument types must match the C function's exactly.
   template <class... Arguments>
   int call(const char* function, Arguments... arguments) const {
     auto* const address = reinterpret_cast<int (*)(Arguments...)>(find(function));

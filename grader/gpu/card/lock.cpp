@@ -15,7 +15,7 @@
 namespace warpmark::card {
 namespace {
 
-/// Bytes of the file. Whoever waits for the card holds the gate, so that sharers cannot starve him.
+/// Each lock is one byte of the file. A waiter holds kGate, so shared holders cannot starve it.
 enum Byte { kGate, kCard };
 
 Descriptor open_for_all(const fs::path& path) {
@@ -38,7 +38,7 @@ bool try_lock(const Descriptor& file, Byte byte, short type) {
 }  // namespace
 
 fs::path Lock::file_of(const std::string& card_uuid) {
-  // Not below TMPDIR, which batch systems give each job for itself.
+  // TMPDIR is not used, since batch systems give each job its own.
   return fmt::format("/tmp/warpmark-{}.lock", card_uuid);
 }
 

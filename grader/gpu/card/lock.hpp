@@ -7,12 +7,12 @@
 
 namespace warpmark::card {
 
-/// A turn on a card, among all the warpmark processes of all users on this machine.
+/// Locks a card across the warpmark processes of all users on this machine.
 class Lock {
  public:
   enum Mode { Shared, Alone };
 
-  /// Waits for the turn, and tells `on_wait` once if it has to. Throws CannotRun.
+  /// Blocks until the lock is free, calling `on_wait` once if it must wait. Throws CannotRun.
   Lock(const std::string& card_uuid, Mode mode, const std::function<void()>& on_wait = {});
 
   static fs::path file_of(const std::string& card_uuid);

@@ -8,14 +8,14 @@ namespace warpmark::card {
 
 Ordering::Node Ordering::enqueue(Stream stream, std::optional<size_t> call) {
   Step step{.call = call};
-  for (const uint64_t handle : {stream.handle, stream.runs_apart ? stream.handle : 0}) {
+  for (const uint64_t handle : {stream.handle, stream.non_blocking ? stream.handle : 0}) {
     if (tails_.contains(handle)) step.after.push_back(tails_.at(handle).first);
   }
-  // The default stream takes over the others' work, and they wait for it from here on.
+  // The default stream waits for all blocking streams, so it replaces their tails.
   for (auto tail = tails_.begin(); stream.handle == 0 && tail != tails_.end();) {
     const auto [node, other] = tail->second;
-    if (!other.runs_apart) step.after.push_back(node);
-    tail = other.runs_apart ? std::next(tail) : tails_.erase(tail);
+    if (!other.non_blocking) step.after.push_back(node);
+    tail = other.non_blocking ? std::next(tail) : tails_.erase(tail);
   }
   steps_.push_back(std::move(step));
   tails_[stream.handle] = {steps_.size() - 1, stream};

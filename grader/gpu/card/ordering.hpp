@@ -8,37 +8,34 @@
 
 namespace warpmark::card {
 
-/// The device's clock and the host's differ by microseconds, and a wait that is a little early
-/// would cost credits. So measured times are made to agree with what CUDA guarantees: work ends no
-/// later than whatever waited for it.
+/// Adjusts measured times so that work ends no later than whatever waited for it. The device and
+/// host clocks differ by microseconds, and a wait that seemed to end early would cost credits.
 class Ordering {
  public:
   struct Stream {
     uint64_t handle = 0;
-    bool runs_apart = false;
+    bool non_blocking = false;
   };
   using Node = size_t;
 
-  /// Work or an event of the call with this index; none, to keep a place in the stream only.
+  /// `call` is an index into the trace's calls; nullopt only marks a position in the stream.
   Node enqueue(Stream stream, std::optional<size_t> call);
   Node record_event(Stream stream, size_t call);
-  /// The host has run something at this time, from within the stream.
   void host_function(Stream stream, double time);
   void stream_waits(Stream stream, Node event);
   void host_waits(Node node, double until);
   void host_waits_for_all(double until);
-  /// What the program was told about two events; it is exact where their times are estimates.
+  /// Records the elapsed time that the program read, which overrides the estimated times.
   void read_events(Node first, Node second, double seconds);
   std::optional<size_t> call_of(Node node) const { return steps_[node].call; }
 
-  /// Gives events their times, and work its end. Work whose end is 0 was not measured.
+  /// Assigns times to events and corrects the ends of work. An end of 0 means not measured.
   void settle(std::vector<trace::Call>& calls);
 
  private:
   struct Step {
     std::vector<Node> after;
     std::optional<size_t> call;
-    /// Of events and of the host's waits.
     std::optional<double> time;
     bool is_event = false;
   };

@@ -9,7 +9,7 @@ namespace {
 
 using trace::CallKind;
 
-/// Room for the clocks' disagreement, and for peaks that are reported a little low.
+/// The slack allows for clock skew and for peaks that the driver reports slightly low.
 constexpr double kSlackSeconds = 0.01;
 constexpr double kSlackFactor = 1.15;
 constexpr double kLeastCopyBytes = 1 << 20;
@@ -30,7 +30,7 @@ std::string beyond(const std::string& what, double bytes, double seconds, double
                      bytes / 1e9, seconds * 1e3, limit, peak / 1e9);
 }
 
-/// Whatever L2 holds need not come from DRAM.
+/// The L2 size is subtracted, since cached bytes need not come from DRAM.
 std::string beyond_dram(const trace::Launch& launch, double accesses, double seconds,
                         const Card& card) {
   return beyond("kernel " + launch.kernel,
@@ -47,10 +47,10 @@ std::string impossibility_of(const trace::Call& call, const Recording& recording
   const double seconds = call.end - call.start;
   const auto bytes = static_cast<double>(call.bytes);
   if (call.error != 0 || seconds == 0) return "";
-  // On the program's own data a kernel may find nothing to write.
+  // Only reads are counted, since a kernel may find nothing to write in the program's own data.
   if (call.kind == CallKind::Launch)
     return beyond_dram(recording.trace.launches[call.launch], 1, seconds, card);
-  // A prefetch, whose two sides are one, moves only the pages that are not there yet.
+  // A prefetch (source == target) moves only the pages that are not yet resident.
   const bool crosses_link = (call.kind == CallKind::Upload || call.kind == CallKind::Download) &&
                             call.source != call.target && bytes >= kLeastCopyBytes;
   const auto is_managed = [&](uint64_t address) {

@@ -4,7 +4,7 @@
 
 namespace warpmark::card {
 
-/// The first figure that neither the wall clock nor the card allows, in words; empty if none.
+/// Describes the first figure that exceeds the wall clock or the card's peaks, or returns "".
 std::string first_impossibility(const Recording& recording, const Card& card);
 
 }  // namespace warpmark::card

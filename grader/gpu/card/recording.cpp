@@ -28,7 +28,6 @@ bool is_from_a_library(std::string_view mangled) {
   return mangled.starts_with("_ZN3cub") || mangled.starts_with("_ZN6thrust");
 }
 
-/// Reads the records that describe things, and passes on those of calls.
 class Reader {
  public:
   Reader(const trace::ProbeOrders& orders, WallClock wall, Recording& recording)
@@ -39,7 +38,6 @@ class Reader {
     trace_.stacks.emplace_back();
   }
 
-  /// Throws std::out_of_range for a record that makes no sense.
   void read(const ProbeRecord& record, std::string_view payload) {
     const auto& values = record.values;
     const bool allocates =
@@ -71,14 +69,14 @@ class Reader {
     }
   }
 
-  /// A host function's clock reads take its place among the calls, as on the virtual GPU.
+  /// A host function's clock reads are placed where it was enqueued, as on the virtual GPU.
   void read_calls() {
     for (const ProbeRecord& record : call_records_) {
       calls_.read(record);
       if (record.kind != ProbeRecord::HostFunction) continue;
       for (auto [read, end] = in_host_functions_.equal_range(record.id); read != end; ++read) {
         read->second.stream = record.stream;
-        read->second.runs_apart = record.runs_apart;
+        read->second.non_blocking = record.non_blocking;
         calls_.read(read->second);
       }
     }

@@ -13,19 +13,18 @@ namespace warpmark::card {
 struct Recording {
   trace::Trace trace;
   trace::Measurement measurement;
-  /// The probe came up in the program.
   bool started = false;
-  /// The call that found no GPU to work with, and its error.
+  /// This names the call that found no usable GPU and its error, or is empty.
   std::string unusable;
 };
 
-/// The span of a run on the clock that the probe reads.
+/// Both times are nanoseconds of CLOCK_MONOTONIC, which the probe also reads.
 struct WallClock {
   uint64_t began = 0;
   uint64_t ended = 0;
 };
 
-/// Makes a trace from the probe's records. The program could write them, so they may be anything.
+/// Builds a trace from the probe's records, which are untrusted: the program can write them.
 Recording read_recording(std::string_view records, const trace::ProbeOrders& orders,
                          const Card& card, WallClock wall);
 

@@ -1,4 +1,4 @@
-# The stand-in takes its types and its name from the toolkit that warpmark is built with.
+# The stand-in CUDA runtime takes its types and soname from the toolkit that warpmark is built with.
 if(NOT CUDAToolkit_FOUND)
   message(WARNING "No CUDA toolkit: this build marks the paper parts only.")
   return()
@@ -18,7 +18,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpmark_cudart SHARED ${sources})
 warpmark_compile_together(warpmark_cudart ${sources})
 target_include_directories(warpmark_cudart SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-# A failed call finds its own name on the stack.
+# Tail calls are off, because a failed call looks up its own name on the stack.
 target_compile_options(warpmark_cudart PRIVATE -fno-optimize-sibling-calls)
 target_link_libraries(warpmark_cudart PRIVATE warpmark_hooks)
 target_link_options(warpmark_cudart PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
@@ -32,7 +32,7 @@ if(NOT WARPMARK_CUPTI_INCLUDE)
   return()
 endif()
 
-# It links neither CUPTI nor the driver; the runner loads those of the machine beside it.
+# The probe links neither CUPTI nor the driver; the runner loads the copies of the target machine.
 file(CONFIGURE OUTPUT probe.map CONTENT "{ local: _Z*; };\n")
 file(GLOB sources CONFIGURE_DEPENDS probe/*.cpp)
 add_library(warpmark_probe MODULE ${sources})

@@ -23,18 +23,18 @@ struct Capture {
   cudaGraph_t graph = nullptr;
   bool owns_graph = false;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-  /// What the next work in each stream, and whatever waits for each event, depends on.
+  /// These hold the dependencies of the next node in each stream, and of any wait for each event.
   std::map<uint64_t, Nodes> streams;
   std::map<uint64_t, Nodes> events;
   std::thread::id thread = std::this_thread::get_id();
-  bool spoiled = false;
+  bool invalidated = false;
 };
 
 struct Captures {
   std::mutex lock;
   std::list<Capture> open;
   unsigned long long last_id = 0;
-  /// The events that were last recorded outside any capture.
+  /// These events were last recorded outside any capture.
   std::set<uint64_t> plain_events;
 
   Capture* of(uint64_t stream) {
@@ -44,19 +44,19 @@ struct Captures {
   }
 
   template <class Test>
-  cudaError_t spoil(cudaError_t error, Test is_disturbed) {
+  cudaError_t invalidate(cudaError_t error, Test is_disturbed) {
     cudaError_t result = cudaSuccess;
     for (Capture& one : open) {
       if (!is_disturbed(one)) continue;
-      one.spoiled = true;
+      one.invalidated = true;
       result = error;
     }
     return result;
   }
 
-  /// The legacy stream would have to wait for work that is only being captured.
+  /// Fails if the legacy stream would have to wait for work that is only being captured.
   cudaError_t check_implicit_wait(uint64_t stream) {
-    return spoil(cudaErrorStreamCaptureImplicit, [&](const Capture& one) {
+    return invalidate(cudaErrorStreamCaptureImplicit, [&](const Capture& one) {
       return stream == 0 && std::ranges::any_of(one.streams, [](const auto& entry) {
                return is_blocking(entry.first);
              });
@@ -64,7 +64,7 @@ struct Captures {
   }
 };
 
-Captures& captures() { return lasting<Captures>(); }
+Captures& captures() { return never_destroyed<Captures>(); }
 
 thread_local cudaStreamCaptureMode own_mode = cudaStreamCaptureModeGlobal;
 
@@ -74,7 +74,6 @@ void merge(Nodes& nodes, std::span<const cudaGraphNode_t> more) {
   }
 }
 
-/// Whether the stream on which the capture began has waited for the work of all that joined it.
 bool is_joined(const Capture& capture) {
   std::set<cudaGraphNode_t> awaited(capture.streams.at(capture.origin).begin(),
                                     capture.streams.at(capture.origin).end());
@@ -89,10 +88,10 @@ bool is_joined(const Capture& capture) {
 cudaError_t begin(cudaStream_t stream, cudaGraph_t graph, const Nodes& dependencies,
                   cudaStreamCaptureMode mode) {
   const uint64_t number = number_of(stream);
-  if (number == 0) return remember(cudaErrorStreamCaptureUnsupported);
+  if (number == 0) return record_error(cudaErrorStreamCaptureUnsupported);
   Captures& all = captures();
   const std::lock_guard guard(all.lock);
-  if (all.of(number)) return remember(cudaErrorIllegalState);
+  if (all.of(number)) return record_error(cudaErrorIllegalState);
   all.open.push_back({++all.last_id,
                       number,
                       graph ? graph : new CUgraph_st,
@@ -127,10 +126,10 @@ std::optional<cudaError_t> preload::capture(const Work& work, uint64_t stream) {
     if (!own) all.plain_events.insert(work.arguments[0]);
   }
   if (!own) return std::nullopt;
-  if (own->spoiled) return cudaErrorStreamCaptureInvalidated;
+  if (own->invalidated) return cudaErrorStreamCaptureInvalidated;
   if (work.type == cudaGraphNodeTypeWaitEvent && work.arguments[2] != cudaEventWaitExternal) {
-    own->spoiled = all.plain_events.contains(work.arguments[1]);
-    return own->spoiled ? cudaErrorStreamCaptureIsolation : cudaSuccess;
+    own->invalidated = all.plain_events.contains(work.arguments[1]);
+    return own->invalidated ? cudaErrorStreamCaptureIsolation : cudaSuccess;
   }
   Nodes& last = own->streams[stream];
   if (work.type == cudaGraphNodeTypeEventRecord && work.arguments[2] != cudaEventRecordExternal) {
@@ -143,15 +142,15 @@ std::optional<cudaError_t> preload::capture(const Work& work, uint64_t stream) {
 
 cudaError_t preload::forbid_in_capture(uint64_t stream) {
   const std::lock_guard guard(captures().lock);
-  if (stream == 0) return remember(captures().check_implicit_wait(stream));
-  return remember(captures().spoil(cudaErrorStreamCaptureUnsupported, [&](const Capture& one) {
-    return one.streams.contains(stream);
-  }));
+  if (stream == 0) return record_error(captures().check_implicit_wait(stream));
+  return record_error(
+      captures().invalidate(cudaErrorStreamCaptureUnsupported,
+                            [&](const Capture& one) { return one.streams.contains(stream); }));
 }
 
 cudaError_t preload::forbid_if_captured(cudaEvent_t event) {
   const std::lock_guard guard(captures().lock);
-  return remember(captures().spoil(cudaErrorCapturedEvent, [&](const Capture& one) {
+  return record_error(captures().invalidate(cudaErrorCapturedEvent, [&](const Capture& one) {
     return one.events.contains(word(event));
   }));
 }
@@ -163,22 +162,23 @@ void preload::forget_event(cudaEvent_t event) {
 
 cudaError_t preload::forbid_in_any_capture() {
   const std::lock_guard guard(captures().lock);
-  return remember(captures().spoil(cudaErrorStreamCaptureUnsupported,
-                                   [](const Capture& /*one*/) { return true; }));
+  return record_error(captures().invalidate(cudaErrorStreamCaptureUnsupported,
+                                            [](const Capture& /*one*/) { return true; }));
 }
 
 cudaError_t preload::forbid_in_strict_capture() {
   const std::lock_guard guard(captures().lock);
-  return remember(captures().spoil(cudaErrorStreamCaptureUnsupported, [](const Capture& one) {
-    if (own_mode == cudaStreamCaptureModeRelaxed || one.mode == cudaStreamCaptureModeRelaxed)
-      return false;
-    return one.thread == std::this_thread::get_id() ||
-           (own_mode == cudaStreamCaptureModeGlobal && one.mode == cudaStreamCaptureModeGlobal);
-  }));
+  return record_error(
+      captures().invalidate(cudaErrorStreamCaptureUnsupported, [](const Capture& one) {
+        if (own_mode == cudaStreamCaptureModeRelaxed || one.mode == cudaStreamCaptureModeRelaxed)
+          return false;
+        return one.thread == std::this_thread::get_id() ||
+               (own_mode == cudaStreamCaptureModeGlobal && one.mode == cudaStreamCaptureModeGlobal);
+      }));
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
-  if (!mode) return remember(cudaErrorInvalidValue);
+  if (!mode) return record_error(cudaErrorInvalidValue);
   std::swap(*mode, own_mode);
   return cudaSuccess;
 }
@@ -192,7 +192,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                                           const cudaGraphNode_t* dependencies,
                                           const cudaGraphEdgeData* /*data*/, size_t count,
                                           cudaStreamCaptureMode mode) {
-  if (!graph || (count > 0 && !dependencies)) return remember(cudaErrorInvalidValue);
+  if (!graph || (count > 0 && !dependencies)) return record_error(cudaErrorInvalidValue);
   return begin(stream, graph, {dependencies, dependencies + count}, mode);
 }
 #endif
@@ -203,19 +203,19 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   std::unique_lock guard(all.lock);
   if (graph) *graph = nullptr;
   const Capture* const own = all.of(number);
-  if (!own) return remember(cudaErrorIllegalState);
-  if (own->origin != number) return remember(cudaErrorStreamCaptureUnmatched);
+  if (!own) return record_error(cudaErrorIllegalState);
+  if (own->origin != number) return record_error(cudaErrorStreamCaptureUnmatched);
   const Capture ended = *own;
   all.open.remove_if([&](const Capture& one) { return one.id == ended.id; });
   guard.unlock();
   cudaError_t error = is_joined(ended) ? cudaSuccess : cudaErrorStreamCaptureUnjoined;
-  if (ended.spoiled) error = cudaErrorStreamCaptureInvalidated;
+  if (ended.invalidated) error = cudaErrorStreamCaptureInvalidated;
   if (error == cudaSuccess && graph) {
     *graph = ended.graph;
   } else if (ended.owns_graph) {
     delete ended.graph;
   }
-  return remember(error);
+  return record_error(error);
 }
 
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
@@ -236,8 +236,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
   if (data) *data = nullptr;
 #endif
   if (count) *count = own->streams.at(number).size();
-  return give(status,
-              own->spoiled ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive);
+  return give(status, own->invalidated ? cudaStreamCaptureStatusInvalidated
+                                       : cudaStreamCaptureStatusActive);
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
@@ -250,7 +250,7 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNo
   const uint64_t number = number_of(stream);
   const std::lock_guard guard(captures().lock);
   Capture* const own = captures().of(number);
-  if (!own) return remember(cudaErrorIllegalState);
+  if (!own) return record_error(cudaErrorIllegalState);
   Nodes last = flags == cudaStreamSetCaptureDependencies ? Nodes{} : own->streams[number];
   merge(last, {dependencies, count});
   own->streams[number] = last;

@@ -39,7 +39,7 @@ void pass_on(uint32_t bytes, std::FILE* stream) {
   std::fwrite(text.data(), 1, text.size(), stream);
 }
 
-/// Returns whether the host's side of the copy was all accessible.
+/// Returns false if the copy's host memory was not all accessible.
 bool stream_bytes(const Message& copy, protocol::Streaming streaming) {
   if (streaming == protocol::Streaming::None) return true;
   const protocol::Box box = protocol::Box::unpacked(copy.payload);
@@ -65,7 +65,7 @@ bool stream_bytes(const Message& copy, protocol::Streaming streaming) {
   const size_t moved = up ? protocol::send_all(protocol::kSocket, std::move(rows))
                           : protocol::receive_all(protocol::kSocket, std::move(rows));
   if (moved == bytes) return true;
-  // The stream is completed with filler, so that the crash that follows can still be reported.
+  // Filler completes the transfer, so that the crash that follows can still be reported.
   std::string filler(size_t{1} << 20, '\0');
   for (size_t done = moved; done < bytes; done += filler.size()) {
     const size_t piece = std::min(filler.size(), bytes - done);

@@ -1,13 +1,12 @@
 #include "capture.hpp"
 #include "work.hpp"
 
-// Copies and fills: linear, of rows, and of slices of rows. Each is one request.
 using namespace warpmark;
 using namespace warpmark::preload;
 
 namespace {
 
-/// A blocking call has no stream of its own.
+/// A blocking call passes nullopt.
 using MaybeStream = std::optional<cudaStream_t>;
 
 cudaError_t copy(uint64_t target, uint64_t source, size_t row_bytes, cudaMemcpyKind kind,
@@ -26,12 +25,12 @@ std::string too_wide(size_t width, size_t pitch) {
          std::to_string(pitch) + " bytes";
 }
 
-/// The direction must allow the variable's side to be on the device.
 cudaError_t copy_symbol(bool is_target, const void* variable, const void* other, size_t bytes,
                         size_t offset, cudaMemcpyKind kind, MaybeStream stream) {
   if (kind == cudaMemcpyHostToHost ||
       kind == (is_target ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
-    return remember(cudaErrorInvalidMemcpyDirection, "its direction puts the variable on the host");
+    return record_error(cudaErrorInvalidMemcpyDirection,
+                        "its direction puts the variable on the host");
   return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
     return is_target ? copy(at.address, word(other), bytes, kind, stream)
                      : copy(word(other), at.address, bytes, kind, stream);
@@ -41,8 +40,8 @@ cudaError_t copy_symbol(bool is_target, const void* variable, const void* other,
 cudaError_t copy_rows(void* target, size_t target_pitch, const void* source, size_t source_pitch,
                       size_t width, size_t height, cudaMemcpyKind kind, MaybeStream stream) {
   if (width > target_pitch || width > source_pitch)
-    return remember(height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
-                    too_wide(width, std::min(target_pitch, source_pitch)));
+    return record_error(height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
+                        too_wide(width, std::min(target_pitch, source_pitch)));
   return copy(word(target), word(source), width, kind, stream,
               {height, 1, {target_pitch}, {source_pitch}});
 }
@@ -52,14 +51,14 @@ protocol::Box::Pitch pitch_of(const cudaPitchedPtr& side) {
 }
 
 cudaError_t copy_slices(const cudaMemcpy3DParms* parameters, MaybeStream stream) {
-  if (!parameters) return remember(cudaErrorInvalidValue);
+  if (!parameters) return record_error(cudaErrorInvalidValue);
   const cudaMemcpy3DParms& p = *parameters;
   const auto& [width, height, depth] = p.extent;
   for (const cudaPitchedPtr& side : {p.dstPtr, p.srcPtr}) {
     if ((height * depth > 1 && width > side.pitch) || (depth > 1 && height > side.ysize))
-      return remember(cudaErrorInvalidPitchValue, width > side.pitch
-                                                      ? too_wide(width, side.pitch)
-                                                      : "it has more rows than a slice does");
+      return record_error(cudaErrorInvalidPitchValue, width > side.pitch
+                                                          ? too_wide(width, side.pitch)
+                                                          : "it has more rows than a slice does");
   }
   const auto start = [](const cudaPitchedPtr& side, cudaPos at) {
     return word(side.ptr) + at.x + at.y * pitch_of(side).row + at.z * pitch_of(side).slice;
@@ -68,7 +67,7 @@ cudaError_t copy_slices(const cudaMemcpy3DParms* parameters, MaybeStream stream)
               {height, depth, pitch_of(p.dstPtr), pitch_of(p.srcPtr)});
 }
 
-/// Only a fill of device memory returns before it is done.
+/// Only a fill of device memory is asynchronous.
 cudaError_t finish_fill(const void* target, cudaError_t error) {
   const bool on_device =
       word(target) >= protocol::kDeviceBase && word(target) < protocol::kSharedBase;
@@ -81,9 +80,9 @@ cudaError_t preload::fill(void* target, unsigned value, unsigned value_bytes, si
                           const protocol::Box& box, cudaStream_t stream) {
   if ((box.rows() > 1 && row_bytes > box.target.row) ||
       (box.depth > 1 && box.height * box.target.row > box.target.slice))
-    return remember(cudaErrorInvalidValue, row_bytes > box.target.row
-                                               ? too_wide(row_bytes, box.target.row)
-                                               : "it has more rows than a slice does");
+    return record_error(cudaErrorInvalidValue, row_bytes > box.target.row
+                                                   ? too_wide(row_bytes, box.target.row)
+                                                   : "it has more rows than a slice does");
   return submit(
       {cudaGraphNodeTypeMemset, {word(target), value, row_bytes, 0, value_bytes}, box.packed()},
       stream);
@@ -120,14 +119,14 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t 
 cudaError_t cudaMemcpyPeer(void* target, int to, const void* source, int from, size_t bytes) {
   return to == 0 && from == 0
              ? copy(word(target), word(source), bytes, cudaMemcpyDeviceToDevice, std::nullopt)
-             : remember(cudaErrorInvalidDevice);
+             : record_error(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void* target, int to, const void* source, int from, size_t bytes,
                                 cudaStream_t stream) {
   return to == 0 && from == 0
              ? copy(word(target), word(source), bytes, cudaMemcpyDeviceToDevice, stream)
-             : remember(cudaErrorInvalidDevice);
+             : record_error(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* variable, const void* source, size_t bytes,

@@ -16,7 +16,6 @@ constexpr int kConstantBytes = 65536;
 constexpr int kPciBus = 1;
 constexpr size_t kMiB = size_t{1} << 20;
 
-/// What a program can set and read back.
 struct Preferences {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
@@ -31,15 +30,15 @@ std::mutex preferences_lock;
 template <class Use>
 cudaError_t with_preferences(Use use) {
   const std::lock_guard guard(preferences_lock);
-  return use(lasting<Preferences>());
+  return use(never_destroyed<Preferences>());
 }
 
 cudaError_t refuse_limit(cudaLimit limit) {
-  return remember(limit == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit
-                                                        : cudaErrorInvalidValue);
+  return record_error(limit == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit
+                                                            : cudaErrorInvalidValue);
 }
 
-/// What is not listed is a feature that the virtual GPU lacks, and reads as 0.
+/// An unlisted attribute is a feature that the virtual GPU lacks, and reads as 0.
 int attribute_value(cudaDeviceAttr attribute) {
   const protocol::DeviceFacts& facts = device_facts();
   const std::map<cudaDeviceAttr, int> values{
@@ -101,8 +100,8 @@ int attribute_value(cudaDeviceAttr attribute) {
 cudaError_t preload::check_device(int device) {
   return device == 0
              ? cudaSuccess
-             : remember(cudaErrorInvalidDevice,
-                        "it names device " + std::to_string(device) + ", and the only one is 0");
+             : record_error(cudaErrorInvalidDevice, "it names device " + std::to_string(device) +
+                                                        ", and the only one is 0");
 }
 
 const protocol::DeviceFacts& preload::device_facts() {
@@ -117,7 +116,7 @@ const protocol::DeviceFacts& preload::device_facts() {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   if (device != 0) return check_device(device);
-  if (!properties) return remember(cudaErrorInvalidValue);
+  if (!properties) return record_error(cudaErrorInvalidValue);
   cudaDeviceProp& p = *properties = {};
   std::memcpy(p.uuid.bytes, "warpmark virtual", sizeof p.uuid.bytes);
   p.textureAlignment = attribute_value(cudaDevAttrTextureAlignment);
@@ -173,7 +172,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   if (attribute <= 0 || attribute >= cudaDevAttrMax)
-    return remember(cudaErrorInvalidValue, "there is no such attribute");
+    return record_error(cudaErrorInvalidValue, "there is no such attribute");
   return device == 0 ? give(value, attribute_value(attribute)) : check_device(device);
 }
 
@@ -189,13 +188,13 @@ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wishes*/) {
   return give(device, 0);
 }
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-  return device == 0 && peer == 0 ? give(can, 0) : remember(cudaErrorInvalidDevice);
+  return device == 0 && peer == 0 ? give(can, 0) : record_error(cudaErrorInvalidDevice);
 }
 cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
-  return remember(cudaErrorInvalidDevice);
+  return record_error(cudaErrorInvalidDevice);
 }
 cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
-  if (!text || room <= 0) return remember(cudaErrorInvalidValue);
+  if (!text || room <= 0) return record_error(cudaErrorInvalidValue);
   std::snprintf(text, room, "0000:%02X:00.0", kPciBus);
   return check_device(device);
 }
@@ -216,7 +215,7 @@ cudaError_t cudaDeviceReset() {
   forget_registered_memory();
   forget_pool_memory();
   with_preferences([](Preferences& own) { return give(&own, {}); });
-  return remember(answer.error);
+  return record_error(answer.error);
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
@@ -231,7 +230,7 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   });
 }
 
-// Tuning and profiling hints, which change no result.
+// The remaining calls are tuning and profiling hints, which change no result.
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return with_preferences([&](Preferences& own) { return give(&own.flags, flags); });
 }

@@ -18,7 +18,7 @@ struct ErrorText {
   const char* meaning;
 };
 
-/// Programs and their tests compare these strings, so they are CUDA's.
+/// The strings match CUDA's exactly, since programs and their tests compare them.
 const ErrorText& text_of(cudaError_t error) {
 #define WARPMARK_ERROR(name, meaning) \
   ErrorText { name, #name, meaning }
@@ -110,7 +110,6 @@ const ErrorText& text_of(cudaError_t error) {
   return *std::ranges::find(kTexts.begin(), kTexts.end() - 1, error, &ErrorText::error);
 }
 
-/// The outermost function of CUDA's on the stack, which is the one that the program called.
 std::string called_function() {
   std::string name = "A CUDA call";
   const auto visit = [](_Unwind_Context* frame, void* outermost) {
@@ -128,7 +127,7 @@ std::string called_function() {
 
 }  // namespace
 
-cudaError_t warpmark::preload::remember(int error, const std::string& reason, bool is_overrun) {
+cudaError_t warpmark::preload::record_error(int error, const std::string& reason, bool is_overrun) {
   if (CUDART_VERSION >= 13000 && error == cudaErrorInvalidConfiguration)
     error = cudaErrorInvalidValue;
   if (error == cudaSuccess || error == cudaErrorNotReady) return static_cast<cudaError_t>(error);

@@ -17,7 +17,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
       cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
   if ((flags & ~((flags & cudaEventDisableTiming) != 0 ? kUntimedFlags : cudaEventBlockingSync)) !=
       0)
-    return remember(cudaErrorInvalidValue, "its flags are unknown, or need cudaEventDisableTiming");
+    return record_error(cudaErrorInvalidValue,
+                        "its flags are unknown, or need cudaEventDisableTiming");
   return forward_into(event, {Verb::CreateEvent, {(flags & cudaEventDisableTiming) == 0}});
 }
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
@@ -35,7 +36,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_for(event, fal
 cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for(event, true); }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t first, cudaEvent_t second) {
-  if (!milliseconds) return remember(cudaErrorInvalidValue);
+  if (!milliseconds) return record_error(cudaErrorInvalidValue);
   int64_t nanoseconds = 0;
   const cudaError_t error =
       forward_into(&nanoseconds, {Verb::ReadEvents, {word(first), word(second)}});

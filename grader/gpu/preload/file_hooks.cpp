@@ -7,8 +7,8 @@
 #include "guards.hpp"
 #include "hooks/hooks.hpp"
 
-// The system fails a read or a write on guarded pages, and raises no fault. So these calls tell of
-// their buffers beforehand, and have them unguarded. The C++ streams end up in them too.
+// System calls fail on guarded pages instead of raising a fault, so these hooks report their
+// buffers and lift the guards first. The C++ streams also go through them.
 namespace warpmark::preload {
 namespace {
 

@@ -13,9 +13,9 @@ std::atomic<uint64_t> last_id = 0;
 
 using Nodes = std::vector<cudaGraphNode_t>;
 
-/// The protocol of CUDA's list queries: without room it counts, and spare room is cleared.
+/// As in CUDA's list queries, a null buffer returns the count, and spare entries are cleared.
 cudaError_t give_list(const Nodes& list, cudaGraphNode_t* room, size_t* count) {
-  if (!count) return remember(cudaErrorInvalidValue);
+  if (!count) return record_error(cudaErrorInvalidValue);
   for (size_t i = 0; room && i < *count; ++i) room[i] = i < list.size() ? list[i] : nullptr;
   *count = room ? std::min(*count, list.size()) : list.size();
   return cudaSuccess;
@@ -23,7 +23,7 @@ cudaError_t give_list(const Nodes& list, cudaGraphNode_t* room, size_t* count) {
 
 template <class Test>
 cudaError_t give_nodes(cudaGraph_t graph, cudaGraphNode_t* room, size_t* count, Test wanted) {
-  if (!graph) return remember(cudaErrorInvalidValue);
+  if (!graph) return record_error(cudaErrorInvalidValue);
   Nodes list;
   for (const auto& node : graph->nodes) {
     if (wanted(*node)) list.push_back(node.get());
@@ -33,11 +33,11 @@ cudaError_t give_nodes(cudaGraph_t graph, cudaGraphNode_t* room, size_t* count, 
 
 cudaError_t change_edges(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                          size_t count, bool add) {
-  if (!graph || (count > 0 && (!from || !to))) return remember(cudaErrorInvalidValue);
+  if (!graph || (count > 0 && (!from || !to))) return record_error(cudaErrorInvalidValue);
   for (size_t i = 0; i < count; ++i) {
     if (!from[i] || !to[i] || from[i] == to[i] || from[i]->graph != graph ||
         to[i]->graph != graph || add == (std::ranges::count(to[i]->dependencies, from[i]) > 0)) {
-      return remember(cudaErrorInvalidValue);
+      return record_error(cudaErrorInvalidValue);
     }
     if (add) {
       to[i]->dependencies.push_back(from[i]);
@@ -79,7 +79,7 @@ cudaGraphNode_t CUgraph_st::copy_of(cudaGraphNode_t original) const {
 Nodes CUgraph_st::in_order() const {
   std::map<cudaGraphNode_t, Nodes> dependents;
   std::map<cudaGraphNode_t, size_t> missing;
-  // By id, so that the order in which the program added them is kept where it can be.
+  // Ready nodes are sorted by id, to keep the program's insertion order where possible.
   std::map<uint64_t, cudaGraphNode_t> ready;
   for (const auto& node : nodes) {
     for (cudaGraphNode_t dependency : node->dependencies)
@@ -104,24 +104,24 @@ Work preload::child_work(const CUgraph_st& graph) {
 }
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
-  return graph && flags == 0 ? give(graph, new CUgraph_st) : remember(cudaErrorInvalidValue);
+  return graph && flags == 0 ? give(graph, new CUgraph_st) : record_error(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
-  if (!clone || !graph) return remember(cudaErrorInvalidValue);
+  if (!clone || !graph) return record_error(cudaErrorInvalidValue);
   *clone = new CUgraph_st;
   (*clone)->copy_from(*graph);
   return cudaSuccess;
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  if (!graph) return remember(cudaErrorInvalidValue);
+  if (!graph) return record_error(cudaErrorInvalidValue);
   delete graph;
   return cudaSuccess;
 }
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
-  if (!node) return remember(cudaErrorInvalidValue);
+  if (!node) return record_error(cudaErrorInvalidValue);
   auto& nodes = node->graph->nodes;
   for (const auto& other : nodes) std::erase(other->dependencies, node);
   std::erase_if(nodes, [&](const auto& other) { return other.get() == node; });
@@ -131,11 +131,11 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
 cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* copy, cudaGraphNode_t original,
                                      cudaGraph_t clone) {
   cudaGraphNode_t found = clone ? clone->copy_of(original) : nullptr;
-  return found ? give(copy, found) : remember(cudaErrorInvalidValue);
+  return found ? give(copy, found) : record_error(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
-  return node ? give(type, node->work.type) : remember(cudaErrorInvalidValue);
+  return node ? give(type, node->work.type) : record_error(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
@@ -149,7 +149,7 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, siz
 
 cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
                                          WARPMARK_EDGE_DATA() size_t* count) {
-  return node ? give_list(node->dependencies, nodes, count) : remember(cudaErrorInvalidValue);
+  return node ? give_list(node->dependencies, nodes, count) : record_error(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
@@ -161,7 +161,7 @@ cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t
 
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
                               WARPMARK_EDGE_DATA() size_t* count) {
-  if (!graph || !count) return remember(cudaErrorInvalidValue);
+  if (!graph || !count) return record_error(cudaErrorInvalidValue);
   Nodes starts;
   Nodes ends;
   for (const auto& node : graph->nodes) {

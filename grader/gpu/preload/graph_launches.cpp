@@ -16,8 +16,8 @@ uint64_t tell(Verb verb, uint64_t first, uint64_t second = 0) {
   return ask({verb, {first, second}, {}, &kNowhere, true}).values[0];
 }
 
-/// One launch of a graph, laid out on streams: a node follows one of its dependencies in that
-/// one's stream if it can, and waits for the others by events. A chain needs neither.
+/// Assigns the nodes of one graph launch to streams. A node continues the stream of one dependency
+/// if it can, and waits for the others through events.
 class Layout {
  public:
   Layout(const std::vector<cudaGraphNode_t>& order, uint64_t stream) : streams_{stream} {
@@ -71,11 +71,11 @@ class Layout {
 
   std::vector<uint64_t> streams_;
   std::map<cudaGraphNode_t, size_t> lanes_;
-  /// For the nodes that another lane waits for; under null, the one that forks and joins lanes.
+  /// A node has an event if another lane waits for it. The null key's event forks and joins lanes.
   std::map<cudaGraphNode_t, uint64_t> events_;
 };
 
-/// Memory that the last launch allocated, and nothing has freed since, stands in the way.
+/// Returns false if memory from the previous launch is still allocated and is not auto-freed.
 bool can_allocate(const CUgraphExec_st& executable) {
   const bool frees = (executable.flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
   return std::ranges::all_of(executable.nodes, [&](const auto& node) {
@@ -116,7 +116,7 @@ cudaError_t preload::run_nodes(const CUgraph_st& graph, uint64_t stream) {
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                  unsigned long long flags) {
   if (!executable || !graph || graph->in_order().size() < graph->nodes.size())
-    return remember(cudaErrorInvalidValue);
+    return record_error(cudaErrorInvalidValue);
   if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0)
     ask({Verb::Refuse, {}, "dynamic parallelism (graphs that kernels launch)"});
   *executable = new CUgraphExec_st{{}, flags};
@@ -131,7 +131,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
 
 cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
                                            cudaGraphInstantiateParams* parameters) {
-  if (!parameters) return remember(cudaErrorInvalidValue);
+  if (!parameters) return record_error(cudaErrorInvalidValue);
   const cudaError_t error = cudaGraphInstantiate(executable, graph, parameters->flags);
   parameters->errNode_out = nullptr;
   parameters->result_out =
@@ -140,15 +140,15 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGrap
 }
 
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {
-  return executable ? give(flags, executable->flags) : remember(cudaErrorInvalidValue);
+  return executable ? give(flags, executable->flags) : record_error(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* outcome) {
-  if (!executable || !graph || !outcome) return remember(cudaErrorInvalidValue);
+  if (!executable || !graph || !outcome) return record_error(cudaErrorInvalidValue);
   *outcome = difference(*executable, *graph);
   if (outcome->result != cudaGraphExecUpdateSuccess)
-    return remember(cudaErrorGraphExecUpdateFailure);
+    return record_error(cudaErrorGraphExecUpdateFailure);
   CUgraph_st copy;
   copy.copy_from(*graph);
   executable->conditions = copy.conditions;
@@ -156,18 +156,17 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
   return cudaSuccess;
 }
 
-/// A first launch is no slower than the others here, so there is nothing to prepare.
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t /*stream*/) {
-  return remember(executable ? cudaSuccess : cudaErrorInvalidValue);
+  return record_error(executable ? cudaSuccess : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  if (!executable) return remember(cudaErrorInvalidValue);
+  if (!executable) return record_error(cudaErrorInvalidValue);
   const uint64_t number = number_of(stream);
   if (const cudaError_t error = forbid_in_capture(number); error != cudaSuccess) return error;
   if (!can_allocate(*executable))
-    return remember(cudaErrorInvalidValue,
-                    "memory that its last launch allocated has not been freed");
+    return record_error(cudaErrorInvalidValue,
+                        "memory that its last launch allocated has not been freed");
   if (const cudaError_t error = forward({Verb::StartGraph, {number}}); error != cudaSuccess)
     return error;
   if (executable->launched == 0) {
@@ -175,13 +174,13 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   } else {
     tell(Verb::StreamWaitsFor, number, executable->launched);
   }
-  const cudaError_t error = remember(run_nodes(*executable, number));
+  const cudaError_t error = record_error(run_nodes(*executable, number));
   tell(Verb::RecordEvent, executable->launched, number);
   return error;
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  if (!executable) return remember(cudaErrorInvalidValue);
+  if (!executable) return record_error(cudaErrorInvalidValue);
   delete executable;
   return cudaSuccess;
 }

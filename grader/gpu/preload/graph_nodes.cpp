@@ -3,24 +3,22 @@
 #include "graph.hpp"
 #include "pools.hpp"
 
-// The calls that add a node of some type, and read or change what it does.
 using namespace warpmark;
 using namespace warpmark::preload;
 
 namespace {
 
 using Dependencies = const cudaGraphNode_t*;
-/// Submits the node's work, as the same call into a stream would.
 using Call = std::function<cudaError_t()>;
 
 cudaError_t add(cudaGraphNode_t* node, cudaGraph_t graph, Dependencies first, size_t count,
                 const Call& call) {
-  if (!node || !graph || (count > 0 && !first)) return remember(cudaErrorInvalidValue);
+  if (!node || !graph || (count > 0 && !first)) return record_error(cudaErrorInvalidValue);
   const std::span dependencies(first, count);
   const auto is_wrong = [&](cudaGraphNode_t other) {
     return !other || other->graph != graph || std::ranges::count(dependencies, other) > 1;
   };
-  if (std::ranges::any_of(dependencies, is_wrong)) return remember(cudaErrorInvalidValue);
+  if (std::ranges::any_of(dependencies, is_wrong)) return record_error(cudaErrorInvalidValue);
   Work work;
   const cudaError_t error = describe(work, call);
   if (error == cudaSuccess) *node = graph->add(work, dependencies);
@@ -30,7 +28,7 @@ cudaError_t add(cudaGraphNode_t* node, cudaGraph_t graph, Dependencies first, si
 cudaError_t change(cudaGraphNode_t node, const Call& call) {
   Work work;
   if (const cudaError_t error = describe(work, call); error != cudaSuccess) return error;
-  if (!node || node->work.type != work.type) return remember(cudaErrorInvalidValue);
+  if (!node || node->work.type != work.type) return record_error(cudaErrorInvalidValue);
   node->work = work;
   return cudaSuccess;
 }
@@ -42,13 +40,12 @@ cudaGraphNode_t copy_in(cudaGraphExec_t executable, cudaGraphNode_t node) {
 template <class Result, class Read>
 cudaError_t read(cudaGraphNode_t node, cudaGraphNodeType type, Result* result, Read from) {
   return node && node->work.type == type ? give(result, from(node->work))
-                                         : remember(cudaErrorInvalidValue);
+                                         : record_error(cudaErrorInvalidValue);
 }
 
-/// A call that needs `given`.
 template <class Given, class Use>
 Call with(Given* given, Use use) {
-  return [=] { return given ? use(*given) : remember(cudaErrorInvalidValue); };
+  return [=] { return given ? use(*given) : record_error(cudaErrorInvalidValue); };
 }
 
 template <class Parameters>
@@ -73,7 +70,7 @@ template <class Parameters>
 Call fill_of(const Parameters* parameters) {
   return with(parameters, [](const Parameters& p) {
     if (p.elementSize != 1 && p.elementSize != 2 && p.elementSize != 4)
-      return remember(cudaErrorInvalidValue);
+      return record_error(cudaErrorInvalidValue);
     return fill(p.dst, p.value, p.elementSize, p.width * p.elementSize, {p.height, 1, {p.pitch}},
                 nullptr);
   });
@@ -112,12 +109,12 @@ cudaError_t nothing() { return cudaSuccess; }
 #if CUDART_VERSION >= 12030
 Call branches_of(cudaConditionalNodeParams& p) {
   return [&p] {
-    if (p.handle == 0 || p.size == 0) return remember(cudaErrorInvalidValue);
+    if (p.handle == 0 || p.size == 0) return record_error(cudaErrorInvalidValue);
     Work work{.type = cudaGraphNodeTypeConditional,
               .condition = std::bit_cast<const unsigned*>(p.handle)};
     if (p.type != cudaGraphCondTypeIf)
       work.choice = p.type == cudaGraphCondTypeWhile ? Work::While : Work::Switch;
-    // The program fills the branches through a list that lives as long as they do.
+    // The program fills the branches through `list`, which must live as long as they do.
     struct Branches {
       std::vector<CUgraph_st> graphs;
       std::vector<cudaGraph_t> list;
@@ -146,7 +143,7 @@ Call call_of(cudaGraphNodeParams* parameters) {
       case cudaGraphNodeTypeMemAlloc: return allocation_of(&p.alloc)();
       case cudaGraphNodeTypeMemFree: return release_of(p.free.dptr)();
       case cudaGraphNodeTypeConditional: return branches_of(p.conditional)();
-      default: return remember(cudaErrorInvalidValue);
+      default: return record_error(cudaErrorInvalidValue);
     }
   });
 }
@@ -360,7 +357,7 @@ cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t 
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned* enabled) {
   cudaGraphNode_t copy = copy_in(executable, node);
-  return copy ? give(enabled, copy->enabled) : remember(cudaErrorInvalidValue);
+  return copy ? give(enabled, copy->enabled) : record_error(cudaErrorInvalidValue);
 }
 
 #if CUDART_VERSION >= 12030
@@ -382,14 +379,14 @@ cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode
 /// A condition is a word of pinned memory, which kernels write and the launch reads.
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
                                              unsigned value, unsigned flags) {
-  if (!handle || !graph) return remember(cudaErrorInvalidValue);
+  if (!handle || !graph) return record_error(cudaErrorInvalidValue);
   constexpr auto kPinned = static_cast<uint64_t>(protocol::Memory::Pinned);
   unsigned* condition = nullptr;
   const cudaError_t error =
       forward_into(&condition, {protocol::Verb::Allocate, {kPinned, sizeof *condition}});
   if (error != cudaSuccess) return error;
   map_shared(word(condition), sizeof *condition);
-  // Destroying a graph waits for nothing.
+  // The free is Internal, because destroying a graph does not synchronise.
   const auto free = [](unsigned* place) {
     release(place, {protocol::Verb::Free,
                     {kPinned, word(place), static_cast<uint64_t>(protocol::Timing::Internal)}});

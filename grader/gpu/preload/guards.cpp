@@ -23,7 +23,6 @@ Guard pages_around(uint64_t address, uint64_t bytes) {
   return {address & ~kWithinPage, (address + bytes + kWithinPage) & ~kWithinPage};
 }
 
-/// False if the two have nothing in common.
 bool protect(const Guard& guard, const Guard& within, int protection) {
   const uint64_t begin = std::max(guard.begin, within.begin);
   const uint64_t end = std::min(guard.end, within.end);
@@ -50,7 +49,7 @@ struct Guards {
 };
 
 std::atomic<bool> has_ever_guarded = false;
-/// The pages that were opened for one instruction, which may straddle two and use two operands.
+/// One single-stepped instruction may open four pages: two operands, each straddling two.
 thread_local std::array<Guard, 4> stepped_over;
 thread_local size_t stepped_pages = 0;
 
@@ -77,18 +76,18 @@ void guard_again(int signal, siginfo_t* /*details*/, void* context) {
     raise(signal);
   }
   trap_after_next_instruction(*static_cast<ucontext_t*>(context), false);
-  auto& all = lasting<Guards>();
+  auto& all = never_destroyed<Guards>();
   const std::lock_guard held(all.lock);
   while (stepped_pages > 0) all.close(stepped_over.at(--stepped_pages));
 }
 
-bool mend_guard_fault(uint64_t address, void* interrupted) {
-  auto& all = lasting<Guards>();
+bool handle_guard_fault(uint64_t address, void* interrupted) {
+  auto& all = never_destroyed<Guards>();
   std::unique_lock held(all.lock);
   const auto guard = std::find_if(all.wanted.rbegin(), all.wanted.rend(), [&](const Guard& each) {
     return each.begin <= address && address < each.end;
   });
-  // Another thread may just have lifted the guard, so the access is tried once more.
+  // Another thread may just have lifted the guard, so the access is retried once.
   thread_local uint64_t tried_at = 0;
   if (guard == all.wanted.rend()) return std::exchange(tried_at, all.changes) != all.changes;
   auto& context = *static_cast<ucontext_t*>(interrupted);
@@ -98,7 +97,7 @@ bool mend_guard_fault(uint64_t address, void* interrupted) {
       announce_touch(address, 1, writes ? protocol::Touch::Write : protocol::Touch::Read);
   held.lock();
   const Guard page = pages_around(address, 1);
-  // Single pages can use up the mappings that a process may have.
+  // Opening single pages can exhaust the process's limit on mappings.
   if (mprotect(std::bit_cast<void*>(page.begin), protocol::kPageBytes, kOpen) != 0)
     all.open(kEverywhere);
   if (watches_on && stepped_pages < stepped_over.size() &&
@@ -112,10 +111,10 @@ bool mend_guard_fault(uint64_t address, void* interrupted) {
 thread_local bool is_in_host_function = false;
 
 void set_guards(std::vector<Guard> guards) {
-  auto& all = lasting<Guards>();
+  auto& all = never_destroyed<Guards>();
   const std::lock_guard held(all.lock);
   if (!has_ever_guarded.exchange(true)) {
-    mend_fault = mend_guard_fault;
+    handle_fault = handle_guard_fault;
     struct sigaction action {};
     action.sa_sigaction = guard_again;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
@@ -136,7 +135,7 @@ bool announce_touch(uint64_t address, uint64_t bytes, protocol::Touch touch) {
 Unguarded::Unguarded(uint64_t address, uint64_t bytes)
     : pages_(pages_around(address, bytes)), is_listed_(has_ever_guarded) {
   if (!is_listed_) return;
-  auto& all = lasting<Guards>();
+  auto& all = never_destroyed<Guards>();
   const std::lock_guard held(all.lock);
   all.lifted.push_back(pages_);
   was_guarded_ = all.open(pages_);
@@ -145,7 +144,7 @@ Unguarded::Unguarded(uint64_t address, uint64_t bytes)
 Unguarded::~Unguarded() {
   if (!is_listed_) return;
   const int saved_errno = errno;
-  auto& all = lasting<Guards>();
+  auto& all = never_destroyed<Guards>();
   const std::lock_guard held(all.lock);
   all.lifted.erase(std::ranges::find(all.lifted, pages_));
   all.close(pages_);

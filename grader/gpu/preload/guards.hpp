@@ -4,18 +4,17 @@
 
 #include "gpu/protocol/protocol.hpp"
 
-/// Pages of pinned and managed memory that queued work uses are protected, so that the virtual GPU
-/// learns when the host uses them too, and on which line.
+/// Guards protect the pinned and managed pages that queued work uses, so that a fault tells the
+/// virtual GPU when, and on which line, the host uses them too.
 namespace warpmark::preload {
 
-/// Set while this thread runs a host function.
 extern thread_local bool is_in_host_function;
 
 void set_guards(std::vector<protocol::Guard> guards);
-/// Tells the virtual GPU of the host's use. Returns whether it wants to hear of the next one.
+/// Reports a host access. Returns whether the virtual GPU also wants the next one reported.
 bool announce_touch(uint64_t address, uint64_t bytes, protocol::Touch touch);
 
-/// Lifts the guards from a range, for the stand-in itself or for a system call, which would fail.
+/// Lifts the guards from a range while in scope, for the stand-in itself or for a system call.
 class Unguarded {
  public:
   Unguarded(uint64_t address, uint64_t bytes);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint64_t kLeastBlockBytes = 16;
 constexpr unsigned kSlotBits = 10;
-/// In place of an address, while a thread fills the slot. Allocating must never wait for a lock.
+/// This address marks a slot that is being written, since malloc must never wait for a lock.
 constexpr uint64_t kBeingFilled = 1;
 
 struct BlockSlot {
@@ -26,7 +26,6 @@ BlockSlot& slot_of(uint64_t address) {
   return block_slots[address * 0x9E37'79B9'7F4A'7C15 >> (64 - kSlotBits)];
 }
 
-/// Of two blocks with one slot, the larger stays.
 void* note_block(void* block, size_t bytes) {
   if (!block || bytes < kLeastBlockBytes) return block;
   BlockSlot& slot = slot_of(word(block));
@@ -65,7 +64,6 @@ void watch_host_block(uint64_t address) {
     slot_of(block.address).is_watched = true;
 }
 
-// The labels give the C library's own functions, and the names by which programs call these.
 void* libc_malloc(size_t bytes) __asm__("__libc_malloc");
 void* libc_calloc(size_t count, size_t bytes) __asm__("__libc_calloc");
 void* libc_realloc(void* block, size_t bytes) __asm__("__libc_realloc");

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-/// The program's larger blocks from malloc and new, as many as a small table holds.
+/// A small hash table tracks the program's larger blocks from malloc and new.
 namespace warpmark::preload {
 
 struct HostBlock {
@@ -10,9 +10,9 @@ struct HostBlock {
   uint64_t bytes = 0;
 };
 
-/// It has no bytes if no known block holds the address.
+/// Returns a block of 0 bytes if no known block holds the address.
 HostBlock host_block_at(uint64_t address);
-/// The virtual GPU is told when the block that holds the address is freed.
+/// Arranges for the virtual GPU to be told when the block that holds the address is freed.
 void watch_host_block(uint64_t address);
 
 }  // namespace warpmark::preload

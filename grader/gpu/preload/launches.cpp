@@ -13,7 +13,7 @@ struct Configuration {
   dim3 block;
   size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
-  /// Taken at the <<<>>>, since the launch itself is made from generated code.
+  /// The stack is captured at the <<<>>>, since the launch itself comes from generated code.
   protocol::Stack stack{};
 };
 
@@ -24,8 +24,8 @@ thread_local size_t pending_count = 0;
 cudaError_t launch(const void* function, const Configuration& with, void** arguments,
                    bool cooperative) {
   const DeviceKernel* kernel = find_kernel(function);
-  if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
-  if (!arguments && !kernel->parameters.empty()) return remember(cudaErrorInvalidValue);
+  if (!kernel) return record_error(cudaErrorInvalidDeviceFunction);
+  if (!arguments && !kernel->parameters.empty()) return record_error(cudaErrorInvalidValue);
   std::string parameters(kernel->parameter_bytes, '\0');
   for (const protocol::Parameter& parameter : kernel->parameters)
     std::memcpy(&parameters[parameter.offset], *arguments++, parameter.bytes);
@@ -51,7 +51,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
                                        cudaStream_t* stream) {
-  if (pending_count == 0) return remember(cudaErrorInvalidConfiguration);
+  if (pending_count == 0) return record_error(cudaErrorInvalidConfiguration);
   const Configuration& top = pending.at(--pending_count);
   *grid = top.grid;
   *block = top.block;
@@ -96,8 +96,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   const DeviceKernel* kernel = find_kernel(function);
-  if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
-  if (!attributes) return remember(cudaErrorInvalidValue);
+  if (!kernel) return record_error(cudaErrorInvalidDeviceFunction);
+  if (!attributes) return record_error(cudaErrorInvalidValue);
   *attributes = {};
   attributes->sharedSizeBytes = kernel->shared_bytes;
   attributes->maxThreadsPerBlock = static_cast<int>(kernel->max_threads);
@@ -111,29 +111,29 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
   DeviceKernel* kernel = find_kernel(function);
-  if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
+  if (!kernel) return record_error(cudaErrorInvalidDeviceFunction);
   if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
     return value >= -1 && value <= 100 ? give(&kernel->carveout, value)
-                                       : remember(cudaErrorInvalidValue);
+                                       : record_error(cudaErrorInvalidValue);
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
     return forward({protocol::Verb::Refuse, {}, "thread block clusters"});
   const uint64_t most = device_facts().shared_bytes_per_sm - protocol::kReservedSharedBytes;
   if (value < 0 || kernel->shared_bytes + value > most)
-    return remember(cudaErrorInvalidValue, "it asks for " + std::to_string(value) +
-                                               " bytes of shared memory, and the limit is " +
-                                               std::to_string(most - kernel->shared_bytes));
+    return record_error(cudaErrorInvalidValue, "it asks for " + std::to_string(value) +
+                                                   " bytes of shared memory, and the limit is " +
+                                                   std::to_string(most - kernel->shared_bytes));
   return give(&kernel->most_dynamic_shared_bytes, value);
 }
 
 #if CUDART_VERSION >= 12030
 cudaError_t cudaFuncGetName(const char** name, const void* function) {
   const DeviceKernel* kernel = find_kernel(function);
-  return kernel ? give(name, kernel->name) : remember(cudaErrorInvalidDeviceFunction);
+  return kernel ? give(name, kernel->name) : record_error(cudaErrorInvalidDeviceFunction);
 }
 #endif
 
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return remember(find_kernel(function) ? cudaSuccess : cudaErrorInvalidDeviceFunction);
+  return record_error(find_kernel(function) ? cudaSuccess : cudaErrorInvalidDeviceFunction);
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig /*banks*/) {
@@ -143,7 +143,7 @@ cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, size_t shared_bytes) {
   const DeviceKernel* kernel = find_kernel(function);
-  if (!kernel) return remember(cudaErrorInvalidDeviceFunction);
+  if (!kernel) return record_error(cudaErrorInvalidDeviceFunction);
   if (shared_bytes > kernel->most_dynamic_shared_bytes) return give(blocks, 0);
   return forward_into(blocks, {protocol::Verb::Occupancy,
                                {kernel->number, static_cast<uint64_t>(threads), shared_bytes}});

@@ -36,9 +36,10 @@ cudaError_t prefetch(const void* pointer, size_t bytes, bool to_device, cudaStre
 
 cudaError_t check_managed(const void* pointer) {
   const Answer answer = ask({Verb::Classify, {word(pointer)}});
-  if (answer.error != cudaSuccess) return remember(answer.error);
-  return remember(answer.values[0] == cudaMemoryTypeManaged ? cudaSuccess : cudaErrorInvalidValue,
-                  "its memory is not from cudaMallocManaged");
+  if (answer.error != cudaSuccess) return record_error(answer.error);
+  return record_error(
+      answer.values[0] == cudaMemoryTypeManaged ? cudaSuccess : cudaErrorInvalidValue,
+      "its memory is not from cudaMallocManaged");
 }
 
 }  // namespace
@@ -46,13 +47,13 @@ cudaError_t check_managed(const void* pointer) {
 cudaError_t preload::release(void* pointer, const Message& request) {
   const Answer answer = ask(request);
   if (answer.values[0] > 0) munmap(pointer, answer.values[0]);
-  return remember(answer.error);
+  return record_error(answer.error);
 }
 
 void preload::map_shared(uint64_t address, uint64_t bytes) {
   void* const place = std::bit_cast<void*>(address);
   const auto offset = static_cast<off_t>(address - protocol::kSharedBase);
-  // Hardware maps pinned memory in large pages, and so overlooks a small overrun.
+  // CUDA maps pinned memory in large pages, so a small overrun goes unnoticed on hardware too.
   constexpr uint64_t kSlack = uint64_t{1} << 16;
   if (mmap(place, bytes + kSlack, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
            protocol::kSharedFile, offset) != place) {
@@ -72,8 +73,8 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
 }
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
-    return remember(cudaErrorInvalidValue,
-                    "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+    return record_error(cudaErrorInvalidValue,
+                        "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
   return allocate(pointer, bytes, protocol::Memory::Managed);
 }
 cudaError_t cudaFree(void* pointer) { return release_now(pointer, protocol::Memory::Device); }
@@ -81,7 +82,7 @@ cudaError_t cudaFreeHost(void* pointer) { return release_now(pointer, protocol::
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   constexpr size_t kRowAlignment = 512;
-  if (!pitch || width > INT32_MAX) return remember(cudaErrorInvalidValue);
+  if (!pitch || width > INT32_MAX) return record_error(cudaErrorInvalidValue);
   *pitch = (width + kRowAlignment - 1) / kRowAlignment * kRowAlignment;
   size_t bytes = 0;
   return allocate(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes,
@@ -89,7 +90,7 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* box, cudaExtent extent) {
-  if (!box) return remember(cudaErrorInvalidValue);
+  if (!box) return record_error(cudaErrorInvalidValue);
   *box = {nullptr, 0, extent.width, extent.height};
   size_t rows = 0;
   if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) rows = SIZE_MAX;
@@ -97,7 +98,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* box, cudaExtent extent) {
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  if (!attributes) return remember(cudaErrorInvalidValue);
+  if (!attributes) return record_error(cudaErrorInvalidValue);
   *attributes = {};
   const cudaError_t error = forward_into(&attributes->type, {Verb::Classify, {word(pointer)}});
   if (attributes->type != cudaMemoryTypeUnregistered)
@@ -111,7 +112,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   const Answer answer = ask({Verb::FreeMemory});
   if (free) *free = answer.values[0];
   if (total) *total = answer.values[1];
-  return remember(answer.error);
+  return record_error(answer.error);
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* variable) {
@@ -134,7 +135,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, siz
   return check_managed(pointer);
 }
 
-// Advice changes speed only, and the timing model does not go into it.
+// Memory advice affects only speed, and the timing model ignores it.
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation to,
                                  unsigned /*flags*/, cudaStream_t stream) {

@@ -2,8 +2,7 @@
 
 #include "cuda_api.hpp"
 
-// Code that was built with --default-stream per-thread calls these names in place of the plain
-// ones. Each is the plain call, with the thread's own stream as the default stream.
+// Code built with --default-stream per-thread calls these names instead of the plain ones.
 namespace {
 
 template <auto kPlain>
@@ -21,8 +20,8 @@ struct PerThread<kPlain> {
 
 }  // namespace
 
-// The loader binds the name to the template, whatever this toolkit's parameters are. The second
-// macro lets the toolkit's own renaming, such as to _v2, come first.
+// An ifunc binds each name to the template, whatever this toolkit's parameters are. The second
+// macro lets the toolkit's own renaming, such as to _v2, expand first.
 #define WARPMARK_BIND(name, plain)                                                      \
   extern "C" {                                                                          \
   __attribute__((visibility("hidden"))) decltype(plain)* resolve_##name() {             \

@@ -10,11 +10,11 @@ using namespace warpmark;
 using namespace warpmark::preload;
 using protocol::Verb;
 
-/// A pool only keeps books. Its memory is never reused, so that a use after a free is seen.
+/// A pool only keeps statistics. Memory is never reused, so that a use after free is detected.
 struct CUmemPoolHandle_st {
   uint64_t used = 0;
   uint64_t most_used = 0;
-  /// Spare memory that a real pool would hold on to, up to its threshold.
+  /// A real pool would retain this much memory, up to its threshold.
   uint64_t held = 0;
   uint64_t most_reserved = 0;
   uint64_t threshold = 0;
@@ -46,45 +46,45 @@ struct Pools {
   CUmemPoolHandle_st standard;
   CUmemPoolHandle_st of_graphs{.threshold = UINT64_MAX};
   cudaMemPool_t current = &standard;
-  /// Those that the program made and has not destroyed.
   std::map<cudaMemPool_t, std::shared_ptr<CUmemPoolHandle_st>> made;
 
   struct Entry {
     cudaMemPool_t pool = nullptr;
     uint64_t bytes = 0;
-    /// The pool or the graph's allocation, which must last while the program holds the memory.
+    /// Keeps the pool or graph allocation alive while the program holds the memory.
     std::shared_ptr<void> owner;
   };
   std::map<void*, Entry> taken;
   std::map<void*, std::weak_ptr<GraphAllocation>> in_graphs;
 
   bool has(cudaMemPool_t pool) const { return pool == &standard || made.contains(pool); }
-  void book(void* address, const Entry& entry) {
+  void track(void* address, const Entry& entry) {
     entry.pool->add(entry.bytes);
     taken[address] = entry;
   }
-  bool strike(void* address) {
+  bool untrack(void* address) {
     const auto entry = taken.extract(address);
     if (entry) entry.mapped().pool->used -= entry.mapped().bytes;
     return !entry.empty();
   }
 };
 
-Pools& pools() { return lasting<Pools>(); }
+Pools& pools() { return never_destroyed<Pools>(); }
 
 template <class Use>
 cudaError_t with_pool(cudaMemPool_t pool, Use use) {
   const std::lock_guard guard(pools().lock);
-  return pools().has(pool) ? use(*pool) : remember(cudaErrorInvalidValue);
+  return pools().has(pool) ? use(*pool) : record_error(cudaErrorInvalidValue);
 }
 
 cudaError_t give_figure(void* place, uint64_t figure) {
   return give(static_cast<uint64_t*>(place), figure);
 }
 
-/// A high-water mark can only be set back to the present level, which is asked for with 0.
+/// CUDA accepts only the value 0, which resets a high-water mark to the current level.
 cudaError_t reset_mark(uint64_t& mark, uint64_t level, const void* value) {
-  if (!value || *static_cast<const uint64_t*>(value) != 0) return remember(cudaErrorInvalidValue);
+  if (!value || *static_cast<const uint64_t*>(value) != 0)
+    return record_error(cudaErrorInvalidValue);
   mark = level;
   return cudaSuccess;
 }
@@ -100,20 +100,20 @@ std::shared_ptr<GraphAllocation> graph_allocation_at(void* address) {
 GraphAllocation::~GraphAllocation() {
   const std::lock_guard guard(pools().lock);
   pools().in_graphs.erase(address_);
-  // Destroying a graph waits for nothing.
+  // The free is Internal, because destroying a graph does not synchronise.
   ask({Verb::Free, {kDeviceMemory, word(address_), kInternal}});
 }
 
 cudaError_t GraphAllocation::take() {
   const std::lock_guard guard(pools().lock);
   if (is_taken()) return cudaErrorInvalidValue;
-  pools().book(address_, {&pools().of_graphs, bytes_, graph_allocation_at(address_)});
+  pools().track(address_, {&pools().of_graphs, bytes_, graph_allocation_at(address_)});
   return cudaSuccess;
 }
 
 cudaError_t GraphAllocation::give_back() {
   const std::lock_guard guard(pools().lock);
-  return pools().strike(address_) ? cudaSuccess : cudaErrorInvalidValue;
+  return pools().untrack(address_) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 bool GraphAllocation::is_taken() const {
@@ -135,7 +135,7 @@ cudaError_t preload::allocate_in_graph(void** pointer, size_t bytes, cudaStream_
 
 cudaError_t preload::free_in_graph(void* pointer, cudaStream_t stream) {
   const auto allocation = graph_allocation_at(pointer);
-  if (!allocation) return remember(cudaErrorInvalidValue);
+  if (!allocation) return record_error(cudaErrorInvalidValue);
   return submit({.type = cudaGraphNodeTypeMemFree, .allocation = allocation}, stream);
 }
 
@@ -149,9 +149,9 @@ void preload::forget_pool_memory() {
 
 std::optional<cudaError_t> preload::return_to_pool(void* pointer) {
   if (const auto allocation = graph_allocation_at(pointer))
-    return remember(allocation->give_back());
+    return record_error(allocation->give_back());
   const std::lock_guard guard(pools().lock);
-  pools().strike(pointer);
+  pools().untrack(pointer);
   return std::nullopt;
 }
 
@@ -159,12 +159,12 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
                                     cudaStream_t stream) {
   const uint64_t number = number_of(stream);
   if (is_capturing(number)) return allocate_in_graph(pointer, bytes, stream);
-  return with_pool(pool, [&](CUmemPoolHandle_st& /*books*/) {
+  return with_pool(pool, [&](CUmemPoolHandle_st& /*stats*/) {
     const cudaError_t error =
         forward_into(pointer, {Verb::Allocate, {kDeviceMemory, bytes, kInStream, number}});
     if (error == cudaSuccess && bytes > 0)
-      pools().book(*pointer,
-                   {pool, bytes, pools().made.contains(pool) ? pools().made[pool] : nullptr});
+      pools().track(*pointer,
+                    {pool, bytes, pools().made.contains(pool) ? pools().made[pool] : nullptr});
     return error;
   });
 }
@@ -194,11 +194,11 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   if (device != 0) return check_device(device);
-  return with_pool(pool, [](CUmemPoolHandle_st& books) { return give(&pools().current, &books); });
+  return with_pool(pool, [](CUmemPoolHandle_st& stats) { return give(&pools().current, &stats); });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
-  if (!pool || !properties) return remember(cudaErrorInvalidValue);
+  if (!pool || !properties) return record_error(cudaErrorInvalidValue);
   if (properties->location.type != cudaMemLocationTypeDevice)
     ask({Verb::Refuse, {}, "memory pools on the host (cudaMemPoolCreate)"});
   const auto made = std::make_shared<CUmemPoolHandle_st>();
@@ -210,44 +210,44 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
   const std::lock_guard guard(pools().lock);
   if (pools().current == pool) pools().current = &pools().standard;
-  return remember(pools().made.erase(pool) > 0 ? cudaSuccess : cudaErrorInvalidValue);
+  return record_error(pools().made.erase(pool) > 0 ? cudaSuccess : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes) {
-  return with_pool(pool, [&](CUmemPoolHandle_st& books) {
-    return give(&books.held, std::min(books.held, bytes));
+  return with_pool(pool, [&](CUmemPoolHandle_st& stats) {
+    return give(&stats.held, std::min(stats.held, bytes));
   });
 }
 
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-  return with_pool(pool, [&](CUmemPoolHandle_st& books) {
+  return with_pool(pool, [&](CUmemPoolHandle_st& stats) {
     switch (attribute) {
-      case cudaMemPoolAttrReleaseThreshold: return give_figure(value, books.threshold);
-      case cudaMemPoolAttrReservedMemCurrent: return give_figure(value, books.reserved());
-      case cudaMemPoolAttrReservedMemHigh: return give_figure(value, books.most_reserved);
-      case cudaMemPoolAttrUsedMemCurrent: return give_figure(value, books.used);
-      case cudaMemPoolAttrUsedMemHigh: return give_figure(value, books.most_used);
+      case cudaMemPoolAttrReleaseThreshold: return give_figure(value, stats.threshold);
+      case cudaMemPoolAttrReservedMemCurrent: return give_figure(value, stats.reserved());
+      case cudaMemPoolAttrReservedMemHigh: return give_figure(value, stats.most_reserved);
+      case cudaMemPoolAttrUsedMemCurrent: return give_figure(value, stats.used);
+      case cudaMemPoolAttrUsedMemHigh: return give_figure(value, stats.most_used);
       default:
-        return books.policies.contains(attribute)
-                   ? give(static_cast<int*>(value), books.policies[attribute])
-                   : remember(cudaErrorInvalidValue);
+        return stats.policies.contains(attribute)
+                   ? give(static_cast<int*>(value), stats.policies[attribute])
+                   : record_error(cudaErrorInvalidValue);
     }
   });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-  if (!value) return remember(cudaErrorInvalidValue);
-  return with_pool(pool, [&](CUmemPoolHandle_st& books) {
+  if (!value) return record_error(cudaErrorInvalidValue);
+  return with_pool(pool, [&](CUmemPoolHandle_st& stats) {
     switch (attribute) {
       case cudaMemPoolAttrReleaseThreshold:
-        return give(&books.threshold, *static_cast<uint64_t*>(value));
+        return give(&stats.threshold, *static_cast<uint64_t*>(value));
       case cudaMemPoolAttrReservedMemHigh:
-        return reset_mark(books.most_reserved, books.reserved(), value);
-      case cudaMemPoolAttrUsedMemHigh: return reset_mark(books.most_used, books.used, value);
+        return reset_mark(stats.most_reserved, stats.reserved(), value);
+      case cudaMemPoolAttrUsedMemHigh: return reset_mark(stats.most_used, stats.used, value);
       default:
-        return books.policies.contains(attribute)
-                   ? give(&books.policies[attribute], *static_cast<int*>(value))
-                   : remember(cudaErrorInvalidValue);
+        return stats.policies.contains(attribute)
+                   ? give(&stats.policies[attribute], *static_cast<int*>(value))
+                   : record_error(cudaErrorInvalidValue);
     }
   });
 }
@@ -266,7 +266,7 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType
                                            void* value) {
   if (device != 0) return check_device(device);
   if (attribute != cudaGraphMemAttrUsedMemHigh && attribute != cudaGraphMemAttrReservedMemHigh)
-    return remember(cudaErrorInvalidValue);
+    return record_error(cudaErrorInvalidValue);
   const std::lock_guard guard(pools().lock);
   return reset_mark(pools().of_graphs.most_reserved, pools().of_graphs.reserved(), value);
 }

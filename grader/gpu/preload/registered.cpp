@@ -16,33 +16,33 @@ using protocol::Verb;
 namespace {
 
 constexpr auto kPinnedMemory = static_cast<uint64_t>(protocol::Memory::Pinned);
-/// The twin has the range's alignment up to this, the widest access.
+/// A mirror keeps its range's alignment up to the widest access.
 constexpr uint64_t kAlignment = 16;
 
 struct Range {
   char* host = nullptr;
   size_t bytes = 0;
-  /// Made when a kernel first gets the range's address, as most ranges only serve copies.
-  char* twin = nullptr;
-  /// The contents before the work, so that only its own writes are read back.
+  /// The mirror is allocated on first use by a kernel, since most ranges serve only copies.
+  char* mirror = nullptr;
+  /// This snapshot ensures that only the bytes that the work changed are copied back.
   std::vector<char> before;
 
-  void refresh_twin() {
+  void refresh_mirror() {
     const Unguarded own(word(host), bytes);
-    const Unguarded other(word(twin), bytes);
+    const Unguarded other(word(mirror), bytes);
     before.assign(host, host + bytes);
-    std::memcpy(twin, before.data(), bytes);
+    std::memcpy(mirror, before.data(), bytes);
   }
 
   void read_back() const {
     constexpr size_t kPiece = 4096;
     const Unguarded own(word(host), bytes);
-    const Unguarded other(word(twin), bytes);
+    const Unguarded other(word(mirror), bytes);
     for (size_t begin = 0; begin < bytes; begin += kPiece) {
       const size_t end = std::min(bytes, begin + kPiece);
-      if (std::memcmp(twin + begin, &before[begin], end - begin) == 0) continue;
+      if (std::memcmp(mirror + begin, &before[begin], end - begin) == 0) continue;
       for (size_t at = begin; at < end; ++at) {
-        if (twin[at] != before[at]) host[at] = twin[at];
+        if (mirror[at] != before[at]) host[at] = mirror[at];
       }
     }
   }
@@ -57,19 +57,19 @@ struct Ranges {
     if (after == by_address.begin()) return address;
     auto& [start, range] = *std::prev(after);
     if (address - start >= range.bytes) return address;
-    if (!range.twin) {
+    if (!range.mirror) {
       const uint64_t bytes = start % kAlignment + range.bytes;
       const Answer answer =
           ask({Verb::Allocate, {kPinnedMemory, bytes, 0, 0, 0, 0, start - start % kAlignment}});
       if (answer.error != cudaSuccess) return address;
       map_shared(answer.values[0], bytes);
-      range.twin = std::bit_cast<char*>(answer.values[0] + start % kAlignment);
+      range.mirror = std::bit_cast<char*>(answer.values[0] + start % kAlignment);
     }
-    return word(range.twin) + (address - start);
+    return word(range.mirror) + (address - start);
   }
 };
 
-Ranges& ranges() { return lasting<Ranges>(); }
+Ranges& ranges() { return never_destroyed<Ranges>(); }
 
 }  // namespace
 
@@ -94,7 +94,7 @@ int preload::ask_with_registered_memory(Message message) {
     guard.unlock();
     return ask(message).error;
   }
-  // Hardware also takes the host's own address, in a fill and among a kernel's arguments.
+  // CUDA also accepts the host address, in a fill and among a kernel's arguments.
   if (message.verb == Verb::Fill)
     message.arguments[0] = all.device_address_of(message.arguments[0]);
   std::string payload(message.payload);
@@ -108,11 +108,11 @@ int preload::ask_with_registered_memory(Message message) {
   message.payload = payload;
 
   for (auto& [address, range] : all.by_address) {
-    if (range.twin) range.refresh_twin();
+    if (range.mirror) range.refresh_mirror();
   }
   const int error = ask(message).error;
   for (const auto& [address, range] : all.by_address) {
-    if (range.twin) range.read_back();
+    if (range.mirror) range.read_back();
   }
   return error;
 }
@@ -129,8 +129,8 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
 cudaError_t cudaHostUnregister(void* pointer) {
   const std::lock_guard guard(ranges().lock);
   const auto range = ranges().by_address.extract(word(pointer));
-  if (range && range.mapped().twin) {
-    char* const start = range.mapped().twin - word(pointer) % kAlignment;
+  if (range && range.mapped().mirror) {
+    char* const start = range.mapped().mirror - word(pointer) % kAlignment;
     release(start, {Verb::Free, {kPinnedMemory, word(start)}});
   }
   return forward({Verb::Unpin, {word(pointer)}});
@@ -139,6 +139,6 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
   const uint64_t type = ask({Verb::Classify, {word(on_host)}}).values[0];
   if (type == cudaMemoryTypeUnregistered || type == cudaMemoryTypeDevice)
-    return remember(cudaErrorInvalidValue);
+    return record_error(cudaErrorInvalidValue);
   return give(on_device, preload::device_address_of(on_host));
 }

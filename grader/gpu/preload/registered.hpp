@@ -2,14 +2,12 @@
 
 #include "client.hpp"
 
-/// Memory from cudaHostRegister lies in this process, where no kernel can reach it. Kernels get a
-/// pinned twin instead, which is brought up to date before each of them and read back after it.
-/// That is exact, since a kernel is computed within the call that launches it.
+/// Kernels cannot reach memory from cudaHostRegister, so they get a pinned mirror that is updated
+/// before each launch and copied back after it. This is exact, as kernels run inside the call.
 namespace warpmark::preload {
 
-/// As `ask`, for work that may touch such memory. Returns the error.
 int ask_with_registered_memory(Message message);
-/// The address by which kernels reach the byte; the same for all memory that is not registered.
+/// Returns the address in the mirror, or `pointer` itself if the memory is not registered.
 void* device_address_of(const void* pointer);
 
 }  // namespace warpmark::preload

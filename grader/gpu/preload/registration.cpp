@@ -6,7 +6,7 @@
 
 #include "cuda_api.hpp"
 
-// The calls that nvcc's generated code makes before main, to announce kernels and variables.
+// nvcc's generated code makes these calls before main, to register kernels and variables.
 namespace warpmark::preload {
 namespace {
 
@@ -14,7 +14,7 @@ struct FatBinaryWrapper {
   int32_t magic;
   int32_t version;
   const char* container;
-  /// In version 2: the containers that were linked into this one, ended by null.
+  /// Version 2 lists the containers that were linked into this one, terminated by null.
   const char* const* linked;
 };
 
@@ -30,10 +30,10 @@ struct Registry {
   std::map<const void*, DeviceKernel> kernels;
 };
 
-Registry& registry() { return lasting<Registry>(); }
+Registry& registry() { return never_destroyed<Registry>(); }
 
-/// The driver supplies this device function. Here a condition's handle is its address, and the
-/// store is volatile since the stand-in reads it without a wait.
+/// This replaces a device function that the driver supplies. A condition's handle is its address,
+/// and the store is volatile since the stand-in reads it without synchronising.
 constexpr std::string_view kSetConditional = R"(.version 8.0
 .target sm_75
 .address_size 64
@@ -54,7 +54,7 @@ T field(const char* base, size_t offset) {
   return value;
 }
 
-/// Appends the container's PTX and a NUL. The grader builds for one target and uncompressed.
+/// Appends the container's PTX and a NUL. The grader builds uncompressed PTX for one target.
 void append_ptx(const char* container, std::string& texts) {
   constexpr uint16_t kPtx = 1;
   constexpr uint64_t kCompressed = 0xA000;
@@ -126,7 +126,7 @@ void __cudaRegisterFatBinaryEnd(void** /*image*/) {}
 void __cudaUnregisterFatBinary(void** /*image*/) {}
 char __cudaInitModule(void** /*image*/) { return 1; }
 
-// Further arguments follow in the next three, and are not needed.
+// The next three functions omit trailing parameters that they do not need.
 void __cudaRegisterFunction(void** image, const char* host, char* /*device*/, const char* name) {
   add_name(image, host, name);
 }

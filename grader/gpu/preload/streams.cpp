@@ -12,7 +12,7 @@ using protocol::Verb;
 
 namespace {
 
-/// Lower numbers come first on hardware. Here they are kept, and work starts in the calls' order.
+/// Priorities are only stored: work starts in call order here.
 constexpr int kGreatestPriority = -5;
 
 struct Stream {
@@ -30,12 +30,12 @@ struct Streams {
 template <class Use>
 cudaError_t with_stream(cudaStream_t stream, Use use) {
   const uint64_t number = number_of(stream);
-  auto& all = lasting<Streams>();
+  auto& all = never_destroyed<Streams>();
   const std::lock_guard guard(all.lock);
   const auto found = all.by_number.find(number);
   return found == all.by_number.end()
-             ? remember(cudaErrorInvalidResourceHandle,
-                        "its stream was never created, or has been destroyed")
+             ? record_error(cudaErrorInvalidResourceHandle,
+                            "its stream was never created, or has been destroyed")
              : use(found->second);
 }
 
@@ -54,20 +54,21 @@ uint64_t preload::number_of(cudaStream_t stream) {
   if (stream != cudaStreamPerThread && (stream || !default_stream_is_own)) return word(stream);
   thread_local cudaStream_t own = nullptr;
   thread_local int made_after = -1;
-  if (const int resets = lasting<Streams>().resets; std::exchange(made_after, resets) != resets)
+  if (const int resets = never_destroyed<Streams>().resets;
+      std::exchange(made_after, resets) != resets)
     cudaStreamCreate(&own);
   return word(own);
 }
 
 void preload::forget_streams() {
-  auto& all = lasting<Streams>();
+  auto& all = never_destroyed<Streams>();
   const std::lock_guard guard(all.lock);
   all.by_number = {{0, {}}};
   ++all.resets;
 }
 
 bool preload::is_blocking(uint64_t stream) {
-  auto& all = lasting<Streams>();
+  auto& all = never_destroyed<Streams>();
   const std::lock_guard guard(all.lock);
   return all.by_number.contains(stream) && all.by_number[stream].flags == cudaStreamDefault;
 }
@@ -80,10 +81,10 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   if (flags > cudaStreamNonBlocking)
-    return remember(cudaErrorInvalidValue, "its flags are not those of a stream");
+    return record_error(cudaErrorInvalidValue, "its flags are not those of a stream");
   const cudaError_t error = forward_into(stream, {Verb::CreateStream, {flags}});
   if (error != cudaSuccess) return error;
-  auto& all = lasting<Streams>();
+  auto& all = never_destroyed<Streams>();
   const std::lock_guard guard(all.lock);
   all.by_number[word(*stream)] = {flags, std::clamp(priority, kGreatestPriority, 0)};
   return cudaSuccess;
@@ -95,7 +96,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWith
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   const cudaError_t error = forward({Verb::DestroyStream, {word(stream)}});
-  auto& all = lasting<Streams>();
+  auto& all = never_destroyed<Streams>();
   const std::lock_guard guard(all.lock);
   if (error == cudaSuccess) all.by_number.erase(word(stream));
   return error;
@@ -111,10 +112,10 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
   return give(id, number_of(stream));
 }
 
-// Attributes tune the cache and the host's way of waiting, which the timing model does not know.
+// Stream attributes tune caching and host waiting, which the timing model ignores.
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    const cudaStreamAttrValue* value) {
-  if (!value) return remember(cudaErrorInvalidValue);
+  if (!value) return record_error(cudaErrorInvalidValue);
   return with_stream(stream, [&](Stream& own) { return give(&own.attributes[attribute], *value); });
 }
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
@@ -139,13 +140,13 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  if (!function) return remember(cudaErrorInvalidValue);
+  if (!function) return record_error(cudaErrorInvalidValue);
   return submit({.type = cudaGraphNodeTypeHost, .host = {function, data}}, stream);
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned flags) {
-  if (!callback || flags != 0) return remember(cudaErrorInvalidValue);
+  if (!callback || flags != 0) return record_error(cudaErrorInvalidValue);
   if (const cudaError_t error = forbid_in_capture(number_of(stream)); error != cudaSuccess)
     return error;
   return submit({.type = cudaGraphNodeTypeHost,

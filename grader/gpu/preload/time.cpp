@@ -5,11 +5,10 @@
 
 #include "client.hpp"
 
-// The program's clocks and sleeps, on virtual time.
 namespace warpmark::preload {
 namespace {
 
-/// Fixed, so that a run gives the same output every time; large, as on a real machine.
+/// The origin is fixed so that output is reproducible, and large as on a real machine.
 uint64_t origin_of(clockid_t clock) {
   if (is_cpu_clock(clock)) return 0;
   const bool is_calendar =

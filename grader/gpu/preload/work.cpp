@@ -14,7 +14,7 @@ using protocol::Verb;
 
 thread_local Work* described = nullptr;
 
-/// Earlier work is computed already, so the function can be called at once, at its stream's time.
+/// Earlier work is already computed, so the function can run at once, at its stream's time.
 cudaError_t call_host(const Work& work, uint64_t stream, bool in_graph) {
   const auto error = static_cast<cudaError_t>(
       ask({Verb::BeginHostFunction, {stream}, {}, &work.stack, in_graph}).error);
@@ -76,7 +76,7 @@ cudaError_t submit(const Work& work, cudaStream_t stream) {
   }
   const uint64_t number = number_of(stream);
   const std::optional<cudaError_t> captured = capture(work, number);
-  return remember(captured ? *captured : perform(work, number, false));
+  return record_error(captured ? *captured : perform(work, number, false));
 }
 
 cudaError_t describe(Work& work, const std::function<cudaError_t()>& call) {

@@ -9,22 +9,22 @@
 #include <string_view>
 #include <vector>
 
-/// What the CUDA runtime's stand-in, in a student's process, says to the virtual GPU's process.
+/// The stand-in CUDA runtime in a student's process sends these messages to the virtual GPU.
 namespace warpmark::protocol {
 
-/// Both processes inherit the two ends of a socket and one memory file under these numbers.
+/// Both processes inherit the socket and the shared memory file under these descriptors.
 inline constexpr int kSocket = 200;
 inline constexpr int kSharedFile = 201;
 
-/// Device addresses, which nothing maps in the student's process.
+/// Device addresses start here and are never mapped in the student's process.
 inline constexpr uint64_t kDeviceBase = 0x2000'0000'0000;
-/// Pinned and managed memory: the address less this base is the offset in the memory file.
+/// A pinned or managed address minus this base is its offset in the shared memory file.
 inline constexpr uint64_t kSharedBase = 0x4000'0000'0000;
 inline constexpr uint64_t kSharedBytes = 0x1000'0000'0000;
 inline bool is_shared(uint64_t address) { return address - kSharedBase < kSharedBytes; }
 inline constexpr uint64_t kPageBytes = 4096;
 
-/// CUDA's error codes.
+/// The values match cudaError_t.
 enum Error : int32_t {
   kSuccess = 0,
   kInvalidValue = 1,
@@ -48,17 +48,16 @@ enum Error : int32_t {
 };
 
 enum class Memory : uint64_t { Pageable, Pinned, Device, Managed };
-/// As cudaMemcpyKind.
+/// The values match cudaMemcpyKind.
 enum class Direction : uint64_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Any };
-/// What follows the reply to a copy: the pageable side's bytes, or nothing.
+/// Says whether, and in which direction, pageable bytes follow the reply to a copy.
 enum class Streaming : uint64_t { None, ToDevice, ToHost, LeftToHost };
 
-/// What the host is about to do with bytes that queued work may be using.
 enum class Touch : uint64_t { Read, Write, Free };
-/// When memory comes and goes: after a wait, in a stream's order, or unseen by the program.
+/// An allocation or free blocks, follows stream order, or is hidden from the program.
 enum class Timing : uint64_t { Blocking, InStream, Internal };
 
-/// The comments give arguments [payload] -> values [payload].
+/// Each comment has the format: arguments [request payload] -> values [reply payload].
 enum class Verb : uint32_t {
   LoadImage,   // [PTX texts, each ended by NUL] -> image
   FindKernel,  // image [name] -> kernel [KernelFacts, Parameter...]
@@ -101,7 +100,7 @@ enum class Verb : uint32_t {
   Refuse,         // [the name of something the stand-in lacks]
 };
 
-/// Return addresses within the executable, innermost first, ended by 0.
+/// Holds return addresses within the executable, innermost first, terminated by 0.
 using Stack = std::array<uint64_t, 32>;
 
 using Arguments = std::array<uint64_t, 11>;
@@ -110,14 +109,13 @@ struct Request {
   Verb verb{};
   uint32_t payload_bytes = 0;
   Arguments arguments{};
-  /// CPU time that the program has used since its last request.
+  /// This is the CPU time that the thread has used since its last request.
   uint64_t host_nanoseconds = 0;
-  /// Whether it is a node of a graph that is being launched.
   uint64_t in_graph = 0;
   Stack stack{};
 };
 
-/// Pages that queued work uses, so that the host must ask before it writes them, or reads them too.
+/// Queued work uses these pages. The host must report writes, and reads too unless `readable`.
 struct Guard {
   uint64_t begin = 0;
   uint64_t end = 0;
@@ -126,14 +124,14 @@ struct Guard {
   bool operator==(const Guard&) const = default;
 };
 
-/// Followed by the payload, by what kernels printed for standard output and standard error, and by
-/// the guards, of which later ones override earlier ones.
+/// A reply is followed by its payload, the kernels' stdout and stderr text, and the guards. Later
+/// guards override earlier ones.
 struct Reply {
   int32_t error = kSuccess;
   uint32_t payload_bytes = 0;
   uint32_t output_bytes = 0;
   uint32_t error_output_bytes = 0;
-  /// Negative if they stay as they are.
+  /// A negative count leaves the guards unchanged.
   int64_t guards = -1;
   std::array<uint64_t, 4> values{};
 };
@@ -143,9 +141,9 @@ struct Parameter {
   uint32_t bytes = 0;
 };
 
-/// The rows of a copy or fill. A request that comes without one has a single row.
+/// Describes the rows of a copy or fill. A request without a Box has a single row.
 struct Box {
-  /// From one row to the next, and from one slice to the next, in bytes.
+  /// Both strides are in bytes.
   struct Pitch {
     uint64_t row = 0;
     uint64_t slice = 0;
@@ -159,7 +157,6 @@ struct Box {
   uint64_t offset_of(uint64_t row, Pitch pitch) const {
     return row % height * pitch.row + row / height * pitch.slice;
   }
-  /// The request's payload.
   std::string packed() const;
   static Box unpacked(std::string_view payload);
 };
@@ -187,7 +184,7 @@ struct DeviceFacts {
   int singles_per_double = 0;
 };
 
-/// Limits that every supported architecture shares.
+/// Every supported architecture has these limits.
 inline constexpr int kMostThreadsPerBlock = 1024;
 inline constexpr int kMostBlockDepth = 64;
 inline constexpr int kMostGridWidth = 0x7FFFFFFF;
@@ -195,7 +192,7 @@ inline constexpr int kMostGridHeight = 65535;
 inline constexpr int kSharedBytesPerBlock = 49152;
 inline constexpr int kReservedSharedBytes = 1024;
 inline constexpr int kRegistersPerSm = 65536;
-/// For a kernel whose count the compiler did not report; this many never limit occupancy.
+/// This count applies when the compiler reported none; it never limits occupancy.
 inline constexpr int kAssumedRegisters = 32;
 
 /// These return the number of bytes moved, which is less than `size` only after an error or EOF.

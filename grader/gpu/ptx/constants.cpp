@@ -7,7 +7,7 @@ namespace warpmark::ptx {
 namespace {
 
 constexpr int kMostDepth = 64;
-/// From the loosest binding to the tightest. Shifts are two tokens, and go by their first.
+/// Precedence rises from left to right. A shift is two tokens and is listed by its first.
 constexpr std::array<std::string_view, 6> kOperators{"|", "^", "&", "<>", "+-", "*/"};
 
 uint64_t integer_of(const Lexer& lexer, const Operand& number) {
@@ -26,7 +26,7 @@ uint64_t apply(const Lexer& lexer, char operation, uint64_t a, uint64_t b) {
     case '<': return b < 64 ? a << b : 0;
     default: break;
   }
-  // The rest depends on whether a number is signed, which is not kept.
+  // Right shifts and division depend on signedness, which the parser does not track.
   if (std::max(a, b) > INT64_MAX) lexer.fail("a negative number is divided or shifted");
   if (operation == '>') return b < 64 ? a >> b : 0;
   if (b == 0) lexer.fail("a division by zero");
@@ -55,7 +55,6 @@ Operand parse_term(Lexer& lexer, int depth) {
   return inner;
 }
 
-/// The place of the next token among kOperators; past their end if it is none.
 size_t level_of_next(const Lexer& lexer) {
   const auto has_it = [&](std::string_view marks) {
     return lexer.peek().size() == 1 && marks.find(lexer.peek()[0]) != std::string_view::npos;
@@ -86,7 +85,7 @@ Operand parse_constant(Lexer& lexer) { return parse_formula(lexer, 0, 0); }
 int64_t parse_offset(Lexer& lexer) {
   if (!lexer.accept("+") && lexer.peek() != "-") return 0;
   const auto offset = static_cast<int64_t>(integer_of(lexer, parse_constant(lexer)));
-  // No variable is larger, and so sums of offsets cannot overflow.
+  // No variable is larger, and the bound keeps sums of offsets from overflowing.
   if (offset < -kMostVariableBytes || offset > kMostVariableBytes)
     lexer.fail("an offset is out of range");
   return offset;

@@ -8,7 +8,7 @@ namespace warpmark::ptx {
 bool at_constant(const Lexer& lexer);
 /// Reads a number, or a formula of integers such as "(0xF0 & ~0xCC) | 1 << 3".
 Operand parse_constant(Lexer& lexer);
-/// Reads "+8", "+-8" or "-8" where one follows.
+/// Reads "+8", "+-8" or "-8"; returns 0 if no offset follows.
 int64_t parse_offset(Lexer& lexer);
 
 }  // namespace warpmark::ptx

@@ -9,7 +9,6 @@
 namespace warpmark::ptx {
 namespace {
 
-/// "table+8" or "generic(table)+8"
 Variable::Pointer parse_pointer(Lexer& lexer, uint64_t at) {
   std::string_view symbol = lexer.take();
   if (symbol == "generic" && lexer.accept("(")) {
@@ -19,7 +18,7 @@ Variable::Pointer parse_pointer(Lexer& lexer, uint64_t at) {
   return {at, std::string(symbol), parse_offset(lexer)};
 }
 
-/// What follows the mask in "0xFF00(table+8)", which is how a packed structure holds an address.
+/// Parses the rest of "0xFF00(table+8)", the form in which a packed struct holds an address.
 Variable::Pointer parse_pointer_byte(Lexer& lexer, uint64_t at, uint64_t mask) {
   const int shift = std::countr_zero(mask) % 64 / 8 * 8;
   if (mask != uint64_t{0xFF} << shift) lexer.fail("a mask selects one byte");
@@ -30,7 +29,7 @@ Variable::Pointer parse_pointer_byte(Lexer& lexer, uint64_t at, uint64_t mask) {
   return pointer;
 }
 
-void parse_initial_value(Lexer& lexer, Type type, Variable& variable, Allowance& allowance) {
+void parse_initial_value(Lexer& lexer, Type type, Variable& variable, MemoryBudget& budget) {
   if (type.bytes > 8) lexer.fail("an initial value has at most 8 bytes");
   const uint64_t at = variable.initial.size();
   const bool is_number = at_constant(lexer);
@@ -39,17 +38,17 @@ void parse_initial_value(Lexer& lexer, Type type, Variable& variable, Allowance&
     const Variable::Pointer& pointer = variable.pointers.emplace_back(
         is_number ? parse_pointer_byte(lexer, at, bits) : parse_pointer(lexer, at));
     if (type.bytes != pointer.bytes) lexer.fail("an address does not fit its place");
-    allowance.spend_on_entry(pointer.symbol);
+    budget.spend_on_entry(pointer.symbol);
   }
-  allowance.spend(type.bytes);
+  budget.spend(type.bytes);
   variable.initial.append(reinterpret_cast<const char*>(&bits), type.bytes);
 }
 
-void parse_initializer(Lexer& lexer, Type type, Variable& variable, Allowance& allowance) {
+void parse_initializer(Lexer& lexer, Type type, Variable& variable, MemoryBudget& budget) {
   size_t depth = 0;
   do {
     while (lexer.accept("{")) ++depth;
-    parse_initial_value(lexer, type, variable, allowance);
+    parse_initial_value(lexer, type, variable, budget);
     while (depth > 0 && lexer.accept("}")) --depth;
   } while (depth > 0 && lexer.accept(","));
   variable.bytes = std::max<uint64_t>(variable.bytes, variable.initial.size());
@@ -61,7 +60,7 @@ std::optional<Space> declared_space(std::string_view directive) {
   return directive.starts_with('.') ? parse_space(directive.substr(1)) : std::nullopt;
 }
 
-Variable parse_variable(Lexer& lexer, Space space, Allowance& allowance) {
+Variable parse_variable(Lexer& lexer, Space space, MemoryBudget& budget) {
   Variable variable{.space = space};
   Type type;
   uint64_t count = 1;
@@ -87,7 +86,7 @@ Variable parse_variable(Lexer& lexer, Space space, Allowance& allowance) {
     }
   }
   variable.name = lexer.take();
-  allowance.spend_on_entry(variable.name);
+  budget.spend_on_entry(variable.name);
   variable.bytes = type.bytes * count;
   variable.alignment = std::max(variable.alignment, variable.bytes);
   while (lexer.accept("[")) {
@@ -95,7 +94,7 @@ Variable parse_variable(Lexer& lexer, Space space, Allowance& allowance) {
     variable.bytes *= lexer.peek() == "]" ? 0 : lexer.take_count(most);
     lexer.expect("]");
   }
-  if (lexer.accept("=")) parse_initializer(lexer, type, variable, allowance);
+  if (lexer.accept("=")) parse_initializer(lexer, type, variable, budget);
   return variable;
 }
 

@@ -18,7 +18,7 @@ constexpr int kMostInlining = 128;
 constexpr size_t kMostOpcodeBytes = 256;
 constexpr size_t kMostOperands = 16;
 constexpr size_t kMostListItems = 512;
-/// What the allowance is charged for a refused function, which takes long to unwind.
+/// A refused function is charged extra, because unwinding its exception is slow.
 constexpr uint64_t kCostOfRefusal = 4096;
 constexpr uint64_t kCostOfTarget = 2 * sizeof(Instruction) + 4 * sizeof(Operand);
 
@@ -30,11 +30,8 @@ uint64_t bytes_of(const Operand& operand) {
 
 class FunctionParser {
  public:
-  FunctionParser(Lexer& lexer, std::vector<Location>& locations, Allowance& allowance)
-      : lexer_(lexer),
-        locations_(locations),
-        allowance_(allowance),
-        scopes_(function_, allowance) {}
+  FunctionParser(Lexer& lexer, std::vector<Location>& locations, MemoryBudget& budget)
+      : lexer_(lexer), locations_(locations), budget_(budget), scopes_(function_, budget) {}
 
   Function parse(bool is_kernel) {
     function_.is_kernel = is_kernel;
@@ -45,7 +42,7 @@ class FunctionParser {
     parse_tuning_directives();
     function_.is_defined = !lexer_.accept(";");
     if (function_.is_defined) parse_body();
-    allowance_.spend(sizeof function_ + function_.name.size() + function_.unsupported.size());
+    budget_.spend(sizeof function_ + function_.name.size() + function_.unsupported.size());
     return std::move(function_);
   }
 
@@ -62,7 +59,7 @@ class FunctionParser {
   }
 
   size_t parse_variable_in(Space space) {
-    return scopes_.declare_variable(parse_variable(lexer_, space, allowance_));
+    return scopes_.declare_variable(parse_variable(lexer_, space, budget_));
   }
 
   void parse_tuning_directives() {
@@ -84,7 +81,7 @@ class FunctionParser {
     } catch (const Unsupported& problem) {
       function_.unsupported = problem.what();
       function_.instructions = {};
-      allowance_.spend(kCostOfRefusal);  // throws again if the allowance was the problem
+      budget_.spend(kCostOfRefusal);  // throws again if the budget was the problem
       lexer_ = start;
       lexer_.skip_block();
     }
@@ -139,7 +136,7 @@ class FunctionParser {
     if (!lexer_.accept(".branchtargets")) return scopes_.declare_label(label);
     Scopes::Targets targets;
     do {
-      allowance_.spend(kCostOfTarget + targets.emplace_back(lexer_.take()).size());
+      budget_.spend(kCostOfTarget + targets.emplace_back(lexer_.take()).size());
     } while (lexer_.accept(","));
     lexer_.expect(";");
     scopes_.declare_jump_table(label, std::move(targets));
@@ -149,7 +146,7 @@ class FunctionParser {
     uint64_t bytes = sizeof instruction + instruction.opcode.size();
     if (instruction.guard) bytes += instruction.guard->name.size();
     for (const Operand& operand : instruction.operands) bytes += bytes_of(operand);
-    allowance_.spend(bytes);
+    budget_.spend(bytes);
     function_.instructions.push_back(std::move(instruction));
   }
 
@@ -202,19 +199,18 @@ class FunctionParser {
       const Place outer = parse_place();
       if (!places_.contains(outer)) remember(outer, {outer[0], outer[1]}, 0);
       const Known caller = places_.at(outer);
-      // Beyond that depth a place replaces its caller in the chain, so that walks outwards stay
-      // short.
+      // At the depth limit a location replaces its caller, so that inlining chains stay short.
       const bool too_deep = caller.depth == kMostInlining;
       location.caller = too_deep ? locations_[caller.index].caller : caller.index;
       depth = too_deep ? caller.depth : caller.depth + 1;
     }
-    // Line 0 marks code that the compiler moved; the line before it is the better guess.
+    // Line 0 marks code that the compiler moved; the previous line is the better guess.
     if (location.line > 0) location_ = remember(place, location, depth);
   }
 
   int remember(const Place& place, Location location, int depth) {
-    if (!places_.contains(place)) allowance_.spend_on_entry("");
-    allowance_.spend(sizeof location);
+    if (!places_.contains(place)) budget_.spend_on_entry("");
+    budget_.spend(sizeof location);
     const auto index = static_cast<int>(locations_.size());
     locations_.push_back(location);
     places_[place] = {index, depth};
@@ -264,7 +260,7 @@ class FunctionParser {
 
   Lexer& lexer_;
   std::vector<Location>& locations_;
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   Function function_;
   Scopes scopes_;
   std::map<Place, Known> places_;
@@ -274,8 +270,8 @@ class FunctionParser {
 }  // namespace
 
 Function parse_function(Lexer& lexer, bool is_kernel, std::vector<Location>& locations,
-                        Allowance& allowance) {
-  return FunctionParser(lexer, locations, allowance).parse(is_kernel);
+                        MemoryBudget& budget) {
+  return FunctionParser(lexer, locations, budget).parse(is_kernel);
 }
 
 }  // namespace warpmark::ptx

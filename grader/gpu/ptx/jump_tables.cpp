@@ -14,7 +14,7 @@ std::vector<Instruction> lower_indexed_branch(const Instruction& branch,
   }
   for (size_t i = 0; i < targets.size(); ++i) {
     const Operand target{.kind = Operand::Name, .name = std::string(targets[i])};
-    // PTX leaves open what an index beyond the table does; here it takes the last target.
+    // PTX leaves an out-of-range index undefined; here it takes the last target.
     std::optional<Operand> guard;
     if (i + 1 < targets.size()) {
       const Operand number{.kind = Operand::Integer, .value = i};

@@ -7,8 +7,8 @@
 
 namespace warpmark::ptx {
 
-/// A "brx.idx" as comparisons and plain branches, so that every branch has one target.
-/// `flag` is a spare predicate, and `position` the index that the first instruction will have.
+/// Lowers "brx.idx" to comparisons and plain branches, so that every branch has one target. `flag`
+/// is a spare predicate, and `position` the index that the first instruction will have.
 std::vector<Instruction> lower_indexed_branch(const Instruction& branch,
                                               const std::vector<std::string_view>& targets,
                                               const Operand& flag, size_t position);

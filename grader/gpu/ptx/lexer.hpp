@@ -8,23 +8,20 @@
 
 namespace warpmark::ptx {
 
-/// Cuts PTX into words (names, dotted opcodes, numbers), quoted strings and single marks.
+/// Splits PTX into words, quoted strings and punctuation. Errors throw Unsupported.
 class Lexer {
  public:
   explicit Lexer(std::string_view text);
 
   bool at_end() const { return token_.empty(); }
   std::string_view peek() const { return token_; }
-  /// These fail at the end of the text.
   std::string_view take();
   void expect(std::string_view token);
   bool accept(std::string_view token);
   void skip_past(std::string_view token);
-  /// From a "{" to its "}".
   void skip_block();
 
   bool at_number() const;
-  /// An Integer, Single or Double operand, without a sign.
   Operand take_number();
   uint64_t take_count(uint64_t most);
 
@@ -40,7 +37,6 @@ class Lexer {
   size_t line_ = 1;
 };
 
-/// The bits of a number operand as a value of `type`.
 uint64_t literal_bits(const Operand& number, Type type);
 
 }  // namespace warpmark::ptx

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-/// PTX as a tree, with every name inside a function resolved. It gives no meaning to opcodes.
+/// The PTX syntax tree resolves names within each function but does not interpret opcodes.
 namespace warpmark::ptx {
 
-/// PTX that is malformed, or that uses something the virtual GPU lacks; the message names it.
+/// The PTX is malformed or uses a feature that the virtual GPU lacks; the message names it.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -31,7 +31,7 @@ std::optional<Space> parse_space(std::string_view name);
 inline constexpr int64_t kMostVariableBytes = int64_t{1} << 40;
 
 struct Variable {
-  /// A place in the initial bytes that holds the address of another symbol, or one byte of it.
+  /// A relocation puts another symbol's address, or one byte of it, into `initial`.
   struct Pointer {
     uint64_t at = 0;
     std::string symbol;
@@ -71,11 +71,11 @@ struct Operand {
 };
 
 struct Instruction {
-  /// "ld.global.f64"
+  /// The opcode includes its modifiers, as in "ld.global.f64".
   std::string opcode;
   std::optional<Operand> guard;
   std::vector<Operand> operands;
-  /// Index into Module::locations, or -1.
+  /// This indexes Module::locations, or is -1.
   int location = -1;
 };
 
@@ -89,14 +89,14 @@ struct Function {
   std::vector<size_t> parameters;  // indices into `variables`
   std::vector<size_t> results;
   std::vector<Instruction> instructions;
-  /// Why it cannot run, if it cannot. That matters only once a launch can reach it.
+  /// A non-empty reason means the function cannot run, which matters only if a launch reaches it.
   std::string unsupported;
 };
 
 struct Location {
   int file = 0;
   int line = 0;
-  /// The place this code was inlined at: an index into Module::locations, or -1.
+  /// The call site of inlined code is an index into Module::locations, or -1.
   int caller = -1;
 };
 
@@ -105,11 +105,10 @@ struct Module {
   std::vector<Function> functions;
   std::vector<Location> locations;
   std::map<int, std::string> files;
-  /// Second names of functions, each with the first.
   std::map<std::string, std::string> aliases;
 };
 
-class Allowance;
-Module parse(std::string_view text, Allowance& allowance);
+class MemoryBudget;
+Module parse(std::string_view text, MemoryBudget& budget);
 
 }  // namespace warpmark::ptx

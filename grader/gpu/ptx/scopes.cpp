@@ -20,7 +20,7 @@ void Scopes::close() {
 }
 
 size_t Scopes::declare_variable(Variable variable) {
-  allowance_.spend_on_entry(variable.name);
+  budget_.spend_on_entry(variable.name);
   const size_t index = function_.variables.size();
   scopes_.back().names[variable.name] = {.kind = Operand::Variable, .value = index};
   function_.variables.push_back(std::move(variable));
@@ -28,22 +28,22 @@ size_t Scopes::declare_variable(Variable variable) {
 }
 
 void Scopes::declare_register(std::string_view name, Type type) {
-  allowance_.spend_on_entry(name);
+  budget_.spend_on_entry(name);
   scopes_.back().registers[name] = type;
 }
 
 void Scopes::declare_registers(std::string_view stem, uint64_t count, Type type) {
-  allowance_.spend_on_entry(stem);
+  budget_.spend_on_entry(stem);
   scopes_.back().families[stem] = {type, count};
 }
 
 void Scopes::declare_label(std::string_view name) {
-  allowance_.spend_on_entry(name);
+  budget_.spend_on_entry(name);
   scopes_.back().labels[name] = function_.instructions.size();
 }
 
 void Scopes::declare_jump_table(std::string_view name, Targets targets) {
-  allowance_.spend_on_entry(name);
+  budget_.spend_on_entry(name);
   scopes_.back().jump_tables[name] = std::move(targets);
 }
 
@@ -52,7 +52,7 @@ Operand Scopes::resolve(std::string_view name) {
     Scope& scope = scopes_[depth];
     if (const auto known = scope.names.find(name); known != scope.names.end()) return known->second;
     if (const auto type = scope.register_type(name)) {
-      allowance_.spend_on_entry(name);
+      budget_.spend_on_entry(name);
       return scope.names[std::string(name)] = new_register(*type);
     }
   }

@@ -4,33 +4,30 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/ptx/allowance.hpp"
+#include "gpu/ptx/memory_budget.hpp"
 #include "gpu/ptx/module.hpp"
 
 namespace warpmark::ptx {
 
-/// The names that the nested blocks of one function declare. It keeps views of the text.
+/// Resolves names in one function's nested blocks. The PTX text must outlive this object.
 class Scopes {
  public:
   using Targets = std::vector<std::string_view>;
 
-  Scopes(Function& function, Allowance& allowance) : function_(function), allowance_(allowance) {}
+  Scopes(Function& function, MemoryBudget& budget) : function_(function), budget_(budget) {}
 
   void open();
-  /// Gives the block's branches their targets, which may have come after them.
+  /// Resolves the block's branch targets, since a label may follow its use.
   void close();
   size_t depth() const { return scopes_.size(); }
 
-  /// Returns its index in the function.
   size_t declare_variable(Variable variable);
   void declare_register(std::string_view name, Type type);
-  /// "%r<3>" stands for %r0, %r1 and %r2.
   void declare_registers(std::string_view stem, uint64_t count, Type type);
-  /// At the function's next instruction.
   void declare_label(std::string_view name);
   void declare_jump_table(std::string_view name, Targets targets);
 
-  /// A Name operand if no block declares it.
+  /// Returns a Name operand if no block declares `name`.
   Operand resolve(std::string_view name);
   const Targets* jump_table(std::string_view name) const;
   Operand new_register(Type type);
@@ -53,7 +50,7 @@ class Scopes {
   };
 
   Function& function_;
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   std::vector<Scope> scopes_;
 };
 

@@ -7,27 +7,25 @@
 
 namespace warpmark::trace {
 
-/// A launch, repeated by the probe on fresh seeded data.
 struct TimedReplay {
-  /// Of one launch in a queue, for each of several batches.
+  /// Each entry is the mean time per launch in one batch.
   std::vector<double> seconds;
-  /// The timed launches did to the data what a single one does, once each.
+  /// This is true if every timed launch changed the data as a single launch does.
   bool is_right = false;
 };
 
-/// What a run on a real GPU yields beside its trace.
 struct Measurement {
   std::string card;
   double wall_seconds = 0;
-  /// What the card used during the run; 0 unless it offers that and the run had it alone.
+  /// The energy is 0 unless the card reports it and the run had exclusive use.
   double joules = 0;
-  /// Why the run, which was to have the card alone, did not.
+  /// This says why an exclusive run had to share the card, or is empty.
   std::string busy;
-  /// What the probe claims against the wall clock or the card's limits.
+  /// This describes a figure that exceeds the wall clock or the card's peaks, or is empty.
   std::string implausible;
-  /// Why the virtual GPU did not add what hardware cannot show; empty if it did.
+  /// This says why the virtual GPU could not add what hardware does not show, or is empty.
   std::string not_simulated;
-  /// By index into the trace's launches.
+  /// The keys index Trace::launches.
   std::map<int, TimedReplay> replays;
   std::set<int> library_launches;
 };

@@ -3,12 +3,11 @@
 #include <charconv>
 #include <string_view>
 
-// The names are read off directly: a demangler would spell out every type, and a few hundred
-// characters of nested templates can stand for terabytes.
+// No demangler is used: a few hundred characters of nested templates can expand to terabytes.
 namespace warpmark::trace {
 namespace {
 
-/// Takes "5scale" off the front and returns "scale"; empty if something else is there.
+/// Removes "5scale" from the front and returns "scale"; returns "" if no identifier is there.
 std::string_view take_identifier(std::string_view& text) {
   size_t length = 0;
   const char* const start = std::from_chars(text.data(), text.data() + text.size(), length).ptr;
@@ -18,7 +17,7 @@ std::string_view take_identifier(std::string_view& text) {
   return rest.substr(0, length);
 }
 
-/// "Z<function>E4tile" or "...E4tile_0" is a variable within a function.
+/// A function-local variable is mangled as "Z<function>E4tile" or "...E4tile_0".
 std::string_view local_name(std::string_view text) {
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] != 'E') continue;
@@ -30,7 +29,7 @@ std::string_view local_name(std::string_view text) {
   return {};
 }
 
-/// "5scale<types>", or "N5outer5scale<types>" within namespaces; an L marks a static one.
+/// A global is "5scale<types>", or "N5outer5scale<types>" in a namespace; L marks it static.
 std::string_view global_name(std::string_view text) {
   const bool is_nested = text.starts_with('N');
   if (is_nested) text.remove_prefix(1);

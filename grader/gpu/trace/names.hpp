@@ -4,7 +4,7 @@
 
 namespace warpmark::trace {
 
-/// From a mangled name: "void ns::scale<double>(double*)" becomes "scale".
+/// Returns "scale" for the mangled form of "void ns::scale<double>(double*)".
 std::string plain_name(const std::string& mangled);
 
 }  // namespace warpmark::trace

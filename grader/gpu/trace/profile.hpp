@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-/// Where a launch's time went.
 namespace warpmark::trace {
 
 struct SourceLine {
@@ -15,28 +14,28 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-/// Accesses to global memory, counted per warp request, in sectors of 32 bytes.
+/// Global memory accesses are counted per warp request, in sectors of 32 bytes.
 struct Traffic {
   uint64_t requests = 0;
   uint64_t sectors = 0;
-  /// Had each request's bytes lain side by side.
+  /// Perfectly coalesced requests would need this many sectors.
   uint64_t ideal_sectors = 0;
 
   bool operator==(const Traffic&) const = default;
 };
 
 struct Counters {
-  /// Warp instructions, and the threads that took part in them.
+  /// An instruction counts once per warp in the first field, and per active thread in the second.
   uint64_t instructions = 0;
   uint64_t thread_instructions = 0;
-  /// Conditional branches, and those that sent a warp's threads two ways.
+  /// Only conditional branches are counted.
   uint64_t branches = 0;
   uint64_t divergent_branches = 0;
   Traffic loads;
   Traffic stores;
   Traffic atomics;
   uint64_t shared_requests = 0;
-  /// The passes beyond those that the same bytes would need in different banks.
+  /// This counts the passes beyond those that a conflict-free layout would need.
   uint64_t bank_conflicts = 0;
 
   bool operator==(const Counters&) const = default;
@@ -46,14 +45,13 @@ struct Counters {
   }
 };
 
-/// One request of one warp.
 struct WarpAccess {
   static constexpr int64_t kIdle = -1;
 
   bool shared = false;
   bool stores = false;
   int bytes = 0;
-  /// For each lane, within the allocation or the shared memory. Empty if there is no such request.
+  /// Each lane has an offset into the allocation or shared memory. Empty means no request.
   std::vector<int64_t> offsets;
 
   bool operator==(const WarpAccess&) const = default;
@@ -62,7 +60,7 @@ struct WarpAccess {
 struct LineProfile {
   SourceLine where;
   Counters counters;
-  /// Of the sampled requests of this line, the one that wasted the most.
+  /// The example is the most wasteful of the line's sampled requests.
   WarpAccess example;
 
   bool operator==(const LineProfile&) const = default;
@@ -71,7 +69,7 @@ struct LineProfile {
 struct Occupancy {
   enum Limit { Threads, Blocks, SharedMemory, Registers, Grid };
 
-  /// Shares of the warps that the GPU can hold: as the kernel allows, and as this grid fills it.
+  /// Both are shares of the GPU's warp slots: what the kernel allows, and what this grid fills.
   double possible = 0;
   double reached = 0;
   Limit limit = Threads;
@@ -81,8 +79,7 @@ struct Occupancy {
   bool operator==(const Occupancy&) const = default;
 };
 
-/// The bytes that a launch's threads move, each thread's counted by themselves. What only serves
-/// to wait for other threads is left out.
+/// Sums the bytes that each thread moves, except in accesses that only wait for other threads.
 struct Movement {
   double global_loads = 0;
   double global_stores = 0;
@@ -90,19 +87,19 @@ struct Movement {
   double shared_stores = 0;
   double shuffles = 0;
   double atomics = 0;
-  /// Of the loads from both memories, those that one lane of a warp makes alone.
+  /// These are the global and shared loads made by a single lane of a warp.
   double lone_loads = 0;
   bool has_barrier = false;
 
   bool operator==(const Movement&) const = default;
 };
 
-/// Code of CUB or Thrust that a launch has run.
+/// Describes CUB or Thrust code that a launch ran.
 struct LibraryUse {
   std::string name;
-  /// The student's line that it was inlined into, if any.
+  /// This is the student's line that the code was inlined into, if any.
   SourceLine where;
-  /// It computed or exchanged values, and did more than to fill or copy memory.
+  /// The code computed or exchanged values, rather than only filling or copying memory.
   bool does_work = false;
 
   bool operator==(const LibraryUse&) const = default;
@@ -112,21 +109,21 @@ enum class Bound { Launch, Latency, L1, L2, Dram, SharedMemory, Atomics, Arithme
 inline constexpr size_t kBounds = 8;
 
 struct Profile {
-  /// What the launch adds to a queue of launches.
+  /// This is the time that the launch adds to a queue of launches.
   double seconds = 0;
   Bound bound = Bound::Launch;
-  /// The time that each resource would need by itself.
+  /// Each entry, indexed by Bound, is the time that resource would need by itself.
   std::array<double, kBounds> bound_seconds{};
   Occupancy occupancy;
   Counters counters;
-  /// Estimates.
+  /// The L2 and DRAM byte counts are estimates.
   double l2_bytes = 0;
   double dram_bytes = 0;
-  /// What the launch reads and writes at least once: its DRAM traffic with cold caches.
+  /// With cold caches, the launch would move this many bytes to and from DRAM.
   double cold_bytes = 0;
   double single_flops = 0;
   double double_flops = 0;
-  /// In the order of the source. A long run keeps them for its first launches only.
+  /// Lines are in source order. A long run keeps them for its first launches only.
   std::vector<LineProfile> lines;
   Movement movement;
   std::vector<LibraryUse> libraries;

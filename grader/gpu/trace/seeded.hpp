@@ -8,12 +8,12 @@
 
 #include "gpu/trace/trace.hpp"
 
-/// The data on which a launch is replayed, and the reading of what it made of it.
+/// A replay runs a launch on seeded data and classifies what happened to each element.
 namespace warpmark::trace {
 
 inline constexpr size_t kMostReplays = 256;
 inline constexpr size_t kMostEffectRuns = 4096;
-/// A replay gets the contents of allocations up to this size, such as a factor on the device.
+/// A replay keeps the contents of allocations up to this size, such as a factor on the device.
 inline constexpr uint64_t kMostCopiedBytes = uint64_t{1} << 16;
 
 inline void append_run(std::vector<Effect::Run>& runs, const Effect::Run& run) {
@@ -30,7 +30,7 @@ struct SeededArray {
   double factor = 0;
   bool in_place = true;
 
-  /// Of both signs and with all digits in use, so that no other operation passes for the right one.
+  /// Values have both signs and full mantissas, so no other operation matches by accident.
   T before(uint64_t index) const {
     const uint64_t bits = (seed + index) * 0x9E37'79B9'7F4A'7C15;
     if constexpr (std::is_same_v<T, double>)
@@ -40,10 +40,9 @@ struct SeededArray {
     return static_cast<T>(bits % 1000 + 3);
   }
 
-  /// What the target holds at first.
   T held(T value) const { return in_place ? value : T{1}; }
 
-  /// Adds the target's elements from `first` on to the runs, until those are too many.
+  /// Appends runs for the elements from `first` on, and stops beyond kMostEffectRuns.
   void classify(std::span<const T> after, uint64_t first, std::vector<Effect::Run>& runs) const {
     const uint64_t end = first + after.size();
     for (uint64_t i = first; i < end && runs.size() <= kMostEffectRuns; ++i) {

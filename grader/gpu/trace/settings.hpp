@@ -7,41 +7,39 @@
 
 namespace warpmark::trace {
 
-/// Factors on the virtual machine's times. Figures that come from a timer must follow them.
+/// These factors scale the simulated times, so a program's timed figures must change with them.
 struct Slowdown {
   double upload = 1;
   double compute = 1;
   double download = 1;
 };
 
-/// What the virtual GPU is asked to be and to record.
 struct Settings {
   std::string machine_name;
-  /// The machine file's figures, in base units.
+  /// The machine file's figures are in base units.
   std::map<std::string, double> figures;
   Slowdown slowdown;
-  /// Source files below this folder are the submission's own.
   std::string source_root;
-  /// A thread's registers as the compiler reported them, by the kernel's mangled name.
+  /// Maps a kernel's mangled name to the registers per thread that the compiler reported.
   std::map<std::string, uint32_t> registers;
-  /// Warp instructions that one launch, and the whole run, may take.
+  /// Budgets count warp instructions.
   uint64_t launch_budget = 0;
   uint64_t run_budget = 0;
-  /// The same without any block coming to its end.
+  /// This limits the warp instructions that may run without any block finishing.
   uint64_t block_budget = UINT64_MAX;
-  /// Leaves out the race and initialisation analyses, and spreads blocks over all cores.
+  /// Skips the race and initialisation analyses, and spreads blocks over all cores.
   bool fast = false;
-  /// The size of an allocation that the program is expected to make; a hint for speed only.
+  /// This allocation size is only a performance hint.
   uint64_t expected_bytes = 0;
   bool adds_host_time = false;
-  /// Lifts the limit on calls; the trace then leaves out late ones that tell nothing new.
+  /// Lifts the limit on calls; the trace then omits late calls that add nothing new.
   bool may_be_long = false;
   /// Gives a repeated launch the time of its first run, and does not compute it again.
   bool reuses_launches = false;
-  /// Unless 0, each different launch is replayed to see where it multiplies by this factor.
+  /// If this is not 0, each distinct launch is replayed to find where it multiplies by it.
   double replay_factor = 0;
   uint64_t seed = 0;
-  /// Fresh device and shared memory holds NaNs and not zeros, so that results show any use of it.
+  /// Fills fresh device and shared memory with NaNs, so that uninitialised reads show.
   bool poisons_memory = false;
 };
 

@@ -21,7 +21,7 @@ SourceLine Trace::line_apart_from(const Call& call, const Call& other) const {
   const auto [parting, other_parting] =
       std::mismatch(own.rbegin(), own.rend(), others.rbegin(), others.rend());
   if (parting == own.rend()) return line_of(call);
-  // Both stand on one line, and all that follows is inside a helper.
+  // Both calls come from one line, and the remaining frames are inside a helper.
   return other_parting == others.rend() && parting != own.rbegin() ? *std::prev(parting) : *parting;
 }
 

@@ -8,13 +8,12 @@
 
 #include "gpu/trace/profile.hpp"
 
-/// The record of one run. Times are seconds since the program's start.
+/// A trace records one run. Times are seconds since the program's start.
 namespace warpmark::trace {
 
 using Dim3 = std::array<uint32_t, 3>;
 inline uint64_t volume(const Dim3& d) { return uint64_t{d[0]} * d[1] * d[2]; }
 
-/// Where the host program stood when it made a call.
 struct Stack {
   std::vector<uint64_t> addresses;  // in the executable, innermost first
   std::vector<SourceLine> lines;    // the submission's own, innermost first
@@ -26,7 +25,7 @@ struct Allocation {
   uint64_t address = 0;
   uint64_t bytes = 0;
   MemoryKind kind = MemoryKind::Device;
-  /// Nothing had freed it when the program ended.
+  /// The allocation was still live when the program ended.
   bool outlived = false;
   bool holds(uint64_t at) const { return at >= address && at - address < bytes; }
 };
@@ -47,43 +46,40 @@ enum class CallKind {
   HostFunction,
 };
 
-/// Why a call was refused, where a check needs more than CUDA's error code.
+/// Says why a call was refused, where a check needs more than CUDA's error code.
 enum class Refusal { None, Overrun, WrongDirection, Configuration, NotReady, EarlierFault };
 
 struct Call {
   CallKind kind = CallKind::Other;
   int stack = 0;
-  /// On the host.
   double issued = 0;
   double returned = 0;
-  /// On the device. A clock read or a recorded event has its time stamp in both.
+  /// These are device times. A clock read or a recorded event has its time stamp in both.
   double start = 0;
   double end = 0;
   int error = 0;
   Refusal refusal = Refusal::None;
-  /// Addresses; for ReadEvents, the indices of the calls that recorded the two events.
+  /// These are addresses, or for ReadEvents the indices of the calls that recorded the events.
   uint64_t target = 0;
   uint64_t source = 0;
-  /// For ReadClock, the clock's resolution in nanoseconds.
+  /// ReadClock stores the clock's resolution here, in nanoseconds.
   uint64_t bytes = 0;
-  /// For a launch: its index in Trace::launches, and if it ran, in Trace::profiles.
+  /// A launch has an index into Trace::launches, and into Trace::profiles if it ran.
   int launch = -1;
   int profile = -1;
-  /// For a download: how many of its bytes nothing had written.
   uint64_t unwritten_bytes = 0;
-  /// For a transfer: the block from malloc or new that holds the host's side; 0 if none is known.
+  /// A transfer's host side lies in this block from malloc or new; 0 means unknown.
   uint64_t host_block = 0;
   uint64_t host_block_bytes = 0;
-  /// For a copy: its rows do not follow each other, on one side or the other.
+  /// The copy's rows are not contiguous on at least one side.
   bool has_gaps = false;
 
-  /// Whether it copied between host and device.
   bool is_transfer() const {
     return error == 0 && (kind == CallKind::Upload || kind == CallKind::Download);
   }
 };
 
-/// Something that a kernel did wrong, once for each instruction that did it.
+/// A kernel error is recorded once for each instruction that caused it.
 struct Fault {
   enum Kind {
     OutOfBounds,
@@ -96,39 +92,37 @@ struct Fault {
     OverBudget,
     Endless,
     DataRace,
-    /// Volatile accesses that are right only while a warp's threads run in step.
+    /// Volatile accesses are correct only while a warp's threads run in lockstep.
     LockStep,
     UninitializedRead,
     BarrierDivergence,
     InvalidFree,
-    /// A shuffle's value from a lane that has none, or a mask without the caller.
+    /// A shuffle reads from a lane that has no value, or a mask omits the caller.
     InvalidLane
   };
-  /// How far apart the threads of a race are.
   enum Reach { Warp, Block, Grid };
-  /// Beyond this, a launch stops looking at the two instructions of a race.
+  /// A launch stops checking a racing pair of instructions after this many occurrences.
   static constexpr uint64_t kMostCounted = 100'000;
 
   Kind kind = OutOfBounds;
   SourceLine where;
-  /// The first occurrence, in words.
+  /// The text describes the first occurrence.
   std::string detail;
   uint64_t count = 0;
-  /// Whether it ended the kernel and left the device in error.
+  /// A fatal fault ended the kernel and left the device in error.
   bool fatal = false;
-  /// The other access of a race, or where the other threads of a barrier went.
+  /// This is the other access of a race, or where the other threads of a barrier went.
   SourceLine other;
   Reach reach = Warp;
-  /// How to mend it, where more is known than its kind tells.
   std::string hint;
 };
 
-/// Something that the host code did wrong, once for each pair of places.
+/// A host error is recorded once for each pair of call sites.
 struct HostFault {
   enum Kind {
     /// Queued work uses the same bytes as other work or as the host, and nothing orders the two.
     Race,
-    /// The same with the last bytes of a large blocking upload, which arrive after it returns.
+    /// The race is with the last bytes of a large blocking upload, which arrive after it returns.
     LateUpload,
     /// A clock is read while work that it may be timing is not done.
     EarlyClock,
@@ -139,38 +133,37 @@ struct HostFault {
   };
 
   Kind kind = Race;
-  /// Indices into Trace::stacks. The other one is that of the earlier work, or -1.
+  /// Both index Trace::stacks. `other_stack` belongs to the earlier work, or is -1.
   int stack = 0;
   int other_stack = -1;
-  /// The first occurrence, in whole sentences.
+  /// The message describes the first occurrence in whole sentences.
   std::string message;
   std::string hint;
   uint64_t count = 0;
-  /// How many of the trace's calls had been made before the first occurrence.
   uint64_t calls_before = 0;
 };
 
 enum class ElementType { None, Double, Float, Int32, Int64 };
 
-/// What a launch does to each element of its array, shown by a replay on seeded data.
+/// Describes what a launch does to each array element, as found by a replay on seeded data.
 struct Effect {
-  /// In place of a power: the element keeps what it held, or gets a value that is no power.
+  /// These replace `power` if the element is unchanged or its new value fits no power.
   static constexpr int kUntouched = -1;
-  static constexpr int kRounded = -2;  // right but for a trip through single precision
+  static constexpr int kRounded = -2;  // correct, but rounded to single precision
   static constexpr int kOther = -3;
   /// Elements [begin, end) were multiplied by the factor `power` times.
   struct Run {
     uint64_t begin = 0;
     uint64_t end = 0;
     int power = 0;
-    /// The first element, before and after.
+    /// Both values belong to the run's first element.
     double before = 0;
     double after = 0;
   };
-  /// None: the launch does not turn one array into another, or was not replayed.
+  /// None means that the launch does not map one array to another, or was not replayed.
   ElementType type = ElementType::None;
   int element_bytes = 0;
-  /// Indices into Trace::allocations.
+  /// Both index Trace::allocations.
   int source = -1;
   int target = -1;
   std::vector<Run> runs;
@@ -178,21 +171,21 @@ struct Effect {
   bool scattered = false;
 };
 
-/// A kernel with its configuration and arguments; repeated launches share one.
+/// Repeated launches with the same kernel, configuration and arguments share one Launch.
 struct Launch {
   std::string kernel;
   SourceLine where;
-  /// The line of its busiest store to global memory.
+  /// This is the line of the kernel's busiest store to global memory.
   SourceLine store;
   Dim3 grid{};
   Dim3 block{};
-  /// Equal for launches that differ in their pointer arguments at most.
+  /// Launches that differ only in their pointer arguments have the same shape.
   int shape = 0;
-  /// Indices into Trace::allocations.
+  /// Both lists index Trace::allocations.
   std::vector<int> reads;
   std::vector<int> writes;
   std::vector<Fault> faults;
-  /// A replay was asked for and left out, as there were too many different launches.
+  /// A requested replay was skipped, for example because there were too many distinct launches.
   bool replay_skipped = false;
   Effect effect;
 };
@@ -213,27 +206,25 @@ struct Trace {
   std::vector<Profile> profiles;
   std::vector<HostFault> host_faults;
   Crash crash;
-  /// Launches that took the time of an identical earlier one and computed nothing.
+  /// These launches took the time of an identical earlier one and computed nothing.
   uint64_t reused_launches = 0;
-  /// Repeated launches, late in a long run, that have no entry in `calls`.
+  /// These repeated launches, late in a long run, have no entry in `calls`.
   uint64_t unrecorded_launches = 0;
-  /// Why the virtual GPU ended the run, if it did: something it lacks, or a program without end.
+  /// These say why the virtual GPU ended the run, and are empty if it did not.
   std::string unsupported;
   std::string endless;
   bool out_of_host_memory = false;
-  /// The race analysis had to forget accesses, to stay within its memory.
   bool races_incomplete = false;
 
-  /// The index of the allocation that holds the address, or -1.
+  /// Returns the index of the allocation that holds the address, or -1.
   int allocation_at(uint64_t address) const;
-  /// The innermost line of the submission on the call's stack.
   SourceLine line_of(const Call& call) const;
-  /// The line at which `call` parts from `other`, so that a shared helper is not blamed.
+  /// Returns the line at which the two stacks diverge, so that a shared helper is not blamed.
   SourceLine line_apart_from(const Call& call, const Call& other) const;
 };
 
 std::string to_bytes(const Trace& trace);
-/// Throws CannotRun for anything but a trace.
+/// Throws CannotRun if the bytes are not a trace in CBOR.
 Trace trace_from(std::string_view bytes);
 
 }  // namespace warpmark::trace

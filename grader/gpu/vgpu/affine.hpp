@@ -4,10 +4,10 @@
 
 namespace warpmark::vgpu {
 
-/// Indices and addresses mostly rise evenly from lane to lane. A register that the decoder has
-/// found to hold such things is kept as two numbers, and its lanes are filled in only on demand.
+/// A register whose lanes rise evenly, as indices and addresses mostly do, is kept as a base and a
+/// stride. Its lanes are filled in only on demand.
 struct alignas(32) Affine {
-  /// Lane i holds base + i * stride, cut to the register's width.
+  /// If `holds` is set, lane i is base + i * stride, cut to the register's width.
   uint64_t base = 0;
   uint64_t stride = 0;
   bool holds = false;

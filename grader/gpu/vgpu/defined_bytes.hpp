@@ -5,7 +5,7 @@
 
 namespace warpmark::vgpu {
 
-/// Which bytes of an array have been written: one bit each, and none while all are alike.
+/// Tracks the written bytes of an array. The bitmap is allocated only while some bytes differ.
 class DefinedBytes {
  public:
   explicit DefinedBytes(uint64_t bytes = 0) : bytes_(bytes), undefined_(bytes) {}
@@ -13,11 +13,11 @@ class DefinedBytes {
   bool is_complete() const { return undefined_ == 0; }
   void define(uint64_t offset, uint64_t count);
   uint64_t count_undefined(uint64_t offset, uint64_t count) const;
-  /// A copy passes on what its source lacks. The two may be one array.
+  /// Copies the source's state, unwritten bytes included. The source may be this array.
   void copy(uint64_t offset, const DefinedBytes& source, uint64_t source_offset, uint64_t count);
 
  private:
-  /// Up to 64 bits that lie in one word.
+  /// The range must lie within one 64-bit word.
   uint64_t bits_at(uint64_t offset, uint64_t count) const;
   void set_bits(uint64_t offset, uint64_t count, uint64_t bits);
 

@@ -8,11 +8,11 @@
 // Loops over lanes are compiled twice, and the loader picks the version that the CPU can run.
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
 #define WARPMARK_VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
-/// For the few functions whose time is worth a third version.
+/// WARPMARK_WIDEST adds an AVX-512 version, which only the hottest functions are worth.
 #define WARPMARK_WIDEST \
   __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten))
 #define WARPMARK_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
-/// For a loop so short that, unrolled, it would not become vector instructions.
+/// WARPMARK_VECTOR_LOOP keeps a short loop rolled, since unrolled it would not be vectorised.
 #define WARPMARK_VECTOR_LOOP _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #define WARPMARK_UNROLLED _Pragma("GCC unroll 8")
 #else
@@ -28,11 +28,10 @@ namespace warpmark::vgpu {
 inline constexpr unsigned kLanes = 32;
 inline constexpr uint64_t kSectorBytes = 32;
 
-/// One bit a lane.
 using Mask = uint32_t;
 inline constexpr Mask kAllLanes = ~Mask{0};
 
-/// A register's byte offset in a warp's frame. It holds 32 values of 4 or 8 bytes, or one Mask.
+/// A slot is a register's byte offset in a warp's frame: 32 values of 4 or 8 bytes, or one Mask.
 using Slot = uint32_t;
 inline constexpr Slot kTrueSlot = 0;
 /// Results go here first when some lanes must keep their old value.
@@ -46,14 +45,13 @@ constexpr Mask first_lanes(unsigned count) {
 }
 constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }
 
-/// A table, because the oldest vector units cannot shift each lane by its own amount.
+/// This is a table because the oldest vector units cannot shift each lane by its own amount.
 inline constexpr auto kLaneBits = [] {
   std::array<Mask, kLanes> bits{};
   for (unsigned lane = 0; lane < kLanes; ++lane) bits[lane] = lane_bit(lane);
   return bits;
 }();
 
-/// `for (unsigned lane : LanesOf{mask})`
 struct LanesOf {
   Mask mask;
   unsigned operator*() const { return first_lane(mask); }

@@ -11,7 +11,6 @@
 /// LeakSanitizer has to trace the process, which the sandbox forbids.
 extern "C" int __lsan_is_turned_off() { return 1; }
 
-/// Takes the path of its settings, and writes the trace to standard output.
 int main(int argc, char** argv) {
   using namespace warpmark;
   if (argc != 2) {
@@ -20,8 +19,7 @@ int main(int argc, char** argv) {
   }
   try {
     const trace::Settings settings = trace::settings_from(read_file(argv[1]));
-    // Only `run` is interrupted for a report; the replays of marking begin when the program is
-    // gone.
+    // Only `warpmark run` interrupts a kernel; marking runs its replays after the program has gone.
     if (settings.may_be_long) {
       std::thread([] {
         pollfd socket{protocol::kSocket, POLLRDHUP, 0};

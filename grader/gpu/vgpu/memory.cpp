@@ -14,7 +14,7 @@ namespace {
 
 constexpr uint64_t kLeastGap = uint64_t{16} << 20;
 
-/// What hardware's heap spends on each allocation.
+/// The hardware's heap spends this many extra bytes on each allocation.
 constexpr uint64_t kHeapOverhead = 80;
 
 bool is_host_visible(trace::MemoryKind kind) {
@@ -60,7 +60,7 @@ const Region* Memory::allocate_on_heap(uint64_t bytes) {
 const Region& Memory::recreate(const trace::Allocation& allocation, int index) {
   Region region{allocation, index};
   if (is_shared(region)) {
-    // Managed memory takes the place of the device's array that was prepared for.
+    // The pages that were prepared for a device array are of no use to managed memory.
     if (region.kind == trace::MemoryKind::Managed) make_room_for(region.bytes);
     void* data = mmap(nullptr, region.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file_,
                       static_cast<off_t>(region.address - protocol::kSharedBase));
@@ -101,7 +101,7 @@ const Region* Memory::find(uint64_t address) const {
 }
 
 const Region* Memory::nearest(uint64_t address) const {
-  // Far enough for any 32-bit index into 16-byte elements.
+  // This distance covers any 32-bit index into 16-byte elements.
   uint64_t best_distance = uint64_t{1} << 36;
   const Region* best = nullptr;
   const auto consider = [&](const Region& region, uint64_t distance) {

@@ -11,15 +11,13 @@
 namespace warpmark::vgpu {
 
 struct Region : trace::Allocation {
-  /// Its index in the trace's allocations.
+  /// This is the region's index in the trace's allocations.
   int index = 0;
-  /// Null once it is freed.
+  /// The pointer is null once the region is freed.
   std::byte* data = nullptr;
-  /// Null where that is not tracked, as in memory that the host writes directly.
+  /// The pointer is null where writes are not tracked, as in memory that the host writes directly.
   std::shared_ptr<DefinedBytes> defined;
-  /// A kernel allocated it, with malloc or new.
   bool on_heap = false;
-  /// Of an allocation of padded rows: the bytes that a row was asked to have, and those it takes.
   uint64_t row_bytes = 0;
   uint64_t pitch = 0;
 
@@ -29,8 +27,8 @@ struct Region : trace::Allocation {
   std::byte* at(uint64_t where) const { return data + (where - address); }
 };
 
-/// Everything that a kernel can address. Allocations lie far apart and addresses are never
-/// reused, so that a stray access can be traced to the allocation it was meant for.
+/// Memory is the device's address space. Allocations lie far apart and addresses are never reused,
+/// so that a stray access can be traced to the allocation it was meant for.
 class Memory {
  public:
   /// Pinned and managed memory live in `shared_file`; without one, they are private too.
@@ -40,28 +38,26 @@ class Memory {
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
 
-  /// Zero-filled. Null when the address space is used up.
+  /// Returns a zero-filled region, or null if the address space is used up.
   const Region* allocate(trace::MemoryKind kind, uint64_t bytes);
   void set_rows(uint64_t address, uint64_t row_bytes, uint64_t pitch);
-  /// For a kernel's malloc. Null when the heap is full.
+  /// Serves a kernel's malloc. Returns null if the heap is full.
   const Region* allocate_on_heap(uint64_t bytes);
-  /// Makes an allocation of another Memory again, at the same address.
+  /// Repeats an allocation of another Memory, at the same address.
   const Region& recreate(const trace::Allocation& allocation, int index);
   void release(uint64_t address);
 
-  /// The live region that holds the address.
+  /// Returns null unless a live region holds the address.
   const Region* find(uint64_t address) const;
-  /// The closest region, live or freed; null for an address that is no device address at all.
+  /// Returns the closest region, live or freed, or null if the address is far from all of them.
   const Region* nearest(uint64_t address) const;
   const std::map<uint64_t, Region>& regions() const { return regions_; }
-  /// Live bytes on the device.
+  /// Pinned memory counts as addressable, but not as used.
   uint64_t used_bytes() const { return used_bytes_; }
-  /// With pinned memory.
   uint64_t addressable_bytes() const { return used_bytes_ + pinned_bytes_; }
 
   static constexpr uint64_t kUsualHeapBytes = uint64_t{8} << 20;
   uint64_t heap_limit = kUsualHeapBytes;
-  /// A kernel's malloc has given null.
   bool heap_ran_out = false;
 
  private:

@@ -15,7 +15,7 @@ constexpr uint64_t kLeastKeptBytes = uint64_t{64} << 20;
 
 std::multimap<uint64_t, std::byte*> kept;
 
-/// The block that is being touched in the background; it may be in use already.
+/// This block is being faulted in by the background thread, and may be in use already.
 struct {
   std::byte* pages = nullptr;
   uint64_t unclaimed_bytes = 0;

@@ -4,22 +4,20 @@
 
 #include "gpu/vgpu/kernel.hpp"
 
-/// How values go from register to register, so that an undefined one can be followed.
+/// Describes the data flow between registers, so that an undefined value can be followed.
 namespace warpmark::vgpu {
 
 enum class Shuffle : uint8_t { Up, Down, Butterfly, Index };
 
-/// One instruction. Its operands are indices into ValueFlow::registers.
+/// A step describes one instruction. Its operands are indices into ValueFlow::registers.
 struct ValueStep {
   enum Rule : uint8_t {
-    /// The results depend on all sources.
     Compute,
     Copy,
-    /// It puts parts together, of which some may be padding.
+    /// Pack puts parts together, of which some may be padding.
     Pack,
-    /// The third source chooses one of the first two.
     Select,
-    /// Either of the first two sources settles the result by being 0, or by being true.
+    /// One of the first two sources fixes a Product by being 0, and an Either by being true.
     Product,
     Either,
     Exchange,
@@ -38,18 +36,17 @@ struct ValueStep {
 };
 
 struct ValueFlow {
-  /// The bits of `watches`. The lower ones stand for one unset register each.
+  /// The low bits of `watches` stand for one unset register each.
   static constexpr size_t kMostUnset = 62;
   static constexpr uint64_t kAnyRun = uint64_t{1} << kMostUnset;
   static constexpr uint64_t kFrames = kAnyRun << 1;
 
-  /// The first stands for whatever is no register, and the next ones for the unset registers.
+  /// Entry 0 stands for any operand that is no register; the unset registers follow it.
   std::vector<Register> registers = std::vector<Register>(1 + kMostUnset);
   size_t unset_count = 0;
-  /// Whether local arrays count as undefined until they are written.
   bool checks_local_arrays = false;
-  /// By operation: its instruction's step, if it is the one that stands for the instruction, and
-  /// what is used from there to the end of its straight run.
+  /// Both are indexed by operation. An instruction's step is stored at its main operation, and a
+  /// watch covers all that is used up to the next control operation.
   std::vector<ValueStep> steps;
   std::vector<uint64_t> watches;
 

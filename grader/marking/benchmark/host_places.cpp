@@ -8,18 +8,18 @@ namespace {
 
 struct CopiedPiece {
   const trace::Call* copy = nullptr;
-  /// In bytes: where it starts in the device's array, and its address on the host.
+  /// `offset` is the byte offset in the device's array, and `host` is the host address.
   uint64_t offset = 0;
   uint64_t host = 0;
   bool is_pinned = false;
-  /// Where the host's array starts that holds it; 0 if it lies in some other buffer.
+  /// This is the start of the host array that holds the piece, or 0 for any other buffer.
   uint64_t array = 0;
 
   uint64_t end() const { return offset + copy->bytes; }
-  /// Where the array would start on the host, if this piece is in its place.
+  /// Returns where the host array would start if this piece were in the right place.
   uint64_t base() const { return host - offset; }
 };
-/// By their offsets, the last copy that starts at each.
+/// The key is the offset, and the last copy to start there wins.
 using CopiedPieces = std::map<uint64_t, CopiedPiece>;
 
 CopiedPieces copied_pieces(const Reading& reading, Section section) {
@@ -38,7 +38,7 @@ CopiedPieces copied_pieces(const Reading& reading, Section section) {
     const trace::Allocation block = piece.is_pinned
                                         ? trace.allocations[pinned]
                                         : trace::Allocation{copy.host_block, copy.host_block_bytes};
-    // Allocators round a size up, and so do programs.
+    // Both allocators and programs round sizes up.
     if (block.bytes >= bytes && block.bytes <= bytes + bytes / 1000 + 64)
       piece.array = block.address;
     pieces[piece.offset] = piece;
@@ -46,7 +46,7 @@ CopiedPieces copied_pieces(const Reading& reading, Section section) {
   return pieces;
 }
 
-/// Where the whole array lies in one row for one direction, that is an array for both.
+/// Host memory that holds the whole array contiguously in one direction is an array in both.
 void add_array_of(const CopiedPieces& whole, uint64_t bytes, CopiedPieces& pieces) {
   if (whole.empty() || whole.begin()->first > 0 || whole.rbegin()->second.end() < bytes) return;
   const uint64_t base = whole.begin()->second.base();
@@ -57,7 +57,6 @@ void add_array_of(const CopiedPieces& whole, uint64_t bytes, CopiedPieces& piece
   }
 }
 
-/// Of two pieces that share bytes of a host array, the one that is not in its own place.
 const CopiedPiece* overlapping_piece(const CopiedPieces& pieces) {
   std::vector<const CopiedPiece*> by_host;
   for (const auto& [offset, piece] : pieces) {
@@ -71,7 +70,7 @@ const CopiedPiece* overlapping_piece(const CopiedPieces& pieces) {
   return pair[1]->base() == pair[1]->array ? pair[0] : pair[1];
 }
 
-/// A piece that comes back to another place in its array than it went up from, with its direction.
+/// Finds a piece that is downloaded to another place in its array than it was uploaded from.
 std::pair<const CopiedPiece*, Section> moved_piece(const CopiedPieces& up,
                                                    const CopiedPieces& down) {
   std::map<std::pair<uint64_t, uint64_t>, uint64_t> shifts;
@@ -105,7 +104,7 @@ std::optional<Misplacement> first_misplaced(const Reading& reading) {
   if (sent || back)
     std::tie(piece, section) = std::pair(sent ? sent : back, sent ? kUpload : kDownload);
   if (!piece) return std::nullopt;
-  // Only pinned memory is worth staging through, and not for an array that is pinned itself.
+  // Staging makes sense only through pinned memory, and not if the array itself is pinned.
   const bool other_is_pinned = (section == kUpload ? down : up).begin()->second.is_pinned;
   return Misplacement{section, piece->copy, piece->offset / reading.element_bytes,
                       (piece->host - piece->array) / reading.element_bytes,

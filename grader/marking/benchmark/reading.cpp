@@ -11,7 +11,7 @@ namespace {
 using trace::Call;
 using trace::CallKind;
 
-/// A copy of at most this many bytes of a far larger array is a peek, not a transfer.
+/// A copy of at most this many bytes from a far larger array is a spot check, not a transfer.
 constexpr uint64_t kPeekBytes = 1024;
 
 bool is_mark(const Call& call) {
@@ -39,7 +39,7 @@ bool touches(const trace::Launch& launch, const std::set<int>& allocations) {
   return std::ranges::any_of(launch.reads, is_one) || std::ranges::any_of(launch.writes, is_one);
 }
 
-/// They differ at most in an argument that changes nothing, such as the repetition's number.
+/// Launches may differ in an argument that changes nothing, such as the repetition's number.
 bool have_one_effect(const trace::Launch& a, const trace::Launch& b) {
   const auto outline = [](const trace::Effect::Run& run) { return std::pair(run.end, run.power); };
   return a.kernel == b.kernel && a.grid == b.grid && a.block == b.block && scales_anything(a) &&
@@ -50,7 +50,7 @@ bool are_alike(const trace::Launch& a, const trace::Launch& b) {
   return a.shape == b.shape || have_one_effect(a, b);
 }
 
-/// For each launch, the calls that launched it or its like.
+/// Counts, for each launch, the calls that made it or an equivalent launch.
 std::vector<uint64_t> counts_of_likes(const trace::Trace& trace) {
   std::map<int, uint64_t> of_shape;
   for (const Call& call : trace.calls) {
@@ -59,7 +59,7 @@ std::vector<uint64_t> counts_of_likes(const trace::Trace& trace) {
   std::vector<uint64_t> counts;
   for (const trace::Launch& launch : trace.launches) {
     std::set<int> shapes{launch.shape};
-    // Only those that were replayed, which are few.
+    // Only replayed launches are compared, and they are few.
     for (size_t i = 0; i < trace.launches.size() && !launch.effect.runs.empty(); ++i) {
       if (are_alike(launch, trace.launches[i])) shapes.insert(trace.launches[i].shape);
     }
@@ -100,8 +100,8 @@ bool Reading::has_asked_configuration(const trace::Launch& launch) const {
   return trace::volume(launch.grid) == blocks && trace::volume(launch.block) == threads;
 }
 
-/// Of all that was launched, the work is what looks most like it. Each criterion below tells it
-/// from one kind of bystander, and a correct program meets them all.
+/// Picks the launch that looks most like the work. Each criterion rules out one kind of other
+/// launch, and a correct program meets them all.
 void Reading::find_main_launch() {
   const std::set<int> copied = copied_allocations(trace);
   const std::vector<uint64_t> counts = counts_of_likes(trace);
@@ -178,14 +178,14 @@ void Reading::find_copies() {
     uint64_t bytes = 0;
     for (const size_t i : peeks[own]) bytes += trace.calls[i].bytes;
     const std::vector<size_t>& opposite = calls[other].empty() ? peeks[other] : calls[other];
-    // Many small pieces are a transfer, and so is one that is too short but meant for the array.
+    // Many small copies add up to a transfer, and so does a short copy that is meant for the array.
     const bool is_host_array = !opposite.empty() && host_side(trace.calls[opposite.front()]) ==
                                                         host_side(trace.calls[peeks[own].front()]);
     if (2 * bytes >= array_bytes() || is_host_array) calls[own] = peeks[own];
   }
 }
 
-/// Where the kernel starts, if the array fits there and the kernel's end or a copy agrees.
+/// The array starts where the kernel does, if it fits there and the kernel's end or a copy agrees.
 void Reading::find_origin() {
   if (!main || main->effect.runs.empty()) return;
   const std::vector<trace::Effect::Run>& runs = main->effect.runs;

@@ -11,16 +11,16 @@ namespace {
 using trace::Call;
 using trace::CallKind;
 using Indices = std::vector<size_t>;
-/// The marks between one call of a section and the next.
+/// Each gap holds the clock reads or events ("marks") between two calls of the sections.
 using Gaps = std::vector<Indices>;
 
-/// Programs often cut a time to whole microseconds, whatever the clock offers.
+/// Programs often truncate a time to whole microseconds, whatever the clock's resolution.
 constexpr double kLeastSlack = 1.25e-6;
-/// On a real GPU a clock read takes the probe microseconds, which a program may subtract.
+/// On a real GPU the probe adds microseconds to a clock read, which a program may subtract.
 constexpr double kLeastMeasuredSlack = 1e-5;
 constexpr uint64_t kCoarsestClockNanoseconds = 10'000'000;
 constexpr double kNoTime = 1e-12;
-/// Polling and timed warm-ups make marks without end; those in the middle start or stop nothing.
+/// Polling and timed warm-ups make any number of marks, but those in the middle bound no timer.
 constexpr size_t kMarksAtEachEnd = 3;
 constexpr size_t kGapsAtEachEnd = 24;
 
@@ -103,7 +103,7 @@ class Timers {
                                                     : 0;
   }
 
-  std::optional<size_t> intruder_in(Section section, size_t start, size_t stop) const {
+  std::optional<size_t> foreign_call_in(Section section, size_t start, size_t stop) const {
     for (const Section other : kSections) {
       const auto others = between(reading_.calls[other], start, stop);
       // A warm-up may share a transfer's timer; the repetitions may not.
@@ -140,11 +140,11 @@ class Timers {
     }
     if (section == kCompute && busy_until_[start] > from + kNoTime)
       timing.started_early = busy_until_[start] - from;
-    // A download waits for the launches, so a timer that starts before they end holds them too.
+    // A download waits for the launches, so a timer that starts before they end includes them.
     const auto launched = between(reading_.calls[kCompute], 0, start);
     if (section == kDownload && !launched.empty() && calls_[launched.back()].end > from + kNoTime)
       timing.started_early = calls_[launched.back()].end - from;
-    timing.intruder = intruder_in(section, start, stop);
+    timing.foreign_call = foreign_call_in(section, start, stop);
     return timing;
   }
 
@@ -156,7 +156,7 @@ class Timers {
     }
   }
 
-  /// Where each call has a timer of its own: their sums, with or without the first few.
+  /// If each call has its own timer, adds the sums of those timers, with and without the first few.
   void add_sums(Section section, const Gaps& gaps, std::vector<Timing>& timings) const {
     for (const bool wait_for_work : {false, true}) {
       std::vector<Timing> pieces;
@@ -176,8 +176,8 @@ class Timers {
     }
   }
 
-  /// Of trials that take different times, a program may print the mean, the median or the like:
-  /// anything between the shortest and the longest. Each is one timer, made of the same two lines.
+  /// A program may print the mean or median of several trials, so any time between the shortest and
+  /// the longest is accepted. Trials are timers that start and stop at the same two lines.
   void add_statistics(std::vector<Timing>& timings) const {
     std::map<std::tuple<int, int, uint64_t, uint64_t, int>, std::vector<Timing>> trials;
     for (const Timing& timing : timings)
@@ -199,7 +199,7 @@ class Timers {
     for (const Timing& timing : timings) {
       if (timing.count == 1) timed_alone.insert(timing.first_call);
     }
-    // One or two are warm-ups that happen to lie between other timers.
+    // One or two calls that are timed alone are only warm-ups that lie between other timers.
     const bool each_is_timed =
         timed_alone.size() >= std::clamp<size_t>(reading_.repetitions, 3, kGapsAtEachEnd) - 1;
     for (Timing& timing : timings) timing.one_of_many = each_is_timed;
@@ -233,7 +233,7 @@ class Timers {
 
   const Reading& reading_;
   const std::vector<Call>& calls_;
-  /// When the device is done with all calls before each index.
+  /// Entry i is the time at which the device has finished all calls before call i.
   std::vector<double> busy_until_;
   Indices clock_marks_;
   Indices event_marks_;

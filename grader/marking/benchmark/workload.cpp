@@ -19,20 +19,28 @@ constexpr std::array kMeanings{"upload", "compute", "download", "time", "bandwid
 
 Shape workload_shape() {
   return spec::map_of(
-      {{"elements", Shape::Text, "The argument that gives the array's length.", spec::kRequired},
-       {"repetitions", Shape::Text, "The argument that gives the launches.", spec::kRequired},
-       {"blocks", Shape::Text, "The argument that gives the grid.", spec::kRequired},
-       {"threads", Shape::Text, "The argument that gives the block.", spec::kRequired},
-       {"element", Shape::Expression, "4 B or 8 B.", spec::kRequired},
-       {"factor", Shape::Number, "By which each launch multiplies.", spec::kRequired},
-       {"accesses", Shape::Number, "Reads and writes of an element in a launch.",
+      {{"elements", Shape::Text, "The name of the argument that gives the array's length.",
+        spec::kRequired},
+       {"repetitions", Shape::Text, "The name of the argument that gives the number of launches.",
+        spec::kRequired},
+       {"blocks", Shape::Text, "The name of the argument that gives the number of blocks.",
+        spec::kRequired},
+       {"threads", Shape::Text, "The name of the argument that gives the threads per block.",
+        spec::kRequired},
+       {"element", Shape::Expression, "The size of an element: 4 B for float or 8 B for double.",
+        spec::kRequired},
+       {"factor", Shape::Number,
+        "The factor by which each launch multiplies every element. It cannot be 0 or 1.",
+        spec::kRequired},
+       {"accesses", Shape::Number, "The number of reads and writes of each element in one launch.",
         spec::kRequired}});
 }
 
 Shape words_shape() {
   std::vector<spec::Key> keys;
   for (const char* name : kMeanings)
-    keys.push_back({name, spec::list_of(Shape::Text), "Words that label such a figure."});
+    keys.push_back({name, spec::list_of(Shape::Text),
+                    fmt::format("Words that label {} figures in the program's output.", name)});
   return spec::map_of(keys);
 }
 
@@ -79,12 +87,15 @@ void check_sweeps(const spec::Assignment& assignment) {
 }
 
 const spec::ExtensionRegistration kExtension(
-    {.keys = {{"workload", workload_shape(), "For the checks of an element-wise benchmark."},
-              {"words", words_shape(), "Labels of printed figures."}},
-     .limit_keys = {{"cpu_time_per_element", Shape::Expression,
-                     "More, for each element of a workload."},
-                    {"instructions_per_element", Shape::Number,
-                     "More, for each element of a workload."}},
+    {.keys = {{"workload", workload_shape(),
+               "Describes a benchmark that scales an array, for the checks that judge it."},
+              {"words", words_shape(),
+               "The words by which the labels of printed figures are recognised."}},
+     .limit_keys =
+         {{"cpu_time_per_element", Shape::Expression,
+           "The time added to `cpu_time` for each element of the workload; 0 by default."},
+          {"instructions_per_element", Shape::Number,
+           "The number added to `instructions` for each element of the workload; 0 by default."}},
      .load = fit_runs_to_workload,
      .check = check_sweeps});
 

@@ -8,22 +8,21 @@
 
 namespace warpmark::benchmark {
 
-/// The program multiplies each element of one array by a factor, once a repetition.
+/// A workload multiplies each element of one array by a factor, once per repetition.
 struct Workload {
-  /// The names of the arguments that give these.
+  /// These four hold the names of the program's arguments, not their values.
   std::string elements;
   std::string repetitions;
   std::string blocks;
   std::string threads;
   uint64_t element_bytes = 0;
   double factor = 0;
-  /// Reads and writes of an element in one launch.
+  /// One launch reads and writes each element this many times in total.
   double accesses = 0;
-  /// The words that label printed figures, by what they stand for.
+  /// The map gives the words that may label a printed figure, by meaning, such as "upload".
   std::map<std::string, std::vector<std::string>> words;
 };
 
-/// Reads the program's keys `workload` and `words`. Throws UsageError.
 Workload load_workload(const spec::Program& program, const spec::Bindings& bindings);
 
 }  // namespace warpmark::benchmark

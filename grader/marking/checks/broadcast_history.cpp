@@ -25,7 +25,7 @@ class Judge {
         order_(order),
         delivered_(history.processes),
         known_(history.processes),
-        is_upset_(history.processes) {
+        is_tainted_(history.processes) {
     for (const Event& event : history.events) {
       if (event.is_delivery) ever_delivered_.emplace(event.process, event.message);
     }
@@ -48,10 +48,10 @@ class Judge {
  private:
   struct Message {
     Event broadcast;
-    /// What its origin had broadcast or delivered by then. The first fault of order is always
-    /// against one of these, so their own causes need not be listed.
+    /// The causes are what the origin had broadcast or delivered by then. The first ordering fault
+    /// always involves a direct cause, so the transitive closure is not needed.
     std::vector<size_t> causes;
-    bool is_after_upset = false;
+    bool is_after_taint = false;
   };
 
   std::string name_of(size_t message) const {
@@ -64,23 +64,23 @@ class Judge {
       faults_.push_back(std::move(fault));
   }
 
-  /// A wrong delivery may upset the process's counts, and through its later stamps everyone's.
-  void add_upset(const Event& event, DeliveryFault fault) {
-    fault.follows_from = first_upset_;
-    if (first_upset_.empty()) first_upset_ = fault.code;
-    is_upset_[event.process] = true;
+  /// A wrong delivery may corrupt the process's clock, and through its timestamps all others.
+  void add_tainting(const Event& event, DeliveryFault fault) {
+    fault.follows_from = first_taint_;
+    if (first_taint_.empty()) first_taint_ = fault.code;
+    is_tainted_[event.process] = true;
     add(std::move(fault));
   }
 
   void broadcast(const Event& event) {
-    messages_.push_back({event, known_[event.process], !first_upset_.empty()});
+    messages_.push_back({event, known_[event.process], !first_taint_.empty()});
     known_[event.process].push_back(event.message);
   }
 
   void deliver(const Event& event) {
     const std::string who = fmt::format("at tick {} P{} delivered", event.tick, event.process);
     if (event.message == 0)
-      return add_upset(event, {"never-sent", who + " a payload that nobody had broadcast"});
+      return add_tainting(event, {"never-sent", who + " a payload that nobody had broadcast"});
     const Message& message = messages_[event.message - 1];
     const size_t origin = message.broadcast.process;
     if (event.origin != static_cast<double>(origin)) {
@@ -89,9 +89,9 @@ class Judge {
     }
     const auto [first, is_new] = delivered_[event.process].emplace(event.message, event.tick);
     if (!is_new) {
-      return add_upset(event,
-                       {"delivered-twice", fmt::format("{} {} again", who, name_of(event.message)),
-                        "once", fmt::format("at ticks {} and {}", first->second, event.tick)});
+      return add_tainting(
+          event, {"delivered-twice", fmt::format("{} {} again", who, name_of(event.message)),
+                  "once", fmt::format("at ticks {} and {}", first->second, event.tick)});
     }
     if (origin != event.process && order_ == DeliveryOrder::Causal)
       known_[event.process].push_back(event.message);
@@ -100,15 +100,15 @@ class Judge {
     });
     if (order_ == DeliveryOrder::Any || skipped == message.causes.end()) return;
     const bool is_own = messages_[*skipped - 1].broadcast.process == origin;
-    add_upset(event, {"out-of-order",
-                      fmt::format("{} {} without {}, which P{} had {} before it broadcast m{}", who,
-                                  name_of(event.message), name_of(*skipped), origin,
-                                  is_own ? "broadcast" : "delivered", event.message),
-                      fmt::format("m{}, then m{}", *skipped, event.message),
-                      fmt::format("m{} first", event.message)});
+    add_tainting(event, {"out-of-order",
+                         fmt::format("{} {} without {}, which P{} had {} before it broadcast m{}",
+                                     who, name_of(event.message), name_of(*skipped), origin,
+                                     is_own ? "broadcast" : "delivered", event.message),
+                         fmt::format("m{}, then m{}", *skipped, event.message),
+                         fmt::format("m{} first", event.message)});
   }
 
-  /// Never to deliver one's own message is a fault, but none of order.
+  /// Never delivering one's own message is a fault, but not an ordering fault.
   bool is_left_out(size_t process, size_t message) const {
     return messages_[message - 1].broadcast.process == process &&
            !ever_delivered_.contains({process, message});
@@ -127,7 +127,7 @@ class Judge {
                         is_own ? "its own " : "", name_of(message), history_.end),
             fmt::format("{} different deliveries", messages_.size() * history_.processes),
             std::to_string(count),
-            is_upset_[process] || messages_[message - 1].is_after_upset ? first_upset_ : ""};
+            is_tainted_[process] || messages_[message - 1].is_after_taint ? first_taint_ : ""};
       }
     }
     return std::nullopt;
@@ -136,11 +136,11 @@ class Judge {
   const BroadcastHistory& history_;
   const DeliveryOrder order_;
   std::vector<Message> messages_;
-  /// By process: the tick of each delivery, and the causes of its next broadcast.
+  /// Each process has the tick of each of its deliveries, and the causes of its next broadcast.
   std::vector<std::map<size_t, double>> delivered_;
   std::vector<std::vector<size_t>> known_;
-  std::vector<bool> is_upset_;
-  std::string first_upset_;
+  std::vector<bool> is_tainted_;
+  std::string first_taint_;
   std::set<std::pair<size_t, size_t>> ever_delivered_;
   std::vector<DeliveryFault> faults_;
 };

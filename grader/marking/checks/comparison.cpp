@@ -23,8 +23,8 @@ double tolerance_at(const Setup& setup, const char* key, double otherwise) {
   return value;
 }
 
-/// What went wrong with the reference's run whatever it computed; empty if nothing did.
-std::string mishap_of(const evidence::Run& run) {
+/// Describes how the run failed, regardless of its results, or returns "" if it did not.
+std::string run_failure_of(const evidence::Run& run) {
   for (const Incident& incident : incidents_of(run)) {
     if (incident.fault ? incident.fault->fatal : incident.code != "data-race")
       return fmt::format("it has the finding {}", incident.code);
@@ -33,19 +33,19 @@ std::string mishap_of(const evidence::Run& run) {
 }
 
 std::string flaw_of(const evidence::Run& reference, const Comparer& comparer) {
-  const std::string mishap = mishap_of(reference);
-  return mishap.empty() ? comparer.flaw_of(reference) : mishap;
+  const std::string failure = run_failure_of(reference);
+  return failure.empty() ? comparer.flaw_of(reference) : failure;
 }
 
-/// What would make a run no standard for others is wrong, whatever the right results are.
+/// A flaw that would disqualify a reference run is a fault, whatever the right results are.
 std::optional<Difference> plain_fault(const evidence::Run& run, const Comparer& comparer) {
   std::string flaw = comparer.flaw_of(run);
   if (flaw.ends_with('.')) flaw.pop_back();
   return flaw.empty() ? std::nullopt : std::optional(Difference{flaw});
 }
 
-/// A harness may itself call exit(), or never destroy its object. The reference's run shows that,
-/// and where there is none, the harness is given the benefit of the doubt.
+/// A harness may itself call exit() or never destroy its object. The reference's run shows that;
+/// without a reference, the harness's source is searched for either.
 bool was_broken_off(const Trial& trial, bool is_alone) {
   if (harness_finished(trial.run)) return false;
   if (!is_alone) return harness_finished(*trial.reference);
@@ -103,7 +103,7 @@ std::string Tolerance::in_words() const {
 
 spec::Key causes_setting() {
   return {"follows_from", spec::list_of(Shape::Text),
-          "Codes of which this check's finding may be a consequence."};
+          "If one of these codes is charged, this check's finding counts as its consequence."};
 }
 
 std::vector<std::string> causes_in(const Setup& setup) {
@@ -113,12 +113,18 @@ std::vector<std::string> causes_in(const Setup& setup) {
 std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
   more.insert(
       more.end(),
-      {{"tolerance", Shape::Expression, "Relative to the reference's value; 1e-5 by default."},
-       {"absolute", Shape::Expression, "Is added to the tolerance, for values near zero."},
-       {"case", Shape::Text, "Only this case is compared."},
-       {"code", Shape::Text, "Another code for the finding, so that it has a price of its own."},
+      {{"tolerance", Shape::Expression,
+        "A number may differ from the reference's by this share of it. The default is 1e-5."},
+       {"absolute", Shape::Expression,
+        "This absolute error is allowed on top of `tolerance`, for values near zero. The default "
+        "is 0."},
+       {"case", Shape::Text, "Only this case is compared. By default all cases are."},
+       {"code", Shape::Text,
+        "The finding gets this code, so that it can have its own deduction. The default is "
+        "`wrong-result` for `results` and `wrong-output` for `output`."},
        {"without_reference", Shape::Flag,
-        "`release` writes this: only what no right run does is found."},
+        "If true, no reference is run, and only evident faults such as NaN or no result at all are "
+        "found. `release` sets it; the default is false."},
        causes_setting()});
   return more;
 }

@@ -4,14 +4,13 @@
 
 #include "marking/checks/registry.hpp"
 
-/// What the checks share that hold a run against the reference's.
 namespace warpmark::checks {
 
 struct Tolerance {
   explicit Tolerance(const Setup& setup);
-  /// NaN is never admitted, and an infinity only as itself.
+  /// NaN is never admitted, and an infinity matches only itself.
   bool admits(double observed, double expected) const;
-  /// ", within 1e-05 of each"; empty if there is none.
+  /// Returns a suffix such as ", within 1e-05 of the value", or "" for an exact comparison.
   std::string in_words() const;
 
   double relative = 1e-5;
@@ -19,25 +18,23 @@ struct Tolerance {
 };
 
 struct Difference {
-  /// A clause, to follow "In the case ..., ".
+  /// This clause completes the sentence "In the case ..., ".
   std::string what;
   std::string expected;
   std::string observed;
 };
 
 struct Comparer {
-  /// Why a run is no standard for others, as in "it printed nothing"; empty if it is one.
+  /// Returns why the run cannot serve as a reference ("it prints nothing"), or "" if it can.
   std::function<std::string(const evidence::Run& reference)> flaw_of;
   std::function<std::optional<Difference>(const evidence::Run& run, const evidence::Run& reference)>
       compare;
 };
 
-/// The settings of every comparison, and `more`.
 std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more);
 ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
                         const Comparer& comparer);
 
-/// The setting `follows_from`, and its codes.
 spec::Key causes_setting();
 std::vector<std::string> causes_in(const Setup& setup);
 

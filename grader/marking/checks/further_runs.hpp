@@ -2,21 +2,20 @@
 
 #include "marking/checks/registry.hpp"
 
-/// For the kinds that run a case once more, under a tool.
 namespace warpmark::checks {
 
-/// Fails unless the program has a case of this name.
+/// Throws UsageError unless the program has a case of this name.
 const spec::Case& case_at(const Setup& setup, const spec::Node& name);
 
-/// The case's usual trial, or with `is_extra` its further one; null if it was not run.
+/// Returns the case's usual trial, or with `is_extra` its extra one; null if it was not run.
 const Trial* trial_of(const std::vector<Trial>& trials, const std::string& case_name,
                       bool is_extra);
 
-/// Empty if the run left none of this name.
+/// Returns "" if the run left no report of this name.
 std::string report_of(const evidence::Run& run, const std::string& name);
 
-/// The tool may be what broke the run, so a marker decides, unless the usual runs fail too.
-/// `circumstance` begins the sentence.
+/// Reports a run that failed under a tool. The tool may be at fault, so a marker decides unless the
+/// usual runs fail too. `circumstance` begins the message.
 Observation unfinished(const Trial& trial, const std::string& code,
                        const std::string& circumstance);
 

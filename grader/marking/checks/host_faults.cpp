@@ -19,7 +19,7 @@ bool is_failure(const HostFault& fault) {
          fault.kind == HostFault::Overrun;
 }
 
-/// A real GPU tells less than the virtual one.
+/// This fallback serves runs on a real GPU, which gives less detail than the virtual one.
 std::string describe_from_error(const trace::Trace& trace, const Call& call) {
   if (call.kind == CallKind::Allocate)
     return fmt::format("An allocation of {} bytes failed.", call.bytes);
@@ -91,7 +91,7 @@ std::string describe_failure(const trace::Trace& trace, const Call& call) {
 std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where) {
   const auto failed = std::ranges::find_if(trace.calls, has_failed_by_itself);
   const auto told = std::ranges::find_if(trace.host_faults, is_failure);
-  // The stand-in refuses some calls by itself, and those have no place among the calls.
+  // The preloaded CUDA library refuses some calls itself, and those are not in `trace.calls`.
   if (told != trace.host_faults.end() &&
       told->calls_before <= static_cast<uint64_t>(failed - trace.calls.begin())) {
     if (where) *where = trace.line_of({.stack = told->stack});

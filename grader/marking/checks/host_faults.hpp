@@ -4,17 +4,16 @@
 
 namespace warpmark::checks {
 
-/// The trace's host faults of one kind, under the code. Each stands at a line of the submission's
-/// if one of its two places is.
+/// Returns one incident per source line. If only a fault's second place has a line, that is used.
 std::vector<Incident> host_faults_of(const trace::Trace& trace, trace::HostFault::Kind kind,
                                      const char* code);
 
-/// Findings of `run` that marking leaves to the results: a launch of no blocks can be harmless,
-/// and a late upload is the fault of whoever wrote the copy.
+/// Returns what `warpmark run` reports but marking does not charge for: a launch of no blocks can
+/// be harmless, and a late upload is the fault of whoever wrote the copy.
 std::vector<Incident> findings_without_price(const trace::Trace& trace);
 
 bool has_failed_by_itself(const trace::Call& call);
-/// A call that was refused for its range or its pointer, which makes it an incident.
+/// A failed call is an incident if it overran an allocation or freed an invalid pointer.
 bool is_incident(const trace::Call& call);
 std::string describe_failure(const trace::Trace& trace, const trace::Call& call);
 

@@ -30,8 +30,9 @@ std::optional<Incident> host_incident(const evidence::Run& run) {
       ending == Ending::CpuLimit || ending == Ending::Blocked || ending == Ending::OutputLimit;
   std::string message = fmt::format("The program {}.", run.ending);
   if (trace.crash.on_device_memory) message += " Host code used a device pointer.";
-  if (ending == Ending::Signalled && run.outcome.status == SIGABRT && !last_words(run).empty())
-    message += fmt::format(" It printed: {}", last_words(run));
+  if (ending == Ending::Signalled && run.outcome.status == SIGABRT &&
+      !last_output_line(run).empty())
+    message += fmt::format(" It printed: {}", last_output_line(run));
   return Incident{never_ended ? "timeout" : "crashed", message, crash_line};
 }
 
@@ -43,7 +44,7 @@ std::vector<Incident> incidents_of(const evidence::Run& run) {
   std::vector<uint64_t> counts;
   const auto add = [&](Incident incident) {
     const auto known = std::ranges::find_if(incidents, [&](const Incident& other) {
-      // A line that races with itself and with others is mended once.
+      // A line that races with itself and with others needs one fix, so it is reported once.
       const bool same_places = other.where == incident.where ||
                                (incident.other.line > 0 && other.where == incident.other &&
                                 other.other == incident.where);
@@ -85,7 +86,7 @@ std::vector<Incident> incidents_of(const evidence::Run& run) {
   return incidents;
 }
 
-std::string last_words(const evidence::Run& run) {
+std::string last_output_line(const evidence::Run& run) {
   const std::vector<std::string> lines =
       split(trim(trim(run.outcome.errors).empty() ? run.outcome.output : run.outcome.errors), '\n');
   return printable(trim(lines.back()), 200);

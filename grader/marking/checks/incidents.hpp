@@ -7,30 +7,27 @@
 
 namespace warpmark::checks {
 
-/// Something that goes wrong in a run whatever the program is meant to do.
+/// An Incident is an error in a run, whatever the program is meant to compute.
 struct Incident {
-  /// One of incident_codes().
   std::string code;
   std::string message;
   trace::SourceLine where;
-  /// The kernel's fault behind it, if there is one.
+  /// The fault is null unless a kernel caused the incident.
   const trace::Fault* fault = nullptr;
-  /// The code of another incident that may be its cause.
+  /// This is the code of another incident that may have caused this one, or empty.
   std::string follows_from;
-  /// The other access of a race, or where the other threads of a barrier went.
+  /// This line has the other access of a race, or the place where a barrier's other threads went.
   trace::SourceLine other;
-  /// How it is mended; empty if nothing general can be said.
   std::string hint;
 };
 
 const std::vector<std::string>& incident_codes();
 
-/// Each once, the device's before the host's.
+/// Returns the incidents without duplicates, the device's before the host's.
 std::vector<Incident> incidents_of(const evidence::Run& run);
 
-/// The first CUDA call that failed, in words; empty if none did.
+/// Describes the first CUDA call that failed, or returns "" if none did.
 std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where = nullptr);
-/// The end of what the program printed, on one line.
-std::string last_words(const evidence::Run& run);
+std::string last_output_line(const evidence::Run& run);
 
 }  // namespace warpmark::checks

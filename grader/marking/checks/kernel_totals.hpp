@@ -10,12 +10,11 @@
 
 namespace warpmark::checks {
 
-/// The work of a run's kernels, as the virtual GPU counted it.
 struct KernelTotals {
-  /// A program with its own `main` may repeat a launch, to warm up or to time it.
+  /// CountOnce suits a program with its own `main`, which may repeat a launch to time it.
   enum Repeats { CountOnce, CountEach };
 
-  /// Of the kernel with this name, or of all.
+  /// An empty `kernel` selects all kernels.
   explicit KernelTotals(const evidence::Run& run, Repeats repeats = CountEach,
                         const std::string& kernel = "");
 
@@ -26,7 +25,7 @@ struct KernelTotals {
     return static_cast<double>(total);
   }
 
-  /// The student's line with the most of it, or else the kernel's.
+  /// Returns the student's line with the highest count, or else the longest kernel's line.
   template <class Count>
   trace::SourceLine worst_line(Count count) const {
     std::map<trace::SourceLine, uint64_t> lines{{where, 0}};
@@ -39,7 +38,7 @@ struct KernelTotals {
   }
 
   std::vector<const trace::Profile*> profiles;
-  /// The launch that takes the most time, and its kernel's line.
+  /// The next three members describe the launch that takes the most time.
   const trace::Launch* longest = nullptr;
   const trace::Profile* longest_profile = nullptr;
   trace::SourceLine where;
@@ -48,9 +47,8 @@ struct KernelTotals {
   bool was_cut_short = false;
 };
 
-/// On a real GPU, a program that the virtual one cannot run has no counters.
+/// Returns false for a run on a real GPU of a program that the virtual GPU cannot run.
 bool has_counters(const evidence::Run& run);
-/// Says of each code that it could not be looked for in such a trial.
 void observe_no_counters(const Trial& trial, const std::vector<std::string>& codes,
                          std::vector<Observation>& observations);
 

@@ -48,7 +48,7 @@ const std::map<std::string, Kind>& kinds() { return registry(); }
 const Kind& kind_of(const spec::Node& check) {
   std::vector<std::string> names;
   for (const auto& entry : kinds()) names.push_back(entry.first);
-  // Without it, no list of keys says that its name is misspelt.
+  // A misspelt `kind` key is caught here, since no list of keys is known without the kind.
   for (const spec::Node& entry : check.find("kind") ? std::vector<spec::Node>() : check.entries()) {
     if (contains(suggest(entry.key(), {"kind"}), "Did you mean"))
       check.with_children({entry}).only({"kind"});

@@ -3,18 +3,18 @@
 #include "marking/checks/check.hpp"
 #include "marking/spec/keys.hpp"
 
-/// Each file here defines a check kind, and makes it known with a Registration.
+/// Each file under kinds/ defines a check kind and registers it with a static Registration.
 namespace warpmark::checks {
 
 struct Setup {
   const spec::Assignment& assignment;
   const spec::Part& part;
-  /// It has the keys and forms of the kind's settings.
+  /// The node has already been validated against the kind's settings.
   const spec::Node& node;
 
-  /// Fails unless the part has one.
+  /// Throws UsageError unless the part has a table.
   const spec::Table& table() const;
-  /// The value of `case`, if any; fails unless the program has such a case.
+  /// Returns the `case` setting, or "" without one. Throws UsageError for an unknown case.
   std::string case_name() const;
 };
 
@@ -22,11 +22,10 @@ struct Kind {
   std::string name;
   std::string description;
   std::vector<spec::Key> settings;
-  /// A kind has one of these two.
+  /// Exactly one of these two factories is set.
   std::function<std::unique_ptr<Check>(const Setup&)> on_files;
   std::function<ProgramCheck(const Setup&)> on_runs;
 
-  /// The settings, and `kind`.
   spec::Shape shape() const;
 };
 
@@ -34,9 +33,7 @@ struct Registration {
   explicit Registration(Kind kind);
 };
 
-/// By name.
 const std::map<std::string, Kind>& kinds();
-/// Fails for an unknown one.
 const Kind& kind_of(const spec::Node& check);
 
 template <class Checker>
@@ -44,7 +41,7 @@ std::unique_ptr<Check> make_check(const Setup& setup) {
   return std::make_unique<Checker>(setup);
 }
 
-/// For a part's `questions`, which are not listed under `checks`.
+/// A part's `questions` are not listed under `checks`, so they have no Registration.
 std::unique_ptr<Check> make_questions(const Setup& setup);
 
 }  // namespace warpmark::checks

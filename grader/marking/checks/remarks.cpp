@@ -33,7 +33,7 @@ class Remarks {
   std::map<std::string, std::set<trace::SourceLine>> places_;
 };
 
-/// A program that notices an error gives up; at most it frees its memory first.
+/// A program that noticed an error is assumed to exit, at most freeing its memory first.
 bool went_on_after(const evidence::Run& run, size_t calls) {
   const auto does_work = [](const Call& call) {
     return call.kind != CallKind::Free && call.kind != CallKind::Other;

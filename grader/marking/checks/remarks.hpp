@@ -4,7 +4,7 @@
 
 namespace warpmark::checks {
 
-/// What is worth knowing about a run but is no finding: failed calls, leaks, and the like.
+/// Returns what is worth mentioning but is not a finding, such as failed calls and leaks.
 std::vector<Incident> remarks_on(const evidence::Run& run);
 
 }  // namespace warpmark::checks

@@ -56,7 +56,7 @@ std::string Reported::text(size_t index) const {
 }
 
 bool Reported::is_unwritten(size_t index) const {
-  // Short numbers have that value by chance too often.
+  // Integers of one or two bytes equal the poison by chance too often.
   if (is_whole()) return width_ >= 4 && bits(index) == kWholePoison >> (64 - 8 * width_);
   return bits(index) == (width_ == 4 ? kFloatPoison : kDoublePoison);
 }
@@ -87,7 +87,7 @@ std::map<std::string, std::string> reported_failures(const evidence::Run& run) {
 
 bool harness_finished(const evidence::Run& run) {
   const auto marks = run.reports.find("harness");
-  // A process that the harness has forked may end too.
+  // A forked process may also write an end mark, so ends can outnumber starts.
   return marks != run.reports.end() &&
          std::ranges::count(marks->second, ')') >= std::ranges::count(marks->second, '(');
 }

@@ -7,14 +7,13 @@
 
 #include "execution/evidence/run.hpp"
 
-/// Reads what <warpmark/harness.hpp> reported. The student's process wrote it, so it may be
-/// anything.
+/// These parsers read the reports of <warpmark/harness.hpp>, which are untrusted student output.
 namespace warpmark::checks {
 
-/// The numbers under one name. It refers to the run's bytes.
+/// Reported is a view of one named array of numbers. The run must outlive it.
 class Reported {
  public:
-  /// A damaged report holds none.
+  /// A damaged report gives an empty array.
   explicit Reported(std::string_view report);
 
   size_t size() const { return bytes_.size() / width_; }
@@ -24,9 +23,9 @@ class Reported {
   }
   double operator[](size_t index) const;
   uint64_t bits(size_t index) const;
-  /// With all digits that tell it from its neighbours.
+  /// Formats the value with enough digits to round-trip.
   std::string text(size_t index) const;
-  /// It still holds the poison, or is a NaN that was computed from that or from an array's guard.
+  /// An unwritten element still holds the poison value that the harness filled it with.
   bool is_unwritten(size_t index) const;
   bool comes_from_poison(size_t index) const;
 
@@ -39,9 +38,9 @@ class Reported {
 };
 
 std::map<std::string, Reported> reported_values(const evidence::Run& run);
-/// By name, the first thing that the harness itself found wrong.
+/// Returns, for each name, the first failure that the harness itself detected.
 std::map<std::string, std::string> reported_failures(const evidence::Run& run);
-/// Whether each Harness object that the run made came to the end of its scope.
+/// Returns true if every Harness object of the run was destroyed.
 bool harness_finished(const evidence::Run& run);
 std::optional<std::vector<double>> reported_numbers(const evidence::Run& run,
                                                     const std::string& name);

@@ -1,4 +1,3 @@
-// From observations to findings: each mistake is charged once, and no fault makes another cheaper.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -13,15 +12,14 @@ namespace {
 
 using Codes = std::set<std::string>;
 
-/// Each doubles the search for the dearest set of faults.
+/// Each further cause doubles the search for the costliest set of faults.
 constexpr size_t kMostCausesTried = 12;
 
-/// An observation, with what it would cost by itself.
 struct Charge : Observation {
   double price = 0;
-  /// It differs from `code` under `failures_count_as`.
+  /// This is the code before `failures_count_as` replaced it.
   std::string own_code;
-  /// Its case shows nothing that the ordinary cases do not, so it gets no finding.
+  /// A repeat shows nothing that the ordinary cases do not, so it gets no finding.
   bool is_repeat = false;
 };
 
@@ -34,7 +32,7 @@ const std::string* cause_among(const Observation& observation, const Codes& code
 void count_as_failure_of_case(const spec::Program& program, Charge& charge) {
   const Trial& trial = *charge.trial;
   charge.code = trial.test_case.failures_count_as;
-  // To fail in one case is no worse than to fail so in all.
+  // Failing in one case never costs more than failing the same way in all cases.
   if (const spec::Deduction* deduction = program.deduction(charge.code)) {
     charge.price = program.deduction(charge.own_code) ? std::min(charge.price, deduction->credits)
                                                       : deduction->credits;
@@ -46,7 +44,7 @@ void count_as_failure_of_case(const spec::Program& program, Charge& charge) {
       "Only " + when + (names_it ? charge.message.substr(named.size()) : ": " + charge.message);
 }
 
-/// A case with `failures_count_as` only asks whether something breaks there that works elsewhere.
+/// A case with `failures_count_as` is charged only for faults that no ordinary case shows.
 std::vector<Charge> charges_for(const spec::Program& program,
                                 const std::vector<Observation>& observations) {
   const auto is_renamed = [](const Observation& observation) {
@@ -76,7 +74,7 @@ std::vector<Charge> charges_for(const spec::Program& program,
   return charges;
 }
 
-/// Causes come before what may follow from them. In a circle, the order of the checks decides.
+/// Sorts causes before their consequences. In a cycle, the order of the checks decides.
 void put_causes_first(std::vector<Charge>& charges) {
   std::multiset<std::string> to_come;
   for (const Charge& charge : charges) {
@@ -92,7 +90,7 @@ void put_causes_first(std::vector<Charge>& charges) {
   }
 }
 
-/// The same in a case that students may see, if there is one.
+/// Prefers the same charge from a case that students may see, if there is one.
 Charge shown_for(const Charge& charge, const std::vector<Charge>& all) {
   if (!charge.trial->test_case.is_hidden) return charge;
   const auto open = std::ranges::find_if(all, [&](const Charge& other) {
@@ -108,7 +106,7 @@ result::Finding finding_of(const Observation& observation, const spec::Deduction
                           observation.where.line, observation.expected, observation.observed};
   finding.other_file = observation.other.file;
   finding.other_line = observation.other.line;
-  // By hand, a program would wait for the input.
+  // No command is given for a case with standard input, since it would wait for that input.
   if (observation.trial->test_case.standard_input.empty()) {
     const std::string arguments = " " + join(observation.trial->command_line, " ");
     finding.run = commands.for_staff + arguments;
@@ -125,14 +123,13 @@ result::Finding finding_of(const Observation& observation, const spec::Deduction
   return finding;
 }
 
-/// The mistake's own hint, and then those that the spec itself gives for it.
 std::string hint_about(const Charge& charge, const spec::Program& program) {
   // A mistake's own hint may name the sizes of its case.
   if (charge.hint.empty() || charge.trial->test_case.is_hidden)
     return program.deduction(charge.code)->hint;
   std::string hint = charge.hint;
   for (const spec::Node& entry : program.place.entries_of("deductions")) {
-    // A race is no matter of sizes, whichever case brings it out.
+    // A race does not depend on sizes, so the hint for the case's code does not apply to it.
     const bool fits = entry.key() == charge.own_code ||
                       (entry.key() == charge.code && charge.own_code != "data-race");
     if (fits && entry.is_map() && entry.find("hint")) hint += " " + entry["hint"].text();
@@ -140,8 +137,8 @@ std::string hint_about(const Charge& charge, const spec::Program& program) {
   return hint;
 }
 
-/// By code, what the faults would cost with that choice of their causes mended which costs most.
-std::map<std::string, const Charge*> dearest_of(const std::vector<const Charge*>& faults) {
+/// Tries fixing every subset of the causes, and returns by code the charges that then cost most.
+std::map<std::string, const Charge*> costliest_of(const std::vector<const Charge*>& faults) {
   Codes all;
   for (const Charge* fault : faults) all.insert(fault->code);
   std::vector<std::string> causes;
@@ -151,7 +148,7 @@ std::map<std::string, const Charge*> dearest_of(const std::vector<const Charge*>
     });
   });
   causes.resize(std::min(causes.size(), kMostCausesTried));
-  std::map<std::string, const Charge*> dearest;
+  std::map<std::string, const Charge*> costliest;
   double most = 0;
   for (size_t mended = 0; mended < size_t{1} << causes.size(); ++mended) {
     Codes left = all;
@@ -166,12 +163,11 @@ std::map<std::string, const Charge*> dearest_of(const std::vector<const Charge*>
     }
     double sum = 0;
     for (const auto& [code, fault] : charged) sum += fault->price;
-    if (sum > most) std::tie(most, dearest) = std::pair(sum, charged);
+    if (sum > most) std::tie(most, costliest) = std::pair(sum, charged);
   }
-  return dearest;
+  return costliest;
 }
 
-/// The finding under which a fault was settled, directly or through a note.
 result::Finding& finding_over(const Charge& fault, std::span<result::Finding> findings,
                               const std::vector<result::Finding>& notes) {
   std::vector<std::string> codes{fault.code};
@@ -186,7 +182,7 @@ result::Finding& finding_over(const Charge& fault, std::span<result::Finding> fi
   return findings.front();
 }
 
-/// A cause is only supposed, so it costs no less than what it excuses would by itself.
+/// A cause is only presumed, so it must cost at least as much as the faults that it excuses.
 void raise_causes(const spec::Program& program, const std::vector<Charge>& charges,
                   std::span<result::Finding> findings, const std::vector<result::Finding>& notes) {
   Codes charged;
@@ -199,15 +195,15 @@ void raise_causes(const spec::Program& program, const std::vector<Charge>& charg
   for (const Charge& charge : charges) {
     Codes excuses = charged;
     std::erase_if(excuses, [&](const std::string& code) {
-      return !charge.is_only_a_sign && std::ranges::count(charge.excused_by, code) == 0;
+      return !charge.is_symptom && std::ranges::count(charge.excused_by, code) == 0;
     });
     if (charge.kind == Observation::Fault && program.deduction(charge.code) &&
         !cause_among(charge, excuses))
       faults.push_back(&charge);
   }
-  const auto dearest = dearest_of(faults);
-  for (const auto& [code, fault] : dearest) missing += fault->price;
-  for (const auto& [code, fault] : dearest) {
+  const auto costliest = costliest_of(faults);
+  for (const auto& [code, fault] : costliest) missing += fault->price;
+  for (const auto& [code, fault] : costliest) {
     result::Finding& finding = finding_over(*fault, findings, notes);
     const double more =
         std::min(missing, fault->price - (finding.code == code ? finding.credits : 0));
@@ -225,7 +221,7 @@ void raise_causes(const spec::Program& program, const std::vector<Charge>& charg
 
 void settle(const spec::Program& program, std::vector<Observation> observations,
             const RunCommands& commands, result::Part& marks) {
-  // Of the failures that one case's code stands for, this shows one that follows from nothing.
+  // Where several failures share a case's code, one that has no cause is then the one shown.
   std::stable_partition(observations.begin(), observations.end(),
                         [](const Observation& each) { return each.follows_from.empty(); });
   std::vector<Charge> charges = charges_for(program, observations);
@@ -257,7 +253,7 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
   }
   if (!charged.empty())
     raise_causes(program, charges, std::span(marks.findings).last(charged.size()), marks.notes);
-  // One check may only advise of what another charges for.
+  // One check may merely advise of a code that another check charges for.
   std::erase_if(marks.notes, [&](const result::Finding& note) {
     return charged.contains(note.code) && note.follows_from.empty();
   });

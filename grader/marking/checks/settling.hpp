@@ -5,14 +5,14 @@
 
 namespace warpmark::checks {
 
-/// Each command runs the program by hand, once a case's arguments are appended.
+/// Each command reproduces a run once a case's arguments are appended.
 struct RunCommands {
   std::string for_staff;
   std::string for_student;
 };
 
-/// Turns observations into findings: each cause once, and consequences as notes. Together they cost
-/// no less than they would with any of the causes mended.
+/// Turns observations into findings: each cause is charged once, and its consequences become notes.
+/// The total is never less than it would be with any of the causes fixed.
 void settle(const spec::Program& program, std::vector<Observation> observations,
             const RunCommands& commands, result::Part& marks);
 

@@ -7,7 +7,6 @@
 namespace warpmark::pipeline {
 namespace {
 
-/// These are the words of a command that differ between staff and students.
 struct Names {
   std::string assignment;
   std::string folder;

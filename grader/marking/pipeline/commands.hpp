@@ -5,10 +5,9 @@
 
 namespace warpmark::pipeline {
 
-/// Words the commands that show a part's findings again.
+/// A report prints these commands so that its reader can reproduce a part's findings.
 class Commands {
  public:
-  /// These commands work on the machine that did the marking.
   static Commands for_staff(const spec::Assignment& assignment, const spec::Part& part,
                             const fs::path& submission, const Options& options);
   /// These commands work in the student's own folder, and give away no path and no seed.

@@ -6,7 +6,6 @@
 #include "marking/spec/toolchain_file.hpp"
 #include "sandbox/control_group.hpp"
 
-// The ProgramMarker's work for checks that ask for runs with other toolchains.
 namespace warpmark::pipeline {
 
 cache::CachedProgram& ProgramMarker::built_with(const std::string& toolchain) {
@@ -61,7 +60,7 @@ std::optional<result::Finding> ProgramMarker::run_extras(const checks::ProgramCh
       run_extra(extra, *test_case, check.needs_reference || extra.needs_reference, trials,
                 trials.extra[&check]);
     } catch (const CannotRun& problem) {
-      if (!extra.is_optional && !lack) lack = not_run(problem, 0);
+      if (!lack) lack = not_run(problem, 0);
     }
   }
   return lack;

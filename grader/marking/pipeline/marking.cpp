@@ -16,7 +16,6 @@
 namespace warpmark::pipeline {
 namespace {
 
-/// Adds a note for each check that it leaves out.
 std::vector<checks::ProgramCheck> checks_to_make(const std::vector<checks::ProgramCheck>& all,
                                                  Scaling scaling, result::Part& marks) {
   std::vector<checks::ProgramCheck> chosen;
@@ -50,7 +49,6 @@ class Marker {
         sheet_(assignment, submission),
         checks_(rubric) {}
 
-  /// Marks each part once, also when another part asks about it.
   const result::Part& marks_of(const std::string& id) {
     if (!marks_.contains(id)) marks_[id] = mark_part(*assignment_.part(id));
     return marks_.at(id);
@@ -73,7 +71,7 @@ class Marker {
           finding.reproduce = staff.check;
           finding.for_student.reproduce = student.check;
         }
-        polish(finding, submission_);
+        finalize_finding(finding, submission_);
       }
     }
     for (result::Item& item : marks.items)
@@ -86,7 +84,7 @@ class Marker {
     return marks;
   }
 
-  /// The program has the credits that the part's other checks leave, and can lose no more.
+  /// The program is worth the credits that the part's other checks leave, and can lose no more.
   void add_program(const spec::Part& part, const checks::PartChecks& checks,
                    result::Part& marks) const {
     result::Part own{part.id, part.title, part.credits};
@@ -142,7 +140,7 @@ Rubric rubric_of(const spec::Assignment& assignment) {
   return rubric;
 }
 
-void polish(result::Finding& finding, const submission::Submission& submission) {
+void finalize_finding(result::Finding& finding, const submission::Submission& submission) {
   finding.source = printable(submission.source_line(finding.file, finding.line), 200);
   finding.other_source =
       printable(submission.source_line(finding.other_file, finding.other_line), 200);

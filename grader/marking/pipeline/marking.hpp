@@ -13,7 +13,7 @@ void validate(const spec::Assignment& assignment, const Options& options);
 result::Result mark(const spec::Assignment& assignment, const submission::Submission& submission,
                     const Options& options);
 
-/// Gives the finding the text of its line, and makes all its text safe to show.
-void polish(result::Finding& finding, const submission::Submission& submission);
+/// Adds the text of the finding's source lines, and makes all its strings safe to print.
+void finalize_finding(result::Finding& finding, const submission::Submission& submission);
 
 }  // namespace warpmark::pipeline

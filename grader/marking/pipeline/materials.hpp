@@ -3,10 +3,8 @@
 #include "marking/result/result.hpp"
 #include "marking/spec/assignment.hpp"
 
-/// What is made from an assignment alone.
 namespace warpmark::pipeline {
 
-/// The files of "exercises" or "student_template" as a student gets them, by relative path.
 std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
                                           const std::string& kind);
 

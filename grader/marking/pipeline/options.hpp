@@ -9,30 +9,30 @@
 
 namespace warpmark::pipeline {
 
-/// What becomes of a check that times a program on more cores than this machine has.
+/// Scaling says how to treat a check that times a program on more cores than this machine has.
 enum class Scaling {
-  /// It is left out with a note, as suits a student's own check.
+  /// The check is skipped with a note, which suits a student's own run.
   WherePossible,
-  /// It is `not-run`, since a mark must not depend on the machine.
+  /// The check becomes `not-run`, since a mark must not depend on the machine.
   Required,
-  /// It is left out on every machine.
+  /// The check is skipped on every machine.
   LeftOut
 };
 
 struct Options {
-  /// Empty: all of them.
+  /// An empty list selects all parts.
   std::vector<std::string> parts;
   bool quick = false;
   uint64_t seed = 0;
-  /// As the user named it, for the commands in findings.
+  /// The commands in findings name the assignment as the user typed it.
   std::string assignment_argument;
   StepListener progress = [](const std::string&) {};
   plan::Device device = plan::Device::Virtual;
-  /// If given, what it holds is not done again, and what is done is added.
+  /// This optional cache of builds and runs is both read and extended.
   cache::Evidence* evidence = nullptr;
-  /// Is called before a case that needs so many bytes is run, and returns when it may be.
+  /// The callback blocks until a case that needs this many bytes may run.
   std::function<void(uint64_t)> wait_for_memory = [](uint64_t) {};
-  /// The submission is the reference solution, so its runs serve for comparisons too.
+  /// When the reference solution itself is marked, its runs also serve for comparisons.
   bool is_the_reference = false;
   Scaling scaling = Scaling::WherePossible;
 

@@ -25,7 +25,7 @@ using checks::Trial;
 
 constexpr uint64_t kSmallCaseMemory = 2 * kGiB;
 constexpr size_t kMostPrograms = 4;
-/// A whole run may take as many instructions as this many launches beyond its repetitions.
+/// A run's instruction budget covers its repetitions and this many launches more.
 constexpr uint64_t kSpareLaunches = 40;
 
 std::string as_gigabytes(uint64_t bytes) {
@@ -36,7 +36,7 @@ bool timed_out(const evidence::Run& run) {
   return std::ranges::count(checks::incidents_of(run), "timeout", &checks::Incident::code) > 0;
 }
 
-/// The kernel's own killer leaves no other mark than its signal.
+/// Linux's OOM killer leaves no evidence but a SIGKILL.
 bool ran_out_of_memory(const evidence::Run& run, bool is_large) {
   const ProcessOutcome& outcome = run.outcome;
   const bool was_killed = outcome.ending == Ending::Signalled && outcome.status == SIGKILL;
@@ -44,7 +44,6 @@ bool ran_out_of_memory(const evidence::Run& run, bool is_large) {
          (is_large && (was_killed || outcome.ending == Ending::MemoryLimit));
 }
 
-/// What students are given has none.
 bool has_reference(const spec::Assignment& assignment) {
   try {
     return !assignment.material("reference").empty();
@@ -53,14 +52,13 @@ bool has_reference(const spec::Assignment& assignment) {
   }
 }
 
-/// The reference's program never sees the model answers, so its kept runs outlast a new key.
+/// Dropping the model answers keeps the reference's cached runs valid when a key changes.
 submission::Submission without_key(submission::Submission reference,
                                    const spec::Assignment& assignment) {
   std::erase(reference.files, assignment.answers_file);
   return reference;
 }
 
-/// What the check could still cost.
 double at_stake_in(const checks::ProgramCheck& check, const spec::Program& program,
                    const result::Part& marks) {
   double credits = 0;
@@ -79,7 +77,7 @@ void note_card_runs(const spec::Program& program, const std::vector<Trial>& tria
   for (const Trial& trial : trials) runs.push_back(&trial.run);
   note_card(runs, *program.machine, marks.notes);
   if (std::optional<result::Finding> doubt = doubt_about(runs)) {
-    // Nothing that rests on such a record is certain, neither a credit nor its loss.
+    // An implausible record supports neither a credit nor a deduction.
     doubt->credits = marks.max_score;
     marks.reviews.push_back(*doubt);
     std::ranges::move(std::exchange(marks.findings, {}), std::back_inserter(marks.notes));
@@ -194,7 +192,7 @@ runner::Request ProgramMarker::request_for(Turn turn) const {
   request.standard_input = test_case.standard_input;
   request.on_card.measures = request.on_card.times_replays = is_timed;
   request.on_card.holds_work_back = !is_timed && test_case.speeds.size() > 1;
-  // The probe's replay shows all that a large case is there for.
+  // A large case needs no simulation where the probe replays its launches.
   request.on_card.is_simulated_too =
       !is_timed && !(is_large && request.settings.replay_factor != 0);
   return request;
@@ -241,7 +239,7 @@ void ProgramMarker::run_turns(cache::CachedProgram& cached, const std::vector<Tu
     runs.emplace_back().reserve(all.size());
     for (cache::CachedProgram::Done& done : all)
       added.emplace_back(&runs.back().emplace_back(std::move(done.run)), done.key);
-    // Each further case would only wait for the same limit, unless this is a special one.
+    // After a timeout in an ordinary case, each further case would only hit the same limit.
     if (timed_out(runs.back().back()) && turn.test_case->failures_count_as.empty()) break;
   }
   cached.finish(*chosen_, added);
@@ -343,14 +341,14 @@ void ProgramMarker::mark_program(const std::vector<checks::ProgramCheck>& checks
     if (why.credits > 0) marks.not_run.push_back(why);
   }
   const auto draws = [](const checks::ProgramCheck& check) { return check.draw != nullptr; };
-  if (const auto artist = std::ranges::find_if(checks, draws); artist != checks.end())
-    marks.timeline = artist->draw(trials.all);
+  if (const auto drawer = std::ranges::find_if(checks, draws); drawer != checks.end())
+    marks.timeline = drawer->draw(trials.all);
   note_card_runs(program_, trials.all, marks);
 }
 
 void ProgramMarker::mark_failed_build(result::Part& marks) {
   result::Finding finding = build_failure(cached_.build());
-  // Where not even the reference builds, the fault lies with the harness or the toolchain.
+  // reference() throws if it does not build either, which blames the harness or the toolchain.
   if (!program_.plan.harness.empty() && finding.code == "build-failed" &&
       has_reference(assignment_))
     reference();
@@ -367,7 +365,7 @@ void ProgramMarker::mark_failed_build(result::Part& marks) {
 
 void ProgramMarker::mark(const std::vector<checks::ProgramCheck>& checks, bool quick,
                          result::Part& marks) {
-  // A copy, since the cached builds anew when a run is lacking.
+  // The build is copied, since CachedProgram rebuilds when a run is not in the cache.
   const builder::Build build = cached_.build();
   if (!build.programs.empty() && !build.detour.empty())
     marks.notes.push_back(
@@ -401,7 +399,7 @@ void ProgramMarker::mark_one_of_several(const builder::Build& build,
     chosen_ = rivals[i];
     result::Part candidate = marks;
     mark_program(checks, quick, candidate);
-    // A program that earns nothing may be a mere tool, whatever the others are called.
+    // A program that earns nothing may be a helper tool, even if the others are named as old.
     if (rivals.size() == 1 ? candidate.score() + candidate.pending() == 0
                            : !candidate.findings.empty() || !candidate.reviews.empty())
       break;

@@ -10,36 +10,31 @@
 
 namespace warpmark::pipeline {
 
-/// Turns a build that made no program into the finding that says why.
 result::Finding build_failure(const builder::Build& build);
 result::Finding not_run(const CannotRun& problem, double credits);
 
-/// A submission's programs, built for one part and ready to be run.
+/// Builds a submission's programs for one part, runs the cases and applies the checks.
 class ProgramMarker {
  public:
-  /// Throws CannotRun.
   ProgramMarker(const spec::Assignment& assignment, const spec::Part& part,
                 submission::Submission submission, const Options& options,
                 const std::string& owner = "submission");
 
-  /// Marks the program. Of several, those that are called old do not count, and the others must
-  /// all be free of faults; else it is a case for review.
+  /// Of several programs, those named as old are ignored. If more than one remains, all must be
+  /// free of faults, or the part goes to review.
   void mark(const std::vector<checks::ProgramCheck>& checks, bool quick, result::Part& marks);
-  /// For the program that mark() settled on, or the only one; nothing if there is none.
   std::optional<runner::Runner> chosen();
-  /// The limits for these arguments, with a replay of the launches.
   runner::Request request_for(const spec::Arguments& arguments) const;
 
  private:
-  /// The trials of one program, with the runs that they refer to.
+  /// The trials refer to `runs`, which is a deque so that it can grow without moving them.
   struct Trials {
     std::deque<std::vector<evidence::Run>> runs;
     std::vector<checks::Trial> all;
     bool needs_reference = false;
-    /// Those of their extra runs, for the checks that have any.
     std::map<const checks::ProgramCheck*, std::vector<checks::Trial>> extra;
   };
-  /// A case, or with `round` above 0 one of the runs in which it is timed.
+  /// Round 0 is the case's ordinary run, and later rounds time it on a real GPU.
   struct Turn {
     const spec::Case* test_case = nullptr;
     uint64_t round = 0;
@@ -53,16 +48,15 @@ class ProgramMarker {
   void run_timed_rounds(const checks::ProgramCheck& check, const result::Part& so_far,
                         Trials& trials);
   void add_trials(const std::vector<Turn>& turns, Trials& trials);
-  /// Adds the runs of each turn to `runs`, up to the first that does not end.
+  /// Appends the runs of each turn to `runs`, and stops after an ordinary case times out.
   void run_turns(cache::CachedProgram& cached, const std::vector<Turn>& turns,
                  std::deque<std::vector<evidence::Run>>& runs);
   std::vector<cache::CachedProgram::Done> run_turn(cache::CachedProgram& cached, Turn turn);
-  /// Says why, if one that the check needs could not be made.
+  /// Returns a `not-run` finding if a run that the check requires could not be made.
   std::optional<result::Finding> run_extras(const checks::ProgramCheck& check, bool quick,
                                             Trials& trials);
   void run_extra(const checks::ExtraRun& extra, const spec::Case& test_case, bool compares,
                  Trials& trials, std::vector<checks::Trial>& done);
-  /// Throws CannotRun unless it builds.
   cache::CachedProgram& built_with(const std::string& toolchain);
   runner::Request request_for(Turn turn) const;
   ProgramMarker& reference();
@@ -80,7 +74,7 @@ class ProgramMarker {
   cache::CachedProgram cached_;
   std::map<std::string, cache::CachedProgram> extra_builds_;
   std::optional<size_t> chosen_;
-  /// Where the reference solution is another program than the student's.
+  /// This is set if the reference solution is built from other files than the student's.
   std::optional<spec::Part> reference_part_;
   std::unique_ptr<ProgramMarker> reference_;
 };

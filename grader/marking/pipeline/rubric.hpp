@@ -5,7 +5,7 @@
 
 namespace warpmark::pipeline {
 
-/// The checks, by part. Reading them costs as much as marking on paper, so a batch does it once.
+/// The rubric holds the checks by part id. Parsing them is slow, so a class shares one rubric.
 using Rubric = std::map<std::string, checks::PartChecks>;
 Rubric rubric_of(const spec::Assignment& assignment);
 result::Result mark(const spec::Assignment& assignment, const Rubric& rubric,

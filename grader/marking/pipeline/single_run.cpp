@@ -16,7 +16,7 @@
 namespace warpmark::pipeline {
 namespace {
 
-/// A kernel that never ends shows long before a launch's whole budget is used.
+/// A block gets a fraction of the launch's budget, so that an endless kernel is stopped early.
 constexpr uint64_t kBlockBudgetsInLaunch = 8;
 
 result::Roof roof_of(const models::Machine& machine) {
@@ -58,7 +58,7 @@ void add_findings(const evidence::Run& run, result::RunResult& result) {
   }
 }
 
-/// It is warpmark that ended the program and its last kernel, so neither end is a finding.
+/// An interrupt ended the program and its last kernel, so neither ending is a finding.
 void add_findings_so_far(evidence::Run& run, result::RunResult& result) {
   constexpr int kSignalBase = 128;
   run.outcome.ending = Ending::Exited;
@@ -86,7 +86,7 @@ void add_launches(trace::Trace& trace, const submission::Submission& submission,
          is_measured ? call.end - call.start : trace.profiles[call.profile].seconds});
   }
   result.profiles = std::move(trace.profiles);
-  // For the launches that were not simulated.
+  // The launches that were not simulated share one empty profile.
   if (!result.card.empty()) result.profiles.emplace_back();
   for (trace::Profile& profile : result.profiles) {
     for (trace::LineProfile& line : profile.lines) {
@@ -160,7 +160,7 @@ runner::Request request_for(const RunOptions& options) {
                        .is_simulated_too = !options.fast,
                        .records_stacks = false,
                        .on_wait = [&] { options.progress("waiting for the GPU"); }};
-    // A program that is written for a real GPU may be far too much for the virtual one.
+    // A program written for a real GPU may be far too slow to simulate in full.
     request.settings.run_budget = options.budget / kBlockBudgetsInLaunch;
   }
   return request;
@@ -190,7 +190,6 @@ spec::Arguments arguments_for(const spec::Part& part, const std::vector<std::str
                                      part.id, join(names, " ")));
 }
 
-/// Lets `fill` complete a result, and turns what keeps it from running into a part of it.
 template <class Fill>
 result::RunResult make_result(const submission::Submission& submission,
                               const models::Machine& machine, plan::Device device, Fill fill) {
@@ -204,7 +203,7 @@ result::RunResult make_result(const submission::Submission& submission,
     result.not_run.push_back(not_run(problem, 0));
   }
   for (auto* findings : {&result.findings, &result.not_run, &result.notes}) {
-    for (result::Finding& finding : *findings) polish(finding, submission);
+    for (result::Finding& finding : *findings) finalize_finding(finding, submission);
   }
   return result;
 }
@@ -277,7 +276,7 @@ result::RunResult run_part(const spec::Assignment& assignment, const std::string
   options.values =
       program.named_values(arguments_for(*part, options.arguments), assignment.bindings);
   options.hidden = assignment.secret_folders();
-  // The working folder then holds the harness's files too.
+  // Output files are not kept here, since the working folder holds the harness's files too.
   options.keeps_files &= program.plan.files.empty();
   if (program.is_on_host()) options.device = plan::Device::Virtual;
   return run_once(submission, program.machine ? *program.machine : models::Machine(), options);

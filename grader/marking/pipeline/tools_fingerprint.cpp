@@ -10,7 +10,6 @@
 namespace warpmark::pipeline {
 namespace {
 
-/// The part's own, its reference's, and those of its checks' extra runs.
 std::vector<plan::Plan> plans_of(const spec::Assignment& assignment, const spec::Part& part,
                                  const spec::Program& program) {
   std::vector<plan::Plan> plans{program.plan};
@@ -32,7 +31,7 @@ std::string tools_fingerprint(const spec::Assignment& assignment, const Options&
     if (!part->program) continue;
     hash.add(builder::own_fingerprint());
     for (const plan::Plan& plan : plans_of(assignment, *part, *part->program)) {
-      // The node from which a cluster is driven may have the compiler and no card.
+      // A cluster's login node may have the compiler but no card.
       for (const plan::Device device : {plan::Device::Virtual, options.device})
         hash.add(
             cache::machine_fingerprint(plan, part->program->machine, device).value_or("missing"));

@@ -5,8 +5,7 @@
 
 namespace warpmark::pipeline {
 
-/// Changes when any tool that the chosen parts use does, warpmark's own helpers included. A missing
-/// tool is no error.
+/// Hashes the tools that the chosen parts use, warpmark's helpers included. Tools may be missing.
 std::string tools_fingerprint(const spec::Assignment& assignment, const Options& options);
 
 }  // namespace warpmark::pipeline

@@ -16,8 +16,8 @@ using builder::proper_name;
 
 constexpr size_t kMostSearchedBytes = 4 << 20;
 
-/// Files that may hold a program which cannot be seen in their bytes.
-bool is_sealed(const fs::path& file) {
+/// Documents and archives may hold a program that a text search cannot see.
+bool is_opaque(const fs::path& file) {
   return is_one_of(
       lower(file.extension().string()),
       ".pdf|.doc|.docx|.odt|.pages|.ppt|.pptx|.odp|.zip|.rar|.7z|.tar|.tgz|.gz|.xz|.bz2");
@@ -25,10 +25,10 @@ bool is_sealed(const fs::path& file) {
 
 std::string searched_text_of(const fs::path& path) {
   const std::string bytes = read_file(path, kMostSearchedBytes);
-  return is_sealed(path) ? bytes : decode_text(bytes);
+  return is_opaque(path) ? bytes : decode_text(bytes);
 }
 
-/// It also fits code in a notebook's JSON, in HTML and in RTF.
+/// The test also matches code inside a notebook's JSON, HTML or RTF.
 bool looks_like_code(const std::string& text) {
   const auto shows = [&](const char* sign) { return contains(text, sign); };
   const std::initializer_list<const char*> signs{"#include", "__global__", "__kernel",
@@ -57,15 +57,15 @@ class UnbuiltWork {
     for (const fs::path& file : submission.files) {
       if (!plan::is_source(proper_name(file))) continue;
       all_sources_ += lower(text_of(file));
-      const bool is_twin =
+      const bool is_duplicate =
           proper_name(file) != file && std::ranges::count(submission.files, proper_name(file)) > 0;
-      if (is_whole_ && !is_twin) built_.push_back(file);
+      if (is_whole_ && !is_duplicate) built_.push_back(file);
     }
     if (!is_whole_) built_ = listed_by(program);
   }
 
-  /// Such as "scale.cu.txt" beside another "scale.cu".
-  std::vector<std::string> twins() const {
+  /// Returns files such as "scale.cu.txt" that differ from a "scale.cu" that was built.
+  std::vector<std::string> duplicates() const {
     return files_that([&](const fs::path& file) {
       const fs::path proper = proper_name(file);
       return proper != file && std::ranges::count(built_, proper) > 0 &&
@@ -73,16 +73,14 @@ class UnbuiltWork {
     });
   }
 
-  std::vector<std::string> documents() const { return files_that(is_sealed); }
+  std::vector<std::string> documents() const { return files_that(is_opaque); }
 
-  /// Of a whole submission, all sources are built.
   std::vector<std::string> code(bool (*fits)(const std::string&)) const {
     return files_that([&](const fs::path& file) {
-      return !is_sealed(file) && std::ranges::count(built_, file) == 0 && fits(text_of(file));
+      return !is_opaque(file) && std::ranges::count(built_, file) == 0 && fits(text_of(file));
     });
   }
 
-  /// Where what was built is the untouched starter, the code beside it.
   std::vector<std::string> beside_starter() const {
     const auto is_starter = [&](const fs::path& file) {
       return is_handed_out(file) && (!is_whole_ || is_cuda_program(text_of(file)));
@@ -92,7 +90,7 @@ class UnbuiltWork {
     return files_that([&](const fs::path& file) { return is_cuda_program(text_of(file)); });
   }
 
-  /// A build file chooses one of these, and may be older than the others.
+  /// A build file chooses only one of several programs, and may be out of date.
   std::vector<std::string> rival_programs() const {
     std::set<std::vector<std::string>> texts;
     const std::vector<std::string> files = files_that([&](const fs::path& file) {
@@ -119,7 +117,7 @@ class UnbuiltWork {
     return files;
   }
 
-  /// Not those that a part lists, that a source includes, or that the student got as they are.
+  /// Skips files that a part lists, that a source includes, or that were handed out unchanged.
   std::vector<std::string> files_that(const std::function<bool(const fs::path&)>& fits) const {
     std::vector<std::string> found;
     for (const fs::path& file : submission_.files) {
@@ -150,9 +148,9 @@ class UnbuiltWork {
   std::vector<fs::path> built_;
   std::set<fs::path> listed_;
   std::string all_sources_;
-  /// By their words, so that an editor's line ends do not matter.
+  /// Files are compared by their words, so that line endings do not matter.
   std::set<std::vector<std::string>> handed_out_;
-  /// By their names, since each student's handout has its own numbers.
+  /// Prose files are compared by name, since each student's handout has its own numbers.
   std::set<fs::path> prose_;
 };
 
@@ -171,7 +169,7 @@ std::optional<result::Finding> doubt_about_unbuilt_work(const spec::Assignment& 
   const bool is_unlinked =
       is_whole && build.programs.empty() && build.error.stage == builder::BuildError::Linking;
   const UnbuiltWork work(assignment, program, submission);
-  std::vector<std::string> files = work.twins();
+  std::vector<std::string> files = work.duplicates();
   if (files.empty()) files = work.beside_starter();
   if (files.empty() && (found("missing-file") || is_unlinked)) files = work.code(looks_like_code);
   if (files.empty() && found("missing-file"))

@@ -9,8 +9,8 @@
 
 namespace warpmark::pipeline {
 
-/// A matter for review, where the part has lost credits and its program may lie in a file that was
-/// not built: one of another name or kind, a notebook or a document.
+/// Returns a finding for review if the part lost credits and the intended program may be in a file
+/// that was not built, such as a misnamed source, a notebook or a document.
 std::optional<result::Finding> doubt_about_unbuilt_work(const spec::Assignment& assignment,
                                                         const spec::Program& program,
                                                         const submission::Submission& submission,

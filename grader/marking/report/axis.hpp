@@ -11,7 +11,6 @@ class Axis {
   /// A linear axis starts at 0. A logarithmic one needs `low` above 0.
   Axis(double low, double high, bool logarithmic, double first_pixel, double last_pixel);
 
-  /// Values outside the range lie on its edge.
   double pixel(double value) const;
   const std::vector<double>& ticks() const { return ticks_; }
   std::string label(double tick) const;

@@ -5,7 +5,6 @@
 #include "marking/report/axis.hpp"
 #include "marking/report/markup.hpp"
 
-/// What the pictures share.
 namespace warpmark::report::drawing {
 
 inline constexpr double kWidth = 720;
@@ -15,7 +14,7 @@ inline constexpr double kTop = 64;
 inline constexpr const char* kInk = "#222";
 inline constexpr const char* kFaintInk = "#666";
 inline constexpr const char* kGrid = "#e4e4e4";
-/// Told apart by colour-blind readers too.
+/// Colour-blind readers can tell these colours apart too.
 inline constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7"};
 
 inline constexpr double kChartHeight = 440;

@@ -18,7 +18,6 @@ using result::Status;
 using result::Student;
 
 constexpr size_t kMostFindings = 15;
-/// A longer list starts folded.
 constexpr size_t kLongestOpenList = 60;
 
 Markup& open_section(Markup& page, const char* id, const char* title) {
@@ -29,7 +28,7 @@ Markup& number(Markup& page, const std::string& text) {
   return page.leaf("td", {{"class", "number"}}, text);
 }
 
-/// A heading that starts with # stands over numbers.
+/// A leading # marks the heading of a numeric column.
 void open_table(Markup& page, const std::vector<std::string>& headings) {
   page.open("div", {{"class", "wide"}}).open("table").open("thead").open("tr");
   for (const std::string& heading : headings) {
@@ -85,7 +84,7 @@ void write_distribution(Markup& page, const std::vector<double>& scores, double 
   open_section(page, "distribution", "Distribution");
   if (scores.empty() || max_score <= 0)
     return void(page.leaf("p", {}, "No mark is final yet.").close());
-  // Tenths of the maximum, and full marks.
+  // There is one bin for each tenth of the maximum, and one for full marks.
   std::array<size_t, 11> counts{};
   for (const double score : scores)
     ++counts.at(static_cast<size_t>(std::clamp(score / max_score * 10 + 1e-9, 0.0, 10.0)));

@@ -33,7 +33,6 @@ struct Answers {
 
 struct Question {
   PassRate rate;
-  /// By the value as it was understood.
   std::map<std::string, Answers> wrong;
 };
 
@@ -48,7 +47,7 @@ struct Value {
   }
   double number = 0;
   bool is_number = false;
-  /// The unit, or the rest of a shape.
+  /// The text after the number is a unit, or the rest of a block shape.
   std::string rest;
 };
 
@@ -73,7 +72,6 @@ void note_wrong_value(Question& question, const result::Item& item, const result
   }
 }
 
-/// Each group is named after the value that most of its students gave.
 std::vector<WrongValue> commonest_values(const Question& question) {
   std::vector<const std::pair<const std::string, Answers>*> given;
   given.reserve(question.wrong.size());
@@ -143,7 +141,7 @@ class Counter {
 
  private:
   std::map<std::string, std::vector<Question>> questions_;
-  /// By part and code: the students, and the messages.
+  /// The map gives the number of students and their messages, by part and code.
   std::map<std::pair<std::string, std::string>, std::pair<size_t, Tally>> findings_;
 };
 

@@ -4,27 +4,24 @@
 
 namespace warpmark::report {
 
-/// Wrong answers that are one value, but for their rounding.
+/// A WrongValue groups the wrong answers that differ only by rounding.
 struct WrongValue {
   std::string value;
   size_t students = 0;
-  /// What most of these students were told is right, and the finding that most of them got.
+  /// These are the expected value and the finding code that most of the group were shown.
   std::string expected;
   std::string code;
-  /// So many agree on it that the key may be what is wrong.
+  /// This is set if so many students agree on the value that the key may be wrong.
   bool casts_doubt = false;
 };
 
-/// Of a question, or of a part as a whole.
 struct PassRate {
   std::string part;
-  /// Empty for the whole part.
+  /// The item is empty in the rate of a whole part.
   std::string item;
   size_t passed = 0;
   size_t failed = 0;
-  /// These count neither way.
   size_t undecided = 0;
-  /// The commonest first.
   std::vector<WrongValue> wrong_values;
 };
 
@@ -32,18 +29,17 @@ struct CommonFinding {
   std::string part;
   std::string code;
   size_t students = 0;
-  /// Its commonest wording.
   std::string message;
 };
 
 struct ClassStatistics {
-  /// The final marks, in rising order.
+  /// The final marks are sorted in ascending order.
   std::vector<double> scores;
-  /// Each part, followed by its questions.
+  /// Each part is followed by its questions.
   std::vector<PassRate> rates;
-  /// The commonest first.
+  /// The commonest finding comes first.
   std::vector<CommonFinding> findings;
-  /// By student id: the first thing that keeps the mark open.
+  /// The map gives, by student id, the first finding that keeps the mark undecided.
   std::map<std::string, std::string> open_matters;
 };
 

@@ -13,7 +13,7 @@ namespace {
 using result::Finding;
 using result::Status;
 
-/// What is undecided never reads as 0.
+/// An undecided mark must never read as 0.
 template <class Marked>
 std::string mark_text(const Marked& marked, double max_score) {
   if (marked.status() >= Status::Review && marked.score() == 0) return name_of(marked.status());
@@ -46,7 +46,7 @@ void write_items(Markup& page, const std::vector<result::Item>& items, bool is_s
   page.close();
 }
 
-/// As an image, a student's SVG can run no script. A PDF is offered as a file for the same reason.
+/// In an <img>, a student's SVG cannot run scripts. A PDF is a download for the same reason.
 void write_picture(Markup& page, const result::Picture& picture) {
   const std::string address =
       fmt::format("data:{};base64,{}", picture.media_type, absl::Base64Escape(picture.bytes));

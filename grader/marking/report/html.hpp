@@ -7,11 +7,10 @@
 
 namespace warpmark::report {
 
-/// One page that needs nothing else: no script, and no file or host to load from.
+/// The page is self-contained: it has no script, and loads nothing from a file or host.
 std::string to_html(const result::Result& result);
 std::string to_html(const result::RunResult& result);
 
-/// An overview of the parts, and each in full.
 void write_parts(Markup& page, const std::vector<result::Part>& parts);
 
 }  // namespace warpmark::report

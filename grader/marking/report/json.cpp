@@ -14,7 +14,7 @@ using Json = nlohmann::ordered_json;
 constexpr int kFormat = 1;
 constexpr size_t kMostLaunchesWithLines = 500;
 
-/// 30, not 30.0
+/// Whole credits are written as 30, not 30.0.
 Json credits(double value) {
   return value == std::round(value) ? Json(std::llround(value)) : Json(value);
 }
@@ -53,7 +53,6 @@ void add_marks(Json& json, const Marked& marked, double max_score) {
   json["pending"] = credits(marked.pending());
 }
 
-/// A self-check gives no marks.
 void drop_marks(Json& json) {
   for (const char* field : {"score", "max_score", "pending"}) {
     if (json.contains(field)) json[field] = nullptr;

@@ -7,7 +7,7 @@
 namespace warpmark::report {
 
 std::string to_json(const result::Result& result);
-/// The same, with what the gradebook knows of the student. It holds the seed.
+/// Adds the student's entry in the gradebook. The output holds the secret seed.
 std::string to_json(const result::ClassResult& marks, const result::Student& student,
                     const result::Result& result);
 std::string to_json(const result::RunResult& result);

@@ -35,7 +35,6 @@ void write_property(Markup& xml, const char* name, const std::string& value) {
   xml.empty("property", {{"name", name}, {"value", value}});
 }
 
-/// What is undecided has no score.
 void write_marks(Markup& xml, Status status, std::optional<double> score, double max_score) {
   write_property(xml, "status", name_of(status));
   if (score) write_property(xml, "score", fmt::format("{}", *score));

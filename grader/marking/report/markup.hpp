@@ -7,8 +7,7 @@
 
 namespace warpmark::report {
 
-/// Writes HTML and SVG. All text and all attribute values are escaped, so that nothing a student
-/// typed can become markup.
+/// Writes HTML and SVG, escaping all text and attributes so that student input cannot be markup.
 class Markup {
  public:
   struct Attribute {
@@ -23,11 +22,9 @@ class Markup {
   Markup& close();
   Markup& text(std::string_view content);
   Markup& leaf(const char* tag, Attributes attributes, std::string_view content);
-  /// An element without content or end tag.
   Markup& empty(const char* tag, Attributes attributes);
-  /// Only for markup that warpmark made itself.
+  /// Appends without escaping, so pass only markup that warpmark made itself.
   Markup& trusted(std::string_view markup);
-  /// Closes what is still open.
   std::string finish();
 
  private:

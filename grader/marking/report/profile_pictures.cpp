@@ -41,7 +41,6 @@ void small_label(Markup& svg, double x, double y, const char* colour, size_t num
            std::to_string(number));
 }
 
-/// `target_of` gives the x that a lane's offset leads to.
 template <class Target>
 void draw_lanes(Markup& svg, const trace::WarpAccess& access, Target target_of) {
   label(svg, kMargin, kLanesTop - 7, "start", kFaintInk, "lanes");
@@ -69,7 +68,6 @@ std::string draw_sectors(const trace::LineProfile& line, const std::set<int64_t>
   const int bytes = line.example.bytes;
   std::map<int64_t, double> lefts;
   for (const int64_t offset : offsets) lefts[offset / kSectorBytes];
-  // Sectors that do not follow each other are drawn with a gap.
   constexpr double kGap = 0.3;
   double end = 0;
   for (auto& [sector, left] : lefts)

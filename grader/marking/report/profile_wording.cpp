@@ -40,7 +40,7 @@ double ratio(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// An offset of a few elements costs a quarter more, and is seldom worth a word.
+/// A misaligned start costs only a quarter more sectors, which is not worth a remark.
 bool is_wasteful(const trace::Traffic& traffic) {
   return ratio(traffic.sectors, traffic.ideal_sectors) >= 1.5;
 }
@@ -164,7 +164,7 @@ std::vector<std::string> remarks_on(const Counters& counters) {
 }
 
 std::vector<const trace::LineProfile*> wasteful_lines(const trace::Profile& profile, size_t most) {
-  // What happens once or twice in a whole launch is no reason for its time.
+  // Waste that occurs only a few times in a launch does not explain its time.
   const uint64_t least = std::max<uint64_t>(profile.counters.instructions / 200, 4);
   std::multimap<uint64_t, const trace::LineProfile*, std::greater<>> by_waste;
   for (const trace::LineProfile& line : profile.lines) {

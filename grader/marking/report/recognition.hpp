@@ -4,7 +4,7 @@
 
 namespace warpmark::report {
 
-/// Whether the text is a page or the JSON of `check` or `run`, which the next one may replace.
+/// Recognises the HTML and JSON of `check` and `run`, which a later report may overwrite.
 bool is_report(std::string_view text);
 
 }  // namespace warpmark::report

@@ -44,7 +44,6 @@ void write_lines(Markup& page, const result::RunResult& result, const trace::Pro
   page.close().close();
 }
 
-/// The wasteful accesses, or else the busiest one.
 std::vector<const trace::LineProfile*> lines_to_draw(const trace::Profile& profile) {
   std::vector<const trace::LineProfile*> lines = wasteful_lines(profile, kMostPictures);
   std::erase_if(lines,

@@ -4,8 +4,7 @@
 
 namespace warpmark::report {
 
-/// The result as its student may see it: without the seed, what hidden cases hold, and the paths of
-/// the machine that marked it, and with commands that work in the student's own folder.
+/// Removes the seed, hidden cases and the marker's paths, and switches to the student's commands.
 result::Result for_student(result::Result result);
 
 }  // namespace warpmark::report

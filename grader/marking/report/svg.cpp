@@ -20,7 +20,7 @@ Axis axis_for(const Chart& chart, double Chart::Point::*coordinate, double first
   double low = HUGE_VAL;
   double high = 0;
   for (const Chart::Curve& curve : chart.curves) {
-    // Room above the limit for its label.
+    // The factor leaves room for the limit's label.
     if (coordinate == &Chart::Point::y) high = std::max(high, curve.limit * 1.05);
     for (const Chart::Point& point : curve.points) {
       if (point.*coordinate > 0) low = std::min(low, point.*coordinate);

@@ -4,7 +4,7 @@
 
 #include "marking/result/result.hpp"
 
-/// Pictures that stand by themselves, and can be put into a page as they are.
+/// Each picture is valid both as an SVG file and inline in a page.
 namespace warpmark::report {
 
 std::string to_svg(const result::Chart& chart);

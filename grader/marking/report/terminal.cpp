@@ -46,7 +46,7 @@ class Page {
 
   void line(const std::string& text = "") { text_.append(text).append("\n"); }
 
-  /// `lead` takes up `indent` columns of the first line; the others are indented as far.
+  /// `lead` must be `indent` columns wide. The following lines are indented to match.
   void paragraph(const std::string& lead, size_t indent, const std::string& text) {
     std::string current;
     bool is_first = true;
@@ -208,7 +208,7 @@ std::string to_text(const std::vector<result::SolvedPart>& parts, Terminal termi
       page.line();
       page.line(fmt::format("  {}  {}", page.paint(kCyan, solution.id), solution.title));
       for (const std::string& step : solution.steps) {
-        // A solution without an answer is a listing, whose lines stay as they are.
+        // A solution without an answer is a code listing, so its lines are not wrapped.
         solution.answer.empty() ? page.line(step.empty() ? "" : "      " + step)
                                 : page.paragraph("      ", 6, step);
       }

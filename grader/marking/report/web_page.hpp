@@ -3,10 +3,8 @@
 #include "marking/report/markup.hpp"
 #include "marking/result/result.hpp"
 
-/// What the web pages share.
 namespace warpmark::report {
 
-/// Up to the start of the body.
 Markup begin_page(const std::string& title);
 void write_finding(Markup& page, const result::Finding& finding, result::Status status);
 void write_notes(Markup& page, const std::vector<result::Finding>& notes);

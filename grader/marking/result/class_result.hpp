@@ -9,55 +9,52 @@
 
 #include "marking/result/result.hpp"
 
-/// A marked class, as every export sees it. Ids and names are the students' own text.
+/// Every export reads a marked class in this form. Ids and names are untrusted student text.
 namespace warpmark::result {
 
 struct Person {
-  /// The platform's id, or the folder's name.
+  /// The id comes from the course platform, or else is the folder's name.
   std::string id;
   std::string name;
 };
 
-/// A marker's decision.
 struct Override {
-  /// Empty: the whole assignment.
+  /// An empty `part` means the whole assignment, and an empty `item` the whole part.
   std::string part;
-  /// Empty: the whole part.
   std::string item;
   double credits = 0;
   std::string who;
-  /// ISO 8601 with an offset.
+  /// The time is in ISO 8601, with an offset.
   std::string when;
   std::string why;
 };
 
 struct PartMark {
   Status status = Status::Passed;
-  /// None while the part is `review` or `not-run`.
+  /// The score is empty while the part is `review` or `not-run`.
   std::optional<double> score;
 };
 
 struct Student : Person {
   std::string team;
-  /// What the platform's download said about the student, as intake named it.
+  /// These fields come from the platform's download, under the names that intake gave them.
   std::map<std::string, std::string> platform;
-  /// A name for the student's files, without extension: the id, if that is safe in a path and a
-  /// URL. No two students share one.
+  /// The stem is unique in the class and safe in a path or URL. It is the id where possible.
   std::string file_stem;
-  /// Where the submission's files lie while the exports are written.
+  /// The submission's files stay in this folder while the exports are written.
   std::string folder;
 
   Status status = Status::Passed;
-  /// In the order of ClassResult::parts.
+  /// The order is that of ClassResult::parts.
   std::vector<PartMark> parts;
-  /// Before the penalty, with overrides applied. None while anything is `review` or `not-run`.
+  /// The raw score includes overrides but no penalty. It is empty while anything is undecided.
   std::optional<double> raw_score;
   double penalty = 0;
-  /// The mark, rounded, and never above the maximum. None while undecided: never export it as 0.
+  /// The final mark is rounded and capped. It is empty while undecided: never export that as 0.
   std::optional<double> score;
-  /// ISO 8601 with an offset; empty if it is not known.
+  /// The time is in ISO 8601 with an offset, or empty if unknown.
   std::string submitted;
-  /// For the student: "2 days late: 20 % off". Empty if there is nothing to say.
+  /// The student reads this text, such as "2 days late: 20 % off". It may be empty.
   std::string lateness;
   std::vector<Override> overrides;
 
@@ -77,13 +74,13 @@ struct ClassResult {
   bool quick = false;
   std::string spec_hash;
 
-  /// Sorted by id.
+  /// The students are sorted by id.
   std::vector<Student> students;
-  /// On the roster, with no submission.
+  /// These people are on the roster but handed nothing in.
   std::vector<Person> missing;
 
-  /// The full result, with overrides applied. It is read from the gradebook at each call, so take
-  /// one student at a time and do not keep it. It holds the secret seed, also in its commands.
+  /// Reads the full result from the gradebook, with overrides applied, so take one student at a
+  /// time. The result holds the secret seed, also in its commands.
   std::function<Result(const Student&)> result_of;
 };
 

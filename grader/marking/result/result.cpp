@@ -7,7 +7,7 @@
 namespace warpmark::result {
 namespace {
 
-/// Rounded to millionths, so that ten tenths are one.
+/// The sum is rounded to millionths, so that ten times 0.1 is exactly 1.
 template <class Items, class Value>
 double total(const Items& items, Value value) {
   double sum = 0;

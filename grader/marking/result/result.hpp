@@ -8,14 +8,14 @@
 
 #include "gpu/trace/profile.hpp"
 
-/// What marking yields. Reports are made from this alone.
+/// Marking yields these types, and reports are made from them alone.
 namespace warpmark::result {
 
 /// A student's page shows these in place of the texts that hold the instructor's paths and seed.
 struct StudentView {
   std::string reproduce;
   std::string run;
-  /// The message describes the machine that did the marking.
+  /// This is set if the message describes the machine that did the marking.
   bool hides_message = false;
 };
 
@@ -27,22 +27,21 @@ struct Finding {
   std::string expected;
   std::string observed;
   std::string hint;
-  /// What it costs; for a matter that is undecided, what is held back.
+  /// These credits are lost, or held back if the finding is undecided.
   double credits = 0;
-  /// The text of the student's line.
   std::string source;
-  /// The command that shows the finding again, and one that runs the program on that case.
+  /// `reproduce` is the command that repeats the check; `run` runs the program on the failing case.
   std::string reproduce;
   std::string run;
-  /// In a note that costs nothing because it follows from a finding: that finding's code.
+  /// A note that is only a consequence of another finding names that finding's code here.
   std::string follows_from;
-  /// A second place: the other access of a race, or where the other threads of a barrier went.
+  /// The second location is a race's other access, or where a barrier's other threads went.
   std::string other_file;
   int other_line = 0;
   std::string other_source;
-  /// The items whose credits these are; none for a program's faults.
+  /// The lost credits belong to these items. A program's faults have none.
   std::vector<std::string> items;
-  /// If only a hidden case shows it: what its student reads in place of the message and evidence.
+  /// If only a hidden case shows the finding, the student reads this text in its place.
   std::string in_hidden_case;
   StudentView for_student;
 };
@@ -53,15 +52,14 @@ inline bool is_decided(Status status) {
   return status == Status::Passed || status == Status::Failed;
 }
 
-/// One value or file that earns credits by itself.
+/// An item is one value or file that earns credits by itself.
 struct Item {
   std::string id;
   Status status = Status::Passed;
   double score = 0;
   double max_score = 0;
-  /// How it was understood.
+  /// `remark` shows how the answer was understood, and `why` is the student's own explanation.
   std::string remark;
-  /// The student's own words on it.
   std::string why;
 };
 
@@ -74,12 +72,11 @@ struct Chart {
   struct Curve {
     std::string label;
     std::vector<Point> points;
-    /// The machine's limit for it; 0 if there is none.
+    /// The limit is the machine's maximum for this curve, or 0 if there is none.
     double limit = 0;
     std::string limit_label;
   };
   std::string title;
-  /// Whether the data was measured or simulated.
   std::string provenance;
   std::string x_label;
   std::string y_label;
@@ -87,7 +84,6 @@ struct Chart {
   std::vector<Curve> curves;
 };
 
-/// A picture that the student handed in.
 struct Picture {
   std::string file;
   std::string media_type;
@@ -111,12 +107,10 @@ struct Part {
   std::string id;
   std::string title;
   double max_score = 0;
-  /// The causes that cost credits.
+  /// Findings cost credits, reviews wait for a person, and notes hold advice and consequences.
   std::vector<Finding> findings;
-  /// What a person must decide, and what could not be run.
   std::vector<Finding> reviews;
   std::vector<Finding> not_run;
-  /// Advice and consequences.
   std::vector<Finding> notes;
   std::vector<Item> items;
   std::vector<Chart> charts;
@@ -124,7 +118,7 @@ struct Part {
   Timeline timeline;
 
   Status status() const;
-  /// The credits that are certain, and those that the undecided matters may add.
+  /// score() counts the certain credits, and pending() those that undecided findings may add.
   double score() const;
   double pending() const;
 };
@@ -136,7 +130,7 @@ struct Result {
   bool quick = false;
   uint64_t seed = 0;
   std::vector<Part> parts;
-  /// Made without keys and reference solution. Its credits mean nothing, and no report shows them.
+  /// A self-check has no keys and no reference solution, so reports do not show its credits.
   bool is_self_check = false;
 
   Status status() const;
@@ -149,20 +143,19 @@ struct Launch {
   std::string kernel;
   std::array<uint32_t, 3> grid{};
   std::array<uint32_t, 3> block{};
-  /// Index into RunResult::profiles.
+  /// This is an index into RunResult::profiles.
   size_t profile = 0;
-  /// Measured on a real GPU, and else the profile's.
+  /// The time is measured if a real GPU ran the launch, and else comes from the profile.
   double seconds = 0;
 };
 
-/// A machine's peaks, in bytes and floating-point operations a second.
+/// The machine's peak rates are in bytes and floating-point operations per second.
 struct Roof {
   double bandwidth = 0;
   double single_flops = 0;
   double double_flops = 0;
 };
 
-/// Of one program run outside any assignment.
 struct RunResult {
   std::string program;
   std::string machine;
@@ -173,17 +166,15 @@ struct RunResult {
   std::vector<Finding> notes;
   std::vector<Launch> launches;
   std::vector<trace::Profile> profiles;
-  /// The text of each line in the profiles.
   std::map<trace::SourceLine, std::string> sources;
-  /// The real GPU that ran it, if one did; `machine` then only simulated it too.
+  /// `card` names the real GPU, if one ran the program; `machine` then only simulated it too.
   std::string card;
-  /// 0 where the card does not tell.
+  /// The energy is 0 if the card does not report it.
   double joules = 0;
 
   Status status() const;
 };
 
-/// One step of a worked solution.
 struct Solution {
   std::string id;
   std::string title;

@@ -5,12 +5,11 @@
 
 #include "marking/result/result.hpp"
 
-/// The form in which results are kept and passed between processes.
 namespace warpmark::result {
 
-/// Versioned JSON that loses nothing: no byte of a string and no bit of a number.
+/// Returns versioned, lossless CBOR, in which results are stored and passed between processes.
 std::string to_stored(const Result& result);
-/// Throws CannotRun for text that is damaged, or that a newer release wrote.
+/// Throws CannotRun if the bytes are damaged, or a newer release wrote them.
 Result from_stored(std::string_view bytes);
 
 }  // namespace warpmark::result

@@ -67,7 +67,7 @@ void mark_what_varies(const Node& root, Assignment& assignment) {
   }
   for (Part& part : assignment.parts) {
     for (Question& question : part.questions) {
-      // Where a variant was made into constants, any of them may be one.
+      // A release turns variants into constants, so there any key may vary.
       question.varies = root.find("variant") != nullptr || varies(question.key);
       if (question.varies) varying.insert("$" + question.id);
     }

@@ -11,7 +11,7 @@
 
 namespace warpmark::spec {
 
-/// Something that a question leaves open. The first reading is the default.
+/// An assumption is a value that a question leaves open. The first reading is the default.
 struct Assumption {
   std::string id;
   std::string name;
@@ -22,9 +22,9 @@ struct Assumption {
 struct Mistake {
   std::string code;
   std::string says;
-  /// By question; `key` in these is that question's right value.
+  /// The wrong values are listed by question id. In them, `key` is the question's right value.
   std::map<std::string, std::vector<Expression>> gives;
-  /// Values that show the mistake in any one question, by themselves.
+  /// Each of these values shows the mistake by itself, in any one question.
   std::vector<Expression> anywhere;
 };
 
@@ -33,14 +33,11 @@ struct Column {
   std::string label;
   NamedUnit unit;
   std::vector<std::string> also_called;
-  /// The section of the program whose bandwidth this is, for `sweep`.
   std::string section;
-  /// The machine's limit, to draw beside the data.
   std::optional<Expression> limit;
   std::string limit_label;
 };
 
-/// A CSV file of measurements.
 struct Table {
   struct Sweep {
     std::string part;
@@ -64,14 +61,14 @@ struct Part {
   std::vector<Mistake> mistakes;
   std::optional<Table> table;
   std::optional<Program> program;
-  /// Each check kind reads its own settings.
+  /// The checks stay unparsed here, since each check kind reads its own settings.
   std::vector<Node> checks;
   Node place;
 };
 
 struct Assignment {
   Assignment() = default;
-  /// Bindings and programs point into `machines`.
+  /// A copy is not allowed, since bindings and programs point into `machines`.
   Assignment(const Assignment&) = delete;
   Assignment(Assignment&&) = default;
 
@@ -80,32 +77,28 @@ struct Assignment {
   fs::path folder;
   std::string answers_file;
   double tolerance = 0;
-  /// The fewest significant digits to which a right value may be rounded.
+  /// A right value may be rounded to this many significant digits, but no fewer.
   int least_digits = 0;
   bool simulated_data_counts = true;
-  /// It is a release without keys, so checking against it gives no mark.
+  /// A self-check is a release without keys, so checking against it gives no mark.
   bool is_self_check = false;
-  /// assignment.yaml
   Node place;
   std::deque<models::Machine> machines;
-  /// The machines and the constants.
   Bindings bindings;
   std::vector<Part> parts;
-  /// Whose variant this is; empty for the defaults.
+  /// The variants were drawn for this student. An empty id means the default values.
   std::string student;
   std::vector<Variant> variants;
-  /// See tag_of().
   std::string variant_tag;
 
   const Part* part(const std::string& id) const;
-  /// In the spec's order; all of them if no id is given.
+  /// Returns the parts in the spec's order, and all of them if `ids` is empty.
   std::vector<const Part*> chosen_parts(const std::vector<std::string>& ids) const;
-  /// "exercises", "student_template" or "reference": in the spec's folder, where the first two are
-  /// called handout and template; or else in the folders of these names beside `specs`, or bundled.
+  /// Finds the folder for "exercises", "student_template" or "reference": in the spec's folder (as
+  /// handout, template or reference), else beside `specs`, else bundled. Throws UsageError.
   fs::path material(const std::string& kind) const;
-  /// Folders that no submission may see.
+  /// The sandbox must hide these folders from submissions.
   std::vector<fs::path> secret_folders() const;
-  /// Loads a machine that is named somewhere in the spec.
   models::Machine machine_at(const Node& name) const;
 };
 

@@ -12,9 +12,8 @@
 namespace warpmark::spec {
 namespace {
 
-/// The student's code comes after main(), so that none of its macros can reach that. It is
-/// included, so that it may be static, a template, or differ in const. An error in the call names
-/// the signature.
+/// The student's code follows main(), so that its macros cannot affect main(). It is included, so
+/// it may be static, a template or differ in const. #line puts the signature in a call's errors.
 constexpr std::string_view kHarness = R"(#include <warpmark/{header}>
 {more_headers}
 static {returns} warpmark_call({parameters});
@@ -92,7 +91,7 @@ class HarnessWriter {
   }
 
  private:
-  /// The harness's words for an expression's value, which warpmark works out for each run.
+  /// Registers an expression to be evaluated for each run, and returns the C++ that reads it.
   std::string value(const Node& node, bool is_count) {
     const std::string name = fmt::format("call.{}", program_.derived.size());
     const Expression& expression = program_.derived[name] = Expression(node);
@@ -181,7 +180,7 @@ class HarnessWriter {
     return "<<<warpmark_blocks, warpmark_threads, warpmark_shared>>>";
   }
 
-  /// The student's sources, which include their own headers; or else those headers.
+  /// Headers are included only if there is no source file, since a source includes its own.
   std::string includes() const {
     const std::vector<std::string>& files = program_.plan.files;
     const bool has_source = std::ranges::any_of(files, plan::is_source);
@@ -200,10 +199,9 @@ class HarnessWriter {
   bool is_on_device_ = false;
   bool has_output_ = false;
   bool sorts_ = false;
-  /// The parameters as the student knows them, and the names by which they are passed there.
+  /// The first two lists are for the student's function, and the next two for warpmark_call().
   std::vector<std::string> declared_;
   std::vector<std::string> passed_;
-  /// Of warpmark_call()
   std::vector<std::string> parameters_;
   std::vector<std::string> arguments_;
   std::string before_;

@@ -16,7 +16,7 @@ struct CommonFault {
   std::string hint;
 };
 
-/// The first two can befall any program.
+/// load_deductions() relies on the first two entries being those that every program gets.
 const std::vector<CommonFault> kCommon{
     {"build-failed", "The sources do not build.",
      "Mend this first error and build again; later ones often follow from it."},

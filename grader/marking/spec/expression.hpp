@@ -10,25 +10,24 @@
 
 namespace warpmark::spec {
 
-/// What names mean. An answer is named "$1a.single"; "card.gpu.sms" is a figure of machine "card".
+/// An answer is bound as "$1a.single", and "card.gpu.sms" is a figure of the machine "card".
 using Bindings = std::map<std::string, models::Value>;
 
-/// Numbers with units, lists, names, + - * / ^, and calls to the functions of reference/models.
+/// An expression has numbers with units, lists, names, + - * / ^, and calls into reference/models.
 class Expression {
  public:
   Expression() = default;
-  /// Errors, now and on evaluation, are reported at `place`.
+  /// Errors in parsing and in evaluation are reported at `place`.
   explicit Expression(const Node& place);
   Expression(Node place, const std::string& text);
 
-  /// Appends the working of each function that it calls to `steps`.
+  /// Appends the working of each operation to `steps`, for worked solutions.
   models::Value value(const Bindings& bindings, std::vector<std::string>* steps = nullptr) const;
-  /// For bindings that hold a student's values: empty where a function rejects them.
+  /// Returns nothing instead of failing, since a function may reject a student's values.
   std::optional<models::Value> value_if_any(const Bindings& bindings) const;
-  /// Fails unless the value is a number.
   models::Quantity evaluate(const Bindings& bindings,
                             std::vector<std::string>* steps = nullptr) const;
-  /// The value in base units; fails unless it has that dimension.
+  /// Returns the value in base units, and fails if it has another dimension.
   double evaluate_as(models::Dimension dimension, const Bindings& bindings) const;
 
   const std::vector<std::string>& names() const { return names_; }

@@ -14,9 +14,7 @@ struct Extension {
   /// A program uses the extension if it has the first of these keys.
   std::vector<Key> keys;
   std::vector<Key> limit_keys;
-  /// This is called for each program that uses the extension.
   std::function<void(Program&, const Assignment&)> load;
-  /// This is called for each assignment, once all its parts are loaded.
   std::function<void(const Assignment&)> check;
 };
 

@@ -2,7 +2,7 @@
 
 #include "marking/spec/keys.hpp"
 
-/// The keys of each file of a spec. Those of a check are declared with its kind.
+/// These shapes declare the keys of a spec's files. A check's keys are declared with its kind.
 namespace warpmark::spec {
 
 const Shape& assignment_shape();

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kDigits = 10;
 
-/// What follows the bars of a placeholder.
+/// A style is the formatting after the bars of a placeholder, as in {{ size | MB }}.
 class Style {
  public:
   void add(std::string_view setting, const Node& place, const Bindings& bindings) {

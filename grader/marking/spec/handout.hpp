@@ -6,9 +6,7 @@
 
 namespace warpmark::spec {
 
-/// The text of a file with its placeholders filled in from the spec:
-/// {{ expression }}, {{ expression | unit }}, {{ credits of PART }}, {{ options of QUESTION }} and
-/// the others that docs/specs.md lists.
+/// Fills in placeholders such as {{ expression | unit }}. docs/reference/specs.md lists them all.
 std::string fill_in(const fs::path& file, const Assignment& assignment);
 
 }  // namespace warpmark::spec

@@ -25,7 +25,7 @@ bool is_of_form(const Node& node, const Shape& shape) {
   return shape.form == Shape::Anything || (!node.is_map() && !node.is_list());
 }
 
-/// Of an Either; the first, if the node fits neither.
+/// Returns the first alternative of the Either if the node fits neither.
 const Shape& alternative_for(const Node& node, const Shape& shape) {
   return shape.inner[!is_of_form(node, shape.inner[0]) && is_of_form(node, shape.inner[1]) ? 1 : 0];
 }

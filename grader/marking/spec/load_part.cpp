@@ -96,7 +96,7 @@ Part load_part(const Node& root, const Assignment& assignment, Bindings& known) 
   if (const Node* program = root.find("program"))
     part.program = load_program(*program, assignment, credits_of_program(root));
 
-  // Made-up data stands in for the student's, so that every expression is tried at load.
+  // Dummy data stands in for the student's, so that every expression is evaluated at load time.
   Bindings scope = known;
   std::deque<models::Series> stand_ins;
   if (const Node* table = root.find("table")) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint64_t kMostBits = 48;
 
-/// In the order of Question::Kind, each with the keys that are its own.
+/// The kinds are in the order of Question::Kind, each with the keys that it adds.
 const std::vector<std::pair<std::string, std::vector<std::string>>> kKinds{
     {"quantity", {"unit", "whole", "exact", "also", "rounded_up", "follows"}},
     {"choice", {"options", "key_of", "several"}},
@@ -59,7 +59,6 @@ void load_options(const Node& node, Question& question) {
   question.several = node.flag("several", key && key->is_list());
 }
 
-/// One label or a list of them, as an expression that gives their numbers.
 Expression labelled(const Node& node, const Question& question) {
   const std::vector<std::string> labels = labels_of(question);
   std::vector<std::string> numbers;
@@ -122,7 +121,7 @@ void check_key_fits(const Question& question, const models::List& key) {
     expect(question.length, row.items.size(), "entries in a row");
 }
 
-/// A rule that does not give the key would call wrong rows right.
+/// A `next_row` rule that does not reproduce the key would accept wrong rows.
 void check_next_row(const Question& question, const models::List& key, Bindings known) {
   const bool is_table = question.kind == Question::Table;
   for (size_t row = 1; row < key.rows.size() + key.items.size(); ++row) {
@@ -165,7 +164,7 @@ models::Value load_key(const Node& node, Question& question, const Bindings& kno
   return key;
 }
 
-/// Gives a stand-in for the key.
+/// Returns a dummy key, so that later expressions can be evaluated.
 models::Value load_withheld(const Node& node, Question& question, const Bindings& known) {
   for (const char* key : {"key", "key_of", "also", "rounded_up", "next_row"}) {
     if (node.find(key)) node[key].fail("a question that is `withheld` has no key. Remove this.");
@@ -177,7 +176,6 @@ models::Value load_withheld(const Node& node, Question& question, const Bindings
   return models::Quantity{1, question.unit.dimension};
 }
 
-/// Whether the node is one value of the question's kind, and not a list of such values.
 bool is_one_value(const Node& node, const Question& question, const Bindings& known) {
   if (!node.is_list() || node.items().empty()) return true;
   if (question.kind != Question::Sequence && question.kind != Question::Table) return false;

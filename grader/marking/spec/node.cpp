@@ -17,7 +17,7 @@ namespace warpmark::spec {
 
 struct NodeBuilder {
   std::string file;
-  /// Anchors let a small file stand for an endless tree.
+  /// The limit is needed since YAML anchors let a small file expand to an endless tree.
   int nodes_left = 100'000;
 
   Node build(const YAML::Node& yaml, const std::string& key, int line, int depth) {
@@ -43,7 +43,7 @@ struct NodeBuilder {
     for (const auto& entry : yaml) {
       Node child = build(entry.second, entry.first.Scalar(), entry.first.Mark().line, depth + 1);
       const bool is_bare = entry.second.IsNull() && yaml.Style() == YAML::EmitterStyle::Flow;
-      // To YAML, "{id:1a}" and the 5 in "{credits: 1,5}" are keys without a value.
+      // YAML parses "{id:1a}" and the 5 in "{credits: 1,5}" as keys without a value.
       if (const size_t colon = child.key_.find(':'); is_bare && colon != std::string::npos) {
         child.text_ = child.key_.substr(colon + 1);
         child.key_.resize(colon);
@@ -66,13 +66,13 @@ constexpr size_t kMostBytes = 4 << 20;
 
 YAML::Node parse_yaml(const std::string& text, size_t tab_width) {
   try {
-    return YAML::Load(mend_typing(text, tab_width, false));
+    return YAML::Load(repair_yaml(text, tab_width, false));
   } catch (const YAML::Exception&) {
-    return YAML::Load(mend_typing(text, tab_width, true));
+    return YAML::Load(repair_yaml(text, tab_width, true));
   }
 }
 
-/// The first node whose place in the tree is not the same in both.
+/// Compares the structure and keys of two trees, but not their values.
 const Node* first_difference(const Node& one, const Node& other) {
   if (one.key() != other.key() || one.is_map() != other.is_map() ||
       one.is_list() != other.is_list())
@@ -181,7 +181,7 @@ std::vector<std::string> Node::texts_of(const std::string& key) const {
 
 std::string Node::plain_numbers(const std::string& typed) const {
   try {
-    return mend_numbers(typed);
+    return normalize_numbers(typed);
   } catch (const std::invalid_argument& doubt) {
     fail(doubt.what());
   }

@@ -1,4 +1,3 @@
-// Nodes that warpmark makes or changes, and their text as YAML.
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>

@@ -188,7 +188,7 @@ Program load_program(const Node& node, const Assignment& assignment, double cred
   if (std::ranges::none_of(program.cases, always_runs))
     node["cases"].fail("list at least one case without `needs_memory` or `only_for_checks`.");
   if (const Node* call = node.find("call")) add_call_harness(*call, bindings, program);
-  reference_program(program, assignment);  // so that a fault in it shows now
+  reference_program(program, assignment);  // This reports its errors at load time.
   return program;
 }
 

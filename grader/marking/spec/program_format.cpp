@@ -9,45 +9,58 @@ namespace {
 using enum Shape::Form;
 
 Shape test_case() {
-  const Shape range = map_of({{"from", Expression, "The least value.", kRequired},
-                              {"to", Expression, "The greatest value.", kRequired},
-                              {"step", Expression, "Between two values; 1 by default."}});
-  const Shape speed = map_of({{"upload", Expression, "A factor on its time.", kRequired},
-                              {"compute", Expression, "A factor on its time.", kRequired},
-                              {"download", Expression, "A factor on its time.", kRequired}});
+  const Shape range =
+      map_of({{"from", Expression, "The lowest value that can be drawn.", kRequired},
+              {"to", Expression, "The highest value that can be drawn.", kRequired},
+              {"step", Expression, "The distance between values; 1 by default."}});
+  const Shape speed =
+      map_of({{"upload", Expression, "The factor by which uploads are slowed.", kRequired},
+              {"compute", Expression, "The factor by which kernels are slowed.", kRequired},
+              {"download", Expression, "The factor by which downloads are slowed.", kRequired}});
   return map_of({
-      {"name", Text, "For feedback.", kRequired},
-      {"arguments", named(either(Expression, range)), "Each a value, or a range to draw from."},
-      {"input", Text, "Standard input."},
-      {"hidden", Flag, "It is not released, and feedback tells nothing of it."},
-      {"only_for_checks", Flag, "It is run only where a check asks for it."},
-      {"slowed", list_of(speed), "Further speeds, at which timers and figures are judged."},
-      {"needs_memory", Expression, "Makes it a large case, which --quick leaves out."},
-      {"failures_count_as", Text, "The code for what goes wrong in this case alone."},
+      {"name", Text, "The case's name in feedback.", kRequired},
+      {"arguments", named(either(Expression, range)),
+       "The value of each argument, or a range to draw it from."},
+      {"input", Text, "The program's standard input; empty by default."},
+      {"hidden", Flag,
+       "Whether to keep the case out of releases and its details out of feedback; false by "
+       "default."},
+      {"only_for_checks", Flag,
+       "Whether the case runs only when a check asks for it; false by default."},
+      {"slowed", list_of(speed),
+       "Slower speeds of the virtual GPU at which the case also runs. Timers and printed figures "
+       "are judged on such a case."},
+      {"needs_memory", Expression,
+       "The memory that the case needs. Setting it makes the case large, so --quick skips it."},
+      {"failures_count_as", Text, "The finding code for any fault that shows only in this case."},
   });
 }
 
 Shape call() {
   const Shape parameter = map_of({
-      {"name", Text, "For feedback.", kRequired},
-      {"type", Text, "A type of number, such as float; of an array, that of its elements.",
+      {"name", Text, "The parameter's name in feedback.", kRequired},
+      {"type", Text, "The numeric type of the parameter or its elements, such as float.",
        kRequired},
-      {"count", Expression, "Makes it an array of so many elements."},
-      {"value", Expression, "Its value, or that of each element."},
-      {"from", Expression, "The least of its random values."},
-      {"to", Expression, "The greatest of its random values."},
-      {"sorted", Flag, "The random values ascend."},
-      {"output", Flag, "The array is compared afterwards. Without values, it starts poisoned."},
+      {"count", Expression, "Makes the parameter an array with this many elements."},
+      {"value", Expression, "The fixed value of the parameter, or of each element."},
+      {"from", Expression, "The lower bound of random values, in place of `value`."},
+      {"to", Expression, "The upper bound of random values, in place of `value`."},
+      {"sorted", Flag, "Whether the array is sorted in ascending order; false by default."},
+      {"output", Flag,
+       "Whether the array is compared after the call; false by default. An output without values "
+       "starts poisoned."},
   });
   return map_of({
       {"function", Text, "The name of the student's function."},
-      {"kernel", Text, "Or that of the student's kernel."},
-      {"parameters", list_of(parameter), "In their order."},
-      {"returns", Text, "The type of the function's value, which is compared."},
-      {"on_device", Flag, "The function's arrays lie on the GPU."},
-      {"blocks", list_of(Expression), "The kernel's grid: one to three sizes."},
-      {"threads", list_of(Expression), "The kernel's block: one to three sizes."},
-      {"shared_bytes", Expression, "The kernel's dynamic shared memory."},
+      {"kernel", Text, "The name of the student's kernel, in place of `function`."},
+      {"parameters", list_of(parameter), "The parameters of the function or kernel, in order."},
+      {"returns", Text,
+       "The function's return type; void by default. The returned value is compared."},
+      {"on_device", Flag, "Whether the function's arrays are in GPU memory; false by default."},
+      {"blocks", list_of(Expression), "The kernel's grid size, in one to three dimensions."},
+      {"threads", list_of(Expression), "The kernel's block size, in one to three dimensions."},
+      {"shared_bytes", Expression,
+       "The kernel's dynamic shared memory, as a number of bytes; 0 by default."},
   });
 }
 
@@ -59,18 +72,23 @@ Shape with_extensions(std::vector<Key> keys, std::vector<Key> Extension::*added)
 
 Shape limits() {
   return with_extensions(
-      {{"cpu_time", Expression, "Of a run; 10 s by default."},
-       {"instructions", Number, "Warp instructions of a launch; 1e8 by default."}},
+      {{"cpu_time", Expression, "The CPU time that one run may take; 10 s by default."},
+       {"instructions", Number,
+        "The warp instructions that one launch may execute; 1e8 by default."}},
       &Extension::limit_keys);
 }
 
 Shape deduction() {
-  return either(Number,
-                map_of({{"credits", Number, "What it costs.", kRequired},
-                        {"meaning", Text, "For the handout. The common codes have one built in."},
-                        {"hint", Text, "How to mend it. The common codes have one built in."},
-                        {"each", Flag, "It is charged for each occurrence."},
-                        {"skips_large_cases", Flag, "After it, large cases are not run."}}));
+  return either(
+      Number,
+      map_of({{"credits", Number, "The credits that the finding costs.", kRequired},
+              {"meaning", Text,
+               "The finding's description in the handout. The common codes have a default."},
+              {"hint", Text, "Advice on fixing the fault. The common codes have a default."},
+              {"each", Flag,
+               "Whether the credits are deducted for each occurrence; false by default."},
+              {"skips_large_cases", Flag,
+               "Whether large cases are skipped after this finding; false by default."}}));
 }
 
 }  // namespace
@@ -78,23 +96,28 @@ Shape deduction() {
 const Shape& program_shape() {
   static const Shape shape = with_extensions(
       {
-          {"machine", Text, "For CUDA: the virtual GPU, by its name under `machines`."},
-          {"toolchain", Text, "For anything else: such as cpp, openmp or mpi."},
+          {"machine", Text, "The virtual GPU for a CUDA program, by its name under `machines`."},
+          {"toolchain", Text,
+           "The toolchain for a program that is not CUDA, such as cpp, openmp or mpi."},
           {"files", list_of(Text),
-           "The student's files. Without it, the whole submission is built."},
+           "The student's files that are built; the whole submission by default."},
           {"harness", list_of(Text),
-           "Your own sources, which call the student's; from the spec's folder."},
-          {"call", call(), "A function or kernel, for which warpmark writes the harness."},
+           "The instructor's sources that call the student's code, relative to the spec's folder."},
+          {"call", call(), "A function or kernel for which warpmark generates the harness."},
           {"reference",
-           map_of({{"toolchain", Text, "A host toolchain.", kRequired},
-                   {"files", list_of(Text), "In the reference solution.", kRequired}}),
-           "Compare with other files of the reference, such as a serial version.", kSecret},
+           map_of({{"toolchain", Text, "The host toolchain that builds the reference's files.",
+                    kRequired},
+                   {"files", list_of(Text), "The files of the reference solution that are built.",
+                    kRequired}}),
+           "Another program of the reference solution to compare with, such as a serial version.",
+           kSecret},
           {"arguments", list_of(Text),
-           "The names of a case's whole numbers, as on the command line."},
-          {"limits", limits(), "What counts as never ending."},
-          {"cases", list_of(test_case()), "What is run.", kRequired},
+           "The names of the program's integer arguments, in command-line order."},
+          {"limits", limits(), "The limits beyond which a run counts as a timeout."},
+          {"cases", list_of(test_case()), "The test cases on which the program is run.", kRequired},
           {"deductions", named(deduction()),
-           "By code: what it costs. `others` prices the common codes that are not listed."},
+           "The credits that each finding code costs. `others` covers the common codes that are "
+           "not listed. By default each common code costs all the program's credits."},
       },
       &Extension::keys);
   return shape;
@@ -102,22 +125,32 @@ const Shape& program_shape() {
 
 const Shape& toolchain_shape() {
   static const Shape shape = map_of({
-      {"format", Number, "Write 1.", kRequired},
-      {"title", Text, "For messages."},
-      {"extends", Text, "A toolchain to start from."},
-      {"compiler", Text, "A program on PATH, or its path."},
-      {"flags", list_of(Anything), "Before the sources."},
-      {"libraries", list_of(Anything), "After the sources."},
+      {"format", Number, "The version of the file format, which must be 1.", kRequired},
+      {"title", Text,
+       "The toolchain's name in messages; by default that of the toolchain it extends, or of its "
+       "file."},
+      {"extends", Text, "Another toolchain whose settings this one inherits."},
+      {"compiler", Text,
+       "The compiler, as a path or a program on PATH. It is required without `extends`."},
+      {"flags", list_of(Anything), "Compiler arguments that go before the source files."},
+      {"libraries", list_of(Anything), "Compiler arguments that go after the source files."},
       {"sources", list_of(Text),
-       "Built with every program; from this file's folder, or from warpmark's own {tracers}. A "
-       "folder stands for its headers."},
-      {"launcher", list_of(Anything), "Stands before the program. {NAME} is a case's argument."},
-      {"environment", named(Anything), "For builds and runs. {NAME} is a case's argument."},
-      {"binds", list_of(Anything), "What the sandbox has to see."},
-      {"needs", list_of(Anything), "Programs or files that show that it is installed."},
-      {"self_test", Text, "A right program, which shows whether runs can work on this machine."},
-      {"install", Text, "What to tell a user who lacks it."},
-      {"slowdown", Expression, "A factor on the limit of CPU time."},
+       "Files that are built with every program, relative to this file or under warpmark's "
+       "{tracers}. A folder adds its headers."},
+      {"launcher", list_of(Anything),
+       "The command that starts the program, such as mpirun. {NAME} stands for a case's argument."},
+      {"environment", named(Anything),
+       "Environment variables for builds and runs. {NAME} stands for a case's argument."},
+      {"binds", list_of(Anything),
+       "Paths that the sandbox makes visible. Each starts with / or {prefix}."},
+      {"needs", list_of(Anything),
+       "Programs or files that must exist for the toolchain to count as installed."},
+      {"self_test", Text,
+       "The source file of a correct program. It is run after a failed run, to test whether this "
+       "machine is at fault."},
+      {"install", Text, "Installation advice for a user who lacks the toolchain."},
+      {"slowdown", Expression,
+       "The factor by which the limit on CPU time is multiplied; 1 by default."},
   });
   return shape;
 }

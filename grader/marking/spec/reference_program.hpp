@@ -6,8 +6,8 @@
 
 namespace warpmark::spec {
 
-/// What a program's `reference` describes: other files of the reference solution, built by a host
-/// toolchain, with the same harness and cases. Nothing if it is built like a submission.
+/// Returns the program that the `reference` key describes, if there is that key: other files of the
+/// reference solution, built by a host toolchain with the same harness and cases.
 std::optional<Program> reference_program(const Program& program, const Assignment& assignment);
 
 }  // namespace warpmark::spec

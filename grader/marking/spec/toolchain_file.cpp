@@ -71,7 +71,7 @@ class ToolchainReader {
   }
 
  private:
-  /// A file that extends its own name means the next of that name, which it overrides.
+  /// Open files are skipped, so that a toolchain can extend the one of its name that it overrides.
   fs::path find(const std::string& name, const Node& place) const {
     std::vector<std::string> known;
     for (const fs::path& folder : folders_) {
@@ -110,7 +110,7 @@ std::vector<fs::path> toolchain_folders(const fs::path& spec_folder) {
   for (const fs::path& folder :
        {spec_folder / "toolchains", spec_folder / "../toolchains", user_setting("toolchains")}) {
     std::error_code unreadable;
-    // A bundled assignment lies beside the bundled toolchains, which the site's still override.
+    // The bundled folder must come last, even for a bundled assignment that lies beside it.
     if (fs::is_directory(folder, unreadable) && fs::canonical(folder) != bundled)
       folders.push_back(fs::canonical(folder));
   }

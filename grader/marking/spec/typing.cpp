@@ -12,7 +12,7 @@ namespace warpmark::spec {
 namespace {
 
 constexpr size_t kNone = std::string::npos;
-/// Stands for a colon in prose while YAML is parsed. It is a private-use character.
+/// This private-use character masks a colon in prose while the YAML is parsed.
 constexpr std::string_view kProseColon = "\uE000";
 
 size_t indentation(std::string_view line) {
@@ -21,21 +21,19 @@ size_t indentation(std::string_view line) {
 
 bool has_content(std::string_view line) { return !trim(line).empty() && trim(line)[0] != '#'; }
 
-/// Tabs from the column `end` on are text.
+/// Tabs from column `end` on are content, and stay.
 void expand_tabs(std::string& line, size_t width, size_t end) {
   for (size_t at = indentation(line); at < std::min(end, line.size()) && line[at] == '\t';
        at = indentation(line))
     line.replace(at, 1, width - at % width, ' ');
 }
 
-/// Where the line goes on after the dashes of list items.
 size_t after_dashes(const std::string& line) {
   size_t at = indentation(line);
   while (line.compare(at, 2, "- ") == 0) at += 1 + indentation(line.substr(at + 1));
   return at;
 }
 
-/// The colon that ends a key of one word at `start`.
 size_t colon_of_key(const std::string& line, size_t start) {
   size_t end = start;
   while (end < line.size() &&
@@ -52,16 +50,16 @@ void hide_colons(std::string& line, size_t start) {
   line.replace(start, length, prose);
 }
 
-class Mender {
+class YamlRepairer {
  public:
-  Mender(const std::string& text, size_t tab_width, bool hides_colons)
+  YamlRepairer(const std::string& text, size_t tab_width, bool hides_colons)
       : lines_(split(text, '\n')), tab_width_(tab_width), hides_colons_(hides_colons) {}
 
-  std::string mend() {
+  std::string repair() {
     while (next_ < lines_.size()) {
       std::string& line = lines_[next_++];
       tidy(line);
-      if (has_content(line)) mend_entry(line);
+      if (has_content(line)) repair_entry(line);
     }
     return join(lines_, "\n");
   }
@@ -72,7 +70,7 @@ class Mender {
     expand_tabs(line, tab_width_, kNone);
   }
 
-  /// Of the first line with content from `index` on.
+  /// Returns the indentation of the first non-blank line from `index` on.
   std::optional<size_t> depth_from(size_t index) const {
     while (index < lines_.size() && trim(lines_[index]).empty()) ++index;
     if (index == lines_.size()) return std::nullopt;
@@ -85,14 +83,14 @@ class Mender {
     return next_ < lines_.size() && (trim(lines_[next_]).empty() || depth_from(next_) > depth);
   }
 
-  /// "- gpu:a100" and "12:30" are values.
+  /// "- gpu:a100" and "12:30" are plain values, and must not get a blank.
   bool lacks_blank(const std::string& line, size_t start, size_t colon) const {
     if (colon + 1 == line.size() || contains(" \t", {&line[colon + 1], 1})) return false;
     if (start > indentation(line)) return depth_from(next_) == start;
     return !std::ranges::all_of(line.substr(start, colon - start), is_digit);
   }
 
-  void mend_entry(std::string& line) {
+  void repair_entry(std::string& line) {
     const size_t start = after_dashes(line);
     size_t colon = colon_of_key(line, start);
     if (colon != kNone && lacks_blank(line, start, colon)) line.insert(colon + 1, " ");
@@ -108,13 +106,12 @@ class Mender {
     pass_continuation(depth, hides_colons_);
   }
 
-  /// Its text stays as it is.
   void pass_block(size_t depth) {
     const size_t margin = depth_from(next_).value_or(0);
     for (; goes_on_below(depth); ++next_) expand_tabs(lines_[next_], tab_width_, margin);
   }
 
-  /// A line that starts like a key may be one that slipped, so that is left to YAML to refuse.
+  /// A line that starts like a key may be wrongly indented, so it is left for YAML to reject.
   void pass_continuation(size_t depth, bool is_prose) {
     for (; goes_on_below(depth); ++next_) {
       std::string& line = lines_[next_];
@@ -130,7 +127,6 @@ class Mender {
   size_t next_ = 0;
 };
 
-/// Takes digits, and the commas and blanks between them, off the front.
 std::string take_number(std::string_view& text, bool comma_separates) {
   std::vector<std::string> groups;
   for (bool is_new_group = true; !text.empty();) {
@@ -157,27 +153,27 @@ std::string take_number(std::string_view& text, bool comma_separates) {
 
 }  // namespace
 
-std::string mend_numbers(std::string text) {
+std::string normalize_numbers(std::string text) {
   for (const auto& [typeset, plain] :
        {std::pair("×", "*"), {"·", "*"}, {"−", "-"}, {"\u2009", " "}, {"\u202F", " "}})
     text = replace_all(text, typeset, plain);
-  std::string mended;
+  std::string normalized;
   int brackets = 0;
   for (std::string_view rest = text; !rest.empty();) {
     if (is_digit(rest[0])) {
-      // In "1.500,5" the comma is left, and refused.
-      mended += take_number(rest, brackets > 0 || mended.ends_with('.'));
+      // The comma in "1.500,5" stays, so that the parser rejects it.
+      normalized += take_number(rest, brackets > 0 || normalized.ends_with('.'));
       continue;
     }
     brackets += contains("([", rest.substr(0, 1)) - contains(")]", rest.substr(0, 1));
-    mended += rest[0];
+    normalized += rest[0];
     rest.remove_prefix(1);
   }
-  return mended;
+  return normalized;
 }
 
-std::string mend_typing(const std::string& text, size_t tab_width, bool has_colons_in_prose) {
-  return Mender(text, tab_width, has_colons_in_prose).mend();
+std::string repair_yaml(const std::string& text, size_t tab_width, bool has_colons_in_prose) {
+  return YamlRepairer(text, tab_width, has_colons_in_prose).repair();
 }
 
 std::string as_typed(const std::string& value) { return replace_all(value, kProseColon, ":"); }

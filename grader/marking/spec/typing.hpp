@@ -2,17 +2,17 @@
 
 #include <string>
 
-/// YAML as people type it. Every line keeps its number.
+/// These functions repair common typing mistakes in YAML, and keep the line numbers.
 namespace warpmark::spec {
 
-/// Mends what YAML would refuse or misread, but has one meaning: indentation by tabs,
-/// non-breaking spaces, no blank after a key's colon, and, if asked, a colon in prose.
-std::string mend_typing(const std::string& text, size_t tab_width, bool has_colons_in_prose);
-/// A value of the mended text as it was typed.
+/// Repairs tab indentation, non-breaking spaces and a missing blank after a key's colon. With
+/// `has_colons_in_prose`, it also masks the colons inside plain values.
+std::string repair_yaml(const std::string& text, size_t tab_width, bool has_colons_in_prose);
+/// Restores the colons that repair_yaml() masked.
 std::string as_typed(const std::string& value);
 
-/// Turns decimal commas, groups of thousands and typeset signs into what expressions have. Within
-/// brackets a comma separates. Throws std::invalid_argument for a number such as "1,500".
-std::string mend_numbers(std::string text);
+/// Converts decimal commas, thousands separators and signs such as × to expression syntax. Commas
+/// inside brackets stay. Throws std::invalid_argument for an ambiguous number such as "1,500".
+std::string normalize_numbers(std::string text);
 
 }  // namespace warpmark::spec

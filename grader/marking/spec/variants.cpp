@@ -29,7 +29,6 @@ std::string expression_for(Quantity quantity) {
   return text;
 }
 
-/// "a time", "a list", ...
 std::string sort_of(const models::Value& value) {
   if (const auto* quantity = std::get_if<Quantity>(&value)) return describe(quantity->dimension);
   const auto* list = std::get_if<models::List>(&value);
@@ -37,7 +36,6 @@ std::string sort_of(const models::Value& value) {
   return fmt::format("a list, each entry {}", describe(list->items.front().dimension));
 }
 
-/// The values that a variant may take, as expressions.
 class Pool {
  public:
   Pool(const Node& entry, const Bindings& bindings) : listed_(entry.items_of("one_of")) {
@@ -109,7 +107,7 @@ std::vector<Variant> draw_variants(const std::vector<Node>& entries, const std::
                                    const Draw& draw, Bindings& bindings) {
   std::vector<Variant> variants;
   for (const Node& entry : entries) {
-    // Both are always made, so that a fault shows whoever the spec is loaded for.
+    // Both values are always evaluated, so that a spec error shows for every student.
     const Expression usual(entry["default"]);
     const Expression own(
         entry,

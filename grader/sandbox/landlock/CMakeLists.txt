@@ -1,4 +1,4 @@
-# It reads and writes the registers of system calls.
+# The helper reads and writes the x86-64 registers of system calls.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   return()
 endif()

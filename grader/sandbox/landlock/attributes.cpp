@@ -14,17 +14,16 @@ namespace {
 
 constexpr int kNone = -1;
 
-/// Which arguments of a call name its file.
 struct Naming {
   int descriptor = kNone;
   int path = kNone;
   int flags = kNone;
 };
 
-/// Given a name of the file that cannot come to mean another.
+/// The path passed is a /proc/self/fd entry, so the job cannot swap the file after the check.
 using Change = std::function<long(const Call&, const char*)>;
 
-std::string path_for_keeper(const Call& call, const Naming& naming, const View& view) {
+std::string path_for_tracer(const Call& call, const Naming& naming, const View& view) {
   const std::string process = "/proc/" + std::to_string(call.thread());
   const int descriptor = naming.descriptor == kNone ? AT_FDCWD : call.integer(naming.descriptor);
   std::string base =
@@ -40,7 +39,7 @@ Service changing(const View& view, Naming naming, const Change& change) {
   return {[&view, naming, change](Call& call) {
     const bool follows =
         naming.flags == kNone || (call.argument(naming.flags) & AT_SYMLINK_NOFOLLOW) == 0;
-    const Descriptor file(open(path_for_keeper(call, naming, view).c_str(),
+    const Descriptor file(open(path_for_tracer(call, naming, view).c_str(),
                                O_PATH | O_CLOEXEC | (follows ? 0 : O_NOFOLLOW)));
     if (!file.is_open()) return call.answer(-errno);
     const std::string held = "/proc/self/fd/" + std::to_string(file.get());

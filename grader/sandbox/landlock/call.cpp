@@ -18,7 +18,7 @@ constexpr std::array kArguments{&Registers::rdi, &Registers::rsi, &Registers::rd
 constexpr uint64_t kRedZone = 128;
 constexpr uint64_t kWord = sizeof(long);
 
-/// In aligned words, so that no read reaches into a page that the bytes are not in.
+/// Reads aligned words, so that no read crosses into a page beyond the requested bytes.
 std::optional<std::string> read(pid_t thread, uint64_t address, size_t most, bool ends_at_nul) {
   std::string bytes;
   while (bytes.size() < most) {

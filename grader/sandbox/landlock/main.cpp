@@ -18,7 +18,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// The command line: these four, then ACCESS HOST INSIDE for each place, "--" and the command.
+/// These four arguments are followed by ACCESS HOST INSIDE for each place, "--" and the command.
 enum Word { kLevel, kScratch, kDirectory, kMostThreads, kFirstPlace };
 
 std::vector<Place> places_in(const Words& words) {
@@ -32,7 +32,7 @@ std::vector<Place> places_in(const Words& words) {
   return places;
 }
 
-/// In two filters, since in one a call cannot be both denied in part and traced.
+/// Two filters are needed, since one cannot both partly deny a call and trace it.
 void enter_filters(const Services& services) {
   sandbox::Filter denials;
   deny_the_rest(denials);
@@ -46,11 +46,11 @@ void report(std::string_view news) {
   dprintf(sandbox::kStatusDescriptor, "%s\n", std::string(news).c_str());
 }
 
-int keep(const Words& words, char** command) {
+int run_confined(const Words& words, char** command) {
   const pid_t parent = getppid();
   const View view(places_in(words), words[kScratch]);
-  step_down(view);
-  // A change of user has cancelled it.
+  drop_privileges(view);
+  // Changing the user clears the parent-death signal.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) return 1;
   fcntl(sandbox::kStatusDescriptor, F_SETFD, FD_CLOEXEC);
@@ -88,9 +88,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    return keep({argv + 1, dashes}, dashes + 1);
+    return run_confined({argv + 1, dashes}, dashes + 1);
   } catch (const std::exception& error) {
-    // From the keeper, or from its child before that has become the job.
     std::fprintf(stderr, "%s\n", error.what());
     report(sandbox::kHasFailed);
     return 1;

@@ -18,7 +18,7 @@ Service translating(const View& view, const std::vector<int>& arguments) {
   }};
 }
 
-/// The call has put a path into the argument `buffer`, which the buffer's size follows.
+/// `buffer` is the index of the argument that receives a path; the next argument is its size.
 auto translating_back(const View& view, int buffer, bool ends_with_nul) {
   return [&view, buffer, ends_with_nul](const Call& call, long length) {
     const auto host =
@@ -39,7 +39,7 @@ void serve_paths(Services& services, const View& view) {
                           SYS_listxattr, SYS_llistxattr, SYS_lstat, SYS_mkdir, SYS_mknod, SYS_open,
                           SYS_readlink, SYS_rmdir, SYS_stat, SYS_statfs, SYS_unlink})
     services[call] = translating(view, {0});
-  // The headers of old distributions lack these.
+  // The headers of old distributions lack these numbers.
   constexpr int kRenameat2 = 316, kExecveat = 322, kStatx = 332, kFaccessat2 = 439;
   for (const long call :
        {kExecveat, SYS_faccessat, kFaccessat2, SYS_inotify_add_watch, SYS_mkdirat, SYS_mknodat,
@@ -51,7 +51,7 @@ void serve_paths(Services& services, const View& view) {
     services[call] = translating(view, {1, 3});
   services[SYS_symlinkat] = translating(view, {0, 2});
 
-  // With this flag it is fstat.
+  // With AT_EMPTY_PATH the call acts as fstat and needs no translation.
   services[SYS_newfstatat].when = {3, Condition::kIs, 0, AT_EMPTY_PATH};
   services[SYS_getcwd].on_return = translating_back(view, 0, true);
   services[SYS_readlink].on_return = translating_back(view, 1, false);

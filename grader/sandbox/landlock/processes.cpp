@@ -10,7 +10,7 @@
 namespace warpmark::landlock {
 namespace {
 
-/// A negative id is that of a group, which goes by its leader.
+/// A negative id names a process group, which is judged by its leader.
 void expect_own_process(Call& call) {
   const std::string id = std::to_string(std::labs(call.integer(0)));
   const uint64_t tracer = sandbox::number_in("/proc/" + id + "/status", "TracerPid:", 0);
@@ -21,7 +21,7 @@ void expect_own_process(Call& call) {
 
 void serve_processes(Services& services) {
   constexpr int kSchedSetattr = 314;
-  // 0 is the caller, or its group.
+  // An id of 0 means the caller or its group, and needs no check.
   const sandbox::Filter::Condition names_another{0, sandbox::Filter::Condition::kIsNot, 0};
   for (const long call :
        {SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_prlimit64,

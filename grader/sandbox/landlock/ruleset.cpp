@@ -11,7 +11,7 @@
 namespace warpmark::landlock {
 namespace {
 
-// The kernel's interface, of which the headers of long-lived distributions have little or nothing.
+// The Landlock ABI is declared here, since older distributions' headers lack most of it.
 enum SystemCall : long { kCreateRuleset = 444, kAddRule, kRestrictSelf };
 enum Right : uint64_t {
   kExecute = 1 << 0,
@@ -69,7 +69,7 @@ class Ruleset {
   }
 
  private:
-  /// A rule has no exceptions, so a folder with a secret is allowed entry by entry.
+  /// Landlock rules have no exceptions, so a hidden folder's parent is allowed entry by entry.
   void allow(const std::string& path, uint64_t rights) const {
     if (std::ranges::any_of(hidden_, [&](const std::string& secret) {
           return secret != path && starts_with_folder(secret, path);

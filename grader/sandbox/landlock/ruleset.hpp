@@ -4,8 +4,8 @@
 
 namespace warpmark::landlock {
 
-/// Leaves this process, and all that it starts, only the view's places. Where the kernel can, it
-/// also denies them TCP, and signals to other processes.
+/// Restricts this process and its descendants to the view's places. Newer kernels also deny them
+/// TCP and signals to outside processes.
 void enter_landlock(const View& view);
 
 }  // namespace warpmark::landlock

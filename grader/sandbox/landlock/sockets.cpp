@@ -13,7 +13,7 @@
 #include "sandbox/landlock/services.hpp"
 
 // MPI's processes find one another by TCP, and NVIDIA's driver listens on an abstract socket. The
-// keeper binds and connects for them, since the job could change an address after it was checked.
+// tracer binds and connects for them, since the job could change an address after it was checked.
 namespace warpmark::landlock {
 namespace {
 
@@ -28,7 +28,7 @@ struct Address {
   std::string bytes() const { return {reinterpret_cast<const char*>(&storage), length}; }
 };
 
-/// Containers forbid this unless they have CAP_SYS_PTRACE.
+/// Containers without CAP_SYS_PTRACE forbid pidfd_getfd, so the result may be closed.
 Descriptor copy_descriptor(uint64_t process, int number) {
   constexpr long kPidfdOpen = 434;
   constexpr long kPidfdGetfd = 438;
@@ -47,7 +47,7 @@ Address name_of(const Descriptor& socket) {
   return name;
 }
 
-/// Nothing for a socket file, or for another machine.
+/// Returns nullopt for a socket file or a remote address.
 std::optional<Address> local_form(Address given) {
   const sa_family_t family = given.storage.ss_family;
   if (family == AF_NETLINK || (family == AF_UNIX && given.as<sockaddr_un>()->sun_path[0] == '\0'))
@@ -68,7 +68,7 @@ std::optional<Address> address_in(const Call& call) {
   return local_form(given);
 }
 
-/// A datagram can be sent anywhere without connect, so sockets for them become streams.
+/// Datagrams can be sent anywhere without connect, so all sockets become connection-oriented.
 void make_socket(Call& call, bool has_loopback) {
   constexpr int kTypeMask = 0xF;
   const int family = call.integer(0);
@@ -89,7 +89,7 @@ void bind_socket(Call& call) {
 
 void listen_on(Call& call, std::set<std::string>& listening) {
   const Descriptor socket = socket_of(call);
-  // One that is not bound would listen on every interface.
+  // An unbound socket would listen on every interface.
   std::optional<Address> local = local_form(name_of(socket));
   if (local && local->bytes() != name_of(socket).bytes() &&
       bind(socket.get(), local->as<sockaddr>(), local->length) != 0)

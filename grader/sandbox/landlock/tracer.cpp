@@ -25,7 +25,7 @@ pid_t start_traced(const std::function<void()>& job) {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to("make a pipe");
   const Descriptor waiting(ends[0]);
   Descriptor starting(ends[1]);
-  // A change of user has switched this off, and only with it can the child be traced.
+  // Changing the user clears the dumpable flag, without which the child cannot be traced.
   prctl(PR_SET_DUMPABLE, 1);
   const pid_t child = fork();
   if (child < 0) fail_to("start a process");
@@ -46,7 +46,7 @@ class Tracer {
   explicit Tracer(const Services& services) : services_(services) {}
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
-  /// One that is just being born shows itself by stopping.
+  /// Threads that are still being created are killed at their first stop.
   ~Tracer() {
     for (const auto& [thread, call] : threads_) kill(thread, SIGKILL);
     int status = 0;
@@ -104,7 +104,6 @@ class Tracer {
   }
 
   const Services& services_;
-  /// With the call whose return is awaited.
   std::map<pid_t, std::optional<Call>> threads_;
 };
 
@@ -112,7 +111,7 @@ class Tracer {
 
 std::optional<int> trace(const std::function<void()>& job, const Services& services,
                          size_t most_threads) {
-  // Orphans stay below the keeper, where the supervisor counts them.
+  // Orphans stay below the helper, where the supervisor counts them.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t first = start_traced(job);
   return Tracer(services).follow(first, most_threads);

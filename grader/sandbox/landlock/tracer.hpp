@@ -4,9 +4,8 @@
 
 namespace warpmark::landlock {
 
-/// Starts `job`, which must not return, in a traced process, and serves it and all that it starts.
-/// When that first process ends, or the keeper does, all the others are killed. Returns its wait
-/// status, or nothing if there came to be more than `most_threads`.
+/// Runs `job`, which must not return, in a traced child, and kills all descendants when that child
+/// or the tracer ends. Returns the wait status, or nullopt if `most_threads` was exceeded.
 std::optional<int> trace(const std::function<void()>& job, const Services& services,
                          size_t most_threads);
 

@@ -15,7 +15,7 @@
 namespace warpmark::landlock {
 namespace {
 
-/// No distribution gives it out, and containers with 65536 ids have it.
+/// No distribution assigns this id, and containers with 65536 ids include it.
 constexpr uid_t kJobUser = 65533;
 
 struct Capabilities {
@@ -23,8 +23,8 @@ struct Capabilities {
   std::array<__user_cap_data_struct, 2> sets{};
 };
 
-/// warpmark and its scratch folders may lie where only root can go; Landlock decides what the job
-/// may open there. Containers have only the second.
+/// warpmark and its scratch folders may lie where only root can go; Landlock still decides what the
+/// job may open there. Containers grant only CAP_DAC_OVERRIDE.
 int capability_to_pass_folders() {
   Capabilities own;
   syscall(SYS_capget, &own.header, own.sets.data());
@@ -44,7 +44,7 @@ void keep_only(int capability) {
 
 void hand_over(const fs::path& path) {
   struct stat status {};
-  // A file with another name may have that one elsewhere.
+  // Hard-linked files are skipped, since their other name may lie outside the job's folders.
   if (lstat(path.c_str(), &status) != 0 || (!S_ISDIR(status.st_mode) && status.st_nlink > 1))
     return;
   if (lchown(path.c_str(), kJobUser, kJobUser) != 0) fail_to("hand over " + path.string());
@@ -52,7 +52,7 @@ void hand_over(const fs::path& path) {
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) hand_over(entry);
 }
 
-/// The pipes are handed over so that /dev/stdout can be opened, which shows that the id exists.
+/// Chowning the pipes lets the job open /dev/stdout, and proves that the id exists.
 bool may_change_user() {
   return fchown(STDOUT_FILENO, kJobUser, kJobUser) == 0 &&
          fchown(STDERR_FILENO, kJobUser, kJobUser) == 0 && setgroups(0, nullptr) == 0 &&
@@ -61,7 +61,7 @@ bool may_change_user() {
 
 }  // namespace
 
-void step_down(const View& view) {
+void drop_privileges(const View& view) {
   const int capability = geteuid() == 0 ? capability_to_pass_folders() : -1;
   if (capability >= 0 && may_change_user()) {
     for (const Place& place : view.places()) {

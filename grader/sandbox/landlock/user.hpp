@@ -4,8 +4,7 @@
 
 namespace warpmark::landlock {
 
-/// Gives up every privilege. Root becomes another user, where there is one, and hands it the
-/// view's writable places.
-void step_down(const View& view);
+/// Root becomes an unprivileged user where possible, who then owns the view's writable places.
+void drop_privileges(const View& view);
 
 }  // namespace warpmark::landlock

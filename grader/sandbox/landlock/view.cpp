@@ -11,7 +11,7 @@ std::string plain(const fs::path& path) {
   return text;
 }
 
-/// Without "//" and "/./". A ".." stays, since what stands before it may be a link.
+/// Removes "//" and "/./". A ".." stays, since the component before it may be a link.
 std::string tidied(std::string path) {
   for (const std::string_view idle : {"//", "/./"}) {
     for (size_t at = 0; (at = path.find(idle, at)) != std::string::npos;)
@@ -36,7 +36,7 @@ View::View(const std::vector<Place>& places, const fs::path& scratch) {
     places_.push_back({"/dev/" + name, "/dev/" + name, Access::Device});
   for (const Place& place : places) {
     const std::string inside = plain(place.inside);
-    // The kernel gives paths back without links.
+    // Host paths are made canonical, since the kernel returns paths with links resolved.
     const bool stays = plain(place.host) == inside && place.access != Access::Hidden;
     places_.push_back({stays ? inside : fs::canonical(place.host).string(), inside, place.access});
   }
@@ -54,14 +54,14 @@ View::View(const std::vector<Place>& places, const fs::path& scratch) {
 std::string View::to_host(const std::string& path) const {
   if (!path.starts_with('/')) return path;
   std::string tidy = tidied(path);
-  // NVIDIA's driver names its threads there, and gives up if it may not.
+  // NVIDIA's driver writes its threads' names there, and gives up if that fails.
   if (tidy.starts_with("/proc/self/task/") && tidy.ends_with("/comm")) return "/dev/null";
   const Place* found = &places_.front();
   for (const Place& place : places_) {
     if (place.inside.size() >= found->inside.size() && starts_with_folder(tidy, place.inside))
       found = &place;
   }
-  // A script learns its host path, as $0.
+  // Host paths pass unchanged, since a script sees its host path as $0.
   if (std::ranges::any_of(places_, [&](const Place& place) {
         return place.access != Access::Hidden && place.host.size() > found->inside.size() &&
                starts_with_folder(tidy, place.host) && found->host != found->inside;
@@ -74,7 +74,7 @@ std::string View::to_host(const std::string& path) const {
   return cover ? cover->host : host;
 }
 
-/// A file that is laid over another, such as the wrapper of nvcc, may be reached through links.
+/// A file mounted over another, such as nvcc's wrapper, may also be reached through links.
 const Place* View::covering_file(const Place& place, const std::string& host) const {
   for (const Place& cover : places_) {
     if (cover.host == cover.inside || name_in(cover.inside) != name_in(host)) continue;

@@ -5,9 +5,6 @@
 
 #include "support/files.hpp"
 
-/// What stands in for bubblewrap where there are no namespaces. Landlock and seccomp confine the
-/// job. Its tracer, the keeper, shows it the paths that it would have under bubblewrap, and does
-/// for it what those two cannot allow in part.
 namespace warpmark::landlock {
 
 enum class Access { Read, Write, Device, Hidden };
@@ -18,17 +15,16 @@ struct Place {
   Access access = Access::Read;
 };
 
-/// The job's names for the host's files. It is no defence: a job can get round it with `..`.
+/// Maps the job's paths to the host's. This is no security boundary: `..` gets round it.
 class View {
  public:
-  /// Adds /, /tmp, /dev and /proc, and makes the first two in `scratch`.
+  /// Adds /, /tmp, /dev and /proc, and backs the first two with folders in `scratch`.
   View(const std::vector<Place>& places, const fs::path& scratch);
 
   const std::vector<Place>& places() const { return places_; }
-  /// Both leave a relative path as it is.
   std::string to_host(const std::string& path) const;
   std::string to_inside(const std::string& path) const;
-  /// For a host path without links.
+  /// `path` must be a host path with links resolved.
   bool is_writable(const std::string& path) const;
 
  private:
@@ -37,7 +33,7 @@ class View {
   std::vector<Place> places_;
 };
 
-/// For plain absolute paths; "" stands for the root.
+/// Both paths must be absolute and normalised; "" stands for the root.
 bool starts_with_folder(const std::string& path, const std::string& folder);
 
 }  // namespace warpmark::landlock

@@ -4,7 +4,7 @@
 
 namespace warpmark::submission {
 
-/// The comments beside a key or indented below it, by its path.
+/// Maps a key's dotted path to the comments beside it or indented below it.
 using Comments = std::multimap<std::string, Answer>;
 Comments read_comments(std::string_view bytes, const Form& form);
 

@@ -25,7 +25,7 @@ size_t indentation(std::string_view line) {
 std::string_view without_comment(std::string_view line) {
   if (trim(line).starts_with('#')) return {};
   const size_t comment = std::min(line.find(" #"), line.find("\t#"));
-  // The # of "lane #5" starts none.
+  // The # of "lane #5" starts no comment.
   const size_t colon = line.find(':');
   const bool is_number_sign = colon < comment && comment != std::string_view::npos &&
                               leading_digits(line.substr(comment + 2)) > 0 &&
@@ -33,7 +33,7 @@ std::string_view without_comment(std::string_view line) {
   return trim(is_number_sign ? line : line.substr(0, comment));
 }
 
-/// "Block Size" and "block-size" are "block_size"; "Part 1a)" is "1a".
+/// Turns "Block Size" and "block-size" into "block_size", and "Part 1a)" into "1a".
 std::string normal_key(std::string_view text) {
   std::string key = lower(text);
   std::erase_if(key, [](char c) { return contains("\"'()*`", {&c, 1}); });
@@ -50,7 +50,7 @@ std::string normal_key(std::string_view text) {
   return key.ends_with('.') ? key.substr(0, key.size() - 1) : key;
 }
 
-/// What is the same in "5.block_size" and "5 blocksize", and in "single" and "single precision".
+/// Makes "5.block_size" equal "5 blocksize", and "single" equal "single precision".
 std::string spelling_of(std::string_view path) {
   std::string key = replace_all(normal_key(path), "_precision", "");
   for (size_t i = key.size(); i-- > 1;) {
@@ -95,7 +95,6 @@ class AnswerReader {
     size_t indent = 0;
     std::string path;
     bool has_value = false;
-    /// Its lines are one paragraph, as after ">".
     bool is_folded = false;
   };
 
@@ -103,11 +102,11 @@ class AnswerReader {
     std::string path;
     int line = 0;
     std::vector<std::string> lines;
-    /// Its first line stands below its key, and no further in.
+    /// The block's first line is below its key but not indented further.
     bool is_flush = false;
   };
 
-  /// "## Question 1a", "**1a**" and "1a) 9.6" as the key "1a:", and "* x" as "- x".
+  /// Rewrites "## Question 1a", "**1a**" and "1a) 9.6" to the key "1a:", and "* x" to "- x".
   std::string as_yaml(const std::string& line) const {
     std::string plain = replace_all(std::string(trim(line)), ":**", "**:");
     if (plain.starts_with("* ")) plain[0] = '-';
@@ -126,8 +125,8 @@ class AnswerReader {
     return has_value ? key + ": " + join({words.begin() + 1, words.end()}, " ") : plain;
   }
 
-  /// "single = 3", "1a single: 3" and "blocksize: 3" as the form spells them. Below an answer or a
-  /// reason, and for an answer that is given already, such a line is working.
+  /// Respells the key of "single = 3" or "blocksize: 3" as the form does. Below an answer or a
+  /// reason, or if the answer is already given, the line is working and stays unchanged.
   std::string with_plain_key(size_t indent, std::string_view content) const {
     const size_t end = content.find_first_of(":=");
     const std::string above = levels_.empty() ? "" : levels_.back().path;
@@ -146,7 +145,6 @@ class AnswerReader {
     return std::string(content);
   }
 
-  /// Whether the line belongs to the open block, and not to whatever comes next.
   bool is_in_block(size_t indent, std::string_view content) const {
     const bool is_deeper = indent > levels_.back().indent;
     const bool is_item = content.starts_with("- ");
@@ -160,7 +158,7 @@ class AnswerReader {
     const std::string& path = block_->path;
     const std::string question = path.substr(0, path.find('.'));
     if (is_prose(key) || key.ends_with(".why") || ids_.contains(question + "." + key)) return false;
-    // "1:" may number a row.
+    // A key such as "1:" may number a row.
     if (ids_.contains(key) || questions_.contains(key))
       return is_deeper && (std::ranges::all_of(key, is_digit) || !is_digit(key[0]));
     return is_deeper || (may_go_on && (key.empty() || !is_digit(key[0]) || is_item));
@@ -222,7 +220,7 @@ class AnswerReader {
     store(levels_.back().path, value);
   }
 
-  /// Whether a line carries on the value above it, as "Result: 9.6" does below a line of working.
+  /// A line may continue the value above it, as "Result: 9.6" does below a line of working.
   bool continues(size_t indent, std::string_view content) const {
     const Level& level = levels_.back();
     const bool is_answer = ids_.contains(level.path);
@@ -239,8 +237,7 @@ class AnswerReader {
            !ids_.contains(question + "." + key);
   }
 
-  /// Questions start with a digit and their fields with a letter, so slips of indentation between
-  /// the two do no harm.
+  /// Questions start with a digit and fields with a letter, so wrong indentation is tolerated.
   void close_levels(size_t indent, const std::string& key) {
     const auto names_question = [&](const std::string& path) {
       return !path.empty() &&
@@ -302,9 +299,7 @@ class AnswerReader {
   }
 
   std::set<std::string> ids_;
-  /// The ids by `spelling_of`; empty where two share one.
   std::map<std::string, std::string> spellings_;
-  /// The ids without their fields.
   std::set<std::string> questions_;
   std::set<std::string> blocks_;
   Answers answers_;

@@ -22,7 +22,7 @@ bool is_lone_letter(const Token& word) {
   return word.kind == Token::Word && word.text.size() == 1 && !word.is("a");
 }
 
-/// The words of its clause, but for those behind a preposition, which only add to it.
+/// Words after a preposition are left out, since they only qualify the clause.
 Tokens words_around(const Occurrence& occurrence) {
   Tokens words = occurrence.before;
   words.insert(words.end(), occurrence.after.begin(),
@@ -63,7 +63,7 @@ class ChoiceReader {
         if (named.remark != chosen.back()->remark) continue;
         has_list_ended =
             (has_list_ended && !starts_line(named)) || !goes_on_with(named, *chosen.back());
-        // Whether the list does end there matters only if it is not right.
+        // Where the list really ends matters only if the choice turns out wrong.
         if (has_list_ended && several_ && !named.is_reason)
           choice.passed_over = tokens_[named.first].text;
         if (has_list_ended) continue;
@@ -86,7 +86,7 @@ class ChoiceReader {
   }
 
  private:
-  /// "b, e or only b" offers a part of the list in its place.
+  /// "b, e or only b" offers part of the list as an alternative.
   static bool offers_a_part(const Named& named, const TypedChoice& so_far) {
     return !named.is_denied && !named.is_reason && has_sense(named.before, Sense::Or) &&
            so_far.ticked.size() > named.options.size();
@@ -111,8 +111,7 @@ class ChoiceReader {
              token_at(tokens_, 1).is("except|excluding|apart from|other than|außer|ausser")));
   }
 
-  /// Those outside the options, the remarks and the reasons. In a list, one that stands alone may
-  /// be an option under another name.
+  /// A stray word that stands alone in a list may be an option under another name.
   void note_stray_words(TypedChoice& choice) const {
     for (size_t at = 0; at < tokens_.size() && tokens_[at].sense != Sense::Because;) {
       const Token& token = tokens_[at];
@@ -129,7 +128,7 @@ class ChoiceReader {
     }
   }
 
-  /// The "load:" beside "crash: yes".
+  /// An option is left blank as "load:" is beside "crash: yes".
   bool is_left_blank(const Named& named) const {
     const auto has_colon = [&](const Named& it) {
       return token_at(tokens_, it.end).sense == Sense::Colon;
@@ -147,7 +146,6 @@ class ChoiceReader {
     return token_at(tokens_, at - 1).sense == Sense::LineEnd;
   }
 
-  /// Whether it is the next of a list, and no part of a remark or a reason.
   bool goes_on_with(const Named& named, const Named& last) const {
     if (!several_ || is_object(named)) return false;
     if (starts_line(named)) return !named.is_reason || content_words(named.after) == 0;
@@ -159,21 +157,20 @@ class ChoiceReader {
                                 (is_listed && named.before.empty()));
   }
 
-  /// The i of "c and g are concurrent with i".
+  /// The i of "c and g are concurrent with i" is an object, not a choice.
   static bool is_object(const Named& named) {
     return named.before.size() > 1 && named.before.back().is("with|to|than|from|mit|zu");
   }
 
   static bool is_sentence(const Named& named) {
     const size_t words = named.sentence.size();
-    // An unknown language's "but it may be global" ends in the option, and has no word of ours.
+    // In an unknown language, "but it may be global" ends in the option and has no known word.
     const bool is_known = words > content_words(named.sentence);
     return content_words(named.sentence) > 0 &&
            (named.after.size() >= 2 || (words >= 3 && is_known) ||
             (words >= 2 && !named.after.empty()));
   }
 
-  /// Whether an option that is not chosen is only spoken of.
   bool is_in_reason(const Named& named, const Named& first) const {
     // "global if it is large" offers the option, where "global is slow if it is large" does not.
     const bool is_conditional =
@@ -196,7 +193,6 @@ class ChoiceReader {
     if (named.statement == first.statement || is_other_case || is_objection ||
         suggests_rival(named.sentence))
       return false;
-    // "c and d have to wait" is one sentence.
     const Named* next = &named == &named_.back() ? nullptr : &named + 1;
     if (next && next->remark == named.remark && next->first == named.end + 1 &&
         (named.remark > 0 || named.is_reason || next->opener == Sense::And) &&
@@ -207,14 +203,13 @@ class ChoiceReader {
 
   std::string doubt_about(const Named& named, const std::vector<const Named*>& chosen) const {
     const Named* last = chosen.empty() ? nullptr : chosen.back();
-    // In "a, b, (c)" the brackets say "maybe".
     const auto is_enclosed = [&](const Named& it) {
       return token_at(tokens_, it.first - 1).kind == Token::Open &&
              token_at(tokens_, it.end).kind == Token::Close;
     };
     const bool is_set_off =
         last && is_enclosed(named) && token_at(tokens_, last->first - 1).kind != Token::Open;
-    // "b and e could be delivered" says what they can do, and doubts neither.
+    // "b and e could be delivered" states an ability, not a doubt.
     const bool is_subject_of_can = named.opener == Sense::And && named.before.empty() &&
                                    token_at(named.after, 0).is("could be|may be") &&
                                    content_words(named.after) > 0 &&
@@ -239,7 +234,7 @@ class ChoiceReader {
                : "its words may say something else than the option that they name";
   }
 
-  /// A label may stand in a sentence that turns it round, as "y happened before x" does.
+  /// A sentence may reverse an option's meaning, as "y happened before x" does.
   bool is_plainly_meant(const Named& named) const {
     constexpr size_t kLongestName = 3;
     const Tokens& text = names_.text_of(*named.options.begin());

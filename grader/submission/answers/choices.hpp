@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-/// Choices as people type them: "b", "(B) Global memory", "[a, c]", "- [x] shared", "a: yes".
 namespace warpmark::submission {
 
 struct Option {
@@ -14,11 +13,11 @@ struct Option {
 };
 
 struct TypedChoice {
-  /// Places among the options, from 0.
+  /// The indices into the options start at 0.
   std::set<size_t> ticked;
-  /// Unless empty, why a person has to read it.
+  /// A non-empty doubt says why a person has to read the answer.
   std::string doubt;
-  /// An unknown word beside an option. With one, a choice that is not right may have been misread.
+  /// If this unknown word is set, a choice that seems wrong may have been misread.
   std::string passed_over;
 };
 

@@ -17,11 +17,11 @@ constexpr size_t kMostListBytes = 1 << 16;
 
 struct ListStyle {
   bool is_binary = false;
-  /// "2/5" is one entry, and not two.
+  /// With arithmetic, "2/5" is one entry instead of two.
   bool has_arithmetic = false;
 };
 
-/// Whether the rest of the line is like "on all 8 nodes", and makes no exception.
+/// Matches a line's ending such as "on all 8 nodes", unless it makes an exception.
 bool says_for_all(const Tokens& tokens, size_t at) {
   const bool starts_so = tokens[at].is("everywhere|überall") ||
                          (tokens[at].sense == Sense::Preposition &&
@@ -42,7 +42,6 @@ class ListReader {
     std::ranges::transform(wanted.labels, std::back_inserter(labels_), label_of);
   }
 
-  /// Empty if the numbers cannot be read in this style.
   std::optional<TypedList> read(const std::vector<Tokens>& lines) {
     for (const Tokens& line : lines) read_line(line);
     std::erase_if(list_.rows,
@@ -53,21 +52,20 @@ class ListReader {
   }
 
  private:
-  /// What the line has shown so far.
   struct Line {
     size_t entries = 0;
     size_t slashes = 0;
     bool has_label = false;
-    /// The words since the last entry or separator, which a colon would make a label.
+    /// A colon would turn these words, read since the last entry or separator, into a label.
     std::string label;
-    /// Unknown words are captions if they also stand before the first entry or behind the last.
+    /// Unknown words are captions if they also precede the first entry or follow the last.
     bool has_caption = false;
     bool has_word_between = false;
     bool ends_in_word = false;
   };
 
   void read_line(const Tokens& tokens) {
-    // The numbers of a label that stands alone on its line follow on the next, or one on each.
+    // A label alone on its line owns the numbers on the next line, or on one line each.
     under_label_ &=
         tokens.size() <= 2 && std::ranges::count(tokens, Token::Number, &Token::kind) == 1;
     if (list_.rows.empty() || (!entries().empty() && !under_label_)) list_.rows.emplace_back();
@@ -79,7 +77,7 @@ class ListReader {
     if (line_.slashes > 0 && line_.slashes + 1 < line_.entries) hedge("/");
   }
 
-  /// All that stands before a line's only colon is its label: "after step 1 (d = 0): 4 2 5".
+  /// Everything before a line's only colon is its label: "after step 1 (d = 0): 4 2 5".
   size_t take_line_label(const Tokens& tokens) {
     if (std::ranges::count(tokens, Sense::Colon, &Token::sense) != 1 ||
         tokens[0].kind != Token::Word)
@@ -96,7 +94,6 @@ class ListReader {
     return at + 1;
   }
 
-  /// Takes what starts there, and gives the place after it.
   size_t take(const Tokens& tokens, size_t at) {
     if (const size_t end = end_of_working(tokens, at); end > at) return end;
     if (const size_t end = take_known_label(tokens, at); end > at) return end;
@@ -147,7 +144,6 @@ class ListReader {
       std::string label;
       for (size_t i = first; i < end; ++i) label += label_of(tokens[i].text);
       if (tokens[end - 1].kind > Token::Word || std::ranges::count(labels_, label) == 0) continue;
-      // In "32 ms on the CPU, 11 ms on GPU A" the names follow their entries.
       const Token& next = token_at(tokens, end);
       if (next.sense == Sense::LineEnd ? line_.entries > 0 : next.is(",|;|.|and")) return first;
       start_row(label);
@@ -180,7 +176,7 @@ class ListReader {
         (!is_before_all && (word.sense == Sense::Maybe || word.sense == Sense::So))) {
       hedge(word.text);
     } else if (is_whole_number(digits) && !word.is("dim3")) {
-      add({style_.is_binary ? label_in(digits) : value_of_numeral(digits, {})});  // "P3"
+      add({style_.is_binary ? label_in(digits) : value_of_numeral(digits, {})});  // "P3" is 3.
       pass_over(word.text);
     } else if (word.sense == Sense::None && !word.is("dim3|x|b|to|by")) {
       (line_.entries == 0 ? line_.has_caption : line_.ends_in_word) = true;
@@ -195,7 +191,7 @@ class ListReader {
   void take_sign(const Token& sign, const Token& next) {
     line_.label.clear();
     if (sign.kind != Token::Sign || sign.is(";")) {
-      // Behind a row's own name, a semicolon parts its entries.
+      // After a known row label, a semicolon separates entries instead of rows.
       const bool goes_on = sign.is(";") && line_.has_label &&
                            std::ranges::count(labels_, list_.rows.back().label) > 0;
       if (!entries().empty() && !goes_on) list_.rows.emplace_back();

@@ -11,7 +11,7 @@ namespace warpmark::submission {
 
 namespace {
 
-/// Nearly every cell of a data file is a number as C prints it, with one reading.
+/// This is the fast path: nearly every cell of a data file is a number as C prints it.
 std::optional<double> plain_number(std::string_view text, const Notation& notation, bool whole) {
   const size_t point = text.find('.');
   const bool may_group = whole || notation.decimal_comma || notation.grouping_point;

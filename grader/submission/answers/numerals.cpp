@@ -13,7 +13,7 @@
 namespace warpmark::submission {
 namespace {
 
-/// The numeral as C writes it, if `mark` is its decimal mark and the other one groups thousands.
+/// Rewrites the numeral in C's form, or returns nullopt if `mark` cannot be its decimal mark.
 std::optional<std::string> with_decimal_mark(std::string_view text, char mark) {
   const size_t exponent = std::min(text.find('e'), text.size());
   std::string digits(text.substr(0, exponent));

@@ -3,39 +3,37 @@
 #include <string_view>
 #include <vector>
 
-/// Digits with points and commas: "2,016", "24.772,608", "40 000", "1.55e15".
 namespace warpmark::submission {
 
-/// How to read the numerals that allow two readings, such as "2,016" and "2.016".
+/// A Convention settles ambiguous numerals such as "2,016" and "2.016".
 struct Convention {
   bool comma_groups = false;
   bool point_groups = false;
 };
 
-/// A count has no fraction, so "40,000" and "40.000" have one reading.
 inline constexpr Convention kCounting{true, true};
 
-/// What the numerals of a file tell about its marks.
+/// A Notation records how a file's numerals use points and commas.
 struct Notation {
   bool decimal_point = false;
   bool decimal_comma = false;
   bool grouping_point = false;
   bool grouping_comma = false;
-  /// Some numeral allows two readings.
+  /// The open flags say that some numeral with this mark was ambiguous.
   bool open_point = false;
   bool open_comma = false;
 
-  /// From the numerals outside brackets, since "max(4,2)" holds no decimal comma.
+  /// Numerals in brackets settle nothing, since "max(4,2)" holds no decimal comma.
   void learn(std::string_view text);
-  /// Those that the file leaves possible and that make a difference, the likeliest first.
+  /// Returns the conventions that remain possible and make a difference, likeliest first.
   std::vector<Convention> conventions() const;
 };
 
 bool is_numeral(std::string_view text);
-/// NaN if it is no numeral, or too large.
+/// Returns NaN if the text is no numeral or is too large.
 double value_of_numeral(std::string_view text, Convention convention);
 double value_in_binary(std::string_view text);
-/// What one more in its last digit would add.
+/// Returns the place value of the last digit, such as 0.01 for "9.83".
 double step_of_numeral(std::string_view text, Convention convention);
 
 }  // namespace warpmark::submission

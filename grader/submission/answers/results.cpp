@@ -19,7 +19,7 @@ TypedResult reading_of(const Figure& result, const Wanted& wanted) {
   const Term& term = result.term;
   TypedResult typed{{term.amount}};
   if (!result.is_worked()) return typed;
-  // The sign in "18/19" or "12 s - 4 s" may only part two values.
+  // The sign in "18/19" or "12 s - 4 s" may merely separate two values.
   for (const Amount& operand : term.operands)
     typed.others.push_back({operand.number, operand.unit ? operand.unit : term.amount.unit});
   const bool is_plain = wanted.unit.dimension == models::kNumber;
@@ -46,7 +46,7 @@ Tokens words_of_question(const Wanted& wanted) {
   return read_tokens(replace_all(wanted.field, "_", " ") + " " + wanted.title);
 }
 
-/// Whether something beside the result may change its value: "40 tuhatta", "1 minuutti 20 s".
+/// Unread text beside the result may change its value: "40 tuhatta", "1 minuutti 20 s".
 bool is_partly_read(const Figure& result, const Working& working) {
   const Tokens question = words_of_question(working.wanted());
   const auto is_unread = [&](const Token& word) {
@@ -65,7 +65,7 @@ bool is_partly_read(const Figure& result, const Working& working) {
          std::ranges::any_of(working.figures(), is_loose);
 }
 
-/// Whether it is for each of something that the question does not name: "9.83 TFLOP/s per core".
+/// "9.83 TFLOP/s per core" is for a part, unless the question also names cores.
 bool is_for_a_part(const Figure& result, const Wanted& wanted) {
   Tokens question = words_of_question(wanted);
   // A link's bandwidth is that of one direction anyway.
@@ -84,7 +84,7 @@ bool is_for_a_part(const Figure& result, const Wanted& wanted) {
          (!result.is_computed && names_part(result.label));
 }
 
-/// "more than 9.83", but not "faster than the CPU by 3.3".
+/// "more than 9.83" is only a bound, but "faster than the CPU by 3.3" is a value.
 bool is_only_bounded(const Figure& result, const Wanted& wanted) {
   return (result.is_strict && (wanted.is_count || content_words(result.before) == 0)) ||
          token_at(result.before, result.before.size() - 1)
@@ -112,12 +112,11 @@ void add_if_meant(const Figure& other, const Figure& result, const Working& work
   if (other.is_denied || (other.is_reason && !result.is_reason)) return;
   if (other.is_calculation() && working.equated_with(other)) return;
   if (!working.is_operand(other)) others.push_back(other.term.amount);
-  // "117 = 3 * 32 + 21" may end in the result.
   if (other.is_calculation() && other.remark == 0)
     others.insert(others.end(), other.term.operands.begin(), other.term.operands.end());
 }
 
-/// The 2.016 of "just over 2 TFLOP/s (2.016)", or null.
+/// Returns the 2.016 of "just over 2 TFLOP/s (2.016)", or null.
 const Figure* value_behind_bound(const Figure& figure, const Working& working) {
   const Wanted& wanted = working.wanted();
   if (!is_only_bounded(figure, wanted) || wanted.is_count) return nullptr;
@@ -149,7 +148,7 @@ TypedResult result_of(const Working& working) {
   return typed;
 }
 
-/// "18,19" and "128 256" are one numeral, or two counts.
+/// "18,19" and "128 256" may be one numeral or two counts.
 std::vector<Amount> pieces_of(std::string_view text) {
   std::vector<Amount> pieces;
   for (const Token& token : read_tokens(text, Digits::Parted)) {

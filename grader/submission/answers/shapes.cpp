@@ -17,12 +17,10 @@ using Sides = std::vector<double>;
 bool names_width(const Token& word) { return word.is("x|width|wide|columns|breite|breit"); }
 bool names_height(const Token& word) { return word.is("y|height|high|tall|rows|row|hohe|hoch"); }
 
-/// Reads numbers that nothing parts but signs and the names of the sides.
 class ShapeParser {
  public:
   ShapeParser(const Tokens& tokens, size_t first) : tokens_(tokens), at_(first), end_(first) {}
 
-  /// The place after the shape.
   size_t read(Sides& sides) {
     bool is_turned = false;
     while (sides.size() < 4) {
@@ -45,7 +43,7 @@ class ShapeParser {
 
   bool is_name_ahead() const { return peek().is("x") && peek(1).is("=|:"); }
 
-  /// Takes "blockDim.y =" or "height", and tells whether that is the height.
+  /// Consumes "blockDim.y =" or "height", and returns whether it names the height.
   bool take_name() {
     const size_t skip = peek(1).is(".") && peek(2).is("x|y|z") ? 2 : 0;
     const Token& name = peek(skip);
@@ -55,7 +53,7 @@ class ShapeParser {
     return names_height(name);
   }
 
-  /// Takes "threads wide", "in y" or "(width)", and tells whether that is the height.
+  /// Consumes "threads wide", "in y" or "(width)", and returns whether it names the height.
   bool take_caption() {
     size_t ahead = peek().is("threads|thread") ? 1 : 0;
     const bool is_marked = peek(ahead).is("in|(");
@@ -80,7 +78,6 @@ struct Shape : Occurrence {
   Sides sides;
 };
 
-/// Whether it could be a second try, and is not a count of threads or a part of the reasons.
 bool is_rival_shape(const Shape& other, const Shape& result) {
   if (other.is_denied || other.sides == result.sides) return false;
   if (other.is_offered || result.is_offered) return true;
@@ -110,7 +107,7 @@ std::optional<std::pair<int, int>> shape_in(const Tokens& tokens) {
                           [&](const Shape& other) { return is_rival_shape(other, *result); }))
     return std::nullopt;
   const auto is_side = [](double side) { return side == std::round(side) && side < 1e9; };
-  // A lone number is a width only if no words say more about it.
+  // A lone number is a width only if no further words qualify it.
   const bool is_told_more = result->sides.size() == 1 && !names_width(tokens[result->end - 1]) &&
                             content_words(result->after) > has_sense(result->after, Sense::Thing);
   if (is_told_more || !std::ranges::all_of(result->sides, is_side)) return std::nullopt;
@@ -122,7 +119,7 @@ std::optional<std::pair<int, int>> shape_in(const Tokens& tokens) {
 
 std::optional<std::pair<int, int>> read_shape(std::string_view text) {
   if (text.size() > kMostAnswerBytes) return std::nullopt;
-  // A comma parts the sides of "128,8" and "1,512", and lies inside the 1,024 of "1,024 x 1".
+  // A comma separates the sides of "128,8" and "1,512", but groups digits in "1,024 x 1".
   const Tokens parted = read_tokens(text, Digits::Parted);
   const bool has_groups = std::ranges::any_of(parted, [](const Token& token) {
     return token.kind == Token::Number && token.text.size() == 3 && token.text[0] == '0';

@@ -87,16 +87,15 @@ Entry lost_beside(const Entry& neighbour) {
 
 class ArchiveReader {
  public:
-  /// Without `bytes`, it reads the file.
   ArchiveReader(const fs::path& file, std::optional<std::string_view> bytes) : file_(file) {
-    // One by one, since libarchive would start other programs for the rarer filters.
+    // Filters are enabled one by one, since libarchive runs external programs for the rarer ones.
     for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                archive_read_support_filter_xz, archive_read_support_filter_zstd,
                                archive_read_support_format_zip, archive_read_support_format_tar,
                                archive_read_support_format_7zip, archive_read_support_format_rar,
                                archive_read_support_format_rar5, archive_read_support_format_raw})
       support(archive_.get());
-    // Or else the entries of __MACOSX are read into memory, as parts of other entries.
+    // Otherwise libarchive reads the __MACOSX entries into memory as parts of other entries.
     archive_read_set_format_option(archive_.get(), "zip", "mac-ext", nullptr);
     const int status = bytes
                            ? archive_read_open_memory(archive_.get(), bytes->data(), bytes->size())
@@ -112,8 +111,7 @@ class ArchiveReader {
       const int status = archive_read_next_header(archive_.get(), &header);
       if (status == ARCHIVE_EOF) return;
       if (status == ARCHIVE_FATAL || status == ARCHIVE_RETRY) fail();
-      // libarchive withholds a name that is not in the encoding that it claims. Such an entry
-      // belongs with the one before it or with the one after.
+      // libarchive withholds a wrongly encoded name, so the loss is noted at both neighbours.
       if (!path_in_archive(header)) {
         if (!visit(lost_beside(before))) return;
         lost_one = true;

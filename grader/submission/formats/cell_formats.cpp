@@ -11,7 +11,6 @@
 namespace warpmark::submission {
 namespace {
 
-/// The format without its literal text, colours and locales.
 std::string placeholders_of(std::string_view format) {
   std::string kept;
   for (size_t at = 0; at < format.size() && format[at] != ';'; ++at) {

@@ -14,7 +14,6 @@ using Cells = std::vector<std::string>;
 Cells split_cells(std::string_view line, char separator) {
   if (separator == ' ') {
     Cells cells;
-    // "kernel [GB/s]" is one name.
     for (const std::string& word : split_words(line)) {
       if (!cells.empty() && contains("[(", word.substr(0, 1))) {
         cells.back().append(" ").append(word);
@@ -37,7 +36,7 @@ bool holds_a_value(const std::string& cell) {
 }
 
 bool is_data(const Cells& cells) {
-  // Most lines that are tried are no data, and reading a cell as a value is slow.
+  // This cheap test comes first, since most lines tried are not data and parsing is slow.
   const auto may_hold_one = [](const std::string& cell) {
     return std::ranges::any_of(cell, [](char c) { return is_digit(c) || (c & 0x80) != 0; });
   };
@@ -45,7 +44,7 @@ bool is_data(const Cells& cells) {
          std::ranges::count_if(cells, holds_a_value) >= 2;
 }
 
-/// The one that makes the most lines data. A comma may be a decimal mark, so others win a tie.
+/// A comma may be a decimal mark, so semicolon, tab and bar win a tie with it.
 char find_separator(const Cells& lines) {
   constexpr size_t kSampledLines = 200;
   std::vector<std::string_view> sample;
@@ -100,7 +99,7 @@ Csv read_csv(std::string_view bytes) {
     const auto filled = std::ranges::count_if(cells, [](const std::string& cell) {
       return cell.find_first_not_of("-=:+` ") != std::string::npos;
     });
-    // Under the heading, one number is enough: the other cell may hold "inf" or nothing.
+    // Below the header one number is enough, since the other cell may be "inf" or empty.
     const bool is_row =
         !csv.rows.empty() || is_data(cells) ||
         (cells.size() == csv.header.size() && std::ranges::any_of(cells, holds_a_value));

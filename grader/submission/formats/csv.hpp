@@ -8,25 +8,24 @@
 
 namespace warpmark::submission {
 
-/// A table of measurements as programs and spreadsheets save it.
 struct Csv {
   struct Row {
     int line = 0;
     std::vector<std::string> cells;
   };
-  /// The last line of names above the data; empty if there is none.
+  /// The header is the last line of names above the data, or empty.
   std::vector<std::string> header;
-  /// From the first line of numbers on, without blank lines and comments.
+  /// Rows start at the first line of numbers, and omit blank lines and comments.
   std::vector<Row> rows;
   Notation notation;
 
-  /// Whether it has several like rows of numbers, as prose and the log of one run have not.
+  /// A table has several numeric rows of equal width, unlike prose or the log of one run.
   bool is_table() const;
-  /// The rows, parted at each further line of names; empty if there is none, or very many.
+  /// Splits the rows at each further header. Returns nothing if there is none, or too many.
   std::vector<Csv> stacked_tables() const;
 };
 
-/// Finds the encoding and the separator (comma, semicolon, tab, bar or blanks) by itself.
+/// Detects the encoding and the separator (comma, semicolon, tab, bar or spaces).
 Csv read_csv(std::string_view bytes);
 
 }  // namespace warpmark::submission

@@ -32,7 +32,6 @@ std::string_view local_name(const pugi::xml_node& node) {
   return name.substr(name.find(':') + 1);
 }
 
-/// A curve or an embedded picture is a drawing by itself.
 int marks_of(const pugi::xml_node& node) {
   static const std::set<std::string_view> shapes{"path", "line",    "circle", "ellipse",
                                                  "rect", "polygon", "use"};
@@ -47,7 +46,7 @@ int marks_of(const pugi::xml_node& node) {
 
 struct MarkCounter : pugi::xml_tree_walker {
   int marks = 0;
-  /// The depth of the `defs` that the walk is in, whose shapes are not drawn.
+  /// This is the depth of the enclosing `defs` element, whose shapes are not drawn.
   int definitions = kDeepestSvg;
 
   bool for_each(pugi::xml_node& node) override {
@@ -72,11 +71,11 @@ ImageFacts inspect_svg(std::string_view bytes) {
   return figure_with(counter.marks, "image/svg+xml");
 }
 
-/// Strokes and placed images are a drawing; a few fills are a background.
+/// In a PDF stream, strokes and images count as a drawing, and a few fills as background.
 int marks_of(std::string_view content) {
   static const std::set<std::string_view> drawing{"S", "s", "Do", "BI"};
   static const std::set<std::string_view> filling{"f", "f*", "B", "B*", "b"};
-  if (content.find('\0') != std::string_view::npos) return 0;  // a font or a colour profile
+  if (content.find('\0') != std::string_view::npos) return 0;  // Fonts and profiles are binary.
   int fills = 0;
   while (!content.empty()) {
     const std::string_view word(content.begin(),
@@ -89,7 +88,6 @@ int marks_of(std::string_view content) {
   return fills;
 }
 
-/// Collects a stream's content, and stops qpdf once all streams together are too large.
 class PdfContent : public Pipeline {
  public:
   PdfContent() : Pipeline("content", nullptr) {}
@@ -113,7 +111,7 @@ ImageFacts inspect_pdf(std::string_view bytes) try {
   int marks = 0;
   int streams = 0;
   for (const auto& [number, entry] : document.getXRefTable()) {
-    // Streams lie in the file itself, so objects that are packed into others need no unpacking.
+    // Streams are never inside object streams, so compressed objects need no unpacking.
     QPDFObjectHandle object =
         entry.getType() == 1 ? document.getObject(number) : QPDFObjectHandle();
     if (!object.isInitialized() || !object.isStream()) continue;

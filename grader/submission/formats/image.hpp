@@ -8,9 +8,8 @@ namespace warpmark::submission {
 struct ImageFacts {
   enum State { Drawn, Blank, Invalid, Unread };
   State state = Invalid;
-  /// Told from the content: PNG, JPEG, SVG or PDF. Empty if it is invalid or unread.
+  /// The type is detected from the content, and is empty for Invalid and Unread.
   std::string media_type;
-  /// For Unread: why, such as the limit that it is past.
   std::string problem;
 
   static ImageFacts unread(std::string why) { return {Unread, "", std::move(why)}; }

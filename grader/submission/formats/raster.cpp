@@ -20,10 +20,10 @@ namespace warpmark::submission {
 namespace {
 
 constexpr uint64_t kMostMegapixels = 25;
-/// Encoders write about ten, and each is a pass over the whole picture.
+/// Encoders write about ten JPEG scans, and each costs a pass over the whole picture.
 constexpr int kMostScans = 20;
 
-/// Thrown out of the libraries' callbacks, which must not return.
+/// This is thrown from libpng's and libjpeg's error callbacks, which must not return.
 struct Stopped {
   ImageFacts facts;
 };
@@ -68,7 +68,7 @@ void read_png_bytes(png_structp png, png_bytep out, size_t count) {
 
 ImageFacts::State ink_of(png_structp png, png_infop info) {
   constexpr size_t kChannels = 4;
-  // Texts and profiles are skipped, since they may inflate to gigabytes.
+  // Text and profile chunks are skipped, since they may inflate to gigabytes.
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_read_info(png, info);

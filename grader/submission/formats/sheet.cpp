@@ -12,7 +12,6 @@
 namespace warpmark::submission {
 namespace {
 
-/// Moves `at` on to the separator or the end of the line.
 Cell read_cell(std::string_view bytes, size_t& at, char separator) {
   std::string text;
   at = std::min(bytes.find_first_not_of(' ', at), bytes.size());
@@ -29,7 +28,6 @@ Cell read_cell(std::string_view bytes, size_t& at, char separator) {
   return {std::string(trim(text))};
 }
 
-/// Empty for what may be text.
 std::string other_format_of(std::string_view bytes) {
   if (bytes.starts_with("\xD0\xCF")) return "an .xls file, or a workbook with a password";
   if (bytes.starts_with("%PDF")) return "a PDF";

@@ -9,7 +9,6 @@
 namespace warpmark::submission {
 
 struct Cell {
-  /// Without quotes and the blanks around it.
   std::string text;
 };
 
@@ -18,26 +17,23 @@ struct Row {
   std::vector<Cell> cells;
 };
 
-/// CSV as in RFC 4180, with any line ends, in any encoding that extends ASCII. Rows of empty
-/// cells are left out.
+/// Parses RFC 4180 with any line ends and any ASCII-compatible encoding. Skips empty rows.
 std::vector<Row> read_rows(std::string_view bytes, char separator);
 
-/// Composed, and without odd blanks; empty where the row is too short.
+/// Returns trimmed NFC text with ordinary spaces, or "" if the row is too short.
 std::string text_at(const Row& row, size_t column);
 /// A spreadsheet may write 1001 as 1001.0.
 std::string without_zero_decimals(const std::string& text);
 
 struct Tables {
-  /// As UTF-8: the text of a CSV file, or each sheet of a workbook.
+  /// Each text is UTF-8 CSV: the whole file, or one sheet of a workbook.
   std::vector<std::string> texts;
   bool are_from_workbook = false;
 };
-/// Throws UsageError for a file that is neither, or is larger than 64 MiB.
+/// Throws UsageError unless the file is CSV or .xlsx of at most 64 MiB.
 Tables read_tables(const fs::path& file);
 
-/// Whether a spreadsheet would compute it.
 bool is_formula(std::string_view text);
-/// One line of CSV. Text that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csv_line(std::vector<std::string> cells);
 
 }  // namespace warpmark::submission

@@ -4,7 +4,7 @@
 
 namespace warpmark::submission {
 
-/// libarchive converts names to and from the thread's locale. This makes that UTF-8 for a scope.
+/// Switches the thread to UTF-8 for a scope, since libarchive converts names by the locale.
 class Utf8Locale {
  public:
   Utf8Locale() : before_(uselocale(utf8())) {}

@@ -12,7 +12,7 @@
 #include "submission/formats/cell_formats.hpp"
 #include "support/text.hpp"
 
-// No library for these files is in both Debian 12 and conda-forge.
+// The .xlsx format is parsed here, since no library is in both Debian 12 and conda-forge.
 namespace warpmark::submission {
 namespace {
 
@@ -32,7 +32,7 @@ pugi::xml_node child_named(pugi::xml_node parent, std::string_view name) {
   return parent.find_child([&](pugi::xml_node node) { return has_local_name(node.name(), name); });
 }
 
-/// Plain or in runs of several fonts, without the phonetic guides of Japanese names.
+/// Joins rich-text runs, and omits the phonetic guides of Japanese names.
 std::string string_in(pugi::xml_node item) {
   std::string text;
   for (const pugi::xml_node piece : item)
@@ -40,7 +40,7 @@ std::string string_in(pugi::xml_node item) {
   return replace_all(replace_all(text, "_x000D_", ""), "_x005F_", "_");
 }
 
-/// 28 for "AB7", and 0 for a cell that does not say where it is.
+/// Returns 28 for "AB7", and 0 for a cell without a reference.
 size_t column_number(std::string_view reference) {
   size_t number = 0;
   for (const char c : lower(reference.substr(0, 3))) {
@@ -99,7 +99,7 @@ class WorkbookReader {
     }
   }
 
-  /// Each part is read once, so that naming it many times costs nothing.
+  /// A part can be parsed only once, so a file cannot multiply the work by naming it often.
   pugi::xml_node root_of(const std::string& name) {
     const auto part = parts_.extract(lower(name));
     pugi::xml_document& document = documents_[name];
@@ -183,7 +183,6 @@ class WorkbookReader {
   std::map<std::string, std::string> parts_;
   std::map<std::string, pugi::xml_document> documents_;
   std::vector<std::string> strings_;
-  /// By a cell's style.
   std::vector<std::string> formats_;
   bool counts_from_1904_ = false;
   size_t xml_bytes_ = 0;

@@ -72,7 +72,6 @@ class TermParser {
     return token_at(tokens_, at_ + ahead < first_ + kMostTermTokens ? at_ + ahead : tokens_.size());
   }
 
-  /// Reads from `start` on, and leaves no trace if there is nothing of that kind.
   Value attempt(size_t start, Value (TermParser::*rule)()) {
     const auto before = std::tuple(at_, term_.operands.size(), term_.names.size(), operators_);
     at_ = start;
@@ -91,7 +90,7 @@ class TermParser {
     return peek(ahead).sense == Sense::Equals;
   }
 
-  /// How far the operator is, past what describes an operand: "377 (right edge) + 62".
+  /// Returns the offset of the operator after a description, as in "377 (right edge) + 62".
   size_t past_description() const {
     size_t ahead = 0;
     while (true) {
@@ -112,7 +111,7 @@ class TermParser {
     return ahead > 0 && goes_on && (is_plain || is_equals_ahead()) ? ahead : 0;
   }
 
-  /// Whether the sign or word joins two operands here. Many of them also serve in prose.
+  /// Many operator signs and words also occur in prose, so the context decides.
   bool is_operator(size_t ahead, const Amount& left) const {
     const Token& sign = peek(ahead);
     const Token& next = peek(ahead + 1);
@@ -187,7 +186,7 @@ class TermParser {
     Value value = power();
     if (!value || term_.operands.size() == operands) return value;
     const bool is_time = rules_.unit.dimension == models::kTime;
-    // Where no time is asked for, "min" is a minimum and h a name.
+    // Unless a time is expected, "min" is a minimum and "h" a name.
     const bool is_no_unit =
         (peek().is("x|times|%") && is_operator(0, *value)) || (peek().is("min|h") && !is_time);
     if (!value->unit && !is_no_unit && rules_.has_units) {
@@ -292,7 +291,7 @@ class TermParser {
     return kUnknownAmount;
   }
 
-  /// The factor that "x 10^15" or "million" stands for, or 1.
+  /// Returns the factor that "x 10^15" or "million" stands for, or 1.
   double take_scale() {
     if (const auto word = number_word(peek().text); word && word->kind == NumberWord::Scale) {
       ++at_;
@@ -305,7 +304,7 @@ class TermParser {
     return exponent ? std::pow(10.0, exponent->number) : 1;
   }
 
-  /// That of "33 1/3", or 0.
+  /// Returns the fraction of a mixed number such as "33 1/3", or 0.
   double take_proper_fraction() {
     if (!rules_.has_operators || !peek().is("1|2|3") || !peek(1).is("/") ||
         !peek(2).is("2|3|4|8") || peek().text >= peek(2).text)
@@ -321,7 +320,6 @@ class TermParser {
   size_t at_;
   int depth_ = 0;
   Term term_;
-  /// One character for each operation so far.
   std::string operators_;
 };
 

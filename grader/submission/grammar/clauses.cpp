@@ -44,7 +44,7 @@ class PassageParser {
   }
 
   void start_clause(Sense sense, const Token& next) {
-    // Behind words, an arrow or a colon gives them a value. Behind a value it starts anew.
+    // After words, an arrow or a colon assigns a value. After a value it starts a new statement.
     const bool is_label = clause().values.empty() && !clause().is_empty();
     if (sense == Sense::Arrow) sense = is_label ? Sense::Colon : Sense::So;
     if (sense == Sense::Colon && !clause().values.empty()) sense = Sense::Stop;
@@ -60,7 +60,7 @@ class PassageParser {
     if (sense == Sense::LineEnd && next.is("-|*")) opened.is_reason = false;
   }
 
-  /// Brackets that follow nothing only enclose: "[a, c]", "(a) and (c)", "(a) (c)".
+  /// Brackets with nothing before them group, and start no remark: "[a, c]", "(a) and (c)".
   void open_bracket(size_t at) {
     brackets_.push_back(!clause().is_empty() && enclosed_until_ != at);
     if (brackets_.back()) open_.push_back({{.is_reason = clause().is_reason}});
@@ -74,7 +74,7 @@ class PassageParser {
     open_.pop_back();
     if (!std::ranges::all_of(remark, [](const Clause& part) { return part.values.empty(); }))
       return remarks_.push_back(std::move(remark));
-    // "(wrong)", "(or twice that)" and "(per core)" bear on the value, and other prose does not.
+    // "(wrong)", "(or twice that)" and "(per core)" qualify the value; other prose does not.
     const Tokens& words = remark.front().words.front();
     if (content_words(words) == 0 || words.front().sense == Sense::Or ||
         (words.front().sense == Sense::Per && words.size() == 2))
@@ -83,10 +83,10 @@ class PassageParser {
 
   const Tokens& tokens_;
   const ValueReader& read_value_at_;
-  /// The answer's passage, and the remarks that have not ended yet.
+  /// This stack holds the main passage and the remarks that are still open.
   std::vector<Passage> open_{Passage(1)};
   std::vector<Passage> remarks_;
-  /// Whether each open bracket is a remark's.
+  /// Each open bracket has an entry, which is true if it started a remark.
   std::vector<bool> brackets_;
   size_t enclosed_until_ = 0;
   bool has_value_ = false;

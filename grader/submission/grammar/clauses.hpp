@@ -6,38 +6,38 @@
 
 #include "submission/grammar/tokens.hpp"
 
-/// The one grammar of answers:
+/// All answers share this grammar:
 ///
 ///     passage   = statement {("," | ";" | "." | "and" | "but" | "so" | "because") statement}
 ///     statement = clause {("=" | ">=" | ">" | ":") clause}
 ///     clause    = {word | value | remark}
 ///     remark    = "(" passage ")"
 ///
-/// What a value is depends on the question: a term, an option or a shape.
+/// A value is a term, an option or a shape, depending on the question.
 namespace warpmark::submission {
 
-/// Answers that are longer go to a marker unread.
+/// Longer answers go to a person unparsed.
 inline constexpr size_t kMostAnswerBytes = 1 << 13;
 
-/// Gives the place after the value that starts at a token, or that of the token if none does.
+/// Returns the index after the value that starts at `first`, or `first` if none does.
 using ValueReader = std::function<size_t(size_t first)>;
 
 struct Clause {
-  /// What opens the statement, if this is the first clause of one.
+  /// Only the first clause of a statement has an opener.
   Sense opener = Sense::None;
   Sense relation = Sense::None;
-  /// It stands behind a "because" that follows a value.
+  /// The clause comes after a "because" that follows a value.
   bool is_reason = false;
-  /// For each, its first token and the place after its last.
+  /// Each value is a half-open range of tokens.
   std::vector<std::pair<size_t, size_t>> values;
-  /// Those before each value, and those after the last.
+  /// words[i] precedes values[i], and the last entry follows the last value.
   std::vector<Tokens> words{1};
 
   bool is_empty() const { return values.empty() && words.front().empty(); }
 };
 using Passage = std::vector<Clause>;
 
-/// The answer's own passage, and then each remark that holds a value.
+/// Returns the main passage, followed by each remark that holds a value.
 std::vector<Passage> read_passages(const Tokens& tokens, const ValueReader& read_value_at);
 
 bool has_sense(const Tokens& words, Sense sense);

@@ -10,7 +10,6 @@
 namespace warpmark::submission {
 namespace {
 
-/// The last word of the question's id if that is a thing, as "lane" is, or else its title's first.
 std::string thing_asked_for(const Wanted& wanted) {
   const Tokens field = read_tokens(wanted.field);
   for (const Tokens& words : {field, read_tokens(wanted.title)}) {
@@ -33,7 +32,7 @@ std::string name_of(const Figure& figure, const Figure* previous) {
                                    figure.before.size() == 1 && !previous->term.amount.unit &&
                                    previous->name.empty();
   if (lead.sense == Sense::Thing && !is_noun_of_previous) return lead.text;
-  // "(banks 0, 4, 8)" names them all.
+  // In "(banks 0, 4, 8)" the name applies to every number.
   if (previous && figure.remark > 0 && figure.before.empty() && figure.label.empty() &&
       figure.relation == Sense::None && figure.opener != Sense::So &&
       previous->relation == Sense::None)
@@ -42,7 +41,7 @@ std::string name_of(const Figure& figure, const Figure* previous) {
   const bool goes_on = previous && previous->statement == figure.statement;
   const Token& last = token_at(figure.label, figure.label.size() - 1);
   const Token& last_but_one = token_at(figure.label, figure.label.size() - 2);
-  // Behind an unknown word, which may be an "or", a name is not taken for one.
+  // A name after an unknown word is ignored, since that word may mean "or".
   const bool stands_alone =
       goes_on ? figure.label.size() > 1 && !last_but_one.is_content() : !last_but_one.is_content();
   if (last.is_content() && stands_alone &&
@@ -57,7 +56,7 @@ bool follows_preposition(const Figure& figure, bool is_in_same_clause) {
   const auto lead = std::find_if(figure.before.rbegin(), figure.before.rend(),
                                  [](const Token& word) { return word.sense != Sense::Filler; });
   if (lead == figure.before.rend() || lead->sense != Sense::Preposition) return false;
-  // "of" is the Dutch for "or", so "18 of 19" and "18 kernen of 19" are not clear.
+  // "of" is Dutch for "or", so "18 of 19" and "18 kernen of 19" are ambiguous.
   const bool is_between =
       lead == figure.before.rbegin() && (figure.before.size() == 1 || is_in_same_clause);
   return !lead->is("of") || !is_between || has_sense(figure.after, Sense::Thing) ||
@@ -107,7 +106,7 @@ void describe(Figure& figure, const Figure* previous, const Wanted& wanted) {
                              token_at(figure.after, 1).sense == Sense::Per;
   figure.is_rate = next.sense == Sense::Per || next.is("/") || has_later_per ||
                    (has_sense(figure.before, Sense::Per) && !is_in_same_clause);
-  // "7 steps of 60 us"
+  // The time in "7 steps of 60 us" is a rate.
   figure.is_rate |= unit && is_in_same_clause && figure.is_attached && !previous->noun.empty();
   const bool goes_on = previous && previous->statement == figure.statement;
   figure.is_titled |= goes_on && figure.relation == Sense::Equals && previous->is_titled;
@@ -137,10 +136,10 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
   std::vector<Term> terms;
   const std::vector<Occurrence> occurrences = read_occurrences(tokens, [&](size_t first) {
     std::optional<Term> term = read_term(tokens, first, rules);
-    // Brackets that are no part of a longer term belong to the grammar.
+    // Brackets that are not part of a longer term are left to the clause parser.
     if (!term || (tokens[first].kind == Token::Open && term->end <= after_brackets(tokens, first)))
       return first;
-    // Behind a value, "one" and "second" are mostly words like any other.
+    // After a value, "one" and "second" are mostly ordinary words.
     const Token& lead = token_at(tokens, first - 1);
     const bool is_concluded =
         !terms.empty() && term->amount.number > 2 &&
@@ -152,7 +151,6 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
     // "AVX-512" is a name.
     const bool is_in_name =
         lead.is("-") && lead.is_glued && tokens[first].is_glued && tokens[first - 2].is_content();
-    // The numbers of "PCIe 4.0 x16" are a version and a width.
     const bool is_of_link =
         !term->amount.unit &&
         (lead.is("pcie|gen") || (lead.is("x") && token_at(tokens, first - 3).is("pcie|gen")));
@@ -177,7 +175,7 @@ std::vector<Figure> read_figures(const Tokens& tokens, const Wanted& wanted) {
     describe(figure, previous == figures.rend() ? nullptr : &*previous, wanted);
     // "9 ms faster than" is a difference.
     figure.is_rate |= figure.after.size() == 1 && token_at(tokens, figure.end + 1).is("than");
-    // The 4.0 of "PCIe 4.0: 31.5 GB/s" is a part of a label.
+    // The 4.0 of "PCIe 4.0: 31.5 GB/s" is part of a label.
     if (token_at(tokens, figure.end).sense == Sense::Colon && !figure.term.amount.unit &&
         token_at(tokens, figure.first - 1).is_content() && !figure.is_titled)
       figure.name = tokens[figure.first - 1].text;

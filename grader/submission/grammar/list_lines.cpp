@@ -11,7 +11,6 @@ namespace {
 
 bool is_number(const Token& token) { return token.kind == Token::Number; }
 
-/// Whether a numeral says in binary what the other says in decimal, or is the same.
 bool is_same_label(std::string_view one, std::string_view other) {
   return one == other || value_in_binary(one) == value_of_numeral(other, {}) ||
          value_of_numeral(one, {}) == value_in_binary(other);
@@ -55,13 +54,13 @@ class LineCleaner {
             !tokens_[at + 1].ends_clause());
   }
 
-  /// The "= 2432" of a whole answer "32 x 76 = 2432".
+  /// Matches the "= 2432" of a whole answer "32 x 76 = 2432".
   bool starts_product(size_t at) const {
     return tokens_[at].sense == Sense::Equals && numbers_.size() == 2 && tokens_[at - 2].is("x") &&
            std::count_if(tokens_.begin(), tokens_.end(), is_number) == 3;
   }
 
-  /// The end of the remark or the reason that starts there, or `at` if none does.
+  /// Returns the end of the remark or reason that starts at `at`, or `at` if none does.
   size_t end_of_aside(size_t at) const {
     if ((tokens_[at].sense == Sense::Because && has_entry_) ||
         (!numbers_.empty() && (starts_sentence(at) || starts_product(at)))) {
@@ -120,7 +119,7 @@ class LineCleaner {
   const Tokens& tokens_;
   const TermRules& rules_;
   ListLines list_;
-  /// Those of the line so far, behind its label.
+  /// These are the current line's numbers after its label.
   std::vector<std::string> numbers_;
   bool has_entry_ = false;
 };

@@ -8,19 +8,16 @@
 
 namespace warpmark::submission {
 
-/// The lines of a list, without their bullets, remarks and reasons.
+/// ListLines holds a list's lines with bullets, remarks and reasons removed.
 struct ListLines {
   std::vector<Tokens> lines;
-  /// What was left out holds numbers.
   bool lost_numbers = false;
-  /// What was left out offers another value.
   bool has_rival = false;
 };
 
 ListLines list_lines(const Tokens& tokens, const TermRules& rules);
 
-/// Each line from its result on, where working such as "(1024, 608) / (32, 8) =" leads up to that.
-/// Empty if no line has any.
+/// Strips leading working such as "(1024, 608) / (32, 8) =". Returns nothing if there is none.
 std::vector<Tokens> without_working(std::vector<Tokens> lines);
 
 }  // namespace warpmark::submission

@@ -22,8 +22,8 @@ std::string substituted(std::string text, const Substitutes& substitutes) {
 }
 
 std::string without_unicode_forms(std::string_view text) {
-  // Unicode's own folding would make 1015 of 10¹⁵, and = of ≠. A run of superscripts is put between
-  // two control characters, so that it gets one ^.
+  // Unicode folding would turn 10¹⁵ into 1015 and ≠ into =. Superscripts are wrapped in control
+  // characters, so that a run of them gets a single ^.
   static const Substitutes signs{
       {"⁰", "\0020\003"}, {"¹", "\0021\003"}, {"²", "\0022\003"}, {"³", "\0023\003"},
       {"⁴", "\0024\003"}, {"⁵", "\0025\003"}, {"⁶", "\0026\003"}, {"⁷", "\0027\003"},
@@ -54,7 +54,7 @@ std::string without_unicode_forms(std::string_view text) {
   return icu::Normalizer2::getNFCInstance(status)->normalize(bare, status).toUTF8String(bytes);
 }
 
-/// A command that is not listed stands for its name, as \log does, or else styles its argument.
+/// An unlisted LaTeX command stands for its name, as \log does, or only styles its argument.
 std::string_view meaning_of_command(std::string_view name, bool has_argument) {
   static const std::map<std::string_view, std::string_view> meanings{
       {"cdot", "*"},   {"times", " x "},  {"div", "/"},         {"approx", "="},
@@ -69,10 +69,9 @@ std::string_view meaning_of_command(std::string_view name, bool has_argument) {
   return found != meanings.end() ? found->second : has_argument ? "" : name;
 }
 
-/// What a pair of braces becomes.
 using Braces = std::pair<std::string_view, std::string_view>;
 
-/// Reads the command behind a backslash, and says what becomes of the braces that follow it.
+/// `next` receives the replacements for the pair of braces that follows the command.
 std::string take_command(std::string_view text, size_t& at, Braces& next) {
   if (!is_letter(text[at])) {
     const char escaped = text[at++];
@@ -121,7 +120,7 @@ std::string without_markdown(std::string text) {
     if (end == std::string::npos) break;
     std::fill_n(text.begin() + start, end + 2 - start, ' ');
   }
-  // 2**10 and 2 ** 10 are powers, and other stars in pairs are bold.
+  // 2**10 and 2 ** 10 are powers; other pairs of stars mark bold text.
   for (size_t at = text.find("**"); at != std::string::npos; at = text.find("**", at + 2)) {
     const size_t gap = at > 0 && text[at - 1] == ' ' && text[at + 2] == ' ' ? 1 : 0;
     const bool is_power = at > gap && at + 2 + gap < text.size() &&
@@ -137,7 +136,7 @@ std::string without_markdown(std::string text) {
 }  // namespace
 
 std::string without_markup(std::string_view text) {
-  // Nearly every cell of a data file is so.
+  // This fast path covers nearly every cell of a data file.
   if (text.find_first_not_of("0123456789.,;+-e \t") == std::string::npos) return std::string(text);
   const bool is_ascii = std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
   return without_latex(without_markdown(is_ascii ? lower(text) : without_unicode_forms(text)));

@@ -24,7 +24,6 @@ bool denies_next(const Tokens& words) {
   return has_sense(words, Sense::Not) || has_sense(nearest, Sense::No);
 }
 
-/// Goes through a passage's clauses, and keeps what holds for the next value.
 class OccurrenceCollector {
  public:
   OccurrenceCollector(std::vector<Occurrence>& occurrences, size_t& count, size_t remark)
@@ -37,7 +36,7 @@ class OccurrenceCollector {
 
   void add(const Clause& clause) {
     if (clause.opener != Sense::None) start_statement(clause.opener);
-    // "7, minus the event itself = 6" goes on from the statement before.
+    // "7, minus the event itself = 6" continues the previous statement.
     next_.is_conclusion |= clause.opener != Sense::None &&
                            token_at(clause.words.front(), 0).is("plus|minus|times|divided|+");
     for (const Tokens& words : clause.words)
@@ -61,7 +60,7 @@ class OccurrenceCollector {
       awaits_rival_ = false;
     }
     const Tokens& rest = clause.words.back();
-    // A clause such as "no" or "maybe" bears on the value before it.
+    // A clause such as "no" or "maybe" applies to the value before it.
     if (!clause.values.empty() || (follows_value_ && content_words(rest) == 0)) bear_on_last(rest);
     awaits_rival_ |= (follows_value_ || !clause.values.empty()) && !rest.empty() &&
                      rest.front().sense == Sense::Or;
@@ -104,7 +103,7 @@ class OccurrenceCollector {
 
   void start_statement(Sense opener) {
     end_statement();
-    // The "or" of "14 ms or, without FMA, 28 ms" waits for its value, and so does a "so".
+    // The "or" of "14 ms or, without FMA, 28 ms" carries over to the next value, as a "so" does.
     const bool waits = !has_value() && opener != Sense::Because;
     next_.is_offered = awaits_rival_ || (next_.is_offered && waits && occurrences_.size() > start_);
     next_.is_conclusion = opener == Sense::So || (next_.is_conclusion && waits);

@@ -6,38 +6,34 @@
 
 namespace warpmark::submission {
 
-/// A value, and how it stands in the answer.
+/// An Occurrence is a value's position and grammatical role in an answer.
 struct Occurrence {
-  /// Its first token, and the place after its last.
   size_t first = 0;
   size_t end = 0;
-  /// The numbers of its clause and its statement, and that of its remark or else 0.
+  /// These ids group occurrences. `remark` is 0 in the main passage.
   size_t clause = 0;
   size_t statement = 0;
   size_t remark = 0;
-  /// What opened its statement, and the relation that it is the first value behind.
+  /// Only the first value after a relation such as "=" records that relation.
   Sense opener = Sense::None;
   Sense relation = Sense::None;
-  /// The words of its clause, as far as the values on either side.
+  /// These words of the clause reach as far as the neighbouring values.
   Tokens before;
   Tokens after;
-  /// The words before the relation, as far as the value before them.
+  /// The label is the words between the previous value and the relation.
   Tokens label;
-  /// All words of its statement.
   Tokens sentence;
   bool is_reason = false;
-  /// A "so" or an arrow makes it follow from what came before.
+  /// The value follows a "so" or an arrow.
   bool is_conclusion = false;
-  /// It is called the total or the result.
   bool is_total = false;
   bool is_denied = false;
-  /// An "or" or a "maybe" goes with it.
+  /// An "or" or a "maybe" offers the value as an alternative.
   bool is_offered = false;
-  /// An "or" follows it and no value, as in "14 ms or double that".
+  /// An "or" follows without a value, as in "14 ms or double that".
   bool has_open_rival = false;
 };
 
-/// One for each value that the reader found, in order.
 std::vector<Occurrence> read_occurrences(const Tokens& tokens, const ValueReader& read_value_at);
 
 }  // namespace warpmark::submission

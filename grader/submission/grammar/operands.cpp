@@ -9,14 +9,13 @@
 namespace warpmark::submission {
 namespace {
 
-/// Whether a word is a unit by itself, and is no mere noun such as "threads".
+/// Tells a real unit from a mere noun such as "threads".
 bool measures(const models::Unit& unit, const Token& last) {
   return unit.dimension != models::kNumber || unit.scale != 1 || last.is("x|times|fold|fach");
 }
 
 std::optional<models::Unit> take_bare_unit(const Tokens& tokens, size_t& at) {
   constexpr size_t kMostTokens = 6;
-  // Core-seconds are seconds.
   const size_t first = at + (token_at(tokens, at).is("core|cpu|thread|processor|kern") ? 1 : 0);
   const bool is_time = first > at;
   std::optional<models::Unit> longest;
@@ -36,7 +35,7 @@ std::optional<models::Unit> take_bare_unit(const Tokens& tokens, size_t& at) {
   return longest;
 }
 
-/// Takes "twenty-one" and "one hundred fifty" off the front, after their first word.
+/// Consumes the rest of "twenty-one" or "one hundred fifty"; `value` is the first word's.
 double take_rest_of_cardinal(const Tokens& tokens, size_t& at, double value) {
   for (double room = value >= 20 ? 10 : 0;; ++at) {
     const auto word = number_word(token_at(tokens, at).text);
@@ -84,7 +83,7 @@ std::optional<double> take_number_words(const Tokens& tokens, size_t& at) {
 
 bool take_rest_of_time(const Tokens& tokens, size_t& at, Amount& time, Convention convention) {
   const bool is_clock = !time.unit && token_at(tokens, at).is(":") && tokens[at].is_glued;
-  // The "and" of "9 s and 45 ms" may as well part two values.
+  // The "and" of "9 s and 45 ms" may just as well separate two values.
   const bool is_joined =
       time.unit && time.unit->scale > 1 && token_at(tokens, at).is("and|und|et|,");
   size_t end = at + (is_clock || is_joined ? 1 : 0);
@@ -119,7 +118,7 @@ Amount product_of(const Amount& left, const Amount& right, int exponent) {
     product.unit = {size.value, size.dimension, size.value};
     if (std::isnormal(size.value)) return product;
   } catch (const models::ModelError&) {
-    // The unit has grown beyond any that is asked for.
+    // The unit is beyond any that a question asks for, so the product is NaN.
   }
   return {std::nan("")};
 }

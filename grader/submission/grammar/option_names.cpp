@@ -8,7 +8,6 @@
 namespace warpmark::submission {
 namespace {
 
-/// "sub-group", "Sub group" and "sub_group" are all "subgroup".
 std::string run_together(const Tokens& tokens, size_t first, size_t end) {
   std::string text;
   for (size_t at = first; at < end; ++at) text += tokens[at].text;
@@ -28,7 +27,7 @@ OptionNames::OptionNames(const std::vector<Option>& options, bool several) : sev
   }
 }
 
-/// Whether it counts when a text is compared. Signs such as < do, as options may differ in them.
+/// Signs such as < count when texts are compared, since options may differ only in them.
 bool OptionNames::is_noted(const Token& token) const {
   if (token.kind == Token::Sign) return !token.is(",|;|.|!|-|--|/|:|\n|&|?");
   if (token.kind != Token::Word) return token.kind == Token::Number;
@@ -60,7 +59,7 @@ OptionNames::Match OptionNames::match_with_text(const Tokens& tokens, size_t fir
       return is_same_word(word.text, typed.text) || (is_denial(word) && is_denial(typed));
     };
     if (!is_noted(typed)) {
-      // Other words and signs may stand inside, but only where the text has them if they part.
+      // Other tokens may intervene, but separators only where the option's text has them too.
       const bool is_next = place < text.size() && is_it(text[place]);
       const bool parts = typed.kind != Token::Word || typed.sense > Sense::Preposition;
       if (!is_next && (at == first || (parts && !typed.is("and|/|\n|-")))) break;
@@ -78,7 +77,7 @@ OptionNames::Match OptionNames::match_with_text(const Tokens& tokens, size_t fir
     place = found + 1 - text.begin();
     end = at + 1;
   }
-  // A third of it names an option, but not the % of "100 %", nor a part without its "not".
+  // A third of the text suffices, but not the % of "100 %" alone, nor a part without its "not".
   const auto is_telling = [](const Token& word) {
     return !is_denial(word) && !word.is("%|<|>|=|==") &&
            (word.kind != Token::Word || word.text.size() > 1);
@@ -91,7 +90,7 @@ OptionNames::Match OptionNames::match_with_text(const Tokens& tokens, size_t fir
   return {is_enough && keeps_denial ? end : first, false, is_unbroken};
 }
 
-/// "true" for "yes", a label with a slip in it, and "acd", but not a word such as "bad".
+/// Accepts "true" for "yes", a misspelt label, and a run such as "acd", but not the word "bad".
 std::set<size_t> OptionNames::other_spelling(const Token& word) const {
   std::set<size_t> options;
   const auto add = [&](const std::string& label) {

@@ -8,13 +8,12 @@
 
 namespace warpmark::submission {
 
-/// Finds where tokens name an option: by its label, or by enough of its text, in that text's order.
+/// Matches tokens to an option by its label, or by enough of its text in the right order.
 class OptionNames {
  public:
   struct Naming {
-    /// More than one for "acd". Empty if the tokens name none.
+    /// The set has several options for "acd", and is empty if nothing matches.
     std::set<size_t> options;
-    /// The place after its last token.
     size_t end = 0;
   };
 
@@ -24,11 +23,10 @@ class OptionNames {
   const Tokens& text_of(size_t option) const { return texts_[option]; }
 
  private:
-  /// The greater of two is the better.
+  /// The greater of two matches is the better one.
   struct Match {
     size_t end = 0;
     bool is_label = false;
-    /// No word of the text is left out in between.
     bool is_unbroken = false;
     auto operator<=>(const Match&) const = default;
   };

@@ -12,7 +12,7 @@ bool has_same_noun(const Figure& one, const Figure& other) {
   return !one.noun.empty() && is_same_word(one.noun, other.noun);
 }
 
-/// "37632 (168 blocks of 224)", in any language.
+/// Recognises the factors in "37632 (168 blocks of 224)", in any language.
 bool is_factor(const Figure& other, const Figure& result, const Working& working) {
   const auto in_base_unit = [](const Figure& figure) {
     return figure.number() * (figure.term.amount.unit ? figure.term.amount.unit->scale : 1);
@@ -35,7 +35,7 @@ bool is_working_for(const Figure& other, const Figure& result, const Working& wo
          working.leads_on(other) || std::ranges::count(working.parts_of(result), &other) > 0;
 }
 
-/// "5 (6 if half is enough)", "9.83 TFLOP/s (4.92 TFLOP/s for FMA as one op)".
+/// Recognises a conditional second answer, as in "5 (6 if half is enough)".
 bool is_under_condition(const Figure& other, const Figure& result) {
   const auto is_preposition = [](const Token& word) { return word.sense == Sense::Preposition; };
   const bool has_thing = token_at(other.after, 0).sense == Sense::Thing;
@@ -43,7 +43,6 @@ bool is_under_condition(const Figure& other, const Figure& result) {
       !other.is_asked && !may_state_condition(other.after) &&
       (has_thing ? (result.is_asked || !result.noun.empty()) && !has_same_noun(other, result)
                  : has_sense(other.before, Sense::Thing) && other.name != result.name);
-  // The 3 of "for f = 3" is a part of the condition.
   const bool is_premise = (other.is_attached && !may_state_condition(other.after)) ||
                           (other.label.size() == 2 && is_preposition(other.label[0]));
   const bool is_earlier_entry =
@@ -55,7 +54,6 @@ bool is_under_condition(const Figure& other, const Figure& result) {
     return may_state_condition(
         {other.context.begin(), std::ranges::find(other.context, Sense::Because, &Token::sense)});
   if (may_state_condition(other.context)) return true;
-  // The "half of" in a remark on a time is no time.
   const bool is_share = other.term.form != Term::Numeral && !other.term.amount.unit &&
                         result.term.amount.unit && token_at(other.after, 0).is("of");
   if (other.is_rate || is_share || &other < &result) return false;
@@ -69,7 +67,7 @@ bool is_under_condition(const Figure& other, const Figure& result) {
          is_preposition(token_at(other.remark > 0 ? other.context : other.sentence, 0));
 }
 
-/// For a figure before the result: "warp 3, lane 21", "with 16 cores the speed-up is 9.6".
+/// A figure before the result may be a premise: "with 16 cores the speed-up is 9.6".
 bool is_given(const Figure& other, const Figure& result) {
   if (result.is_titled && !other.is_titled &&
       content_words(other.label) + content_words(other.before) > 0)
@@ -85,7 +83,7 @@ bool is_given(const Figure& other, const Figure& result) {
          (is_known_thing || other.is_attached || (result.is_asked && result.term.amount.unit));
 }
 
-/// For a figure behind the result: "10 (f = 3)", "6 blocks of 256 threads".
+/// A figure after the result may describe something else: "6 blocks of 256 threads".
 bool is_of_another_thing(const Figure& other, const Figure& result) {
   if (has_same_noun(other, result)) return false;
   if (!other.name.empty() && other.name != result.name && !other.is_called_as_asked() &&
@@ -101,7 +99,7 @@ bool is_of_another_thing(const Figure& other, const Figure& result) {
                              content_words(other.before) == other.before.size()))
     return false;
   if (!result.noun.empty() || result.is_asked) return true;
-  // Behind a bare number, "5 blocks" may be a second try, and "5 blocks fit" is a sentence.
+  // After a bare number, "5 blocks" may be a second try, but "5 blocks fit" is a sentence.
   const bool is_sentence = other.after.size() > 1 || (other.remark > 0 && !other.is_asked &&
                                                       has_sense(other.after, Sense::Thing));
   return is_sentence && (content_words(other.before) == 0 || other.after.size() > 2);
@@ -112,7 +110,7 @@ bool is_reason_for(const Figure& other, const Figure& result, const Working& wor
   if (other.is_reason && !result.is_reason && other.opener != Sense::But &&
       (other.opener == Sense::Because || other.remark > 0 || other.before.size() > 1))
     return true;
-  // "18 cores give 8.9" and "3 + 5 = 8" put a value to the test.
+  // "18 cores give 8.9" and "3 + 5 = 8" only check a value.
   const bool is_test = std::ranges::any_of(working.after(result), [&](const Figure& figure) {
     return figure.statement == other.statement && other.statement != result.statement &&
            (&figure < &other ? figure.uses(result) && other.remark > 0

@@ -4,8 +4,8 @@
 
 namespace warpmark::submission {
 
-/// A figure that could be an answer is the result's rival unless it has a visible part: as the same
-/// value, as working, as a figure of another thing, or as a reason. No word for "or" is needed.
+/// Any figure that could be an answer competes with the result, even without an "or", unless it is
+/// visibly the same value, working, a figure of something else, or a reason.
 bool is_rival(const Figure& other, const Figure& result, const Working& working);
 
 }  // namespace warpmark::submission

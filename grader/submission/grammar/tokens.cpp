@@ -84,8 +84,7 @@ Token first_token(std::string_view text, bool follows_a_term, Digits digits) {
   return take(Token::Sign, sign_length(text));
 }
 
-/// The length of what stands between tokens: a blank, a quote, the hyphen of "speed-up" and
-/// "4-way", the base of "101_2", or the underscores of "__local".
+/// Gaps include quotes, the hyphen of "4-way", the base of "101_2" and the prefix of "__local".
 size_t gap_length(std::string_view text, const Token* glued_to) {
   if (contains(" \t\r'", text.substr(0, 1))) return 1;
   const bool after_term = glued_to && glued_to->kind <= Token::Word;
@@ -121,7 +120,7 @@ Tokens split_tokens(std::string_view text, Digits digits) {
       is_glued = false;
       continue;
     }
-    // Once a comma has parted two numbers of "3,4,8,10", the others do too.
+    // Once a comma has separated two numbers of "3,4,8,10", the others do too.
     const bool is_in_run = is_glued && tokens.back().text == "," && tokens.back().is_glued &&
                            tokens[tokens.size() - 2].kind == Token::Number;
     const bool is_argument =
@@ -142,7 +141,7 @@ const Token& token_at(const Tokens& tokens, size_t at) {
 }
 
 size_t after_brackets(const Tokens& tokens, size_t open) {
-  // Without a limit, the time for nested brackets would grow with the square of their number.
+  // Without a limit, nested brackets would take quadratic time.
   constexpr int kMostDepth = 16;
   size_t at = open;
   for (int depth = 0; token_at(tokens, at).sense != Sense::LineEnd;) {

@@ -4,10 +4,9 @@
 #include <string_view>
 #include <vector>
 
-/// The tokens from which quantities, choices, lists and shapes are all read.
 namespace warpmark::submission {
 
-/// What a word or a sign does in an answer. vocabulary.cpp has the words of each.
+/// A Sense is a token's grammatical role. vocabulary.cpp lists the words of each.
 enum class Sense {
   None,
   Filler,       // the, is, about
@@ -18,8 +17,8 @@ enum class Sense {
   Or,
   Maybe,
   Not,
-  No,  // denies only what stands right behind it
-  // Those that follow end a clause.
+  No,  // no: denies only what directly follows
+  // The senses from here on end a clause.
   Stop,
   And,
   But,
@@ -36,31 +35,30 @@ enum class Sense {
 struct Token {
   enum Kind { Number, Word, Sign, Open, Close };
   Kind kind = Sign;
-  /// In lower case. A set phrase, such as "at least", is one token.
+  /// The text is in lower case. A set phrase, such as "at least", is one token.
   std::string text;
-  /// No blank stands before it.
+  /// No space precedes the token.
   bool is_glued = false;
   Sense sense = Sense::None;
 
   /// `texts` is written as "+|plus".
   bool is(std::string_view texts) const;
   bool ends_clause() const { return sense >= Sense::Stop; }
-  /// A word that says something of its own.
   bool is_content() const {
     return kind == Word && (sense == Sense::None || sense == Sense::Thing);
   }
 };
 using Tokens = std::vector<Token>;
 
-/// Whether "1,5" and "100 000" are one number or two.
+/// Digits decides whether "1,5" and "100 000" are one number or two.
 enum class Digits { Joined, Parted };
 
-/// Tokens without senses.
+/// Leaves the senses unset; read_tokens() assigns them.
 Tokens split_tokens(std::string_view text, Digits digits);
 
-/// Past the end it gives a token that is nothing.
+/// Returns an empty token with the sense LineEnd if `at` is out of range.
 const Token& token_at(const Tokens& tokens, size_t at);
-/// The place after the bracket that closes the one at `open`, or else that of the line's end.
+/// Returns the index after the matching bracket, or that of the line's end.
 size_t after_brackets(const Tokens& tokens, size_t open);
 
 }  // namespace warpmark::submission

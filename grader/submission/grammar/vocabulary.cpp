@@ -1,5 +1,5 @@
-// The words that the grammar knows. Two results are rivals whatever stands between them, so a word
-// that is missing here costs a marker's time, and no mark. Only denials have no such fallback.
+// Two results are rivals whatever stands between them, so a word that is missing here costs a
+// marker's time, not a mark. Only denials have no such fallback.
 #include "submission/grammar/vocabulary.hpp"
 
 #include <algorithm>
@@ -271,7 +271,7 @@ bool is_misspelling(std::string_view typed, std::string_view word) {
   constexpr size_t kLeastLetters = 6;
   if (word.size() < kLeastLetters || std::ranges::any_of(word, is_digit) || typed.empty())
     return false;
-  // A letter that is added in front may turn a word round, as that of "asynchronous" does.
+  // A prefix may reverse a word's meaning, as in "asynchronous".
   if (typed[0] != word[0] && !(typed[0] == 'k' && word[0] == 'c')) return false;
   if (typed.size() == word.size()) {
     const size_t differing = std::inner_product(typed.begin(), typed.end(), word.begin(), size_t{0},

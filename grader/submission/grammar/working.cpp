@@ -10,7 +10,7 @@
 namespace warpmark::submission {
 namespace {
 
-/// Whether it only adds to `other`, as the warps do in "40000 threads = 1250 warps".
+/// An afterthought only adds to `other`, as the warps do in "40000 threads = 1250 warps".
 bool is_afterthought(const Figure& figure, const Figure& other) {
   if (!other.is_possible || other.is_calculation() || other.is_unrounded) return false;
   const bool is_other_thing = !figure.is_asked && !(figure.noun.empty() && figure.name.empty());
@@ -42,8 +42,7 @@ const Figure* Working::equated_with(const Figure& figure) const {
   const std::span<const Figure> later = after(figure);
   const auto next = std::ranges::find(later, figure.remark, &Figure::remark);
   if (next == later.end() || next->statement != figure.statement) return nullptr;
-  // In "192 nodes with 4 GPUs = 768" the sign belongs to both, and in "9.6 with n = 16" to the
-  // name.
+  // The "=" belongs to both numbers in "192 nodes with 4 GPUs = 768", but not in "9 with n = 16".
   const bool is_added = std::ranges::any_of(
       next->before, [](const Token& word) { return word.is("+|*|plus|minus"); });
   if (next->relation == Sense::None)
@@ -96,7 +95,7 @@ std::vector<const Figure*> Working::parts_of(const Figure& whole) const {
   return parts.size() > 1 && fits ? parts : std::vector<const Figure*>{};
 }
 
-/// What speaks against its being the result, the weightiest first.
+/// Lists the reasons against the figure being the result, weightiest first.
 std::vector<bool> Working::demerits(const Figure& figure) const {
   // The 19 of "18.4 (19 cores)" is the result, brackets or not.
   const bool is_rounded = !figure.is_unrounded && !figure.is_calculation() &&

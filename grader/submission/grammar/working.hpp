@@ -7,7 +7,7 @@
 
 namespace warpmark::submission {
 
-/// How the figures of an answer lead to one another, and so to its result.
+/// Working traces how the figures of an answer lead to one another and to the result.
 class Working {
  public:
   Working(std::vector<Figure> figures, const Wanted& wanted)
@@ -19,14 +19,14 @@ class Working {
     return {&figure + 1, figures_.data() + figures_.size()};
   }
 
-  /// The figures that have a value, are not denied and lead no further, the likeliest result first.
+  /// Returns the finite, undenied figures that lead no further, likeliest result first.
   std::vector<const Figure*> ends() const;
-  /// Whether an "=", a conclusion or a later calculation goes on from it.
+  /// A figure leads on if an "=", a conclusion or a later calculation continues from it.
   bool leads_on(const Figure& figure) const;
   bool is_operand(const Figure& figure) const;
-  /// The figure behind its "=", if there is one.
+  /// Returns the figure after this one's "=", or null.
   const Figure* equated_with(const Figure& figure) const;
-  /// The figures that it is the sum or the product of, if each says in its own words what it is.
+  /// Returns the separately described figures whose sum or product is `whole`, or nothing.
   std::vector<const Figure*> parts_of(const Figure& whole) const;
 
  private:

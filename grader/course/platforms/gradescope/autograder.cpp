@@ -11,7 +11,7 @@
 namespace warpmark::platforms {
 namespace {
 
-/// For the harness to start, and to fetch the results.
+/// Gradescope's harness needs this time to start and to fetch the results.
 constexpr int kSpareSeconds = 45;
 
 void add_tree(ZipWriter& zip, const fs::path& source, const fs::path& name) {
@@ -26,7 +26,7 @@ void add_tree(ZipWriter& zip, const fs::path& source, const fs::path& name) {
 }  // namespace
 
 void write_autograder(const Autograder& autograder, const fs::path& file) {
-  // The bundled data are links into the checkout.
+  // The bundled data folders are symbolic links into the checkout.
   const fs::path checkout = fs::weakly_canonical(data_directory() / "specs").parent_path();
   const fs::path scripts = checkout / "grader/course/platforms/gradescope";
   if (!fs::is_directory(scripts)) {

@@ -8,15 +8,13 @@
 namespace warpmark::platforms {
 
 struct Autograder {
-  /// Becomes source/assignment.
   fs::path assignment;
-  /// For `warpmark gradescope-run`, which is started in /autograder.
+  /// The arguments go to `warpmark gradescope-run`, which starts in /autograder.
   std::vector<std::string> arguments;
-  /// The assignment's time limit on Gradescope.
+  /// This must match the assignment's time limit on Gradescope.
   int minutes = 10;
 };
 
-/// Packs the two scripts, the assignment, and the sources that this program was built from.
 void write_autograder(const Autograder& autograder, const fs::path& file);
 
 }  // namespace warpmark::platforms

@@ -57,7 +57,7 @@ std::string gradescope_results(const result::Result& marks,
          {"output", fmt::format("No credits are lost for what is still open: {} {}. The teaching "
                                 "staff has to mark that.",
                                 open.size() == 1 ? "part" : "parts", join(open, ", "))}});
-    // While any test is hidden, Gradescope shows its students no total.
+    // Gradescope shows students no total while any test is hidden.
     tests.push_back({{"name", "Not final"},
                      {"visibility", "hidden"},
                      {"output",

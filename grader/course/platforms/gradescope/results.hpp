@@ -7,9 +7,8 @@
 
 namespace warpmark::platforms {
 
-/// Gradescope's results.json, with one test a part. A part that is undecided has no score, and
-/// students are then shown no total. All that follows from `marks` has the `visibility`, which is
-/// one of Gradescope's words; the self-check is shown at once.
+/// Returns results.json with one test per part. An undecided part has no score and hides the total.
+/// `visibility` is Gradescope's keyword and applies to `marks`; the self-check is always visible.
 std::string gradescope_results(const result::Result& marks,
                                const std::optional<result::Result>& self_check,
                                const std::string& visibility);

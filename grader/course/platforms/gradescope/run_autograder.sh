@@ -4,7 +4,7 @@ set -uo pipefail
 cd "$(dirname "$0")" || exit
 [[ -d source ]] || cd ..
 
-# This stands if warpmark does not start. It has no score, since 0 would be a mark.
+# This fallback remains if warpmark does not start. It has no score, since 0 would be a mark.
 mkdir -p results
 cat >results/results.json <<'JSON'
 {"output": "Not run: warpmark did not start. This is no mark; please tell the teaching staff.",

@@ -18,7 +18,7 @@ std::vector<intake::Person> gradescope_submitters(const fs::path& metadata) {
   if (!fs::exists(metadata)) return people;
   const nlohmann::json facts = nlohmann::json::parse(read_file(metadata));
   for (const nlohmann::json& user : facts.value("users", nlohmann::json())) {
-    // A user's `id` is Gradescope's own number, which no handout was made for.
+    // `sid` is used because `id` is Gradescope's internal number, which no handout was made for.
     intake::Person& person = people.emplace_back(
         intake::Person{text_in(user, "sid"), text_in(user, "name"), text_in(user, "email")});
     if (person.id.empty()) person.id = person.email;

@@ -4,7 +4,7 @@
 
 namespace warpmark::platforms {
 
-/// Reads the container's submission_metadata.json. An instructor's trial has no submitter.
+/// Reads the container's submission_metadata.json. An instructor's test run has no submitter.
 std::vector<intake::Person> gradescope_submitters(const fs::path& metadata);
 
 }  // namespace warpmark::platforms

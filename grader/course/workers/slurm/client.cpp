@@ -11,7 +11,6 @@
 namespace warpmark::workers::slurm {
 namespace {
 
-/// Returns both of its outputs.
 std::string run(const std::string& program, std::vector<std::string> arguments) {
   const std::optional<fs::path> path = find_program(program);
   if (!path) {
@@ -19,7 +18,7 @@ std::string run(const std::string& program, std::vector<std::string> arguments) 
         "there is no {} on PATH. Run this on the cluster's login node, or leave out --slurm.",
         program));
   }
-  // A user's habits must not hide tasks that are alive, or make a command wait.
+  // The user's environment must not hide live tasks or make a command block.
   std::vector<std::string> environment = own_environment();
   std::erase_if(environment, [](const std::string& entry) {
     return entry.starts_with("SQUEUE_") || entry.starts_with("SBATCH_WAIT=") ||
@@ -31,7 +30,6 @@ std::string run(const std::string& program, std::vector<std::string> arguments) 
   throw Failure(replace_all(printable(trim(outcome.output), 600), "\n", "; "));
 }
 
-/// The number after the setting's name and its "=", or no limit.
 size_t limit_in(const std::string& configuration, std::string_view name) {
   const size_t at = configuration.find(name);
   const size_t equals = configuration.find('=', at);

@@ -22,16 +22,15 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 using Keys = std::vector<std::string>;
-/// The array's name and the index.
+/// A share is identified by its array's name and its index.
 using ShareId = std::pair<std::string, std::string>;
 
-/// A submission that has no result yet.
-struct Open {
+struct Unfinished {
   const Task* task = nullptr;
   size_t failures = 0;
-  /// A task ended while it worked on this one, which from then on gets a task to itself.
+  /// An array task died while marking this submission, so from now on it gets a task to itself.
   bool is_suspect = false;
-  bool is_out = false;
+  bool is_queued = false;
 };
 
 std::string end_of_log(const fs::path& file) {
@@ -42,7 +41,7 @@ std::string end_of_log(const fs::path& file) {
                      text.substr(text.size() - std::min<size_t>(text.size(), 400)));
 }
 
-/// Its state is the queue and the spool, so a new one goes on where another was killed.
+/// The lasting state is Slurm's queue and the spool, so a new coordinator can resume a killed one.
 class Coordinator {
  public:
   Coordinator(const Batch& batch, const fs::path& folder, Site site)
@@ -60,8 +59,8 @@ class Coordinator {
                                   .add(task.folder.string())
                                   .add(task.fingerprint)
                                   .finish();
-      open_[key] = {&task};
-      // The caller has had that result, and wants a new one.
+      unfinished_[key] = {&task};
+      // An emptied result was delivered before, so the caller now wants a new one.
       std::error_code absent;
       if (fs::file_size(spool_.result(key), absent) == 0) fs::remove(spool_.result(key));
     }
@@ -69,7 +68,7 @@ class Coordinator {
 
   void run() {
     Clock::time_point asked;
-    for (collect(); !open_.empty(); collect()) {
+    for (collect(); !unfinished_.empty(); collect()) {
       if (!has_reached_slurm_ || Seconds(Clock::now() - asked).count() >= site_.poll_seconds) {
         consult_slurm();
         asked = Clock::now();
@@ -83,7 +82,7 @@ class Coordinator {
     spool_.remove(has_given_up_);
   }
 
-  /// Failing that, they find nothing to do or their results are picked up later.
+  /// Errors are ignored: a surviving task finds no work, or a later run picks up its results.
   void cancel_tasks(bool only_pending) const {
     try {
       std::vector<std::string> ids;
@@ -98,17 +97,17 @@ class Coordinator {
 
  private:
   void report() const {
-    batch_.progress({batch_.tasks.size() - open_.size(), batch_.tasks.size(), waiting_for_});
+    batch_.progress({batch_.tasks.size() - unfinished_.size(), batch_.tasks.size(), waiting_for_});
   }
 
   void collect() {
     for (const std::string& key : spool_.keys_with_results()) {
-      if (!open_.contains(key)) continue;
+      if (!unfinished_.contains(key)) continue;
       std::optional<Outcome> outcome;
       try {
         outcome = outcome_in(read_message(spool_.result(key)));
       } catch (const std::runtime_error&) {
-        fs::remove(spool_.result(key));  // so it is marked again
+        fs::remove(spool_.result(key));  // The submission will be marked again.
         continue;
       }
       close(key, std::move(*outcome));
@@ -117,19 +116,19 @@ class Coordinator {
   }
 
   void close(const std::string& key, Outcome outcome) {
-    batch_.finished(*open_.at(key).task, std::move(outcome));
-    open_.erase(key);
+    batch_.finished(*unfinished_.at(key).task, std::move(outcome));
+    unfinished_.erase(key);
     stop_if_interrupted();
   }
 
-  /// Once it has worked, Slurm is given time to come back.
+  /// Once Slurm has answered, later outages are tolerated for the site's `patience_seconds`.
   void consult_slurm() {
     try {
       if (!has_reached_slurm_) most_tasks_ = std::min(site_.most_tasks, array_limit());
       if (most_tasks_ == 0)
         throw CannotRun("this cluster has no job arrays (MaxArraySize is 0). Leave out --slurm.");
       follow(queued_tasks(prefix_));
-      send_out();
+      submit_unqueued();
       has_reached_slurm_ = true;
       last_answer_ = Clock::now();
     } catch (const Failure& failure) {
@@ -144,22 +143,22 @@ class Coordinator {
   }
 
   void follow(const std::vector<QueuedTask>& queue) {
-    // After the queue was read, so that no task that has left it seems to have done nothing.
+    // Results are collected after the queue is read, so that no finished task seems to have failed.
     collect();
     std::set<ShareId> alive;
     std::vector<QueuedTask> wanted;
     std::vector<std::string> stale;
     for (const QueuedTask& task : queue) {
       const ShareId id{task.array, task.index};
-      if (out_.contains(id) || adopt(id)) {
+      if (queued_.contains(id) || adopt(id)) {
         alive.insert(id);
         wanted.push_back(task);
       } else {
         stale.push_back(task.id);
       }
     }
-    std::erase_if(out_, [&](const auto& share) {
-      if (!alive.contains(share.first)) take_back(share.first, share.second);
+    std::erase_if(queued_, [&](const auto& share) {
+      if (!alive.contains(share.first)) reclaim(share.first, share.second);
       return !alive.contains(share.first);
     });
     cancel(stale);
@@ -174,26 +173,26 @@ class Coordinator {
     const fs::path file = spool_.array(id.first) / id.second;
     if (!fs::exists(file)) return false;
     for (const Share::Entry& entry : Spool::read_share(file).entries) {
-      const auto found = open_.find(entry.key);
-      if (found != open_.end() && !std::exchange(found->second.is_out, true))
-        out_[id].push_back(entry.key);
+      const auto found = unfinished_.find(entry.key);
+      if (found != unfinished_.end() && !std::exchange(found->second.is_queued, true))
+        queued_[id].push_back(entry.key);
     }
-    return out_.contains(id);
+    return queued_.contains(id);
   }
 
-  /// The task has left the queue. Its failure counts against the submissions that it was working
-  /// on, or against all of them if it began on none.
-  void take_back(const ShareId& id, const Keys& keys) {
+  /// Reclaims the work of a task that has left the queue. A failure counts against the submissions
+  /// that the task had started, or against all of them if it started none.
+  void reclaim(const ShareId& id, const Keys& keys) {
     const auto was_begun = [&](const std::string& key) {
       return fs::exists(spool_.start_mark(key));
     };
     const bool did_nothing = std::ranges::none_of(keys, was_begun);
     for (const std::string& key : keys) {
-      if (!open_.contains(key)) continue;
-      Open& open = open_.at(key);
-      open.is_out = false;
-      open.is_suspect = open.is_suspect || was_begun(key);
-      if ((did_nothing || was_begun(key)) && ++open.failures >= site_.attempts) {
+      if (!unfinished_.contains(key)) continue;
+      Unfinished& unfinished = unfinished_.at(key);
+      unfinished.is_queued = false;
+      unfinished.is_suspect = unfinished.is_suspect || was_begun(key);
+      if ((did_nothing || was_begun(key)) && ++unfinished.failures >= site_.attempts) {
         give_up(key,
                 fmt::format("{} on the cluster ended without a result.",
                             counted(site_.attempts, "job")),
@@ -202,8 +201,7 @@ class Coordinator {
     }
   }
 
-  /// Their work is not sent again, since it would meet the same limit, or get around someone's
-  /// hold.
+  /// Stalled work is not resubmitted, since it would hit the same limit or bypass someone's hold.
   void abandon(const std::vector<StalledTask>& stalled) {
     std::vector<std::string> ids;
     ids.reserve(stalled.size());
@@ -213,15 +211,15 @@ class Coordinator {
       const std::string fate = are_cancelled
                                    ? fmt::format("Job {} was cancelled.", task.id)
                                    : fmt::format("Remove the job with `scancel {}`.", task.id);
-      for (const std::string& key : out_.at({task.array, task.index})) {
-        if (open_.contains(key)) give_up(key, join({cause, fate, remedy}, " "), "");
+      for (const std::string& key : queued_.at({task.array, task.index})) {
+        if (unfinished_.contains(key)) give_up(key, join({cause, fate, remedy}, " "), "");
       }
-      out_.erase({task.array, task.index});
+      queued_.erase({task.array, task.index});
     }
   }
 
   void give_up(const std::string& key, const std::string& why, const std::string& detail) {
-    const Task& task = *open_.at(key).task;
+    const Task& task = *unfinished_.at(key).task;
     has_given_up_ = true;
     close(key, {unmarked(batch_.assignment, batch_.options, task.folder, why, detail),
                 batch_.earlier_evidence(task)});
@@ -233,23 +231,23 @@ class Coordinator {
     std::vector<Share> shares;
     for (const bool suspects : {false, true}) {
       size_t room = 0;
-      for (const auto& [key, open] : open_) {
-        if (open.is_out || open.is_suspect != suspects) continue;
+      for (const auto& [key, unfinished] : unfinished_) {
+        if (unfinished.is_queued || unfinished.is_suspect != suspects) continue;
         if (room == 0) {
           shares.push_back({site_.cpus});
           room = suspects ? 1 : size;
         }
-        shares.back().entries.push_back({key, open.task->folder, open.task->draw});
+        shares.back().entries.push_back({key, unfinished.task->folder, unfinished.task->draw});
         --room;
       }
     }
     return shares;
   }
 
-  void send_out() {
+  void submit_unqueued() {
     std::vector<Share> shares = shares_to_send();
-    const size_t room = most_tasks_ - std::min(most_tasks_, out_.size());
-    // Few large arrays are kinder to the scheduler than one for each task that ends.
+    const size_t room = most_tasks_ - std::min(most_tasks_, queued_.size());
+    // A few large arrays load the scheduler less than a new array for each task that ends.
     if (shares.empty() || room < std::min(shares.size(), (most_tasks_ + 1) / 2)) return;
     shares.resize(std::min(shares.size(), room));
     for (const Share& share : shares) {
@@ -258,8 +256,8 @@ class Coordinator {
     const std::string array = submit_or_explain(shares);
     for (size_t index = 0; index < shares.size(); ++index) {
       for (const Share::Entry& entry : shares[index].entries) {
-        out_[{array, std::to_string(index)}].push_back(entry.key);
-        open_.at(entry.key).is_out = true;
+        queued_[{array, std::to_string(index)}].push_back(entry.key);
+        unfinished_.at(entry.key).is_queued = true;
       }
     }
   }
@@ -267,7 +265,7 @@ class Coordinator {
   void prepare(const std::string& key) {
     stop_if_interrupted();
     fs::remove(spool_.start_mark(key));
-    const Evidence evidence = batch_.earlier_evidence(*open_.at(key).task);
+    const Evidence evidence = batch_.earlier_evidence(*unfinished_.at(key).task);
     if (!evidence.empty()) Spool::write(spool_.evidence(key), Message(evidence));
   }
 
@@ -278,7 +276,7 @@ class Coordinator {
       if (has_reached_slurm_) throw;
       throw UsageError(fmt::format(
           "Slurm refuses the job: {}. Set what this cluster needs in {}.", failure.what(),
-          site_.file.empty() ? "a site file (docs/clusters.md)" : site_.file.string()));
+          site_.file.empty() ? "a site file (docs/reference/clusters.md)" : site_.file.string()));
     }
   }
 
@@ -288,9 +286,8 @@ class Coordinator {
   const Message settings_;
   StallWatch stalls_;
   std::string prefix_;
-  std::map<std::string, Open> open_;
-  /// The shares in the queue.
-  std::map<ShareId, Keys> out_;
+  std::map<std::string, Unfinished> unfinished_;
+  std::map<ShareId, Keys> queued_;
   size_t most_tasks_ = 0;
   bool has_reached_slurm_ = false;
   bool has_given_up_ = false;
@@ -307,7 +304,7 @@ void mark_on_cluster(const Batch& batch, const fs::path& folder,
   try {
     coordinator.run();
   } catch (const Interrupted& interrupt) {
-    // Ctrl-C means stop. After a lost connection or a kill, the jobs go on for the next run.
+    // Ctrl-C cancels the jobs. After a lost connection or a kill, they go on for the next run.
     if (interrupt.signal == SIGINT) coordinator.cancel_tasks(false);
     throw;
   }

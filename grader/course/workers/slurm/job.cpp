@@ -15,7 +15,7 @@ namespace warpmark::workers::slurm {
 namespace {
 
 std::string script_for(const Batch& batch, const Site& site, const fs::path& array) {
-  // `module` is a function of the login shell.
+  // The setup lines need a login shell, which defines `module`.
   std::string script = site.setup.empty() ? "#!/bin/bash\n" : "#!/bin/bash -l\n";
   for (const std::string& line : site.setup) script += fmt::format("{{\n{}\n}} || exit\n", line);
   return script + fmt::format("cd {} && exec {} worker {}/\"$SLURM_ARRAY_TASK_ID\"\n",

@@ -5,15 +5,12 @@
 
 namespace warpmark::workers::slurm {
 
-/// What the names of all jobs that work for this spool start with. A coordinator finds those of an
-/// earlier one by it, so there is no job id that could be lost.
+/// A coordinator finds an earlier one's jobs by this prefix of their names, so no job id is stored.
 std::string job_prefix(const Spool& spool);
 
-/// The options of sbatch that say what each task needs.
 std::vector<std::string> demands_of(const Batch& batch, const Site& site);
 
-/// Writes the files of a job array with one task a share, and submits it. Returns the array's name.
-/// Throws Failure.
+/// Submits a job array with one task per share, and returns its name. Throws Failure.
 std::string submit_array(const Batch& batch, const Message& settings, const Site& site,
                          const Spool& spool, const std::vector<Share>& shares);
 

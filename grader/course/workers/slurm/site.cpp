@@ -14,7 +14,7 @@ namespace {
 
 using spec::Node;
 
-/// One of Slurm's: minutes, minutes:seconds, hours:minutes:seconds, or days-hours and so on.
+/// Accepts Slurm's time formats, such as minutes, hours:minutes:seconds and days-hours.
 bool is_time(const std::string& text) {
   const std::vector<std::string> halves = split(text, '-');
   const std::vector<std::string> clock = split(halves.back(), ':');

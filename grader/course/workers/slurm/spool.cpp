@@ -21,7 +21,7 @@ fs::path Spool::settings_beside(const fs::path& share_file) {
 
 void Spool::create() const {
   fs::create_directories(folder_ / "logs");
-  // Some shared file systems have no permissions to set.
+  // Some shared file systems do not support permissions.
   std::error_code ignored;
   fs::permissions(folder_, fs::perms::owner_all, ignored);
   for (const char* name : kFolders) fs::create_directory(folder_ / name);

@@ -6,9 +6,9 @@
 
 namespace warpmark::workers::slurm {
 
-/// The work of one array task.
+/// A share is the work of one array task.
 struct Share {
-  /// A submission goes by a key, which stands for all that its result depends on.
+  /// An entry's key hashes everything that the submission's result depends on.
   struct Entry {
     std::string key;
     fs::path folder;
@@ -18,26 +18,24 @@ struct Share {
   std::vector<Entry> entries;
 };
 
-/// The folder on the shared file system through which a coordinator and its tasks talk. No file has
-/// two writers at a time, and none is read before it is whole.
+/// The spool is the shared folder through which a coordinator and its tasks communicate. No file
+/// has two writers at a time, and none is read before it is complete.
 class Spool {
  public:
   explicit Spool(const fs::path& folder) : folder_(fs::absolute(folder)) {}
   static Spool around(const fs::path& share_file);
   static fs::path settings_beside(const fs::path& share_file);
 
-  /// Only its owner may enter it, since it holds the seed.
+  /// Only the owner may enter the folder, since it holds the seed.
   void create() const;
   void remove(bool keep_logs) const;
   const fs::path& folder() const { return folder_; }
 
-  /// Holds the script, the settings, and a share for each index.
   fs::path array(const std::string& name) const { return folder_ / "arrays" / name; }
   fs::path log(const std::string& array, const std::string& index) const;
   fs::path evidence(const std::string& key) const { return folder_ / "evidence" / key; }
-  /// Exists once a task has begun on the submission.
   fs::path start_mark(const std::string& key) const { return folder_ / "started" / key; }
-  /// Emptied once the coordinator has stored it, and kept so that a requeued task passes it over.
+  /// A delivered result is truncated, not deleted, so that a requeued task skips the submission.
   fs::path result(const std::string& key) const { return folder_ / "results" / key; }
   std::set<std::string> keys_with_results() const;
 

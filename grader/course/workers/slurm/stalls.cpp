@@ -13,24 +13,25 @@ namespace {
 constexpr const char* kAskForLess =
     "Fit `time`, `cpus`, `memory`, `gres`, `partition` or `qos` in the site file to the limit";
 
-constexpr Stall kHeld{Stall::kItsWord, "is held",
+constexpr Stall kHeld{Stall::kReportedReason, "is held",
                       "Take any --hold out of the site file, or find out who held it and why"};
 constexpr Stall kHalted{Stall::kTime, "has been halted", "Ask the cluster's administrators why"};
 constexpr Stall kHangs{Stall::kTime, "hangs at its end",
                        "Tell the cluster's administrators, who may have to restart its node"};
-constexpr Stall kCannotLaunch{Stall::kItsWord, "could not be started on its node",
+constexpr Stall kCannotLaunch{Stall::kReportedReason, "could not be started on its node",
                               "Tell the cluster's administrators, or keep off that node with "
                               "--exclude among the site file's `options`"};
-constexpr Stall kImpossible{Stall::kItsWord, "waits for what will never come",
+constexpr Stall kImpossible{Stall::kReportedReason, "waits for what will never come",
                             "Mend the site file's `constraint`, or the dependency, reservation or "
                             "deadline among its `options`"};
-constexpr Stall kNotAllowed{Stall::kItsWord, "is not allowed there",
+constexpr Stall kNotAllowed{Stall::kReportedReason, "is not allowed there",
                             "Name an `account`, `qos` and `partition` that you may use in the site "
                             "file"};
 constexpr Stall kClosed{
-    Stall::kItsWord, "is in a partition that starts no jobs",
+    Stall::kReportedReason, "is in a partition that starts no jobs",
     "Name another `partition` in the site file, or wait until `sinfo` shows it up"};
-constexpr Stall kOutOfBounds{Stall::kItsWord, "is outside a limit for single jobs", kAskForLess};
+constexpr Stall kOutOfBounds{Stall::kReportedReason, "is outside a limit for single jobs",
+                             kAskForLess};
 constexpr Stall kSpent{Stall::kUserRunsNothing, "needs more than is left of an allowance",
                        "Ask the cluster's administrators for more, or set a shorter `time` or "
                        "another `account` in the site file"};
@@ -42,13 +43,11 @@ constexpr Stall kOverSharedLimit{Stall::kClusterRunsNothing, "alone is over a sh
                                  kAskForLess};
 
 struct ReasonRule {
-  /// Patterns as in a shell, between spaces.
   const char* reasons;
   const Stall* stall;
 };
 
-/// After Slurm's "Job Reason Codes", and the sentences that slurmctld gives in their place. The
-/// first rule that matches counts.
+/// The patterns follow Slurm's "Job Reason Codes" and slurmctld's messages. The first match wins.
 constexpr std::array kReasonRules{
     ReasonRule{"*launch?fail* *env?retrieval?failed* JobLaunchFailure JobHoldMaxRequeue",
                &kCannotLaunch},
@@ -61,7 +60,7 @@ constexpr std::array kReasonRules{
     ReasonRule{"Partition*Limit PartitionConfig MaxMemPerLimit *Max*PerJob* *Max*PerNode QOSMin*",
                &kOutOfBounds},
     ReasonRule{"*PerUser* AssocMax*Job*Limit", &kOverUsersLimit},
-    // Minutes of running jobs come back as those end, unlike the minutes of the next rule.
+    // RunMinutes are freed when jobs end, unlike the minutes of the next rule.
     ReasonRule{"*Grp*RunMinutes*", &kOverSharedLimit},
     ReasonRule{"*Grp*Minutes* *GrpWallLimit QOSUsageThreshold", &kSpent},
     ReasonRule{"AssocGrp* QOSGrp* Max*PerAccount Association*Limit QOS*Limit AccountingPolicy",
@@ -98,12 +97,12 @@ StalledTask explained(const QueuedTask& task, const Stall& stall) {
 
 const Stall* stall_of(const QueuedTask& task) {
   if (task.state == "COMPLETING") return &kHangs;
-  // A job that is suspended to give way to another keeps its priority, and Slurm resumes it.
+  // A job that is suspended in favour of another keeps its priority, and Slurm resumes it.
   if (task.state == "STOPPED" || (task.state == "SUSPENDED" && !task.has_priority)) return &kHalted;
   const bool is_set_aside = task.state.ends_with("_HOLD") || task.state == "SPECIAL_EXIT";
   if (task.state != "PENDING" && !is_set_aside) return nullptr;
   const Stall* named = stall_for_reason(task.reason);
-  if (named && named->proof == Stall::kItsWord) return named;
+  if (named && named->proof == Stall::kReportedReason) return named;
   return is_set_aside || !task.has_priority ? &kHeld : named;
 }
 
@@ -117,30 +116,29 @@ std::vector<StalledTask> StallWatch::look(const std::vector<QueuedTask>& queue, 
     const auto earlier = suspicions_.find(task.id);
     const Stall* before = earlier == suspicions_.end() ? nullptr : earlier->second.stall;
     const Stall* stall = stall_of(task);
-    // Between two rounds of its scheduler, Slurm may give no reason.
+    // Slurm may report no reason between two rounds of its scheduler.
     if (!stall && before && task.state == "PENDING" && task.reason == "None")
       lasting.insert(*earlier);
     if (!stall || !holds(stall->proof, now)) continue;
     Suspicion& suspicion = lasting[task.id] =
         stall == before ? earlier->second : Suspicion{stall, now};
     ++suspicion.looks;
-    if (is_ripe(suspicion, task, now)) stalled.push_back(explained(task, *stall));
+    if (is_proven(suspicion, task, now)) stalled.push_back(explained(task, *stall));
   }
   suspicions_ = std::move(lasting);
   return stalled;
 }
 
-bool StallWatch::is_ripe(const Suspicion& suspicion, const QueuedTask& task, double now) const {
-  // Some sites hold each job for a moment, and so does someone who changes one.
+bool StallWatch::is_proven(const Suspicion& suspicion, const QueuedTask& task, double now) const {
+  // A brief hold is normal: some sites hold every new job, as does someone who edits one.
   constexpr int kLeastLooks = 3;
-  // Of several partitions, Slurm gives the reason of the one that it tried last.
+  // For a job in several partitions, Slurm reports only the reason of the last one it tried.
   const bool has_other_chances = task.has_priority && contains(task.partitions, ",");
-  const bool is_plain = suspicion.stall->proof == Stall::kItsWord && !has_other_chances;
+  const bool is_plain = suspicion.stall->proof == Stall::kReportedReason && !has_other_chances;
   return suspicion.looks >= kLeastLooks && (is_plain || now - suspicion.since >= patience_seconds_);
 }
 
-/// On a busy cluster the answer is mostly no, which then stands for a while to spare the
-/// controller.
+/// A negative answer, the usual one on a busy cluster, is cached to spare Slurm's controller.
 bool StallWatch::holds(Stall::Proof proof, double now) {
   const auto known = answers_.find(proof);
   if (known != answers_.end()) {

@@ -18,7 +18,7 @@ inline void finish_kernels() {
   expect_success(cudaDeviceSynchronize());
 }
 
-/// A copy of an array in the GPU's memory. It needs no guards: the virtual GPU knows its bounds.
+/// Copies an Array to the GPU. The copy needs no guards, since the virtual GPU checks bounds.
 template <class T>
 class DeviceArray {
  public:
@@ -26,7 +26,7 @@ class DeviceArray {
     if (bytes_ == 0) return;
     expect_success(cudaMalloc(&data_, bytes_));
     expect_success(cudaMemcpy(data_, host.data(), bytes_, cudaMemcpyHostToDevice));
-    // The copy may return before its end, and a non-blocking stream would not wait for that.
+    // The copy may return before it is done, and a non-blocking stream would not wait for it.
     expect_success(cudaDeviceSynchronize());
   }
   DeviceArray(const DeviceArray&) = delete;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Only C's headers, since every submission is compiled with this.
+// Heavy C++ headers are avoided, since this file is compiled with every submission.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -17,12 +17,12 @@
 #endif
 #endif
 
-/// For a program that calls a student's code on seeded inputs and reports what came out. It never
-/// knows the right values: warpmark compares its reports with those of the reference solution.
+/// A harness calls a student's code on seeded inputs and reports the results. It never knows the
+/// right values: warpmark compares its reports with those of the reference solution.
 namespace warpmark {
 
-/// What an element holds until it is written. For floating-point numbers it is a signalling NaN,
-/// which arithmetic changes; so a value that was computed from it can be told from it.
+/// Returns the value of an unwritten element. For floating-point types it is a signalling NaN,
+/// which arithmetic changes, so a value computed from it can be told from an unwritten one.
 template <class T>
 T poison() {
   static_assert(std::is_trivially_copyable<T>::value, "arrays hold plain data");
@@ -39,12 +39,12 @@ T poison() {
   return value;
 }
 
-/// Poisoned at first, and with poisoned guards before and after it.
+/// An Array starts out poisoned, and has poisoned guard elements before and after it.
 template <class T>
 class Array {
  public:
 #ifdef WARPMARK_ADDRESS_SANITIZER
-  static constexpr size_t kGuard = 0;  // the sanitizer's own guards tell the line too
+  static constexpr size_t kGuard = 0;  // The sanitizer's own guards also give the line.
 #else
   static constexpr size_t kGuard = 1024;
 #endif
@@ -77,7 +77,7 @@ class Array {
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
 
-  /// Whether a guard was written; `index` is then the nearest such place.
+  /// Returns true if a guard was written, and sets `index` to the nearest such element.
   bool was_overrun(long long& index) const {
     const auto is_written = [&] { return std::memcmp(data() + index, &guard_, sizeof(T)) != 0; };
     for (long long distance = 0; distance < static_cast<long long>(kGuard); ++distance) {
@@ -90,7 +90,7 @@ class Array {
   }
 
  private:
-  /// It differs from array to array, so that a copy from one's guard into another's shows.
+  /// Guards differ between arrays, so that a copy from one's guard into another's is detected.
   static T next_guard() {
     static thread_local unsigned char count = 0;
     const unsigned char tag = std::is_same<T, bool>::value ? 1 : 0x80 + count++ % 32;
@@ -106,7 +106,6 @@ class Array {
 
 class Harness {
  public:
-  /// A C string, or a std::string.
   struct Text {
     Text(const char* given) : text(given) {}
     template <class String, class = decltype(std::declval<const String&>().c_str())>
@@ -118,11 +117,11 @@ class Harness {
     if (const char* seed = std::getenv("WARPMARK_SEED")) state_ = std::strtoull(seed, nullptr, 10);
   }
 
-  /// One of the case's arguments. When the program is run by hand, it is given as `name=value`.
+  /// Returns an argument of the test case. On the command line it is given as `name=value`.
   size_t argument(Text name) const { return std::strtoull(value_of(name.text), nullptr, 10); }
   double number(Text name) const { return std::strtod(value_of(name.text), nullptr); }
 
-  /// SplitMix64, so that every compiler gives the same numbers.
+  /// The generator is SplitMix64, so that every compiler gives the same numbers.
   uint64_t random() {
     uint64_t x = state_ += 0x9E3779B97F4A7C15;
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
@@ -130,12 +129,12 @@ class Harness {
     return x ^ (x >> 31);
   }
 
-  /// For whole numbers, both ends are included.
+  /// Integer ranges include both ends.
   template <class T>
   T between(std::common_type_t<T> low, std::common_type_t<T> high) {
     if constexpr (std::is_floating_point<T>::value) {
       const double share = static_cast<double>(random() >> 40) / (1 << 24);
-      // Stored, so that no compiler fuses it with the addition.
+      // `volatile` keeps compilers from fusing the product with the addition.
       const volatile double offset = share * (static_cast<double>(high) - static_cast<double>(low));
       return static_cast<T>(static_cast<double>(low) + offset);
     } else {
@@ -196,7 +195,7 @@ class Harness {
     fail(name, message);
   }
 
-  /// For what the harness itself can see to be wrong.
+  /// Reports an error that the harness can detect without the reference solution.
   void fail(Text name, Text message) const {
     if (prints_) {
       std::printf("%s\n", message.text);
@@ -207,7 +206,7 @@ class Harness {
   }
 
  private:
-  /// Tells of a harness's beginning and end. A call of exit() leaves out the end.
+  /// Reports the harness's construction and destruction, which reveals a call of exit().
   struct Lifetime {
     Lifetime() { send_report("harness", "(", 1); }
     Lifetime(const Lifetime& /*other*/) : Lifetime() {}
@@ -254,7 +253,7 @@ class Harness {
   int word_count_;
   uint64_t state_ = 0;
   Lifetime lifetime_;
-  /// It is run by hand.
+  /// Reports are printed when a user runs the program directly.
   bool prints_ =
       !std::getenv("WARPMARK_OUTLET") || std::getenv("WARPMARK_PRINTS_REPORTS") != nullptr;
 };

@@ -1,14 +1,12 @@
 #pragma once
 
-// Defined by the toolchains that measure something.
+// The measuring toolchains define these hooks. warpmark_work_ends returns true for another round.
 extern "C" [[gnu::weak]] void warpmark_work_starts();
-/// True if the work is wanted once more.
 extern "C" [[gnu::weak]] bool warpmark_work_ends();
 
 namespace warpmark {
 
-/// Marks the student's work off from the harness's own. `prepare` must restore the inputs, since
-/// both are repeated when the work is timed.
+/// Measures only `work`. `prepare` must restore the inputs, since a timed run repeats both.
 template <class Prepare, class Work>
 void measure(Prepare prepare, Work work) {
   do {

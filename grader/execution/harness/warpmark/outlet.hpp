@@ -1,6 +1,6 @@
 #pragma once
 
-// Only C's headers, since every submission is compiled with this.
+// Only C headers are used, since this file is compiled with every submission.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -8,9 +8,8 @@
 
 namespace warpmark {
 
-/// Appends bytes to the report `name`, which begins with `head` if it is new. They leave the
-/// process at once, through a pipe that warpmark drains, so nothing can take them back. Returns
-/// false if there is no such pipe.
+/// Appends bytes to the report `name`, after `head` if the report is new. The bytes leave through a
+/// pipe at once, so nothing can take them back. Returns false if there is no pipe.
 inline bool send_report(const char* name, const void* bytes, size_t count, const char* head = "") {
   static std::FILE* const outlet = [] {
     const char* path = std::getenv("WARPMARK_OUTLET");
@@ -19,8 +18,8 @@ inline bool send_report(const char* name, const void* bytes, size_t count, const
     return file;
   }();
   if (!outlet) return false;
-  // A write of up to 4096 bytes is never mixed with another process's. A record has the sizes of
-  // the name, the head and the piece, and then these three.
+  // A record is three sizes, then the name, the head and the data. It fits in 4096 bytes, so that
+  // its write to the pipe is atomic.
   const size_t most[] = {400, 100, 3584};
   do {
     const void* const fields[] = {name, head, bytes};

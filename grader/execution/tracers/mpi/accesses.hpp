@@ -4,8 +4,7 @@
 
 #include "watching.hpp"
 
-// The program is compiled as for ThreadSanitizer, which makes it announce each access. It is linked
-// with these functions in place of that sanitizer's.
+// The program is compiled for ThreadSanitizer, but linked with these hooks in place of its runtime.
 #define HOOK extern "C" [[gnu::no_sanitize("thread")]]
 #define NOTE(address, bytes, use) tracer::note_use(address, bytes, tracer::Use::use)
 
@@ -22,7 +21,7 @@ HOOK void __tsan_atomic_signal_fence(int) {}
   HOOK void __tsan_read##bytes(void* at) { NOTE(at, bytes, Read); } \
   HOOK void __tsan_write##bytes(void* at) { NOTE(at, bytes, Write); }
 
-// An atomic operation is left to the hook. Its memory order is the strongest one.
+// An atomic's hook must perform the operation itself, and uses the strongest memory order.
 #define ATOMIC(bits, name, builtin)                                                                \
   HOOK uint##bits##_t __tsan_atomic##bits##_##name(volatile void* at, uint##bits##_t value, int) { \
     return builtin(static_cast<volatile uint##bits##_t*>(at), value, __ATOMIC_SEQ_CST);            \

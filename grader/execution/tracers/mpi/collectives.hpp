@@ -5,7 +5,7 @@
 
 namespace tracer {
 
-/// Takes over a collective that was started with that outcome. `handle` is null for a blocking one.
+/// Tracks a collective whose start returned `error`. `handle` is null for a blocking one.
 inline int follow(int error, MPI_Comm comm, const MPI_Request& inner, MPI_Request* handle) {
   if (error != MPI_SUCCESS) return error;
   Operation* operation = add({Operation::Collective});
@@ -24,7 +24,6 @@ inline bool is_root(int root, MPI_Comm comm) {
   return communicator(comm).world_rank(root) == world_rank;
 }
 
-/// Watches where the newest collective puts its result.
 inline void receives(void* buffer, int count, MPI_Datatype type) {
   newest_operation->watch = begin_watch(buffer, count, type, false);
 }
@@ -38,7 +37,6 @@ inline void receives(void* buffer, const int* counts, const int* places, MPI_Dat
   PMPI_Type_free(&all);
 }
 
-/// Where a collective's request lies until follow() has it.
 inline MPI_Request started;
 
 inline uint64_t key_of_call() {
@@ -47,7 +45,7 @@ inline uint64_t key_of_call() {
   return key;
 }
 
-/// A meeting, written down like any blocking collective.
+/// Runs `make` in all members at once, and logs it like any blocking collective.
 template <class Make>
 int make_together(MPI_Comm comm, Make make) {
   const Communicator& among = communicator(comm);
@@ -71,7 +69,7 @@ inline int add_child(int error, MPI_Comm parent, const MPI_Comm* made) {
 
 }  // namespace tracer
 
-// A blocking collective is made as a non-blocking one, so that its rank can give up its turn.
+// A blocking collective runs as a non-blocking one, so that its rank can give up its turn.
 #define BLOCKING(name, immediate, n, family)                                                 \
   WRAP(name, n, family,                                                                      \
        tracer::follow(PMPI_##immediate(ARGUMENTS(n), &tracer::started), a1, tracer::started, \
@@ -93,7 +91,7 @@ inline int add_child(int error, MPI_Comm parent, const MPI_Comm* made) {
        tracer::add_child(tracer::make_together(a##n, [&] { return PMPI_##name(ARGUMENTS(n)); }), \
                          a##n, a1))
 
-// Every one-sided call needs a window. A program that uses one is not followed; see imports.hpp.
+// Every one-sided call needs a window. A program that makes such calls is untraced (imports.hpp).
 #define MAKES_WINDOW(name, n, comm) \
   WRAP(name, n, "one-sided", tracer::make_together(comm, [&] { return PMPI_##name(ARGUMENTS(n)); }))
 

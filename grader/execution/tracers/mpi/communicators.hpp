@@ -10,15 +10,15 @@ inline constexpr int kMostRanks = 64;
 
 struct Communicator {
   MPI_Comm handle = MPI_COMM_NULL;
-  /// The same in all of its members.
+  /// The key is the same in all members.
   uint64_t key = 0;
   uint64_t children = 0;
   int size = 0;
-  /// Their ranks in MPI_COMM_WORLD.
+  /// The members are ranks in MPI_COMM_WORLD.
   int members[kMostRanks] = {};
   Communicator* older = nullptr;
 
-  /// -1 for MPI_ANY_SOURCE.
+  /// Returns -1 for MPI_ANY_SOURCE.
   int world_rank(int rank) const { return rank >= 0 && rank < size ? members[rank] : -1; }
 };
 
@@ -46,8 +46,7 @@ inline void add_communicator(MPI_Comm handle, uint64_t origin) {
   newest_communicator = added;
 }
 
-/// The newest of that handle, since those of freed communicators are used again. An invalid handle
-/// gives one without members, and MPI itself will refuse it.
+/// Returns the newest match, since MPI reuses handles. An invalid handle gives no members.
 inline Communicator& communicator(MPI_Comm handle) {
   static Communicator invalid;
   for (Communicator* each = newest_communicator; each; each = each->older) {

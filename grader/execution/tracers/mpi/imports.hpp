@@ -4,11 +4,10 @@
 
 #include <cstring>
 
-/// What the tracer defines is linked into the program. So each MPI function that the program still
-/// takes from a library is one that the tracer does not see, whatever version of MPI it is from.
+/// The wrappers are linked into the program, so any MPI function that it still imports is untraced.
 namespace tracer {
 
-/// Whether the function neither communicates nor waits.
+/// A local function neither communicates nor waits.
 inline bool is_local(const char* name) {
   // clang-format off
   static const char* const kBeginnings[] = {
@@ -26,22 +25,22 @@ inline bool is_local(const char* name) {
   for (const char* beginning : kBeginnings) {
     if (strncmp(name, beginning, strlen(beginning)) == 0) return true;
   }
-  // MPI_F_STATUS_IGNORE and the like are no functions.
+  // Names in capitals, such as MPI_F_STATUS_IGNORE, are not functions.
   return name[0] != '\0' && (name[1] < 'a' || name[1] > 'z');
 }
 
-/// The first such function that is not local; null if there is none.
+/// Returns the first imported MPI function that is not local, or null.
 inline const char* unknown_import() {
   const ElfW(Addr) base = _r_debug.r_map->l_addr;
   const ElfW(Sym)* symbols = nullptr;
   const char* names = nullptr;
   ElfW(Word) count = 0;
   for (const ElfW(Dyn)* entry = _DYNAMIC; entry->d_tag != DT_NULL; ++entry) {
-    // Most loaders have relocated these already.
+    // Most loaders have already relocated these addresses.
     const ElfW(Addr) at = entry->d_un.d_ptr + (entry->d_un.d_ptr < base ? base : 0);
     if (entry->d_tag == DT_SYMTAB) symbols = reinterpret_cast<const ElfW(Sym)*>(at);
     if (entry->d_tag == DT_STRTAB) names = reinterpret_cast<const char*>(at);
-    // In either table the second word counts symbols, among which are all the undefined ones.
+    // In both tables the second word is a symbol count that covers all undefined symbols.
     if (entry->d_tag == DT_HASH || entry->d_tag == DT_GNU_HASH)
       count = reinterpret_cast<const ElfW(Word)*>(at)[1];
   }

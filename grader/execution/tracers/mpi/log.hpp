@@ -11,10 +11,9 @@
 #include <cstring>
 #include <warpmark/outlet.hpp>
 
-/// A rank's record, one line an event. marking/checks/mpi/record.hpp describes the lines.
+/// Each rank logs one line per event. marking/checks/mpi/record.hpp describes the format.
 namespace tracer {
 
-/// The MPI call that the program is in.
 struct Call {
   const char* name = "";
   const char* family = "";
@@ -38,7 +37,7 @@ inline void open_record(int rank) {
   is_recording = true;
 }
 
-/// It leaves the process at once, so that a crash loses nothing.
+/// The text is not buffered, so that a crash loses nothing.
 [[gnu::format(printf, 1, 2)]] inline void write_text(const char* format, ...) {
   if (!is_recording || room_in_record <= 0) return;
   char text[1024];
@@ -51,23 +50,22 @@ inline void open_record(int rank) {
   if (room_in_record <= 0) warpmark::send_report(record_name, "\nfull\n", 6);
 }
 
-/// Asks for the source line of an offset into the executable.
+/// Asks warpmark to resolve the source line of an offset into the executable.
 inline void write_address(uintptr_t offset) {
   char text[20];
   warpmark::send_report("addresses.mpi", text, snprintf(text, sizeof text, "%lx\n", offset));
 }
 
-/// A place in the program that calls MPI.
 struct Site {
   void* return_address = nullptr;
   uintptr_t offset = 0;
-  /// It was seen to poll for as long as it takes.
+  /// A loop at this call site has been seen to poll until it succeeds.
   bool spins = false;
   bool is_written = false;
   bool has_named_world = false;
 };
 
-/// Of the call itself, in the executable.
+/// The subtraction of 1 turns the return address into an address within the call.
 inline uintptr_t offset_of(const void* return_address) {
   return reinterpret_cast<uintptr_t>(return_address) - _r_debug.r_map->l_addr - 1;
 }
@@ -90,7 +88,7 @@ inline void write_call() {
   write_text("call %s %s %lx\n", current_call.name, current_call.family, current_site().offset);
 }
 
-/// Once for each place, so that a polling loop does not fill the record.
+/// Logs each call site only once, so that a polling loop does not fill the record.
 inline void write_call_once() {
   if (!is_recording || current_site().is_written) return;
   current_site().is_written = true;

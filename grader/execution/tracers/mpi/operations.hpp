@@ -5,8 +5,7 @@
 #include "turns.hpp"
 #include "watching.hpp"
 
-/// Each send, receive, probe and collective from its start to its end. Data goes through copies, so
-/// that a buffer which is used too early or changed too soon shows in every run.
+/// Data goes through copies, so that a buffer used or changed too early shows in every run.
 namespace tracer {
 
 struct Operation {
@@ -19,23 +18,23 @@ struct Operation {
   int tag = 0;
   MPI_Comm comm = MPI_COMM_NULL;
 
-  /// 0 if the record does not have it, as with MPI_PROC_NULL.
+  /// The id is 0 if the operation is not logged, as with MPI_PROC_NULL.
   int id = 0;
-  /// What the program holds, and what MPI works on. MPI may give one handle to many requests that
-  /// are complete at once, so the first is a persistent request that is never started.
+  /// The program holds `handle`, and MPI works on `inner`. MPI may share one handle among requests
+  /// that complete at once, so `handle` is a persistent request that is never started.
   MPI_Request handle = MPI_REQUEST_NULL;
   MPI_Request inner = MPI_REQUEST_NULL;
   MPI_Status status{};
   char* copy = nullptr;
   int bytes = 0;
-  /// How much of the program's buffer MPI owns; 0 if that is not one piece.
+  /// MPI owns this much of the program's buffer; the count is 0 if the buffer is not contiguous.
   long owned_bytes = 0;
   Watch* watch = nullptr;
   long polled_in_spin = -1;
   bool is_persistent = false;
   bool is_active = false;
   bool is_complete = false;
-  /// The program has let go of it, and MPI has not.
+  /// An orphan was released by the program, but is still in progress in MPI.
   bool is_orphan = false;
   Operation* older = nullptr;
 
@@ -46,11 +45,11 @@ inline Operation* newest_operation = nullptr;
 inline int last_id = 0;
 inline int attached_bytes = 0;
 
-/// The polls since the rank last did anything else.
+/// A Spin counts the polls since the rank last did anything else.
 struct Spin {
   long number = 0;
   long polls = 0;
-  /// Since a poll last succeeded: all polls, and how often communication came between them.
+  /// These count the polls since one last succeeded, and how often communication came between.
   long refusals = 0;
   int interruptions = 0;
 
@@ -61,7 +60,6 @@ struct Spin {
 };
 inline Spin spin;
 
-/// Before each line that says what the program did.
 inline void begin_event() {
   note_progress();
   spin.interruptions += spin.polls > 0;
@@ -108,7 +106,7 @@ inline char* packed(const Operation& send, int& bytes) {
   return copy;
 }
 
-/// A receive's buffer may be part of no other operation.
+/// Logs an overlap of a receive's buffer with that of any other operation.
 inline void claim_buffer(Operation& operation) {
   MPI_Aint start = 0, extent = 0, true_start = 0, true_extent = 0;
   PMPI_Type_get_extent(operation.type, &start, &extent);
@@ -151,7 +149,6 @@ inline int start(Operation& operation) {
   static const char* const kWords[] = {"send", "send", "buffered", "receive", "probe"};
   free(operation.copy);
   operation.copy = nullptr;
-  // Nothing is read from the buffer of a message to no one.
   if (operation.peer == MPI_PROC_NULL) operation.count = 0;
   const int error = operation.is_send()                    ? start_send(operation)
                     : operation.kind == Operation::Receive ? start_receive(operation)
@@ -171,7 +168,6 @@ inline int start(Operation& operation) {
   return error;
 }
 
-/// Writes down that the rank enters a collective call.
 inline int join(const Communicator& among) {
   begin_event();
   write_text("collective %d %lx", ++last_id, among.key);
@@ -180,7 +176,7 @@ inline int join(const Communicator& among) {
   return last_id;
 }
 
-/// How much a collective moves is not known, so this covers some 10 MB for each rank.
+/// A collective's size is unknown, so this allowance covers about 10 MB for each rank.
 inline constexpr long kLapsForCollective = 500;
 
 inline bool has_completed(Operation& operation) {
@@ -208,7 +204,7 @@ inline bool was_cancelled(const Operation& operation) {
   return cancelled;
 }
 
-/// By a message to itself, since MPI_Unpack cannot fill a part of a derived type.
+/// The rank sends the data to itself, since MPI_Unpack cannot fill part of a derived type.
 inline void deliver(Operation& receive) {
   int bytes = 0;
   PMPI_Get_count(&receive.status, MPI_PACKED, &bytes);
@@ -226,7 +222,7 @@ inline bool has_changed(const Operation& send) {
   return differs;
 }
 
-/// The program learns that the operation is over, and has its buffer back.
+/// Ends the operation for the program: delivers received data, and logs misuse of the buffer.
 inline void conclude(Operation& operation) {
   const int id = operation.id;
   operation.id = 0;
@@ -249,7 +245,6 @@ inline void conclude(Operation& operation) {
              operation.status.MPI_TAG);
 }
 
-/// Keeps what MPI still works on, in an operation of its own.
 inline void disown(Operation& operation, int id) {
   if (!operation.is_active || operation.is_complete) return;
   Operation& orphan = *add(operation);

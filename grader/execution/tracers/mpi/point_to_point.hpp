@@ -115,7 +115,6 @@ inline int detach(void* buffer, int* bytes) {
   return PMPI_Buffer_detach(buffer, bytes);
 }
 
-/// For the calls that have no flag.
 inline int unused_flag = 0;
 
 }  // namespace tracer

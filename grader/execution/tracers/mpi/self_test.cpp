@@ -1,4 +1,3 @@
-// Ends with 0 where all ranks start and reach one another.
 #include <mpi.h>
 
 int main(int argc, char** argv) {

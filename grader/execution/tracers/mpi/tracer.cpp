@@ -1,6 +1,5 @@
-// The PMPI wrapper that is built into every program of the mpi toolchain. It uses only standard
-// MPI, and it is one unit with few headers because it is compiled so often. This file has the
-// beginning and the end of a run, and of a harness's sections.
+// This PMPI wrapper is linked into every program of the mpi toolchain. It uses only standard MPI,
+// and is one unit with few headers because it is compiled so often.
 #include <sched.h>
 
 #include <cerrno>
@@ -71,7 +70,7 @@ void stop_recording() {
   is_recording = false;
 }
 
-/// A loop that is refused its polls would otherwise sleep through each of them.
+/// A loop whose polls are refused would otherwise sleep after each of them.
 bool skips_sleep() { return has_turn && most_polls > 0 && spin.polls > 0; }
 
 }  // namespace
@@ -95,7 +94,7 @@ extern "C" int MPI_Finalize() {
   return PMPI_Finalize();
 }
 
-// An MPI that yields when idle must not give the core away in a turn, and should sleep outside one.
+// When MPI yields, a rank keeps the core during its turn, and sleeps outside it.
 extern "C" int sched_yield() noexcept {
   if (!has_turn) nap();
   return 0;
@@ -135,7 +134,7 @@ MPI_Comm warpmark::mpi::begin_section(int ranks, const char* values, ...) {
 
 void warpmark::mpi::end_section() {
   stop_recording();
-  // The buffers of what was left open may be gone, and their memory in other use.
+  // The buffers of unfinished operations may have been freed and reused.
   for (Operation* each = newest_operation; each; each = each->older) {
     each->owned_bytes = 0;
     end_watch(each->watch);

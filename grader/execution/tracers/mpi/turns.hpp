@@ -8,24 +8,22 @@
 #include "communicators.hpp"
 #include "log.hpp"
 
-/// The ranks take turns: one runs until it has to wait, and the others sleep. So wildcards match
-/// alike in every run, waiting costs no CPU time, and a deadlock is a number of turns in which
-/// nothing happens, however long they take.
+/// One rank runs until it has to wait, while the others sleep. So wildcards match alike in every
+/// run, waiting costs no CPU time, and a deadlock is a count of idle turns, not a time-out.
 namespace tracer {
 
-/// In memory that all ranks share. It belongs to the rank whose turn it is.
+/// The Board lies in shared memory, and belongs to the rank whose turn it is.
 struct Board {
   sem_t turn[kMostRanks];
   long idle_turns;
-  /// Laps that messages and collectives under way may take without any sign of progress.
+  /// Messages and collectives under way may take this many rounds of turns without progress.
   long laps_owed;
-  /// How many ranks have written down that they are deadlocked.
   int stuck;
-  /// What each rank waits to meet the others for; 0 if nothing.
+  /// Each rank stores the key of the call that it waits for in meet(), or 0.
   uint64_t meeting[kMostRanks];
-  /// It is woken for the meeting's call, and not for its turn.
+  /// A summoned rank was woken for the call in meet(), and not for its turn.
   bool is_summoned[kMostRanks];
-  /// These two count the members of a meeting, which all change them.
+  /// All members of a call in meet() count these two down atomically.
   int in_call;
   int in_meeting;
 };
@@ -34,7 +32,6 @@ inline Board* board = nullptr;
 inline int world_rank = 0;
 inline int world_size = 0;
 inline thread_local bool has_turn = false;
-/// For messages from the rank to itself that the program cannot see.
 inline MPI_Comm private_self = MPI_COMM_NULL;
 
 inline void nap() {
@@ -54,7 +51,7 @@ inline void await_turn() {
 
 inline void hand_on() { sem_post(&board->turn[(world_rank + 1) % world_size]); }
 
-/// False in all ranks if they cannot share memory.
+/// Returns false in all ranks if they cannot share memory.
 inline bool open_board() {
   char path[4096];
   snprintf(path, sizeof path, "%s/turns-XXXXXX", report_folder());
@@ -74,7 +71,7 @@ inline bool open_board() {
 
 inline void note_progress() { board->idle_turns = 0; }
 
-/// Returns when it is this rank's turn again; false if no rank can ever go on.
+/// Returns when it is this rank's turn again. Returns false at a deadlock.
 inline bool pass_turn() {
   constexpr long kLeastLaps = 40;
   if (++board->idle_turns > (kLeastLaps + board->laps_owed) * world_size) return false;
@@ -83,7 +80,7 @@ inline bool pass_turn() {
   return board->stuck == 0;
 }
 
-/// After the rank has written down what it waits for. The last one ends the job.
+/// The rank must already have logged what it waits for. The last rank ends the job.
 [[noreturn]] inline void leave_deadlock() {
   fflush(nullptr);
   if (++board->stuck == world_size) {
@@ -103,8 +100,8 @@ inline void await_zero(const int& counter) {
   }
 }
 
-/// Makes a collective call that has no non-blocking form. The last member to come wakes the others
-/// for it, and keeps its turn. Returns false at a deadlock.
+/// Makes a collective call that has no non-blocking form. The last member to arrive wakes the
+/// others for it, and keeps its turn. Returns false at a deadlock.
 template <class Together>
 bool meet(const Communicator& among, uint64_t purpose, Together together) {
   const auto attend = [&] {

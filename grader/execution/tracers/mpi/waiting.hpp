@@ -2,10 +2,8 @@
 
 #include "operations.hpp"
 
-/// All of MPI's ways to wait and to poll, as two: for all of some operations, or for any.
 namespace tracer {
 
-/// 0 unless the harness has set it.
 inline long most_polls = 0;
 
 enum class Need { All, Any };
@@ -23,7 +21,7 @@ inline bool is_in_spin(const Operation& operation) {
   return operation.is_active && operation.polled_in_spin == spin.number;
 }
 
-/// The operations of one call; null where a request is null or not active.
+/// An entry of `operations` is null where the request is null or inactive.
 struct Awaited {
   Operation* const* operations;
   int count;
@@ -70,8 +68,8 @@ inline bool block(const Awaited& awaited) {
   return true;
 }
 
-/// A loop that waits cannot be told from one that only looks, if its first poll succeeds. So polls
-/// are refused, as MPI may refuse them, until the loop has shown that it does not give up.
+/// If its first poll succeeds, a loop that waits cannot be told from a single test. So polls are
+/// refused, as MPI allows, until the loop has shown that it does not give up.
 inline bool poll(const Awaited& awaited) {
   constexpr int kFew = 16;
   if (awaited.active() == 0) return true;
@@ -104,7 +102,6 @@ inline void write_empty_status(MPI_Status* status) {
   PMPI_Wait(&none, status);
 }
 
-/// The operations behind the program's handles.
 class Requests {
  public:
   Requests(int count, MPI_Request* handles)
@@ -147,7 +144,7 @@ class Requests {
     return MPI_SUCCESS;
   }
 
-  /// Some is one, as it is wherever messages come one by one.
+  /// Finishes one request at most, as MPI does when messages arrive one by one.
   int finish_some(Manner manner, int* finished, int* indices, MPI_Status* statuses) {
     int index = 0;
     int flag = 0;
@@ -165,7 +162,6 @@ class Requests {
   int error_ = MPI_SUCCESS;
 };
 
-/// The second half of a blocking call.
 inline int complete(Operation* operation, MPI_Status* status) {
   block({&operation, 1, Need::All});
   return finish(operation, nullptr, status);

@@ -7,8 +7,7 @@
 
 #include "log.hpp"
 
-/// The memory that MPI has from the start of an operation until the program completes it.
-/// accesses.hpp reports each of the program's accesses here.
+/// A Watch detects the program's accesses to a buffer that MPI owns. accesses.hpp feeds it.
 namespace tracer {
 
 enum class Use { Read, Write, Free };
@@ -16,11 +15,11 @@ enum class Use { Read, Write, Free };
 struct Watch {
   uintptr_t first = 0;
   uintptr_t end = 0;
-  /// Null if all bytes between are MPI's; otherwise it has a zero for each that is not.
+  /// The mask is zero for each byte that MPI does not own, or null if MPI owns the whole range.
   char* mask = nullptr;
-  /// A change of what is sent is found by comparison, so such a buffer may only not be freed.
+  /// A send buffer is only watched for being freed, since a comparison finds changes.
   bool is_sent = false;
-  /// The first use that came too early, if there are frames.
+  /// `use` and `frames` describe the first early access, if `depth` is positive.
   Use use = Use::Read;
   int depth = 0;
   void* frames[16];
@@ -28,7 +27,7 @@ struct Watch {
 };
 
 inline Watch* newest_watch = nullptr;
-/// MPI and the tracer may use any buffer, and so may a reduction's function of the program's.
+/// Accesses inside an MPI call are allowed, including those of the program's reduction functions.
 inline thread_local int calls_under_way = 0;
 
 struct InCall {
@@ -53,7 +52,7 @@ struct InCall {
   }
 }
 
-/// Null if there is nothing to watch, or if its pieces lie too far apart.
+/// Returns null if there is nothing to watch, or if the pieces lie too far apart.
 inline Watch* begin_watch(const void* buffer, int count, MPI_Datatype type, bool is_sent) {
   constexpr MPI_Aint kLongestMask = 64 << 20;
   MPI_Aint start = 0, extent = 0, true_start = 0, true_extent = 0;

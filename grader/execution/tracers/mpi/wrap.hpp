@@ -6,7 +6,7 @@
 /// PMPI_Send. They are numbered from the end, so the last is always a1.
 namespace tracer {
 
-/// False before MPI_Init, after MPI_Finalize, and in a program that the tracer cannot follow.
+/// Tracing is off before MPI_Init, after MPI_Finalize, and in a program that cannot be traced.
 inline bool is_tracing = false;
 
 template <int FromEnd, class First, class... Rest>
@@ -18,7 +18,7 @@ requires(FromEnd == sizeof...(Rest) + 1) struct Pick<FromEnd, First, Rest...> {
 template <int FromEnd, class... Parameters>
 typename Pick<FromEnd, Parameters...>::Type parameter(int (*)(Parameters...));
 
-/// The record shows it like a call of its own, once for each place, so that a spec can forbid it.
+/// Logs a use of MPI_COMM_WORLD as a call, once per site, so that a spec can forbid it.
 inline void note_argument(MPI_Comm comm) {
   if (comm != MPI_COMM_WORLD || !is_recording || current_site().has_named_world) return;
   current_site().has_named_world = true;
@@ -46,7 +46,6 @@ void note_argument(const Other&) {}
 #define EACH12(x, f) x(f, 12), EACH11(x, f)
 #define ARGUMENTS(n) EACH##n(ARGUMENT, )
 
-// Which calls are made is written down even where they are not followed.
 #define WRAP(name, n, family, ...)                                                     \
   extern "C" int MPI_##name(EACH##n(PARAMETER, PMPI_##name)) {                         \
     tracer::current_call = {"MPI_" #name, family, __builtin_return_address(0), false}; \

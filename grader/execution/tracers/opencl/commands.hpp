@@ -6,10 +6,9 @@
 
 #include "schedule.hpp"
 
-// Hands each clEnqueue call to the schedule.
 namespace watch {
 
-/// No call has more. Where one has fewer, the rest mean nothing and do no harm.
+/// No OpenCL call has more arguments. Passing the surplus ones to a shorter call is harmless.
 using Arguments = std::array<Word, 14>;
 
 template <class Result = int32_t>
@@ -21,7 +20,7 @@ Result pass_on(const char* name, const Arguments& given) {
 struct Form {
   const char* name;
   int count;
-  /// Which argument says whether the call blocks; 0 if none does.
+  /// This is the index of the call's blocking flag, or 0 if it has none.
   int blocking = 0;
 };
 
@@ -47,10 +46,9 @@ inline int32_t mark(Word queue, Word length, Word list, Word event, Command comm
   return enqueue({"clEnqueueMarkerWithWaitList", 4}, {queue, length, list, event}, command);
 }
 
-/// What is known of the program's kernels and buffers.
 struct Objects {
   std::mutex mutex;
-  /// By kernel and index, the arguments that are large enough to be a buffer or a pointer.
+  /// The pointer-sized arguments, which may be buffers, are stored by kernel and index.
   std::map<Word, std::map<uint32_t, Word>> arguments;
   std::map<Word, bool> was_launched_with;
 };

@@ -8,11 +8,10 @@
 #include <string>
 #include <warpmark/outlet.hpp>
 
-// OpenCL's own functions, and the reports. Without OpenCL's header, this builds beside any SYCL
-// compiler.
+// OpenCL's header is not included, so that the tracer builds with any SYCL compiler.
 namespace watch {
 
-/// Each argument and result of an OpenCL call fits one.
+/// Every argument and result of an OpenCL call fits in a Word.
 using Word = uintptr_t;
 
 template <class Pointer>
@@ -20,15 +19,15 @@ Word word(Pointer* pointer) {
   return reinterpret_cast<Word>(pointer);
 }
 
-/// An implementation may call its own functions, and so reach those that stand in front of them.
+/// An implementation may call its own functions, and so re-enter the wrappers.
 inline thread_local bool is_in_library = false;
-/// The one from which a SYCL runtime has taken its extensions.
+/// A SYCL runtime has taken its extension functions from this platform.
 inline Word platform = 0;
 
 template <class Result = int32_t, class... Arguments>
 Result call(const char* name, Arguments... arguments) {
   void* function = dlsym(RTLD_NEXT, name);
-  // A SYCL runtime loads the library for itself only.
+  // A SYCL runtime loads the library privately, so RTLD_NEXT misses it.
   if (!function) function = dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), name);
   if (!function)
     function = call<void*>("clGetExtensionFunctionAddressForPlatform", Word{platform}, name);
@@ -39,7 +38,7 @@ Result call(const char* name, Arguments... arguments) {
   return result;
 }
 
-/// What one of the clGet...Info calls answers; 0 if it fails.
+/// Returns the result of a clGet...Info call, or 0 if the call fails.
 template <class Value = Word>
 Value ask(const char* name, Word object, uint32_t question) {
   Value value = 0;
@@ -47,7 +46,7 @@ Value ask(const char* name, Word object, uint32_t question) {
   return value;
 }
 
-/// 0 is complete, and less is a failure.
+/// The status is 0 for a complete event, and negative for a failed one.
 inline int32_t status_of(Word event) { return ask<int32_t>("clGetEventInfo", event, 0x11D3); }
 
 inline bool kernels_are(const char* mode) {
@@ -59,7 +58,6 @@ inline void append(const char* name, const std::string& text) {
   warpmark::send_report(name, text.data(), text.size());
 }
 
-/// Adds a line to the report `offload`, unless the call has failed.
 inline int32_t noted(int32_t error, const char* what, size_t amount) {
   if (error == 0 && !is_in_library) append("offload", what + (" " + std::to_string(amount)) + "\n");
   return error;

@@ -2,8 +2,8 @@
 
 #include "commands.hpp"
 
-// On a CPU a mapped buffer is the device's own memory, so a program works there that reads it too
-// early, or never maps or unmaps it. Here a map is a download and an unmap an upload, as on a card.
+// On a CPU a mapped buffer is the device's own memory, which hides early reads and missing maps or
+// unmaps. Here a map is a download and an unmap an upload, as on a card.
 namespace watch {
 
 struct Mapping {
@@ -11,15 +11,15 @@ struct Mapping {
   size_t offset;
   size_t bytes;
   bool is_for_writing;
-  /// Null if it lies in memory of the program's.
+  /// The staging buffer is null if the mapping lies in the program's own memory.
   void* staging;
 };
 
-/// Both are under the mutex of objects().
+/// The mutex of objects() guards both maps.
 inline std::multimap<Word, Mapping>& mappings = *new std::multimap<Word, Mapping>;
 inline std::map<Word, Word>& host_pointers = *new std::map<Word, Word>;
 
-/// 0 unless the buffer, or the one that it is a part of, was made with CL_MEM_USE_HOST_PTR.
+/// Returns 0 unless the buffer or its parent was made with CL_MEM_USE_HOST_PTR.
 inline Word host_pointer_of(Word buffer) {
   constexpr uint32_t kParent = 0x1107;
   constexpr uint32_t kOffset = 0x1108;
@@ -44,7 +44,7 @@ extern "C" Word clCreateBuffer(Word context, uint64_t flags, size_t bytes, Word 
   return buffer;
 }
 
-/// OpenCL 3.0 itself defines no property.
+/// The properties are ignored, since OpenCL 3.0 itself defines none.
 extern "C" Word clCreateBufferWithProperties(Word context, Word /*properties*/, uint64_t flags,
                                              size_t bytes, Word host, Word error) {
   return clCreateBuffer(context, flags, bytes, host, error);

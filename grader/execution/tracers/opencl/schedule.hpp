@@ -12,35 +12,31 @@
 
 #include "library.hpp"
 
-// Runs commands in the least kind order that OpenCL allows: none before the host waits for it, and
-// of those that use the same memory the newest first. A right program cannot tell, and one that
-// lacks a wait goes wrong in every run. The report `addresses-order` says where to look;
-// marking/checks/kinds/devices/command_order.cpp reads it.
+// Runs commands in the worst order that OpenCL allows: none before the host waits for it, and the
+// newest first among those that share memory. A program that lacks a wait then fails in every run.
+// marking/checks/kinds/devices/command_order.cpp reads the suspects from `addresses-order`.
 namespace watch {
 
 extern "C" char etext;
 
 struct Command {
-  /// As findings call it.
   std::string noun;
   Word queue = 0;
-  /// The buffers and pointers that it is given.
   std::vector<Word> memory;
-  /// An upload's source, and what that held when the upload was enqueued.
+  /// An upload keeps its source, and what the source held when the upload was enqueued.
   const void* source = nullptr;
   std::string sent;
-  /// It is freed when the command is done.
   void* staging = nullptr;
 
   std::string place;
   Word event = 0;
-  /// The user event that holds it back.
+  /// The gate is the user event that holds the command back.
   Word gate = 0;
   std::vector<Command*> after;
   int polls = 0;
   bool is_due = false;
   bool is_done = false;
-  /// While a rival is sought: it is due, or comes before or after one that is.
+  /// rival_of() sets these for a command that is due, or that precedes or follows a due one.
   bool is_needed = false;
   bool must_wait = false;
 
@@ -49,7 +45,6 @@ struct Command {
   }
 };
 
-/// The program's frames, innermost first.
 inline std::string frames_here() {
   void* frames[64];
   const int count = backtrace(frames, 64);
@@ -85,7 +80,6 @@ class Schedule {
     return blocks ? call("clWaitForEvents", 1, &command.event) : 0;
   }
 
-  /// Runs the pending commands that are chosen, and what they depend on.
   template <class Chooses>
   void run_those(Chooses chooses) {
     Lock lock(mutex_);
@@ -117,7 +111,7 @@ class Schedule {
           (earlier->queue == command.queue && (follows_all || earlier->noun == "barrier")))
         command.after.push_back(earlier);
     }
-    // Only the program knows when an event of its own will be complete.
+    // The program may complete its own event at any time, so commands are no longer held back.
     for (const Word event : others) {
       if (status_of(event) > 0) let_go();
     }
@@ -155,8 +149,8 @@ class Schedule {
     ++progress_;
   }
 
-  /// The newest later command that uses the same memory and may go first. One that a due command
-  /// can overtake is left for that.
+  /// Returns the newest later command that shares memory with this one and may run first, or null.
+  /// A command that a due command can overtake is left to that one.
   Command* rival_of(const Command& command) {
     for (Command* each : pending_) {
       each->is_needed = each->is_due;
@@ -194,13 +188,13 @@ class Schedule {
     append("addresses-order", line + "\n");
   }
 
-  /// From now on the implementation chooses the order.
+  /// Releases all commands, and leaves their order to the implementation from now on.
   void let_go() {
     is_holding_ = false;
     for (Command* command : pending_) open(*command);
   }
 
-  /// A program that waits in a way which is not seen here would wait for ever.
+  /// This watchdog thread releases all commands if the program waits in a way that is not traced.
   static void* guard(void* schedule) {
     constexpr int kLooksAsleep = 20;
     constexpr clock_t kSpinning = 10 * CLOCKS_PER_SEC;
@@ -220,7 +214,6 @@ class Schedule {
   }
 
   std::mutex mutex_;
-  /// Oldest first.
   std::vector<Command*> pending_;
   std::vector<std::string> notes_;
   size_t progress_ = 0;
@@ -228,7 +221,7 @@ class Schedule {
   pthread_t guard_{};
 };
 
-/// It is never destroyed, since a runtime still makes calls while the program ends.
+/// The schedule is never destroyed, since a runtime still makes calls while the program exits.
 inline Schedule& schedule() {
   static auto* only = new Schedule;
   return *only;

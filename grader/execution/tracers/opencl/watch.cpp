@@ -1,9 +1,6 @@
-// Stands between a program and OpenCL. The report `offload` gets a line for each launch, with its
-// work-items, and for each copy between host and device, with its bytes. The report
-// `kernel-errors` gets the log of kernels that do not compile.
-//
-// WARPMARK_KERNELS=late holds commands back, as schedule.hpp describes. With `at-once` each is done
-// before its call returns, and with `skipped` no kernel runs.
+// Intercepts OpenCL. The report `offload` gets each launch's work-items and each transfer's bytes,
+// and `kernel-errors` gets failed build logs. WARPMARK_KERNELS=late holds commands back (see
+// schedule.hpp), `at-once` finishes each before its call returns, and `skipped` runs no kernel.
 #include <malloc.h>
 
 #include <thread>
@@ -18,7 +15,7 @@ using namespace watch;
 
 namespace {
 
-/// Fresh and freed memory holds nothing useful, so a copy that comes too early or too late shows.
+/// Fresh and freed memory is poisoned, so that a copy that comes too early or too late shows.
 [[gnu::constructor]] void spoil_unowned_memory() { mallopt(M_PERTURB, 0xA5); }
 
 Command upload(Word buffer, Word source, size_t bytes) {
@@ -30,7 +27,7 @@ Command upload(Word buffer, Word source, size_t bytes) {
           .sent = {start, start ? std::min(bytes, kCompared) : 0}};
 }
 
-/// Some implementations wait for their commands in these calls, though none has to.
+/// Some implementations wait in a release call, so it is skipped while commands are held back.
 int32_t release(const char* name, Word object, Word more = 0) {
   return !is_in_library && schedule().is_busy() ? 0 : call(name, object, more);
 }
@@ -77,7 +74,7 @@ CALL(clEnqueueWaitForEvents, enqueue({"clEnqueueBarrierWithWaitList", 4}, {a[0],
 CALL(clSetKernelArgSVMPointer, note_argument(a[0], a[1], a[2]), call(__func__, a[0], a[1], a[2]))
 CALL(clReleaseCommandQueue, release(__func__, a[0]))
 CALL(clReleaseContext, release(__func__, a[0]))
-// SYCL's unified shared memory
+// These calls serve SYCL's unified shared memory.
 COMMAND(clEnqueueMemcpyINTEL, 8, 1, "copy", a[2], a[3])
 COMMAND(clEnqueueMemFillINTEL, 8, 0, "fill", a[1])
 CALL(clSetKernelArgMemPointerINTEL, note_argument(a[0], a[1], a[2]), call(__func__, a[0], a[1], a[2]))
@@ -135,7 +132,7 @@ int32_t clWaitForEvents(uint32_t count, const Word* events) {
   return call(__func__, count, events);
 }
 
-/// A loop that polls is waiting, and a single look is not.
+/// Repeated polling counts as a wait, but a single query does not.
 int32_t clGetEventInfo(Word event, uint32_t question, size_t room, Word answer, Word length) {
   constexpr int kPolls = 8;
   if (!is_in_library)
@@ -144,8 +141,8 @@ int32_t clGetEventInfo(Word event, uint32_t question, size_t room, Word answer, 
   return call(__func__, event, question, room, answer, length);
 }
 
-/// Oclgrind forgets a callback for an event that is complete, and PoCL calls it on this thread,
-/// which may hold a lock that it needs.
+/// A complete event's callback gets its own thread. Oclgrind would drop it, and PoCL would call it
+/// on this thread, which may hold a lock that the callback needs.
 int32_t clSetEventCallback(Word event, int32_t status, void (*callback)(Word, int32_t, Word),
                            Word data) {
   schedule().run_those([&](Command& each) { return each.event == event; });

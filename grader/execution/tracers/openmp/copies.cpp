@@ -1,5 +1,5 @@
-// To keep the OpenMP runtime's own copies from it, ThreadSanitizer is told to ignore uninstrumented
-// modules, and on Linux it then ignores the program's too. These stand-ins show it the program's.
+// ThreadSanitizer is told to ignore uninstrumented modules such as the OpenMP runtime, and on Linux
+// it then misses the program's memcpy calls too. These wrappers report them.
 #include <stddef.h>
 
 #define WARPMARK_STAND_IN \

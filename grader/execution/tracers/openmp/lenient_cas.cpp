@@ -1,6 +1,5 @@
-// Shows a compare-and-swap to ThreadSanitizer as an atomic read with the same ordering. A plain
-// read beside it, the textbook's `if (x == old && cas(&x, old, new))`, is then no race; a plain
-// write still is.
+// Shows a compare-and-swap to ThreadSanitizer as an atomic read with the same ordering. The plain
+// read in `if (x == old && cas(&x, old, new))` is then no race, but a plain write still is.
 #include <sanitizer/tsan_interface.h>
 #include <sanitizer/tsan_interface_atomic.h>
 

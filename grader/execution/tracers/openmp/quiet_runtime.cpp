@@ -1,6 +1,6 @@
 // Debian's libomp formats a trace message, which it never prints, for each chunk of a dynamic
 // schedule. That is some 6,000 instructions, which no student should be charged for.
-#undef _FORTIFY_SOURCE  // or vsnprintf would lead back here
+#undef _FORTIFY_SOURCE  // Otherwise vsnprintf would call back into this file.
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

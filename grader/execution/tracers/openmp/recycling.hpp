@@ -1,13 +1,13 @@
 #pragma once
 
-// The runtime gives a finished task's memory to a new task, and Archer takes the new task's
-// variables for a race with the old one's. So the sanitizer is told that the one came first.
+// The runtime reuses a finished task's memory for a new task, which Archer reports as a race. So
+// the sanitizer is told that the old task happened before the new one.
 namespace warpmark::recycling {
 
 extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
 extern "C" [[gnu::weak]] void __tsan_release(void* address);
 
-/// From the address by which OMPT knows a task to the one that the compiler's code gets.
+/// This is the offset from a task's OMPT address to the address that compiled code gets.
 static uintptr_t distance = UINTPTR_MAX;
 static thread_local uintptr_t last_allocated = 0;
 
@@ -36,8 +36,8 @@ extern "C" void* __kmpc_omp_task_alloc(void* place, int thread, int flags, size_
       original(allocate, "__kmpc_omp_task_alloc")(place, thread, flags, size, shared_size, entry));
 }
 
-/// The program's function that fills in a taskloop's tasks. KMP_TASKLOOP_MIN_TASKS sees to it that
-/// the thread which meets the loop makes them all.
+/// The program's function of this type fills in a taskloop's tasks. KMP_TASKLOOP_MIN_TASKS ensures
+/// that the thread which meets the loop creates them all.
 using Duplicate = void(void* task, void* pattern, int is_last);
 static thread_local Duplicate* duplicate = nullptr;
 

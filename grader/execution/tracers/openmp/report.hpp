@@ -8,12 +8,12 @@
 
 namespace warpmark {
 
-// A copy of its own, since the harness's is instrumented.
+// The tracer needs its own copy of send_report, since the harness's is instrumented.
 namespace uninstrumented {
 #include <warpmark/outlet.hpp>
 }
 
-/// Appends to the report that comes back to the checks. Outside warpmark that is standard error.
+/// Appends to a report, or writes to standard error when the program runs outside warpmark.
 [[gnu::format(printf, 2, 3)]] static void report(const char* name, const char* format, ...) {
   char text[1024];
   va_list values;

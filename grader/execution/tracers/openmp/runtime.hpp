@@ -58,8 +58,8 @@ static void on_fork(ompt_data_t* task, const ompt_frame_t* frame, ompt_data_t* r
                                           threads, flags, place);
 }
 
-/// A team that had tasks is freed only once each thread has seen that they are over, and the
-/// runtime does not yield while it waits for that.
+/// The master ends its turn after a team that had tasks, because the runtime waits without yielding
+/// until each thread has seen that the tasks are over.
 static void on_region(ompt_scope_endpoint_t end, ompt_data_t* region, ompt_data_t* task,
                       unsigned threads, unsigned thread, int flags) {
   pass_on<ompt_callback_implicit_task_t>(ompt_callback_implicit_task, end, region, task, threads,
@@ -103,7 +103,6 @@ static void end_tool(ompt_data_t*) {
   if (archer) archer->finalize(&archer->tool_data);
 }
 
-/// It is installed beside the runtime.
 static void* open_archer() {
   Dl_info runtime{};
   char path[PATH_MAX + 16];
@@ -136,7 +135,7 @@ int __kmpc_omp_taskwait(void* place, int thread) {
   return original(wait, "__kmpc_omp_taskwait")(place, thread);
 }
 
-/// A wait for some siblings becomes one for all, since Archer 14 crashes on it.
+/// Waits for all siblings instead of some, since Archer 14 crashes on a partial wait.
 void __kmpc_omp_wait_deps(void* place, int thread, int count, void* list, int more, void* others) {
   static decltype(__kmpc_omp_wait_deps)* wait;
   if (scheduler::is_seated()) work_until_none(tasks::current().open_children, place, thread);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Only the thread that holds the baton runs, and it goes round in the order of their creation.
-// It is passed by bare futexes, so that a race detector does not take it for synchronisation.
+// One thread runs at a time, round-robin in order of creation. Turns are passed by raw futexes, so
+// that a race detector does not take them for synchronisation.
 namespace warpmark::scheduler {
 
 constexpr int kMostSeats = 1024;
@@ -18,7 +18,7 @@ struct Seat {
 static Seat seats[kMostSeats];
 static int seats_used = 0;
 static thread_local Seat* own_seat = nullptr;
-/// The thread that is in the middle of a turn, if any.
+/// The holder is the id of the thread whose turn it is, or 0.
 static int holder = 0;
 static uint64_t passes = 0;
 static bool abandoned = false;
@@ -49,8 +49,8 @@ static double cpu_seconds() {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
-/// A holder that waits for another thread without yielding, as on a condition variable, would wait
-/// for ever. Then the turns end, and all threads run freely.
+/// A holder that waits without yielding, as on a condition variable, would hang the program.
+/// Scheduling is then abandoned, and all threads run freely.
 static void await_turn() {
   constexpr int kLooksAsleep = 4;
   constexpr double kSecondsSpinning = 2;
@@ -96,7 +96,6 @@ static void pass() {
   await_turn();
 }
 
-/// Null if there is none.
 static Seat* reserve_seat() {
   int index = 0;
   while (index < seats_used && seats[index].is_taken) ++index;

@@ -1,5 +1,5 @@
-// Times the work in turn on one thread and on all. The report `times` gets a line for each time:
-// the threads, the seconds, and the seconds for which threads were ready but got no core.
+// Times the work alternately on one thread and on all. Each line of the report `times` holds the
+// threads, the seconds, and the seconds for which threads were ready but got no core.
 #include <dirent.h>
 #include <omp.h>
 
@@ -10,7 +10,7 @@ namespace {
 constexpr int kRounds = 5;
 
 int all_threads = 0;
-/// The first round only warms up.
+/// The count starts below zero, since the first round only warms up.
 int timings = -2;
 double started = 0;
 double waited_before = 0;

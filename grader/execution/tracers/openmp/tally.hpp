@@ -1,9 +1,8 @@
 #pragma once
 
-// Counts a run as if the turns of each round had been taken at once, each on a core of its own.
-// The report `addresses-steps` gets a line for each slice of the work: its steps, the time that
-// they take, the steps for which one thread works alone, the time that locks add, and where the
-// lone thread was.
+// Counts a run as if the turns of each round ran in parallel. Each line of `addresses-steps`
+// describes a slice of the work: its steps, their time, the steps for which one thread works alone,
+// the time that locks add, and where the lone thread was.
 namespace warpmark::tally {
 
 /// Locks that share a bucket count as one.
@@ -58,7 +57,7 @@ static void end_round() {
   if (round.steps == 0) return;
   const uint64_t unhindered = larger(round.busiest, (round.steps + cores - 1) / cores);
   uint64_t time = unhindered;
-  // What is done under one lock cannot overlap.
+  // Steps under the same lock cannot overlap.
   for (const uint64_t steps : round.locked) time = larger(time, steps);
   const uint64_t alone = round.busiest - round.second;
   if (alone > round.second && round.busiest_place != 0) slice.place = round.busiest_place;

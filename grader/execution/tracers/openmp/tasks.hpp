@@ -1,8 +1,7 @@
 #pragma once
 
-// The runtime waits for tasks without yielding, which would keep the baton from the threads that
-// run them. So the open tasks are counted here, and the runtime is asked to wait only when there
-// is nothing left to wait for.
+// The runtime waits for tasks without yielding, so the threads that run them would get no turn.
+// Open tasks are therefore counted here, and the runtime waits only once none is left.
 namespace warpmark::tasks {
 
 struct Group {
@@ -10,17 +9,17 @@ struct Group {
   Group* outer = nullptr;
 };
 
-/// The runtime reuses a task's address once its children are done, and so this record.
+/// A record is reused when the runtime reuses its task's address, after the children are done.
 struct Task {
   ompt_data_t* address = nullptr;
   Task* next = nullptr;
-  /// Null unless the task is open.
+  /// The parent is null unless the task is open.
   Task* parent = nullptr;
   int open_children = 0;
   Group* member_of = nullptr;
-  /// The one that its new children join.
+  /// The task's new children join this group.
   Group* group = nullptr;
-  /// Neither a taskwait nor a taskgroup of its own has covered some of these.
+  /// A loose descendant is covered by neither a taskwait nor a taskgroup of this task.
   bool has_loose_children = false;
   bool has_loose_grandchildren = false;
 

@@ -1,19 +1,18 @@
 #pragma once
 
-// Tells the program's own parallel regions from those of a library's header. The report `teams`
-// gets `own FILE` and `library FILE` when the first team of that kind starts, and `threads COUNT`
-// at the end of the measured work.
+// Tells the program's parallel regions from those in a library's header. The report `teams` gets
+// `own FILE` or `library FILE` for the first team of each kind, and `threads COUNT` at the end.
 namespace warpmark::teams {
 
-/// As the compiler describes a construct to the runtime.
+/// This layout mirrors the runtime's ident_t.
 struct Construct {
   int flags[4];
-  /// ";FILE;FUNCTION;LINE;COLUMN;;"
+  /// The format is ";FILE;FUNCTION;LINE;COLUMN;;".
   const char* source;
 };
 
 static thread_local const Construct* last_fork = nullptr;
-/// How many regions the thread has begun as their master, and which of them is a library's.
+/// `depth` counts the open regions that this thread leads; a library's is at `library_depth`.
 static thread_local int depth = 0;
 static thread_local int library_depth = 0;
 static int libraries_at_work = 0;
@@ -44,7 +43,7 @@ static void end() {
   --libraries_at_work;
 }
 
-// It is variadic, and the tail call leaves all that follows these arguments as it is.
+// __kmpc_fork_call is variadic, and the tail call leaves its further arguments untouched.
 using Fork = void(const Construct*, void*, void*, void*, void*, void*, void*, void*);
 Fork fork __asm__("__kmpc_fork_call");
 void fork(const Construct* construct, void* a, void* b, void* c, void* d, void* e, void* f,

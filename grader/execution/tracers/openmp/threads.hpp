@@ -1,6 +1,6 @@
 #pragma once
 
-// The C library's threads, made to wait for the baton.
+// These wrappers make the C library's threads and mutexes take turns.
 namespace warpmark {
 
 static void* run_seated(void* reserved) {
@@ -18,7 +18,7 @@ static void* run_seated(void* reserved) {
 
 extern "C" {
 
-// ThreadSanitizer's own stand-ins, where it is linked in.
+// The __interceptor functions are ThreadSanitizer's, and are null unless it is linked in.
 using Create = int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*);
 using Join = int(pthread_t, void**);
 using Lock = int(pthread_mutex_t*);
@@ -40,7 +40,7 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
   if (!seat) return EAGAIN;
   seat->start = start;
   seat->argument = argument;
-  // The sanitizer sleeps until the new thread has started, which needs no baton.
+  // The sanitizer sleeps until the new thread has started, which must not count as a hang.
   scheduler::set_holder(0);
   const int error = create(thread, attributes, run_seated, seat);
   scheduler::set_holder(scheduler::own_seat->thread_id);
@@ -60,7 +60,7 @@ int pthread_join(pthread_t thread, void** result) {
   return error;
 }
 
-// Under another name, since a function that is noexcept cannot end in a tail call.
+// The wrapper has another C++ name, since a noexcept function cannot end in a tail call.
 int lock_in_turn(pthread_mutex_t* mutex) __asm__("pthread_mutex_lock");
 int lock_in_turn(pthread_mutex_t* mutex) {
   static Lock *lock = __interceptor_pthread_mutex_lock, *try_lock, *unlock;

@@ -1,21 +1,20 @@
 #pragma once
 
-// A thread's turn: how long it is, and what is tallied when it ends.
 namespace warpmark {
 
-/// A turn is this share of the time so far: short enough to blur no phase of a run of any length,
-/// and at first so short that threads meet between any two statements.
+/// A turn lasts the time so far divided by this. It thus blurs no phase of a run of any length, and
+/// early turns are so short that threads interleave between any two statements.
 constexpr uint64_t kTurnsPerDoubling = 384;
-/// The first few times that work is shared out at a place, so many turns are of a single step.
-/// Otherwise one thread might do all of a short piece of work, and hide its races.
+/// The first few times that a site shares out work, this many turns last a single step. Otherwise
+/// one thread might do all of a short piece of work, and hide its races.
 constexpr uint64_t kShortTurns = 256;
 constexpr int kVisitsWithShortTurns = 32;
-/// Between two yields a waiting thread looks for a task at one other thread, drawn by lot.
+/// Between two yields, a waiting thread tries to steal a task from one random thread.
 constexpr int kYieldsPerTurn = 24;
-/// A turn goes on by up to so many steps while a lock is held, lest all queue up behind it.
+/// A lock extends a turn by up to this many steps, so that the others do not queue behind it.
 constexpr int kStepsToUnlock = 64;
 constexpr int64_t kStepsToLock = 4;
-/// For each thread, so that work in crumbs is not taken for shared work.
+/// A barrier costs each thread this much, so that very fine-grained work shows no speed-up.
 constexpr int64_t kStepsOfBarrier = 200;
 
 struct Turn {
@@ -88,7 +87,7 @@ static void note_unlock() {
   if (turn.locks > 0 && --turn.locks == 0 && scheduler::is_seated()) tally_lock();
 }
 
-/// The function that one of this name stands in front of.
+/// Returns the function that a wrapper of this name hides, and caches it in `kept`.
 template <class Function>
 static Function* original(Function*& kept, const char* name) {
   if (!kept) kept = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));

@@ -1,9 +1,7 @@
-// Makes a program's threads take turns, so that a run is the same on any number of cores and under
-// any load. A turn ends after so many steps, which are the basic blocks that
-// -fsanitize-coverage=trace-pc announces, or when the thread waits. The OpenMP runtime is the real
-// one: with more threads than cores, it calls sched_yield while it waits.
-//
-// The headers are parts of this one unit, since nothing in them may be instrumented.
+// Makes threads take turns, so that a run is the same on any cores and under any load. A turn ends
+// after a number of steps (basic blocks, from -fsanitize-coverage=trace-pc), or when the thread
+// waits: with more threads than cores, the real OpenMP runtime then calls sched_yield. The headers
+// are parts of this one unit, since nothing in them may be instrumented.
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -25,7 +23,7 @@
 #include <cstring>
 
 #if __has_feature(thread_sanitizer)
-// This unit's own copies go past the stand-ins of copies.cpp.
+// This unit's own copies bypass the wrappers of copies.cpp.
 asm(".set memcpy, __real_memcpy; .set memmove, __real_memmove; .set memset, __real_memset");
 #endif
 
@@ -51,15 +49,14 @@ static int note_load_bias(dl_phdr_info* executable, size_t, void*) {
   return 1;
 }
 
-/// Without the sanitizer its silence would mean nothing, and without Archer every barrier is a
-/// race.
+/// Without this confirmation, a run with no race reports could mean that no detector ran.
 static void confirm_race_detector() {
   report("race-detector",
          archer ? "ready\n" : "Archer (libarcher.so, beside libomp.so) did not load.\n");
 }
 
 [[gnu::constructor(101)]] static void seat_main_thread() {
-  // On one core the runtime yields at once when it waits, and the baton is cheap to pass.
+  // On one core the runtime yields at once when it waits, and turns are cheap to pass.
   cpu_set_t one_core;
   CPU_ZERO(&one_core);
   CPU_SET(sched_getcpu(), &one_core);
@@ -68,7 +65,7 @@ static void confirm_race_detector() {
   scheduler::sit_down(scheduler::reserve_seat());
   scheduler::set_holder(scheduler::own_seat->thread_id);
   start_turn();
-  tally::cores = omp_get_max_threads();  // this also starts the runtime, and the tool
+  tally::cores = omp_get_max_threads();  // This call also starts the runtime and the tool.
   if (__has_feature(thread_sanitizer)) confirm_race_detector();
 }
 
@@ -80,7 +77,7 @@ void __sanitizer_cov_trace_pc() {
   end_turn(reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1 - load_bias);
 }
 
-// A program that asks for the number of cores is told that of the counted machine.
+// A program that asks for the number of cores gets that of the modelled machine.
 int omp_get_num_procs() { return static_cast<int>(tally::cores); }
 int get_nprocs() noexcept { return static_cast<int>(tally::cores); }
 

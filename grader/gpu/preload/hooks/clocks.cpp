@@ -8,7 +8,7 @@
 
 #include "hooks.hpp"
 
-// Every clock of the C library. std::chrono and OpenMP call these.
+// These hooks replace the C library's clocks, which std::chrono and OpenMP also call.
 namespace warpmark::preload {
 namespace {
 
@@ -19,7 +19,7 @@ timeval as_timeval(uint64_t time) {
 
 }  // namespace
 
-// The labels give the exported names, whatever prototypes this C library declares for them.
+// The asm labels export the names without clashing with the C library's prototypes.
 int hooked_clock_gettime(clockid_t clock, timespec* time) __asm__("clock_gettime");
 int hooked_timespec_get(timespec* time, int base) __asm__("timespec_get");
 int hooked_gettimeofday(timeval* time, void* zone) __asm__("gettimeofday");

@@ -5,7 +5,6 @@
 
 #include "gpu/protocol/protocol.hpp"
 
-/// What the stand-in and the probe both do in a student's process: clocks, stacks and crashes.
 namespace warpmark::preload {
 
 inline constexpr uint64_t kSecond = 1'000'000'000;
@@ -18,15 +17,13 @@ inline bool is_cpu_clock(clockid_t clock) {
 }
 
 void install_hooks();
-/// If set, it is asked first about a protected page, and returns whether the access may be tried
-/// again.
-inline bool (*mend_fault)(uint64_t address, void* context) = nullptr;
+/// If set, this handler sees a protection fault first and returns whether to retry the access.
+inline bool (*handle_fault)(uint64_t address, void* context) = nullptr;
 uint64_t real_clock(clockid_t clock);
 bool is_in_program(uint64_t address);
-/// The executable's frames only.
 protocol::Stack capture_stack();
 
-/// Each library defines these two. The first gives the nanoseconds that the program gets to see.
+/// The stand-in and the probe each define these two. read_clock returns nanoseconds.
 uint64_t read_clock(clockid_t clock, uint64_t resolution);
 void on_crash(int signal, uint64_t address);
 

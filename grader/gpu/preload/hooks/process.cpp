@@ -17,8 +17,8 @@ uint64_t program_begin = UINT64_MAX;
 uint64_t program_end = 0;
 
 void report_crash(int signal, siginfo_t* details, void* context) {
-  if (signal == SIGSEGV && details->si_code == SEGV_ACCERR && mend_fault &&
-      mend_fault(word(details->si_addr), context))
+  if (signal == SIGSEGV && details->si_code == SEGV_ACCERR && handle_fault &&
+      handle_fault(word(details->si_addr), context))
     return;
   std::signal(signal, SIG_DFL);
   on_crash(signal, details->si_code > 0 ? word(details->si_addr) : 0);
@@ -26,7 +26,7 @@ void report_crash(int signal, siginfo_t* details, void* context) {
 }
 
 void watch_for_crashes() {
-  // A stack of its own, since the program's may be the thing that overflowed.
+  // The handler needs its own stack, since the program's may have overflowed.
   static std::array<char, 1 << 20> spare_stack;
   const stack_t stack{spare_stack.data(), 0, spare_stack.size()};
   sigaltstack(&stack, nullptr);
@@ -54,7 +54,7 @@ void install_hooks() {
   unsetenv("LD_PRELOAD");
   dl_iterate_phdr(note_program_range, nullptr);
   watch_for_crashes();
-  // Line by line, as on a terminal, so that a crash does not swallow what was printed before it.
+  // Line buffering keeps a crash from losing what was printed before it.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
 }
 

@@ -7,8 +7,8 @@
 #include "holding.hpp"
 #include "watch.hpp"
 
-// What each function of the driver leaves in the log. The runtime and the libraries all go through
-// these. Functions of one family share the layout of their first parameters.
+// These handlers log driver calls, which the runtime and all libraries go through. Functions of one
+// family share the layout of their first parameters.
 namespace warpmark::preload {
 namespace {
 
@@ -20,7 +20,7 @@ CUstream resolved(const DriverCall& call, CUstream stream) {
   return !stream && call.per_thread ? CU_STREAM_PER_THREAD : stream;
 }
 
-/// Work that goes into a graph is logged when the graph is launched.
+/// Captured work is logged only when its graph is launched.
 bool is_captured(CUstream stream) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   if (watch().has_captured && stream) cuStreamIsCapturing(stream, &status);
@@ -48,7 +48,7 @@ void submit(const DriverCall& call, std::vector<Record> records, CUstream stream
     record.from = call.outcome.from;
     record.to = returned;
     record.stream = word(stream);
-    record.runs_apart = watch().streams_apart.contains(stream) ? 1 : 0;
+    record.non_blocking = watch().non_blocking_streams.contains(stream) ? 1 : 0;
     if (is_work && record.kind == Record::Launch) ++watch().kernels.all[record.values[0]].launches;
     write(record);
   }
@@ -188,7 +188,7 @@ void launch_with_attributes(DriverCall& call) {
          config.hStream);
 }
 
-/// The probe's own function runs just before the program's, on the same thread.
+/// Enqueues a marker that runs just before the program's host function, on the same thread.
 void announce_host_function(DriverCall& call) {
   CUstream stream = resolved(call, call.as<cuLaunchHostFunc_params>().hStream);
   if (is_captured(stream)) return;
@@ -229,7 +229,7 @@ void note_flag(std::set<Handle>& flagged, Handle handle, unsigned flag) {
 void create_stream(DriverCall& call) {
   const auto& given = call.as<cuStreamCreate_params>();
   if (call.succeeded())
-    note_flag(watch().streams_apart, *given.phStream, given.Flags & CU_STREAM_NON_BLOCKING);
+    note_flag(watch().non_blocking_streams, *given.phStream, given.Flags & CU_STREAM_NON_BLOCKING);
 }
 
 void create_event(DriverCall& call) {
@@ -271,7 +271,6 @@ void wait_for_event(DriverCall& call) {
                  .values = {word(call.as<cuEventSynchronize_params>().hEvent)}}});
 }
 
-/// A query that finds the work done has waited for it.
 template <Handler kWait>
 void query(DriverCall& call) {
   if (call.outcome.error != CUDA_ERROR_NOT_READY) kWait(call);

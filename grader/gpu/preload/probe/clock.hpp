@@ -4,9 +4,9 @@
 
 namespace warpmark::preload {
 
-/// Notes the libraries that the program came with; a clock read by any other is not its own.
+/// Records the libraries loaded at start-up; clock reads by CUDA or later ones are not logged.
 void watch_clocks();
-/// This thread's clock reads are now those of the host function that this call put into a stream.
+/// Attributes this thread's clock reads to the host function that call `id` enqueued.
 void enter_host_function(uint32_t id);
 
 }  // namespace warpmark::preload

@@ -3,7 +3,6 @@
 namespace warpmark::preload {
 namespace {
 
-/// In reverse, to be taken from the back.
 void add_nodes(CUgraph graph, std::vector<CUgraphNode>& pending) {
   size_t count = 0;
   cuGraphGetNodes(graph, nullptr, &count);

@@ -11,12 +11,11 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-/// Far longer than a host takes from a launch to the next line.
+/// This minimum delay is far longer than a host takes from a launch to its next line.
 constexpr double kLeastSeconds = 1e-3;
-/// From then on work gets the least time only.
 constexpr double kAmpleSeconds = 0.75 * trace::kMostHeldSeconds;
 constexpr double kStartSeconds = 5e-6;
-/// The host's share is slowed too, so that even a timer which does not wait follows the speed.
+/// The call itself is slowed too, so that even a timer that does not wait follows the slowdown.
 constexpr double kCallSeconds = 2e-6;
 
 struct Hold {

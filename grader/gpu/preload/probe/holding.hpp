@@ -8,9 +8,8 @@
 
 namespace warpmark::preload {
 
-/// Makes work that was just given to the stream take longer, as the orders say. It is how a real
-/// card runs at several speeds: a blocking call returns later, and other work keeps its stream
-/// busy.
+/// Delays work that was just submitted, so that a real card can run at several speeds. A blocking
+/// call returns later, and other work keeps its stream busy.
 void hold_back(const std::vector<Record>& work, CUstream stream, uint32_t id);
 
 }  // namespace warpmark::preload

@@ -10,7 +10,7 @@
 namespace warpmark::preload {
 namespace {
 
-/// A handle is a CUfunction or a CUkernel, and each has its own call. Older drivers have neither.
+/// A handle is a CUfunction or a CUkernel, each with its own query. Older drivers have neither.
 template <class... Answers>
 bool ask_either(const char* of_function, const char* of_kernel, CUfunction handle,
                 Answers... answers) {

@@ -10,7 +10,6 @@
 
 namespace warpmark::preload {
 
-/// A launch as the driver is given it.
 struct LaunchCall {
   CUfunction function = nullptr;
   trace::Dim3 grid{};
@@ -18,15 +17,14 @@ struct LaunchCall {
   uint32_t shared_bytes = 0;
   void** arguments = nullptr;
   const char* name = nullptr;
-  /// It is cooperative, or has attributes that a replay would lack.
+  /// The launch is cooperative, or has attributes that a replay would lack.
   bool is_special = false;
 };
 
-/// A kernel with its configuration and arguments.
 struct Kernel {
   LaunchCall call;
   std::vector<size_t> offsets;
-  /// With the log's addresses in place of pointers, which lie at the given offsets.
+  /// The bytes hold log addresses in place of pointers, at the offsets listed in `pointers`.
   std::string parameters;
   std::vector<size_t> pointers;
   uint64_t launches = 0;
@@ -34,10 +32,9 @@ struct Kernel {
   uint64_t pointer_at(size_t offset) const;
 };
 
-/// The different launches of a run, numbered as in the log.
 class Kernels {
  public:
-  /// Writes the launch's description if it is the first of its kind.
+  /// Also logs the launch's description the first time it is seen.
   size_t number_of(const LaunchCall& call, Memory& memory);
 
   std::vector<Kernel> all;

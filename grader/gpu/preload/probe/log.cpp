@@ -16,8 +16,8 @@ namespace {
 trace::ProbeLogHead* head = nullptr;
 
 struct Writer {
-  /// Recursive, since a crash is written from wherever it happens.
-  std::recursive_mutex turn;
+  /// The mutex is recursive, since a crash may be logged while the thread holds it.
+  std::recursive_mutex mutex;
   std::map<protocol::Stack, uint32_t> stacks;
 };
 
@@ -38,7 +38,7 @@ bool is_logging() { return head != nullptr; }
 const trace::ProbeOrders& orders() { return head->orders; }
 
 void write(Record record, std::string_view payload) {
-  const std::lock_guard lock(lasting<Writer>().turn);
+  const std::lock_guard lock(never_destroyed<Writer>().mutex);
   const uint64_t end = head->used + sizeof record + payload.size();
   head->overflowed |= sizeof *head + end > trace::kProbeLogBytes;
   if (head->overflowed) return;
@@ -46,14 +46,14 @@ void write(Record record, std::string_view payload) {
   char* const place = reinterpret_cast<char*>(head + 1) + head->used;
   std::memcpy(place, &record, sizeof record);
   payload.copy(place + sizeof record, payload.size());
-  // Last, so that a program that is killed leaves no half record.
+  // The size is updated last, so that a killed program leaves no partial record.
   std::atomic_ref(head->used).store(end, std::memory_order_release);
 }
 
 uint32_t stack_number() {
   const protocol::Stack stack = capture_stack();
-  auto& writer = lasting<Writer>();
-  const std::lock_guard lock(writer.turn);
+  auto& writer = never_destroyed<Writer>();
+  const std::lock_guard lock(writer.mutex);
   const auto [entry, is_new] = writer.stacks.try_emplace(stack, writer.stacks.size() + 1);
   if (is_new)
     write({Record::Stack}, bytes_of(std::vector(stack.begin(), std::ranges::find(stack, 0))));

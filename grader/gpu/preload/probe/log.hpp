@@ -6,18 +6,18 @@
 #include "gpu/trace/probe_log.hpp"
 #include "hooks/hooks.hpp"
 
-/// The probe: it watches a program on a real GPU from within, through CUPTI and the clock hooks.
+/// The probe observes a program on a real GPU from inside, through CUPTI and the clock hooks.
 namespace warpmark::preload {
 
 using Record = trace::ProbeRecord;
 
-/// False where warpmark did not start this process.
+/// Returns false if warpmark did not start this process.
 bool open_log();
-/// False in a child of the program too.
+/// Returns false in a forked child of the program.
 bool is_logging();
 const trace::ProbeOrders& orders();
 void write(Record record, std::string_view payload = {});
-/// For Record::stack: where the program stands.
+/// Returns the current stack's number for Record::stack, and logs the stack if it is new.
 uint32_t stack_number();
 
 inline uint64_t now() { return real_clock(CLOCK_MONOTONIC); }
@@ -27,14 +27,14 @@ std::string_view bytes_of(const std::vector<T>& items) {
   return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)};
 }
 
-/// The program may call CUDA from its last destructor, so the probe's state has none.
+/// The state is never destroyed, since the program may call CUDA from its last destructor.
 template <class T>
-T& lasting() {
+T& never_destroyed() {
   static T& state = *new T;
   return state;
 }
 
-/// While one lives, what its thread does is the doing of CUDA or the probe, and not the program's.
+/// While an instance is in scope, this thread's calls are not attributed to the program.
 class Unwatched {
  public:
   Unwatched() { ++depth(); }

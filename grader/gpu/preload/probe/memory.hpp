@@ -9,7 +9,6 @@
 
 namespace warpmark::preload {
 
-/// The program's allocations, numbered as in the log.
 class Memory {
  public:
   struct Allocation {
@@ -17,7 +16,7 @@ class Memory {
     uint64_t bytes = 0;
     trace::MemoryKind kind = trace::MemoryKind::Device;
     bool is_argument = false;
-    /// Of a small one that a kernel was given, from when it was freed.
+    /// A small allocation passed to a kernel keeps its last contents here, for replays.
     std::optional<std::string> contents;
   };
 
@@ -27,17 +26,14 @@ class Memory {
   void pin(uint64_t address, uint64_t bytes) { pinned_[address] = bytes; }
   void unpin(uint64_t address) { pinned_.erase(address); }
 
-  /// The log's address for one in an allocation or just past its end; any other stays as it is.
+  /// Translates an address in or just past an allocation to a log address; others are unchanged.
   uint64_t logged(uint64_t address) const;
-  /// Null for an address that is not the log's.
   Allocation* at_logged(uint64_t address);
   bool is_pageable(uint64_t address) const;
   bool is_on_device(uint64_t address) const;
   bool was_ever_allocated(uint64_t address) const;
 
-  /// Keeps what a small allocation holds, for replays.
   static void keep_contents(Allocation& allocation);
-  /// The same for each that is left and that a kernel was given.
   void keep_arguments();
 
  private:

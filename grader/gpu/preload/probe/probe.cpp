@@ -11,7 +11,6 @@
 #include "spans.hpp"
 #include "watch.hpp"
 
-// The probe's life: it starts before the program, hears of each call, and replays at the end.
 namespace warpmark::preload {
 namespace {
 
@@ -29,7 +28,8 @@ thread_local int open_calls = 0;
 thread_local bool failure_is_logged = false;
 
 const Function& function_of(CUpti_CallbackId id, std::string_view name) {
-  const auto [entry, is_new] = lasting<std::map<CUpti_CallbackId, Function>>().try_emplace(id);
+  const auto [entry, is_new] =
+      never_destroyed<std::map<CUpti_CallbackId, Function>>().try_emplace(id);
   if (!is_new) return entry->second;
   const bool per_thread = name.ends_with("_ptsz") || name.ends_with("_ptds");
   if (per_thread) name = name.substr(0, name.rfind('_'));
@@ -37,16 +37,16 @@ const Function& function_of(CUpti_CallbackId id, std::string_view name) {
                           name.starts_with("cuDevicePrimaryCtxReset") || name == "cuCtxDestroy_v2"};
 }
 
-/// False if the replays have left the device unusable, or at work for good.
+/// Returns false if the replays left the device unusable or hung.
 bool conclude() {
   const Unwatched unwatched;
-  const std::lock_guard lock(watch().turn);
+  const std::lock_guard lock(watch().mutex);
   if (orders().replay_factor == 0 || !watch().context) {
     flush_spans();
     return true;
   }
   cuCtxSetCurrent(watch().context);
-  // A fault that the program never asked about shows here.
+  // This synchronisation reveals a fault that the program never checked for.
   const uint64_t from = now();
   const CUresult error = cuCtxSynchronize();
   write(
@@ -71,7 +71,7 @@ void before(const Function& function, const CUpti_CallbackData& data) {
 
 void after(const Function& function, const CUpti_CallbackData& data, int error) {
   if (!function.ends_context && data.context) {
-    // Only now, so that it comes before the handlers of CUDA that end the context.
+    // The exit handler is registered this late so that it runs before CUDA's own.
     if (!watch().context) on_exit(at_exit, nullptr);
     watch().context = data.context;
   }
@@ -80,13 +80,12 @@ void after(const Function& function, const CUpti_CallbackData& data, int error) 
   function.handler(call);
 }
 
-/// The errors that say that there is no GPU to be had, whatever the program asked for.
 bool means_no_gpu(std::string_view function, int error) {
   constexpr std::array kErrors{34, 35, 46, 100, 304, 802, 803, 804, 999};
   return function == "cuDevicePrimaryCtxRetain" || std::ranges::count(kErrors, error) > 0;
 }
 
-/// What the runtime refuses by itself, or a call without a handler.
+/// Logs failures that no handler logs, such as calls that the runtime itself refuses.
 void note_failure(const CUpti_CallbackData& data, int error, bool has_handler) {
   const std::string_view name = data.functionName;
   if (means_no_gpu(name, error)) write({.kind = Record::Unusable, .error = error}, name);
@@ -99,24 +98,24 @@ void note_failure(const CUpti_CallbackData& data, int error, bool has_handler) {
       {.kind = Record::Failure, .error = error, .stack = stack_number(), .from = time, .to = time});
 }
 
-void hear(void* /*data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* details) {
+void on_api_call(void* /*data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                 const void* details) {
   if (!is_logging() || Unwatched::depth() > open_calls) return;
   const auto& data = *static_cast<const CUpti_CallbackData*>(details);
   const bool enters = data.callbackSite == CUPTI_API_ENTER;
   if (enters && open_calls == 0) failure_is_logged = false;
-  // CUDA's own looks at the clock are not the program's.
+  // Clock reads inside CUDA must not count as the program's.
   open_calls += enters ? 1 : -1;
   Unwatched::depth() = open_calls;
 
   const Unwatched unwatched;
-  const std::lock_guard lock(watch().turn);
+  const std::lock_guard lock(watch().mutex);
   const Function function =
       domain == CUPTI_CB_DOMAIN_DRIVER_API ? function_of(id, data.functionName) : Function{};
   if (enters) {
     if (function.preparation || function.handler) before(function, data);
     return;
   }
-  // These return something else.
   const bool has_error = !std::string_view(data.functionName).starts_with("cudaGetError") &&
                          !std::string_view(data.functionName).starts_with("cudaCreateChannelDesc");
   const int error = has_error && data.functionReturnValue
@@ -132,7 +131,7 @@ __attribute__((constructor)) void start() {
   install_hooks();
   watch_clocks();
   CUpti_SubscriberHandle subscriber = nullptr;
-  CUptiResult result = cuptiSubscribe(&subscriber, hear, nullptr);
+  CUptiResult result = cuptiSubscribe(&subscriber, on_api_call, nullptr);
   for (const CUpti_CallbackDomain domain :
        {CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API}) {
     if (result == CUPTI_SUCCESS) result = cuptiEnableDomain(1, subscriber, domain);
@@ -147,7 +146,7 @@ __attribute__((constructor)) void start() {
 
 void on_crash(int signal, uint64_t address) {
   if (!is_logging()) return;
-  // Whatever locks the program held when it crashed, it ends by its own signal.
+  // The alarm ends the program by its own signal even if the handler deadlocks.
   static int cause = 0;
   cause = signal;
   std::signal(SIGALRM, [](int) { std::raise(cause); });

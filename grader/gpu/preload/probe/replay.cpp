@@ -11,8 +11,8 @@
 #include "stage.hpp"
 #include "support/random.hpp"
 
-// Hardware does not tell what a kernel reads and writes, or as which type. So each reading is tried
-// on the first elements, and the one that fits is run on all.
+// Hardware does not tell which arrays a kernel reads and writes, or as which type. Each guess is
+// tried on the first elements, and the best one is then run on all.
 namespace warpmark::preload {
 namespace {
 
@@ -93,7 +93,7 @@ class Replay {
     for (const bool in_place : {true, false}) {
       for (const Stage::Array& source : arrays) {
         for (const Stage::Array& target : arrays) {
-          // Counters and tables beside the data keep their contents.
+          // Small arrays, such as counters and tables, keep their contents.
           if ((&source == &target) == in_place && source.bytes() == target.bytes() &&
               2 * target.bytes() >= std::min(arrays.front().bytes(), orders().expected_bytes))
             guesses.push_back({&source, &target, type});
@@ -123,7 +123,7 @@ class Replay {
     }
   }
 
-  /// A kernel that fills an array writes the same whatever it finds there.
+  /// A kernel that only fills an array writes the same values under a different seed.
   bool depends_on_source(const Guess& guess, uint64_t elements, const Effect& first) {
     const auto written = [](const Effect& effect) {
       const auto run = std::ranges::find(effect.runs, Effect::kOther, &Effect::Run::power);
@@ -161,7 +161,6 @@ class Replay {
     });
   }
 
-  /// Whether each element went through as many multiplications as there were launches.
   template <class T>
   bool is_right_after(const trace::SeededArray<T>& data, int launches) const {
     const double factor = std::pow(data.factor, data.in_place ? launches : 1);
@@ -215,7 +214,6 @@ class Replay {
   Effect effect_;
 };
 
-/// What replayed kernels print is none of the program's output.
 class Silence {
  public:
   Silence() {
@@ -246,7 +244,7 @@ class Silence {
 bool replay_launches(Kernels& kernels, Memory& memory) {
   const Silence silence;
   memory.keep_arguments();
-  // The busiest first: a checking kernel may not survive data that it did not expect.
+  // The most frequent launches go first, since a checking kernel may fault on seeded data.
   std::vector<size_t> order(kernels.all.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](size_t number) { return kernels.all[number].launches == 0; });

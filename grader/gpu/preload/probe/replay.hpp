@@ -4,8 +4,8 @@
 
 namespace warpmark::preload {
 
-/// Launches each different kernel again, on private, seeded copies of its arrays, and logs what it
-/// does to them. One that cannot be followed gets no entry. False if the device did not survive it.
+/// Replays each distinct launch on private seeded arrays and logs its effect, skipping launches
+/// that cannot be replayed. Returns false if the device is left unusable.
 bool replay_launches(Kernels& kernels, Memory& memory);
 
 }  // namespace warpmark::preload

@@ -9,11 +9,11 @@ namespace {
 
 constexpr size_t kBufferBytes = size_t{1} << 20;
 
-/// Later versions of these records only add fields at their ends.
+/// Later versions of CUPTI's activity records only append fields, so the cast is safe.
 template <class Activity>
 void write_span(const CUpti_Activity* activity, uint64_t offset) {
   const auto& span = *reinterpret_cast<const Activity*>(activity);
-  // Times that are lost come as 0, or as the nanoseconds just after it.
+  // CUPTI reports lost times as 0 or just above it.
   if (span.start > kSecond && span.end > span.start)
     write({.kind = Record::Span,
            .id = span.correlationId,
@@ -21,7 +21,7 @@ void write_span(const CUpti_Activity* activity, uint64_t offset) {
            .to = span.end + offset});
 }
 
-/// From CUPTI's clock to the log's; the quickest of a few tries was not interrupted.
+/// Returns the log's clock minus CUPTI's, from the fastest (least interrupted) of a few tries.
 uint64_t clock_offset() {
   uint64_t offset = 0;
   uint64_t quickest = UINT64_MAX;

@@ -2,11 +2,11 @@
 
 #include <cupti.h>
 
-/// The device's own times for kernels, copies and fills.
+/// A span is the device's own start and end time of a kernel, copy or fill.
 namespace warpmark::preload {
 
 CUptiResult record_spans();
-/// Writes those that CUPTI still holds. After a kernel's fault they are lost.
+/// Logs the spans that CUPTI still buffers. They are lost after a kernel fault.
 void flush_spans();
 
 }  // namespace warpmark::preload

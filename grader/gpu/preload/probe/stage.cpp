@@ -8,14 +8,14 @@
 namespace warpmark::preload {
 namespace {
 
-/// So that a small overrun ends the replay no more than it ended the program.
+/// The padding lets a replay survive a small overrun, as the program did.
 constexpr uint64_t kSpareBytes = 4096;
 constexpr uint64_t kMostWait = 10 * kSecond;
 
-/// A free would wait for a kernel that does not end.
+/// Callers check this before a free, which would block forever behind a hung kernel.
 bool is_idle() { return cuStreamQuery(nullptr) != CUDA_ERROR_NOT_READY; }
 
-/// A failure is logged like the program's own, so that the run is tried again with the card alone.
+/// Out-of-memory is logged like the program's own, so the run is retried with exclusive use.
 CUdeviceptr allocate(uint64_t bytes) {
   CUdeviceptr address = 0;
   const CUresult error = cuMemAlloc(&address, bytes);

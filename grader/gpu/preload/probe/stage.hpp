@@ -9,15 +9,14 @@
 
 namespace warpmark::preload {
 
-/// The device refused something; a replay is given up.
+/// This exception abandons a replay.
 struct Refused {
-  /// Nothing more can run.
+  /// The device is unusable, so no further replay can run.
   bool is_final = false;
 };
 
 void must(CUresult result);
 
-/// Pinned memory through which arrays go to the device and back, a piece at a time.
 class Staging {
  public:
   Staging();
@@ -53,11 +52,11 @@ class Staging {
   void* buffer_ = nullptr;
 };
 
-/// One kernel, with private copies in place of the allocations that its arguments point to.
+/// Holds one kernel and private copies of the allocations that its arguments point to.
 class Stage {
  public:
   struct Array {
-    /// In the log.
+    /// This is the log address.
     uint64_t address = 0;
     const Memory::Allocation* original = nullptr;
     CUdeviceptr copy = 0;
@@ -69,14 +68,13 @@ class Stage {
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
 
-  /// Throws Refused for a kernel that may reach its data by another way than its arguments.
+  /// Throws Refused if the kernel may reach its data other than through its arguments.
   void set_up(const Kernel& kernel, Memory& memory);
-  /// The largest first.
+  /// The largest array comes first.
   const std::vector<Array>& arrays() const { return arrays_; }
-  /// Small ones get what the program left in them, and large ones zeros.
   void reset_arrays() const;
   void launch();
-  /// Throws Refused after a fault, or if the device is still at work after many seconds.
+  /// Throws Refused after a fault or a timeout.
   static void wait();
 
  private:

@@ -10,21 +10,20 @@
 
 namespace warpmark::preload {
 
-/// What the probe keeps from one call to the next.
 struct Watch {
-  std::recursive_mutex turn;
+  std::recursive_mutex mutex;
   Memory memory;
   Kernels kernels;
-  std::set<CUstream> streams_apart;
+  std::set<CUstream> non_blocking_streams;
   std::set<CUevent> untimed_events;
-  /// The launches, copies and fills of each graph, lacking only their times.
+  /// Each graph's launches, copies and fills are stored without their times.
   std::map<CUgraphExec, std::vector<Record>> graphs;
   bool has_captured = false;
   CUcontext context = nullptr;
 
   Record copy(uint64_t target, uint64_t source, uint64_t bytes) const;
   Record launch(const LaunchCall& call);
-  /// Of a CUDA_MEMCPY2D or a CUDA_MEMCPY3D.
+  /// `Box` is CUDA_MEMCPY2D or CUDA_MEMCPY3D.
   template <class Box>
   Record copy(const Box& box, uint64_t depth) const {
     const auto side = [](CUmemorytype type, const void* host, CUdeviceptr device) {
@@ -38,15 +37,13 @@ struct Watch {
   }
 };
 
-inline Watch& watch() { return lasting<Watch>(); }
+inline Watch& watch() { return never_destroyed<Watch>(); }
 
-/// A call into the driver.
 struct DriverCall {
   const void* parameters = nullptr;
   const char* symbol = nullptr;
-  /// The stream 0 is the thread's own.
+  /// The null stream means the per-thread default stream.
   bool per_thread = false;
-  /// With its error, number and times.
   Record outcome;
 
   template <class Parameters>
@@ -57,12 +54,11 @@ struct DriverCall {
 };
 
 using Handler = void (*)(DriverCall& call);
-/// Null for a function that leaves no mark in a trace. The name has no suffix for its stream.
+/// Returns null for a function that is not traced. The name must have no _ptsz or _ptds suffix.
 Handler handler_of(std::string_view function);
-/// The same for what has to be done before the function runs.
 Handler preparation_of(std::string_view function);
 
-/// The work of a graph, in the order in which its nodes were made.
+/// Returns the graph's work in the order in which its nodes were created.
 std::vector<Record> work_of(CUgraph graph);
 
 }  // namespace warpmark::preload

@@ -9,9 +9,9 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// With the page tables and the bit for each byte, the shadow stays within three times the memory.
+/// With page tables and definedness bits added, the shadow stays within three times the memory.
 constexpr double kShadowPerByte = 2.8;
-/// Small programs need more than that, for shared memory above all.
+/// Small programs need more shadow than that ratio gives, above all for shared memory.
 constexpr uint64_t kLeastShadowBytes = uint64_t{32} << 20;
 
 }  // namespace
@@ -25,7 +25,7 @@ Execution Analyses::execute(const Grid& grid, Memory& memory, Budget budget, Obs
   UndefinedValues undefined(*grid.kernel);
   AtomicWidths widths(grid);
   std::vector<Observer*> observers{&races, &unwritten};
-  // A read that comes too early is told as that, though it is a plain race too.
+  // The copies go first, so that an early read is reported as such and not as a plain race.
   if (grid.kernel->has_async_copies) observers.insert(observers.begin(), &copies);
   if (grid.kernel->values) observers.push_back(&undefined);
   if (widths.may_differ()) observers.push_back(&widths);

@@ -10,7 +10,7 @@ class Analyses {
  public:
   Execution execute(const Grid& grid, Memory& memory, Budget budget, Observer* further = nullptr);
 
-  /// In some launch the race analysis had no room for all that it saw.
+  /// Returns whether the race analysis ran out of room in some launch and dropped accesses.
   bool has_forgotten() const { return has_forgotten_; }
 
  private:

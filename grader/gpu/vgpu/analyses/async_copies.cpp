@@ -11,7 +11,7 @@ namespace warpmark::vgpu {
 namespace {
 
 constexpr uint64_t kCopiedWordBytes = 4;
-/// Of a thread's batches and of its waits. A later one covers those before it.
+/// A thread remembers this many batches and waits; a later one covers those before it.
 constexpr size_t kMostRemembered = 64;
 
 struct EarlyUse {
@@ -37,15 +37,15 @@ constexpr EarlyUse kUnshared{
 }  // namespace
 
 void AsyncCopies::on_block_start(const Block& block) {
-  if (seats_.size() <= block.seat) seats_.resize(block.seat + 1);
-  Seat& seat = seats_[block.seat];
-  seat.words.assign(block.shared.size() / kCopiedWordBytes + 1, {});
-  seat.threads.assign(trace::volume(grid_.threads), {});
-  seat.handed_over.clear();
+  if (block_states_.size() <= block.resident_index) block_states_.resize(block.resident_index + 1);
+  BlockState& block_state = block_states_[block.resident_index];
+  block_state.words.assign(block.shared.size() / kCopiedWordBytes + 1, {});
+  block_state.threads.assign(trace::volume(grid_.threads), {});
+  block_state.handed_over.clear();
 }
 
 void AsyncCopies::on_block_sync(const Block& block) {
-  for (Copier& copier : seats_[block.seat].threads) {
+  for (Copier& copier : block_states_[block.resident_index].threads) {
     if (copier.waits.empty()) continue;
     copier.settled = std::max(copier.settled, copier.waits.back().last_copy);
     copier.waits.clear();
@@ -54,7 +54,7 @@ void AsyncCopies::on_block_sync(const Block& block) {
 
 void AsyncCopies::on_commit(const Warp& warp, Mask lanes) {
   for (const unsigned lane : LanesOf{lanes}) {
-    Copier& copier = seats_[warp.block->seat].threads[warp.first_thread + lane];
+    Copier& copier = block_states_[warp.block->resident_index].threads[warp.first_thread + lane];
     if (copier.batches.size() == kMostRemembered) copier.batches.erase(copier.batches.begin());
     copier.batches.push_back(copier.begun);
   }
@@ -62,7 +62,7 @@ void AsyncCopies::on_commit(const Warp& warp, Mask lanes) {
 
 void AsyncCopies::on_copy_wait(const Warp& warp, Mask lanes, uint64_t left) {
   for (const unsigned lane : LanesOf{lanes}) {
-    Copier& copier = seats_[warp.block->seat].threads[warp.first_thread + lane];
+    Copier& copier = block_states_[warp.block->resident_index].threads[warp.first_thread + lane];
     if (copier.batches.size() <= left) continue;
     if (copier.waits.size() == kMostRemembered) {
       copier.settled = std::max(copier.settled, copier.waits.front().last_copy);
@@ -74,27 +74,29 @@ void AsyncCopies::on_copy_wait(const Warp& warp, Mask lanes, uint64_t left) {
   }
 }
 
-/// Whether each reader has waited at the mbarrier is left to the analysis of races.
-void AsyncCopies::use_barrier(Seat& seat, const Warp& warp, const Request& request, bool awaits) {
+/// The race analysis checks that each reader has waited at the mbarrier.
+void AsyncCopies::use_barrier(BlockState& block_state, const Warp& warp, const Request& request,
+                              bool awaits) {
   for (const unsigned lane :
        LanesOf{awaits ? request.pattern->representatives : request.pattern->lanes}) {
     uint64_t state = 0;
     std::memcpy(&state, request.data + request.pattern->deltas[lane], sizeof state);
     const bool phase = (state & mbarrier::kPhase) != 0;
     if (!awaits) {
-      std::vector<uint64_t>& copies = seat.handed_over[{request.offset_of(lane), phase}];
-      copies.resize(seat.threads.size());
-      copies[warp.first_thread + lane] = seat.threads[warp.first_thread + lane].begun;
-    } else if (const auto done = seat.handed_over.extract({request.offset_of(lane), !phase})) {
-      for (size_t i = 0; i < seat.threads.size(); ++i)
-        seat.threads[i].settled = std::max(seat.threads[i].settled, done.mapped()[i]);
+      std::vector<uint64_t>& copies = block_state.handed_over[{request.offset_of(lane), phase}];
+      copies.resize(block_state.threads.size());
+      copies[warp.first_thread + lane] = block_state.threads[warp.first_thread + lane].begun;
+    } else if (const auto done =
+                   block_state.handed_over.extract({request.offset_of(lane), !phase})) {
+      for (size_t i = 0; i < block_state.threads.size(); ++i)
+        block_state.threads[i].settled = std::max(block_state.threads[i].settled, done.mapped()[i]);
     }
   }
 }
 
-void AsyncCopies::check(const Seat& seat, const Copy& copy, Warp& warp, const Op& op,
+void AsyncCopies::check(const BlockState& block_state, const Copy& copy, Warp& warp, const Op& op,
                         const Request& request, unsigned lane) {
-  const Copier& copier = seat.threads[copy.thread];
+  const Copier& copier = block_state.threads[copy.thread];
   const uint64_t block = warp.block->number;
   const auto wait = std::ranges::lower_bound(copier.waits, copy.number, {}, &Wait::last_copy);
   const bool is_awaited = wait != copier.waits.end();
@@ -116,22 +118,22 @@ void AsyncCopies::check(const Seat& seat, const Copy& copy, Warp& warp, const Op
 
 void AsyncCopies::on_access(Warp& warp, const Op& op, const Request& request) {
   if (request.region || has_raced_enough_[op.index] != 0) return;
-  Seat& seat = seats_[warp.block->seat];
+  BlockState& block_state = block_states_[warp.block->resident_index];
   const AccessNotes::Async role = warp.kernel().notes[op.index].access.async;
   if (role == AccessNotes::HandsOver || role == AccessNotes::Awaits)
-    return use_barrier(seat, warp, request, role == AccessNotes::Awaits);
+    return use_barrier(block_state, warp, request, role == AccessNotes::Awaits);
   const Pattern& pattern = *request.pattern;
   const size_t count = (op.bytes + kCopiedWordBytes - 1) / kCopiedWordBytes;
   for (const unsigned lane : LanesOf{pattern.representatives}) {
-    const std::span words(&seat.words[request.offset_of(lane) / kCopiedWordBytes], count);
+    const std::span words(&block_state.words[request.offset_of(lane) / kCopiedWordBytes], count);
     const uint32_t thread = warp.first_thread + lane;
     if (role == AccessNotes::Copies) {
-      std::ranges::fill(words, Copy{++seat.threads[thread].begun, thread, op.index});
+      std::ranges::fill(words, Copy{++block_state.threads[thread].begun, thread, op.index});
       continue;
     }
     for (const Copy& copy : words) {
-      if (copy.number > seat.threads[copy.thread].settled)
-        check(seat, copy, warp, op, request, lane);
+      if (copy.number > block_state.threads[copy.thread].settled)
+        check(block_state, copy, warp, op, request, lane);
     }
   }
 }

@@ -35,29 +35,28 @@ class AsyncCopies final : public Observer {
 
   struct Copier {
     uint64_t begun = 0;
-    /// The copies up to this one are done for every thread.
     uint64_t settled = 0;
-    /// The last copy of each batch that is not waited for.
+    /// This lists the last copy of each batch that has not been waited for.
     std::vector<uint64_t> batches;
-    /// Since the block's last barrier.
+    /// A block-wide barrier clears the waits, and counts the copies they cover as `settled`.
     std::vector<Wait> waits;
   };
 
-  struct Seat {
-    /// The latest copy into each word.
+  struct BlockState {
     std::vector<Copy> words;
     std::vector<Copier> threads;
-    /// By an mbarrier's offset and phase: each thread's last copy that it stands for.
+    /// An mbarrier's offset and phase map to the last copy that each thread handed to it.
     std::map<std::pair<uint64_t, bool>, std::vector<uint64_t>> handed_over;
   };
 
-  static void use_barrier(Seat& seat, const Warp& warp, const Request& request, bool awaits);
-  void check(const Seat& seat, const Copy& copy, Warp& warp, const Op& op, const Request& request,
-             unsigned lane);
+  static void use_barrier(BlockState& block_state, const Warp& warp, const Request& request,
+                          bool awaits);
+  void check(const BlockState& block_state, const Copy& copy, Warp& warp, const Op& op,
+             const Request& request, unsigned lane);
 
   const Grid& grid_;
   const Order& order_;
-  std::vector<Seat> seats_;
+  std::vector<BlockState> block_states_;
   std::vector<char> has_raced_enough_;
 };
 

@@ -11,11 +11,11 @@ namespace warpmark::vgpu {
 namespace {
 
 void report_width(Warp& warp, const Op& op, unsigned lane, ptx::Type data, const char* harm) {
-  const auto deed = [&] {
+  const auto action = [&] {
     return fmt::format("used an atomic of {} bytes on numbers of {} bytes, {}", op.bytes,
                        data.bytes, harm);
   };
-  record_fault(warp, op, lane, trace::Fault::Misaligned, deed,
+  record_fault(warp, op, lane, trace::Fault::Misaligned, action,
                "A cast of the pointer does not convert the data. Use the atomic of the data's own "
                "type, change that type, or write a loop around atomicCAS.");
 }

@@ -7,13 +7,12 @@
 
 namespace warpmark::vgpu {
 
-/// Finds atomics that compute in another width than the numbers have, as the kernel's parameters
-/// declare them. Compare-and-swap, exchanges and bit operations are right in any width.
+/// Finds atomics whose width differs from that of the data, as the kernel's parameters declare it.
+/// Compare-and-swap, exchanges and bit operations are right in any width.
 class AtomicWidths final : public Observer {
  public:
   explicit AtomicWidths(const Grid& grid);
 
-  /// Whether there is anything to look for.
   bool may_differ() const;
 
   void on_block_start(const Block& /*block*/) override {}
@@ -23,9 +22,8 @@ class AtomicWidths final : public Observer {
   void check_narrower(Warp& warp, const Op& op, const Request& request, ptx::Type data);
 
   const Kernel& kernel_;
-  /// By the parameters' values.
   std::map<uint64_t, ptx::Type> pointees_;
-  /// Whoever updates the upper halves too has meant to split the numbers.
+  /// A kernel that updates the upper halves too has split the numbers on purpose.
   bool uses_upper_halves_ = false;
   std::set<uint32_t> narrower_ops_;
 };

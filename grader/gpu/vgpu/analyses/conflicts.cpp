@@ -64,11 +64,11 @@ std::optional<Fault::Kind> Conflicts::judge(uint32_t earlier_op, uint32_t later_
   const bool one_loads = kernel_.ops[earlier_op].access == AccessKind::Load ||
                          kernel_.ops[later_op].access == AccessKind::Load;
   if (earlier != later && one_loads) return std::nullopt;
-  // Volatile data with nothing to order it. In step, only one instruction's lanes can collide.
+  // These volatile accesses are unordered. In lockstep, only one instruction's lanes can collide.
   return reach == Fault::Warp && earlier_op != later_op ? Fault::LockStep : Fault::DataRace;
 }
 
-/// Empty where the advice for any race of that reach fits.
+/// Returns "" where the general advice for a race of that reach fits.
 std::string_view Conflicts::hint_for(const Op& earlier, const Op& later, Fault::Reach reach) const {
   const auto either = [&](auto fact, auto value) {
     return kernel_.notes[earlier.index].access.*fact == value ||

@@ -24,19 +24,19 @@ Flags::Flags(const Grid& grid, Order& order) : grid_(grid), order_(order) {
 
 void Flags::start_block(const Block& block) {
   if (!grid_.kernel->has_block_fences) return;
-  if (locks_.size() <= block.seat) locks_.resize(block.seat + 1);
-  locks_[block.seat].assign(trace::volume(grid_.threads), {});
+  if (locks_.size() <= block.resident_index) locks_.resize(block.resident_index + 1);
+  locks_[block.resident_index].assign(trace::volume(grid_.threads), {});
 }
 
 void Flags::note_fence(const Warp& warp, Mask lanes, bool within_block) {
   for (const unsigned lane : LanesOf{locks_.empty() ? 0 : lanes}) {
-    Lock& lock = locks_[warp.block->seat][warp.first_thread + lane];
+    Lock& lock = locks_[warp.block->resident_index][warp.first_thread + lane];
     if (lock.fence == Lock::Awaited) lock.fence = within_block ? Lock::ForBlock : Lock::ForDevice;
   }
 }
 
-/// A lock that is taken behind a fence for the block is the block's own, so its release goes to a
-/// place that no other block reads.
+/// A lock that is taken with a block-scope fence is private to the block, so its release is
+/// signalled at a place that no other block reads.
 void Flags::pass_word(const Warp& warp, const Op& op, unsigned lane, uint64_t place) {
   if (op.polls && !polled_.empty()) polled_[scramble(place) % kPolledEntries] = true;
   const bool reads = op.access != AccessKind::Store && order_.has_fenced();
@@ -44,7 +44,7 @@ void Flags::pass_word(const Warp& warp, const Op& op, unsigned lane, uint64_t pl
   if (!locks_.empty()) {
     const AccessNotes& notes = grid_.kernel->notes[op.index].access;
     const uint64_t own_place = place ^ scramble(warp.block->number + 1);
-    Lock& lock = locks_[warp.block->seat][warp.first_thread + lane];
+    Lock& lock = locks_[warp.block->resident_index][warp.first_thread + lane];
     if (reads) order_.receive(warp, lane, own_place);
     if (op.polls && notes.update == AccessNotes::CompareAndSwap)
       lock = {place, notes.acquires ? Lock::ForDevice : Lock::Awaited};

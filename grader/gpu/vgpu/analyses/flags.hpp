@@ -4,7 +4,7 @@
 
 namespace warpmark::vgpu {
 
-/// Follows the atomic and volatile accesses through which threads pass their fences on.
+/// Follows the atomic and volatile accesses through which threads publish their fences.
 class Flags {
  public:
   Flags(const Grid& grid, Order& order);
@@ -12,11 +12,11 @@ class Flags {
   void start_block(const Block& block);
   void note_fence(const Warp& warp, Mask lanes, bool within_block);
   void pass(const Warp& warp, const Op& op, const Request& request);
-  /// Whether a thread has polled the lane's word, which is then a flag and not data.
+  /// A word that some thread has polled is a flag, and not data.
   bool is_polled(const Warp& warp, const Request& request, unsigned lane) const;
 
  private:
-  /// The word that a thread has last tried to take as a lock, and its first fence since then.
+  /// Records the word that a thread last tried to lock, and the scope of its next fence.
   struct Lock {
     enum Fence : uint8_t { Awaited, ForBlock, ForDevice };
 
@@ -28,9 +28,8 @@ class Flags {
 
   const Grid& grid_;
   Order& order_;
-  /// Words that share an entry only seem to be flags. Empty if no access is volatile.
+  /// A hash collision makes data look like a flag. The table is empty if no access is volatile.
   std::vector<bool> polled_;
-  /// By seat and thread. Empty if no fence is for the block only.
   std::vector<std::vector<Lock>> locks_;
 };
 

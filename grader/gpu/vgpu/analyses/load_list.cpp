@@ -3,7 +3,6 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// A list may take this much, or a quarter of its array's size.
 constexpr uint64_t kLeastListBytes = uint64_t{2} << 20;
 
 }  // namespace

@@ -11,8 +11,7 @@ inline bool is_run(const Pattern& pattern) {
   return pattern.consecutive && pattern.lanes == kAllLanes;
 }
 
-/// The loads of one array. Those of one operation that go on in even steps, from warp to warp or
-/// round a loop, take one entry.
+/// Lists the loads of one array. An operation's loads at a constant step take one entry.
 class LoadList {
  public:
   struct Shape {
@@ -24,10 +23,9 @@ class LoadList {
 
   void add(const Op& op, const Request& request, Stamp stamp, const StampFormat& format);
   void clear();
-  /// It ran out of room, and lacks loads between the first ones and the latest.
+  /// Returns whether the list ran out of room, and lacks loads between the first and the latest.
   bool has_gap() const { return has_gap_; }
 
-  /// Calls `visit(shape, offset, stamp)`.
   template <class Visit>
   void for_each(Visit visit) const {
     for (const Series& series : series_) {
@@ -52,7 +50,7 @@ class LoadList {
 
   std::vector<Series> series_;
   std::vector<Shape> shapes_;
-  /// By an operation's index modulo its size: the series that was begun last, if it is still there.
+  /// This hashes an operation's index to its latest series, which may have been dropped.
   std::array<uint32_t, 256> latest_{};
   bool has_gap_ = false;
 };

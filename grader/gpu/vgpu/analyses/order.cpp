@@ -22,9 +22,9 @@ Order::FenceNumbers& Order::numbers_of(WarpClock& clock, unsigned lane) {
 }
 
 void Order::start_block(const Block& block, uint64_t warps) {
-  if (blocks_.size() <= block.seat) blocks_.resize(block.seat + 1);
-  blocks_[block.seat].met = 0;
-  blocks_[block.seat].warps.assign(warps, {});
+  if (blocks_.size() <= block.resident_index) blocks_.resize(block.resident_index + 1);
+  blocks_[block.resident_index].met = 0;
+  blocks_[block.resident_index].warps.assign(warps, {});
 }
 
 void Order::sync_warp(const Warp& warp, Mask lanes) {
@@ -50,7 +50,7 @@ void Order::sync_warp(const Warp& warp, Mask lanes) {
 }
 
 void Order::sync_block(const Block& block) {
-  BlockClock& clocks = blocks_[block.seat];
+  BlockClock& clocks = blocks_[block.resident_index];
   FenceNumbers all;
   for (const WarpClock& clock : clocks.warps) {
     clocks.met = std::max(clocks.met, clock.time + 1);
@@ -64,7 +64,7 @@ void Order::sync_block(const Block& block) {
 
 void Order::fence(const Warp& warp, Mask lanes, bool within_block) {
   WarpClock& clock = clock_of(warp);
-  const BlockClock& block = blocks_[warp.block->seat];
+  const BlockClock& block = blocks_[warp.block->resident_index];
   BlockFences& fences = block_fences_[warp.block->number];
   const size_t index = warp.first_thread / kLanes;
   if (fences.by_warp.size() <= index) fences.by_warp.resize(index + 1);
@@ -113,7 +113,7 @@ bool Order::was_passed_on(const Moment& earlier, uint64_t known, bool same_block
 bool Order::precedes(const Moment& earlier, const Warp& warp, unsigned lane) const {
   const WarpClock& clock = clock_of(warp);
   const bool same_block = earlier.block == warp.block->number;
-  if (same_block && earlier.time < blocks_[warp.block->seat].met) return true;
+  if (same_block && earlier.time < blocks_[warp.block->resident_index].met) return true;
   if (const uint32_t other = earlier.thread - warp.first_thread; same_block && other < kLanes) {
     if (other == lane || earlier.time < clock.met) return true;
     if (!clock.pairs.empty() && earlier.time < clock.pairs[lane][other]) return true;

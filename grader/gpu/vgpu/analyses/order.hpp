@@ -8,25 +8,23 @@
 
 namespace warpmark::vgpu {
 
-/// A thread at a point of its run. Its warp's time advances at each barrier, warp sync and fence.
+/// A warp's time advances at each barrier, warp sync and fence.
 struct Moment {
   uint64_t block = 0;
   uint32_t thread = 0;
   uint64_t time = 0;
 };
 
-/// Says whether what one thread did is certain to come before what another does now.
-///
-/// Barriers and warp syncs are followed exactly. Fences are numbered through the launch: a flag
-/// carries the highest number that its writer made or knew, and a reader is taken to know every
-/// fence up to that number. That can overlook a race, but never invents one.
+/// Tracks the happens-before order of a launch. Barriers and warp syncs are followed exactly.
+/// Fences are numbered: a flag carries the highest number that its writer made or knew, and a
+/// reader is taken to know every fence up to it. That can miss a race, but never invents one.
 class Order {
  public:
   void start_block(const Block& block, uint64_t warps);
   void sync_warp(const Warp& warp, Mask lanes);
   void sync_block(const Block& block);
   void fence(const Warp& warp, Mask lanes, bool within_block);
-  /// For a write and a read that synchronise; `place` tells flags apart.
+  /// These are a write and a read that synchronise; `place` identifies the flag.
   void signal(const Warp& warp, unsigned lane, uint64_t place);
   void receive(const Warp& warp, unsigned lane, uint64_t place);
 
@@ -37,7 +35,7 @@ class Order {
  private:
   struct FenceNumbers {
     uint64_t known = 0;
-    /// With the thread's own fences.
+    /// Unlike `known`, this includes the thread's own fences.
     uint64_t offered = 0;
 
     void learn(const FenceNumbers& other);
@@ -45,12 +43,11 @@ class Order {
 
   struct WarpClock {
     uint64_t time = 1;
-    /// What any lane did before this time comes before what every lane does now.
+    /// Everything that any lane did before this time precedes what every lane does now.
     uint64_t met = 0;
     uint64_t last_sync = 0;
-    /// The same for each pair of lanes, once some have met without the rest.
+    /// Each pair of lanes gets its own `met` once some lanes synchronise without the rest.
     std::vector<std::array<uint64_t, kLanes>> pairs;
-    /// By lane, once there is something to know.
     std::vector<FenceNumbers> numbers;
   };
 
@@ -59,7 +56,7 @@ class Order {
     std::vector<WarpClock> warps;
   };
 
-  /// A fence passes on what its lanes did before `time`, and what their warp did before `synced`.
+  /// A fence publishes what its lanes did before `time`, and what their warp did before `synced`.
   struct Fence {
     uint64_t number = 0;
     uint64_t time = 0;
@@ -67,28 +64,27 @@ class Order {
     Mask lanes = 0;
   };
 
-  /// Kept when the block has ended.
+  /// A block's fences are kept after the block has ended.
   struct BlockFences {
     std::vector<std::vector<Fence>> by_warp;
-    /// The first fence after each barrier, with the barrier's time.
+    /// This lists the first fence after each barrier, with the barrier's time.
     std::vector<Fence> after_barriers;
     std::vector<uint64_t> device_wide;
   };
 
   const WarpClock& clock_of(const Warp& warp) const {
-    return blocks_[warp.block->seat].warps[warp.first_thread / kLanes];
+    return blocks_[warp.block->resident_index].warps[warp.first_thread / kLanes];
   }
   WarpClock& clock_of(const Warp& warp) {
-    return blocks_[warp.block->seat].warps[warp.first_thread / kLanes];
+    return blocks_[warp.block->resident_index].warps[warp.first_thread / kLanes];
   }
   static FenceNumbers& numbers_of(WarpClock& clock, unsigned lane);
   bool was_passed_on(const Moment& earlier, uint64_t known, bool same_block) const;
 
-  /// By seat.
   std::vector<BlockClock> blocks_;
   uint64_t fences_ = 0;
   std::unordered_map<uint64_t, BlockFences> block_fences_;
-  /// Flags that share an entry only seem to order more.
+  /// A hash collision between flags can only hide a race.
   std::vector<uint64_t> flags_;
 };
 

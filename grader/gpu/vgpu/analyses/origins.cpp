@@ -17,7 +17,7 @@ Origin Origins::at(const Warp& warp, const Op& op, unsigned lane, Cause cause) {
 }
 
 void Origins::report(Origin origin, const Warp& warp, const Op& op, unsigned lane,
-                     const char* deed) const {
+                     const char* action) const {
   constexpr std::array kSources{
       "a local variable or array that nothing had written",
       "an element of a local array that nothing had written",
@@ -35,8 +35,8 @@ void Origins::report(Origin origin, const Warp& warp, const Op& op, unsigned lan
   const Place place = places_[origin];
   const auto detail = [&] {
     return fmt::format("{} {} a value that came from {}",
-                       name_thread(warp.grid(), warp.block->number, warp.first_thread + lane), deed,
-                       kSources.at(place.second));
+                       name_thread(warp.grid(), warp.block->number, warp.first_thread + lane),
+                       action, kSources.at(place.second));
   };
   const bool unwritten = is_unwritten(origin);
   record_fault(

@@ -34,15 +34,15 @@ void Races::on_block_start(const Block& block) {
   latest_block_ = block.number;
   order_.start_block(block, warps_per_block_);
   flags_.start_block(block);
-  while (seats_.size() <= block.seat) seats_.emplace_back(pool_);
-  forget(seats_[block.seat].shared);
-  seats_[block.seat].storers.assign(warps_per_block_, {});
+  while (block_states_.size() <= block.resident_index) block_states_.emplace_back(pool_);
+  forget(block_states_[block.resident_index].shared);
+  block_states_[block.resident_index].storers.assign(warps_per_block_, {});
 }
 
 void Races::on_block_sync(const Block& block) {
   order_.sync_block(block);
-  forget(seats_[block.seat].shared);
-  seats_[block.seat].storers.assign(warps_per_block_, {});
+  forget(block_states_[block.resident_index].shared);
+  block_states_[block.resident_index].storers.assign(warps_per_block_, {});
 }
 
 void Races::on_arrive(const Warp& warp, Mask lanes, uint32_t barrier) {
@@ -70,7 +70,7 @@ void Races::enter_listed_loads(Array& array) {
   });
 }
 
-/// For a page without writes. Of two different readers, one differs from any later writer.
+/// The page must have no writes. Two readers are enough, as one differs from any later writer.
 void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const {
   Stamp& first = page.cells[cell];
   if (first == 0 || ((first ^ stamp) & format_.who()) == 0) {
@@ -79,14 +79,14 @@ void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stam
   }
   ShadowPage& second = shadow.page_behind(page);
   Stamp& latest = second.cells[cell];
-  // After a sync the latest reader must not give way to another.
+  // After a sync, another thread must not displace the latest reader.
   if (((first ^ stamp) & format_.when()) != 0 && latest != 0 &&
       ((latest ^ stamp) & format_.who()) != 0)
     shadow.page_behind(second).cells[cell] = latest;
   latest = stamp;
 }
 
-/// The common case in one pass: consecutive lanes, on granules that are all fresh or all their own.
+/// This fast path takes consecutive lanes whose granules are all unused or all their own.
 bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) {
   const unsigned bits = shadow.fit(bytes);
   const uint64_t granule = offset >> bits;
@@ -94,7 +94,6 @@ bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stam
   const bool writes = (stamp & StampFormat::kWrites) != 0;
   const Stamp compared = writes ? format_.who() : format_.who_and_when();
   if (Stamp* const run = granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
-    // A grid-stride loop jumps further than the CPU's own prefetcher follows.
     constexpr uint64_t kTripsAhead = 6;
     if (!writes)
       shadow.prefetch_run(granule + (granule - std::exchange(last_run_, granule)) * kTripsAhead);
@@ -123,7 +122,8 @@ bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stam
 /// Threads that store the same value, and then read it, get the same in any order.
 bool Races::is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const {
   if (visit.op.access == AccessKind::Load) {
-    const auto& storers = seats_[visit.warp.block->seat].storers[visit.warp.first_thread / kLanes];
+    const auto& storers =
+        block_states_[visit.warp.block->resident_index].storers[visit.warp.first_thread / kLanes];
     return (earlier & StampFormat::kAgreed) != 0 &&
            has_lane(storers[format_.op_of(earlier) % storers.size()], visit.lane);
   }
@@ -131,7 +131,7 @@ bool Races::is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visi
          stores_same_value(visit.warp, visit.op, visit.request, visit.lane);
 }
 
-/// Whether all that could race with the earlier access, which comes before it, races with it too.
+/// An access replaces an earlier, ordered one if whatever races with that one races with it too.
 bool Races::replaces(const Op& op, Stamp earlier) const {
   if (op.access == AccessKind::Load && (earlier & StampFormat::kWrites) != 0) return false;
   return kernel_.notes[op.index].access.sharing <=
@@ -174,7 +174,7 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
         conflicts_.judge(earlier_op, visit.op.index, reach_between(earlier, visit.warp),
                          flags_.is_polled(visit.warp, visit.request, visit.lane));
     has_twin |= !kind && earlier_op == visit.op.index && i > 0;
-    // Whoever has counted the others in, as the last block does, may use the counter plainly.
+    // A thread that has counted the others in, as the last block does, may use the counter plainly.
     if (!kind || (has_polled && kernel_.notes[earlier_op].access.sharing != Sharing::Plain))
       continue;
     if (!is_agreed(kept[i], has_unordered_store, visit)) {
@@ -185,7 +185,7 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
       stamp |= StampFormat::kAgreed;
     }
   }
-  // When there is no room, the latest gives way; but the only write is kept.
+  // When the granule is full its latest stamp is evicted, unless that is the only write.
   const auto is_write = [](Stamp other) { return (other & StampFormat::kWrites) != 0; };
   if (count == kStampsPerGranule && !writes && is_write(kept[count - 1]) && !is_write(kept[0]))
     kept[count - 2] = kept[count - 1];
@@ -216,8 +216,8 @@ WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& r
     recent_region = request.region;
     recent_array = &regions_.try_emplace(request.region->index, pool_).first->second;
   }
-  Seat& seat = seats_[warp.block->seat];
-  Array& array = request.region ? *recent_array : seat.shared;
+  BlockState& block_state = block_states_[warp.block->resident_index];
+  Array& array = request.region ? *recent_array : block_state.shared;
   const Pattern& pattern = *request.pattern;
   const Stamp stamp = format_.make(warp, op, order_.time_of(warp));
   const bool is_plain = kernel_.notes[op.index].access.sharing == Sharing::Plain;
@@ -226,7 +226,7 @@ WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& r
     return array.loads.add(op, request, stamp, format_);
   if (!array.is_written) enter_listed_loads(array);
   if (op.access == AccessKind::Store) {
-    auto& storers = seat.storers[warp.first_thread / kLanes];
+    auto& storers = block_state.storers[warp.first_thread / kLanes];
     storers[op.index % storers.size()] |= pattern.lanes;
   }
   if (conflicts_.has_raced_enough(op)) return;

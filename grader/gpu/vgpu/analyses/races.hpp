@@ -11,7 +11,7 @@
 namespace warpmark::vgpu {
 
 /// Finds data races within one launch, in shared and in global memory. Each granule keeps up to
-/// three accesses, and each new one is held against them.
+/// three accesses, and each new access is checked against them.
 class Races final : public Observer {
  public:
   /// Beyond `most_bytes` of shadow, the oldest accesses are forgotten.
@@ -32,8 +32,8 @@ class Races final : public Observer {
   bool has_forgotten() const { return has_forgotten_; }
 
  private:
-  /// A region during the launch, or a block's shared memory between two barriers. Most are only
-  /// read, so loads are merely listed until something writes.
+  /// An Array is a region during the launch, or a block's shared memory between two barriers. Most
+  /// are only read, so loads are merely listed until something writes.
   struct Array {
     explicit Array(ShadowPool& pool) : shadow(pool) {}
 
@@ -42,15 +42,14 @@ class Races final : public Observer {
     LoadList loads;
   };
 
-  struct Seat {
-    explicit Seat(ShadowPool& pool) : shared(pool) {}
+  struct BlockState {
+    explicit BlockState(ShadowPool& pool) : shared(pool) {}
 
     Array shared;
-    /// For each warp, the lanes that have run a store, by the store's index modulo 16.
+    /// Each warp records the lanes that have run a store, by the store's index modulo 16.
     std::vector<std::array<Mask, 16>> storers;
   };
 
-  /// One lane's access that is being checked.
   struct Visit {
     Warp& warp;
     const Op& op;
@@ -58,7 +57,7 @@ class Races final : public Observer {
     unsigned lane;
   };
 
-  /// Apart from on_access, since a virtual function cannot be compiled for several CPUs.
+  /// This is separate from on_access, since a virtual function cannot be compiled for several CPUs.
   void check(Warp& warp, const Op& op, const Request& request);
   void enter_listed_loads(Array& array);
   static void forget(Array& array);
@@ -78,8 +77,7 @@ class Races final : public Observer {
   Order order_;
   Flags flags_;
   uint64_t latest_block_ = 0;
-  std::deque<Seat> seats_;
-  /// By region index, and for each operation the one it used last.
+  std::deque<BlockState> block_states_;
   std::map<int, Array> regions_;
   std::vector<std::pair<const Region*, Array*>> recent_;
   uint64_t last_run_ = 0;

@@ -31,7 +31,7 @@ ShadowPage* ShadowPool::take() {
   return static_cast<ShadowPage*>(std::memset(page, 0, sizeof *page));
 }
 
-void ShadowPool::give_back(ShadowPage* page) {
+void ShadowPool::release(ShadowPage* page) {
   for (; page; page = page->more) {
     spare_.push_back(page);
     --in_use_;
@@ -78,18 +78,18 @@ void Shadow::split(unsigned granule_bits) {
         if (coarse->more) fine = &page_behind(*fine);
       }
     }
-    pool_.give_back(old_pages[index]);
+    pool_.release(old_pages[index]);
   }
 }
 
 void Shadow::forget_oldest_page() {
-  pool_.give_back(std::exchange(pages_[by_age_.front()], nullptr));
+  pool_.release(std::exchange(pages_[by_age_.front()], nullptr));
   by_age_.pop_front();
 }
 
 void Shadow::clear() {
   while (!by_age_.empty()) forget_oldest_page();
-  for (ShadowPage* table : runs_) pool_.give_back(table);
+  for (ShadowPage* table : runs_) pool_.release(table);
   runs_.clear();
   granule_bits_ = kLargestGranuleBits;
 }

@@ -9,19 +9,17 @@
 
 namespace warpmark::vgpu {
 
-/// The stamps of some neighbouring granules of an array.
 struct ShadowPage {
   static constexpr unsigned kCellBits = 9;
   static constexpr size_t kCells = size_t{1} << kCellBits;
 
   std::array<Stamp, kCells> cells;
-  /// A further stamp for each granule, once one needs it.
+  /// The next page in the chain holds a further stamp for each granule.
   ShadowPage* more;
-  /// In the first page of such a chain.
+  /// The flag is valid in the first page of a chain only.
   bool has_writes;
 };
 
-/// Pages for all shadows, kept from launch to launch.
 class ShadowPool {
  public:
   ShadowPool() = default;
@@ -29,10 +27,9 @@ class ShadowPool {
   ShadowPool& operator=(const ShadowPool&) = delete;
   ~ShadowPool();
 
-  /// Cleared.
+  /// Returns a zeroed page.
   ShadowPage* take();
-  /// Takes back the page and those behind it.
-  void give_back(ShadowPage* page);
+  void release(ShadowPage* page);
 
   uint64_t bytes_in_use() const { return in_use_ * sizeof(ShadowPage); }
 
@@ -42,7 +39,7 @@ class ShadowPool {
   uint64_t in_use_ = 0;
 };
 
-/// The latest accesses to each granule of one array. A granule is as large as the smallest access.
+/// Keeps the latest accesses to each granule of an array. A granule is the smallest access's size.
 class Shadow {
  public:
   explicit Shadow(ShadowPool& pool) : pool_(pool) {}
@@ -50,7 +47,7 @@ class Shadow {
   Shadow& operator=(const Shadow&) = delete;
   ~Shadow() { clear(); }
 
-  /// Makes the granules small enough for such an access, and returns the logarithm of their size.
+  /// Makes the granules small enough for such an access, and returns log2 of their size.
   unsigned fit(unsigned access_bytes) {
     if (access_bytes < 1U << granule_bits_) split(std::countr_zero(access_bytes));
     return granule_bits_;
@@ -64,8 +61,8 @@ class Shadow {
     return page.more ? *page.more : *(page.more = pool_.take());
   }
 
-  /// While a page is not there, one stamp stands for each 32 of its granules: that of the first of
-  /// a warp's consecutive lanes. Null if the page is there.
+  /// Until a page is allocated, one stamp stands for each 32 of its granules: that of the first of
+  /// a warp's consecutive lanes. Returns null if the page exists.
   Stamp* run_at(uint64_t granule) {
     const uint64_t index = granule >> ShadowPage::kCellBits;
     if (index < pages_.size() && pages_[index]) return nullptr;

@@ -7,11 +7,11 @@
 
 namespace warpmark::vgpu {
 
-/// One access in 64 bits; 0 is none. From the lowest: thread, block, time, operation, two flags.
+/// A stamp packs an access, from the low bits: thread, block, time, operation, flags. 0 is none.
 using Stamp = uint64_t;
 
-/// The widths of a stamp's fields follow the launch. A time that does not fit is kept as an
-/// earlier one, which can hide a race and cannot make one.
+/// The widths of a stamp's fields depend on the launch. A time that does not fit is stored as an
+/// earlier one, which can hide a race but cannot invent one.
 class StampFormat {
  public:
   static constexpr Stamp kWrites = Stamp{1} << 63;
@@ -23,7 +23,7 @@ class StampFormat {
                                       std::min(trace::volume(grid.blocks), kMostBlocks - 1)))),
         op_shift_(62 - static_cast<unsigned>(std::bit_width(grid.kernel->ops.size()))) {}
 
-  /// Of the warp's first lane; add the lane for another.
+  /// Returns the stamp of lane 0; adding a lane's number gives that lane's.
   Stamp make(const Warp& warp, const Op& op, uint64_t time) const {
     return warp.first_thread | (warp.block->number << kThreadBits & who()) |
            std::min(time, who_and_when() >> time_shift_) << time_shift_ |
@@ -37,7 +37,7 @@ class StampFormat {
     return static_cast<uint32_t>((stamp & ~kWrites & ~kAgreed) >> op_shift_);
   }
 
-  /// Of the blocks that the field cannot tell apart, it names the last up to `latest_block`.
+  /// The block field may wrap, so this picks the last matching block up to `latest_block`.
   Moment moment_of(Stamp stamp, uint64_t latest_block) const {
     const uint64_t age = (latest_block - (stamp >> kThreadBits)) & who() >> kThreadBits;
     return {latest_block - age, static_cast<uint32_t>(stamp % (1 << kThreadBits)),

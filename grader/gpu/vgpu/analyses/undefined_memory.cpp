@@ -1,4 +1,3 @@
-// The ways of undefined values through local and shared memory, and out to global memory.
 #include "gpu/vgpu/analyses/undefined_values.hpp"
 #include "gpu/vgpu/analyses/unwritten.hpp"
 #include "gpu/vgpu/run/access.hpp"
@@ -6,7 +5,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// Bytes are undefined together only if each of them is. Those beyond the end are defined.
+/// A range is undefined only if all its bytes are. Bytes beyond the vector's end are defined.
 Origin origin_of(const std::vector<Origin>& origins, size_t offset, size_t bytes) {
   return offset + bytes > origins.size()
              ? kDefined
@@ -46,7 +45,7 @@ UndefinedValues::Target UndefinedValues::target_of(const Visit& visit, unsigned 
   if (!is_local && address - kSharedWindow >= kWindowBytes) return {};
   const std::byte* const bytes = peek(warp, lane, address, op.bytes);
   if (!bytes) return {};
-  return {is_local ? &visit.values.local[lane] : &seats_[warp.block->seat].shared,
+  return {is_local ? &visit.values.local[lane] : &block_states_[warp.block->resident_index].shared,
           static_cast<size_t>(bytes - (is_local ? warp.local[lane] : warp.block->shared).data())};
 }
 
@@ -54,15 +53,16 @@ void UndefinedValues::load(const Visit& visit) {
   const Op& op = visit.op;
   const OpNotes& notes = kernel_.notes[op.index];
   const size_t element_bytes = op.bytes / op.elements;
-  const bool is_defined = !is_on_chip(op.space) || (op.space == ptx::Space::Shared &&
-                                                    seats_[visit.warp.block->seat].shared.empty());
+  const bool is_defined =
+      !is_on_chip(op.space) || (op.space == ptx::Space::Shared &&
+                                block_states_[visit.warp.block->resident_index].shared.empty());
   std::array<Undefined, 4> results;
   for (const unsigned lane : LanesOf{is_defined ? 0 : visit.active}) {
     const auto [origins, offset] = target_of(visit, lane);
     if (!origins) continue;
     for (size_t element = 0; element < op.elements; ++element) {
       Origin origin = origin_of(*origins, offset + element * element_bytes, element_bytes);
-      // A load that is free is that of a parameter.
+      // A load on Unit::Free reads a parameter.
       if (origin == kUnset && origins == &visit.values.local[lane] && notes.unit != Unit::Free) {
         const size_t before = bytes_before_padding(op, offset);
         if (!notes.access.only_copies ||
@@ -81,7 +81,7 @@ void UndefinedValues::leak(const Visit& visit, uint32_t index, unsigned lane) {
   if (origin == kDefined || (origin == kUnset && visit.step.rule == ValueStep::Store)) return;
   Warp& warp = visit.warp;
   origins_.report(origins_.used(origin, warp, visit.op, lane), warp, visit.op, lane, "stored");
-  // Where fresh memory is poisoned for the results to show it, a maximum must not hide the poison.
+  // Poison is meant to show in the results, so an operation such as max must not hide it.
   const Register place = kernel_.values->registers[index];
   if (warp.grid().fresh_byte != std::byte{} && origins_.is_unwritten(origin))
     std::fill_n(warp.frame + place.slot + size_t{lane} * place.width, place.width,
@@ -90,8 +90,8 @@ void UndefinedValues::leak(const Visit& visit, uint32_t index, unsigned lane) {
 
 void UndefinedValues::store(const Visit& visit) {
   const ValueStep& step = visit.step;
-  Seat& seat = seats_[visit.warp.block->seat];
-  const bool was_shared_defined = seat.shared.empty();
+  BlockState& block_state = block_states_[visit.warp.block->resident_index];
+  const bool was_shared_defined = block_state.shared.empty();
   Mask undefined = 0;
   for (const uint32_t index : step.sources) undefined |= visit.values.registers[index].lanes;
   const bool may_overwrite = step.rule == ValueStep::Store && is_on_chip(visit.op.space) &&
@@ -110,16 +110,17 @@ void UndefinedValues::store(const Visit& visit) {
   }
   for (const uint32_t index : step.results) write(visit, index, {});
   if ((undefined & visit.active) != 0) spread(visit.warp, visit.values);
-  if (!was_shared_defined || seat.shared.empty()) return;
+  if (!was_shared_defined || block_state.shared.empty()) return;
   for (const auto& warp : visit.warp.block->warps)
-    spread(*warp, seat.warps[warp->first_thread / kLanes]);
+    spread(*warp, block_state.warps[warp->first_thread / kLanes]);
 }
 
 void UndefinedValues::on_access(Warp& warp, const Op& op, const Request& request) {
   if (op.access != AccessKind::Store || kernel_.notes[op.index].access.async != AccessNotes::Copies)
     return;
   for (const unsigned lane : LanesOf{request.pattern->lanes})
-    mark(seats_[warp.block->seat].shared, request.offset_of(lane), op.bytes, kDefined);
+    mark(block_states_[warp.block->resident_index].shared, request.offset_of(lane), op.bytes,
+         kDefined);
 }
 
 void UndefinedValues::begin_frame(std::vector<Origin>& local, const DeviceFunction& function,
@@ -143,12 +144,12 @@ void UndefinedValues::call(const Visit& visit, unsigned lane) const {
   pass_spans(local, frame, site.arguments, frame + site.caller_frame_bytes, callee->parameters);
 }
 
-void UndefinedValues::give_back(const Visit& visit, unsigned lane) const {
+void UndefinedValues::return_from_call(const Visit& visit, unsigned lane) const {
   const Activation& callee = visit.warp.calls[lane].back();
   const CallSite& site = kernel_.call_sites[kernel_.ops[callee.call_pc].immediate];
   pass_spans(visit.values.local[lane], callee.frame, callee.function->results,
              callee.frame - site.caller_frame_bytes, site.results);
-  // A function that has called itself gets its registers back, and their origins are not kept.
+  // A return from recursion restores registers whose origins were not saved.
   if (callee.saved.empty() || !visit.values.has_spread) return;
   for (Undefined& value : visit.values.registers) value.set(lane, kDefined);
 }

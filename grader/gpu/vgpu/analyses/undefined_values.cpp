@@ -1,4 +1,4 @@
-// Undefined values in registers. Their ways through memory are in undefined_memory.cpp.
+// This file follows undefined values in registers; undefined_memory.cpp follows them in memory.
 #include "gpu/vgpu/analyses/undefined_values.hpp"
 
 #include <fmt/format.h>
@@ -11,8 +11,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// Whether the two ways from a branch join again soon, having changed nothing but registers. The
-/// compiler might as well have computed both, and selected one.
+/// Returns whether a branch's two paths rejoin soon and change only registers, as a select would.
 bool only_selects(const Kernel& kernel, const Op& branch) {
   constexpr int64_t kLongestDetour = 512;
   for (int64_t at = branch.index, join = at + 1; at < join; ++at) {
@@ -35,12 +34,12 @@ Mask check_masks(Warp& warp, const Op& op, Mask lanes) {
   for (unsigned lane = 0; lane < kLanes; ++lane) common &= masks[lane];
   for (const unsigned lane : LanesOf{lanes & ~common}) {
     if (has_lane(masks[lane], lane)) continue;
-    const auto deed = [&] {
+    const auto action = [&] {
       return fmt::format(
           "gave a warp function the mask {:#010x}, which leaves out its own lane, {}", masks[lane],
           lane);
     };
-    record_fault(warp, op, lane, trace::Fault::InvalidLane, deed,
+    record_fault(warp, op, lane, trace::Fault::InvalidLane, action,
                  "The mask must name every lane that makes the call. Let the other lanes skip it, "
                  "or name them too.");
   }
@@ -50,15 +49,15 @@ Mask check_masks(Warp& warp, const Op& op, Mask lanes) {
 }  // namespace
 
 void UndefinedValues::on_block_start(const Block& block) {
-  if (seats_.size() <= block.seat) seats_.resize(block.seat + 1);
-  seats_[block.seat].shared.clear();
+  if (block_states_.size() <= block.resident_index) block_states_.resize(block.resident_index + 1);
+  block_states_[block.resident_index].shared.clear();
 }
 
 void UndefinedValues::on_warp_start(Warp& warp) {
   const ValueFlow& flow = *kernel_.values;
-  Seat& seat = seats_[warp.block->seat];
-  seat.warps.resize(warp.grid().warps_per_block());
-  WarpValues& values = seat.warps[warp.first_thread / kLanes];
+  BlockState& block_state = block_states_[warp.block->resident_index];
+  block_state.warps.resize(warp.grid().warps_per_block());
+  WarpValues& values = block_state.warps[warp.first_thread / kLanes];
   if (std::exchange(values.has_spread, false)) {
     values.registers.assign(flow.registers.size(), {});
     for (std::vector<Origin>& local : values.local) local.clear();
@@ -73,15 +72,15 @@ void UndefinedValues::on_warp_start(Warp& warp) {
     for (const unsigned lane : LanesOf{warp.alive})
       begin_frame(values.local[lane], kernel_.functions.back(), 0);
   }
-  if (!seat.shared.empty()) spread(warp, values);
+  if (!block_state.shared.empty()) spread(warp, values);
 }
 
 UndefinedValues::Visit UndefinedValues::visit_of(Warp& warp, const Op& op, Mask active) {
   return {warp, op, kernel_.values->steps[op.index],
-          seats_[warp.block->seat].warps[warp.first_thread / kLanes], active};
+          block_states_[warp.block->resident_index].warps[warp.first_thread / kLanes], active};
 }
 
-/// From now on any register may be undefined.
+/// From now on any register may be undefined, so every operation is watched.
 void UndefinedValues::spread(Warp& warp, WarpValues& values) {
   values.has_spread = true;
   warp.watched = UINT64_MAX;
@@ -97,15 +96,15 @@ void UndefinedValues::write(const Visit& visit, uint32_t index, const Undefined&
     visit.warp.watched &= ~ValueFlow::watch_of(index);
 }
 
-void UndefinedValues::report(const Visit& visit, uint32_t index, Mask lanes, const char* deed) {
+void UndefinedValues::report(const Visit& visit, uint32_t index, Mask lanes, const char* action) {
   const Undefined& value = visit.values.registers[index];
   for (const unsigned lane : LanesOf{value.lanes & lanes}) {
     origins_.report(origins_.used(value.at(lane), visit.warp, visit.op, lane), visit.warp, visit.op,
-                    lane, deed);
+                    lane, action);
   }
 }
 
-/// Whether the source is such that the other one does not matter.
+/// Returns whether this source fixes the result, whatever the other one holds.
 bool UndefinedValues::settles(const Visit& visit, size_t source, unsigned lane) const {
   if (visit.step.sources[source] == 0 || visit.source(source).at(lane) != kDefined) return false;
   const Register place = kernel_.values->registers[visit.step.sources[source]];
@@ -152,7 +151,7 @@ void UndefinedValues::on_step(Warp& warp, const Op& op, Mask lanes) {
   if (step.address != 0) report(visit, step.address, visit.active, "made an address from");
   if (op.control == Control::Call || op.control == Control::Return) {
     for (const unsigned lane : LanesOf{visit.active})
-      op.control == Control::Call ? call(visit, lane) : give_back(visit, lane);
+      op.control == Control::Call ? call(visit, lane) : return_from_call(visit, lane);
     return;
   }
   switch (step.rule) {

@@ -21,7 +21,6 @@ class UndefinedValues final : public Observer {
   void on_access(Warp& warp, const Op& op, const Request& request) override;
 
  private:
-  /// The lanes of a register that are undefined.
   struct Undefined {
     Mask lanes = 0;
     std::array<Origin, kLanes> origins{};
@@ -35,18 +34,15 @@ class UndefinedValues final : public Observer {
 
   struct WarpValues {
     std::vector<Undefined> registers;
-    /// By byte, as far as any is undefined.
     std::array<std::vector<Origin>, kLanes> local;
     bool has_spread = true;
   };
 
-  struct Seat {
+  struct BlockState {
     std::vector<WarpValues> warps;
-    /// By byte; empty while all are defined.
     std::vector<Origin> shared;
   };
 
-  /// One instruction that is being followed.
   struct Visit {
     Warp& warp;
     const Op& op;
@@ -57,7 +53,7 @@ class UndefinedValues final : public Observer {
     const Undefined& source(size_t index) const { return values.registers[step.sources[index]]; }
   };
 
-  /// Where a lane's access goes. Without origins it is to global memory, or out of bounds.
+  /// `origins` is null if the access goes to global memory or is out of bounds.
   struct Target {
     std::vector<Origin>* origins = nullptr;
     size_t offset = 0;
@@ -66,7 +62,7 @@ class UndefinedValues final : public Observer {
   Visit visit_of(Warp& warp, const Op& op, Mask active);
   static void spread(Warp& warp, WarpValues& values);
   static void write(const Visit& visit, uint32_t index, const Undefined& result);
-  void report(const Visit& visit, uint32_t index, Mask lanes, const char* deed);
+  void report(const Visit& visit, uint32_t index, Mask lanes, const char* action);
   bool settles(const Visit& visit, size_t source, unsigned lane) const;
   Origin result_of(const Visit& visit, unsigned lane);
   void compute(const Visit& visit);
@@ -79,11 +75,11 @@ class UndefinedValues final : public Observer {
   void begin_frame(std::vector<Origin>& local, const DeviceFunction& function,
                    uint64_t frame) const;
   void call(const Visit& visit, unsigned lane) const;
-  void give_back(const Visit& visit, unsigned lane) const;
+  void return_from_call(const Visit& visit, unsigned lane) const;
 
   const Kernel& kernel_;
   Origins origins_;
-  std::vector<Seat> seats_;
+  std::vector<BlockState> block_states_;
 };
 
 }  // namespace warpmark::vgpu

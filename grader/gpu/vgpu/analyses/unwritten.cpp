@@ -34,12 +34,12 @@ void check(Warp& warp, const Op& op, const Request& request, const DefinedBytes&
     const Region* region = request.region;
     const bool in_padding =
         region && region->pitch > 0 && request.offset_of(lane) % region->pitch >= region->row_bytes;
-    const auto deed = [&] {
+    const auto action = [&] {
       return fmt::format("{} {}, which nothing has written",
                          op.access == AccessKind::Load ? "read" : "updated",
                          name_element(warp.kernel(), op, request.region, request.offset_of(lane)));
     };
-    record_fault(warp, op, lane, trace::Fault::UninitializedRead, deed,
+    record_fault(warp, op, lane, trace::Fault::UninitializedRead, action,
                  in_padding ? kPitchHint : "");
   }
 }
@@ -47,16 +47,16 @@ void check(Warp& warp, const Op& op, const Request& request, const DefinedBytes&
 }  // namespace
 
 void UnwrittenReads::on_block_start(const Block& block) {
-  if (shared_.size() <= block.seat) shared_.resize(block.seat + 1);
-  shared_[block.seat] = DefinedBytes(block.shared.size());
+  if (shared_.size() <= block.resident_index) shared_.resize(block.resident_index + 1);
+  shared_[block.resident_index] = DefinedBytes(block.shared.size());
   for (const OnChipArray& array : kernel_.shared_arrays) {
-    if (array.is_reserved) shared_[block.seat].define(array.offset, array.bytes);
+    if (array.is_reserved) shared_[block.resident_index].define(array.offset, array.bytes);
   }
 }
 
 void UnwrittenReads::on_access(Warp& warp, const Op& op, const Request& request) {
   DefinedBytes* defined =
-      request.region ? request.region->defined.get() : &shared_[warp.block->seat];
+      request.region ? request.region->defined.get() : &shared_[warp.block->resident_index];
   if (!defined || defined->is_complete()) return;
   if (op.access != AccessKind::Store) check(warp, op, request, *defined);
   if (op.access == AccessKind::Load) return;

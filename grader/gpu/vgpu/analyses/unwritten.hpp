@@ -6,16 +6,15 @@
 
 namespace warpmark::vgpu {
 
-/// A copy of a struct takes its padding along: with a member, or as the bytes after one. So it is
-/// in order if one of its own bytes is written, or one of so many before them.
+/// Copying a struct also reads its padding. Such a copy is accepted if one of its own bytes is
+/// written, or one of the returned number of bytes before them.
 inline uint64_t bytes_before_padding(const Op& op, uint64_t offset) {
   constexpr uint64_t kWidestAlignment = 16;
-  // A debug build, whose addresses are all generic, copies it in words.
+  // A debug build, whose addresses are all generic, copies padding in words.
   const bool may_be_padding = op.bytes == op.elements || op.space == ptx::Space::Generic;
   return may_be_padding ? offset % kWidestAlignment : 0;
 }
 
-/// Finds reads of global and shared memory that nothing has written.
 class UnwrittenReads final : public Observer {
  public:
   explicit UnwrittenReads(const Kernel& kernel) : kernel_(kernel) {}
@@ -25,7 +24,6 @@ class UnwrittenReads final : public Observer {
 
  private:
   const Kernel& kernel_;
-  /// By seat.
   std::vector<DefinedBytes> shared_;
 };
 

@@ -55,7 +55,6 @@ Slot join(Emitter& out, const std::vector<ptx::Operand>& parts, size_t first, si
   return out.compute("_join.b" + std::to_string(bytes * 8), {low, high});
 }
 
-/// slct chooses by the sign of its last operand.
 void decode_selection(Decoding& in) {
   const FloatSteps steps{.flush = in.opcode.take("ftz")};
   in.opcode.expect_nothing_left();
@@ -175,7 +174,7 @@ void decode_comparison(Decoding& in) {
       truth = in.out.compute(combine + ".pred", {truth, in.source(3, kFlag)});
   }
   if (to_predicate) {
-    // The last step can write its target itself, which makes the usual comparison one operation.
+    // The last step writes the target directly, which makes the usual comparison one operation.
     in.out.kernel().ops.back().slots[0] = in.out.destination(targets.back(), kFlag);
     if (targets.size() == 2)
       in.out.append("mov.pred", {in.out.destination(targets[0], kFlag), truths[0]});

@@ -1,5 +1,4 @@
-// Copies into shared memory and the barriers that go with them. A copy is done at once here, and
-// the analyses hold it to its waits.
+// An asynchronous copy is carried out at once; the analyses check that the kernel waits for it.
 #include "gpu/vgpu/decode/instructions.hpp"
 
 namespace warpmark::vgpu {
@@ -13,7 +12,6 @@ Operand displaced(Operand address, int64_t bytes) {
   return address;
 }
 
-/// Puts the operations from `first` on under a further condition.
 void guard_since(Emitter& out, size_t first, Slot condition) {
   std::vector<Op>& ops = out.kernel().ops;
   for (size_t i = first; i < ops.size(); ++i) {
@@ -22,7 +20,7 @@ void guard_since(Emitter& out, size_t first, Slot condition) {
   }
 }
 
-/// With the instruction's own guard in it.
+/// The result is false in the lanes that the instruction's own guard turns off.
 Slot condition(Emitter& out, const std::string& key, const std::vector<Slot>& arguments) {
   const Slot truth = out.compute("mov.pred", {out.constant(0, kFlag)});
   guard_since(out, out.kernel().ops.size() - 1, kTrueSlot);
@@ -51,7 +49,6 @@ void append_transfer(Decoding& in, AccessKind kind, const Operand& address,
       address, copy_notes(in.out, kind));
 }
 
-/// A source that is shorter than the copy is filled up with zeros.
 void copy_with_zeros(Decoding& in, const std::vector<Slot>& words, Slot source_bytes) {
   Emitter& out = in.out;
   const Slot bytes = out.constant(words.size() * 4, kWord);
@@ -73,7 +70,7 @@ void copy_with_zeros(Decoding& in, const std::vector<Slot>& words, Slot source_b
   }
 }
 
-/// Counts arrivals off, and bytes on or off. Returns the state before.
+/// Subtracts arrivals, adds pending bytes, and returns the mbarrier's previous state.
 Slot update_barrier(Decoding& in, const Operand& address, Space space, Slot arrivals, Slot bytes,
                     AccessNotes::Async async = AccessNotes::Synchronous) {
   append_fence(in.out, true);
@@ -88,7 +85,6 @@ Slot widened(Decoding& in, size_t operand) {
   return in.out.compute("cvt.u64.u32", {in.source(operand, kWord)});
 }
 
-/// From global into shared memory, with the bytes counted off at an mbarrier.
 void decode_bulk_copy(Decoding& in) {
   Emitter& out = in.out;
   if (!in.opcode.take("mbarrier::complete_tx::bytes") || !in.opcode.take("global") ||
@@ -139,7 +135,7 @@ void decode_async_copy(Decoding& in) {
   const std::string step = in.opcode.take_one_of({"commit_group", "wait_group", "wait_all"});
   if (!step.empty()) return decode_batch_step(in, step);
   if (in.opcode.take("mbarrier")) {
-    // Without ".noinc" it adds one arrival and makes it at once.
+    // Without ".noinc" the instruction adds an arrival and makes it at once, so the count stays.
     const Slot count = in.out.constant(in.opcode.take("noinc") ? 1 : 0, kLong);
     in.opcode.take("arrive");
     update_barrier(in, in.operand(0), in.opcode.take_space(), count, in.out.constant(0, kLong),

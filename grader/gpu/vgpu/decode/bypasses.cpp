@@ -5,7 +5,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// Blocks that the search may visit in one function, so that huge ones are decoded quickly too.
+/// The search visits at most this many blocks, so that huge functions are decoded quickly too.
 constexpr size_t kMostVisits = 20'000'000;
 
 bool has_effect(const Op& op) {

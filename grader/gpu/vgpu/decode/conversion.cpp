@@ -9,12 +9,10 @@ namespace {
 bool is_quarter(const std::string& type) { return type.starts_with('e'); }
 bool is_narrow(const std::string& type) { return is_half(type) || is_quarter(type); }
 
-/// One number's way from a type to another.
 struct Conversion {
   std::string to;
   std::string from;
   FloatSteps steps;
-  /// The rounding to a whole number, or "".
   std::string whole;
   bool finite = false;
 

@@ -8,7 +8,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// Cycles until a result can be used; the same, roughly, from Ampere to Hopper.
+/// Latencies are cycles until a result can be used, and hold roughly from Ampere to Hopper.
 constexpr double kArithmeticLatency = 4;
 constexpr double kDoubleLatency = 8;
 constexpr double kSpecialLatency = 18;
@@ -41,7 +41,7 @@ Expansion expansion_of(const ptx::Instruction& instruction, const Op& op, Unit u
     return {unit, 1, 1, op.access == AccessKind::Store ? 1 : kOnChipLatency};
   if (unit == Unit::Special) return {unit, 1, 1, kSpecialLatency};
   if (unit == Unit::Double) return {unit, 1, 1, kDoubleLatency};
-  // It becomes one instruction with the addition that follows it.
+  // The assembler fuses mul.wide with the addition that follows it.
   if (opcode.starts_with("mul.wide")) return {unit, 0, 0, 0};
   if (is_one_of(instruction, {"mul", "mad"}) && opcode.ends_with("64"))
     return {unit, 3, 3, 3 * kArithmeticLatency};
@@ -85,7 +85,7 @@ void CostEstimator::add(const ptx::Instruction& instruction, std::span<const Op>
     // Four words that a whole warp shares take two passes.
     cost.shared_share = 1.F / 3;
   }
-  // Shared memory has no floating-point atomics, but a loop around a compare-and-swap.
+  // In shared memory, a floating-point atomic is a loop around a compare-and-swap.
   const bool is_real = contains(instruction.opcode, ".f");
   if (op.access == AccessKind::Atomic && is_real) cost.shared_share = 3.5;
   const auto counts_or_has_one_address = [&] {

@@ -8,8 +8,8 @@
 
 namespace warpmark::vgpu {
 
-/// Estimates what the machine code for each instruction costs, taking them in the order of the
-/// flow. Within a basic block, the assembler is assumed to overlap whatever is independent.
+/// Estimates the cost of each instruction's machine code, in the order of the Flow. Within a basic
+/// block, the assembler is assumed to overlap whatever is independent.
 class CostEstimator {
  public:
   explicit CostEstimator(const std::vector<RegisterUse>& uses)
@@ -20,7 +20,6 @@ class CostEstimator {
   void add(const ptx::Instruction& instruction, std::span<const Op> ops, std::span<OpNotes> notes);
 
  private:
-  /// When a value is there: in cycles, and in trips to global memory.
   struct Time {
     double cycles = 0;
     double trips = 0;
@@ -30,11 +29,11 @@ class CostEstimator {
 
   const std::vector<RegisterUse>& uses_;
   std::vector<Time> values_;
-  /// How far the warp has come, and the point before which nothing can be moved.
+  /// The warp has come as far as `now_`, and no instruction can be moved before `floor_`.
   Time now_;
   Time floor_;
   double issued_ = 0;
-  /// Shared loads since then: the base register and the 16 bytes.
+  /// Each shared load since `floor_` is recorded by its base register and 16-byte window.
   std::set<std::pair<uint64_t, int64_t>> windows_;
 };
 

@@ -11,7 +11,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// What pointers can point to is given to the first function only that calls through one.
+/// Only the first function with an indirect call gets all the possible targets as callees.
 std::vector<const FunctionSymbol*> callees_of(const Image& image, const FunctionSymbol& caller,
                                               bool& pointers_followed) {
   std::vector<const FunctionSymbol*> callees;

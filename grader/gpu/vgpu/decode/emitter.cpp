@@ -32,7 +32,6 @@ unsigned width_of(ptx::Type type) {
   return type.bytes > 4 ? 8 : 4;
 }
 
-/// Puts a variable at the end of a space that is `used` bytes long so far.
 uint32_t place(const ptx::Variable& variable, uint32_t& used, uint64_t most) {
   const uint64_t offset = round_up(used, variable.alignment);
   if (offset + variable.bytes > most)

@@ -29,25 +29,22 @@ class Emitter {
   void end_instruction();
   void finish();
 
-  /// A slot that holds the operand as a `type`; operations to get it there may be appended.
+  /// Returns a slot that holds the operand as a `type`, and may append operations to fill it.
   Slot source(const ptx::Operand& operand, ptx::Type type);
-  /// A slot whose value is in the operand by the end of the instruction.
+  /// Returns a slot whose value reaches the operand by the end of the instruction.
   Slot destination(const ptx::Operand& operand, ptx::Type type);
   Slot constant(uint64_t bits, ptx::Type type);
-  /// Valid until the end of the instruction.
+  /// The slot is valid until the end of the instruction.
   Slot temporary();
   Slot carry_flag() const { return carry_; }
 
   /// The reference is valid until the next operation is appended.
   Op& append(const std::string& key, const std::vector<Slot>& slots);
   Op& append(Control control);
-  /// Appends a row's operation and returns the temporary that holds its result.
   Slot compute(const std::string& key, std::vector<Slot> arguments);
   const Row& row(const std::string& key) const;
 
-  /// Points a memory operation at an "[base + offset]" operand.
   void address(const ptx::Operand& operand, ptx::Space space, Op& op);
-  /// Where the operand lies among the kernel's own parameters or in the function's frame.
   const protocol::Parameter* kernel_parameter(const ptx::Operand& operand) const;
   FrameSpan frame_span(const ptx::Operand& operand) const;
 
@@ -79,7 +76,6 @@ class Emitter {
   std::map<std::string, Slot> specials_;
   std::map<const ptx::Variable*, uint64_t> shared_addresses_;
   bool has_dynamic_shared_ = false;
-  /// For other instructions, and for affine ones.
   std::array<std::vector<Slot>, 2> temporaries_;
 
   const FunctionSymbol* symbol_ = nullptr;
@@ -90,7 +86,7 @@ class Emitter {
 
   const ptx::Instruction* instruction_ = nullptr;
   bool is_affine_ = false;
-  /// Registers whose lanes are known to be up to date.
+  /// The lanes of these affine registers are known to be up to date.
   std::set<Slot> spread_;
   Op prototype_;
   OpNotes notes_{.unit = Unit::Integer};

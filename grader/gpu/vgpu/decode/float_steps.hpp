@@ -14,10 +14,10 @@ inline bool is_real(const std::string& type) { return type.starts_with('f') || i
 inline bool is_pair(const std::string& type) { return type.ends_with("x2"); }
 inline std::string single_of(const std::string& type) { return type.substr(0, type.find('x')); }
 
-/// The low (0) or high (1) half of a pair. Rows on halves read the low bits only.
+/// `which` is 0 for the low half and 1 for the high one. Rows on halves read the low bits only.
 Slot half_of(Emitter& out, Slot pair, int which, unsigned bits = 16);
 
-/// The modifiers that become steps before and after a floating-point operation.
+/// These modifiers become separate steps before and after a floating-point operation.
 struct FloatSteps {
   std::string rounding;
   bool flush = false;

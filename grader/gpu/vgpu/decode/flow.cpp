@@ -13,7 +13,7 @@ using Edges = std::vector<std::vector<size_t>>;
 
 constexpr size_t kNone = Flow::kNone;
 constexpr int kMostLoopDepth = 24;
-/// Of the search for joins, which is quadratic for contrived graphs.
+/// This bounds the search for joins, which is quadratic for contrived graphs.
 constexpr size_t kMostSteps = 50'000'000;
 
 bool is_branch(const ptx::Instruction& instruction) {
@@ -175,7 +175,7 @@ Flow::Flow(const ptx::Function& function) {
   }
 }
 
-/// Post-dominators, by the iteration of Cooper, Harvey and Kennedy.
+/// The post-dominators are found by the algorithm of Cooper, Harvey and Kennedy.
 std::vector<size_t> Flow::joins() const {
   const size_t exit = blocks.size();
   Edges edges = edges_of(blocks);

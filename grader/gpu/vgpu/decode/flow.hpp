@@ -6,21 +6,20 @@
 
 namespace warpmark::vgpu {
 
-/// A function's basic blocks, in the order that lets a warp's lanes meet again soonest when those
-/// furthest behind go first: each block after all that lead to it, and each loop in one piece.
-/// nvcc's own order has no such property.
+/// Orders a function's basic blocks so that a warp reconverges soonest when the lanes furthest
+/// behind go first: each block after all that lead to it, and each loop in one piece. nvcc's own
+/// order has no such property.
 struct Flow {
   static constexpr size_t kNone = SIZE_MAX;
 
   struct Block {
-    /// Its instructions, without the branch that ends it.
+    /// The range of instructions leaves out the branch that ends the block.
     size_t begin = 0;
     size_t end = 0;
     const ptx::Instruction* branch = nullptr;
-    /// Where a guarded branch goes, and where all other lanes do.
+    /// A guarded branch goes to `taken`, and all other lanes go to `next`.
     size_t taken = kNone;
     size_t next = kNone;
-    /// Some lanes may leave the function here.
     bool returns = false;
 
     std::vector<size_t> successors() const;
@@ -29,7 +28,7 @@ struct Flow {
   /// Blocks that cannot be reached are left out.
   explicit Flow(const ptx::Function& function);
 
-  /// For each block, the first that every way from it goes through; kNone if there is none.
+  /// Returns each block's immediate post-dominator, or kNone where there is none.
   std::vector<size_t> joins() const;
 
   std::vector<Block> blocks;

@@ -4,7 +4,6 @@
 
 namespace warpmark::vgpu {
 
-/// Appends the function's operations to the kernel, after those of the functions it calls.
 void decode_function(Emitter& out, ValueSteps& values, const FunctionSymbol& symbol);
 
 }  // namespace warpmark::vgpu

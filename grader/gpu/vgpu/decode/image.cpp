@@ -3,16 +3,15 @@
 #include <cstring>
 #include <set>
 
-#include "gpu/ptx/allowance.hpp"
+#include "gpu/ptx/memory_budget.hpp"
 #include "gpu/vgpu/kernel.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-/// Each takes a mapping of its own, and Linux gives a process 65,530 of those.
+/// Each variable takes a mapping of its own, and Linux gives a process 65,530 of those.
 constexpr size_t kMostVariables = 30'000;
 
-/// The names that a module uses other than by calling them.
 std::set<std::string_view> mentioned_names(const ptx::Module& module) {
   std::set<std::string_view> names;
   for (const ptx::Variable& variable : module.variables) {
@@ -40,10 +39,10 @@ const typename Table::mapped_type::mapped_type* look_up(const Table& table, cons
 
 Image::Image(const std::vector<std::string>& ptx_texts, Memory& memory, std::string source_root)
     : source_root_(std::move(source_root)) {
-  ptx::Allowance allowance;
+  ptx::MemoryBudget budget;
   size_t variables = 0;
   for (const std::string& text : ptx_texts)
-    variables += modules_.emplace_back(ptx::parse(text, allowance)).variables.size();
+    variables += modules_.emplace_back(ptx::parse(text, budget)).variables.size();
   if (variables > kMostVariables) throw ptx::Unsupported("so many device variables");
   uint64_t address = kFunctionWindow;
   for (const ptx::Module& module : modules_) {

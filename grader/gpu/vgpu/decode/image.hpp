@@ -19,28 +19,26 @@ struct FunctionSymbol {
 
 struct VariableSymbol {
   const ptx::Variable* variable = nullptr;
-  /// 0 for shared variables, which each kernel lays out for itself.
+  /// The address is 0 for a shared variable, which each kernel lays out for itself.
   uint64_t address = 0;
 };
 
-/// The modules of one fat binary, linked to each other, with their variables in device memory.
+/// Links the modules of one fat binary, and places their variables in device memory.
 class Image {
  public:
   Image(const std::vector<std::string>& ptx_texts, Memory& memory, std::string source_root);
   Image(const Image&) = delete;
   Image& operator=(const Image&) = delete;
 
-  /// A module's own definition comes before another's. Null if there is none.
+  /// These prefer the definition in `from` to another module's, and return null if there is none.
   const FunctionSymbol* function(const std::string& name, const ptx::Module* from = nullptr) const;
   const VariableSymbol* variable(const std::string& name, const ptx::Module* from = nullptr) const;
-  /// Everything that a function pointer could point to: the functions whose address is taken.
+  /// Returns the functions whose address is taken, which an indirect call could reach.
   const std::vector<const FunctionSymbol*>& device_functions() const { return pointed_to_; }
   const std::vector<VariableSymbol>& constants() const { return constants_; }
 
-  /// The innermost line of the submission's own that the location was inlined into.
   trace::SourceLine locate(const ptx::Module& module, int location) const;
 
-  /// Gives the variables that have an initialiser their first values.
   void initialise_variables(const Memory& memory) const;
 
   const std::string& source_root() const { return source_root_; }

@@ -3,7 +3,6 @@
 #include "gpu/vgpu/decode/emitter.hpp"
 #include "gpu/vgpu/decode/opcode.hpp"
 
-/// One function for each family of instructions whose operands are more than a row's.
 namespace warpmark::vgpu {
 
 struct Decoding {
@@ -21,22 +20,19 @@ struct Decoding {
   }
 };
 
-/// The items of a list, or the operand by itself.
 inline std::vector<ptx::Operand> items_of(const ptx::Operand& operand) {
   return operand.kind == ptx::Operand::List ? operand.items : std::vector{operand};
 }
 
-/// Any instruction but a branch, which belongs to the flow.
+/// Branches are not decoded here, since they belong to the Flow.
 void decode_instruction(Emitter& out, const ptx::Instruction& instruction);
 
-/// The row that loads or stores so many elements.
 std::string transfer_key(AccessKind kind, size_t elements, ptx::Type type);
 /// `access` gives the operation's space, kind and size.
 void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
                    const ptx::Operand& address, AccessNotes notes);
 void append_fence(Emitter& out, bool within_block);
 
-/// Anything that is one row, with its rounding, flushing and saturation.
 void decode_arithmetic(Decoding& in);
 void decode_carrying(Decoding& in);
 void decode_comparison(Decoding& in);
@@ -58,7 +54,6 @@ void decode_return(Decoding& in);
 void decode_barrier(Decoding& in);
 void decode_collective(Decoding& in);
 
-/// The operand of a call that names the function or holds its address.
 const ptx::Operand* callee_of(const std::vector<ptx::Operand>& operands);
 
 }  // namespace warpmark::vgpu

@@ -5,8 +5,8 @@
 
 namespace warpmark::vgpu {
 
-/// "CUB" or "Thrust" if the location lies in that library's headers or was inlined into them, and
-/// else null. Thrust calls CUB, so the outermost counts.
+/// Returns "CUB" or "Thrust" if the location lies in that library's headers or was inlined into
+/// them, and otherwise null. Thrust calls CUB, so the outermost library counts.
 inline const char* library_at(const ptx::Module& module, int location) {
   const char* library = nullptr;
   for (int at = location; at >= 0; at = module.locations[at].caller) {

@@ -57,7 +57,6 @@ void note_results(const Emitter& out, const ptx::Operand& results, AccessNotes& 
   }
 }
 
-/// Loads and stores move bits; only a narrow load cares for the sign.
 std::string transfer_suffix(Type type) {
   return (type.kind == Type::Signed && type.bytes < 4 ? ".s" : ".u") +
          std::to_string(type.bytes * 8);
@@ -111,7 +110,7 @@ Slot lies_in(Emitter& out, Space space, Slot address) {
     return out.compute("_within", {address, out.constant(base, kLong), out.constant(bytes, kLong)});
   };
   if (window_of(space) != 0) return within(window_of(space), kWindowBytes);
-  // Constants have no window, but an allocation each.
+  // Constant memory has no window; each constant is an allocation of its own.
   Slot is_constant = out.constant(0, kFlag);
   for (const VariableSymbol& symbol : out.image().constants())
     is_constant =
@@ -210,7 +209,7 @@ void decode_atomic(Decoding& in) {
 }
 
 void decode_fence(Decoding& in) {
-  // Asynchronous copies are done at once, so there is nothing between them and other accesses.
+  // Asynchronous copies are done at once, so these fences have nothing to order.
   if (in.opcode.take("proxy") || in.opcode.take("mbarrier_init")) return;
   const Ordering ordering = take_ordering(in.opcode);
   in.opcode.expect_nothing_left();

@@ -6,15 +6,12 @@
 
 #include "gpu/ptx/module.hpp"
 
-/// What can be said of any instruction without decoding it.
 namespace warpmark::vgpu {
 
-/// "ld" for "ld.global.f32".
 std::string_view mnemonic_of(const ptx::Instruction& instruction);
 bool is_one_of(const ptx::Instruction& instruction,
                std::initializer_list<std::string_view> mnemonics);
 
-/// Indices into the function's registers.
 std::vector<size_t> registers_written(const ptx::Instruction& instruction);
 std::vector<size_t> registers_read(const ptx::Instruction& instruction);
 

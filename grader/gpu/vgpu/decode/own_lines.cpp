@@ -7,7 +7,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// Each operation gets a copy, so it must not be long.
+/// The name is truncated because each operation gets a copy of it.
 std::string relative_name(const std::filesystem::path& file, const std::string& root) {
   return printable(file.lexically_normal().lexically_relative(root).string(), 200);
 }

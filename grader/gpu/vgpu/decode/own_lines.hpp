@@ -9,8 +9,7 @@
 
 namespace warpmark::vgpu {
 
-/// For each location of a module, the innermost line of the submission's own that it was inlined
-/// into.
+/// Maps each location of a module to the innermost submission line that it was inlined into.
 class OwnLines {
  public:
   OwnLines(const ptx::Module& module, const std::string& source_root);
@@ -18,9 +17,7 @@ class OwnLines {
   trace::SourceLine at(int location) const;
 
  private:
-  /// The files beneath the root, relative to it.
   std::map<int, std::string> files_;
-  /// Line 0 where there is none.
   std::vector<ptx::Location> lines_;
 };
 

@@ -8,13 +8,12 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// A number, or something else without bytes, behind so many pointers.
 struct Declared {
   ptx::Type base{.bytes = 0};
   size_t pointers = 0;
 };
 
-/// Reads the C++ ABI's names, in which a type that comes again is "S_", "S0_", and so on.
+/// Parses names mangled by the C++ ABI, in which a repeated type is "S_", "S0_", and so on.
 class Signature {
  public:
   explicit Signature(std::string_view text) : text_(text) {}

@@ -7,8 +7,8 @@
 
 namespace warpmark::vgpu {
 
-/// What a kernel's parameters point to, read off its mangled name as far as their types are simple.
-/// One that is no pointer to numbers of several bytes gets a type without bytes.
+/// Reads the types that a kernel's parameters point to from its mangled name, up to the first
+/// complex type. A parameter that is no pointer to multi-byte numbers gets a type of 0 bytes.
 std::vector<ptx::Type> pointees_of(std::string_view mangled);
 
 }  // namespace warpmark::vgpu

@@ -16,10 +16,10 @@ namespace {
 using Uses = std::vector<RegisterUse>;
 
 constexpr int kMostZeroBits = 4;
-/// An instruction with more is refused later, and must not cost their square until then.
+/// An instruction with more results is refused later, and must not take quadratic time here.
 constexpr size_t kMostResults = 8;
 
-/// Each register's sources, and whether it is a plain copy of them.
+/// Each register lists its sources, with a flag that is set for a plain copy.
 using Sources = std::vector<std::vector<std::pair<size_t, bool>>>;
 
 /// One thread often reads a flag, and tells the others through a shared variable. Each such
@@ -60,7 +60,7 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
       uses[read].read |= !moves;
       uses[read].computed_with |=
           !moves && (!is_one_of(instruction, {"st"}) || instruction.opcode.starts_with("st.param"));
-      // What a function returns may be compared by its caller.
+      // A function's caller may compare the value that it returns.
       uses[read].decides |=
           is_one_of(instruction, {"setp"}) || instruction.opcode.starts_with("st.param");
     }
@@ -133,7 +133,6 @@ bool loads_kernel_parameter(const ptx::Function& function, const ptx::Instructio
              function.variables[base.value].bytes;
 }
 
-/// Assumes it of every register, and then takes it back from those that something else writes.
 void find_affine(const ptx::Function& function, Uses& uses) {
   if (!function.is_kernel) return;
   for (size_t i = 0; i < uses.size(); ++i) uses[i].is_affine = function.registers[i].bytes >= 4;

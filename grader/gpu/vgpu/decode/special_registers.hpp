@@ -6,7 +6,7 @@
 
 namespace warpmark::vgpu {
 
-/// How to fill a special register that is constant for a warp, such as "%tid.x"; null if unknown.
+/// Returns null unless the name is a special register that is constant for a warp, like "%tid.x".
 decltype(Special::fill) find_special_register(const std::string& name);
 
 }  // namespace warpmark::vgpu

@@ -7,10 +7,10 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// Blocks that the search may visit in one function, so that huge ones are decoded quickly too.
+/// The search visits at most this many blocks, so that huge functions are decoded quickly too.
 constexpr size_t kMostUnsetVisits = 20'000'000;
 
-/// The blocks that read a register before they write it, and those that write it.
+/// A block counts as a reader only if it reads the register before it writes it.
 struct Mentions {
   std::vector<size_t> readers;
   std::vector<size_t> writers;

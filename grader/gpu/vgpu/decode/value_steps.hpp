@@ -7,14 +7,12 @@
 
 namespace warpmark::vgpu {
 
-/// Builds a kernel's ValueFlow while its functions are decoded.
 class ValueSteps {
  public:
   explicit ValueSteps(Emitter& out) : out_(out) {}
 
-  /// Call it once the emitter has begun the function.
+  /// The emitter must have begun the function already.
   void begin_function(const Flow& flow);
-  /// The instruction has become the operations from `first_op` on.
   void add(const ptx::Instruction& instruction, size_t first_op);
   void finish();
 

@@ -4,7 +4,7 @@
 
 namespace warpmark::vgpu {
 
-/// vadd4, vabsdiff2, vshl and their like, without selectors of bytes and halves.
+/// Video instructions are vadd4, vshl and the like. Their byte and half selectors are unsupported.
 bool is_video(const Opcode& opcode);
 void decode_video(Decoding& in);
 

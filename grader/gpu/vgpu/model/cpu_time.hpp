@@ -4,13 +4,13 @@
 
 namespace warpmark::vgpu {
 
-/// The CPU time that `run` adds to the host's clocks. The timeline never sees it, so that events,
-/// queries and findings are the same in every run.
+/// Counts the CPU time that `warpmark run` adds to the host's clocks. The timeline never sees it,
+/// so that events, queries and findings are the same in every run.
 class CpuTime {
  public:
   double seconds() const { return seconds_; }
 
-  /// A short stretch beside a CUDA call is mostly the stand-in's own work, and does not count.
+  /// A short stretch next to a CUDA call is mostly the preloaded library's work, and is left out.
   void spend(double seconds, bool ends_at_clock, bool device_is_busy) {
     const bool is_between_clocks = ends_at_clock && began_at_clock_;
     began_at_clock_ = ends_at_clock;
@@ -19,7 +19,7 @@ class CpuTime {
     beside_device_ = device_is_busy ? beside_device_ + seconds : 0;
   }
 
-  /// A wait for the device is shorter by what the host has computed beside it.
+  /// CPU time that overlapped the device's work shortens the wait for the device.
   void wait(double seconds) {
     const double overlap = std::min(seconds, beside_device_);
     seconds_ -= overlap;

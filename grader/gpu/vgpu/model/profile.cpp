@@ -133,7 +133,7 @@ trace::Profile profile_of(const Gpu& gpu, const Grid& grid, const Execution& exe
     const OpNotes& notes = kernel.notes[op.index];
     const OpCounts& counts = execution.counts[op.index];
     add(profile.counters, op, notes.cost, counts);
-    // The store of an asynchronous copy costs nothing beside its load, but it does move data.
+    // The store of an asynchronous copy costs nothing beyond its load, but it does move data.
     const bool is_free = notes.cost.unit == Unit::Free && notes.access.async != AccessNotes::Copies;
     if (counts.executions == 0 || is_free) continue;
     add_movement(profile.movement, op, notes, counts);

@@ -7,7 +7,6 @@ namespace {
 
 /// Shares such as thirds add up to a little more than 1.
 constexpr double kFull = 1 + 1e-9;
-/// Bounds the search for a gap, however much work is queued.
 constexpr int kMostStepsSearched = 1000;
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 namespace warpmark::vgpu {
 
-/// Virtual time. Work is computed at once, in the order of the calls; here it gets the start and
-/// the end that it would have on hardware, and the host gets ahead of it or waits.
+/// Keeps virtual time. Work is computed at once, in the order of the calls; here it gets the start
+/// and the end that it would have on hardware, and the host runs ahead of it or waits.
 class Timeline {
  public:
   enum Engine { Compute, Upload, Download, kEngines };
@@ -21,9 +21,9 @@ class Timeline {
   struct Event {
     bool timed = true;
     std::optional<double> time;
-    /// Its place among the trace's calls.
+    /// This indexes the trace's calls.
     size_t call = 0;
-    /// By then: how much work had been queued, and the CPU time that the host's clocks had gained.
+    /// These are Timeline::queued() and the host's CPU time when the event was recorded.
     uint64_t queued = 0;
     double cpu_seconds = 0;
   };
@@ -38,16 +38,14 @@ class Timeline {
   bool has_stream(uint64_t stream) const;
   bool destroy_stream(uint64_t stream);
   uint64_t create_event(bool timed);
-  /// Null for a handle that is no event.
   Event* event(uint64_t handle);
   bool destroy_event(uint64_t handle) { return events_.erase(handle) > 0; }
   void destroy_streams_and_events();
 
   /// Copies take their engine in turn. Computations overlap while their shares add up to 1 at most.
   Span enqueue(uint64_t stream, Engine engine, double seconds, double share = 1);
-  /// Holds the stream's later work back until `time`, and returns when it gets to that point.
+  /// Holds the stream's later work back until `time`, and returns when the stream gets there.
   double mark(uint64_t stream, double time = 0);
-  /// When the work that is in the stream now will be done.
   double stream_done(uint64_t stream) const;
   double device_done() const { return device_done_; }
   uint64_t queued() const { return queued_; }
@@ -62,15 +60,15 @@ class Timeline {
     double done = 0;
   };
 
-  /// Books the first stretch from `ready` on that has room for the share, and returns its start.
+  /// Reserves the first interval from `ready` on that has room for the share; returns its start.
   double book(double ready, double seconds, double share);
 
   double now_ = 0;
-  /// The host's own time, while host functions run.
+  /// The host's own time is saved here while host functions run.
   double suspended_at_ = 0;
   uint64_t host_functions_ = 0;
   uint64_t queued_ = 0;
-  /// The share of the SMs that is taken, from each of these times until the next.
+  /// Each entry is the share of the SMs that is taken from its time until the next entry's.
   std::map<double, double> load_{{0, 0}};
   double device_done_ = 0;
   double blocking_streams_done_ = 0;

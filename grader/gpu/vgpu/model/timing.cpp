@@ -10,24 +10,24 @@ namespace {
 
 using trace::Bound;
 
-/// These hold for every architecture from Ampere to Hopper.
+/// These constants hold for every architecture from Ampere to Hopper.
 constexpr double kSpecialLanesPerCycle = 4;
 /// Integer instructions take two cycles, on either of two pipes.
 constexpr double kIntegerCycles = 1.4;
 constexpr double kBarrierCycles = 2;
-/// Relative to L2's figure, which is that of as many loads as stores.
+/// These costs are relative to L2's bandwidth, which is that of as many loads as stores.
 constexpr double kL2LoadCost = 0.68;
 constexpr double kL2StoreCost = 1.32;
 constexpr double kL2AtomicCost = 2.1;
 constexpr double kCollisionCost = 2.5;
-/// Where no memory is waited for, latency turns into throughput more sharply.
+/// Without waits for memory, latency turns into throughput more sharply.
 constexpr double kOnChipKnee = 4;
 
 using Bounds = std::array<double, trace::kBounds>;
 
 double& at(Bounds& bounds, Bound bound) { return bounds.at(static_cast<size_t>(bound)); }
 
-/// The time for all of the launch on each unit of an SM, if one SM did it all.
+/// Returns each unit's seconds for the whole launch, as if a single SM ran it.
 Bounds on_one_sm(const Gpu& gpu, const Work& work) {
   const double issue = std::max({work.instructions, work.on(Unit::Integer) * kIntegerCycles,
                                  work.on(Unit::Single) * kLanes / gpu.single_fmas,
@@ -44,7 +44,6 @@ Bounds on_one_sm(const Gpu& gpu, const Work& work) {
   return cycles;
 }
 
-/// The same for what all SMs share.
 Bounds beyond_the_sms(const Gpu& gpu, const Work& work, const Traffic& traffic) {
   Bounds seconds{};
   at(seconds, Bound::L2) =
@@ -68,7 +67,7 @@ Estimate estimate_launch(const Gpu& gpu, const Work& work) {
   const double waiting = traffic.far_trips *
                          std::lerp(gpu.l2.round_trip, gpu.dram.round_trip, traffic.dram_trip_share);
   const double chains = waiting + work.chain_cycles / gpu.clock;
-  // However many run beside it, a warp needs its round trips and its chain of instructions.
+  // However many warps run beside it, a warp needs its round trips and its instruction chain.
   const double latency = std::max(chains / work.warps + work.sleep_seconds, gpu.block_turnover);
   const double memory_knee = std::lerp(gpu.l2.knee, gpu.dram.knee, traffic.dram_share);
   const double knee =

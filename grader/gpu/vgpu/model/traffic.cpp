@@ -7,7 +7,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// L1 has what shared memory leaves of an SM's, and this much more.
+/// L1 gets the part of an SM's shared memory that blocks leave unused, plus this much.
 constexpr double kLeastL1Bytes = 28 * 1024;
 constexpr double kSectorsPerLine = double{kLineBytes} / kSectorBytes;
 /// Neighbouring blocks that want the same sector run together, so more than one waits for it.
@@ -20,8 +20,7 @@ double sampled_sectors(const Reuse& reuse) {
   return static_cast<double>(std::accumulate(reuse.again.begin(), reuse.again.end(), reuse.first));
 }
 
-/// The share of loaded sectors that a block has loaded before, but too long ago for a cache of
-/// this size for each warp.
+/// Returns the share of loaded sectors that are reused too late for a per-warp cache of this size.
 double share_lost(const Work& work, double bytes_per_warp) {
   const Reuse& reuse = work.reuse;
   const auto all = sampled_sectors(reuse);
@@ -67,7 +66,7 @@ Traffic estimate_traffic(const Gpu& gpu, const Work& work) {
   const double lost_from_l2 =
       std::min(lost_from_l1, share_lost(work, gpu.facts.l2_bytes / blocks / warps_per_block));
 
-  // What one block has loaded, the others are taken to find in L2.
+  // A sector that one block has loaded is assumed to be in L2 for the others.
   const double updated = dram_bytes(work.atomics, 1);
   const double stored = dram_bytes(work.stores, 1);
   const bool leaves_gaps = work.stores.ideal_sectors * kSectorBytes < 0.75 * stored;

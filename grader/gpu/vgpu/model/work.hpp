@@ -4,15 +4,14 @@
 
 namespace warpmark::vgpu {
 
-/// A launch's totals, on no machine in particular. Instructions and requests are those of warps.
+/// Sums up a launch independently of any machine. Instructions and requests are counted per warp.
 struct Work {
-  /// Of one kind of access to global memory.
   struct Accesses {
     double requests = 0;
     double sectors = 0;
     double ideal_sectors = 0;
     double cache_lines = 0;
-    /// From the lowest to the highest byte of each allocation.
+    /// The extent sums each allocation's span from the lowest to the highest byte accessed.
     double extent = 0;
   };
 
@@ -21,13 +20,12 @@ struct Work {
   double blocks = 0;
   double warps = 0;
   double resident_blocks = 0;
-  /// The longest warp's share of all operations.
   double longest_share = 0;
 
   double instructions = 0;
-  /// By Unit; for Control, the barriers.
+  /// The array is indexed by Unit; the entry for Control counts barriers.
   std::array<double, 8> on_unit{};
-  /// What the warps would need if each ran alone.
+  /// The warps would need these cycles and round trips if each ran alone.
   double chain_cycles = 0;
   double round_trips = 0;
   double sleep_seconds = 0;
@@ -39,7 +37,7 @@ struct Work {
   Accesses atomics;
   double extent = 0;
   Reuse reuse;
-  /// Global atomics that wait for another lane of their request.
+  /// A collision is a global atomic that waits for another lane of its request.
   double collisions = 0;
 
   double shared_passes = 0;

@@ -1,5 +1,4 @@
-// The immediate of these operations is the handler to fall back on, and `elements` the number of
-// their arguments.
+// Here an operation's immediate is its fallback handler, and `elements` its number of arguments.
 #include "gpu/vgpu/rows/affine_rows.hpp"
 
 #include <cstring>
@@ -39,7 +38,6 @@ void keep(Warp& warp, const Op& op, const Affine& form) {
   kept.wide = sizeof(Result) == 8;
 }
 
-/// `Rule` gives the result's form from the arguments', which all hold.
 template <class Result, class Rule, size_t... kArguments>
 void compute(Warp& warp, const Op& op, Mask active) {
   if (active == warp.alive && (warp.form(op.slots[kArguments]).holds && ...)) {
@@ -59,7 +57,7 @@ void load_parameter(Warp& warp, const Op& op, Mask active) {
   warp.form(op.slots[0]).holds = false;
 }
 
-/// Whether the lanes' values, read as T, run from the first to the last without wrapping around.
+/// Returns false if the lanes' values, read as T, wrap around between the first and the last.
 template <class T>
 bool find_last(const Affine& form, T& last) {
   using Signed = std::make_signed_t<T>;

@@ -4,11 +4,9 @@
 
 namespace warpmark::vgpu {
 
-/// Turns an operation that has just got the row's handler into one that keeps the affine forms of
-/// its registers, and falls back on that handler.
+/// Replaces the operation's handler by one that keeps affine forms and falls back on the row's.
 void make_affine(const std::string& key, const Row& row, Op& op);
 
-/// Fills in the lanes of the register in the first slot.
 void spread_register(Warp& warp, const Op& op, Mask active);
 
 }  // namespace warpmark::vgpu

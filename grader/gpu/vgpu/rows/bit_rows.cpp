@@ -32,7 +32,7 @@ T extract_field(T value, u32 position, u32 length) {
   return T(negative ? field | ~low_bits<U>(length) : field);
 }
 
-/// The highest bit that differs from the sign, or all ones.
+/// Returns the highest bit that differs from the sign, or all ones if there is none.
 template <class T>
 u32 highest_bit(T value) {
   return u32(std::bit_width(std::make_unsigned_t<T>(std::cmp_less(value, 0) ? ~value : value))) - 1;
@@ -57,7 +57,7 @@ u32 permuted(u32 low, u32 high, u32 selectors) {
   return result;
 }
 
-/// The modes of prmt are four sets of selectors each, the first in the low bits.
+/// A mode of prmt is four sets of selectors, the first in the low bits.
 template <u64 kSelectors>
 void add_permutation(const Rows& row, std::string_view name) {
   row(name, [](u32 low, u32 high, u32 n) {
@@ -65,7 +65,7 @@ void add_permutation(const Rows& row, std::string_view name) {
   });
 }
 
-/// The place of the `offset`th set bit from `base` on, upwards or downwards; all ones for none.
+/// A negative offset counts downwards from `base`. Returns all ones if there is no such bit.
 u32 nth_set_bit(u32 mask, u32 base, s32 offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
   const s32 step = offset > 0 ? 1 : -1;
@@ -133,7 +133,6 @@ void add_width(RowTable& table) {
   }
 }
 
-/// Predicates are masks, so one operation serves the whole warp.
 template <class F>
 void combine_predicates(Warp& warp, const Op& op, Mask active) {
   warp.set_predicate(op.slots[0], F{}(warp.predicate(op.slots[1]), warp.predicate(op.slots[2])),

@@ -7,7 +7,6 @@
 
 namespace warpmark::vgpu {
 
-/// Calls `visit(mode, test)` for each of PTX's comparisons of floating-point numbers.
 template <class T, class Visit>
 void for_each_comparison(Visit visit) {
   visit("eq", [](T a, T b) { return a == b; });
@@ -26,7 +25,6 @@ void for_each_comparison(Visit visit) {
   visit("nan", [](T a, T b) { return std::isunordered(a, b); });
 }
 
-/// These skip a NaN, and take -0 for less than +0.
 template <class T>
 T smaller(T a, T b) {
   return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
@@ -37,7 +35,6 @@ T larger(T a, T b) {
   return std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
 }
 
-/// Calls `visit(name, choose)` for each form of min and max.
 template <class T, class Visit>
 void for_each_extreme(Visit visit) {
   const auto with_variants = [&]<class Choose>(const std::string& name, Choose choose) {
@@ -56,13 +53,12 @@ void for_each_extreme(Visit visit) {
   with_variants("max", [](T a, T b) { return larger(a, b); });
 }
 
-/// A subnormal becomes a zero of its sign.
 template <class T>
 T flushed(T a) {
   return std::abs(a) < std::numeric_limits<T>::min() ? std::copysign(T{0}, a) : a;
 }
 
-/// To [0, 1]; a NaN becomes 0.
+/// Clamps to [0, 1]; a NaN becomes 0.
 template <class T>
 T saturate(T a) {
   return a > 0 ? std::min(a, T{1}) : T{0};

@@ -14,7 +14,7 @@ To clamp_integer(From value) {
   return std::cmp_greater(value, Limits::max()) ? Limits::max() : static_cast<To>(value);
 }
 
-/// The value is whole already: rounding is a step before this one.
+/// An earlier step has already rounded the value to a whole number.
 template <class To, class From>
 To clamp_real(From value) {
   using Limits = std::numeric_limits<To>;
@@ -24,7 +24,7 @@ To clamp_real(From value) {
   return value >= static_cast<From>(Limits::max()) ? Limits::max() : static_cast<To>(value);
 }
 
-/// Through a signed number, since clang's own way makes -0 of 0 when it rounds down.
+/// This goes through a signed number, since clang's conversion gives -0 for 0 when rounding down.
 double from_unsigned(u64 value) {
   if (value >> 63 == 0) return static_cast<double>(static_cast<s64>(value));
   return 2 * static_cast<double>(static_cast<s64>(value >> 1 | (value & 1)));
@@ -65,7 +65,6 @@ u32 to_tf32(float value, u32 increment) {
   return std::isnan(value) ? 0x7FFFE000 : (std::bit_cast<u32>(value) + increment) & ~0x1FFFU;
 }
 
-/// cvt.pack: two clamped numbers of kWidth bits, beneath what was packed before.
 template <unsigned kWidth, bool kSigned>
 u32 packed(s32 high, s32 low, u32 before) {
   constexpr s32 kOnes = (1 << kWidth) - 1;

@@ -49,7 +49,7 @@ void add_precision(RowTable& table) {
   });
   step("_saturate", [](T a) { return saturate(a); });
 
-  // The bits of an approximation are the hardware's secret; the exact value is within its bounds.
+  // The hardware's approximations are undocumented; the exact value is within their error bounds.
   const Rows slow_row{table, suffix<T>(), Unit::Special};
   for (const auto* name : {"div", "div.full"})
     slow_row(name, [](T a, T b) { return canonical(a / b); });
@@ -83,7 +83,7 @@ void add_float_rows(RowTable& table) {
   double_row("max", [](double a, double b) { return larger(a, b); });
 
   const Rows row{table, ".approx.f32", Unit::Special};
-  // It multiplies by the reciprocal, and PTX says that this is 0 for so large a divisor.
+  // div.approx multiplies by the reciprocal, which PTX defines as 0 for so large a divisor.
   row("div", [](float a, float b) {
     return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b);
   });

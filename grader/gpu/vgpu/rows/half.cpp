@@ -15,7 +15,7 @@ unsigned infinity_of(int fraction_bits) { return 0x7FFFU >> fraction_bits << fra
 /// E4M3 has no infinity, and only one NaN.
 unsigned largest_quarter(int fraction_bits) { return fraction_bits == kE4M3 ? 0x7E : 0x7B; }
 
-/// The finite numbers of a format, without their sign.
+/// A Format encodes finite numbers only, without their sign.
 struct Format {
   int bits;
   int fraction_bits;
@@ -63,7 +63,7 @@ uint16_t narrow_to_half(double value, int fraction_bits) {
 }
 
 double fused_for_half(double a, double b, double c) {
-  const double product = a * b;  // exact
+  const double product = a * b;  // The product of two halves is exact.
   const double sum = product + c;
   const double part = sum - product;
   const double lost = (product - (sum - part)) + (c - part);

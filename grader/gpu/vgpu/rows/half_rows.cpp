@@ -2,7 +2,7 @@
 #include "gpu/vgpu/rows/half.hpp"
 #include "gpu/vgpu/rows/lanewise.hpp"
 
-// Rows for single halves; the decoder splits the instructions on pairs.
+// These rows take single halves; the decoder splits the instructions on pairs.
 namespace warpmark::vgpu {
 namespace {
 
@@ -41,7 +41,6 @@ void add_format(RowTable& table, std::string_view type) {
   step("_finite", [](u16 a) { return u16(std::isinf(wide<F>(a)) ? a - 1 : a); });
 }
 
-/// The 8-bit formats exist in conversions only.
 template <int F>
 void add_quarter_format(RowTable& table, std::string_view type) {
   const Rows step{table, type, Unit::Free};

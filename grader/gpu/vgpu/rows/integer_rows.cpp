@@ -39,7 +39,7 @@ T remainder_of(T a, T b) {
   return std::is_signed_v<T> && b == T(-1) ? 0 : T(a % b);
 }
 
-/// What does not depend on the sign is compiled once for both.
+/// Operations that do not depend on the sign are compiled once for both types.
 template <class U>
 void add_signless(const Rows& row) {
   row("add", [](U a, U b) { return U(a + b); });
@@ -75,8 +75,7 @@ void add_arithmetic(RowTable& table) {
   slow_row("rem", [](T a, T b) { return remainder_of(a, b); });
 }
 
-/// The steps of add.cc, addc, sub.cc, subc and madc. After a subtraction the hardware's flag means
-/// "no borrow", and nvcc's division of 128-bit numbers relies on that.
+/// After a subtraction the hardware's flag means "no borrow"; nvcc's 128-bit division needs that.
 template <class U>
 void add_carries(RowTable& table) {
   for (const auto type : {suffix<U>(), suffix<std::make_signed_t<U>>()}) {
@@ -95,7 +94,6 @@ u32 dot_of_bytes(u32 a, u32 b, u32 sum) {
   return sum;
 }
 
-/// Two halves of `a` times the two low bytes of `b`.
 template <class A, class B>
 u32 dot_of_halves(u32 a, u32 b, u32 sum) {
   using Half = std::conditional_t<std::is_signed_v<A>, s16, u16>;
@@ -112,7 +110,6 @@ void add_dot_products(RowTable& table, std::string_view types) {
 
 s32 saturated(s64 value) { return static_cast<s32>(std::clamp<s64>(value, INT32_MIN, INT32_MAX)); }
 
-/// The 48 bits of a product of two 24-bit numbers.
 template <class T>
 s64 product_24(T a, T b) {
   return s64{T(wrapping(a) << 8) >> 8} * (T(wrapping(b) << 8) >> 8);

@@ -24,7 +24,6 @@ using s64 = int64_t;
 template <class T>
 inline constexpr unsigned kBits = sizeof(T) * 8;
 
-/// How a register keeps a T: narrow integers are widened to 32 bits.
 template <class T>
 using Stored =
     std::conditional_t<(sizeof(T) < 4), std::conditional_t<std::is_signed_v<T>, s32, u32>, T>;
@@ -36,7 +35,6 @@ constexpr ptx::Type type_of() {
   return {std::is_signed_v<T> ? ptx::Type::Signed : ptx::Type::Unsigned, sizeof(T)};
 }
 
-/// ".s32", ".f64", ...; `as_bits` gives ".b32".
 template <class T>
 constexpr std::string_view suffix(bool as_bits = false) {
   using Names = std::array<std::string_view, 4>;
@@ -61,7 +59,6 @@ struct Argument<bool> {
   bool operator[](unsigned lane) const { return (mask & kLaneBits[lane]) != 0; }
 };
 
-/// Copies the active lanes of the scratch register into `slot`.
 void keep_active_lanes(Warp& warp, Slot slot, Mask active, unsigned width);
 
 template <class Result, class Compute>
@@ -98,7 +95,7 @@ WARPMARK_VECTORIZED void lanewise(Warp& warp, const Op& op, Mask active) {
 void add_row(RowTable& table, std::string_view stem, std::string_view suffix, Handler run,
              std::initializer_list<ptx::Type> operands, Unit unit);
 
-/// Adds rows that share a type suffix and a unit. Operand types are read off each function.
+/// Adds rows that share a type suffix and a unit. Operand types are deduced from each function.
 struct Rows {
   RowTable& table;
   std::string_view type;

@@ -12,7 +12,7 @@ inline constexpr uint64_t kPhase = uint64_t{1} << 63;
 
 constexpr uint64_t expecting(uint64_t count) { return count << kCountBits | count; }
 
-/// Arrivals made with `expecting` leave for good.
+/// Arrivals that are encoded with `expecting` also lower the count for all later phases.
 constexpr uint64_t updated(uint64_t old, uint64_t arrivals, uint64_t bytes) {
   const uint64_t counts = (old - arrivals + (bytes << 2 * kCountBits)) & ~kPhase;
   const uint64_t expected = counts >> kCountBits & kCountMask;

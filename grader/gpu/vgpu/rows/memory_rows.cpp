@@ -7,7 +7,7 @@
 #include "gpu/vgpu/rows/mbarrier.hpp"
 #include "gpu/vgpu/run/access.hpp"
 
-// Slots: the address, then the elements of a vector; for an atomic, its result and arguments.
+// The slots hold the address, then a vector's elements or an atomic's result and arguments.
 namespace warpmark::vgpu {
 namespace {
 
@@ -30,10 +30,9 @@ void visit_rows(std::byte* data, const Pattern& pattern, Visit visit) {
   }
 }
 
-/// Calls `visit(lane, bytes)` for each active lane, in order.
 template <uint64_t kBytes, class Visit>
 void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
-  if (op.polls) warp.patient_until -= std::min(warp.patient_until, kPollCost);
+  if (op.polls) warp.slice_end -= std::min(warp.slice_end, kPollCost);
   std::byte* const data = resolve_together(warp, op, active);
   if (!data) {
     if (op.affine_address) warp.spread(op.slots[0]);
@@ -57,7 +56,6 @@ void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
   }
 }
 
-/// Gives what moves one lane's elements between its registers and its bytes.
 template <AccessKind kKind, class T, unsigned kCount>
 auto mover(Warp& warp, const Op& op) {
   std::array<Stored<T>*, kCount> values;
@@ -81,7 +79,7 @@ WARPMARK_VECTORIZED void transfer(Warp& warp, const Op& op, Mask active) {
   for_each_lane<sizeof(T) * kCount>(warp, op, active, mover<kKind, T, kCount>(warp, op));
 }
 
-/// For global memory at an affine address. It makes no call but its last, to need no stack frame.
+/// Moves global memory at an affine address. Making only tail calls spares it a stack frame.
 template <AccessKind kKind, class T, unsigned kCount, bool kAnnounces = false>
 WARPMARK_WIDEST void stream(Warp& warp, const Op& op, Mask active) {
   constexpr uint64_t kBytes = sizeof(T) * kCount;
@@ -95,7 +93,7 @@ WARPMARK_WIDEST void stream(Warp& warp, const Op& op, Mask active) {
   for (size_t lane = 0; lane < kLanes; ++lane) move(lane, data + lane * kBytes);
 }
 
-/// One of the kernel's own parameters, at an offset that the decoder has checked.
+/// The decoder has checked the offset.
 template <class T>
 WARPMARK_VECTORIZED void load_parameter(Warp& warp, const Op& op, Mask active) {
   const T value =
@@ -122,11 +120,11 @@ void add_transfers(RowTable& table) {
   add_row(table, "_parameter", suffix<T>(), load_parameter<T>, {}, Unit::Free);
 }
 
-/// Kernels with atomics on global memory run on one host thread, so plain updates are atomic.
 bool lies_in(const std::vector<std::byte>& memory, const std::byte* place) {
   return uintptr_t(place) - uintptr_t(memory.data()) < memory.size();
 }
 
+/// Kernels with atomics on global memory run on one host thread, so plain updates are atomic.
 template <class T, class Update>
 void atomic(Warp& warp, const Op& op, Mask active) {
   ++warp.worker->slow_operations;
@@ -137,7 +135,7 @@ void atomic(Warp& warp, const Op& op, Mask active) {
     const T old = read_bytes<T>(bytes);
     auto fresh = static_cast<T>(Update{}(old, first[lane], second[lane]));
     if constexpr (std::is_same_v<T, float>) {
-      // Only in global memory does the sum of floats take subnormals for zeros.
+      // A float atomic flushes subnormals to zero in global memory, but not in shared memory.
       if (!lies_in(warp.block->shared, bytes)) fresh = flushed(flushed(old) + flushed(first[lane]));
     }
     if (fresh != old) ++warp.worker->progress;

@@ -1,11 +1,9 @@
-// Fences, and the steps of mbarriers and of the copies that signal them.
 #include "gpu/vgpu/rows/lanewise.hpp"
 #include "gpu/vgpu/rows/mbarrier.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-/// The immediate says whether it is for the block only.
 void fence(Warp& warp, const Op& op, Mask active) {
   for (Observer* observer : warp.worker->observers)
     observer->on_fence(warp, active, op.immediate != 0);

@@ -7,8 +7,7 @@
 
 namespace warpmark::vgpu {
 
-/// The lane that a shuffle reads, and whether the one it names lies within its width. If not, it
-/// reads its own.
+/// Returns the source lane and true, or `lane` and false if the source is outside the width.
 inline std::pair<unsigned, bool> shuffle_source(Shuffle mode, const Warp& warp, const Op& op,
                                                 unsigned lane) {
   const uint32_t operand = warp.lanes<uint32_t>(op.slots[3])[lane] % kLanes;

@@ -6,18 +6,18 @@
 
 #include "gpu/vgpu/kernel.hpp"
 
-/// The instruction set as a table: one row for each mnemonic, mode and type.
+/// The instruction set is a table, with one row for each mnemonic, mode and type.
 namespace warpmark::vgpu {
 
 struct Row {
   Handler run = nullptr;
-  /// The result's type, then the arguments'.
+  /// The result's type comes first, then the arguments'.
   std::vector<ptx::Type> operands;
   Unit unit = Unit::Integer;
 };
 
 /// Keys are opcodes without rounding, ".ftz" and floating-point ".sat", which the decoder turns
-/// into steps of their own. Keys that start with "_" are such steps, and no PTX.
+/// into steps of their own. Keys that start with "_" are such steps, and are not PTX.
 using RowTable = std::map<std::string, Row, std::less<>>;
 
 const RowTable& rows();

@@ -4,8 +4,7 @@
 
 namespace warpmark::vgpu {
 
-/// What a video instruction does to the parts of its words. There are thousands of forms, so
-/// they share the row "_video", which finds this in its immediate.
+/// The thousands of video instructions share the row "_video", whose immediate holds this struct.
 struct Video {
   enum Operation : uint8_t {
     None,
@@ -24,10 +23,10 @@ struct Video {
   static constexpr uint8_t kGreater = 4;
 
   Operation operation = None;
-  /// Combines each part's result with the third operand; None packs the results.
+  /// This combines each part's result with the third operand; None packs the results instead.
   Operation then = None;
   uint8_t bits = 32;
-  /// Those for which a comparison holds.
+  /// A comparison holds for these bits of kLess, kEqual and kGreater.
   uint8_t outcomes = 0;
   bool first_signed = false;
   bool second_signed = false;

@@ -5,7 +5,7 @@
 #include "gpu/vgpu/rows/shuffle.hpp"
 #include "gpu/vgpu/run/faults.hpp"
 
-// Operations that look across lanes. Slots: the result, a predicate result, then the arguments.
+// The slots of a collective operation hold its result, a predicate result, then the arguments.
 namespace warpmark::vgpu {
 namespace {
 

@@ -16,7 +16,7 @@ using trace::Fault;
 
 /// Hardware maps memory in pages of this size, and so overlooks an overrun within one.
 constexpr uint64_t kOverlookedBytes = uint64_t{2} << 20;
-/// Lanes that lie within such a stretch of a region have a pattern.
+/// Lanes can share a pattern only within one 2^kStretchBits-byte stretch of a region.
 constexpr unsigned kStretchBits = 30;
 
 struct Place {
@@ -37,7 +37,6 @@ bool fits(uint64_t offset, uint64_t count, uint64_t size) {
   return offset <= size && count <= size - offset;
 }
 
-/// An address on the chip, and the array that it was meant for.
 struct OnChip {
   std::span<std::byte> space;
   uint64_t offset = 0;
@@ -51,7 +50,6 @@ struct OnChip {
   }
 };
 
-/// Of a function that has called itself, the frame that the offset lies in.
 uint64_t frame_holding(const Warp& warp, unsigned lane, const OnChipArray& array, uint64_t offset) {
   uint64_t frame = 0;
   bool found = false;
@@ -123,19 +121,19 @@ std::byte* stray_global(Warp& warp, const Op& op, unsigned lane, uint64_t addres
     const bool is_null = address < kOverlookedBytes;
     const char* what =
         is_null ? "through a null pointer" : "at an address that is not device memory";
-    // The host's addresses change from run to run.
+    // The message leaves out the address, since the host's addresses change from run to run.
     abort_kernel(warp, op, lane, Fault::WildAddress, fmt::format("{} {}", name_access(op), what),
                  is_null ? null_pointer_hint(*warp.worker->memory) : "");
   }
-  const auto deed = [&] {
+  const auto action = [&] {
     if (!meant->data)
       return fmt::format("{} in an allocation that was already freed", name_access(op));
     return name_overrun(op, address - meant->address, meant->bytes, "an allocation");
   };
   const bool small = address + kOverlookedBytes >= meant->address &&
                      address < meant->address + meant->bytes + kOverlookedBytes;
-  if (!small) abort_kernel(warp, op, lane, Fault::OutOfBounds, deed(), overrun_hint(*meant));
-  record_fault(warp, op, lane, Fault::OutOfBounds, deed, overrun_hint(*meant));
+  if (!small) abort_kernel(warp, op, lane, Fault::OutOfBounds, action(), overrun_hint(*meant));
+  record_fault(warp, op, lane, Fault::OutOfBounds, action, overrun_hint(*meant));
   if (!meant->data || !meant->holds(address)) return void_bytes(warp, op);
   // A vector that hangs over the end still reaches its first elements. Being aligned, it stays
   // within the last page.
@@ -157,8 +155,8 @@ std::byte* stray_on_chip(Warp& warp, const Op& op, unsigned lane, Space space, c
   return bytes && space != Space::Param ? bytes : void_bytes(warp, op);
 }
 
-/// Points the lane at its bytes. Returns a key that lanes which can form a request have in common,
-/// or 0 if there is nothing to count or to observe.
+/// Sets `pointer`, and returns a key that is equal for lanes that can form one request. The key is
+/// 0 if there is nothing to count or to observe.
 uint64_t resolve_lane(Warp& warp, const Op& op, unsigned lane, std::byte*& pointer) {
   const uint64_t address = address_of(warp, op, lane);
   if ((address & (op.bytes - 1)) != 0) {

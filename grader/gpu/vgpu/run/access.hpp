@@ -5,26 +5,24 @@
 
 #include "gpu/vgpu/run/state.hpp"
 
-/// From a warp's addresses to the bytes behind them, with bounds enforced and traffic counted.
+/// Translates a warp's addresses to host pointers, enforcing bounds and counting traffic.
 namespace warpmark::vgpu {
 
 using LanePointers = std::array<std::byte*, kLanes>;
 
-/// The general way: any space, any addresses. A lane that overruns an array a little is recorded,
-/// and the kernel goes on; any other stray access aborts it.
+/// Resolves any space and any addresses. An overrun that is small or in on-chip memory is recorded
+/// and the kernel goes on; any other stray access aborts the kernel.
 void resolve(Warp& warp, const Op& op, Mask active, LanePointers& pointers);
 
-/// The bytes behind a generic address, or null; nothing is counted.
+/// Returns the bytes at a generic address, or null, without counting an access.
 std::byte* peek(Warp& warp, unsigned lane, uint64_t address, uint64_t bytes);
 
-/// Null if the lanes lie too far apart to have a pattern.
+/// Returns null if the lanes lie too far apart to have a pattern.
 Pattern* find_pattern(const Warp& warp, const Op& op, Mask active);
-/// Null unless a live region holds the address.
 Footprint* find_footprint(Worker& worker, uint64_t address);
-/// Shows the operation's request, at that offset, to the samples and the observers.
+/// These pass the operation's request to the samples and the observers.
 void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset);
 
-/// The same for a request that resolve_stream has let through.
 void announce_stream(Warp& warp, const Op& op);
 
 inline uint64_t address_of(const Warp& warp, const Op& op, unsigned lane) {
@@ -106,9 +104,8 @@ inline std::byte* request_global(Warp& warp, const Op& op, OpState& state, uint6
   return data;
 }
 
-/// The fast way, for lanes that all stay within one region or one shared array. Returns the first
-/// lane's bytes, and leaves the pattern in the operation's state. For other lanes it does nothing,
-/// and returns null.
+/// This fast path takes lanes within one region or shared array. Returns the first lane's bytes and
+/// leaves the pattern in the operation's state, or returns null if the path does not apply.
 inline std::byte* resolve_together(Warp& warp, const Op& op, Mask active) {
   if (op.space == ptx::Space::Local || op.space == ptx::Space::Param) return nullptr;
   OpState& state = warp.states[op.index];
@@ -134,8 +131,8 @@ inline std::byte* resolve_together(Warp& warp, const Op& op, Mask active) {
   return request_global(warp, op, state, address);
 }
 
-/// The fastest way, for a whole warp that loads or stores consecutive elements, from a cache line's
-/// start, in the region that the operation used last. Otherwise it does nothing, and returns null.
+/// This fastest path takes a whole warp on consecutive elements from a cache line's start, in the
+/// region that the operation used last. Returns null, with no effect, for any other access.
 template <uint64_t kBytes, AccessKind kKind>
 std::byte* resolve_stream(Warp& warp, const Op& op) {
   constexpr uint64_t kSpan = kBytes * kLanes;

@@ -10,11 +10,11 @@ namespace warpmark::vgpu {
 namespace {
 
 void report(const Warp& warp, uint32_t thread, uint32_t barrier_op, uint32_t other_thread,
-            uint32_t other_op, const char* other_deed) {
+            uint32_t other_op, const char* other_action) {
   const uint64_t block = warp.block->number;
   record_fault(warp, thread % kLanes, {barrier_op, trace::Fault::BarrierDivergence, other_op}, [&] {
     return fmt::format("{} waited at a barrier, but {} {}", name_thread(warp.grid(), block, thread),
-                       name_thread(warp.grid(), block, other_thread), other_deed);
+                       name_thread(warp.grid(), block, other_thread), other_action);
   });
 }
 
@@ -24,7 +24,7 @@ bool waits_behind(const Warp& warp, const Group& group, unsigned lane, const Byp
          std::ranges::any_of(warp.calls[lane], is_left_out, &Activation::call_pc);
 }
 
-/// Threads that all go around a barrier, and all come to it the next time, are in order.
+/// Skipping a barrier is no fault if all threads skip it, and all reach it the next time.
 void check_bypassers(const Block& block, const Bypassers& gone) {
   for (const auto& warp : block.warps) {
     Mask went_too = 0;
@@ -93,7 +93,7 @@ WARPMARK_VECTORIZED void arrive(Warp& warp, const Op& op, Mask lanes) {
   const uint32_t id = warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kBarriers;
   Barrier& barrier = block.barriers[id];
   barrier.expected = warp.lanes<uint32_t>(op.slots[1])[first_lane(lanes)];
-  // A stated count is one of whole warps.
+  // An explicit thread count counts whole warps.
   barrier.arrived += barrier.expected > 0 && lanes == warp.alive ? kLanes : std::popcount(lanes);
   barrier.votes += std::popcount(lanes & warp.predicate(op.slots[2]));
   if (barrier.expected == 0) {
@@ -113,7 +113,9 @@ WARPMARK_VECTORIZED void exit_lanes(Warp& warp, Mask lanes) {
   warp.alive &= ~lanes;
   warp.block->live_threads -= std::popcount(lanes);
   ++warp.worker->progress;
-  if (warp.block->barriers[0].arrived > 0) open_if_complete(*warp.worker, *warp.block, 0);
+  for (uint32_t id = 0; id < kBarriers; ++id) {
+    if (warp.block->barriers[id].arrived > 0) open_if_complete(*warp.worker, *warp.block, id);
+  }
 }
 
 void note_bypass(Warp& warp, const Op& branch, Mask taken, Mask not_taken) {

@@ -37,7 +37,7 @@ WARPMARK_VECTORIZED Affine form_of(const uint32_t* values) {
   return {values[0], stride, strays == 0};
 }
 
-/// The register must not keep what the warp before has left in it.
+/// A reused warp must not keep the previous warp's value in the register.
 void fill_unset(Warp& warp, Register place) {
   std::fill_n(warp.frame + place.slot, std::max<size_t>(place.width * kLanes, sizeof(Mask)),
               warp.grid().fresh_byte);
@@ -57,7 +57,7 @@ void start_warp(Worker& worker, Block& block) {
   warp.alive = first_lanes(static_cast<uint32_t>(trace::volume(warp.grid().threads)) -
                            block.started_threads);
   warp.executed = warp.slept = 0;
-  warp.patient_until = kPatience;
+  warp.slice_end = kTimeSlice;
   warp.groups.push_back({entry.entry, warp.alive});
   block.started_threads += kLanes;
   for (const Special& special : kernel.specials) {
@@ -125,11 +125,11 @@ size_t hash_of(const Block& block, size_t hash) {
   return hash;
 }
 
-void abort_block(Block& block, trace::Fault::Kind kind, const std::string& deed) {
+void abort_block(Block& block, trace::Fault::Kind kind, const std::string& action) {
   Warp& warp = *block.warps.front();
   const Group& group = warp.groups.front();
   const uint32_t pc = group.state == Group::AtBarrier ? group.pc - 1 : group.pc;
-  abort_kernel(warp, warp.kernel().ops[pc], first_lane(group.lanes), kind, deed);
+  abort_kernel(warp, warp.kernel().ops[pc], first_lane(group.lanes), kind, action);
 }
 
 }  // namespace warpmark::vgpu

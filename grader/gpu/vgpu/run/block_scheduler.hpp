@@ -6,7 +6,7 @@ namespace warpmark::vgpu {
 
 struct Round {
   uint64_t operations = 0;
-  /// A warp ran out of patience, as one does that waits for another block.
+  /// A warp used up its time slice, as one does that spins on another block.
   bool may_be_waiting = false;
 };
 
@@ -15,10 +15,8 @@ void start_block(Worker& worker, uint64_t number, Block& block);
 /// Gives each warp of the block one turn. The block is done when it has no live thread left.
 Round run_block(Worker& worker, Block& block);
 
-/// Adds the registers and the places of the block's threads to a hash.
 size_t hash_of(const Block& block, size_t hash);
 
-/// Ends the kernel with a fault at the place where the block's first warp stands.
-[[noreturn]] void abort_block(Block& block, trace::Fault::Kind kind, const std::string& deed);
+[[noreturn]] void abort_block(Block& block, trace::Fault::Kind kind, const std::string& action);
 
 }  // namespace warpmark::vgpu

@@ -17,7 +17,6 @@ namespace {
 constexpr size_t kMostOutputBytes = size_t{8} << 20;
 constexpr size_t kMostStringBytes = 4096;
 
-/// One thread's view of a call to a built-in function.
 struct Caller {
   Warp& warp;
   const Op& op;
@@ -32,7 +31,7 @@ struct Caller {
     return value;
   }
 
-  void give_back(uint64_t value) const {
+  void set_result(uint64_t value) const {
     for (const FrameSpan span : site().results) {
       std::memcpy(current_frame(warp, lane) + span.offset, &value, std::min(span.bytes, 8U));
     }
@@ -128,7 +127,7 @@ void print_formatted(Warp& warp, const Op& op, Mask active) {
     worker.output_bytes += text.size();
     if (worker.output_bytes > kMostOutputBytes)
       worker.output[warp.block->number] += "\n[output is cut here]\n";
-    caller.give_back(formatter.arguments_taken());
+    caller.set_result(formatter.arguments_taken());
   }
 }
 
@@ -154,7 +153,7 @@ void allocate(Warp& warp, const Op& op, Mask active) {
     const Caller caller{warp, op, lane};
     const Region* region = warp.worker->memory->allocate_on_heap(caller.argument(0));
     warp.worker->memory->heap_ran_out |= !region && caller.argument(0) > 0;
-    caller.give_back(region ? region->address : 0);
+    caller.set_result(region ? region->address : 0);
   }
 }
 
@@ -163,7 +162,7 @@ void release(Warp& warp, const Op& op, Mask active) {
     const uint64_t address = Caller{warp, op, lane}.argument(0);
     Footprint* footprint = find_footprint(*warp.worker, address);
     if (footprint && footprint->region.on_heap && footprint->region.address == address) {
-      // Operations remember the footprint, and must not find the bytes through it.
+      // Operations cache the footprint, and must not reach the freed bytes through it.
       footprint->region.bytes = 0;
       warp.worker->memory->release(address);
     } else if (address != 0) {

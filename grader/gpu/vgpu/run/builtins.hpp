@@ -6,8 +6,8 @@
 
 namespace warpmark::vgpu {
 
-/// The handler for a function that the driver supplies to kernels, such as printf's; null for any
-/// other name. The operation's immediate is its call site.
+/// Returns the handler of a function that the driver supplies, such as vprintf, or else null. The
+/// handler takes its call site from the operation's immediate.
 Handler find_builtin(std::string_view name, size_t argument_count);
 
 bool changes_allocations(Handler builtin);

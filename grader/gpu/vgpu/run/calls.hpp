@@ -2,10 +2,9 @@
 
 #include "gpu/vgpu/run/state.hpp"
 
-/// Each thread has a call stack of its own, so lanes may call and return apart.
+/// Each thread has its own call stack, so lanes may call and return independently.
 namespace warpmark::vgpu {
 
-/// The lane's own frame in its local memory.
 std::byte* current_frame(Warp& warp, unsigned lane);
 
 /// These return the operation at which the lane goes on.

@@ -58,7 +58,7 @@ void merge_into(Worker& total, Worker& worker) {
   total.longest_sleep = std::max(total.longest_sleep, worker.longest_sleep);
 }
 
-/// Leaves what does not depend on how far other workers had come when the kernel was ended.
+/// Drops the results that depend on how far other workers had come when the kernel was ended.
 void cut_off(Worker& worker, uint64_t last_block) {
   const auto is_later = [&](const auto& entry) { return entry.second.block > last_block; };
   if (std::ranges::any_of(worker.faults, [&](const auto& entry) {

@@ -8,11 +8,9 @@
 
 namespace warpmark::vgpu {
 
-/// What a launch did. One that a fault has ended has its counters at zero.
+/// The counters are zero if a fault ended the launch.
 struct Execution {
-  /// One for each of the kernel's operations.
   std::vector<OpCounts> counts;
-  /// By region index.
   std::map<int, Footprint> footprints;
   Samples samples;
   std::vector<trace::Fault> faults;
@@ -20,15 +18,14 @@ struct Execution {
   std::string error_output;
   uint64_t operations = 0;
   uint64_t longest_warp = 0;
-  /// In nanoseconds.
+  /// The unit is nanoseconds.
   uint64_t longest_sleep = 0;
 
   const trace::Fault* fatal_fault() const;
 };
 
-/// Runs a launch to its end, or until it has used its budget. Blocks that are observed, or that may
-/// depend on each other, run in one fixed, fair order; others are spread over up to `cores`
-/// threads.
+/// Runs a launch until it ends or has used its budget. Blocks that are observed or may communicate
+/// run in one fixed, fair order; others are spread over up to `cores` threads.
 Execution execute(const Grid& grid, Memory& memory, Budget budget, unsigned cores,
                   const std::vector<Observer*>& observers = {});
 

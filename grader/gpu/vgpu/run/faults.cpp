@@ -61,19 +61,19 @@ trace::Fault& record_fault(const Warp& warp, unsigned lane, const FaultKey& key,
 }
 
 void record_fault(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
-                  const std::function<std::string()>& deed, std::string_view hint) {
+                  const std::function<std::string()>& action, std::string_view hint) {
   const auto detail = [&] {
-    return name_thread(warp.grid(), warp.block->number, warp.first_thread + lane) + " " + deed();
+    return name_thread(warp.grid(), warp.block->number, warp.first_thread + lane) + " " + action();
   };
   record_fault(warp, lane, {op.index, kind}, detail, hint);
 }
 
 void abort_kernel(Warp& warp, const Op& op, unsigned lane, trace::Fault::Kind kind,
-                  const std::string& deed, std::string_view hint) {
+                  const std::string& action, std::string_view hint) {
   // An earlier, smaller overrun by this operation must not stand for the one that ends the kernel.
   warp.worker->faults.erase({op.index, kind});
   record_fault(
-      warp, op, lane, kind, [&] { return deed; }, hint);
+      warp, op, lane, kind, [&] { return action; }, hint);
   warp.worker->faults[{op.index, kind}].fault.fatal = true;
   throw KernelAborted{warp.block->number};
 }

@@ -14,7 +14,7 @@ namespace warpmark::vgpu {
 namespace {
 
 constexpr uint64_t kReportEvery = 1 << 16;
-/// Operations without any effect, after which it is worth asking whether the kernel is stuck.
+/// After this many operations without an effect, the kernel is checked for an endless loop.
 constexpr uint64_t kSuspectAfter = 1 << 22;
 constexpr size_t kMostStates = 256;
 constexpr uint64_t kSlowOperationWeight = 32;
@@ -60,13 +60,13 @@ class GridScheduler {
       batch_end_ = next_ + dispatch_.batch;
     }
     if (next_ >= trace::volume(worker_.grid->blocks) || is_called_off(next_)) return false;
-    if (spare_.empty()) spare_.emplace_back().seat = resident_.size();
+    if (spare_.empty()) spare_.emplace_back().resident_index = resident_.size();
     resident_.splice(resident_.end(), spare_, spare_.begin());
     start_block(worker_, next_++, resident_.back());
     return true;
   }
 
-  /// A block keeps the core for as long as it gets on, which keeps it in the core's cache too.
+  /// A block keeps the core while it makes progress, which also keeps it in the CPU's cache.
   void take_turn(std::list<Block>::iterator block) {
     for (Round round; !round.may_be_waiting && !is_called_off(block->number);) {
       round = run_block(worker_, *block);
@@ -96,7 +96,7 @@ class GridScheduler {
     return true;
   }
 
-  /// With memory unchanged, a state that comes again will come for ever.
+  /// While memory is unchanged, a state that recurs once will recur for ever.
   void check_progress() {
     if (made_progress() || since_progress_ < kSuspectAfter || states_.size() >= kMostStates) return;
     size_t state = 0;

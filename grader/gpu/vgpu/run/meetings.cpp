@@ -12,7 +12,7 @@ namespace {
 constexpr Slot kSlotBytes = kLanes * sizeof(uint64_t);
 constexpr ptx::Type kWord{ptx::Type::Unsigned, 4};
 constexpr ptx::Type kFlag{ptx::Type::Predicate, 1};
-/// A collective's slots: a word and a flag for the results, then the arguments.
+/// A collective's first two slots hold its results, a word and a flag.
 constexpr size_t kFirstArgument = 2;
 
 const std::vector<ptx::Type>& operands_of(Handler run) {

@@ -6,8 +6,8 @@
 
 namespace warpmark::vgpu {
 
-/// Runs the collective operations at which the groups stand. Since Volta, lanes that have come to
-/// the same kind of shuffle or vote in different branches exchange their values all the same.
+/// Since Volta, lanes that reach the same kind of shuffle or vote in different branches still
+/// exchange their values, so the groups' collective operations run as one.
 void run_collectives_together(Warp& warp, std::vector<Group> groups);
 
 }  // namespace warpmark::vgpu

@@ -11,11 +11,11 @@ namespace warpmark::vgpu {
 struct Block;
 struct Group;
 
-/// Lanes of a warp that are about to access one region, or their block's shared memory, in bounds.
+/// A request is an in-bounds access that a warp is about to make, to one region or shared memory.
 struct Request {
-  /// Null for shared memory.
+  /// The region is null for shared memory.
   const Region* region = nullptr;
-  /// Where the first of the lanes goes: within the region or the shared memory, and on the host.
+  /// The first active lane accesses this offset, which lies at `data` on the host.
   uint64_t offset = 0;
   std::byte* data = nullptr;
   const Pattern* pattern = nullptr;
@@ -30,11 +30,10 @@ class Observer {
 
   virtual void on_block_start(const Block& block) = 0;
   virtual void on_access(Warp& warp, const Op& op, const Request& request) = 0;
-  /// The lanes have met, at __syncwarp or another operation across lanes.
+  /// The lanes have synchronised, at __syncwarp or another collective operation.
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
-  /// All live threads of the block have met.
   virtual void on_block_sync(const Block& /*block*/) {}
-  /// A barrier that counts some threads only.
+  /// These two are called for a barrier that counts only some of the block's threads.
   virtual void on_arrive(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
   virtual void on_depart(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
   virtual void on_fence(const Warp& /*warp*/, Mask /*lanes*/, bool /*within_block*/) {}
@@ -43,9 +42,8 @@ class Observer {
   virtual void on_commit(const Warp& /*warp*/, Mask /*lanes*/) {}
   /// The lanes wait for all their batches but the newest `left`.
   virtual void on_copy_wait(const Warp& /*warp*/, Mask /*lanes*/, uint64_t /*left*/) {}
-  /// The groups are about to run one kind of shuffle, vote or sync together.
   virtual void on_collective(Warp& /*warp*/, std::span<const Group> /*groups*/) {}
-  /// The lanes have come to an operation that Warp::watched asks for. Its guard is not applied.
+  /// The lanes have reached an operation that Warp::watched selects. Its guard is not applied.
   virtual void on_step(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
 };
 

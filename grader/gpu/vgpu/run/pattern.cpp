@@ -28,7 +28,7 @@ WARPMARK_VECTORIZED Pattern& Pattern::find(const Deltas& deltas, Mask lanes, uin
 }
 
 void Pattern::describe() {
-  // Sorted by counting, which has no branch for random addresses to defeat.
+  // Sorting by rank has no branch for random addresses to mispredict.
   Deltas keys;
   for (unsigned lane = 0; lane < kLanes; ++lane)
     keys[lane] = has_lane(lanes, lane) ? deltas[lane] : INT32_MAX;

@@ -8,19 +8,18 @@ namespace warpmark::vgpu {
 
 inline constexpr uint64_t kLineBytes = 128;
 
-/// Each lane's address less that of the first active lane; 0 for a lane that is not active.
+/// Deltas are addresses relative to the first active lane's; an inactive lane has 0.
 using Deltas = std::array<int32_t, kLanes>;
 
 inline constexpr unsigned kRowLanes = 8;
 
-/// The shape of a warp's access, wherever it lies. Kernels repeat a few shapes, so what follows
-/// from one is worked out once.
+/// A pattern is the shape of a warp's access. Kernels repeat a few, so their costs are cached.
 struct Pattern {
-  /// What depends on where in a cache line the first active lane's address lies.
+  /// These counts depend on the first active lane's offset in its cache line.
   struct Counts {
     uint8_t sectors = 0;
     uint8_t cache_lines = 0;
-    /// What shared memory needs, and how many of them are due to bank conflicts.
+    /// Shared memory needs `passes`, of which `conflicts` are due to bank conflicts.
     uint8_t passes = 0;
     uint8_t conflicts = 0;
   };
@@ -28,27 +27,25 @@ struct Pattern {
   alignas(32) Deltas deltas{};
   Mask lanes = 0;
   uint8_t bytes = 0;
-  /// Every delta is a multiple of `bytes`.
   bool aligned = false;
-  /// The leading lanes access one element after another.
+  /// The active lanes start at lane 0 and access one element after another.
   bool consecutive = false;
-  /// Each lane lies `stride` beyond the one before.
   bool is_even = false;
   uint64_t stride = 0;
-  /// Within each eight lanes, as in the rows of a narrow block: one address, or one after another.
+  /// A row is kRowLanes neighbouring lanes, as in a narrow two-dimensional block.
   bool rows_are_uniform = false;
   bool rows_are_consecutive = false;
   uint8_t distinct = 0;
   uint8_t ideal_sectors = 0;
-  /// The most lanes on one address.
+  /// This is the largest number of lanes on one address.
   uint8_t collisions = 0;
-  /// The first and the last lane on each address, which can stand for those between.
+  /// The first and the last lane on each address stand for those between.
   Mask representatives = 0;
   /// The bytes accessed lie in [begin, end), relative to the first active lane's address.
   int64_t begin = 0;
   int64_t end = 0;
 
-  /// Stays valid for this host thread, but may come to describe another shape.
+  /// The result lies in a thread-local cache, so a later call may overwrite it with another shape.
   static Pattern& find(const Deltas& deltas, Mask lanes, uint8_t bytes);
 
   const Counts& in_global(uint64_t address) {
@@ -67,7 +64,6 @@ struct Pattern {
   void count_sectors(uint64_t phase, Counts& counts) const;
   void count_passes(uint64_t phase, Counts& counts) const;
 
-  /// The active lanes, in the order of their addresses.
   std::array<uint8_t, kLanes> order_{};
   std::array<Counts, kLineBytes> counts_{};
 };

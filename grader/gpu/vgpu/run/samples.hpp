@@ -8,18 +8,18 @@
 
 namespace warpmark::vgpu {
 
-/// How soon a block loads a sector again. Hardware runs a block's warps side by side, so the
-/// distance is the difference between the numbers of the two requests, each within its warp.
+/// Measures how soon a block loads a sector again. Hardware runs a block's warps side by side, so
+/// the distance is the difference between the two requests' numbers, each within its warp.
 struct Reuse {
-  /// Sectors by the bit width of that distance.
+  /// This histogram counts sectors by the bit width of their distance.
   std::array<uint64_t, 33> again{};
   uint64_t first = 0;
   uint64_t requests = 0;
-  /// Requests with a sector that is loaded for the first time.
+  /// A request misses if it loads some sector for the first time.
   uint64_t missing_requests = 0;
 };
 
-/// The request of an operation that wasted the most.
+/// Each operation keeps its most wasteful request as an example.
 struct Example {
   uint64_t waste = 0;
   uint64_t block = 0;
@@ -29,18 +29,17 @@ struct Example {
   Deltas deltas{};
 };
 
-/// What is too slow to find out for every block. The blocks are chosen by number, so the outcome
-/// does not depend on how many workers share them.
+/// Gathers statistics that are too slow to take for every block. The sampled blocks are chosen by
+/// number, so the outcome does not depend on the number of workers.
 class Samples {
  public:
   static bool includes(uint64_t block, uint64_t blocks);
 
-  /// Returns whether it wants to see more of the block.
+  /// Returns false once enough of the block has been sampled.
   bool observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste);
   void add(const Samples& other);
 
   Reuse reuse;
-  /// By operation.
   std::map<uint32_t, Example> examples;
 
  private:

@@ -14,7 +14,7 @@
 #include "gpu/vgpu/run/pattern.hpp"
 #include "gpu/vgpu/run/samples.hpp"
 
-/// The state of a running launch: one Worker a host thread, which runs Blocks of Warps.
+/// A running launch has one Worker for each host thread, and a Worker runs Blocks of Warps.
 namespace warpmark::vgpu {
 
 struct Grid {
@@ -23,25 +23,23 @@ struct Grid {
   trace::Dim3 threads{1, 1, 1};
   uint32_t dynamic_shared_bytes = 0;
   std::string parameters;
-  /// Where a cooperative launch keeps its grid-wide barrier; 0 for any other.
+  /// A cooperative launch keeps its grid-wide barrier at this address; other launches have 0.
   uint64_t workspace = 0;
-  /// How many blocks the machine holds at once, and on how many SMs.
   uint64_t resident_blocks = 1;
   uint32_t sms = 1;
-  /// What shared memory, local memory and registers hold before they are written.
+  /// Shared memory, local memory and registers hold this byte until they are written.
   std::byte fresh_byte{};
 
   uint64_t warps_per_block() const { return (trace::volume(threads) + kLanes - 1) / kLanes; }
 };
 
-/// Warp operations that a launch may take: in all, and without a block coming to its end. For the
-/// latter, which is there to end an endless kernel soon, slow operations count many times.
+/// Limits the warp operations of a launch: in all, and since a block last ended. The second limit
+/// is there to stop an endless kernel soon, so it counts slow operations many times.
 struct Budget {
   uint64_t launch = UINT64_MAX;
   uint64_t block = UINT64_MAX;
 };
 
-/// The part of a region between the lowest and the highest byte that was accessed.
 struct Extent {
   uint64_t begin = UINT64_MAX;
   uint64_t end = 0;
@@ -56,7 +54,6 @@ struct Footprint {
   Region region;
   Extent read;
   Extent written;
-  /// By atomics, which count as reads and writes too.
   Extent updated;
 
   void include(AccessKind access, uint64_t begin, uint64_t end) {
@@ -67,11 +64,11 @@ struct Footprint {
 };
 
 struct OpCounts {
-  /// While running: the difference from the operation before, so that a straight run of
-  /// operations is counted at its two ends. Afterwards: the count itself.
+  /// During the run these two are differences from the previous operation's, so that straight-line
+  /// code is counted only at its two ends. Afterwards they are the counts themselves.
   uint64_t executions = 0;
   uint64_t idle_lanes = 0;
-  /// Times that a branch sent a warp's lanes two ways.
+  /// A split is a branch that sends a warp's lanes two ways.
   uint64_t splits = 0;
   uint64_t global_requests = 0;
   uint64_t sectors = 0;
@@ -80,7 +77,7 @@ struct OpCounts {
   uint64_t shared_requests = 0;
   uint64_t shared_passes = 0;
   uint64_t bank_conflicts = 0;
-  /// For atomics: the lanes beyond the first on the busiest address of each request.
+  /// An atomic request adds the lanes beyond the first on its busiest address.
   uint64_t collisions = 0;
 
   uint64_t lanes() const { return executions * kLanes - idle_lanes; }
@@ -89,11 +86,11 @@ struct OpCounts {
 
 struct OpState {
   OpCounts counts;
-  /// What it accessed last, which is most likely what it will access next.
+  /// These cache the operation's last access, which the next one most likely resembles.
   Footprint* footprint = nullptr;
   Pattern* pattern = nullptr;
   uint64_t last_data = 0;
-  /// Requests of whole cache lines, which are added to the counts at the end.
+  /// Requests for whole cache lines are counted here, and added to `counts` at the end.
   uint64_t streamed_requests = 0;
 };
 
@@ -112,7 +109,6 @@ struct FaultRecord {
   uint64_t block = 0;
 };
 
-/// Thrown once a fatal fault is recorded.
 struct KernelAborted {
   uint64_t block = 0;
 };
@@ -121,23 +117,21 @@ struct Worker {
   const Grid* grid = nullptr;
   Memory* memory = nullptr;
   std::vector<Observer*> observers;
-  /// One for each operation, and one for the end.
+  /// Each operation has a state, and one more marks the end.
   std::vector<OpState> states;
   std::map<int, Footprint> footprints;
   std::map<FaultKey, FaultRecord> faults;
   Samples samples;
-  /// Rises whenever memory may have changed or a thread has ended.
+  /// The counter rises whenever memory may have changed or a thread has ended.
   uint64_t progress = 0;
-  /// Atomics, and accesses that went lane by lane.
   uint64_t slow_operations = 0;
-  /// By block.
   std::map<uint64_t, std::string> output;
   size_t output_bytes = 0;
   std::string error_output;
   uint64_t longest_warp = 0;
   uint64_t longest_sleep = 0;
   std::vector<std::unique_ptr<Warp>> spare_warps;
-  /// Stands in for the memory behind a small overrun.
+  /// A small overrun reads and writes these bytes instead.
   std::array<std::byte, 32> void_bytes{};
 };
 
@@ -145,18 +139,17 @@ inline constexpr uint32_t kBarriers = 16;
 
 struct Barrier {
   uint32_t arrived = 0;
-  /// 0: every thread that has not exited.
+  /// A count of 0 stands for every thread that has not exited.
   uint32_t expected = 0;
   uint32_t votes = 0;
-  /// Of the last time it opened, for the reductions.
+  /// Reductions read these totals from the last time that the barrier opened.
   uint32_t last_arrived = 0;
   uint32_t last_votes = 0;
-  /// The first to arrive since then.
   const Op* first_op = nullptr;
   uint32_t first_thread = 0;
 };
 
-/// Lanes of a warp that have gone around a barrier since the last one opened.
+/// These lanes of a warp have skipped a barrier since the last one opened.
 struct Bypassers {
   const Bypass* bypass = nullptr;
   uint32_t branch = 0;
@@ -166,11 +159,10 @@ struct Bypassers {
 
 struct Block {
   uint64_t number = 0;
-  /// No two blocks that run at once on a worker have the same; observers keep their state by it.
-  size_t seat = 0;
-  /// It is one of the few that are watched closely for the profile.
+  /// The index is unique among a worker's resident blocks; observers keep their state by it.
+  size_t resident_index = 0;
   bool is_sampled = false;
-  /// By the samples or by observers.
+  /// A block is watched if it is sampled for the profile or the launch has observers.
   bool is_watched = false;
   trace::Dim3 index{};
   std::vector<std::byte> shared;
@@ -181,12 +173,12 @@ struct Block {
   std::vector<Bypassers> bypassers;
 };
 
-/// The operations that a warp runs before its other lanes, and then other blocks, get their turn;
-/// and how many of them an operation that polls counts for.
-inline constexpr uint64_t kPatience = 1 << 16;
-inline constexpr uint64_t kPollCost = kPatience / 64;
+/// After kTimeSlice operations a warp yields to its other lanes, and then to other blocks. An
+/// operation that polls counts as kPollCost operations.
+inline constexpr uint64_t kTimeSlice = 1 << 16;
+inline constexpr uint64_t kPollCost = kTimeSlice / 64;
 
-/// Lanes of a warp that stand at the same operation.
+/// A group is the lanes of a warp that stand at the same operation.
 struct Group {
   enum State : uint8_t { Ready, Yielded, AtCollective, AtBarrier };
   uint32_t pc = 0;
@@ -199,7 +191,7 @@ struct Activation {
   const DeviceFunction* function = nullptr;
   uint32_t call_pc = 0;
   uint64_t frame = 0;
-  /// The registers of an outer call of the same function.
+  /// A recursive call saves the outer call's registers here.
   std::vector<uint64_t> saved;
 };
 
@@ -207,17 +199,16 @@ struct Warp {
   std::byte* frame = nullptr;
   std::vector<Affine> forms;
   Worker* worker = nullptr;
-  /// The worker's.
   OpState* states = nullptr;
   Block* block = nullptr;
   uint32_t first_thread = 0;
   Mask alive = 0;
   uint64_t executed = 0;
-  /// In nanoseconds.
+  /// The unit is nanoseconds.
   uint64_t slept = 0;
-  /// It gives way once it has executed this much; polling brings that nearer.
-  uint64_t patient_until = 0;
-  /// Observers see each step of the runs that have one of these bits in ValueFlow::watches.
+  /// The warp yields once `executed` reaches this; polling lowers it.
+  uint64_t slice_end = 0;
+  /// Observers see each step of the code that has one of these bits in ValueFlow::watches.
   uint64_t watched = 0;
   std::vector<Group> groups;
   std::array<std::vector<std::byte>, kLanes> local;
@@ -232,12 +223,10 @@ struct Warp {
     return reinterpret_cast<T*>(frame + slot);
   }
   Mask& predicate(Slot slot) const { return *lanes<Mask>(slot); }
-  /// Sets the active lanes of a predicate and leaves the others.
   void set_predicate(Slot slot, Mask value, Mask active) const {
     predicate(slot) = (predicate(slot) & ~active) | (value & active);
   }
   Affine& form(Slot slot) { return forms[Affine::index_of(slot)]; }
-  /// Brings the lanes of a register with an affine form up to date.
   void spread(Slot slot) {
     Affine& affine = form(slot);
     if (!affine.unspread) return;
@@ -250,12 +239,10 @@ struct Warp {
          static_cast<uint32_t>(affine.stride));
   }
 
-  /// All its threads have ended, or wait together at a barrier.
   bool is_at_rest() const {
     return groups.empty() || (groups.size() == 1 && groups[0].state == Group::AtBarrier);
   }
 
-  /// Lets lanes go on at `pc`, together with any that already stand there.
   void resume(uint32_t pc, Mask resumed) {
     if (resumed == 0) return;
     for (Group& group : groups) {
@@ -266,7 +253,6 @@ struct Warp {
     groups.push_back({pc, resumed});
   }
 
-  /// Takes the first of the chosen groups out of the warp; it has no lanes if there is none.
   template <class Choice>
   Group take(Choice chosen) {
     const auto found = std::ranges::find_if(groups, chosen);
@@ -276,7 +262,7 @@ struct Warp {
     return group;
   }
 
-  /// Makes the chosen groups, which are not ready, ready. Returns their lanes.
+  /// Makes the chosen groups ready, and returns their lanes. None of them may be ready already.
   template <class Choice>
   Mask release(Choice chosen) {
     if (groups.size() == 1 && chosen(groups[0])) {
@@ -295,7 +281,6 @@ struct Warp {
   const Kernel& kernel() const { return *worker->grid->kernel; }
 };
 
-/// The x, y and z of the `number`th point of a box.
 inline trace::Dim3 coordinates(uint64_t number, const trace::Dim3& box) {
   if (number < box[0]) return {static_cast<uint32_t>(number), 0, 0};
   return {static_cast<uint32_t>(number % box[0]), static_cast<uint32_t>(number / box[0] % box[1]),

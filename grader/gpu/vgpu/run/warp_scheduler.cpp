@@ -36,7 +36,7 @@ Mask members_of(const Warp& warp, const Op& op, Mask lanes) {
   return members;
 }
 
-/// Lanes of several tiles may come here together; each meets only those that it names.
+/// Lanes of several tiles may arrive together; each synchronises only with those in its mask.
 void announce_sync(const Warp& warp, const Op& op, Mask lanes, Mask present) {
   for (Observer* observer : warp.worker->observers) {
     for (Mask rest = lanes, tile = 0; rest != 0; rest &= ~tile) {
@@ -85,7 +85,6 @@ void transfer_control(Warp& warp, const Op& op, Mask lanes) {
   }
 }
 
-/// Runs a straight run that is watched, and returns the operation that ends it.
 [[gnu::noinline]] const Op* run_watched(Warp& warp, const Op* op, const Op* meeting, Mask lanes) {
   if ((warp.watched & warp.kernel().values->watches[op->index]) == 0) return op;
   for (; op != meeting; ++op) {
@@ -106,7 +105,7 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) 
     const Op* op = ops + pc;
     if (warp.watched != 0) op = run_watched(warp, op, meeting, lanes);
     for (; op != meeting && op->control == Control::None; ++op) {
-      // Most have no guard, and need not wait for a load of the predicate.
+      // Most operations have no guard, and need not wait for a load of the predicate.
       if ((op->guard | op->guard_flip) == kTrueSlot) {
         op->run(warp, *op, lanes);
       } else if (const Mask active = enabled(warp, *op, lanes)) {
@@ -127,7 +126,7 @@ void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) 
     }
     pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
     if (pc >= meeting_pc) return warp.resume(pc, lanes);
-    if (pc <= op->index && warp.executed >= std::min(turn_end, warp.patient_until))
+    if (pc <= op->index && warp.executed >= std::min(turn_end, warp.slice_end))
       return warp.resume(pc, lanes);
   }
 }
@@ -139,8 +138,7 @@ Group* furthest_behind(Warp& warp) {
   return group != warp.groups.end() && group->state == Group::Ready ? &*group : nullptr;
 }
 
-/// A card hangs if a mask names lanes that wait for the whole block, since each side waits for the
-/// other.
+/// A real GPU deadlocks if a mask names lanes that are waiting for the whole block.
 void check_named_lanes(Warp& warp, const Group& waiting) {
   const Op& op = warp.kernel().ops[waiting.pc];
   Mask stuck = 0;
@@ -149,17 +147,17 @@ void check_named_lanes(Warp& warp, const Group& waiting) {
       stuck |= group.lanes & members_of(warp, op, waiting.lanes);
   }
   if (stuck == 0) return;
-  const auto deed = [&] {
+  const auto action = [&] {
     return "gave a warp function a mask that names lane " + std::to_string(first_lane(stuck)) +
            ", which waited at a barrier of the block instead";
   };
-  record_fault(warp, op, first_lane(waiting.lanes), trace::Fault::InvalidLane, deed,
+  record_fault(warp, op, first_lane(waiting.lanes), trace::Fault::InvalidLane, action,
                "A card hangs here. Let the mask name only the lanes that make the call, or let the "
                "whole warp make it.");
 }
 
-/// When no group is ready: wakes those that gave way, or else those whose partners are not coming
-/// to the same operation. Returns whether there were any.
+/// Wakes the groups that yielded, or else those that wait in vain at a collective operation.
+/// Returns false if there are none. No group may be ready.
 bool wake_groups(Warp& warp) {
   if (warp.release([](const Group& group) { return group.state == Group::Yielded; }) != 0)
     return true;
@@ -179,11 +177,11 @@ bool wake_groups(Warp& warp) {
 }  // namespace
 
 WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
-  // In short turns a block's warps go through memory side by side, which the host's caches like;
-  // but each turn must be worth fetching the warp's registers.
+  // Short turns take a block's warps through memory side by side, which suits the host's caches;
+  // but each turn must be long enough to pay for fetching the warp's registers.
   const uint64_t turn_end =
       warp.executed + std::max(kShortestTurn, warp.kernel().register_bytes / 32);
-  if (warp.executed >= warp.patient_until) warp.patient_until = warp.executed + kPatience;
+  if (warp.executed >= warp.slice_end) warp.slice_end = warp.executed + kTimeSlice;
   while (!warp.is_at_rest() && warp.executed < turn_end) {
     Group* const next = furthest_behind(warp);
     if (!next) {
@@ -199,8 +197,8 @@ WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
         meeting_pc = std::min(meeting_pc, other.pc);
     }
     run_group(warp, group, meeting_pc, turn_end);
-    if (warp.executed < warp.patient_until) continue;
-    // It may be spinning on a lock that another group holds.
+    if (warp.executed < warp.slice_end) continue;
+    // The group may be spinning on a lock that another group holds.
     Group* const spinning = furthest_behind(warp);
     if (spinning && warp.kernel().threads_communicate) spinning->state = Group::Yielded;
     return true;

@@ -4,8 +4,8 @@
 
 namespace warpmark::vgpu {
 
-/// Gives the warp a turn, and returns whether it has run out of patience. Of its diverged groups
-/// the one furthest behind goes first, so that they meet again.
+/// Gives the warp a turn, and returns whether it used up its time slice. The group that is furthest
+/// behind goes first, so that diverged lanes reconverge.
 bool run_warp(Warp& warp);
 
 }  // namespace warpmark::vgpu

@@ -18,12 +18,11 @@ using trace::Refusal;
 /// waits for the stream's earlier work, and returns while the last piece is on its way.
 constexpr uint64_t kUnstagedBytes = 64 << 10;
 
-/// One side of a copy.
 struct Side {
   uint64_t address = 0;
   const Region* region = nullptr;
   protocol::Memory memory = protocol::Memory::Pageable;
-  /// It points near an allocation, but into none.
+  /// A stray address points near an allocation, but into none.
   bool stray = false;
 
   DefinedBytes* defined() const { return region ? region->defined.get() : nullptr; }
@@ -63,7 +62,7 @@ CallKind kind_of_copy(const Side& target, const Side& source) {
   return source.on_device() ? CallKind::Download : CallKind::Other;
 }
 
-/// From the first byte of the rows to the last; more than any allocation if they overlap or wrap.
+/// The span reaches from the first row to the last. It is UINT64_MAX if rows overlap or wrap.
 uint64_t span_of(const protocol::Box& box, uint64_t width, protocol::Box::Pitch pitch) {
   uint64_t span = width;
   for (const auto& [count, step] :
@@ -75,7 +74,6 @@ uint64_t span_of(const protocol::Box& box, uint64_t width, protocol::Box::Pitch 
   return span;
 }
 
-/// Refuses rows that reach past their allocation, and records how far they reach.
 bool check_span(Exchange& x, const Side& side, uint64_t span) {
   if (!side.overruns(span)) return true;
   x.call.bytes = span;
@@ -87,7 +85,7 @@ bool check_span(Exchange& x, const Side& side, uint64_t span) {
   return false;
 }
 
-/// Hardware cannot know where a block from malloc ends, and so copies on.
+/// A real GPU cannot know where a malloc block ends, so an overrun is reported but not refused.
 void check_host_block(Exchange& x, const Side& side, uint64_t span, size_t argument) {
   const trace::Allocation block{x.argument(argument), x.argument(argument + 1)};
   if (side.region || !block.holds(side.address)) return;
@@ -115,7 +113,7 @@ void add_use(const Exchange& x, Uses& uses, Use::Way way, const Side& side,
   }
 }
 
-/// Lets the host wait where the call does on a card.
+/// The host waits in the same cases as it does with a real GPU.
 void order_copy(Exchange& x, const Side& target, const Side& source, const protocol::Box& box) {
   using enum protocol::Memory;
   const uint64_t stream = x.argument(4);
@@ -136,13 +134,11 @@ void order_copy(Exchange& x, const Side& target, const Side& source, const proto
   if (is_called && (blocks || source.memory == Pageable)) x.device.timeline.wait_until(x.call.end);
 }
 
-/// Every write of a copy or a fill into an allocation gets its bytes here.
 std::span<std::byte> bytes_to_write(const Side& target, uint64_t offset, uint64_t bytes) {
   if (DefinedBytes* defined = target.defined()) defined->define(target.offset() + offset, bytes);
   return {target.region->at(target.address + offset), bytes};
 }
 
-/// A copy passes on which of its bytes were never written.
 void follow_unwritten(Exchange& x, const Side& target, const Side& source, const protocol::Box& box,
                       uint64_t row) {
   if (!source.defined()) return;
@@ -197,7 +193,7 @@ void enqueue_transfer(Exchange& x, uint64_t stream, bool pinned) {
 void enqueue_on_device(Exchange& x, uint64_t stream, uint64_t traffic) {
   x.spend(kEnqueueSeconds * x.device.settings.slowdown.compute);
   const double seconds = device_seconds(x.device.gpu, traffic);
-  // It leaves to other streams the bandwidth that it does not use.
+  // The operation leaves the bandwidth that it does not use to other streams.
   const double share = static_cast<double>(traffic) / x.device.gpu.dram.bandwidth / seconds;
   x.enqueue(stream, Timeline::Compute, seconds, std::min(share, 1.0));
 }

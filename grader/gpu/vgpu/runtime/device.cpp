@@ -12,7 +12,7 @@ unsigned Device::cores() const {
                                                                               : 1;
 }
 
-/// It slows less than a kernel. If both slowed alike, the calls of n launches could take as long as
+/// The call slows down less than a kernel. Otherwise the calls of n launches could take as long as
 /// one kernel at every speed, and a timer that does not wait would pass for one that does.
 double Device::launch_call_seconds() const {
   return gpu.launch_call * (0.3 + 0.7 * settings.slowdown.compute);
@@ -56,9 +56,9 @@ bool Exchange::check_stream(uint64_t stream) {
 void Exchange::order(uint64_t stream, QueuedWork::Kind kind, Uses uses, std::string kernel) {
   if (device.settings.fast) uses.clear();
   for (Use& use : uses) {
-    const auto twin = device.twins.find(use.memory.address);
-    if (twin == device.twins.end()) continue;
-    const uint64_t shift = twin->second - twin->first;
+    const auto alias = device.host_aliases.find(use.memory.address);
+    if (alias == device.host_aliases.end()) continue;
+    const uint64_t shift = alias->second - alias->first;
     ByteSet on_host;
     for (const auto& [begin, end] : use.bytes.ranges())
       on_host.append({begin + shift, end + shift});

@@ -51,7 +51,6 @@ std::string without_pointers(const Device& device, std::string parameters) {
   return parameters;
 }
 
-/// The launch's entry in the trace, made if it is the first of its kind.
 int launch_number(Exchange& x, const Grid& grid) {
   Device& device = x.device;
   const std::string configuration(reinterpret_cast<const char*>(x.request.arguments.data()),
@@ -99,7 +98,7 @@ void summarize(const Kernel& kernel, const Execution& execution, trace::Launch& 
   }
 }
 
-/// The profile's index in the trace. Most launches repeat that of the kernel's last one.
+/// Most launches repeat the kernel's last profile, and then share its entry in the trace.
 int profile_number(Device& device, const Kernel& kernel, trace::Profile profile) {
   std::vector<trace::Profile>& profiles = device.trace.profiles;
   if (profiles.size() >= kMostLineProfiles) profile.lines.clear();
@@ -123,7 +122,7 @@ protocol::Error error_for(const trace::Fault& fault) {
   }
 }
 
-/// On hardware the host could end such a loop. Here it is held up until the kernel is done.
+/// On hardware the host could end such a loop, but here the host is blocked during a kernel.
 bool waits_for_the_host(const Kernel& kernel, const Execution& execution) {
   const auto is_polled = [](const auto& entry) {
     return entry.second.region.kind == trace::MemoryKind::Pinned && entry.second.read.bytes() > 0;
@@ -143,7 +142,6 @@ double paging_seconds(Device& device, const Execution& execution) {
   return bytes / (device.gpu.pinned_bandwidth * kPagingEfficiency);
 }
 
-/// Computes the launch, and returns the seconds it takes on the device.
 double compute(Exchange& x, const Grid& grid, int number, Uses& uses) {
   Device& device = x.device;
   trace::Launch& launch = device.trace.launches[number];

@@ -4,7 +4,7 @@
 
 namespace warpmark::vgpu {
 
-/// Refuses a launch that is beyond a limit of the GPU, and reports which one.
+/// Returns false, having refused and reported the launch, if it exceeds a limit of the GPU.
 bool check_limits(Exchange& x, const Grid& grid);
 
 }  // namespace warpmark::vgpu

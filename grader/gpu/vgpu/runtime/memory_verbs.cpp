@@ -44,7 +44,7 @@ void release(Device& device, uint64_t address) {
   device.memory.release(address);
   device.races.forget(address);
   device.allocations.erase(address);
-  device.twins.erase(address);
+  device.host_aliases.erase(address);
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ void allocate(Exchange& x) {
     std::fill_n(region->data, std::min(bytes, kMostPoisonedBytes), kPoison);
   if (x.argument(4) <= x.argument(5))
     device.memory.set_rows(region->address, x.argument(4), x.argument(5));
-  if (x.argument(6) != 0) device.twins[region->address] = x.argument(6);
+  if (x.argument(6) != 0) device.host_aliases[region->address] = x.argument(6);
   device.allocations[region->address] = timing;
   x.reply.values[0] = x.call.target = region->address;
   x.spend(timing == Timing::Blocking ? kAllocationSeconds : kEnqueueSeconds);
@@ -87,7 +87,7 @@ void free(Exchange& x) {
     if (!x.check_stream(x.argument(3))) return;
     x.order(x.argument(3), QueuedWork::Release, all_of(region));
   } else if (timing == Timing::Blocking && device.allocations[address] == Timing::InStream) {
-    // A pool's memory goes back at once, whatever still uses it.
+    // Freeing a pool's memory does not wait for the work that still uses it.
     device.races.touch({address, address + region.bytes}, protocol::Touch::Free, false,
                        x.call.stack);
   } else if (timing == Timing::Blocking) {

@@ -13,7 +13,6 @@ namespace {
 using trace::Effect;
 using trace::ElementType;
 
-/// Splits [0, count) among the cores and returns each part's result, in order.
 template <class Work>
 auto in_parts(uint64_t count, unsigned cores, Work work) {
   std::vector<std::future<decltype(work(0, 0))>> parts;
@@ -65,7 +64,7 @@ void Replay::observe(const Execution& execution) {
 template <class T>
 Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigned cores) const {
   Memory memory;
-  // The arrays first: they can take over the pages that the program's own arrays had.
+  // The arrays are allocated first, so that they reuse the pages of the program's own arrays.
   std::vector<Region> regions = regions_;
   std::stable_partition(regions.begin(), regions.end(), [&](const Region& region) {
     return region.index == source_.index || region.index == target_.index;
@@ -104,7 +103,7 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
 
 Effect Replay::run(const trace::Settings& settings, unsigned cores) const {
   if (source_.bytes == 0) return {};
-  // Only types that the kernel's instructions allow: read as another, some bits fit by chance.
+  // Only types that the kernel's instructions allow are tried, since others can match by chance.
   using Attempt = std::pair<decltype(&Replay::run_as<double>), ElementType>;
   std::vector<Attempt> attempts;
   if (has_doubles_ || stores_wide_values_ || !has_singles_)

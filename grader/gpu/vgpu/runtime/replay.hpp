@@ -9,17 +9,17 @@
 
 namespace warpmark::vgpu {
 
-/// A launch, kept to be run again on seeded data in a private memory. The program's own data
-/// proves nothing (doubling zeros gives zeros), and the program must never see other data.
+/// Reruns a launch on seeded data in a private memory. The program's own data proves nothing
+/// (doubling zeros gives zeros), and the program must never see other data.
 class Replay {
  public:
-  /// Call before the launch runs: small allocations, which may hold its settings, are copied.
+  /// Call this before the launch runs: it copies small allocations, which may hold settings.
   Replay(Grid grid, const Memory& memory);
 
-  /// Call after the launch has run, to tell the array from the rest.
+  /// Call this after the launch has run, to identify the source and target arrays.
   void observe(const Execution& execution);
 
-  /// Best called when the program has ended and its memory is free again.
+  /// Call this after the program has ended, so that the replay can reuse its memory.
   trace::Effect run(const trace::Settings& settings, unsigned cores) const;
 
  private:
@@ -32,10 +32,9 @@ class Replay {
   std::map<int, std::string> contents_;
   Region source_;
   Region target_;
-  /// Whether the launch ran floating-point instructions of each precision.
   bool has_doubles_ = false;
   bool has_singles_ = false;
-  /// As does a kernel that keeps doubles, and computes with floats.
+  /// This detects a kernel that stores doubles but computes with floats.
   bool stores_wide_values_ = false;
   uint8_t widest_store_ = 0;
 };

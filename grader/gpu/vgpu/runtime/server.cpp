@@ -16,7 +16,7 @@ using protocol::Verb;
 using trace::CallKind;
 
 constexpr uint64_t kMostRequests = 300'000;
-/// Of a run that may be long, which past kMostRequests records only what findings need.
+/// A run with `may_be_long` ends here; past kMostRequests it records only what findings need.
 constexpr uint64_t kMostRecords = 1'000'000;
 constexpr double kMostSeconds = 24 * 3600;
 constexpr uint32_t kMostPayloadBytes = uint32_t{256} << 20;
@@ -43,15 +43,14 @@ void report_failure(Exchange& x) {
                            500)});
 }
 
-/// The stand-in says these on its own account, so they take no time and count against no limit.
-bool is_aside(Verb verb) { return verb == Verb::Touch || verb == Verb::Failed; }
+/// The preloaded library sends these by itself, so they take no time and count against no limit.
+bool is_internal(Verb verb) { return verb == Verb::Touch || verb == Verb::Failed; }
 
 void refuse_by_name(Exchange& x) { throw ptx::Unsupported(printable(x.payload, 200)); }
 
 struct VerbEntry {
   void (*handle)(Exchange&);
   CallKind kind = CallKind::Other;
-  /// Whether a kernel's earlier fault makes the call fail.
   bool needs_device = true;
 };
 
@@ -137,7 +136,7 @@ class Server {
     std::string payload(request.payload_bytes, '\0');
     if (!receive(payload.data(), payload.size())) return false;
     Exchange exchange{device_, request, payload};
-    if (is_aside(request.verb)) {
+    if (is_internal(request.verb)) {
       exchange.call.stack = stack_number(request);
       entry_for(request.verb).handle(exchange);
       return answer(exchange);
@@ -252,7 +251,7 @@ class Server {
   Device device_;
   int socket_;
   uint64_t requests_ = 0;
-  /// The trace's launches below this index have a call in it.
+  /// The launches below this index already have a call in the trace.
   int recorded_launches_ = 0;
   std::map<std::vector<uint64_t>, int> stack_numbers_;
 };

@@ -5,7 +5,6 @@
 
 namespace warpmark::vgpu {
 
-/// Answers one program's requests until it ends, and returns the record of its run.
 trace::Trace serve(const trace::Settings& settings, int socket, int shared_file);
 
 }  // namespace warpmark::vgpu

@@ -8,12 +8,12 @@ namespace {
 
 constexpr double kTickSeconds = 50e-9;
 constexpr double kEventSeconds = 500e-9;
-/// From the end of the device's work until a waiting host knows of it.
+/// A waiting host learns this late that the device's work has ended.
 constexpr double kWakeSeconds = 1e-6;
 constexpr uint64_t kPollsAtFullResolution = 64;
 
-/// What a clock read or a query adds to the host's time. A long run of them takes growing steps,
-/// so that polling for seconds does not take millions of calls.
+/// Returns the host's time for a clock read or a query. A long run of them takes growing steps, so
+/// that polling for seconds does not take millions of calls.
 double tick(Device& device) {
   if (device.polls++ == 0) device.polling_since = device.timeline.now();
   if (device.polls <= kPollsAtFullResolution) return kTickSeconds;
@@ -152,7 +152,7 @@ void read_clock(Exchange& x) {
   x.reply.values[0] = static_cast<uint64_t>(std::llround(seconds * 1e9)) / resolution * resolution;
   x.call.start = x.call.end = device.timeline.now();
   x.call.bytes = resolution;
-  // A clock of whole seconds gives seeds and dates.
+  // A clock of whole seconds is read for seeds and dates, not for timing.
   if (resolution < 1'000'000'000) device.races.read_clock(x.call.stack);
 }
 

@@ -2,12 +2,12 @@
 
 #include "gpu/vgpu/runtime/device.hpp"
 
-/// One function for each verb of the protocol. Requests come from untrusted code.
+/// Each verb of the protocol has a handler here. Requests come from untrusted code.
 namespace warpmark::vgpu::verbs {
 
-/// Bytes of this make a NaN of any floating-point type.
+/// Memory filled with this byte reads as a NaN in any floating-point type.
 inline constexpr std::byte kPoison{0xFF};
-/// The host's share of an asynchronous copy, fill or allocation.
+/// An asynchronous copy, fill or allocation costs the host this long.
 inline constexpr double kEnqueueSeconds = 2e-6;
 
 void load_image(Exchange& x);

@@ -13,7 +13,7 @@ struct ByteRange {
   bool operator==(const ByteRange&) const = default;
 };
 
-/// Addresses, as ranges in rising order that do not touch.
+/// The addresses are stored as sorted ranges that do not touch.
 class ByteSet {
  public:
   ByteSet() = default;
@@ -22,9 +22,8 @@ class ByteSet {
   /// The range must not begin before the last one does.
   void append(ByteRange range);
   const std::vector<ByteRange>& ranges() const { return ranges_; }
-  /// From the first byte to the last, of a set that has some.
+  /// The set must not be empty.
   ByteRange hull() const { return {ranges_.front().begin, ranges_.back().end}; }
-  /// The lowest stretch that is in both.
   std::optional<ByteRange> first_in_common(const ByteSet& other) const;
 
   bool operator==(const ByteSet&) const = default;

@@ -20,11 +20,9 @@ class LaunchUses : public Observer {
   Uses collect(const Execution& execution);
 
  private:
-  /// A set of indices, in pages that are made when they are first needed.
   class Bitmap {
    public:
     void set(uint64_t begin, uint64_t end);
-    /// Appends the runs of set bits in rising order, each bit standing for `unit` bytes.
     void list(uint64_t base, uint64_t unit, std::vector<ByteRange>& ranges) const;
 
    private:
@@ -45,7 +43,7 @@ class LaunchUses : public Observer {
   struct Latest {
     int region = -1;
     Marks* marks = nullptr;
-    /// A queued range in these marks adds nothing to the same range in `marks`.
+    /// A range that is queued for these marks is superseded by the same range for `marks`.
     Marks* covered = nullptr;
   };
   struct Queued {
@@ -57,9 +55,7 @@ class LaunchUses : public Observer {
   void flush();
 
   const Kernel& kernel_;
-  /// By region index.
   std::map<int, std::array<Marks, Use::kWays>> marks_;
-  /// For each operation.
   std::vector<Latest> latest_;
   /// Ranges are marked in batches, so that the CPU can fetch their bits side by side.
   std::array<Queued, 256> queue_;

@@ -19,7 +19,7 @@ std::string name_of(const QueuedWork& work) {
   return kNames.at(work.kind) + work.kernel;
 }
 
-const char* deed_of(const QueuedWork& work, const Use& use) {
+const char* action_of(const QueuedWork& work, const Use& use) {
   if (work.kind == QueuedWork::Allocation) return "allocates";
   if (work.kind == QueuedWork::Release) return "frees";
   return use.writes() ? "writes" : "reads";
@@ -71,18 +71,18 @@ HostFault race_between(const QueuedWork& earlier, const Use& its_use, const Queu
       earlier.stack,
       fmt::format("Here {} {} bytes {} to {} of {}, and does not wait for {}, which {} them in "
                   "another {}.",
-                  name_of(later), deed_of(later, use), common.begin - base, common.end - base - 1,
-                  name_of(use.memory), name_of(earlier), deed_of(earlier, its_use),
+                  name_of(later), action_of(later, use), common.begin - base, common.end - base - 1,
+                  name_of(use.memory), name_of(earlier), action_of(earlier, its_use),
                   earlier.in_graph && later.in_graph ? "branch or graph" : "stream"),
       missing_wait(earlier, later, own)};
 }
 
-HostFault race_with_host(const QueuedWork& work, const Use& its_use, int stack, const char* deed,
+HostFault race_with_host(const QueuedWork& work, const Use& its_use, int stack, const char* action,
                          bool by_host_function) {
   return {HostFault::Race, stack, work.stack,
           fmt::format("{} {} {}, and has not waited for {}, which {} the same bytes.",
-                      by_host_function ? "A host function" : "The host", deed,
-                      name_of(its_use.memory), name_of(work), deed_of(work, its_use)),
+                      by_host_function ? "A host function" : "The host", action,
+                      name_of(its_use.memory), name_of(work), action_of(work, its_use)),
           by_host_function
               ? "A host function waits only for the earlier work of its own stream. Queue it after "
                 "that work, or let its stream wait for an event that is recorded after it."

@@ -7,20 +7,20 @@
 
 namespace warpmark::vgpu {
 
-/// A piece of work, by its place in a chain of pieces that follow each other.
+/// Identifies a piece of work by its place in a chain of pieces that run one after another.
 struct Step {
   size_t chain = 0;
   uint64_t number = 0;
 };
 
-/// The work that is surely done at some point, as a vector clock: how much of each chain.
+/// Progress is a vector clock: it holds how much of each chain is certain to be done.
 class Progress {
  public:
   bool includes(Step step) const {
     return step.chain < done_.size() && step.number <= done_[step.chain];
   }
   void join(const Progress& other);
-  /// Adds a step to a chain that is done here, so that chains stay as few as things run at once.
+  /// Adds a step to a chain that is finished here, if there is one, which keeps the chains few.
   Step extend(Progress& all);
 
   bool operator==(const Progress&) const = default;
@@ -29,7 +29,7 @@ class Progress {
   std::vector<uint64_t> done_;
 };
 
-/// What CUDA guarantees about the order of queued work, whatever the times turn out to be. The
+/// Tracks the order that CUDA guarantees for queued work, whatever the times turn out to be. The
 /// host's threads count as one, since their own locks are not seen.
 class StreamOrder {
  public:
@@ -38,7 +38,7 @@ class StreamOrder {
   struct Stream {
     bool blocking = true;
     Progress progress;
-    /// Its last wait was for an event that had no record, or for one recorded in this stream.
+    /// The last wait was for an event with no record, or for one recorded in the stream `awaited`.
     bool awaited_nothing = false;
     std::optional<uint64_t> awaited;
   };
@@ -48,7 +48,7 @@ class StreamOrder {
   void destroy_event(uint64_t event) { events_.erase(event); }
   const Stream& stream(uint64_t stream) const { return streams_.at(stream); }
 
-  /// Makes the stream's next work follow all that it must, and `more`.
+  /// Orders the stream's next work after all that CUDA makes it wait for, and after `more`.
   const Progress& advance(uint64_t stream, const Progress& more = {});
   Step enqueue(uint64_t stream);
   void record_event(uint64_t event, uint64_t stream) { events_[event] = {advance(stream), stream}; }

@@ -8,11 +8,11 @@
 namespace warpmark::vgpu {
 namespace {
 
-/// What is kept for each allocation; beyond it, the oldest work is forgotten.
+/// Beyond these limits for one allocation, its oldest work is forgotten.
 constexpr size_t kMostPendingUses = 2048;
 constexpr size_t kMostPendingRanges = size_t{1} << 21;
-/// A touch that is no race costs tens of microseconds. After the first of these, each opens its
-/// page until the guards change; after the second, nothing is guarded any more.
+/// A trapped access that is no race costs tens of microseconds. Past the first limit, each one
+/// opens its page until the guards change; past the second, nothing is guarded any more.
 constexpr uint64_t kMostTouchesOneByOne = 4096;
 constexpr uint64_t kMostTouches = 50'000;
 constexpr int kSamplesOfHostFunction = 8;
@@ -149,10 +149,10 @@ bool StreamRaces::touch(ByteRange range, protocol::Touch touch, bool by_host_fun
       if (other.use.way == Use::Signal) {
         order.host_waits(other.work->progress);
       } else {
-        constexpr std::array kDeeds{"reads", "writes", "frees"};
+        constexpr std::array kActions{"reads", "writes", "frees"};
         other.has_raced_with_host = true;
-        report_(race_with_host(*other.work, other.use, stack, kDeeds.at(static_cast<size_t>(touch)),
-                               by_host_function));
+        report_(race_with_host(*other.work, other.use, stack,
+                               kActions.at(static_cast<size_t>(touch)), by_host_function));
       }
       return false;
     }

@@ -18,18 +18,17 @@ class StreamRaces {
 
   StreamOrder order;
 
-  /// Fills in the work's place in the order.
   void enqueue(QueuedWork work, const Uses& uses);
   void forget(uint64_t allocation) { pending_.erase(allocation); }
 
-  /// A host function's own uses are sampled, by guarding all of `visible` for its first touches.
+  /// A host function's uses are sampled by guarding all of `visible` for its first accesses.
   void begin_host_function(QueuedWork work, Uses visible);
   void end_host_function();
 
   /// The host is about to use guarded bytes. Returns whether to guard their page again afterwards.
   bool touch(ByteRange range, protocol::Touch touch, bool by_host_function, int stack);
   void read_clock(int stack);
-  /// The pages that the host cannot use without a look, if they differ from the last ones.
+  /// Returns the pages on which host accesses must trap, or nothing if they have not changed.
   std::optional<std::vector<protocol::Guard>> changed_guards();
 
  private:
@@ -45,14 +44,14 @@ class StreamRaces {
   Progress known_to_host(bool in_host_function) const;
 
   Report report_;
-  /// By the allocation's address, oldest first. Work that the host has waited for may linger.
+  /// Uses are listed by allocation address, oldest first. Work that is waited for may linger.
   std::map<uint64_t, std::vector<Pending>> pending_;
   /// The program may have waited for a flag that a host function has set.
   Progress signalled_;
   std::optional<QueuedWork> host_function_;
   Uses sampled_;
   int samples_left_ = 0;
-  /// The latest work of each chain since the clock was read.
+  /// This holds the latest work of each chain since the clock was last read.
   std::optional<std::map<size_t, std::shared_ptr<const QueuedWork>>> timed_;
 
   uint64_t touches_ = 0;

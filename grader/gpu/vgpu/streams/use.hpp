@@ -7,13 +7,12 @@
 
 namespace warpmark::vgpu {
 
-/// What one piece of work does with some bytes of one allocation.
 struct Use {
-  /// Atomic accesses, and volatile ones with them, do not race with each other. Whoever sees a
-  /// signal, which is a flag's store or an atomic after a fence, may have waited for it.
+  /// Atomic and volatile accesses do not race with each other. A Signal is a flag's store or an
+  /// atomic after a fence, and whoever reads it may have waited for it.
   enum Way : uint8_t { Read, AtomicRead, Write, AtomicWrite, Signal, kWays };
 
-  /// An allocation of CUDA's, or a range that the program has pinned itself.
+  /// The memory is a CUDA allocation, or a range that the program has pinned itself.
   trace::Allocation memory;
   Way way = Read;
   ByteSet bytes;

@@ -7,14 +7,13 @@
 #include "marking/benchmark/trial.hpp"
 #include "marking/checks/incidents.hpp"
 
-// The whole array goes up before the launches, and their result comes back after them.
 namespace warpmark::benchmark::array_transfers_kind {
 namespace {
 
 using trace::Call;
 using trace::CallKind;
 
-/// Follows the array through copies and launches, in pieces that no copy cuts.
+/// Tracks the array through copies and launches, split into pieces at every copy boundary.
 class Flow {
  public:
   enum State : uint8_t { Unset, Uploaded, Computed };
@@ -34,7 +33,7 @@ class Flow {
     for (size_t i = 0; i < trace_.calls.size(); ++i) follow(i);
   }
 
-  /// The first byte that does not come back computed, and whether it ever went up.
+  /// Returns the first byte whose result is not downloaded, and whether that byte was uploaded.
   std::optional<std::pair<uint64_t, bool>> first_lost() const {
     const size_t piece = std::ranges::find(arrived_, false) - arrived_.begin();
     return piece == arrived_.size() ? std::nullopt
@@ -128,7 +127,7 @@ bool observe_missing(const Trial& trial, std::vector<Observation>& observations)
   if (const std::string failure = checks::first_failed_call(reading.trace, &observation.where);
       !failure.empty())
     observation.observed = failure;
-  // It may have given up over something else before it came to the download.
+  // Another fault may have made the program exit before the download.
   if (!no_upload && reading.gave_up()) observation.follows_from = reasons_to_give_up();
   if (trial.judges_timers() || trial.is_large()) observations.push_back(observation);
   return true;
@@ -136,9 +135,9 @@ bool observe_missing(const Trial& trial, std::vector<Observation>& observations)
 
 void observe_misplaced(const Trial& trial, std::vector<Observation>& observations) {
   const Reading& reading = trial.reading();
-  // A small array may be as large as a staging buffer by chance.
+  // A small array may have the size of a staging buffer by chance.
   if (!trial.judges_timers() && !trial.is_large()) return;
-  // An offset that leads out of the host's array has been charged as an overrun.
+  // An offset beyond the host's array has already been charged as an overrun.
   if (std::ranges::count(reading.trace.host_faults, trace::HostFault::Overrun,
                          &trace::HostFault::kind) > 0)
     return;
@@ -179,7 +178,7 @@ void observe_lost(const Trial& trial, std::vector<Observation>& observations) {
     copied += reading.trace.calls[index].bytes;
     has_gaps |= reading.trace.calls[index].has_gaps;
   }
-  // The rows of 2-D copies may interleave, and the trace has only their sum.
+  // The rows of 2-D copies may interleave, and the trace records only their total size.
   if (has_gaps && copied >= reading.array_bytes()) return;
   const std::string when =
       was_uploaded ? "after the last launch, from the buffer that it wrote" : "before the launches";
@@ -214,7 +213,8 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
 
 const checks::Registration kKind(
     {.name = "array-transfers",
-     .description = "The array is copied to the device and back, whole.",
+     .description =
+         "The whole array is copied to the device before the launches, and back after them.",
      .on_runs = [](const checks::Setup& setup) {
        return make_check(setup, {"missing-transfer", "wrong-result"}, judge);
      }});

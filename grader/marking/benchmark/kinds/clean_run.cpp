@@ -5,13 +5,12 @@
 #include "marking/benchmark/trial.hpp"
 #include "marking/checks/incidents.hpp"
 
-// The program launches a kernel, stays within its memory, and comes to an end.
 namespace warpmark::benchmark::clean_run_kind {
 namespace {
 
 using trace::Fault;
 
-/// Any other incident is a note, unless `safe-kernels` or `ordered-work` puts a price on it.
+/// Any other incident is only a note, unless `safe-kernels` or `ordered-work` charges for it.
 const std::vector<std::string> kCodes{"crashed", "no-kernel", "out-of-bounds", "timeout"};
 
 void observe_incident(const Trial& trial, const Reading& reading, const checks::Incident& incident,
@@ -26,10 +25,10 @@ void observe_incident(const Trial& trial, const Reading& reading, const checks::
   if (std::ranges::count(kCodes, observation.code) == 0) observation.kind = Observation::Advice;
   const bool failed_own_check = incident.fault ? incident.fault->kind == Fault::Assertion
                                                : incident.code == "crashed" && reading.gave_up();
-  // A check that prints each wrong element can fill the output.
+  // A program that prints each wrong element can exceed the output limit.
   if (failed_own_check || (!incident.fault && reading.run.outcome.ending == Ending::OutputLimit))
     observation.follows_from = reasons_to_give_up();
-  // Threads that each go over all of the array take long because they are wrong.
+  // A kernel whose every thread walks the whole array is slow because it is wrong.
   if (incident.fault && incident.fault->kind == Fault::OverBudget)
     observation.follows_from = {"wrong-result"};
   if (incident.code == "timeout" && trial.is_large()) {
@@ -46,7 +45,7 @@ void observe_incident(const Trial& trial, const Reading& reading, const checks::
   observations.push_back(observation);
 }
 
-/// A library's kernel that only fills the array is none of the student's.
+/// A library kernel that only fills the array does not count as the student's launch.
 bool launched(const Reading& reading) {
   return reading.main &&
          (scales_anything(*reading.main) || reading.rejected || !reading.main->where.file.empty());
@@ -61,7 +60,7 @@ void observe_no_launch(const Trial& trial, bool launched_elsewhere,
                           {},
                           "a launch for each repetition"};
   const std::string failure = checks::first_failed_call(reading.trace, &observation.where);
-  const std::string words = checks::last_words(reading.run);
+  const std::string words = checks::last_output_line(reading.run);
   observation.observed = failure.empty() && !words.empty() ? "it printed: " + words : failure;
   if (reading.gave_up() && !failure.empty()) {
     observation.code = "crashed";
@@ -90,11 +89,11 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
     if (!launched(reading)) {
       observe_no_launch(trial, ever_launched, observations);
     } else if (reading.gave_up()) {
-      // In a large case nothing else may show why, and it is a failure by itself.
+      // In a large case the exit status may be the only evidence, so there it is a fault.
       observations.push_back({&trial,
                               "exit-status",
                               fmt::format("The program {}. It printed: {}", reading.run.ending,
-                                          checks::last_words(reading.run)),
+                                          checks::last_output_line(reading.run)),
                               {},
                               "",
                               "",

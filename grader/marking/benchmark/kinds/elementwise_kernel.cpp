@@ -6,22 +6,18 @@
 #include "marking/benchmark/trial.hpp"
 #include "support/text.hpp"
 
-// The kernel runs as it was asked to, and multiplies each element once. The evidence is the
-// replay of its launches on seeded data.
+// This check's evidence is a replay of the program's launches on seeded data.
 namespace warpmark::benchmark::elementwise_kernel_kind {
 namespace {
 
 using trace::Effect;
 using trace::ElementType;
 
-/// What one repetition does to the elements that were asked for.
 struct Coverage {
   uint64_t skipped = 0;
   uint64_t first_skipped = 0;
   bool rounded = false;
-  /// The first run of elements that get a value they should not.
   std::optional<Effect::Run> wrong;
-  /// Every element is multiplied once for each repetition, within one launch.
   bool repeats_inside = false;
 };
 
@@ -29,7 +25,7 @@ Coverage coverage_of(const Trial& trial) {
   const Reading& reading = trial.reading();
   const double factor = trial.workload.factor;
   Coverage coverage;
-  // How the number of multiplications changes from each element on.
+  // The map gives the change in the number of multiplications at each element index.
   std::map<uint64_t, int> steps{{0, 0}, {reading.elements, 0}};
   uint64_t known = reading.elements;
   for (const int number : reading.round) {
@@ -115,7 +111,7 @@ class KernelJudge {
  private:
   void judge_skipped(const Coverage& coverage, bool has_wrong_index) const {
     const int target = launch_.effect.target;
-    // An array that is too small has been charged as an overrun.
+    // An array that is too small has already been charged as an overrun.
     if (target >= 0 && reading_.trace.allocations[target].bytes < reading_.array_bytes() &&
         !launch_.faults.empty())
       return;
@@ -137,11 +133,11 @@ class KernelJudge {
         observed);
   }
 
-  void add(const char* code, const std::string& deed, std::string expected,
+  void add(const char* code, const std::string& behaviour, std::string expected,
            std::string observed) const {
     Observation observation{&trial_,
                             code,
-                            fmt::format("Kernel {} {}.", launch_.kernel, deed),
+                            fmt::format("Kernel {} {}.", launch_.kernel, behaviour),
                             launch_.store.file.empty() ? launch_.where : launch_.store,
                             std::move(expected),
                             std::move(observed)};
@@ -152,7 +148,7 @@ class KernelJudge {
     observations_.push_back(observation);
   }
 
-  /// The replay takes an allocation to hold one array, and all of it.
+  /// The replay assumes that an allocation holds exactly one whole array.
   bool is_plain_array() const {
     const Effect& effect = launch_.effect;
     if (std::ranges::count(effect.runs, Effect::kOther, &Effect::Run::power) > 0 &&
@@ -183,7 +179,7 @@ bool was_replayed(const Reading& reading) {
          reading.trace.calls[reading.main_call].error == 0;
 }
 
-/// A missing loop explains neither a gap among the first elements, nor work that went elsewhere.
+/// A missing grid-stride loop explains neither an early gap nor an element multiplied twice.
 bool shows_wrong_index(const Trial& trial) {
   const Reading& reading = trial.reading();
   if (!was_replayed(reading)) return false;
@@ -193,7 +189,7 @@ bool shows_wrong_index(const Trial& trial) {
          (coverage.first_skipped < grid || (coverage.wrong && coverage.wrong->power > 1));
 }
 
-/// A launch for the odd elements at the end is all the work that a tiny array needs.
+/// For a tiny array, the helper launch for the last elements may be the only launch.
 bool is_helper_elsewhere(const trace::Launch& launch, const std::vector<Trial>& trials) {
   return std::ranges::any_of(trials, [&](const Trial& trial) {
     const Reading& reading = trial.reading();
@@ -211,7 +207,7 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   for (const Trial& trial : trials) {
     const Reading& reading = trial.reading();
     if (!reading.main) continue;
-    // A run that was cut short may have come no further than a warm-up.
+    // A run that was cut short may have reached only a warm-up.
     const bool is_the_work =
         scales_anything(*reading.main) && reading.has_asked_configuration(*reading.main);
     if (!reading.is_whole() && !reading.rejected && !is_the_work) continue;

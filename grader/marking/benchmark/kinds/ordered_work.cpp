@@ -3,7 +3,6 @@
 #include "marking/benchmark/trial.hpp"
 #include "marking/checks/incidents.hpp"
 
-// No launch, copy or host access races with another, and the kernel that does the work has no race.
 namespace warpmark::benchmark::ordered_work_kind {
 namespace {
 
@@ -18,7 +17,7 @@ bool is_in_the_work(const trace::Fault& fault, const Reading& reading) {
   });
 }
 
-/// The other findings that may be the same mistake as this race between calls.
+/// Returns the codes of findings that may be the same mistake as this race between calls.
 std::vector<std::string> causes_of(const checks::Incident& race, const trace::Trace& trace) {
   const auto fault = std::ranges::find_if(trace.host_faults, [&](const trace::HostFault& each) {
     return each.kind == trace::HostFault::Race && each.other_stack >= 0 &&
@@ -31,9 +30,9 @@ std::vector<std::string> causes_of(const checks::Incident& race, const trace::Tr
     const Call& call = trace.calls[i];
     reads_a_timer |= call.kind == CallKind::ReadClock || call.kind == CallKind::ReadEvents;
     if (call.stack != fault->other_stack) continue;
-    // The wait that such a timer lacks would have ordered the two as well.
+    // The wait that the timer lacks would have prevented the race too.
     if (reads_a_timer) return {"timer-not-synchronized"};
-    // Two pieces meet only if one of them is in the wrong place.
+    // Two copied pieces overlap only if one of them is in the wrong place.
     if (call.is_transfer() && later < trace.calls.size() && trace.calls[later].kind == call.kind)
       return {"wrong-result"};
     break;
@@ -50,7 +49,7 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
       Observation observation{&trial, race.code, race.message, race.where};
       observation.other = race.other;
       observation.hint = race.hint;
-      // Threads meet at an element only if their indices are wrong.
+      // Two threads touch the same element only if their indices are wrong.
       observation.follows_from = race.fault
                                      ? std::vector<std::string>{"wrong-result", "no-grid-stride"}
                                      : causes_of(race, reading.trace);
@@ -61,7 +60,8 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
 
 const checks::Registration kKind(
     {.name = "ordered-work",
-     .description = "Whatever uses the same elements is ordered: launches, copies and the host.",
+     .description =
+         "Launches, copies and host accesses do not race, and the main kernel has no data race.",
      .on_runs = [](const checks::Setup& setup) {
        return make_check(setup, {"data-race"}, judge);
      }});

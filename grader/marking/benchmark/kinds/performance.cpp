@@ -1,4 +1,3 @@
-// On a real GPU, a section takes at most so much longer than that of the reference solution.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -19,14 +18,14 @@ constexpr size_t kLeastRounds = 3;
 constexpr size_t kMostRounds = 7;
 
 /// A wrong program is not timed, so each of these has to cost at least as much as being slow.
-const std::vector<std::string> kComeFirst{"crashed",         "missing-transfer",  "no-grid-stride",
-                                          "no-kernel",       "repetitions-wrong", "timeout",
-                                          "wrong-precision", "wrong-result"};
+const std::vector<std::string> kCorrectnessCodes{
+    "crashed",           "missing-transfer", "no-grid-stride",  "no-kernel",
+    "repetitions-wrong", "timeout",          "wrong-precision", "wrong-result"};
 
 struct Speed {
   enum State { Timed, Unknown, Wrong };
   State state = Unknown;
-  /// For one repetition, or one copy of the array.
+  /// The time is for one repetition, or for one copy of the array.
   double seconds = 0;
 };
 
@@ -57,10 +56,9 @@ Speed speed_of(const Reading& reading, Section section) {
   return {Speed::Timed, seconds * static_cast<double>(reading.array_bytes()) / bytes};
 }
 
-/// What the rounds so far say.
 struct Rounds {
   const Trial* last = nullptr;
-  /// The student's time over the reference's, round by round, and those that agree with the median.
+  /// Each ratio is the student's time over the reference's. `agreeing` has those near the median.
   std::vector<double> ratios;
   std::vector<double> agreeing;
   std::vector<double> seconds;
@@ -112,8 +110,10 @@ class Performance {
     if (usual == trials.end()) return;
     const Rounds rounds = rounds_of(trials);
     const Trial& last = rounds.last ? *rounds.last : *usual;
-    Observation observation{
-        .trial = &last, .code = kCode, .kind = Observation::Undecided, .follows_from = kComeFirst};
+    Observation observation{.trial = &last,
+                            .code = kCode,
+                            .kind = Observation::Undecided,
+                            .follows_from = kCorrectnessCodes};
     observation.follows_from.push_back(usual->test_case.failures_count_as);
     const Reading& reading = last.reading();
     if (!reading.calls[section_].empty())
@@ -137,7 +137,7 @@ class Performance {
           "only a right result is timed, so the part needs the check `elementwise-kernel` too. Add "
           "it.");
     const spec::Deduction* slow = program.deduction(kCode);
-    for (const std::string& code : kComeFirst) {
+    for (const std::string& code : kCorrectnessCodes) {
       const spec::Deduction* wrong = program.deduction(code);
       if (slow && wrong && wrong->credits < slow->credits)
         program.place["deductions"][code].fail(
@@ -238,7 +238,6 @@ class Performance {
   std::string case_;
   Section section_ = kCompute;
   bool by_bandwidth_ = false;
-  /// Of the student's time to the reference's.
   double most_ratio_ = 1;
   double noise_ = 0.03;
 };
@@ -248,7 +247,7 @@ checks::ProgramCheck make(const checks::Setup& setup) {
   checks::ProgramCheck made =
       make_check(setup, {kCode}, std::bind_front(&Performance::judge, check));
   made.timed_case = check.timed_case();
-  made.timed_unless = kComeFirst;
+  made.timed_unless = kCorrectnessCodes;
   made.wants_another_round =
       [check, workload = workload_for(setup)](const std::vector<checks::Trial>& trials) {
         return check.wants_another_round(read_trials(trials, workload));
@@ -260,15 +259,22 @@ using spec::Shape;
 
 const checks::Registration kKind(
     {.name = "performance",
-     .description = "A limit on time or bandwidth on a real GPU, against the reference's.",
-     .settings = {{"case", Shape::Text, "The case to time. It should outgrow L2."},
-                  {"section", Shape::Text, "compute (the default), upload or download."},
-                  {"time", Shape::Expression, "At most this factor on the reference's time.",
-                   spec::kSecret},
-                  {"bandwidth", Shape::Expression, "At least this share of the reference's.",
-                   spec::kSecret},
-                  {"noise", Shape::Expression,
-                   "How closely rounds have to agree; 3 % by default."}},
+     .description = "On a real GPU, a section's time or bandwidth is within a limit relative to "
+                    "the reference solution's.",
+     .settings =
+         {{"case", Shape::Text,
+           "The name of the case to time. Its array should be larger than the L2 cache."},
+          {"section", Shape::Text,
+           "The section to time: compute, upload or download; compute by default."},
+          {"time", Shape::Expression,
+           "The longest time allowed, as a multiple of the reference's, such as 1.1.",
+           spec::kSecret},
+          {"bandwidth", Shape::Expression,
+           "In place of `time`: the lowest bandwidth allowed, as a share of the reference's, such "
+           "as 90 %.",
+           spec::kSecret},
+          {"noise", Shape::Expression,
+           "How far a timed round may differ from the median and still count; 3 % by default."}},
      .on_runs = make});
 
 }  // namespace

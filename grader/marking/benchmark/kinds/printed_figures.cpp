@@ -6,7 +6,6 @@
 #include "marking/benchmark/trial.hpp"
 #include "support/text.hpp"
 
-// The program prints the time and the bandwidth of each section, in any wording.
 namespace warpmark::benchmark::printed_figures_kind {
 namespace {
 
@@ -40,7 +39,7 @@ class FiguresJudge {
     trace::SourceLine where;
   };
 
-  /// The figures are worked out after the timer's stop, and no line nearer to them is known.
+  /// The timer's stop is the known line that is nearest to where the figures are computed.
   trace::SourceLine line_of(Section section, const SectionFigures& figures) const {
     const trace::Trace& trace = reading_.trace;
     const trace::Call& work = trace.calls[reading_.calls[section].back()];
@@ -72,7 +71,7 @@ class FiguresJudge {
     has_half_a_section_ |=
         (figures.time.state == Figure::Right && figures.bandwidth.state == Figure::Absent) ||
         (figures.time.state == Figure::Absent && figures.bandwidth.state == Figure::Right);
-    const bool has_timer = !figures.timings.empty() && !figures.timings.front().intruder;
+    const bool has_timer = !figures.timings.empty() && !figures.timings.front().foreign_call;
     const std::string seconds =
         figures.timings.empty() ? ""
                                 : to_string({figures.timings.front().seconds, models::kTime}, 4);
@@ -147,7 +146,7 @@ class FiguresJudge {
                             gaps.observed,
                             kind};
     observation.count = static_cast<int>(gaps.names.size());
-    // A program that gave up lacks whole sections; half of one is a slip of its own.
+    // An early exit explains a missing section, but not a section with one of its two figures.
     if (reading_.gave_up() && !has_half_a_section_) {
       observation.follows_from = reasons_to_give_up();
       observation.follows_from.emplace_back("crashed");
@@ -163,8 +162,7 @@ class FiguresJudge {
   Gaps unexplained_;
 };
 
-/// One run says too little to find fault by itself. It shows a failure where a figure that is
-/// right elsewhere has no number that fits.
+/// One run is weak evidence, so a large case only fails a figure that is right in the usual case.
 void judge_large(const Trial& trial, const Trial& usual, std::vector<Observation>& observations) {
   for (const Section section : kSections) {
     const SectionFigures& here = (*trial.figures)[section];
@@ -199,13 +197,15 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   }
 }
 
-const checks::Registration kKind(
-    {.name = "printed-figures",
-     .description = "The printed figures follow from the timers, and are what their labels say.",
-     .on_runs = [](const checks::Setup& setup) {
-       return make_check(setup, {"bandwidth-wrong", "report-incomplete", "report-not-measured"},
-                         judge);
-     }});
+const checks::Registration kKind({.name = "printed-figures",
+                                  .description = "Each section's time and bandwidth are printed, "
+                                                 "follow from its timer, and match their labels.",
+                                  .on_runs = [](const checks::Setup& setup) {
+                                    return make_check(setup,
+                                                      {"bandwidth-wrong", "report-incomplete",
+                                                       "report-not-measured"},
+                                                      judge);
+                                  }});
 
 }  // namespace
 }  // namespace warpmark::benchmark::printed_figures_kind

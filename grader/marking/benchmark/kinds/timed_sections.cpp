@@ -5,8 +5,6 @@
 #include "marking/benchmark/trial.hpp"
 #include "support/text.hpp"
 
-// Each section has a timer that waits for its work and holds nothing else, and the compute timer
-// holds one launch a repetition.
 namespace warpmark::benchmark::timed_sections_kind {
 namespace {
 
@@ -53,17 +51,18 @@ void observe_wait(const Trial& trial, Section section, const Timing& timing,
   observations.push_back(observation);
 }
 
-void observe_intruder(const Trial& trial, Section section, const Timing& timing,
-                      std::vector<Observation>& observations) {
+void observe_foreign_call(const Trial& trial, Section section, const Timing& timing,
+                          std::vector<Observation>& observations) {
   const trace::Trace& trace = trial.reading().trace;
-  const trace::Call& intruder = trace.calls[*timing.intruder];
+  const trace::Call& foreign_call = trace.calls[*timing.foreign_call];
   Observation observation{
       &trial,
       "transfer-in-timed-region",
       "The array is copied inside the compute time.",
-      trace.line_apart_from(intruder, trace.calls[timing.first_call]),
+      trace.line_apart_from(foreign_call, trace.calls[timing.first_call]),
       "launches only, between the timer's start and stop",
-      fmt::format("{} in {}", intruder.kind == trace::CallKind::Upload ? "an upload" : "a download",
+      fmt::format("{} in {}",
+                  foreign_call.kind == trace::CallKind::Upload ? "an upload" : "a download",
                   as_time(timing.seconds))};
   if (section != kCompute) {
     const SectionFigures& figures = (*trial.figures)[section];
@@ -94,17 +93,17 @@ void judge_timer(const Trial& trial, Section section, std::vector<Observation>& 
   }
   if (figures.timings.empty()) return;
   const Timing& timing = figures.timings.front();
-  // A timer that is not printed says little: it may be one for the whole program.
+  // A timer that is not printed proves little, since it may time the whole program.
   if (!figures.timings_are_printed && !timing.never_read &&
-      (timing.intruder || figures.time.state == Figure::Constant))
+      (timing.foreign_call || figures.time.state == Figure::Constant))
     return;
   if (timing.is_unsynchronized()) observe_wait(trial, section, timing, observations);
-  if (timing.intruder && figures.timings_are_printed)
-    observe_intruder(trial, section, timing, observations);
+  if (timing.foreign_call && figures.timings_are_printed)
+    observe_foreign_call(trial, section, timing, observations);
 }
 
-/// Whether the timer leaves out only the first turns of the same loop, as a warm-up.
-bool skips_first_turns(const Reading& reading, const Timing& timing) {
+/// A timer may leave out the first iterations of its loop as a warm-up.
+bool skips_first_iterations(const Reading& reading, const Timing& timing) {
   const std::vector<size_t>& launches = reading.calls[kCompute];
   const auto lines_of = [&](size_t call) {
     return reading.trace.stacks[reading.trace.calls[call].stack].lines;
@@ -123,11 +122,11 @@ void judge_repetitions(const Trial& trial, std::vector<Observation>& observation
   const auto is_right = [&](const Timing& timing) {
     return timing.count == reading.repetitions ||
            (timing.count < reading.repetitions &&
-            (timing.one_of_many || skips_first_turns(reading, timing)));
+            (timing.one_of_many || skips_first_iterations(reading, timing)));
   };
   // Without a printed time, a timer around several sections shows nothing about the launches.
   const bool has_timer = printed || std::ranges::any_of(timings, [](const Timing& timing) {
-                           return !timing.intruder;
+                           return !timing.foreign_call;
                          });
   if (launched >= reading.repetitions && (!has_timer || std::ranges::any_of(timings, is_right)))
     return;
@@ -144,7 +143,7 @@ void judge_repetitions(const Trial& trial, std::vector<Observation>& observation
                           std::to_string(std::min(timed, launched))});
 }
 
-/// A program that times each launch by itself can hide a fixed count, but not across cases.
+/// Timing each launch separately can hide a fixed launch count, but comparing cases reveals it.
 void judge_growth(const std::vector<const Trial*>& trials, std::vector<Observation>& observations) {
   const auto repetitions = [](const Trial* trial) { return trial->reading().repetitions; };
   if (trials.empty()) return;
@@ -163,7 +162,7 @@ void judge_growth(const std::vector<const Trial*>& trials, std::vector<Observati
 
 void judge(const std::vector<Trial>& trials, std::vector<Observation>& observations) {
   std::vector<const Trial*> counted_trials;
-  // The case with figures knows the timer, and so explains best.
+  // The case with figures goes first, since its known timer gives the best explanation.
   for (const bool with_figures : {true, false}) {
     for (const Trial& trial : trials) {
       const Reading& reading = trial.reading();
@@ -186,15 +185,15 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   judge_growth(counted_trials, observations);
 }
 
-const checks::Registration kKind({.name = "timed-sections",
-                                  .description = "Each timer spans its own work and nothing else.",
-                                  .on_runs = [](const checks::Setup& setup) {
-                                    return make_check(
-                                        setup,
-                                        {"repetitions-wrong", "timer-not-synchronized",
-                                         "transfer-in-timed-region"},
-                                        judge);
-                                  }});
+const checks::Registration kKind(
+    {.name = "timed-sections",
+     .description = "Each timer waits for its own work and encloses nothing else, and the kernel "
+                    "is launched once per repetition.",
+     .on_runs = [](const checks::Setup& setup) {
+       return make_check(
+           setup, {"repetitions-wrong", "timer-not-synchronized", "transfer-in-timed-region"},
+           judge);
+     }});
 
 }  // namespace
 }  // namespace warpmark::benchmark::timed_sections_kind

@@ -20,14 +20,14 @@ constexpr std::string_view kNeutralWords =
 
 bool is_part_of_word(char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; }
 
-/// In lower case, without articles. "HostToDevice" and "H2D" are three words each.
+/// Returns lower-case words without articles. "HostToDevice" and "H2D" are three words each.
 std::vector<std::string> caption_words(std::string_view given) {
   std::string text(given);
   for (const char* arrow : {"<->", "<=>", "↔"}) text = replace_all(text, arrow, " and ");
   for (const char* arrow : {"->", "=>", "→"}) text = replace_all(text, arrow, " to ");
   for (const char* arrow : {"<-", "←"}) text = replace_all(text, arrow, " from ");
   text = replace_all(replace_all(replace_all(text, "/", " per "), "+", " and "), "2", " 2 ");
-  // The s of "kernel(s)" and "GPU's" is no unit.
+  // The s in "time(s)" is a unit, but the s in "kernel(s)" and "GPU's" is not.
   for (const char* word : {"ime", "IME", "eit"})
     text = replace_all(text, std::string(word) + "(s)", std::string(word) + " s");
   std::string spaced;
@@ -45,7 +45,6 @@ std::vector<std::string> caption_words(std::string_view given) {
   return words;
 }
 
-/// What some words say together.
 class Phrase {
  public:
   Phrase() = default;
@@ -79,7 +78,7 @@ class Phrase {
     return at_ + ahead < words_.size() ? words_[at_ + ahead] : "";
   }
 
-  /// Each of these returns how many words it has read.
+  /// Each read function returns the number of words that it consumed.
   size_t read_unit() {
     const std::array<std::pair<std::string, size_t>, 4> spellings{{{word(0) + word(1) + word(2), 3},
                                                                    {word(0) + "/" + word(1), 2},
@@ -89,7 +88,7 @@ class Phrase {
       const std::optional<models::Unit> unit = models::parse_unit(spelling);
       const bool is_time = unit && unit->dimension == models::kTime && unit->scale <= 1;
       if (!is_time && !(unit && unit->dimension == models::kBandwidth)) continue;
-      // In "ticks per second" it is no time's unit.
+      // The "second" in "ticks per second" is not the unit of a time.
       if (is_time && at_ > 0 && is_one_of(words_[at_ - 1], "per|pro")) return count;
       if (is_time) time_units.push_back(unit->scale);
       names_a_rate |= !is_time;
@@ -115,7 +114,7 @@ class Phrase {
     const bool is_launch = is_one_of(word(1), "launch|kernel");
     if (!is_launch && !is_one_of(word(1), "iteration|iter|repetition|rep|call|wiederholung|aufruf"))
       return 0;
-    shares.insert(is_launch ? Caption::OneLaunch : Caption::OneTurn);
+    shares.insert(is_launch ? Caption::OneLaunch : Caption::OneIteration);
     if (is_launch) sections.insert(kCompute);
     return 2;
   }
@@ -144,14 +143,14 @@ class Phrase {
   size_t at_ = 0;
 };
 
-/// The words between two numbers: those of the first, and those of the second.
+/// Splits the text between two numbers into the first number's words and the second's.
 std::pair<std::string_view, std::string_view> parts_of(std::string_view gap) {
   const size_t cut = std::min(gap.find_first_of(",;|)\t"), gap.find("  "));
   if (cut != std::string_view::npos) return {gap.substr(0, cut), gap.substr(cut)};
   return {gap.find_first_of(":=") == std::string_view::npos ? gap : "", ""};
 }
 
-/// "Total time per launch" and "average per launch" are both of one launch.
+/// "Total time per launch" and "average per launch" both mean one launch.
 Caption::Share share_of(const Phrase& own, const Phrase& title) {
   if (!own.is_known || own.names_a_rate || own.shares.empty()) return Caption::Unstated;
   const Caption::Share share = *own.shares.rbegin();
@@ -160,7 +159,7 @@ Caption::Share share_of(const Phrase& own, const Phrase& title) {
   return share;
 }
 
-/// The gap whose section a number belongs to. Where several are named, the names must stand first.
+/// Finds the gap that names a number's section. Several names in a line must precede their numbers.
 std::optional<size_t> naming_gap(const std::vector<Phrase>& gaps, const Phrase& whole_line,
                                  size_t number) {
   const bool is_one = whole_line.sections.size() == 1;
@@ -181,7 +180,7 @@ std::vector<Caption> captions_of(const CaptionedLine& line) {
   std::vector<Caption> captions;
   Phrase lead;
   for (size_t i = 0; i < line.columns.size(); ++i) {
-    // In a row of bare numbers, the words before the first are those of all.
+    // In a row of bare numbers, the words before the first number apply to all.
     if (!gaps[i].is_blank()) lead = i == 0 ? gaps[0] : Phrase(parts_of(line.gaps[i]).second);
     const Phrase column(line.columns[i]);
     Phrase own = i + 2 == gaps.size() ? gaps.back() : Phrase(parts_of(line.gaps[i + 1]).first);
@@ -189,7 +188,7 @@ std::vector<Caption> captions_of(const CaptionedLine& line) {
     own.add(lead);
     Caption& caption = captions.emplace_back();
     caption.share = share_of(own, title);
-    // A unit among the words after a number is more often the next number's.
+    // A unit among the words after a number more often belongs to the next number.
     Phrase before = column;
     before.add(lead);
     caption.time_units = before.time_units;

@@ -6,38 +6,36 @@
 
 #include "marking/benchmark/reading.hpp"
 
-/// What the words beside a printed number say beyond doubt. Whatever is in unknown words, or may
-/// belong to another number, says nothing.
+/// A caption records only what the words beside a number say beyond doubt. Unknown words, and words
+/// that may belong to another number, are ignored.
 namespace warpmark::benchmark {
 
 struct Caption {
-  /// Of the launches. An average, an iteration or a call may also be one of several whole trials.
-  enum Share { Unstated, Total, Average, OneLaunch, OneTurn };
+  /// A share is the launches that a time covers. Average and OneIteration may mean a whole trial.
+  enum Share { Unstated, Total, Average, OneLaunch, OneIteration };
 
   std::optional<Section> section;
-  /// The line, and the gap or column in it, where the section is named.
+  /// The place is the line, and the gap or column in it, that names the section.
   std::pair<size_t, size_t> place;
-  /// The section is named, and no unknown word may qualify it.
+  /// A plain caption names the section and has no unknown word that might qualify it.
   bool is_plain = false;
   Share share = Unstated;
-  /// In seconds: the units of time that the words name.
+  /// The units of time that the words name are given in seconds.
   std::vector<double> time_units;
   bool names_a_rate = false;
 };
 
-/// A line of output that holds numbers.
 struct CaptionedLine {
   size_t number = 0;
-  /// The text before each number, and last the text after all of them.
+  /// The gaps are the text before each number, followed by the text after the last.
   std::vector<std::string_view> gaps;
-  /// For each number its column's heading, or nothing.
+  /// Each number has its column heading here, or an empty string.
   std::vector<std::string_view> columns;
-  /// The last line above that holds no number.
+  /// The title is the last line above that holds no number.
   std::string_view title;
   size_t title_number = 0;
 };
 
-/// One for each number.
 std::vector<Caption> captions_of(const CaptionedLine& line);
 
 }  // namespace warpmark::benchmark

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::array kSectionWords{"upload", "compute", "download"};
 
-/// Whether each section's bandwidth stands on the line of the other's time.
 bool are_crossed(const SectionFigures& a, const SectionFigures& b) {
   const auto is_right = [](const Figure* figure) { return figure->state == Figure::Right; };
   if (!std::ranges::all_of(std::array{&a.time, &a.bandwidth, &b.time, &b.bandwidth}, is_right))
@@ -42,18 +41,18 @@ class FigureFinder {
     }
   }
 
-  /// Each call to find() takes its numbers, so that none stands for two figures.
+  /// Each section claims its numbers in turn, so that no number stands for two figures.
   Figures find() {
     Figures figures{find(kUpload), find(kCompute), find(kDownload)};
     if (!is_lenient() && are_crossed(figures[kUpload], figures[kDownload])) {
       std::swap(figures[kUpload].bandwidth, figures[kDownload].bandwidth);
       figures[kUpload].bandwidth.state = figures[kDownload].bandwidth.state = Figure::Wrong;
     }
-    if (!is_lenient()) hold_to_captions(slots_, readings_, timings_, figures);
+    if (!is_lenient()) check_captions(slots_, readings_, timings_, figures);
     return figures;
   }
 
-  /// The more digits fit, the likelier the dialect; a wrong one gives only short fragments.
+  /// The right dialect matches the most digits, since a wrong one yields only short fragments.
   std::pair<int, double> likelihood() const {
     double digits = 0;
     for (const Slot* slot : taken_) {
@@ -66,11 +65,10 @@ class FigureFinder {
  private:
   using Test = std::function<bool(size_t run, const Timing&)>;
 
-  /// A single run cannot tell a chance fit from a true one, so there any fit counts,
-  /// as long as each bandwidth has a number of its own.
+  /// One run cannot expose a chance fit, so any fit counts if each bandwidth has its own number.
   bool is_lenient() const { return readings_.size() == 1; }
 
-  /// Where runs print different amounts, the report keeps its place from the start or the end.
+  /// If the runs print different counts of numbers, slots are aligned from both ends of the output.
   void align() {
     const auto size_of = [](const PrintedOutput& output) { return output.numbers.size(); };
     const auto [least, most] = std::ranges::minmax_element(outputs_, {}, size_of);
@@ -124,7 +122,7 @@ class FigureFinder {
     return flaws;
   }
 
-  /// Where in the label the last of these words ends; 0 if it has none.
+  /// Returns where the last word with this meaning ends in the label, or 0 if there is none.
   size_t mention(const std::string& label, const char* meaning) const {
     size_t end = 0;
     for (const std::string& word : workload_.words.at(meaning)) {
@@ -134,7 +132,7 @@ class FigureFinder {
     return end;
   }
 
-  /// Of the meanings, the one that the nearest label with any of them names last; -1 if none does.
+  /// Returns the index of the last meaning in the nearest label that has any of them, or -1.
   template <size_t N>
   int named(const PrintedNumber& number, const std::array<const char*, N>& meanings) const {
     for (const std::string& label : number.labels) {
@@ -162,7 +160,7 @@ class FigureFinder {
     return named(slot.first(), kSectionWords) == section && kind_of(slot.first()) == kind;
   }
 
-  /// Whether it is inversely proportional to a time of the section: a rate of some other count.
+  /// A number that is inversely proportional to the section's time is a rate of some count.
   bool is_rate_of(const Slot& slot, Section section, int flaws) const {
     double least = 0;
     double most = HUGE_VAL;
@@ -172,7 +170,7 @@ class FigureFinder {
       const auto timing =
           std::ranges::find_if(timings, [&](const Timing& each) { return each.flaws() >= flaws; });
       if (timing == timings.end() || !std::isfinite(number.value)) return false;
-      // Which of the section's timers it was is not known, and they differ a little.
+      // The bounds are wide, since the program may have used another of the section's timers.
       const double seconds = timing->seconds / static_cast<double>(timing->count);
       least = std::max(least, (number.value - number.precision) * (seconds - timing->slack) * 0.8);
       most = std::min(most, (number.value + number.precision) * (seconds + timing->slack) * 1.25);
@@ -244,7 +242,7 @@ class FigureFinder {
         slot && !is_lenient()) {
       return figure(Figure::Constant, slot);
     }
-    // Without labels: fractions were printed, and nothing at all changed with the machine.
+    // Unlabelled output counts as constant if it has fractions and none changes with the speed.
     const auto is_fraction = [](const Slot& slot) { return slot.first().precision < 0.5; };
     const bool nothing_varies = !is_lenient() && !first_slot(std::mem_fn(&Slot::varies));
     if (nothing_varies && std::ranges::count_if(slots_, is_fraction) >= std::ssize(kSections))
@@ -262,7 +260,7 @@ class FigureFinder {
     };
     const Slot* slot = first_slot(
         [&](const Slot& each) { return is_called(each, section, kBandwidth) && each.varies(); });
-    // A line that repeats another section's time and bandwidth is one slip, not two.
+    // A line that repeats another section's time and bandwidth is one mistake, not two.
     if (slot && !has_time && is_right_elsewhere(*slot)) return {};
     if (!slot) {
       slot = first_slot([&](const Slot& each) {
@@ -277,7 +275,7 @@ class FigureFinder {
     return slot ? figure(Figure::Wrong, slot) : unexplained(section, kBandwidth);
   }
 
-  /// The first run's timers that the slot fits. A run with more digits tells them apart better.
+  /// Returns the first run's timers that fit the slot, narrowed by the run with the most digits.
   std::vector<Timing> timers_behind(const Slot& slot, Section section, const Test& fits,
                                     int flaws) const {
     size_t sharpest = 0;
@@ -305,7 +303,7 @@ class FigureFinder {
     return timings;
   }
 
-  /// Of the free numbers that fit best, one that fits few other sections.
+  /// Among the unclaimed slots that fit best, prefers the one that fits fewest other sections.
   const Slot* best_fit(Section section, Slot::Fit Slot::*fit) const {
     const auto rank = [&](const Slot& slot) {
       return std::pair(taken_.contains(&slot) && (!is_lenient() || fit == &Slot::as_bandwidth)
@@ -317,13 +315,14 @@ class FigureFinder {
     return best == slots_.end() || rank(*best).first == kNoFit ? &nothing_ : &*best;
   }
 
-  /// A time that holds other sections is a total, unless it is used or named as this section's,
-  /// or there is nothing else that could be.
+  /// A time that includes other sections is taken as a total, unless it is used or labelled as this
+  /// section's, or no other time could be.
   const Slot* time_of(Section section, const Slot& bandwidth) const {
     const int bandwidth_flaws = bandwidth.as_bandwidth[section];
     const Slot* time = best_fit(section, &Slot::as_time);
     const int flaws = time->as_time[section];
-    if (flaws == kNoFit || flaws < Timing::kIntruderFlaws || flaws == bandwidth_flaws) return time;
+    if (flaws == kNoFit || flaws < Timing::kForeignCallFlaws || flaws == bandwidth_flaws)
+      return time;
     if (flaws == timings_[0][section].front().flaws() &&
         missing_time(section).state != Figure::Constant)
       return time;
@@ -331,7 +330,7 @@ class FigureFinder {
       return slot.as_time[section] != kNoFit && is_called(slot, section, kTime);
     });
     if (!claimed || bandwidth_flaws > flaws) return claimed ? claimed : &nothing_;
-    // A bandwidth with few digits may fit the sound timer and this one alike.
+    // A bandwidth with few digits may fit both the correct timer and this one.
     const Test fits = bandwidth_test(bandwidth, section);
     const auto fits_this_one = [&](size_t run, const Timing& timing) {
       return timing.flaws() == flaws && fits(run, timing);
@@ -345,7 +344,7 @@ class FigureFinder {
     const Slot* time = time_of(section, *bandwidth);
     const int time_flaws = time->as_time[section];
     if (bandwidth_flaws > time_flaws) bandwidth_flaws = kNoFit;
-    if (time_flaws != kNoFit && !is_lenient() && !timings_[0][section].front().intruder)
+    if (time_flaws != kNoFit && !is_lenient() && !timings_[0][section].front().foreign_call)
       taken_.insert(time);
     if (bandwidth_flaws != kNoFit) taken_.insert(bandwidth);
 
@@ -371,7 +370,7 @@ class FigureFinder {
     figures.timings_are_printed = !figures.timings.empty();
     if (!figures.timings_are_printed) {
       figures.timings = timings_[0][section];
-      // The program asked for this one by name, so it is the one that it meant to print.
+      // The program tried to read these events, so they are the timer that it meant to print.
       std::stable_partition(figures.timings.begin(), figures.timings.end(),
                             std::mem_fn(&Timing::never_read));
     }
@@ -406,7 +405,7 @@ Figures find_figures(const std::vector<Reading>& readings, const Workload& workl
                        timings_of(reading, kDownload)});
   Figures best;
   std::pair<int, double> highest{-1, 0};
-  // "1,234 us" is in another unit in each dialect, so a time stands if it is right in any.
+  // "1,234 us" has another value in each dialect, so a time's label passes if it is right in any.
   std::array<bool, 3> is_as_labelled{};
   for (const Dialect dialect : {Dialect::Plain, Dialect::ThousandsComma, Dialect::DecimalComma}) {
     FigureFinder finder(readings, workload, timings, dialect);

@@ -7,12 +7,11 @@
 #include "marking/benchmark/output/printed.hpp"
 #include "marking/benchmark/timers.hpp"
 
-/// Finds a section's time and bandwidth among the printed numbers by their values. The same
-/// arguments are run at several speeds of the machine, and a figure has to fit in every run, so
-/// that a chance fit is all but ruled out. Only then is a figure held to its unit and its label.
+/// Finds each section's time and bandwidth among the printed numbers by value. The program runs at
+/// several machine speeds and a figure must fit in every run, which all but rules out a chance fit.
+/// Units and labels are checked only afterwards.
 namespace warpmark::benchmark {
 
-/// How a figure differs from what its unit or label says.
 struct Mislabel {
   std::string message;
   std::string expected;
@@ -24,19 +23,19 @@ struct Figure {
   enum State {
     Right,
     Absent,
-    /// Printed under this name, and the same at every speed.
+    /// A number has this figure's label, but is the same at every speed.
     Constant,
-    /// A time that comes from a timer around none of the work.
+    /// The time comes from a timer that encloses none of the work.
     Misplaced,
-    /// Printed, but it does not follow from the timer.
+    /// The figure is printed, but does not follow from the timer.
     Wrong,
-    /// A number may be meant for it, and fits nothing that is known.
+    /// A number may be meant as this figure, but fits nothing known.
     Unexplained,
   };
   State state = Absent;
-  /// As printed in the first run; empty for Absent.
+  /// The number is the one printed in the first run, or empty for Absent.
   std::optional<PrintedNumber> number;
-  /// It is right if GB means 2^30 bytes, or GiB 10^9.
+  /// This is set if the figure is right only when GB and GiB are confused.
   bool loose_prefix = false;
   std::optional<Mislabel> mislabel;
 };
@@ -44,17 +43,16 @@ struct Figure {
 struct SectionFigures {
   Figure time;
   Figure bandwidth;
-  /// The first run's timers that the figures fit, or all of the section's where they fit none.
+  /// These are the first run's timers that the figures fit, or all of the section's if none fits.
   std::vector<Timing> timings;
   bool timings_are_printed = false;
-  /// The bandwidth that follows from the first of them, and its bytes.
   double expected_bandwidth = 0;
   double expected_bytes = 0;
 };
 
 using Figures = std::array<SectionFigures, 3>;
 
-/// `readings` are runs with the same arguments.
+/// All readings must be of runs with the same arguments.
 Figures find_figures(const std::vector<Reading>& readings, const Workload& workload);
 
 }  // namespace warpmark::benchmark

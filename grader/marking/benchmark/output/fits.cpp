@@ -8,12 +8,11 @@
 namespace warpmark::benchmark {
 namespace {
 
-/// Room for single precision, and for calls that a timer may or may not enclose.
+/// The tolerance allows for single precision, and for calls that a timer may or may not enclose.
 constexpr double kTolerance = 0.003;
 
 double as_double(uint64_t count) { return static_cast<double>(count); }
 
-/// How often the section's work was done within the timer.
 double rounds_in(const Reading& reading, Section section, const Timing& timing) {
   return section == kCompute
              ? as_double(timing.count)
@@ -21,7 +20,7 @@ double rounds_in(const Reading& reading, Section section, const Timing& timing) 
                         std::round(as_double(timing.bytes) / as_double(reading.array_bytes())));
 }
 
-/// The timer's seconds according to the printed number, for each unit and divisor that fits.
+/// Returns the timer's seconds as the number gives them, for each unit and divisor that fits.
 std::vector<double> totals_printed(const PrintedNumber& number, const Reading& reading,
                                    Section section, const Timing& timing,
                                    const TimeForm& form = {}) {
@@ -62,7 +61,6 @@ void add_scales(const std::string& unit_text, std::vector<Scale>& scales) {
   }
 }
 
-/// Its own unit; or else any that the output names; or else any at all.
 std::vector<Scale> scales_of(const PrintedNumber& number, const PrintedOutput& output) {
   std::vector<Scale> scales;
   if (number.unit && number.unit->dimension == models::kBandwidth) {

@@ -12,7 +12,7 @@ using Slots = std::vector<const Slot*>;
 
 std::string seconds_text(double seconds) { return models::to_string({seconds, models::kTime}, 4); }
 
-/// In seconds. A word such as "min" or "H" after a number is seldom its unit.
+/// Returns units of at most a second, since "min" or "H" after a number is seldom its unit.
 std::vector<double> stated_units(const PrintedNumber& number) {
   std::vector<double> units = number.caption.time_units;
   if (number.unit && number.unit->dimension == models::kTime && number.unit->scale <= 1)
@@ -26,8 +26,8 @@ class CaptionJudge {
                const RunTimings& timings)
       : slots_(slots), readings_(readings), timings_(timings) {}
 
-  /// A label may belong to the number before it, so one label alone proves nothing. It counts where
-  /// the sections have taken each other's, or both transfers have the same.
+  /// One wrong label proves nothing, since it may belong to the previous number. It counts only if
+  /// sections have swapped labels, or both transfers have the same one.
   std::optional<Mislabel> other_name(Section section, Slot::Fit Slot::*fit) const {
     const Caption* own = common_caption(section, fit);
     if (!own || own->section == section) return std::nullopt;
@@ -85,7 +85,7 @@ class CaptionJudge {
     return std::nullopt;
   }
 
-  /// The label promises the time of one launch, or of all, and no number is that.
+  /// Reports a time that is labelled as one launch but covers all of them, or the reverse.
   std::optional<Mislabel> other_share() const {
     const Slots times = fitting(kCompute, &Slot::as_time);
     const Timing* all = times.empty() ? nullptr : whole(kCompute, 0, times[0]->as_time[kCompute]);
@@ -95,7 +95,8 @@ class CaptionJudge {
     });
     for (const Slot* slot : times) {
       const Caption::Share share = slot->first().caption.share;
-      const bool is_one = share == Caption::OneLaunch || (share == Caption::OneTurn && !has_trials);
+      const bool is_one =
+          share == Caption::OneLaunch || (share == Caption::OneIteration && !has_trials);
       if (!is_one && share != Caption::Total) continue;
       const TimeForm form{.share = is_one ? Caption::OneLaunch : Caption::Total};
       const auto has_form = [&](const Slot* each) {
@@ -115,7 +116,7 @@ class CaptionJudge {
     return std::nullopt;
   }
 
-  /// A number that is plainly called the section's time, and is a far multiple of it at any speed.
+  /// Reports a number labelled as the section's time that is off by a large factor at every speed.
   std::optional<Mislabel> other_multiple(Section section) const {
     for (const Slot& slot : slots_) {
       const Caption& caption = slot.first().caption;
@@ -133,9 +134,8 @@ class CaptionJudge {
   }
 
  private:
-  /// The numbers that fit the section's best timers.
   Slots fitting(Section section, Slot::Fit Slot::*fit) const {
-    int least = Timing::kIntruderFlaws - 1;
+    int least = Timing::kForeignCallFlaws - 1;
     for (const Slot& slot : slots_) least = std::min(least, (slot.*fit)[section]);
     Slots found;
     for (const Slot& slot : slots_) {
@@ -144,7 +144,6 @@ class CaptionJudge {
     return found;
   }
 
-  /// Null unless all those numbers are named for one and the same section.
   const Caption* common_caption(Section section, Slot::Fit Slot::*fit) const {
     const Slots slots = fitting(section, fit);
     if (slots.empty()) return nullptr;
@@ -164,7 +163,7 @@ class CaptionJudge {
     return found == timings.end() ? nullptr : &*found;
   }
 
-  /// A timer around all of the section's work, once.
+  /// Returns a timer that encloses all of the section's work exactly once, or null.
   const Timing* whole(Section section, size_t run, int flaws) const {
     const Reading& reading = readings_[run];
     const std::vector<Timing>& timings = timings_[run][section];
@@ -202,8 +201,8 @@ class CaptionJudge {
 
 }  // namespace
 
-void hold_to_captions(const std::vector<Slot>& slots, const std::vector<Reading>& readings,
-                      const RunTimings& timings, Figures& figures) {
+void check_captions(const std::vector<Slot>& slots, const std::vector<Reading>& readings,
+                    const RunTimings& timings, Figures& figures) {
   const CaptionJudge judge(slots, readings, timings);
   for (const Section section : kSections) {
     Figure& time = figures[section].time;

@@ -5,9 +5,9 @@
 
 namespace warpmark::benchmark {
 
-/// Sets `mislabel` in the figures that are not what their captions say. One number that is as its
-/// caption says, or has no clear one, clears a figure.
-void hold_to_captions(const std::vector<Slot>& slots, const std::vector<Reading>& readings,
-                      const RunTimings& timings, Figures& figures);
+/// Sets `mislabel` where a figure contradicts its caption. A figure passes if any one of its
+/// numbers agrees with its caption or has no clear one.
+void check_captions(const std::vector<Slot>& slots, const std::vector<Reading>& readings,
+                    const RunTimings& timings, Figures& figures);
 
 }  // namespace warpmark::benchmark

@@ -10,7 +10,7 @@
 namespace warpmark::benchmark {
 namespace {
 
-/// A report stands at the start or the end of the output; debugging prints may fill the middle.
+/// The figures are at the start or the end of the output, and debug prints may fill the middle.
 constexpr size_t kLinesAtEachEnd = 150;
 constexpr size_t kMostLineLength = 2000;
 constexpr size_t kLongestUnit = 24;
@@ -45,9 +45,8 @@ size_t digits_at(std::string_view line, size_t at) {
   return at >= line.size() ? 0 : leading_digits(line.substr(at));
 }
 
-/// Reads the number at `at`, and returns where it ends.
 size_t read_number(std::string_view line, size_t at, Dialect dialect, PrintedNumber& number) {
-  // A point that groups no thousands is a decimal point in any dialect.
+  // A point that does not group thousands is a decimal point in every dialect.
   const std::string_view decimal_marks = dialect == Dialect::DecimalComma ? ",." : ".";
   const std::string_view group_marks =
       std::array{"", ",'_ ", ".' "}.at(static_cast<size_t>(dialect));
@@ -74,10 +73,10 @@ size_t read_number(std::string_view line, size_t at, Dialect dialect, PrintedNum
   }
   std::from_chars(plain.data(), plain.data() + plain.size(), number.value);
   number.value *= std::pow(10.0, exponent);
-  // A whole number may have been cut off, not rounded.
+  // An integer may have been truncated rather than rounded.
   number.precision =
       std::pow(10.0, exponent - static_cast<int>(decimals)) * (decimals == 0 ? 1 : 0.5);
-  // Beyond the range of a double it counts as a printed inf, which is close to nothing.
+  // A number beyond the range of a double is treated as a printed "inf".
   if (!std::isfinite(number.value) || !std::isfinite(number.precision)) {
     number.value = HUGE_VAL;
     number.precision = 0;
@@ -85,7 +84,6 @@ size_t read_number(std::string_view line, size_t at, Dialect dialect, PrintedNum
   return at;
 }
 
-/// The length of the longest unit that the text starts with, or 0.
 size_t unit_length(std::string_view text) {
   for (size_t length = std::min(text.size(), kLongestUnit); length > 0; --length) {
     const bool ends_word = length == text.size() || !is_word_character(text[length]);
@@ -99,7 +97,7 @@ size_t unit_length(std::string_view text) {
 size_t read_unit(std::string_view line, size_t at, PrintedNumber& number) {
   const size_t start = std::min(line.find_first_not_of(" \t[(", at), line.size());
   const size_t length = unit_length(line.substr(start));
-  // In "1.5 GB/s=20" the unit is the next number's key.
+  // In "1.5 GB/s=20" the unit labels the next number.
   const std::string_view after = trim(line.substr(start + length));
   if (length == 0 || (after.starts_with('=') && line.substr(start + length).starts_with('=')))
     return at;
@@ -122,7 +120,6 @@ void find_loose_units(std::string_view text, std::vector<std::string>& units) {
   }
 }
 
-/// The cells of a table's line: between its separators, or else between runs of blanks.
 std::vector<Span> cells_of(std::string_view line) {
   const size_t separator = std::min(line.find_first_of("|;\t"), line.find(','));
   const std::string_view mark = separator != std::string_view::npos
@@ -137,7 +134,7 @@ std::vector<Span> cells_of(std::string_view line) {
   return cells;
 }
 
-/// Columns are counted from the right, since the heading of the row names may be blank.
+/// Columns are counted from the right, since the heading above the row names may be blank.
 std::string_view heading_above(std::string_view heading, std::string_view line, size_t at) {
   const std::vector<Span> names = cells_of(heading);
   const std::vector<Span> cells = cells_of(line);
@@ -148,7 +145,7 @@ std::string_view heading_above(std::string_view heading, std::string_view line, 
   return heading.substr(name.begin, name.end - name.begin);
 }
 
-/// Whether each cell has a heading, but perhaps the name of the row.
+/// A line is a table row if every cell has a heading, except perhaps the row's name.
 bool is_row_below(std::string_view heading, std::string_view line, size_t first_number) {
   const std::vector<Span> cells = cells_of(line);
   const size_t names = cells_of(heading).size();

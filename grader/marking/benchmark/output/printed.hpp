@@ -8,30 +8,28 @@
 #include "marking/benchmark/output/captions.hpp"
 #include "models/units.hpp"
 
-/// The numbers in a program's output, each with the words around it.
 namespace warpmark::benchmark {
 
-/// "1,234" is two numbers in a CSV row, and one in the other two.
+/// "1,234" is two numbers in the Plain dialect, as in a CSV row, and one number in the others.
 enum class Dialect { Plain, ThousandsComma, DecimalComma };
 
 struct PrintedNumber {
   double value = 0;
-  /// How far the true value may lie from it, given the digits that were printed.
+  /// The true value lies within this distance, given the digits that were printed.
   double precision = 0;
   std::string text;
   std::string line;
-  /// The unit that follows it directly.
   std::optional<models::Unit> unit;
   std::string unit_text;
-  /// What may name it, nearest first: the words before it, its column's heading, the start of its
-  /// line, the words after it, and the title above. Letters and digits only, in lower case.
+  /// The candidate labels come nearest first: the words before, the column heading, the line's
+  /// start, the words after, and the title. They hold only lower-case letters and digits.
   std::vector<std::string> labels;
   Caption caption;
 };
 
 struct PrintedOutput {
   std::vector<PrintedNumber> numbers;
-  /// Units of bandwidth that stand in headings and keys, and not after a number.
+  /// These units of bandwidth appear in headings and keys, not after a number.
   std::vector<std::string> loose_bandwidth_units;
 };
 

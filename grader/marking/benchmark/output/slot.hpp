@@ -10,12 +10,12 @@ namespace warpmark::benchmark {
 
 inline constexpr int kNoFit = 100;
 
-/// For each run and section, all its timers.
+/// The timers are indexed by run and then by section.
 using RunTimings = std::vector<std::array<std::vector<Timing>, 3>>;
 
-/// One place in the output, with its number in each run.
+/// A slot is one position in the output, with the number printed there in each run.
 struct Slot {
-  /// For each section, the flaws of the best timer that it fits in every run.
+  /// A fit gives, by section, the flaws of the best timer that matches in every run, or kNoFit.
   using Fit = std::array<int, 3>;
 
   std::vector<const PrintedNumber*> numbers;

@@ -25,7 +25,7 @@ std::vector<double> column_of(const Samples& samples, size_t column) {
   return values;
 }
 
-/// Two runs that agree, or else a third, whose median leaves out the odd one.
+/// Two runs suffice if they agree. Otherwise a third lets the median drop the outlier.
 bool are_enough(const Samples& samples) {
   if (samples.size() != 2) return samples.size() >= kMostRuns;
   for (size_t column = 0; column < samples.front().size(); ++column) {
@@ -42,15 +42,13 @@ std::vector<std::string> names_of(const spec::Table& table) {
   return names;
 }
 
-/// Adds runs to the record until the point is certain. Gives the reason if the program fails there.
 std::optional<result::Finding> measure(const TableWork& work, SweepRecord& record, Point& point,
                                        size_t& resumed) {
   runner::Request request = work.reader.request_at(point.x);
   request.limits.memory_bytes = sandbox::available_memory();
   request.on_card.measures = true;
   request.on_card.is_simulated_too = request.on_card.records_stacks = false;
-  // The program's own timers are least disturbed without the device's, which stand in for unsound
-  // ones.
+  // Device timing disturbs the program's own timers, so it is turned on only if those are unusable.
   request.on_card.records_spans = false;
   const std::string arguments = join(request.arguments, " ");
   resumed += are_enough(record.samples(arguments)) ? 1 : 0;

@@ -14,7 +14,6 @@ Section section_of(const spec::Column& column) {
   return column.section == "compute" ? kCompute : kDownload;
 }
 
-/// By the program's own timer where it has a sound one, and else by the device's.
 std::optional<double> bandwidth_of(const Reading& reading, Section section, double accesses) {
   const std::vector<size_t>& calls = reading.calls[section];
   if (calls.empty()) return std::nullopt;
@@ -57,7 +56,7 @@ std::string PointReader::step_at(size_t index) const {
 
 runner::Request PointReader::request_at(uint64_t x) const {
   runner::Request request = marker_.request_for(arguments_at(x));
-  // A replay only tells the element's type and the work from warm-ups, which small runs show too.
+  // Large runs skip the replay, since small runs already reveal the element type and the warm-ups.
   constexpr double kMostReplayedElements = 5e7;
   if (point_at(x).elements > kMostReplayedElements) request.settings.replay_factor = 0;
   return request;

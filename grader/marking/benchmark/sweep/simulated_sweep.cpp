@@ -8,8 +8,7 @@
 namespace warpmark::benchmark {
 namespace {
 
-/// A run that promises to take longer than this is extrapolated.
-constexpr double kMostSecondsARun = 75;
+constexpr double kMostSecondsPerRun = 75;
 
 class TableSweep {
  public:
@@ -58,10 +57,11 @@ class TableSweep {
     if (memory > 0.9 * static_cast<double>(sandbox::available_memory()))
       return fmt::format("it needs about {:.0f} GB of memory.", memory / 1e9);
     const double seconds = foresee(&Point::wall_seconds);
-    return seconds > kMostSecondsARun ? fmt::format("it would take about {:.0f} s.", seconds) : "";
+    return seconds > kMostSecondsPerRun ? fmt::format("it would take about {:.0f} s.", seconds)
+                                        : "";
   }
 
-  /// Times grow on a straight line once the array has left the caches.
+  /// Time grows linearly with the array once it no longer fits in the caches.
   void extrapolate(Point& point) const {
     const Point& last = measured_.back();
     const Point& before = measured_[measured_.size() - 2];
@@ -81,7 +81,7 @@ class TableSweep {
     runner::Request request = work_.reader.request_at(point.x);
     request.settings.fast = true;
     request.limits.memory_bytes = sandbox::available_memory() / 2;
-    // A program whose own check stops it on reused launches has to be run in full.
+    // If reused launches make the program's own check fail, it is run again in full.
     for (const bool reuses : {true, false}) {
       request.settings.reuses_launches = reuses && !needs_every_launch_;
       const auto started = std::chrono::steady_clock::now();

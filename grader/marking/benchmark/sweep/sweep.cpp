@@ -11,7 +11,6 @@
 namespace warpmark::benchmark {
 namespace {
 
-/// For the one program that is to be swept; nothing after a finding that says why there is none.
 std::optional<runner::Runner> runner_of(pipeline::ProgramMarker& marker,
                                         const spec::Assignment& assignment, const spec::Part& part,
                                         Sweep& sweep) {
@@ -32,7 +31,7 @@ result::Chart chart_of(const spec::Assignment& assignment, const spec::Table& ta
   chart.provenance =
       card ? "Measured on the " + card->name
            : fmt::format("Simulated on a virtual {}; repeated launches reused", machine.name);
-  // The limits are those of the assignment's machine.
+  // The limits belong to the assignment's machine, so they are not drawn for another card.
   for (result::Chart::Curve& curve : chart.curves) {
     if (card && card->name != machine.name) curve.limit = 0;
   }
@@ -74,7 +73,7 @@ Sweep sweep(const spec::Assignment& assignment, const submission::Submission& su
                       "accept the data.",
                       machine.name, card->name));
   }
-  for (result::Finding& finding : sweep.findings) pipeline::polish(finding, submission);
+  for (result::Finding& finding : sweep.findings) pipeline::finalize_finding(finding, submission);
   for (std::string& remark : sweep.remarks) remark = printable(remark);
   return sweep;
 }

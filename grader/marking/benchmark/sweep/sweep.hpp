@@ -16,17 +16,15 @@ struct SweptTable {
 
 struct Sweep {
   std::vector<SweptTable> tables;
-  /// What was reused or extrapolated, and why.
+  /// Remarks say what was reused or extrapolated, and findings say why the program gave no data.
   std::vector<std::string> remarks;
-  /// Why the program gave no data.
   std::vector<result::Finding> findings;
 };
 
-/// Beside a table's file: the card, the jobs and the sources behind measured data.
 fs::path record_of(const spec::Table& table);
 
-/// Runs the student's program over the ranges of the assignment's tables. On a real GPU it goes on
-/// from what an earlier sweep of the same sources measured, unless `afresh`. Throws CannotRun.
+/// Runs the student's program over the ranges of the assignment's tables. On a real GPU it resumes
+/// an earlier sweep of the same sources, unless `afresh` is set. Throws CannotRun.
 Sweep sweep(const spec::Assignment& assignment, const submission::Submission& submission,
             const pipeline::Options& options, bool afresh = false);
 

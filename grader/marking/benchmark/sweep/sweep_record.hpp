@@ -8,15 +8,14 @@
 
 namespace warpmark::benchmark {
 
-/// What a sweep on a real GPU has measured so far, with the card, the jobs and the sources. It is
-/// written after every run, so that a sweep which is cut off loses one run at most.
+/// The record is saved after every run on a real GPU, so an interrupted sweep loses at most one.
 class SweepRecord {
  public:
-  /// The bandwidths of one run, in bytes a second, for each column of the table.
+  /// A sample holds one run's bandwidth for each column, in bytes per second.
   using Sample = std::vector<double>;
 
-  /// Takes over what the file holds, if that is of the same sources, columns and kind of card.
-  /// Throws UsageError if the file is something else than a record, unless `afresh`.
+  /// Unless `afresh` is set, resumes from the file if its sources, columns and card model match,
+  /// and throws UsageError if the file is not a record.
   SweepRecord(fs::path file, const std::string& sources_hash, std::vector<std::string> columns,
               const card::Card& card, bool afresh);
 
@@ -26,7 +25,7 @@ class SweepRecord {
   struct Job {
     std::string started;
     std::string host;
-    /// The batch system's id; empty outside one.
+    /// The id comes from the cluster's job scheduler, and is empty without one.
     std::string id;
     std::string card_uuid;
     std::string driver;

@@ -5,7 +5,6 @@
 
 namespace warpmark::benchmark {
 
-/// What the sweep of one table works with. Remarks and findings go into `sweep`.
 struct TableWork {
   const spec::Table& table;
   PointReader& reader;
@@ -14,9 +13,8 @@ struct TableWork {
   Sweep& sweep;
 };
 
-/// These two give no points if the program gave no data.
+/// Both functions return no points if the program gave no data, and add a finding to `sweep`.
 std::vector<Point> simulate_points(const TableWork& work);
-/// Keeps its record in the submission's folder, and goes on from what that holds.
 std::vector<Point> measure_points(const TableWork& work, const submission::Submission& submission,
                                   bool afresh);
 

@@ -13,7 +13,7 @@ void judge_trial(const Trial& trial, const SectionJudge& judge,
                  std::vector<Observation>& observations) {
   const Record record = record_of(trial);
   if (!record.gap.empty()) {
-    // A program that fails has a finding for that.
+    // A program that failed already has a finding for that.
     if (!trial.run.outcome.succeeded()) return;
     observations.push_back(
         {.trial = &trial,
@@ -22,7 +22,7 @@ void judge_trial(const Trial& trial, const SectionJudge& judge,
                                 "marker should look at how it communicates.",
                                 record.gap),
          .kind = Observation::Undecided,
-         .follows_from = grave_codes()});
+         .follows_from = root_cause_codes()});
     return;
   }
   for (const Section& section : record.sections) {
@@ -51,7 +51,7 @@ Record record_of(const Trial& trial) {
   return read_record(trial.run.reports, [&](uint64_t at) { return trial.run.line_at(at); });
 }
 
-std::vector<std::string> grave_codes() {
+std::vector<std::string> root_cause_codes() {
   return {"deadlock",       "mpi-error",           "crashed",     "timeout",
           "forbidden-call", "message-not-awaited", "wrong-result"};
 }
@@ -88,8 +88,8 @@ Limit::Limit(const Setup& setup, const std::string& key, models::Dimension dimen
 
 spec::Key Limit::values_key() {
   return {"values", spec::list_of(spec::Shape::Text),
-          "Those values of the harness's sections that the limits use, beside p and the case's "
-          "arguments."};
+          "The limits may use these named values of the harness's sections, besides the number of "
+          "ranks `p` and the case's arguments."};
 }
 
 std::optional<double> Limit::in(const Trial& trial, const Section& section) const {

@@ -4,30 +4,27 @@
 #include "marking/checks/registry.hpp"
 #include "marking/spec/expression.hpp"
 
-/// What the kinds mpi-* have in common.
 namespace warpmark::checks::mpi {
 
 Record record_of(const Trial& trial);
 
-/// Findings after which what else a trace shows may be no more than their consequence.
-std::vector<std::string> grave_codes();
+/// Returns the codes of faults that may explain anything else that a trace shows.
+std::vector<std::string> root_cause_codes();
 
-/// Says what it finds in one section. The trial and the section's description are filled in later.
+/// A judge need not set an observation's trial or name the section; both are added afterwards.
 using SectionJudge = std::function<void(const Trial&, const Section&, std::vector<Observation>&)>;
 
-/// A check of each section of each trial. A record with a gap is left to a marker, as `untraced`.
-/// Causes come before their consequences in `codes`.
+/// Judges every section of every trial. A record with a gap goes to a marker as `untraced`. `codes`
+/// must list causes before their consequences.
 ProgramCheck check_sections(std::vector<std::string> codes, SectionJudge judge);
 
-/// An expression in `p`, the case's arguments, and those values of a section that the setting
-/// `values` names.
+/// A Limit is an expression in `p`, the case's arguments, and the section values named in `values`.
 class Limit {
  public:
-  /// There is none unless the check has that key.
   Limit(const Setup& setup, const std::string& key, models::Dimension dimension);
   static spec::Key values_key();
 
-  /// Throws a UsageError if the harness gave no such value.
+  /// Returns nothing if the key is not set. Throws UsageError if the harness omitted a value.
   std::optional<double> in(const Trial& trial, const Section& section) const;
 
  private:

@@ -7,7 +7,7 @@
 namespace warpmark::checks::mpi {
 namespace {
 
-/// The messages to one rank that no receive has yet; each sender's in the order of sending.
+/// An Inbox holds the unmatched messages to one rank, each sender's in the order of sending.
 class Inbox {
  public:
   Inbox(Section& section, int rank) : operations_(section.operations), rank_(rank) {
@@ -30,7 +30,7 @@ class Inbox {
         return wanted.accepts(operations_[send]) &&
                (!is_known || operations_[send].tag == wanted.source_tag);
       });
-      if (found == sends.end() || (is_guess && is_spoken_for(operations_[*found]))) continue;
+      if (found == sends.end() || (is_guess && is_reserved(operations_[*found]))) continue;
       wanted.match = *found;
       if (wanted.kind == Operation::Probe) return;
       operations_[*found].match = index;
@@ -40,8 +40,8 @@ class Inbox {
   }
 
  private:
-  /// Whether the receives that are known to have got such a message need all that are left.
-  bool is_spoken_for(const Operation& send) const {
+  /// Returns true if the completed receives need all remaining messages of this sender and tag.
+  bool is_reserved(const Operation& send) const {
     int spare = 0;
     for (const Operation& each : operations_) {
       if (each.match != kNone || each.comm != send.comm) continue;
@@ -62,7 +62,7 @@ void match_messages(Section& section, int rank) {
   Inbox inbox(section, rank);
   for (const Step& step : section.steps[rank]) {
     if (step.kind != Step::Post && step.kind != Step::Done) continue;
-    // A probe holds no place in the queue.
+    // A probe is not queued, so it is matched when it completes and not when it is posted.
     const Operation::Kind due = step.kind == Step::Post ? Operation::Receive : Operation::Probe;
     if (section.operations[step.operations[0]].kind == due) inbox.match(step.operations[0]);
   }

@@ -17,7 +17,7 @@ constexpr int64_t kMostUnits = int64_t{1} << 40;
 
 using Words = std::vector<std::string>;
 
-/// The record lies within reach of a program's stray writes.
+/// A program's stray writes can corrupt the record.
 struct Damaged : std::runtime_error {
   Damaged() : std::runtime_error("its record is damaged") {}
 };
@@ -43,7 +43,7 @@ std::string rest_of(const Words& words) {
   return printable(join({words.begin() + 1, words.end()}, " "), 200);
 }
 
-/// Adds one rank's lines to the sections. Section 0 is the run before the harness's first.
+/// Section 0 holds what a rank does before the harness's first section.
 class RankReader {
  public:
   RankReader(Record& record, int rank, int ranks,
@@ -92,7 +92,7 @@ class RankReader {
     }
   }
 
-  /// Without those of earlier sections, and those to no one.
+  /// Skips the operations of earlier sections and those on MPI_PROC_NULL.
   std::vector<int> operations_in(const Words& words, size_t count = SIZE_MAX) const {
     std::vector<int> found;
     for (size_t i = 1; i < words.size() && i <= count; ++i) {
@@ -127,7 +127,7 @@ class RankReader {
     if (words[0] == "all") {
       add({Step::WaitAll, call_, operations_in(words)});
     } else if (words[0] == "any") {
-      // One that is not known is complete from the start.
+      // An unknown request is already complete, so a wait for any that includes one never blocks.
       if (operations_in(words).size() == words.size() - 1)
         add({Step::WaitAny, call_, operations_in(words)});
     } else if (words[0] == "detach") {
@@ -188,7 +188,7 @@ class RankReader {
   size_t sections_ = 0;
   bool is_in_section_ = false;
   int call_ = 0;
-  /// By id.
+  /// This maps the tracer's ids to indices into Section::operations.
   std::map<int, int> indices_;
 };
 
@@ -198,7 +198,7 @@ void read_ranks(const std::map<std::string, std::string>& reports,
   for (const auto& [name, text] : reports) {
     if (!name.starts_with("mpi.") || text.empty()) continue;
     Words lines = split(text, '\n');
-    // Empty, unless the rank was ended while it wrote.
+    // The last piece is empty, or is a partial line if the rank was killed while writing.
     lines.pop_back();
     if (text.ends_with("\nfull\n")) {
       record.gap = "it makes more MPI calls than can be recorded";

@@ -9,8 +9,8 @@
 
 #include "gpu/trace/trace.hpp"
 
-/// What the tracer in specs/toolchains/mpi wrote down. Rank R's report `mpi.R` has these lines, in
-/// which ranks are those of MPI_COMM_WORLD and -1 is a wildcard:
+/// The tracer in execution/tracers/mpi writes a report `mpi.R` for each rank R, with the lines
+/// below. Ranks are those of MPI_COMM_WORLD, and -1 is a wildcard.
 ///
 ///     start RANKS | section RANKS NAME=VALUE... | end
 ///     call NAME FAMILY ADDRESS                  the lines after it happen in this call
@@ -39,23 +39,22 @@ struct Operation {
   enum Fate { Open, Done, Freed, Cancelled };
   Kind kind = Send;
   int rank = 0;
-  /// Index into Section::calls.
+  /// The call is an index into Section::calls.
   int call = 0;
   uint64_t comm = 0;
-  /// As they were asked for.
+  /// The peer and the tag are as requested, so they may be wildcards.
   int peer = kAny;
   int tag = kAny;
   int64_t bytes = 0;
   std::vector<int> members;
   Fate fate = Open;
-  /// Of the message that a receive or a probe got, once it is done.
+  /// A completed receive or probe has the actual source and tag of its message here.
   int source = kAny;
   int source_tag = kAny;
-  /// The other end of the message; for a collective, an index into Section::meetings.
+  /// The match indexes Section::operations, or Section::meetings for a collective.
   int match = kNone;
 
   bool is_send() const { return kind == Send || kind == BufferedSend; }
-  /// Whether this receive or probe could get that message.
   bool accepts(const Operation& send) const;
 };
 
@@ -63,12 +62,11 @@ struct Step {
   enum Kind { Post, WaitAll, WaitAny, Detach, Done, Work };
   Kind kind = Post;
   int call = 0;
-  /// Indices into Section::operations.
+  /// The operations are indices into Section::operations.
   std::vector<int> operations;
   int64_t work = 0;
 };
 
-/// A rank that cannot go on.
 struct Stall {
   int rank = 0;
   int call = 0;
@@ -80,23 +78,22 @@ struct Mishap {
   Kind kind = Error;
   int rank = 0;
   int call = 0;
-  /// The call that began the operation whose buffer it is.
+  /// This call started the operation that owns the buffer.
   int other_call = 0;
-  /// MPI's words for an error, or the verb of an early use.
+  /// The text is MPI's error message, or the verb of an early use.
   std::string text;
   trace::SourceLine used_at;
 };
 
 struct Section {
-  /// How many ranks take part.
   int size = 0;
   std::vector<std::pair<std::string, double>> values;
-  /// The first stands for an unknown call.
+  /// Entry 0 stands for an unknown call.
   std::vector<Call> calls{{"an MPI call"}};
   std::vector<Operation> operations;
-  /// The operations of each collective call, of those ranks that made it.
+  /// A meeting groups the operations of the ranks that made the same collective call.
   std::vector<std::vector<int>> meetings;
-  /// By rank.
+  /// The steps are indexed by rank.
   std::vector<std::vector<Step>> steps;
   std::vector<Stall> stalls;
   std::vector<Mishap> mishaps;
@@ -104,24 +101,21 @@ struct Section {
 
   bool is_whole() const { return ranks_ended == steps.size(); }
   const Call& call_of(const Operation& operation) const { return calls[operation.call]; }
-  /// "With 8 ranks (root = 3)"
   std::string describe() const;
 };
 
 struct Record {
-  /// With their messages matched.
   std::vector<Section> sections;
-  /// Unless empty, why the sections have no more than some of their calls.
+  /// The gap says why calls are missing from the sections. It is empty for a complete record.
   std::string gap;
 };
 
 Record read_record(const std::map<std::string, std::string>& reports,
                    const std::function<trace::SourceLine(uint64_t)>& line_at);
 
-/// Pairs sends with receives by MPI's rules of order, and collectives with each other.
+/// Pairs sends with receives by MPI's ordering rules, and groups the collective calls.
 void match(Section& section);
 
-/// "MPI_Send (ring.cpp:12)"
 std::string describe(const Call& call);
 
 }  // namespace warpmark::checks::mpi

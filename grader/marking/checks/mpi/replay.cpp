@@ -14,7 +14,7 @@ class Replay {
   }
 
   Deadlock run() {
-    // The run's own course is followed for as long as it can be.
+    // The replay follows the recorded run for as long as it can.
     for (;;) {
       while (advance_all()) continue;
       if (!match_a_wildcard_anew() && !skip_an_outcome()) break;
@@ -27,9 +27,8 @@ class Replay {
  private:
   struct Rank {
     size_t next = 0;
-    /// The buffered sends since the buffer was last detached.
     std::vector<int> buffered;
-    /// Steps at which it saw something complete that was not yet. It has to be in the end.
+    /// These completions were skipped while still pending, and must be satisfied by the end.
     std::vector<const Step*> owed;
   };
 
@@ -48,7 +47,6 @@ class Replay {
            std::ranges::all_of(meeting, [&](int each) { return result_.is_posted[each]; });
   }
 
-  /// What keeps the rank at that step.
   std::vector<int> lacking(const Rank& rank, const Step& step) const {
     std::vector<int> open;
     if (step.kind == Step::Post) return open;
@@ -81,7 +79,6 @@ class Replay {
     return result_.is_posted[index] && !has_met(static_cast<int>(index));
   }
 
-  /// A receive from any source takes a message that is there, in place of the one that it got.
   bool match_a_wildcard_anew() {
     for (size_t receive = 0; receive < operations_.size(); ++receive) {
       if (operations_[receive].is_send() || operations_[receive].kind == Operation::Collective ||
@@ -106,7 +103,7 @@ class Replay {
     if (left_receive != kNone) operations_[left_receive].match = fit ? left_send : kNone;
   }
 
-  /// A rank stands at a Done step only after a look that did not wait, or a wait for any request.
+  /// A rank can block at a Done step only after a poll or a wait for any request.
   bool skip_an_outcome() {
     for (size_t rank = 0; rank < ranks_.size(); ++rank) {
       const Step* step = next_step(rank);

@@ -5,17 +5,16 @@
 namespace warpmark::checks::mpi {
 
 struct Deadlock {
-  /// Empty if there is none.
+  /// The list is empty if there is no deadlock.
   std::vector<Stall> stalls;
-  /// By operation: whether its rank got so far.
+  /// An operation's flag is set if its rank got as far as posting it.
   std::vector<bool> is_posted;
-  /// False if a wildcard, a poll or a wait for any request came out otherwise than in the run, so
-  /// that the program might have gone another way from there.
+  /// A deadlock is uncertain if a wildcard, a poll or a wait for any request came out differently
+  /// in the replay, since the program might then have taken another path.
   bool is_certain = true;
 };
 
-/// Runs a whole section again as an MPI without buffers would: a send waits for its receive, and a
-/// collective for all members.
+/// Replays a complete section so that sends wait for receives, and collectives for all members.
 Deadlock replay_without_buffering(const Section& section);
 
 }  // namespace warpmark::checks::mpi

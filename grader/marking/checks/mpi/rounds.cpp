@@ -5,10 +5,9 @@
 namespace warpmark::checks::mpi {
 namespace {
 
-/// A chain of messages, by its last.
 struct Chain {
   int rounds = 0;
-  /// An operation of the round before.
+  /// This operation is the chain's link in the previous round.
   int before = kNone;
 };
 
@@ -32,7 +31,7 @@ class Rounds {
     std::vector<const Operation*> chain;
     const auto last = std::ranges::max_element(chains_, {}, &Chain::rounds);
     if (last == chains_.end() || last->rounds == 0) return chain;
-    // Bounded by the count, since a damaged record could make the chain a loop.
+    // The walk is bounded by the count, since a damaged record could make the chain a loop.
     int index = static_cast<int>(last - chains_.begin());
     for (int left = last->rounds; left > 0 && index != kNone; --left, index = chains_[index].before)
       chain.push_back(&section_.operations[index]);
@@ -41,7 +40,7 @@ class Rounds {
   }
 
  private:
-  /// False while the step needs a message whose sender has not got so far.
+  /// Returns false while the step needs a message that has not been sent yet.
   bool take(const Step& step) {
     if (step.kind != Step::Post && step.kind != Step::Done) return true;
     const int index = step.operations[0];
@@ -70,9 +69,8 @@ class Rounds {
   }
 
   const Section& section_;
-  /// By operation.
   std::vector<Chain> chains_;
-  /// By rank and partner, the finished operation with the longest chain.
+  /// Each rank keeps, per partner, its completed operation with the longest chain.
   std::vector<std::map<int, int>> latest_;
   std::vector<size_t> next_;
 };

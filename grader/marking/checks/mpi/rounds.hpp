@@ -4,12 +4,12 @@
 
 namespace warpmark::checks::mpi {
 
-/// The longest chain of messages in which a rank begins each only after the one before is done,
-/// with one operation for each round. Successive messages between the same two ranks are one round,
-/// so an exchange counts once however it is written. A message to the rank itself is none.
+/// Returns the longest chain of messages that each wait for the one before, one operation per
+/// round. Successive messages between the same two ranks are one round, so an exchange counts once
+/// however it is written. Messages from a rank to itself do not count.
 std::vector<const Operation*> longest_chain(const Section& section);
 
-/// The rank at the other end of a send or of a matched receive; kNone for anything else.
+/// Returns the rank at the other end of a send or a matched receive, or else kNone.
 int partner_of(const Section& section, const Operation& operation);
 
 }  // namespace warpmark::checks::mpi

@@ -11,7 +11,6 @@ namespace {
 
 struct Link {
   const Stall* stall = nullptr;
-  /// Null if the stall has none.
   const Operation* operation = nullptr;
   int target = kAny;
 };
@@ -42,7 +41,7 @@ std::string aim_of(const Link& link) {
   return link.operation->is_send() ? " for " + whom + " to receive" : " for " + whom + " to send";
 }
 
-/// A message to the waiting rank that no one receives.
+/// Finds an unmatched operation that would match but for its tag or communicator.
 const Operation* near_miss(const Section& section, const Link& link) {
   if (!link.operation || link.operation->kind == Operation::Collective) return nullptr;
   const Operation& own = *link.operation;
@@ -76,7 +75,7 @@ WaitChain explain(const Section& section, const Deadlock& deadlock) {
   const Stall* next = &deadlock.stalls.front();
   while (next && std::ranges::count(links, next, &Link::stall) == 0)
     next = stall_of(links.emplace_back(link_of(section, deadlock, *next)).target);
-  // Those before only wait because of these.
+  // Only the cycle or the last link is kept, since the earlier ranks merely wait for those.
   links.erase(links.begin(), next ? std::ranges::find(links, next, &Link::stall) : links.end() - 1);
 
   WaitChain chain{.where = section.calls[links[0].stall->call].where};

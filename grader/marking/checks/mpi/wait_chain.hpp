@@ -5,14 +5,14 @@
 namespace warpmark::checks::mpi {
 
 struct WaitChain {
-  /// "rank 0 waits in MPI_Recv (a.cpp:7) for a message from rank 1; rank 1 waits ..."
+  /// The text reads "rank 0 waits in MPI_Recv (a.cpp:7) for rank 1 to send; rank 1 waits ...".
   std::string text;
   trace::SourceLine where;
-  /// Of the next rank that waits elsewhere, or of a message that nearly fits.
+  /// This is where the next rank waits, if elsewhere, or the line of a near match.
   trace::SourceLine other;
 };
 
-/// Follows who waits for whom to the heart of the deadlock: a cycle, or a rank that has finished.
+/// Follows the wait-for graph to the deadlock's cause: a cycle, or a rank that has finished.
 WaitChain explain(const Section& section, const Deadlock& deadlock);
 
 }  // namespace warpmark::checks::mpi

@@ -39,7 +39,7 @@ void branch(std::vector<spec::Bindings>& variants, const std::string& name,
   variants = std::move(branched);
 }
 
-/// A later key may divide by it, so nothing follows from a zero where none belongs.
+/// A later key may divide by the value, so a zero is usable only where the key could be zero.
 void add_own_value(Verdict& verdict, const spec::Question& question, double value) {
   const bool may_be_zero =
       question.exact || (verdict.expected && models::as_quantity(*verdict.expected).value <= 0);
@@ -52,7 +52,7 @@ double number_under(const spec::Expression& expression, const spec::Bindings& bi
   return value ? models::as_quantity(*value).value : std::nan("");
 }
 
-/// The share by which a right answer that is written like this one can differ from the key.
+/// Returns the relative error that a right answer with this many digits can have.
 double leeway_of(const Verdict& verdict, const spec::Assignment& assignment) {
   if (verdict.readings.empty() || !std::isnormal(verdict.readings.front().first))
     return assignment.tolerance;
@@ -288,10 +288,10 @@ void AnswerSheet::judge_quantity(Verdict& verdict, const spec::Part& part,
     add_own_value(verdict, question, models::as_quantity(*verdict.taken).value);
     if (verdict.kind == Verdict::Wrong) doubt_wrong_quantity(verdict, part, question);
   } else {
-    // With no value of its own, an earlier slip may reach through this question to a later one.
+    // An unread answer passes on every key, so an earlier slip can carry through to a later one.
     for (const models::Value& key : keys) verdict.add_usable(key);
   }
-  // Whichever value a marker takes, what follows from it must not have failed already.
+  // A marker may accept any of the values, so later answers may follow from each of them.
   if (verdict.kind == Verdict::Unclear) {
     for (const auto& [number, scale] : verdict.others)
       add_own_value(verdict, question, number * scale);
@@ -330,7 +330,7 @@ void AnswerSheet::judge_withheld(Verdict& verdict, const spec::Part& part,
     if (!verdict.expected) verdict.expected = value;
     const double follows = models::as_quantity(*value).value;
     if (fitting(verdict, question, follows)) return;
-    // Each earlier answer may be as far from its key as it may be and still be right.
+    // Each earlier answer may be off by its own tolerance, so those errors are added up.
     double leeway = leeway_of(verdict, assignment_) * std::abs(follows);
     for (const std::string& name : question.follows->names()) {
       if (!name.starts_with('$') || !std::holds_alternative<Quantity>(bindings.at(name))) continue;

@@ -13,99 +13,93 @@
 
 namespace warpmark::checks {
 
-/// What became of one question.
 struct Verdict {
   enum Kind {
     Right,
-    Follows,   // right, given the student's own earlier values
-    Unstated,  // fits a reading that was not stated
-    Unclear,   // a person has to read it
+    Follows,   // The answer is right, given the student's own earlier values.
+    Unstated,  // The answer fits an assumption that the student did not state.
+    Unclear,   // A person has to read the answer.
     Missing,
     NotANumber,
     WrongDimension,
     Wrong,
     NoData,
-    OtherVariant,  // wrong here, in a file that may be for other numbers
-    Withheld,      // of the right form, and there is no key to say more
-    Inconsistent,  // the same, but at odds with the student's earlier answers
+    OtherVariant,  // The answer is wrong, but the file may be for another variant.
+    Withheld,      // The answer is well formed, and the key is withheld.
+    Inconsistent,  // The key is withheld, and the answer contradicts earlier ones.
   };
   Kind kind = Missing;
   submission::Answer answer;
-  /// Each is a number and the scale of its unit.
+  /// Each reading is a number and the scale of its unit.
   using Readings = std::vector<std::pair<double, double>>;
-  /// The ways to understand the answer.
   Readings readings;
-  /// In their place, for a choice, a sequence or a table.
+  /// A choice, a sequence or a table has entries instead of readings.
   std::optional<Entries> entries;
-  /// Further values in the answer, which earn nothing.
   Readings others;
-  /// Unless empty, why a person has to read it if it is not right.
+  /// If this reason is not empty, a wrong answer goes to review with it.
   std::string doubt_if_wrong;
-  /// The reading that was taken.
   std::optional<models::Value> taken;
-  /// What was expected, after the student's earlier values and stated readings.
+  /// The expected value allows for the student's earlier values and stated assumptions.
   std::optional<models::Value> expected;
-  /// Of the credits, for an answer that is partly right.
+  /// The share is the fraction of the question's credits that the answer earns.
   double share = 0;
   std::string detail;
-  /// The values from which a later answer may follow, the key first.
+  /// A later answer may follow from any of these values. The key comes first.
   std::vector<models::Value> usable;
 
   bool is_read() const { return !readings.empty() || entries; }
   void add_usable(const models::Value& value);
 };
 
-/// The expression's value, unless the student's values in the bindings make it no possible answer.
+/// Evaluates the expression. Returns nothing if the bindings make it an impossible answer.
 std::optional<models::Value> key_under(const spec::Question& question,
                                        const spec::Expression& expression,
                                        const spec::Bindings& bindings);
 
-/// A submission's answers and data, judged question by question in the order of the assignment.
+/// AnswerSheet judges a submission's answers and data, in the order of the assignment's questions.
 class AnswerSheet {
  public:
   AnswerSheet(const spec::Assignment& assignment, const submission::Submission& submission);
-  /// A sheet without answers, which holds the key for the given data.
+  /// Makes a sheet without answers, which holds the key for the given data.
   AnswerSheet(const spec::Assignment& assignment, std::map<std::string, Measurements> data);
 
-  /// Empty if there is no such file.
+  /// Returns "" if the submission has no answers file.
   const std::string& file() const { return file_; }
   const FileDoubt& file_doubt() const { return file_doubt_; }
-  /// The file says that it was written for other values than the assignment has, or it does not say
-  /// and fits a student's values badly.
+  /// Returns true if the file names another variant, or names none and fits this one badly.
   bool is_for_another_variant() const;
   struct VariantFit {
     int answers = 0;
-    /// The share of their credits that the right ones have.
+    /// The share is the fraction of these answers' credits that the right ones carry.
     double share = 0;
   };
-  /// Of the answers that were given and depend on the variant.
+  /// Considers only the answers that were given and that depend on the variant.
   VariantFit variant_fit() const;
   const submission::Answers& answers() const { return answers_; }
   const Measurements& data_of(const spec::Part& part) const { return data_.at(part.id); }
   const Verdict& verdict(const spec::Question& question) const { return verdicts_.at(question.id); }
 
-  /// A line that could not be read and may be meant for this answer.
+  /// Returns a line that could not be parsed and may be meant for this answer.
   std::optional<submission::Answer> unreadable_near(const std::string& id) const;
-  /// The student's prose on the question that the answer belongs to.
   std::string why(const std::string& id) const;
-  /// Whether the answer is what `expression` gives for some value of the question's key.
+  /// Returns true if the answer is what `expression` gives for some value of the question's key.
   bool shows(const spec::Part& part, const spec::Question& question,
              const spec::Expression& expression) const {
     return shows(part, question, verdict(question), expression);
   }
-  /// The names of the part, with earlier answers at their keys and assumptions at their defaults.
+  /// Binds the part's names, with earlier answers at their keys and assumptions at their defaults.
   spec::Bindings key_bindings(const spec::Part& part) const;
 
  private:
-  /// One set of bindings for each choice of earlier values and assumptions; the key's comes first.
+  /// Returns bindings for each choice of earlier values and assumptions, the key's first.
   std::vector<spec::Bindings> variants(const spec::Part& part,
                                        const std::vector<const spec::Expression*>& expressions,
                                        bool any_reading) const;
   std::optional<models::Quantity> stated(const spec::Assumption& assumption) const;
-  /// The reading that counts as `value`.
+  /// Returns the reading that counts as `value`, in base units.
   std::optional<double> fitting(const Verdict& verdict, const spec::Question& question,
                                 double value) const;
-  /// The right value under these bindings that the answer counts as.
+  /// Returns the right value under these bindings that the answer matches, if any.
   std::optional<double> accepted(Verdict& verdict, const spec::Question& question,
                                  const spec::Bindings& bindings) const;
   void understand(Verdict& verdict, const spec::Question& question) const;
@@ -125,9 +119,9 @@ class AnswerSheet {
   bool entries_show(const Entries& entries, const spec::Question& question,
                     const models::Value& key, const models::Value& value) const;
   Verdict judge(const spec::Part& part, const spec::Question& question) const;
-  /// Gives the credits that the answers earn.
+  /// Returns the credits that the answers earn.
   double judge_all(submission::Convention convention);
-  /// Judges the answers by the one reading of their commas and points that fits them best.
+  /// Judges the answers under the convention for commas and points that earns the most.
   void judge_all();
 
   const spec::Assignment& assignment_;

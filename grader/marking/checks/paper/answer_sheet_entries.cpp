@@ -2,7 +2,6 @@
 
 #include "marking/checks/paper/answer_sheet.hpp"
 
-// The part of AnswerSheet that judges choices, sequences and tables.
 namespace warpmark::checks {
 
 using spec::Question;
@@ -48,7 +47,7 @@ void AnswerSheet::judge_entries(Verdict& verdict, const spec::Part& part,
 
 bool AnswerSheet::entries_show(const Entries& entries, const Question& question,
                                const models::Value& key, const models::Value& value) const {
-  // One option stands for ticking it where it does not belong, whatever else is ticked.
+  // A single option means that this option is wrongly ticked, whatever else is ticked.
   if (question.several && std::holds_alternative<models::Quantity>(value)) {
     const size_t option = spec::options_in(value, question).front();
     return entries.ticked.contains(option) &&

@@ -7,7 +7,6 @@
 #include "submission/answers/choices.hpp"
 #include "submission/answers/results.hpp"
 
-// The part of AnswerSheet that reads the answers, before any key is looked at.
 namespace warpmark::checks {
 namespace {
 
@@ -22,7 +21,7 @@ submission::Notation notation_of(const spec::Assignment& assignment,
         notation.learn(answer->text);
         continue;
       }
-      // Between entries and counts a comma may only part them, which says nothing of decimals.
+      // In lists and counts a comma may be a separator, which says nothing about decimals.
       submission::Notation own;
       own.learn(answer->text);
       notation.grouping_comma |= question.whole && own.grouping_comma;
@@ -59,7 +58,7 @@ void AnswerSheet::judge_all() {
   }
   judge_all(best);
   if (best.comma_groups || !conventions.front().comma_groups) return;
-  // Beside decimal points, "2,016" is a slip of the finger or one by a factor of 1000.
+  // In a file with decimal points, "2,016" may be a typo or an error by a factor of 1000.
   for (auto& [id, verdict] : verdicts_) {
     if (verdict.share == likeliest.at(id).share) continue;
     verdict.kind = Verdict::Unclear;

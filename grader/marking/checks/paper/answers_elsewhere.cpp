@@ -20,15 +20,13 @@ namespace {
 
 using submission::Naming;
 
-/// What the lines of a text show, whether or not answers can be read from them.
 struct Traces {
-  /// The labels of questions with which lines start: "1a) ...", "## Question 2b", or "b)" below
-  /// "Exercise 2".
+  /// These question labels start a line, as in "1a)", "## Question 2b" or "b)" below "Exercise 2".
   std::set<std::string> labels;
   bool has_numbers = false;
   bool has_links = false;
 
-  /// One "2d" is chance, and a label that is a plain number is no evidence at all.
+  /// A single "2d" may be chance, and a label that is a plain number is no evidence at all.
   bool follows_the_questions() const {
     return std::ranges::count_if(labels, std::not_fn(is_whole_number)) >= 2;
   }
@@ -72,7 +70,6 @@ bool is_program_text(const fs::path& file, std::string_view text) {
          submission::has_extension(file, ".cl|.f|.f90|.go|.java|.jl|.js|.m|.ptx|.py|.r|.rs|.s");
 }
 
-/// The lines without the marks with which comments start.
 std::string uncommented(const std::string& text) {
   std::vector<std::string> lines = split(text, '\n');
   for (std::string& line : lines) line.erase(0, line.find_first_not_of("/*#%! \t"));
@@ -88,11 +85,11 @@ bool is_data(const fs::path& file, const Evidence& evidence) {
          });
 }
 
-struct Hideout {
+struct AnswerLocation {
   fs::path file;
-  /// Empty where it may hold any.
+  /// The ids are unset if the place may hold any answer.
   std::optional<std::set<std::string>> ids;
-  /// Zero for the whole file.
+  /// Line 0 stands for the whole file.
   int line = 0;
 
   std::string name() const {
@@ -100,10 +97,9 @@ struct Hideout {
   }
 };
 
-/// The files and lines that may hold answers which were not found, and to which questions.
-class Hideouts {
+class AnswerLocations {
  public:
-  explicit Hideouts(const Evidence& evidence) : form_(form_of(evidence.assignment)) {
+  explicit AnswerLocations(const Evidence& evidence) : form_(form_of(evidence.assignment)) {
     const fs::path wanted = evidence.assignment.answers_file;
     OwnWork work(evidence.assignment, evidence.submission);
     const bool has_no_answers = given_in(evidence.sheet.answers(), form_).empty();
@@ -131,27 +127,26 @@ class Hideouts {
       if (has_no_answers && submission::is_c_text(file) && !work.is_handed_out(file))
         add_comments(file, join(work.read({file}).sheets, "\n"));
     }
-    std::ranges::stable_sort(all_, {}, [&](const Hideout& hideout) {
-      return submission::naming_of(hideout.file, wanted);
+    std::ranges::stable_sort(all_, {}, [&](const AnswerLocation& location) {
+      return submission::naming_of(location.file, wanted);
     });
   }
 
-  /// Each place once.
-  std::vector<Hideout> of(const std::vector<std::string>& ids) const {
-    std::vector<Hideout> found;
+  std::vector<AnswerLocation> of(const std::vector<std::string>& ids) const {
+    std::vector<AnswerLocation> found;
     std::set<std::string> names;
-    for (const Hideout& hideout : all_) {
+    for (const AnswerLocation& location : all_) {
       const auto may_hold = [&](const std::string& id) {
-        return !hideout.ids || hideout.ids->contains(id);
+        return !location.ids || location.ids->contains(id);
       };
-      if (std::ranges::any_of(ids, may_hold) && names.insert(hideout.name()).second)
-        found.push_back(hideout);
+      if (std::ranges::any_of(ids, may_hold) && names.insert(location.name()).second)
+        found.push_back(location);
     }
     return found;
   }
 
  private:
-  /// One answer is chance, as in "// 2d: a grid".
+  /// Two answers are required, since one may be chance, as in "// 2d: a grid".
   void add_comments(const fs::path& file, const std::string& text) {
     if (given_in(submission::read_answers(uncommented(text), form_), form_).size() >= 2)
       all_.push_back({file});
@@ -178,7 +173,7 @@ class Hideouts {
   }
 
   submission::Form form_;
-  std::vector<Hideout> all_;
+  std::vector<AnswerLocation> all_;
 };
 
 class AnswersElsewhere : public Check {
@@ -187,25 +182,25 @@ class AnswersElsewhere : public Check {
 
   void judge(const Evidence& evidence, result::Part& marks) const override {
     const std::string& wanted = evidence.assignment.answers_file;
-    std::optional<Hideouts> hideouts;
+    std::optional<AnswerLocations> locations;
     std::erase_if(marks.findings, [&](const result::Finding& finding) {
-      // "See the report" is no number.
+      // An answer such as "see the report" has the code not-a-number.
       if (!is_one_of(finding.code, "missing-answer|not-a-number") &&
           (finding.code != "missing-file" || finding.file != wanted))
         return false;
-      if (!hideouts) hideouts.emplace(evidence);
-      const std::vector<Hideout> places = hideouts->of(finding.items);
+      if (!locations) locations.emplace(evidence);
+      const std::vector<AnswerLocation> places = locations->of(finding.items);
       if (!places.empty()) hold(finding, places, wanted, marks);
       return !places.empty();
     });
   }
 
  private:
-  static void hold(const result::Finding& missed, const std::vector<Hideout>& places,
+  static void hold(const result::Finding& missed, const std::vector<AnswerLocation>& places,
                    const std::string& wanted, result::Part& marks) {
     std::vector<std::string> names(places.size());
-    std::ranges::transform(places, names.begin(), &Hideout::name);
-    const Hideout& first = places.front();
+    std::ranges::transform(places, names.begin(), &AnswerLocation::name);
+    const AnswerLocation& first = places.front();
     marks.reviews.push_back(
         {.code = "answers-elsewhere",
          .message = fmt::format("No answer to {} could be read. A marker will look in {}.",

@@ -13,7 +13,7 @@ using submission::Naming;
 
 struct FilledForm {
   fs::path file;
-  /// Similar also for an exact name, and for any YAML file.
+  /// An exact name, and any YAML file, also counts as Similar here.
   Naming naming = Naming::Other;
   submission::Answers answers;
   GivenAnswers given;
@@ -26,8 +26,8 @@ struct FilledForm {
   }
 };
 
-/// The text files that answer questions. Without a telling name a file has to answer a quarter of
-/// them, since a README or a log may start a line with "2d:" too.
+/// Returns the text files that answer questions. A file without a telling name must answer a
+/// quarter of them, since a README or a log may also start a line with "2d:".
 std::vector<FilledForm> filled_forms(OwnWork& work, const fs::path& wanted,
                                      const submission::Form& form) {
   std::vector<FilledForm> forms;
@@ -50,7 +50,7 @@ std::vector<FilledForm> filled_forms(OwnWork& work, const fs::path& wanted,
   return forms;
 }
 
-/// The best named stay, and so does any that answers three quarters as much, unless it is a backup.
+/// Keeps the best-named files, and any non-backup that answers three quarters as many questions.
 void keep_contenders(std::vector<FilledForm>& forms) {
   const Naming best = std::ranges::min_element(forms, {}, &FilledForm::naming)->naming;
   size_t most = 0;

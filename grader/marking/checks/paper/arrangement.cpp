@@ -13,7 +13,7 @@ Cells flattened(const Grid& grid) {
   return cells;
 }
 
-/// "3, 4, 8 ms" has the unit for all.
+/// In "3, 4, 8 ms" the last unit applies to every entry.
 void spread_unit(Cells& cells) {
   if (cells.empty() || std::ranges::count_if(cells, [](const Cell& c) { return !!c.unit; }) != 1)
     return;
@@ -22,7 +22,7 @@ void spread_unit(Cells& cells) {
   }
 }
 
-/// "0.4, 0.8" where shares are asked for in percent.
+/// A student may write "0.4, 0.8" where shares are asked for in percent.
 Grid in_base_unit(Grid grid, models::Dimension dimension) {
   for (Cells& row : grid) {
     for (Cell& cell : row) cell.unit = cell.unit.value_or(models::Unit{1, dimension});
@@ -30,7 +30,7 @@ Grid in_base_unit(Grid grid, models::Dimension dimension) {
   return grid;
 }
 
-/// Rows with other names are passed over if all the named ones are there.
+/// Rows with unknown names are ignored if all the expected rows are present.
 std::optional<Grid> by_names(const submission::TypedList& typed,
                              const std::vector<std::string>& names) {
   Grid grid(names.size());
@@ -47,7 +47,6 @@ std::optional<Grid> by_names(const submission::TypedList& typed,
   return grid;
 }
 
-/// 0, 1, 2, ... or 1, 2, 3, ...
 bool counts_up(const Cells& cells) {
   for (size_t i = 0; i < cells.size(); ++i) {
     if (cells[i].number != cells[0].number + static_cast<double>(i)) return false;
@@ -67,7 +66,7 @@ Grid without_numbering(Grid grid, size_t height, size_t width) {
   return grid;
 }
 
-std::optional<Grid> on_its_side(const Grid& grid, size_t height, size_t width) {
+std::optional<Grid> transposed(const Grid& grid, size_t height, size_t width) {
   const auto is_column = [&](const Cells& row) { return row.size() == height; };
   if (height == width || grid.size() != width || !std::ranges::all_of(grid, is_column))
     return std::nullopt;
@@ -110,9 +109,8 @@ std::vector<Grid> arrangements_of(const submission::TypedList& written,
       if ((*named)[i].empty()) (*named)[i].push_back({std::nan("")});
     }
     grids.push_back({flattened(named.value_or(plain))});
-    // Only some of the names may have been recognised: "CPU 29 %, A 65 %, B 63 %".
+    // Only some of the names may have been recognised, as in "CPU 29 %, A 65 %, B 63 %".
     if (named && grids.back().front().size() > shape.front()) grids.push_back({flattened(plain)});
-    // The depth of "dim3(32, 76, 1)" says nothing.
     if (Cells cells = flattened(plain);
         shape.front() == 2 && cells.size() == 3 && cells[2].number == 1 && !question.any_order)
       grids.push_back({{cells[0], cells[1]}});
@@ -124,8 +122,8 @@ std::vector<Grid> arrangements_of(const submission::TypedList& written,
     grids.push_back(*named);
   } else {
     grids.push_back(without_numbering(plain, shape.size(), shape.front()));
-    for (const auto& other : {on_its_side(without_numbering(plain, shape.front(), shape.size()),
-                                          shape.size(), shape.front()),
+    for (const auto& other : {transposed(without_numbering(plain, shape.front(), shape.size()),
+                                         shape.size(), shape.front()),
                               cut_into_rows(flattened(plain), shape)}) {
       if (other) grids.push_back(*other);
     }

@@ -11,10 +11,9 @@ using Cell = submission::TypedList::Entry;
 using Cells = std::vector<Cell>;
 using Grid = std::vector<Cells>;
 
-/// The ways to lay what was typed over a key whose rows have these lengths: by the rows' names, as
-/// it stands, without a heading or a column of numbers, on its side, or from one long line; and
-/// each with its bare numbers in the base unit. There is at least one, and that of a sequence has
-/// one row.
+/// Returns the ways to fit a typed list to a key with these row lengths: by row names, as typed,
+/// without numbering, transposed or split from one line, each also with bare numbers in the base
+/// unit. There is at least one grid, and a sequence's grid has one row.
 std::vector<Grid> arrangements_of(const submission::TypedList& typed,
                                   const spec::Question& question, const std::vector<size_t>& shape);
 

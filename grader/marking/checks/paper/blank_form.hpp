@@ -5,10 +5,10 @@
 
 #include "marking/spec/assignment.hpp"
 
-/// The answers file as students get it, none of which is their work.
+/// The blank form is the answers file as it is handed out, so none of it is the student's work.
 namespace warpmark::checks {
 
-/// Writes one for an assignment whose template has none. It is empty if nothing is asked.
+/// Generates a form for an assignment whose template has none. Returns "" if nothing is asked.
 std::string blank_answers(const spec::Assignment& assignment);
 
 class BlankForm {

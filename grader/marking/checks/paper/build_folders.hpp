@@ -4,8 +4,7 @@
 
 namespace warpmark::checks {
 
-/// The submission, and after its files the tables, logs and pictures in CMake's build folders,
-/// where a program that is run there leaves them.
+/// Appends the tables, logs and pictures in CMake build folders, where a program may leave them.
 submission::Submission with_build_folders(const submission::Submission& submission);
 
 }  // namespace warpmark::checks

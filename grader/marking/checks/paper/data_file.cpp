@@ -17,9 +17,9 @@ namespace {
 
 using submission::Naming;
 
-/// A heading alone has fewer.
+/// A header line alone has fewer digits than this.
 constexpr ptrdiff_t kDigitsOfSomeData = 12;
-/// A command line, or the log of one run, has fewer.
+/// A command line, or the log of one run, has fewer numbers than this.
 constexpr int kNumbersOfASeries = 10;
 
 int count_numbers(std::string_view text) {
@@ -34,7 +34,6 @@ int count_numbers(std::string_view text) {
 struct DataCandidate {
   Measurements data;
   Naming naming = Naming::Other;
-  /// The file, and the sheet where there are several.
   std::string label;
 
   bool is_headed() const { return data.match != Measurements::ByPosition; }
@@ -114,7 +113,7 @@ class DataSearch {
                                     : file.path.string();
       const std::string text =
           owner == &part_ ? texts.sheets[i] : work_.without_handout(texts.sheets[i]);
-      // A workbook that is called after one table may hold the others too.
+      // A workbook that is named after one table may hold the others too.
       weigh({{.file = file.path}, naming, label}, text,
             has_several && owner != &part_ ? nullptr : owner);
     }
@@ -129,7 +128,6 @@ class DataSearch {
     return best;
   }
 
-  /// Where this part's table stands above or below another part's, only its own rows count.
   submission::Csv own_table_in(const std::string& text) const {
     submission::Csv whole = submission::read_csv(text);
     std::vector<submission::Csv> own;
@@ -143,7 +141,7 @@ class DataSearch {
     return is_shared && own.size() == 1 ? std::move(own.front()) : std::move(whole);
   }
 
-  /// Its headings give a table to a part. The file's name settles what they leave open.
+  /// The headings assign a table to a part, and the file's name breaks ties.
   void weigh(DataCandidate found, const std::string& text, const spec::Part* owner) {
     const submission::Csv csv = own_table_in(text);
     found.data = read_measurements(table_, found.data.file, csv);
@@ -173,11 +171,11 @@ class DataSearch {
     std::string pattern = file;
     std::erase_if(pattern, is_digit);
     const auto [entry, is_first] = loose_numbers_.try_emplace(pattern, LooseNumbers{file});
-    // A further file's name gives its x.
+    // Each further file counts one more number, since its name gives its x.
     entry->second.count += count + (is_first ? 0 : 1);
   }
 
-  /// The likeliest candidate, unless another is about as likely and differs.
+  /// Returns the likeliest candidate, or Unclear if another is about as likely and differs.
   Measurements best() {
     DataCandidate& first = candidates_.front();
     std::vector<fs::path> rivals{first.label};
@@ -202,17 +200,15 @@ class DataSearch {
   const spec::Part& part_;
   const spec::Table& table_;
   submission::Submission files_;
-  /// Those of the files that lie in build folders.
   std::set<fs::path> built_;
   OwnWork work_;
   struct LooseNumbers {
     fs::path file;
     int count = 0;
   };
-  /// In texts that hold no table, by their paths without digits.
+  /// Numbers in files without a table are counted here, keyed by the path without its digits.
   std::map<std::string, LooseNumbers> loose_numbers_;
   std::vector<DataCandidate> candidates_;
-  /// Each names a file that may hold the data, and says why it is no candidate.
   std::vector<std::string> doubts_;
   std::string first_doubted_;
   Measurements absent_{Measurements::Missing, table_.file};

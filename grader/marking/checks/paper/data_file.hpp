@@ -5,8 +5,8 @@
 
 namespace warpmark::checks {
 
-/// The part's data, from whichever text file or sheet holds it. Unclear, and not Missing, where a
-/// file that could not be read or assigned may hold it.
+/// Finds the part's data in any text file or sheet. The state is Unclear, not Missing, if a file
+/// that could not be read or assigned to a part may hold it.
 Measurements find_data(const spec::Assignment& assignment, const spec::Part& part,
                        const submission::Submission& submission);
 

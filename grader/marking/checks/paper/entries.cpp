@@ -14,7 +14,7 @@ namespace {
 using models::Numbers;
 using spec::Question;
 
-/// So that a value exactly at the tolerance is right, whatever binary fractions make of it.
+/// The slack keeps a value exactly at the tolerance right despite floating-point error.
 constexpr double kSlack = 1e-9;
 
 bool is_rounding_of(double written, double exact, int digits) {
@@ -51,7 +51,6 @@ Comparison compare_ticks(const std::set<size_t>& ticked, const Question& questio
   return result;
 }
 
-/// Holds one arrangement of the student's numbers against the key.
 class EntryComparer {
  public:
   EntryComparer(const Question& question, const models::List& key,
@@ -100,7 +99,7 @@ class EntryComparer {
                      : list_of(rows.front(), question_.unit.dimension);
   }
 
-  /// The most entries that the two have in the same order.
+  /// Returns the length of the longest common subsequence.
   size_t in_common(const Cells& cells, const Numbers& key) const {
     std::vector<size_t> best(key.size() + 1);
     for (const Cell& cell : cells) {
@@ -111,8 +110,8 @@ class EntryComparer {
     return best.back();
   }
 
-  /// What the row would be after the student's own rows. Where most of those are wrong there is
-  /// none, or a table of zeros would pay.
+  /// Computes the row from the student's own earlier rows. Returns nothing if most of those are
+  /// wrong, since a table of zeros would otherwise earn credit.
   Numbers following(const Grid& grid, size_t row, size_t wrong, size_t seen) const {
     if (!bindings_ || row == 0 || wrong == 0 || wrong > std::max<size_t>(1, seen / 2)) return {};
     spec::Bindings bindings = *bindings_;
@@ -141,7 +140,7 @@ class EntryComparer {
     }
     if (open.empty() && wrong == 0) return {1};
     const double share = ratio(key.size() - open.size(), key.size()) - ratio(wrong, key.size());
-    // So that listing everything does not pay where nearly everything belongs.
+    // The cap keeps a list of everything from scoring well where nearly everything belongs.
     return {std::clamp(share, 0.0, wrong > 0 ? 0.5 : 1.0),
             {},
             fmt::format("{} missing, and {} that should not be there",
@@ -247,7 +246,7 @@ Comparison compare_entries(const Entries& entries, const Question& question,
       if (!typed.doubt.empty()) result.doubt = typed.doubt;
       result.is_hedged = typed.hedged;
       if (typed.hedged) result.share = 0;
-      // Another reading must earn more; one that is only less doubtful is a guess.
+      // A less likely reading wins only by earning more, not by being less doubtful.
       const bool is_likeliest = &typed == entries.lists.data();
       const auto rank = [&](const Comparison& c) {
         return std::pair(c.share, is_likeliest && c.doubt.empty());
@@ -267,7 +266,7 @@ Comparison check_form(const Entries& entries, const Question& question,
     if (question.several) result.fault.clear();
     return result;
   }
-  // Against a key of the stated shape, in which nothing is ever right.
+  // The answer is compared with a key of NaNs in the stated shape, which nothing matches.
   const bool is_table = question.kind == Question::Table;
   const submission::TypedList& typed = entries.lists.front();
   const size_t count = typed.entries().size();

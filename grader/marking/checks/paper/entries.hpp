@@ -7,28 +7,24 @@
 #include "marking/spec/assignment.hpp"
 #include "submission/answers/lists.hpp"
 
-/// Answers that earn their credits entry by entry: choices, sequences and tables.
 namespace warpmark::checks {
 
-/// Whether a number, written in a unit of that scale, counts as the value.
 bool counts_as(double number, double scale, double value, const spec::Assignment& assignment,
                bool exact);
 
-/// What the student wrote, before any key is looked at.
 struct Entries {
   std::set<size_t> ticked;
-  /// The ways to read a list.
+  /// Each list is one way to parse the answer, the likeliest first.
   std::vector<submission::TypedList> lists;
 };
 
 struct Comparison {
-  /// Of the credits, from 0 to 1.
+  /// The share is the fraction of the credits earned, from 0 to 1.
   double share = 0;
-  /// The answer as it was understood, in the form of the key.
+  /// This is the answer as it was understood, in the form of the key.
   models::Value taken;
-  /// What is wrong with it, such as "row 2 is the first with a wrong entry".
   std::string fault;
-  /// Unless empty, why a person has to read it if it is not right.
+  /// If this reason is not empty, a wrong answer goes to review with it.
   std::string doubt;
   bool is_hedged = false;
 };
@@ -38,7 +34,7 @@ Comparison compare_entries(const Entries& entries, const spec::Question& questio
                            const models::Value& key, const spec::Assignment& assignment,
                            const spec::Bindings* bindings = nullptr);
 
-/// For a question without a key: all that is wrong with the answer's form, or nothing.
+/// Checks only the answer's shape, for a question whose key is withheld.
 Comparison check_form(const Entries& entries, const spec::Question& question,
                       const spec::Assignment& assignment);
 

@@ -13,7 +13,7 @@ bool says_answers(const fs::path& file, const spec::Assignment& assignment) {
   return submission::holds_stem(file.filename(), assignment.answers_file);
 }
 
-/// A number has to be the name's only one, since cameras and screenshots number their files.
+/// A numeric keyword must be the name's only number, since cameras and screenshots number files.
 bool holds_keyword(const std::string& name, const std::string& keyword) {
   if (!is_whole_number(keyword))
     return contains(submission::folded(name), submission::folded(keyword));
@@ -31,7 +31,7 @@ const spec::Part* table_owner(const fs::path& file, const spec::Assignment& assi
   for (const fs::path& name : {file.filename(), file.parent_path()}) {
     const spec::Part* owner = nullptr;
     for (const spec::Part& part : assignment.parts) {
-      // The name "block_size" also holds "size".
+      // The longest match wins, since "block_size" also contains "size".
       if (part.table && submission::holds_stem(name, part.table->file) &&
           (!owner || part.table->file.size() > owner->table->file.size()))
         owner = &part;
@@ -69,7 +69,7 @@ const spec::Part* plot_owner(const fs::path& file, const spec::Assignment& assig
 
 bool mentions(const fs::path& file, const spec::Part& part, const spec::Assignment& assignment) {
   std::string name = submission::folded(file.stem().string());
-  // The name "block_size" says nothing of the part that is also called "size".
+  // Other tables' names are removed, so that "block_size" does not count as mentioning "size".
   for (const spec::Part& other : assignment.parts) {
     if (other.table && &other != &part)
       name =

@@ -2,16 +2,16 @@
 
 #include "marking/spec/assignment.hpp"
 
-/// The part to which a file's name gives it. Null where the name tells nothing, or says "answers".
+/// The owner functions return null if a file's name points to no part, or says "answers".
 namespace warpmark::checks {
 
-/// By the name of the part's table, in the file's name or else in its folder's.
+/// Looks for the name of a part's table in the file's name, and then in its folder's.
 const spec::Part* table_owner(const fs::path& file, const spec::Assignment& assignment);
-/// The same, or else by "part5" and its like.
+/// Tries table_owner, and then names such as "part5".
 const spec::Part* data_owner(const fs::path& file, const spec::Assignment& assignment);
-/// The same, or else by the first word of a plot's `also_called` that fits, in the parts' order.
+/// Tries data_owner, and then the `also_called` words of each part's plot, in the parts' order.
 const spec::Part* plot_owner(const fs::path& file, const spec::Assignment& assignment);
-/// Whether the name speaks of this part, though it may belong to another: "part5_part6.png".
+/// A name can mention a part and still belong to another, as "part5_part6.png" does.
 bool mentions(const fs::path& file, const spec::Part& part, const spec::Assignment& assignment);
 
 }  // namespace warpmark::checks

@@ -8,13 +8,12 @@
 
 namespace warpmark::checks {
 
-/// What the reader of answers is told about the assignment's questions.
 submission::Form form_of(const spec::Assignment& assignment);
 
-/// "1a" for "1a.single".
+/// Returns "1a" for "1a.single".
 std::string label_of_id(const std::string& id);
 
-/// By id, the answers and reasons that a file gives to the form, without placeholders.
+/// GivenAnswers maps ids to a file's answers and `why` texts, without placeholders.
 using GivenAnswers = std::map<std::string, std::string>;
 GivenAnswers given_in(const submission::Answers& answers, const submission::Form& form);
 

@@ -17,7 +17,7 @@ std::string column_title(const submission::Csv& csv, size_t position) {
              : fmt::format("column {}", position + 1);
 }
 
-/// "threads per block" says no more than the spec does, where "log10(size)" says more.
+/// "threads per block" only restates the column's name, whereas "log10(size)" says more.
 bool only_names(const Heading& heading, const spec::Column& column, const spec::Table& table) {
   std::vector<std::string> words = submission::plain_words(
       fmt::format("{} {} {} {} per of number num count vector array", column.name, column.label,
@@ -39,7 +39,6 @@ std::set<double> values_in_column(const submission::Csv& csv, size_t position) {
   return values;
 }
 
-/// A row that says "inf" or "nan" holds no measurement, and a repeated heading holds none either.
 bool may_hold_a_point(const submission::Csv::Row& row, const submission::Csv& csv) {
   const auto is_not_finite = [](const std::string& cell) {
     return is_one_of(lower(cell), "inf|nan|-nan");

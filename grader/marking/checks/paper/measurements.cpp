@@ -11,8 +11,8 @@
 namespace warpmark::checks {
 namespace {
 
-/// The position of each column, x first. Where names do not tell, a table with nothing but the
-/// wanted columns has the rest in the spec's order.
+/// Returns the position of each column, x first. In a table with exactly the wanted number of
+/// columns, those with unrecognised names are taken in the spec's order.
 std::optional<std::vector<size_t>> find_columns(const std::vector<spec::Column>& columns,
                                                 const std::vector<Heading>& headings,
                                                 size_t width) {
@@ -63,7 +63,7 @@ void add_medians(const std::map<double, std::vector<double>>& values_at, models:
   for (const auto& [x, values] : values_at) series.points.push_back({x, models::median(values)});
 }
 
-/// Repeated runs agree roughly. Rows that mostly do not are of several series.
+/// Repeated runs roughly agree, so rows that mostly disagree belong to several series.
 bool is_mixed(const std::map<double, std::vector<double>>& values_at) {
   const auto disagree = [](const auto& entry) {
     const auto [least, most] = std::ranges::minmax(entry.second);

@@ -15,23 +15,22 @@
 
 namespace warpmark::checks {
 
-/// The words of the `source` column that `sweep` writes.
+/// `warpmark sweep` writes these words in the `source` column.
 inline constexpr const char* kSimulated = "simulated";
 inline constexpr const char* kMeasured = "measured";
 inline constexpr const char* kExtrapolated = "extrapolated";
 
-/// The gravest thing that a reading of data took for granted. No credit is lost on a guess.
+/// A Guess is the most serious assumption made in reading the data. No credit is lost on a guess.
 struct Guess {
-  /// Each puts in doubt all that those before it do.
+  /// Each level also puts in doubt everything that the earlier levels do.
   enum Reach {
     None,
-    Values,  // their unit, or the order of their columns
-    Range,   // what x counts
-    Points,  // that there are no more
-    Choice,  // which rows or columns count, which even sound data does not confirm
+    Values,  // The unit or the order of the columns was assumed.
+    Range,   // The meaning of x was assumed.
+    Points,  // Another file has more points.
+    Choice,  // Rows or columns were picked, which even plausible data cannot confirm.
   };
   Reach reach = None;
-  /// A clause such as "'kernel' was taken to be in GB/s".
   std::string what;
 
   void add(Reach other, std::string words) {
@@ -39,25 +38,24 @@ struct Guess {
   }
 };
 
-/// A submission's data file, read into the columns that the spec names.
 struct Measurements {
   enum State { Read, Missing, Empty, Unclear };
   State state = Missing;
   std::string file;
-  /// For Unclear: why, as a sentence.
+  /// The problem is a sentence that explains the state Unclear.
   std::string problem;
-  /// Unclear too: several files with different data.
+  /// The doubt is set, with the state Unclear, if several files hold different data.
   FileDoubt doubt;
-  /// By column name. Repeated x values are merged into their median.
+  /// The series are keyed by column name. Rows with the same x are merged into their median.
   std::map<std::string, models::Series> series;
   std::map<double, int> line_of_x;
   std::set<double> extrapolated;
   bool simulated = false;
   std::vector<int> skipped_lines;
-  /// The least x, counting rows that lack a value: the shortest runs are often too short to time.
+  /// The least x includes rows that lack a value, as the shortest runs are often too short to time.
   double least_x = HUGE_VAL;
-  /// How surely it is this table: its headings hold the spec's names, or x bears one outright.
-  /// Where x hardly varies, the headings do not count.
+  /// ByWords means that the headings contain the spec's names, and ByName that x also has one
+  /// exactly. A table with fewer than three values of x is always ByPosition.
   enum Match { ByPosition, ByWords, ByName };
   Match match = ByPosition;
   Guess guess;
@@ -68,7 +66,6 @@ Measurements read_measurements(const spec::Table& table, const std::string& file
 Measurements read_measurements(const spec::Table& table, const std::string& file,
                                std::string_view bytes);
 
-/// The data over the machine's limits.
 result::Chart chart_of(const spec::Assignment& assignment, const spec::Table& table,
                        const Measurements& data);
 

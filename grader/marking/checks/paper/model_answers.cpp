@@ -13,7 +13,7 @@ using spec::Question;
 
 constexpr int kDigits = 12;
 
-/// Empty where the value needs data, or is no possible answer.
+/// Returns nothing if the value needs data or is not a possible answer.
 AnswerTexts mistaken(const AnswerSheet& model, const spec::Part& part, const Question& question,
                      const spec::Expression& expression) {
   const std::optional<models::Value>& key = model.verdict(question).expected;

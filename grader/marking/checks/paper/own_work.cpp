@@ -56,7 +56,7 @@ std::vector<OwnFile> OwnWork::documents_for(const spec::Part* part) {
   std::vector<OwnFile> documents;
   for (const OwnFile& file : files_) {
     if (file.has_text()) continue;
-    // A document called "problem set 5" may hold anything, where such a picture is a plot.
+    // A document called "problem set 5" may hold anything, but a picture so named is a plot.
     const spec::Part* owner = file.kind == FileKind::Picture ? plot_owner(file.path, assignment_)
                                                              : table_owner(file.path, assignment_);
     if ((!owner || owner == part) && !is_handed_out(file.path)) documents.push_back(file);
@@ -95,7 +95,7 @@ const std::vector<fs::path>& OwnWork::materials() {
       const fs::path folder = assignment_.material(kind);
       for (const fs::path& file : regular_files(folder)) materials_->push_back(folder / file);
     } catch (const std::runtime_error&) {
-      // An assignment need hand out nothing.
+      // An assignment need not have handout material.
     }
   }
   return *materials_;
@@ -121,7 +121,7 @@ const std::set<std::string>& OwnWork::handout_lines() {
                                                              : decode_text(read_file(material));
       for (const std::string& line : split(text, '\n')) handout_lines_->emplace(trim(line));
     } catch (const UsageError&) {
-      // A fault of the handout is for `validate` to tell, and stops no marking.
+      // `validate` reports a faulty handout, which must not stop the marking.
     }
   }
   return *handout_lines_;

@@ -23,30 +23,27 @@ struct OwnFile {
 };
 
 struct Texts {
-  /// One for a text file, and one for each sheet of a workbook.
   std::vector<std::string> sheets;
-  /// Why the file was not read; empty if it was.
+  /// The problem says why the file was not read, and is empty if it was.
   std::string problem;
 };
 
-/// The files of a submission that may hold answers, data or plots, told apart from what the
-/// assignment handed out. One object serves one search, whose reading it bounds.
+/// OwnWork lists the submitted files that may hold answers, data or plots, and tells them from the
+/// handout. It limits how much is read in total, so each search needs its own object.
 class OwnWork {
  public:
   OwnWork(const spec::Assignment& assignment, const submission::Submission& submission);
 
-  /// The shallowest first. Links that lead out, and files that cannot be opened, are Closed.
+  /// Files come shallowest first. Outward links and unreadable files have the kind Closed.
   const std::vector<OwnFile>& files() const { return files_; }
-  /// Those with text, the likeliest by its name first.
+  /// Returns the files with text, ordered by how well their names match `wanted`.
   std::vector<OwnFile> texts_like(const fs::path& wanted) const;
-  /// Those without text that may be this part's: their names do not give them to another.
-  /// Without a part, those that their names give to none.
+  /// Returns the files without text whose names point to this part (which may be null) or to none.
   std::vector<OwnFile> documents_for(const spec::Part* part);
 
   Texts read(const OwnFile& file);
-  /// Whether the file has the very bytes of one that was handed out.
   bool is_handed_out(const fs::path& file);
-  /// In a copy of the handout, the handout's own lines become blank. Other text stays as it is.
+  /// Blanks the handout's lines if they make up most of the text. Other text is returned unchanged.
   std::string without_handout(const std::string& text);
 
  private:

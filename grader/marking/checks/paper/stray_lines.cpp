@@ -12,7 +12,6 @@
 namespace warpmark::checks {
 namespace {
 
-/// "Name" and "student_id" say whose file it is.
 bool is_about_the_student(const std::string& path) {
   return std::ranges::any_of(submission::plain_words(path), [](const std::string& word) {
     return is_one_of(word,
@@ -55,7 +54,7 @@ class StraySearch {
       return (path + ".").starts_with(lower(id) + ".");
     };
     if (field_of_path(path) == "why") {
-      // A choice or a list may be put in words, where a quantity needs a number.
+      // A choice or a list may be given in words, but a quantity needs a number.
       std::set<std::string> ids = ids_near(path);
       if (!states_a_number(value.text))
         std::erase_if(ids,
@@ -69,13 +68,11 @@ class StraySearch {
     }
   }
 
-  /// Those of the path's question, or all if the form has no such question.
   std::set<std::string> ids_near(const std::string& path) const {
     const std::set<std::string> ids = ids_by(label_of_id, path);
     return ids.empty() ? std::set(form_.ids.begin(), form_.ids.end()) : ids;
   }
 
-  /// Those that have this part in common with the path.
   std::set<std::string> ids_by(std::string (*part)(const std::string&),
                                const std::string& path) const {
     std::set<std::string> ids;

@@ -8,15 +8,13 @@
 
 namespace warpmark::checks {
 
-/// A line of the answers file that the student wrote and no answer accounts for.
+/// A StrayLine is a line that the student wrote in the answers file and no answer accounts for.
 struct StrayLine {
   int line = 0;
-  /// The answers that it may be meant for.
   std::set<std::string> ids;
 };
 
-/// Values under keys that the form lacks, reasons that may hold a result, and comments in the place
-/// of an answer, in the order of the file.
+/// Finds, in file order, unknown keys, `why` texts that may hold a result, and answers in comments.
 std::vector<StrayLine> stray_lines(std::string_view bytes, const spec::Assignment& assignment);
 
 }  // namespace warpmark::checks

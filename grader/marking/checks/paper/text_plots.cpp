@@ -17,7 +17,7 @@ bool speaks_of_a_picture(std::string_view words) {
   return std::ranges::any_of(kSigns, [&](const char* sign) { return contains(words, sign); });
 }
 
-/// Marks follow a number or an axis. A single one between two numbers is a product.
+/// Plot marks follow a number or an axis. A single mark between two numbers is a multiplication.
 bool is_drawn_line(std::string_view line) {
   const size_t axis = std::min({line.find_first_of("0123456789|"), line.find("│"), line.find("┤")});
   if (axis == std::string_view::npos ||
@@ -37,7 +37,7 @@ bool is_drawn_line(std::string_view line) {
 bool may_hold_a_plot(const fs::path& file, const std::string& text) {
   // A link may stand on the line below its title.
   std::string above = lower(file.stem().string());
-  // A script that draws a plot links to manuals.
+  // Links in a script do not count, since a plotting script often links to manuals.
   const bool is_script = is_one_of(lower(file.extension().string()), ".py|.r|.m|.jl|.sh");
   int drawn = 0;
   for (const std::string& line : split(lower(text), '\n')) {

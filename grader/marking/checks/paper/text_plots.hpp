@@ -6,7 +6,7 @@
 
 namespace warpmark::checks {
 
-/// Whether the text embeds a picture, links to a plot on the web, or draws one in characters.
+/// Returns true if the text embeds a picture, links to a plot, or draws one in characters.
 bool may_hold_a_plot(const fs::path& file, const std::string& text);
 
 }  // namespace warpmark::checks

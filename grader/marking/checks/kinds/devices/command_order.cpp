@@ -1,4 +1,3 @@
-// An OpenCL or SYCL program is right in whichever order its commands may run.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,8 +21,7 @@ struct Command {
   }
 };
 
-/// The commands of each line "VERB | NOUN FRAME... | ..." that has this verb, as
-/// execution/tracers/opencl/schedule.hpp writes them.
+/// Parses the lines "VERB | NOUN FRAME... | ..." of execution/tracers/opencl/schedule.hpp.
 std::vector<std::vector<Command>> commands_that(const std::string& verb, const evidence::Run& run) {
   std::vector<std::vector<Command>> found;
   for (const std::string& line : split(report_of(run, "addresses-order"), '\n')) {
@@ -126,12 +124,20 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "command-order",
-     .description = "In OpenCL or SYCL: names the missing wait that makes a result wrong.",
-     .settings = {{"case", Shape::Text, "The case that is run once more.", spec::kRequired},
-                  {"toolchain", Shape::Text,
-                   "Which runs each command at once, such as opencl-at-once.", spec::kRequired},
-                  {"tolerance", Shape::Expression, "As in `results`."},
-                  {"absolute", Shape::Expression, "As in `results`."}},
+     .description = "An OpenCL or SYCL program's result does not depend on when its commands run. "
+                    "The finding names the missing wait.",
+     .settings =
+         {{"case", Shape::Text,
+           "This case is run again with `toolchain`, and the results are compared.",
+           spec::kRequired},
+          {"toolchain", Shape::Text,
+           "This toolchain runs each command as soon as it is enqueued, as `opencl-at-once` does.",
+           spec::kRequired},
+          {"tolerance", Shape::Expression,
+           "A number may differ from the expected value by this share of it. The default is 1e-5."},
+          {"absolute", Shape::Expression,
+           "This absolute error is allowed on top of `tolerance`, for values near zero. The "
+           "default is 0."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// Kernels do the work: they are there, they touch the data, and it does not travel to the host.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,7 +13,7 @@ using trace::Call;
 using trace::CallKind;
 using trace::Counters;
 
-/// With less data than this, the sums of a fixed grid can outweigh it, and prove nothing.
+/// Smaller cases are not judged, since the partial sums of a fixed grid can outweigh their data.
 constexpr double kLeastData = 256 * 1024;
 /// Kernels that touch less than this share of what the reference's do have not done the work.
 constexpr double kLeastTouched = 0.25;
@@ -28,7 +27,6 @@ double copied_bytes(const trace::Trace& trace) {
   return static_cast<double>(bytes);
 }
 
-/// The student's line that copies the most.
 trace::SourceLine busiest_copy(const trace::Trace& trace) {
   std::map<trace::SourceLine, uint64_t> lines{{{}, 0}};
   for (const Call& call : trace.calls) {
@@ -38,7 +36,7 @@ trace::SourceLine busiest_copy(const trace::Trace& trace) {
   return std::ranges::max_element(lines, {}, [](const auto& line) { return line.second; })->first;
 }
 
-/// What the device puts into managed or pinned memory, where the host can read it unseen.
+/// Counts the bytes written to managed or pinned memory, which the host can read without a copy.
 double exposed_bytes(const trace::Trace& trace) {
   const auto size_if_exposed = [&](int index) {
     if (index < 0) return 0.0;
@@ -134,7 +132,7 @@ void judge_touched(const Trial& trial, std::vector<Observation>& observations) {
        .observed = as_bytes(touched),
        .follows_from = causes,
        .keeps_code = true,
-       .is_only_a_sign = true});
+       .is_symptom = true});
 }
 
 ProgramCheck make(const Setup& setup) {
@@ -163,7 +161,8 @@ const Registration kKind(
     {.name = "device-work",
      .description = "Kernels do the work, and not the host.",
      .settings = {{"copies", spec::Shape::Expression,
-                   "A factor on the bytes that the reference copies between host and device.",
+                   "The program may copy at most this many times the reference's bytes between "
+                   "host and device. By default there is no limit.",
                    spec::kSecret}},
      .on_runs = make});
 

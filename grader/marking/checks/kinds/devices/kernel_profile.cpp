@@ -1,4 +1,3 @@
-// The kernels' counters and modelled time stay within limits, some relative to the reference's.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,12 +14,10 @@ namespace {
 using trace::Bound;
 using trace::Counters;
 
-/// Below this share of the GPU's warps, a small grid is worth naming.
 constexpr double kNearlyEmpty = 0.05;
-/// From this factor on the ideal sectors, accesses are strided and not just shifted.
+/// From this multiple of the ideal sectors on, accesses are strided and not just misaligned.
 constexpr double kScattered = 2;
 
-/// The least that the kernels would take if shared memory cost nothing.
 double seconds_without_shared_memory(const KernelTotals& totals) {
   double seconds = 0;
   for (const trace::Profile* profile : totals.profiles) {
@@ -31,7 +28,7 @@ double seconds_without_shared_memory(const KernelTotals& totals) {
   return seconds;
 }
 
-/// Swapped thread indices scatter a warp in both memories at once.
+/// Swapped thread indices scatter a warp's accesses in global and shared memory alike.
 bool is_scattered(const KernelTotals& totals) {
   return totals.sum(&Counters::sectors) >= kScattered * totals.sum(&Counters::ideal_sectors);
 }
@@ -214,15 +211,22 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "kernel-profile",
-     .description = "Upper limits on the counters and the modelled time of kernels.",
-     .settings = {{"kernel", Shape::Text, "Only this kernel."},
-                  {"case", Shape::Text, "Only this case."},
-                  {"sectors", Shape::Expression, "A factor on the ideal number of sectors."},
-                  {"bank_conflicts", Shape::Expression, "Extra passes an access."},
-                  {"traffic", Shape::Expression, "A factor on the reference's sectors.",
-                   spec::kSecret},
-                  {"time", Shape::Expression, "A factor on the reference's modelled time.",
-                   spec::kSecret}},
+     .description = "The kernels' counters and modelled time stay within limits.",
+     .settings =
+         {{"kernel", Shape::Text,
+           "Only the kernel with this name is judged. By default all kernels are."},
+          {"case", Shape::Text, "Only this case is judged. By default all cases are."},
+          {"sectors", Shape::Expression,
+           "The kernels may access at most this many times the ideal number of global memory "
+           "sectors."},
+          {"bank_conflicts", Shape::Expression,
+           "An access to shared memory may take at most this many extra passes, on average."},
+          {"traffic", Shape::Expression,
+           "The kernels may access at most this many times the reference's global memory sectors.",
+           spec::kSecret},
+          {"time", Shape::Expression,
+           "The kernels may take at most this many times the reference's modelled time.",
+           spec::kSecret}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// The kernels work by the method that the handout asks for, as far as their counters show it.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,13 +11,13 @@ namespace {
 
 using trace::Movement;
 
-/// With both factors in tiles, all that is loaded goes into shared memory; with one, half at most.
+/// Tiling both factors stages all loads in shared memory, and tiling one stages at most half.
 constexpr double kLeastStaged = 0.6;
 constexpr double kLeastReuse = 1.5;
 /// Below this share of the loads from global memory, shared memory plays no part in the work.
 constexpr double kTokenUse = 0.1;
-/// Of the values that threads hand on, the share that is taken one by one: about 1/16 in a tree of
-/// 32 threads, and all or half without a tree.
+/// These limits apply to the share of exchanged values that are combined serially. That share is
+/// about 1/16 in a tree of 32 threads, and a half or more without a tree.
 constexpr double kMostSerialInTree = 0.27;
 constexpr double kSurelySerial = 0.45;
 /// A tree reads each value that is handed on once or twice.
@@ -33,7 +32,7 @@ double moved(const KernelTotals& totals, double Movement::*figure) {
 std::string in_bytes(double bytes) { return models::to_string({bytes, models::kBytes}, 3); }
 
 std::optional<Observation> judge_tiles(KernelTotals totals) {
-  // A kernel that only pads or turns a matrix needs no tiles.
+  // A kernel that only pads or transposes a matrix needs no tiles.
   std::erase_if(totals.profiles, [](const trace::Profile* profile) {
     return profile->single_flops + profile->double_flops == 0;
   });
@@ -72,7 +71,7 @@ std::optional<Observation> judge_tree(const KernelTotals& totals) {
       .message = "No tree can be seen in which the threads of a block combine their values.",
       .where = totals.where,
       .kind = Observation::Undecided};
-  // The trees of smaller blocks have too few steps to show.
+  // In a block of fewer than 32 threads, a tree has too few steps to be recognised.
   if (serial > kSurelySerial * handed_on &&
       (trace::volume(totals.longest->block) >= 32 || !cooperates)) {
     observation.kind = Observation::Fault;
@@ -142,7 +141,7 @@ class KernelRules {
 
   void add(const Trial& trial, std::optional<Observation> observation,
            std::vector<Observation>& observations) const {
-    // A marker need not wonder about the method of a program that is wrong anyway.
+    // A marker need not review the method of a program that is wrong anyway.
     const auto explains_doubt = [&](const Observation& other) {
       return (other.kind == Observation::Fault && !other.keeps_code) ||
              (other.kind != Observation::Advice && std::ranges::count(causes_, other.code) > 0);
@@ -172,13 +171,19 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "kernel-rules",
-     .description = "The kernels use no forbidden library, and the method that is asked for.",
-     .settings = {{"forbid", spec::list_of(spec::one_of({"cub", "thrust"})),
-                   "Libraries whose code no kernel may run."},
-                  {"shared_tiles", Shape::Flag, "The operands come from tiles in shared memory."},
-                  {"tree", Shape::Flag, "The threads of a block combine their values in a tree."},
-                  {"case", Shape::Text, "The case in which the method is judged."},
-                  causes_setting()},
+     .description = "The kernels use the required method and no forbidden library.",
+     .settings =
+         {{"forbid", spec::list_of(spec::one_of({"cub", "thrust"})),
+           "No kernel may run code from these libraries."},
+          {"shared_tiles", Shape::Flag,
+           "If true, the operands must come from tiles in shared memory. The default is false."},
+          {"tree", Shape::Flag,
+           "If true, the threads of a block must combine their values in a tree. The default is "
+           "false."},
+          {"case", Shape::Text,
+           "`shared_tiles` and `tree` need this case, in which they are judged. It should have "
+           "many blocks."},
+          causes_setting()},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// The work is really done by kernels, with many work-items, on data that stays on the device.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,10 +19,9 @@ struct DeviceWork {
   uint64_t launches = 0;
   double most_work_items = 0;
   double copied_bytes = 0;
-  /// Only the virtual GPU counts these.
+  /// Only the virtual GPU counts stored bytes.
   std::optional<double> stored_bytes;
   trace::SourceLine launch_line;
-  /// Of the first copy after the first launch.
   trace::SourceLine copy_line;
 };
 
@@ -54,7 +52,7 @@ DeviceWork work_in(const trace::Trace& trace) {
   return work;
 }
 
-/// As execution/tracers/opencl/watch.cpp writes it.
+/// Parses the report that execution/tracers/opencl/watch.cpp writes.
 DeviceWork work_in(const std::map<std::string, std::string>& reports) {
   DeviceWork work;
   const auto report = reports.find("offload");
@@ -114,7 +112,6 @@ class Offload {
     };
     if (work.launches == 0) return observe("no-kernel", "no kernel was launched", {}, "", {});
 
-    // A wrong program's kernels may well be idle, or too small. A right one's must not be.
     const std::vector<std::string> if_right{"wrong-result", "out-of-bounds", "data-race",
                                             "no-kernel"};
     const Trial& last = trials.back();
@@ -178,14 +175,19 @@ ProgramCheck make(const Setup& setup) {
 
 const Registration kKind(
     {.name = "offload",
-     .description =
-         "In CUDA, OpenCL or SYCL: kernels do the work, and the data stays on the device.",
-     .settings = {{"case", Shape::Text, "The case that is judged.", spec::kRequired},
-                  {"work_items", Shape::Expression, "The fewest of the largest launch."},
-                  {"copied", Shape::Expression, "The most bytes copied between host and device."},
-                  {"stored", Shape::Expression, "CUDA: the fewest bytes that kernels write."},
-                  {"without_kernels", Shape::Text,
-                   "OpenCL and SYCL: a toolchain that runs no kernel. The results must change."}},
+     .description = "A CUDA, OpenCL or SYCL program does its work in kernels, and keeps its data "
+                    "on the device.",
+     .settings =
+         {{"case", Shape::Text, "This case is judged.", spec::kRequired},
+          {"work_items", Shape::Expression,
+           "The largest launch must have at least this many work-items."},
+          {"copied", Shape::Expression,
+           "At most this many bytes may be copied between host and device."},
+          {"stored", Shape::Expression,
+           "The kernels must write at least this many bytes. This setting is for CUDA only."},
+          {"without_kernels", Shape::Text,
+           "The results must change under this toolchain, which skips all kernels. This setting is "
+           "for OpenCL and SYCL only."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// OpenCL kernels compile, and Oclgrind finds no stray access, race or missed barrier in them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,13 +24,12 @@ std::vector<std::string> lines_of(const evidence::Run& run, const std::string& r
                                       : std::vector<std::string>();
 }
 
-/// 0 if the text has no number after the label.
 int number_after(const std::string& text, std::string_view label) {
   const size_t at = text.find(label);
   return at == std::string::npos ? 0 : std::atoi(text.substr(at + label.size(), 8).c_str());
 }
 
-/// From "error: /tmp/x.cl:3:5: what", or "x.cl:3:5: error: what".
+/// Compilers write either "error: /tmp/x.cl:3:5: what" or "x.cl:3:5: error: what".
 std::optional<Observation> compile_error(const Trial& trial, const std::string& file) {
   const bool launched_later =
       std::ranges::any_of(lines_of(trial.run, "offload"),
@@ -49,7 +47,7 @@ std::optional<Observation> compile_error(const Trial& trial, const std::string& 
   return std::nullopt;
 }
 
-/// A message of Oclgrind's begins at the margin, and its details are indented.
+/// An Oclgrind message starts at the margin, and its details are indented.
 std::vector<Observation> logged_faults(const Trial& trial, const std::string& file) {
   std::vector<Observation> faults;
   for (const std::string& line : lines_of(trial.run, "oclgrind")) {
@@ -124,9 +122,11 @@ ProgramCheck make(const Setup& setup) {
 const Registration kKind(
     {.name = "opencl-kernels",
      .description = "OpenCL kernels compile, and have no stray accesses, races or missed barriers.",
-     .settings = {{"file", Shape::Text, "The student's file with the kernels.", spec::kRequired},
-                  {"case", Shape::Text, "The case that runs under Oclgrind.", spec::kRequired},
-                  {"toolchain", Shape::Text, "Which starts Oclgrind; oclgrind by default."}},
+     .settings = {{"file", Shape::Text, "This file of the student's holds the kernels.",
+                   spec::kRequired},
+                  {"case", Shape::Text, "This case runs under Oclgrind.", spec::kRequired},
+                  {"toolchain", Shape::Text,
+                   "This toolchain starts Oclgrind. The default is `oclgrind`."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// Whatever `warpmark run` would find costs credits.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +10,7 @@
 namespace warpmark::checks::safe_kernels_kind {
 namespace {
 
-/// It is a remark of `run`, and costs credits only where `codes` lists it.
+/// Lock-step is only a remark of `warpmark run`, and costs credits only if `codes` lists it.
 constexpr const char* kLockStep = "lock-step";
 
 void observe(const Trial& trial, const std::vector<std::string>& codes,
@@ -54,10 +53,11 @@ ProgramCheck make(const Setup& setup) {
 
 const Registration kKind(
     {.name = "safe-kernels",
-     .description = "No races, stray accesses, unwritten reads, crashes or endless loops.",
-     .settings =
-         {{"codes", spec::list_of(spec::Shape::Text),
-           "Those that cost credits; by default all that a run can find, but for lock-step."}},
+     .description =
+         "The program has no races, stray accesses, uninitialised reads, crashes or endless loops.",
+     .settings = {{"codes", spec::list_of(spec::Shape::Text),
+                   "Only findings with these codes cost credits. By default all that a run can "
+                   "find do, except `lock-step`."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// Calls that would do the student's work.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,7 +36,7 @@ struct Rule {
 
   void operator()(const std::vector<Trial>& trials, std::vector<Observation>& observations) const {
     for (const Trial& trial : trials) {
-      // The calls are there even where the messages could not be followed.
+      // The calls are recorded even where the messages could not be followed.
       for (const mpi::Section& section : mpi::record_of(trial).sections) {
         const auto call = std::ranges::find_if(section.calls, [&](const mpi::Call& each) {
           return covers(forbidden, each) && !covers(excepted, each);
@@ -48,7 +47,7 @@ struct Rule {
              fmt::format("{}, the program {} {}, which is not allowed here.", section.describe(),
                          call->family == "argument" ? "uses" : "calls", call->name),
              call->where});
-        // A lesser rule gives way to the main one, and to what breaking it may lead to.
+        // A lesser rule yields to forbidden-call, and to what a forbidden call may cause.
         if (code != "forbidden-call")
           observations.back().follows_from = {"deadlock", "forbidden-call", "mpi-error"};
       }
@@ -63,17 +62,19 @@ ProgramCheck make(const Setup& setup) {
 }
 
 using spec::Shape;
-const Registration kKind({.name = "mpi-calls",
-                          .description = "Forbids MPI calls.",
-                          .settings = {{"forbid", spec::list_of(Shape::Text),
-                                        "Calls such as MPI_Sendrecv, MPI_COMM_WORLD as an "
-                                        "argument, or the families collectives (with barriers), "
-                                        "barriers, communicators, one-sided and point-to-point.",
-                                        spec::kRequired},
-                                       {"except", spec::list_of(Shape::Text),
-                                        "Those of them that are allowed."},
-                                       {"code", Shape::Text, "In place of forbidden-call."}},
-                          .on_runs = make});
+const Registration kKind(
+    {.name = "mpi-calls",
+     .description = "The program makes no forbidden MPI call.",
+     .settings = {{"forbid", spec::list_of(Shape::Text),
+                   "Each entry forbids a call such as `MPI_Sendrecv`, the argument "
+                   "`MPI_COMM_WORLD`, or a family: `collectives` (which includes barriers), "
+                   "`barriers`, `communicators`, `one-sided` or `point-to-point`.",
+                   spec::kRequired},
+                  {"except", spec::list_of(Shape::Text),
+                   "These calls or families are allowed even if `forbid` covers them."},
+                  {"code", Shape::Text,
+                   "The finding gets this code. The default is `forbidden-call`."}},
+     .on_runs = make});
 
 }  // namespace
 }  // namespace warpmark::checks::mpi_calls_kind

@@ -1,4 +1,4 @@
-// Work between the start of a message and its completion, by the order of events and not by time.
+// Overlap is judged by the order of events and not by time.
 #include <fmt/format.h>
 
 #include "marking/checks/mpi/judging.hpp"
@@ -14,16 +14,16 @@ using mpi::Step;
 struct Overlap {
   int64_t work = 0;
   int64_t overlapped = 0;
-  /// The first message that had no work beside it, and the call that completed it.
+  /// These are the first message that overlapped no work, and the call that completed it.
   const Operation* bare = nullptr;
   int bare_until = 0;
-  /// The last call that completed a message; 0 if the rank has none.
+  /// This is the last call that completed a message, or 0 if there is none.
   int last_wait = 0;
 };
 
 Overlap overlap_of(const Section& section, const std::vector<Step>& steps) {
   Overlap overlap;
-  // The work that was done before each of the messages under way.
+  // Each message in flight maps to the work that was done before it started.
   std::map<int, int64_t> under_way;
   const auto complete = [&](int index, int call) {
     const auto found = under_way.find(index);
@@ -97,7 +97,7 @@ ProgramCheck make(const Setup& setup) {
       std::optional<Observation> observation = judge_rank(section, rank, least_share);
       if (!observation) continue;
       observation->code = "no-overlap";
-      observation->follows_from = mpi::grave_codes();
+      observation->follows_from = mpi::root_cause_codes();
       return found.push_back(*observation);
     }
   };
@@ -106,9 +106,10 @@ ProgramCheck make(const Setup& setup) {
 
 const Registration kKind(
     {.name = "mpi-overlap",
-     .description = "Asks for computation while each message is under way.",
+     .description = "Each rank computes while its messages are in flight.",
      .settings = {{"least_share", spec::Shape::Expression,
-                   "Of each rank's noted work. A section for which it is 0 or less is not judged.",
+                   "At least this share of each rank's recorded work must overlap its messages. A "
+                   "section for which the share is 0 or less is not judged.",
                    spec::kRequired},
                   mpi::Limit::values_key()},
      .on_runs = make});

@@ -1,4 +1,3 @@
-// Who sends to whom, in how many rounds, how often and how much.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,7 +14,7 @@ using mpi::Operation;
 using mpi::Section;
 using Names = std::vector<std::string>;
 
-/// Limits are worked out in floating point.
+/// The slack absorbs rounding, since limits are computed in floating point.
 constexpr double kSlack = 1e-6;
 constexpr size_t kMostRoundsShown = 12;
 
@@ -51,8 +50,8 @@ class Pattern {
       sends.push_back(&each);
       bytes += static_cast<double>(each.bytes);
     }
-    // Another algorithm breaks several limits at once, so only the first is named.
-    Names causes = mpi::grave_codes();
+    // A wrong algorithm breaks several limits at once, so only the first is reported.
+    Names causes = mpi::root_cause_codes();
     const size_t before = found.size();
     const auto add = [&](const char* code, std::optional<Observation> observation) {
       if (observation && found.size() == before) {
@@ -62,7 +61,7 @@ class Pattern {
       }
       causes.emplace_back(code);
     };
-    add("wrong-partner", stranger(section, sends));
+    add("wrong-partner", non_neighbour_send(section, sends));
     add("too-many-rounds", long_chain(section, rounds_.in(trial, section)));
     add("too-many-bytes", excess(section, sends, "byte", bytes, bytes_.in(trial, section)));
     add("too-many-messages", excess(section, sends, "message", static_cast<double>(sends.size()),
@@ -72,8 +71,8 @@ class Pattern {
   }
 
  private:
-  std::optional<Observation> stranger(const Section& section,
-                                      const std::vector<const Operation*>& sends) const {
+  std::optional<Observation> non_neighbour_send(const Section& section,
+                                                const std::vector<const Operation*>& sends) const {
     if (network_.empty()) return std::nullopt;
     const auto name = [&](int rank) { return name_in(network_, section.size, rank); };
     for (const Operation* send : sends) {
@@ -169,15 +168,21 @@ ProgramCheck make(const Setup& setup) {
 using spec::Shape;
 const Registration kKind(
     {.name = "mpi-pattern",
-     .description = "Limits an MPI program's partners, rounds, messages and bytes.",
-     .settings = {{"network", spec::one_of({"hypercube", "line", "ring"}),
-                   "Messages go only between its neighbours."},
-                  {"most_rounds", Shape::Expression, "The longest chain of messages."},
-                  {"most_messages", Shape::Expression, "Of all ranks together."},
-                  {"most_bytes", Shape::Expression, "Of all ranks together."},
-                  {"least_bytes", Shape::Expression,
-                   "With fewer, the data did not go through MPI, and a marker decides."},
-                  mpi::Limit::values_key()},
+     .description =
+         "An MPI program stays within limits on its partners, rounds, messages and bytes.",
+     .settings =
+         {{"network", spec::one_of({"hypercube", "line", "ring"}),
+           "Messages may go only between neighbours in this network. By default any ranks may "
+           "communicate."},
+          {"most_rounds", Shape::Expression,
+           "A chain of messages that each wait for the one before may be at most this long."},
+          {"most_messages", Shape::Expression,
+           "All ranks together may send at most this many messages."},
+          {"most_bytes", Shape::Expression, "All ranks together may send at most this many bytes."},
+          {"least_bytes", Shape::Expression,
+           "If the ranks send fewer bytes than this, the data did not go through MPI, and a marker "
+           "decides."},
+          mpi::Limit::values_key()},
      .on_runs = make});
 
 }  // namespace

@@ -1,5 +1,3 @@
-// What no MPI program may do: deadlock, rely on buffering, leave requests open, misuse their
-// buffers.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -50,7 +48,7 @@ Observation observe(const Section& section, const Mishap& mishap) {
       .other = owner.where == call.where ? trace::SourceLine{} : owner.where};
 }
 
-/// The tracer gave up on a message that has both its ends.
+/// A stall is a false alarm if the tracer timed out on a message that has both its ends.
 bool was_false_alarm(const Section& section) {
   return std::ranges::any_of(section.stalls, [&](const mpi::Stall& stall) {
     return std::ranges::any_of(stall.operations, [&](int index) {
@@ -86,7 +84,7 @@ void find_hidden_deadlock(const Section& section, std::vector<Observation>& foun
            deadlock.is_certain ? "" : " But its polls or wildcards might lead it another way."),
        .where = chain.where,
        .kind = deadlock.is_certain ? Observation::Fault : Observation::Undecided,
-       .follows_from = mpi::grave_codes(),
+       .follows_from = mpi::root_cause_codes(),
        .other = chain.other});
 }
 
@@ -107,11 +105,11 @@ void find_open_requests(const Section& section, std::vector<Observation>& found)
                      .message = fmt::format("rank {} never completes the request of its {}.",
                                             operation.rank, call.name),
                      .where = call.where,
-                     .follows_from = mpi::grave_codes()});
+                     .follows_from = mpi::root_cause_codes()});
   }
 }
 
-/// Only another communicator than the harness's leads there.
+/// A peer outside the section can be named only through a communicator other than the harness's.
 std::optional<Observation> observe_outsider(const Section& section) {
   for (const Operation& operation : section.operations) {
     if (operation.peer < section.size) continue;
@@ -131,8 +129,8 @@ void judge(const Trial& /*trial*/, const Section& section, std::vector<Observati
   for (const Mishap& mishap : section.mishaps) {
     found.push_back(observe(section, mishap));
     if (mishap.kind == Mishap::Error) continue;
-    found.back().follows_from = mpi::grave_codes();
-    // A read that comes too early is what makes a result wrong.
+    found.back().follows_from = mpi::root_cause_codes();
+    // An early read causes a wrong result, and does not follow from one.
     if (mishap.kind == Mishap::EarlyUse) std::erase(found.back().follows_from, "wrong-result");
   }
   if (!section.stalls.empty()) found.push_back(observe_deadlock(section));
@@ -149,8 +147,9 @@ ProgramCheck make(const Setup& /*setup*/) {
 
 const Registration kKind(
     {.name = "mpi-safety",
-     .description = "Finds deadlocks, also those that buffering hides, calls that MPI refuses, "
-                    "requests that are left open, and buffers that are used while MPI has them.",
+     .description =
+         "The program has no deadlock, even one that buffering hides. It makes no call that MPI "
+         "refuses, leaves no request open, and uses no buffer while MPI owns it.",
      .on_runs = make});
 
 }  // namespace

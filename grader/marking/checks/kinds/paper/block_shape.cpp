@@ -8,7 +8,6 @@
 #include "submission/answers/shapes.hpp"
 #include "support/text.hpp"
 
-// The shape of a 2-D block that minimises a cost, which the spec gives in terms of x and y.
 namespace warpmark::checks::block_shape_kind {
 namespace {
 
@@ -134,19 +133,25 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "block-shape",
-     .description = "The shape of a 2-D block that has the least cost.",
-     .settings = {{"id", Shape::Text, "Its path in the answers file.", kRequired},
-                  {"title", Shape::Text, "What is asked for.", kRequired},
-                  {"credits", Shape::Number, "What it is worth.", kRequired},
-                  {"hint", Shape::Text, "Shown with a wrong answer.", kRequired},
-                  {"most_threads", Shape::Expression, "The largest block.", kRequired},
-                  {"cost", Shape::Expression, "In terms of x and y; its minima are right.",
-                   kRequired | spec::kSecret},
-                  {"partly_right",
-                   spec::map_of({{"least_width", Shape::Number, "The least x.", kRequired},
-                                 {"credits", Shape::Number, "What such a block earns.",
-                                  kRequired}}),
-                   "Credits for a block that is wide enough."}},
+     .description = "The student names the shape of a 2-D thread block that has the least cost.",
+     .settings =
+         {{"id", Shape::Text, "The answer is read from this path in the answers file.", kRequired},
+          {"title", Shape::Text, "The title tells students what is asked for.", kRequired},
+          {"credits", Shape::Number, "The check is worth this many credits.", kRequired},
+          {"hint", Shape::Text, "This hint is shown with a wrong or missing answer.", kRequired},
+          {"most_threads", Shape::Expression, "A block may have at most this many threads.",
+           kRequired},
+          {"cost", Shape::Expression,
+           "This formula gives the cost of a block of width `x` and height `y`. Every shape with "
+           "the least cost is right.",
+           kRequired | spec::kSecret},
+          {"partly_right",
+           spec::map_of({{"least_width", Shape::Number,
+                          "A block must be at least this wide for partial credit.", kRequired},
+                         {"credits", Shape::Number,
+                          "A block that is wide enough earns this many credits.", kRequired}}),
+           "A legal block that is wide enough, but not the best, earns partial credit. By default "
+           "it earns none."}},
      .on_files = make_check<BlockShapeCheck>});
 
 }  // namespace

@@ -9,7 +9,6 @@
 #include "marking/checks/registry.hpp"
 #include "support/text.hpp"
 
-// A table of measurements: it covers the range, and the machine could have produced it.
 namespace warpmark::checks::data_series_kind {
 namespace {
 
@@ -18,7 +17,7 @@ using models::kNumber;
 using result::Finding;
 using result::Status;
 
-/// Points this close to the highest count as being on the plateau.
+/// Points that reach this share of the highest value are on the plateau.
 constexpr double kFlat = 0.97;
 
 class DataSeriesCheck : public Check {
@@ -183,7 +182,7 @@ class DataSeriesCheck : public Check {
     }
     const double first = data.least_x;
     const double last = data.line_of_x.rbegin()->first;
-    // An end is reached within a factor of two, as powers of two come no closer to a power of ten.
+    // Each end has a leeway of a factor of two, since sweeps in powers of two miss powers of ten.
     if (static_cast<double>(decades.size()) >= decades_.least && first <= 2 * decades_.from &&
         (2 * last >= decades_.to || !needs_the_end))
       return std::nullopt;
@@ -194,7 +193,7 @@ class DataSeriesCheck : public Check {
                     decades.size()));
   }
 
-  /// Too few points are too few in any unit.
+  /// A misread unit cannot excuse too few points.
   Guess::Reach reach_that_excuses(const Measurements& data) const {
     if (static_cast<double>(data.line_of_x.size()) < least_points_) return Guess::Points;
     return too_short(data, true) ? Guess::Range : Guess::Values;
@@ -253,7 +252,7 @@ class DataSeriesCheck : public Check {
            usual_.share * usual_.column->limit->evaluate(bindings).value;
   }
 
-  /// A finding for review if the data is right for another machine, or low for this one.
+  /// Returns a finding for review if the data fits another machine, or is low for this one.
   std::optional<Finding> odd(const Measurements& data, bool is_possible) const {
     Finding finding{.code = "data-odd",
                     .hint = "Check the bytes that you count, and say on which GPU you measured."};
@@ -315,7 +314,6 @@ class DataSeriesCheck : public Check {
   std::vector<Limit> possible_;
   std::vector<std::pair<std::string, models::Machine>> other_machines_;
   std::string excusing_part_;
-  /// Faults of that part which distort the data, and which keep it from its upper end.
   std::set<std::string> distorting_codes_;
   std::set<std::string> shortening_codes_;
 };
@@ -326,39 +324,51 @@ using spec::list_of;
 using spec::map_of;
 using spec::Shape;
 
-const spec::Key kColumn{"column", Shape::Text, "A column of the part's table.", kRequired};
+const spec::Key kColumn{"column", Shape::Text,
+                        "The rule applies to this column of the part's table.", kRequired};
 
 const Registration kKind(
     {.name = "data-series",
-     .description = "The part's table covers its range, and the machine could have produced it.",
-     .settings = {{"credits", Shape::Number, "What it is worth.", kRequired},
-                  {"least_points", Shape::Expression, "The fewest rows.", kRequired},
-                  {"most_x", Shape::Expression, "The largest x that is possible."},
-                  {"knee",
-                   map_of({kColumn,
-                           {"share", Shape::Expression,
-                            "Some point lies below this share of the plateau.", kRequired}}),
-                   "The curve rises, and reaches a plateau."},
-                  {"decades",
-                   map_of({{"least", Shape::Expression, "How many.", kRequired},
-                           {"from", Shape::Expression, "The range's start.", kRequired},
-                           {"to", Shape::Expression, "The range's end.", kRequired}}),
-                   "The powers of ten that x covers."},
-                  {"possible", spec::named(Shape::Expression),
-                   "By column: its upper limit, in terms of x.", kSecret},
-                  {"usual",
-                   map_of({kColumn,
-                           {"least_share_of_limit", Shape::Expression, "Of the column's `limit`.",
-                            kRequired}}),
-                   "What a sound program reaches.", kSecret},
-                  {"other_machines", spec::named(list_of(Shape::Text)),
-                   "By machine: others on which the data may have been measured.", kSecret},
-                  {"excused_by",
-                   map_of({{"part", Shape::Text, "The part with the program.", kRequired},
-                           {"codes", list_of(Shape::Text), "Findings that explain odd values."},
-                           {"codes_for_the_end", list_of(Shape::Text),
-                            "Findings that explain a short range."}}),
-                   "Faults of the program that are not charged again."}},
+     .description = "The student's measurements cover the required range, and the machine could "
+                    "have produced them.",
+     .settings =
+         {{"credits", Shape::Number, "The check is worth this many credits.", kRequired},
+          {"least_points", Shape::Expression,
+           "The data must have at least this many different values of x.", kRequired},
+          {"most_x", Shape::Expression,
+           "A row with a larger x is impossible. By default there is no limit."},
+          {"knee",
+           map_of({kColumn,
+                   {"share", Shape::Expression,
+                    "The first point must lie below this share of the highest value.", kRequired}}),
+           "The curve must rise and then reach a plateau."},
+          {"decades",
+           map_of({{"least", Shape::Expression,
+                    "The values of x must fall in at least this many decades.", kRequired},
+                   {"from", Shape::Expression, "The smallest x must be at most twice this value.",
+                    kRequired},
+                   {"to", Shape::Expression, "The largest x must be at least half this value.",
+                    kRequired}}),
+           "The values of x must span a range of powers of ten."},
+          {"possible", spec::named(Shape::Expression),
+           "Each entry gives a column's highest possible value, in terms of x.", kSecret},
+          {"usual",
+           map_of({kColumn,
+                   {"least_share_of_limit", Shape::Expression,
+                    "The plateau should reach this share of the column's `limit`.", kRequired}}),
+           "Data that stays below what a sound program reaches goes to review.", kSecret},
+          {"other_machines", spec::named(list_of(Shape::Text)),
+           "Each entry lists alternatives to one of the assignment's machines. Data that fits only "
+           "an alternative goes to review.",
+           kSecret},
+          {"excused_by",
+           map_of({{"part", Shape::Text, "This part has the program that produces the data.",
+                    kRequired},
+                   {"codes", list_of(Shape::Text),
+                    "A finding with one of these codes excuses implausible values."},
+                   {"codes_for_the_end", list_of(Shape::Text),
+                    "A finding with one of these codes excuses a range that ends too early."}}),
+           "Bad data costs nothing if a fault that is charged in another part explains it."}},
      .on_files = make_check<DataSeriesCheck>});
 
 }  // namespace

@@ -10,8 +10,6 @@
 #include "submission/formats/image.hpp"
 #include "support/text.hpp"
 
-// A written answer or a file that only a person can mark. It goes to review, unless there is
-// plainly nothing to read.
 namespace warpmark::checks::manual_kind {
 namespace {
 
@@ -91,15 +89,14 @@ class ManualCheck : public Check {
         });
     for (size_t i = 0; i < std::min(files.size(), kMostShownFiles); ++i)
       show(evidence.submission, files[i], marks);
-    // Under another name, it is still for the marker to say.
-    if (files.empty()) files = stand_ins(evidence, work);
+    if (files.empty()) files = fallback_files(evidence, work);
     if (files.empty()) return false;
     finding.file = files.front();
     item.remark = join(files, ", ");
     return true;
   }
 
-  std::vector<std::string> stand_ins(const Evidence& evidence, OwnWork& work) const {
+  std::vector<std::string> fallback_files(const Evidence& evidence, OwnWork& work) const {
     std::vector<std::string> files;
     for (const OwnFile& file : work.documents_for(&evidence.part)) files.push_back(file.path);
     for (const fs::path& file : evidence.submission.files) {
@@ -113,7 +110,6 @@ class ManualCheck : public Check {
     return files;
   }
 
-  /// Whether it has the stem or the ending of a file that is asked for.
   bool resembles(const fs::path& file) const {
     return std::ranges::any_of(patterns_, [&](const fs::path& pattern) {
       const bool has_stem = std::ranges::any_of(pattern.stem().string(), is_letter);
@@ -123,7 +119,6 @@ class ManualCheck : public Check {
     });
   }
 
-  /// Neither empty, nor as it was handed out.
   static bool is_worked_on(const submission::Submission& submission, const fs::path& file,
                            OwnWork& work) {
     if (fs::file_size(submission.root / file) == 0 || work.is_handed_out(file)) return false;
@@ -163,14 +158,15 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "manual",
-     .description = "A written answer or a file that a marker judges.",
-     .settings = {{"id", Shape::Text, "The question, whose `why` in the answers file is read.",
-                   kRequired},
-                  {"title", Shape::Text, "What is asked for.", kRequired},
-                  {"credits", Shape::Number, "What it is worth.", kRequired},
-                  {"files", spec::list_of(Shape::Text),
-                   "Names or patterns of files to judge instead."},
-                  {"hint", Shape::Text, "What a good answer holds.", spec::kSecret}},
+     .description = "A marker judges a written answer or a file.",
+     .settings =
+         {{"id", Shape::Text, "The answer is read from this question's `why` in the answers file.",
+           kRequired},
+          {"title", Shape::Text, "The title tells students what is asked for.", kRequired},
+          {"credits", Shape::Number, "The check is worth this many credits.", kRequired},
+          {"files", spec::list_of(Shape::Text),
+           "Files that match these names or patterns are judged instead of a written answer."},
+          {"hint", Shape::Text, "The hint says what a good answer contains.", spec::kSecret}},
      .on_files = make_check<ManualCheck>});
 
 }  // namespace

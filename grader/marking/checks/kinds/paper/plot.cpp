@@ -11,7 +11,6 @@
 #include "submission/names.hpp"
 #include "support/text.hpp"
 
-// A picture of the part's table: valid and not blank. What it shows is for the marker to see.
 namespace warpmark::checks::plot_kind {
 namespace {
 
@@ -22,13 +21,12 @@ using submission::ImageFacts;
 constexpr size_t kMostShownBytes = 4 << 20;
 constexpr int kMostInspected = 4;
 
-/// A zip lists the names of its entries as plain text.
+/// A zip archive stores the names of its entries as plain text.
 bool holds_a_chart(const std::string& workbook) {
   return contains(workbook, "xl/charts/") || contains(workbook, "xl/media/");
 }
 
-/// Another part's plot with the very same bytes; empty if there is none.
-fs::path twin_of(const std::string& bytes, const OwnWork& work, const Evidence& evidence) {
+fs::path duplicate_of(const std::string& bytes, const OwnWork& work, const Evidence& evidence) {
   for (const auto& [file, kind] : work.files()) {
     if (kind != FileKind::Picture && kind != FileKind::Pdf) continue;
     const spec::Part* owner = plot_owner(file, evidence.assignment);
@@ -73,8 +71,8 @@ class PlotCheck : public Check {
           read_file(evidence.submission.root / file, submission::kMostImageBytes + 1);
       const ImageFacts image = submission::inspect_image(bytes);
       if (image.state == ImageFacts::Drawn) {
-        if (const fs::path twin = twin_of(bytes, work, evidence); !twin.empty()) {
-          doubts.emplace_back(file, "it is the same picture as " + twin.string());
+        if (const fs::path duplicate = duplicate_of(bytes, work, evidence); !duplicate.empty()) {
+          doubts.emplace_back(file, "it is the same picture as " + duplicate.string());
           continue;
         }
         if (bytes.size() <= kMostShownBytes)
@@ -133,7 +131,7 @@ class PlotCheck : public Check {
     std::ranges::copy_if(work.files(), std::back_inserter(files), [&](const OwnFile& file) {
       return file.kind == FileKind::Workbook && holds_a_chart(evidence.submission.read(file.path));
     });
-    // One figure may show two parts, and its name gives it to only one of them.
+    // One figure may show two parts, although its name assigns it to only one of them.
     for (const OwnFile& file : work.files()) {
       const spec::Part* owner = plot_owner(file.path, evidence.assignment);
       if (!file.has_text() && owner && owner != &evidence.part &&
@@ -163,13 +161,15 @@ class PlotCheck : public Check {
 
 using spec::Shape;
 
-const Registration kKind({.name = "plot",
-                          .description = "A picture of the part's table: valid, and not blank.",
-                          .settings = {{"credits", Shape::Number, "What it is worth.",
-                                        spec::kRequired},
-                                       {"also_called", spec::list_of(Shape::Text),
-                                        "Words in a file's name that mark it as this part's."}},
-                          .on_files = make_check<PlotCheck>});
+const Registration kKind(
+    {.name = "plot",
+     .description =
+         "The submission has a plot of the part's table that is a valid image and is not blank.",
+     .settings = {{"credits", Shape::Number, "The check is worth this many credits.",
+                   spec::kRequired},
+                  {"also_called", spec::list_of(Shape::Text),
+                   "A file with one of these words in its name also counts as this part's plot."}},
+     .on_files = make_check<PlotCheck>});
 
 }  // namespace
 }  // namespace warpmark::checks::plot_kind

@@ -8,8 +8,6 @@
 #include "marking/checks/registry.hpp"
 #include "support/text.hpp"
 
-// Quantities, choices, sequences and tables, against a key that follows the student's own earlier
-// values.
 namespace warpmark::checks {
 namespace {
 
@@ -18,7 +16,7 @@ using result::Status;
 using spec::Question;
 using Questions = std::vector<const Question*>;
 
-/// Parts of a credit are rounded down to hundredths.
+/// Partial credit is rounded down to hundredths.
 double earned(const Question& question, const Verdict& verdict) {
   if (verdict.kind == Verdict::Right || verdict.kind == Verdict::Follows) return question.credits;
   if (verdict.kind != Verdict::Wrong) return 0;
@@ -182,8 +180,8 @@ class QuestionsCheck : public Check {
     return finding;
   }
 
-  /// The wrong answers that the mistake accounts for. None if it would have changed an answer
-  /// that is something else: single values collide, whole sets rarely do.
+  /// Returns the wrong answers that the mistake explains, or none if any answer contradicts it.
+  /// Single values can match by chance, but whole sets rarely do.
   Questions explained_by(const spec::Mistake& mistake, const AnswerSheet& sheet,
                          const Questions& wrong) const {
     Questions explained;
@@ -203,7 +201,7 @@ class QuestionsCheck : public Check {
     return explained;
   }
 
-  /// Takes the answers with the most far-reaching common cause out of `wrong`.
+  /// Removes from `wrong` the largest group of answers that one mistake explains, and reports it.
   Finding explain_some(const AnswerSheet& sheet, Questions& wrong) const {
     Questions best;
     std::vector<const spec::Mistake*> causes;

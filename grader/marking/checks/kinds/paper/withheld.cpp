@@ -1,4 +1,3 @@
-// Stands in a release for a check that students do not get.
 #include <fmt/format.h>
 
 #include "marking/checks/registry.hpp"
@@ -42,9 +41,11 @@ using spec::Shape;
 const Registration kKind(
     {.name = "withheld",
      .description = "`release` writes this in place of a check that students do not get.",
-     .settings = {{"what", Shape::Text, "What is not checked.", spec::kRequired},
-                  {"id", Shape::Text, "An answer that has to be there."},
-                  {"credits", Shape::Number, "What the check is worth."}},
+     .settings = {{"what", Shape::Text, "This text tells students what is not checked.",
+                   spec::kRequired},
+                  {"id", Shape::Text, "The answers file must have an answer with this id."},
+                  {"credits", Shape::Number,
+                   "The withheld check is worth this many credits. The default is 0."}},
      .on_files = make_check<WithheldCheck>});
 
 }  // namespace

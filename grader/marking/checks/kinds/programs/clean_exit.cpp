@@ -1,4 +1,3 @@
-// The program comes to its end, with exit status 0.
 #include <fmt/format.h>
 
 #include "marking/checks/comparison.hpp"
@@ -21,12 +20,12 @@ std::optional<Observation> observe(const Trial& trial) {
   }
   if (!ending && run.outcome.succeeded()) return std::nullopt;
   if (!ending) {
-    const std::string words = last_words(run);
+    const std::string words = last_output_line(run);
     ending = {&trial, "crashed", fmt::format("The program {}.", run.ending)};
     if (run.trace.crash.signal != 0)
       ending->where = run.trace.line_of({.stack = run.trace.crash.stack});
     // A program that checks its calls is right to stop when a fault has ended its kernel.
-    ending->is_only_a_sign = KernelTotals(run).was_cut_short;
+    ending->is_symptom = KernelTotals(run).was_cut_short;
     if (!words.empty()) ending->observed = "it printed: " + words;
   }
   ending->message += fmt::format(" This was in {}.", trial.describe());

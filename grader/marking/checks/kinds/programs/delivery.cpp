@@ -1,5 +1,4 @@
-// Each broadcast is delivered once by every process, in a permitted order, and then the network
-// falls silent. Many orders are right, so the history is judged by itself and not against another.
+// Many delivery orders are right, so a history is judged by itself and not against the reference's.
 #include <fmt/format.h>
 
 #include "marking/checks/broadcast_history.hpp"
@@ -68,7 +67,7 @@ class Delivery {
   void judge(const Trial& trial, const BroadcastHistory& history,
              std::vector<Observation>& observations) const {
     std::vector<DeliveryFault> faults = faults_in(history, order_);
-    // A protocol that is stuck may well keep trying.
+    // A stuck protocol may keep retrying, so its excess packets count as a consequence.
     std::string stuck;
     for (const DeliveryFault& fault : faults) {
       if (fault.code == "never-delivered" || fault.code == "flood" || fault.code == "never-quiet")
@@ -119,13 +118,18 @@ const Registration kKind(
     {.name = "delivery",
      .description = "In the history that the harness reports, every process delivers every "
                     "broadcast once, and in order.",
-     .settings = {{"order", spec::one_of({"causal", "fifo", "any"}), "By default, causal."},
-                  {"quiet_for", Shape::Expression, "The ticks of silence with which a run ends."},
-                  {"packets",
-                   spec::map_of({{"case", Shape::Text, "Where they are counted.", spec::kRequired},
-                                 {"most", Shape::Expression, "In terms of the case's arguments.",
-                                  spec::kRequired}}),
-                   "A limit on the packets that are sent."}},
+     .settings =
+         {{"order", spec::one_of({"causal", "fifo", "any"}),
+           "Messages must be delivered in this order. The default is `causal`."},
+          {"quiet_for", Shape::Expression,
+           "No packet may be sent in this many ticks at the end of a run."},
+          {"packets",
+           spec::map_of(
+               {{"case", Shape::Text, "Packets are counted in this case.", spec::kRequired},
+                {"most", Shape::Expression,
+                 "At most this many packets may be sent. The limit may use the case's arguments.",
+                 spec::kRequired}}),
+           "This setting limits the number of packets that are sent in one case."}},
      .on_runs = make});
 
 }  // namespace

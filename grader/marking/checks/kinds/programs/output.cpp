@@ -1,4 +1,3 @@
-// The program prints what the reference prints, whatever its spacing and its numbers' format.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +12,6 @@ namespace {
 
 constexpr size_t kMostShown = 4;
 
-/// A number, a word, or one other character.
 struct Token {
   std::string_view text;
   std::optional<double> number;
@@ -22,7 +20,7 @@ struct Token {
   bool is_whole() const {
     return number && text.find_first_not_of("+-0123456789") == std::string_view::npos;
   }
-  /// Of a whole number, which may have more digits than a double holds.
+  /// Integers are also compared by their digits, since they may have more than a double holds.
   std::string_view digits() const {
     return text.substr(std::min(text.find_first_not_of("+-0"), text.size()));
   }
@@ -32,7 +30,7 @@ bool is_in_word(char c) {
   return is_letter(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 
-/// A sign directly after a digit, as in 3-4, is none.
+/// A + or - directly after a digit, as in 3-4, is not a sign.
 Token token_at(std::string_view text, bool may_have_sign) {
   const size_t signs = may_have_sign && (text[0] == '+' || text[0] == '-') ? 1 : 0;
   const char* const begin = text.data() + signs;
@@ -42,7 +40,7 @@ Token token_at(std::string_view text, bool may_have_sign) {
   // "inf" and "nan" also begin ordinary words.
   if (end != begin && *begin != '-' && !(is_letter(*begin) && end != last && is_in_word(*end))) {
     if (error != std::errc{}) value = std::strtod(std::string(begin, end).c_str(), nullptr);
-    // A full stop after it belongs to the sentence.
+    // A full stop after a number belongs to the sentence.
     const size_t length = signs + (end - begin) - (end[-1] == '.' ? 1 : 0);
     return {text.substr(0, length), text[0] == '-' ? -value : value};
   }
@@ -140,9 +138,10 @@ ProgramCheck make(const Setup& setup) {
 
 const Registration kKind(
     {.name = "output",
-     .description = "The program's standard output is the reference's, apart from spacing.",
+     .description = "The program's standard output matches the reference's, apart from spacing.",
      .settings = comparison_settings({{"numbers_only", spec::Shape::Flag,
-                                       "The words and signs between the numbers are free."}}),
+                                       "If true, only the numbers are compared, and not the text "
+                                       "between them. The default is false."}}),
      .on_runs = make});
 
 }  // namespace

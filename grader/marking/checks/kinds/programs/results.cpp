@@ -1,4 +1,3 @@
-// What the harness reported is what it reported for the reference, on the same inputs.
 #include <fmt/format.h>
 #include <fnmatch.h>
 
@@ -133,9 +132,11 @@ ProgramCheck make(const Setup& setup) {
 
 const Registration kKind(
     {.name = "results",
-     .description = "The numbers that the harness reports are the reference's, on the same inputs.",
+     .description =
+         "The numbers that the harness reports match the reference's on the same inputs.",
      .settings = comparison_settings({{"reports", spec::list_of(spec::Shape::Text),
-                                       "Only these names, in which * stands for any text."}}),
+                                       "Only reports with these names are compared, where `*` "
+                                       "matches any text. By default all are."}}),
      .on_runs = make});
 
 }  // namespace

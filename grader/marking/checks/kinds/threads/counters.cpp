@@ -1,4 +1,3 @@
-// A host program executes at most so many times the reference's instructions.
 #include <fmt/format.h>
 
 #include <cstdlib>
@@ -15,7 +14,7 @@ constexpr const char* kCode = "excess-instructions";
 struct Counts {
   std::string source;
   double instructions = 0;
-  /// Of the last level; 0 if they were not counted.
+  /// These are misses in the last-level cache, or 0 if they were not counted.
   double cache_misses = 0;
 };
 
@@ -27,7 +26,7 @@ Counts counts_of(const evidence::Run& run) {
   }
   if (!events.empty())
     return {"measured by perf", events["instructions:u"], events["cache-misses:u"]};
-  // A line of names, and one with as many numbers.
+  // The cachegrind report has a line of event names and a line with as many numbers.
   const std::vector<std::string> words = split_words(report_of(run, "cachegrind"));
   const size_t half = words.size() / 2;
   for (size_t i = 1; i < half; ++i)
@@ -92,11 +91,14 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "counters",
-     .description = "A limit on a host program's instructions, from perf or else cachegrind.",
-     .settings = {{"case", Shape::Text, "The case that is counted.", spec::kRequired},
-                  {"instructions", Shape::Expression, "A factor on the reference's.",
+     .description = "A host program stays within a limit on executed instructions, which perf or "
+                    "else cachegrind counts.",
+     .settings = {{"case", Shape::Text, "Instructions are counted in this case.", spec::kRequired},
+                  {"instructions", Shape::Expression,
+                   "The program may execute at most this many times the reference's instructions.",
                    spec::kRequired | spec::kSecret},
-                  {"toolchain", Shape::Text, "That counts; openmp-counted by default."}},
+                  {"toolchain", Shape::Text,
+                   "This toolchain counts the instructions. The default is `openmp-counted`."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// The program's own constructs share the work, among as many threads as OpenMP offers.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,7 +12,7 @@ namespace {
 constexpr const char* kLibrary = "parallel-library";
 constexpr const char* kFixed = "fixed-threads";
 
-/// The rest of the line that begins with the word, as execution/tracers/openmp/teams.hpp writes it.
+/// Returns the rest of the line that starts with `word`; see execution/tracers/openmp/teams.hpp.
 std::optional<std::string> noted(const Trial& trial, const std::string& word) {
   for (const std::string& line : split(report_of(trial.run, "teams"), '\n')) {
     if (line.starts_with(word + " ")) return line.substr(word.size() + 1);
@@ -74,9 +73,13 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "own-threads",
-     .description = "No library shares the work out, and the number of threads is OpenMP's.",
-     .settings = {{"case", Shape::Text, "A case with several threads.", spec::kRequired},
-                  {"toolchain", Shape::Text, "For one thread; openmp-one-thread by default."}},
+     .description = "The program parallelises the work itself, not through a library, and does not "
+                    "fix its number of threads.",
+     .settings =
+         {{"case", Shape::Text, "This case, which must use several threads, is run again with one.",
+           spec::kRequired},
+          {"toolchain", Shape::Text,
+           "This toolchain runs the program on one thread. The default is `openmp-one-thread`."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// ThreadSanitizer finds no data race in a host program.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -26,11 +25,11 @@ struct Access {
 
 struct Race {
   bool is_after_free = false;
-  /// The later one first.
+  /// The later access comes first.
   std::vector<Access> accesses;
 };
 
-/// The first in the sanitizer's log, whose frames are `#number offset module`.
+/// Parses the first race in the sanitizer's log, whose frames are `#number offset module`.
 std::optional<Race> race_in(const std::string& log, const evidence::Run& run) {
   std::optional<Race> race;
   bool is_in_access = false;
@@ -73,7 +72,7 @@ std::string hint_for(const Race& race, const evidence::Run& run) {
 
 Observation describe(Race race, const Trial& trial) {
   race.accesses.resize(2);
-  // The sanitizer may have forgotten where the earlier one was, or it may be the harness's.
+  // An access may lack a line, if the sanitizer lost its stack or the harness made it.
   const bool is_swapped = race.accesses[0].where.line == 0;
   Observation observation{.trial = &trial,
                           .code = kCode,
@@ -97,7 +96,7 @@ std::optional<Observation> observe(const Trial& trial) {
   const evidence::Run& run = trial.run;
   const std::string state(trim(report_of(run, "race-detector")));
   if (state != "ready") {
-    const std::string why = state.empty() ? last_words(run) : state;
+    const std::string why = state.empty() ? last_output_line(run) : state;
     return Observation{.trial = &trial,
                        .code = kCode,
                        .message = "Not run: the race detector cannot start on this machine.",
@@ -135,8 +134,12 @@ using spec::Shape;
 const Registration kKind(
     {.name = "races",
      .description = "ThreadSanitizer finds no data race in a host program.",
-     .settings = {{"cases", spec::list_of(Shape::Text), "Only these; by default all small ones."},
-                  {"toolchain", Shape::Text, "With the sanitizer; openmp-races by default."}},
+     .settings =
+         {{"cases", spec::list_of(Shape::Text),
+           "Only these cases run under the sanitizer. By default all ordinary cases without "
+           "`needs_memory` do."},
+          {"toolchain", Shape::Text,
+           "This toolchain builds the program with the sanitizer. The default is `openmp-races`."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,3 @@
-// On real cores, a host program's speed-up is at least a share of the reference's.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,8 +12,7 @@ namespace {
 
 constexpr const char* kCode = "poor-scaling";
 constexpr size_t kLeastTimes = 3;
-/// Of the least time: by how much the median may exceed it, and how long threads may wait for
-/// cores.
+/// These shares of the best time limit the median's excess and the time spent waiting for cores.
 constexpr double kMostSpread = 0.1;
 constexpr double kMostWaiting = 0.05;
 
@@ -112,14 +110,17 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "scaling",
-     .description = "A host program's measured speed-up, where there are cores for it.",
-     .settings = {{"case", Shape::Text, "The case that is timed.", spec::kRequired},
+     .description = "A host program's measured speed-up reaches a share of the reference's.",
+     .settings = {{"case", Shape::Text, "This case is timed.", spec::kRequired},
                   {"cores", Shape::Expression,
-                   "With fewer, `check` leaves it out and `grade` does not run it.",
+                   "Timing needs this many cores. With fewer, `check` leaves this check out and "
+                   "`grade` reports it as not run.",
                    spec::kRequired},
-                  {"speedup", Shape::Expression, "The least share of the reference's.",
+                  {"speedup", Shape::Expression,
+                   "The speed-up must be at least this share of the reference's.",
                    spec::kRequired | spec::kSecret},
-                  {"toolchain", Shape::Text, "That times; openmp-timed by default."}},
+                  {"toolchain", Shape::Text,
+                   "This toolchain times the program. The default is `openmp-timed`."}},
      .on_runs = make});
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The work is shared among the threads, by counted steps and so alike on every machine.
+// This check counts steps instead of timing them, so its verdict is the same on every machine.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,14 +14,14 @@ constexpr const char* kNotShared = "work-not-shared";
 constexpr const char* kSerialEnding = "serial-ending";
 constexpr const char* kReport = "addresses-steps";
 
-/// A stretch of a run. Its time is in steps too.
+/// Steps sums up a stretch of a run. Time is measured in steps too.
 struct Steps {
   double work = 0;
   double time = 0;
-  /// For which one thread works alone, and which locks add to the time.
+  /// `alone` is the time in which one thread works alone, and `queued` the time that locks add.
   double alone = 0;
   double queued = 0;
-  /// The lone steps by address.
+  /// The steps that one thread does alone are counted here by code address.
   std::map<uint64_t, double> places;
 
   trace::SourceLine busiest_line(const evidence::Run& run) const {
@@ -36,7 +36,7 @@ struct Steps {
   }
 };
 
-/// The last `most` steps of the measured work; nothing unless it was counted to its end.
+/// Sums the last `most` steps of the measured work. Returns nothing if the count is incomplete.
 std::optional<Steps> steps_of(const evidence::Run& run, double most = HUGE_VAL) {
   const std::string report = report_of(run, kReport);
   if (!report.ends_with("end\n")) return std::nullopt;
@@ -129,7 +129,7 @@ class SharedWork {
         .follows_from = {"crashed", "data-race", "parallel-library", "timeout"},
         .keeps_code = true};
     const bool is_serial = steps.alone == steps.work;
-    // A wrong program may stop before there is anything to share, but it has tried.
+    // A wrong program that has parallel work may stop before there is much to share.
     if (!is_serial) observation.follows_from.emplace_back("wrong-result");
     std::string why = "Too few threads have work at a time";
     if (is_serial) {
@@ -168,7 +168,6 @@ class SharedWork {
   const spec::Assignment& assignment_;
   std::string case_;
   double speedup_;
-  /// Its length and the most lone steps in it, or nothing.
   std::vector<spec::Expression> ending_;
 };
 
@@ -183,16 +182,23 @@ using spec::Shape;
 
 const Registration kKind(
     {.name = "shared-work",
-     .description = "The threads share the work, by the steps that openmp-turns counts.",
-     .settings = {{"case", Shape::Text, "The case that is counted.", spec::kRequired},
-                  {"speedup", Shape::Expression, "The least, over one thread.", spec::kRequired},
-                  {"ending",
-                   spec::map_of(
-                       {{"steps", Shape::Expression, "So many last steps.", spec::kRequired},
-                        {"alone", Shape::Expression, "The most of them that one thread does alone.",
-                         spec::kRequired}}),
-                   "A limit for the last phase, in terms of the case's arguments."},
-                  {"toolchain", Shape::Text, "For one thread; openmp-one-thread by default."}},
+     .description = "The threads share the work, as judged by the steps that the toolchain "
+                    "`openmp-turns` counts.",
+     .settings =
+         {{"case", Shape::Text, "Steps are counted in this case.", spec::kRequired},
+          {"speedup", Shape::Expression,
+           "The counted speed-up over one thread must be at least this.", spec::kRequired},
+          {"ending",
+           spec::map_of(
+               {{"steps", Shape::Expression, "The last phase consists of this many steps.",
+                 spec::kRequired},
+                {"alone", Shape::Expression,
+                 "One thread may work alone for at most this many steps of the last phase.",
+                 spec::kRequired}}),
+           "This setting limits serial work in the last phase of the run. Its values may use the "
+           "case's arguments."},
+          {"toolchain", Shape::Text,
+           "This toolchain runs the program on one thread. The default is `openmp-one-thread`."}},
      .on_runs = make});
 
 }  // namespace
