@@ -112,7 +112,8 @@ target_link_options(warpmark-attempt PRIVATE -fno-sanitize=all LINKER:--as-neede
 set_target_properties(warpmark-attempt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(warpmark-tests warpmark-attempt)
 foreach(suite containment cheating)
-  add_skippable(${suite}/user "${scripts}/as_user.sh" ${tests} --test-suite=${suite})
+  # Only root can make a control group.
+  add_skippable(${suite}/user "${scripts}/as_user.sh" ${tests} --test-suite=${suite} --test-case-exclude=where?a?cgroup*)
 endforeach()
 set_tests_properties(cheating/user PROPERTIES SKIP_REGULAR_EXPRESSION "kernel has no Landlock"
                      ENVIRONMENT "WARPMARK_CONFINEMENT=landlock;NEEDED_PROGRAM=${CUDAToolkit_NVCC_EXECUTABLE}")

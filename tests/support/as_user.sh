@@ -3,7 +3,8 @@
 # a copy that the user can reach. Ends with 77 where that cannot be done.
 set -euo pipefail
 skip() { echo "skipped: $1" && exit 77; }
-((EUID == 0)) && command -v setpriv >/dev/null || skip "only root with setpriv can change the user"
+((EUID == 0)) || skip "only root can change the user"
+command -v setpriv >/dev/null || skip "there is no setpriv"
 build=$(dirname "$1")
 shift
 copy=$(mktemp -d)
