@@ -129,6 +129,7 @@ TEST_CASE("a clock that is read before the work is done gets a note") {
   const result::RunResult early = host_program().run({"early"});
   CHECK(early.findings.empty());
   REQUIRE(codes_of(early.notes) == "early-clock");
+  CHECK(early.notes[0].line == 26);
   CHECK(early.notes[0].other_line == 24);
   CHECK(host_program().run({"awaited"}).notes.empty());
 }

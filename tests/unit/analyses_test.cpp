@@ -121,6 +121,14 @@ TEST_CASE("a shuffle from a missing lane is a fault only where its value is used
   CHECK(faults(31, "setp.lt.u32 %p1, %r3, 16; selp.b32 %r5, %r5, 0, %p1;").empty());
 }
 
+TEST_CASE("a mask that leaves out half of its callers is one fault") {
+  KernelBench bench(
+      kOwnWord + "shfl.sync.down.b32 %r5, %r3, 4, 31, 65535; st.global.u32 [%l1], %r5;", 128);
+  const std::vector<Fault> faults = bench.analyse(1, 32, 0).faults;
+  REQUIRE(faults.size() == 1);
+  CHECK(contains(faults[0].detail, "leaves out its own lane"));
+}
+
 TEST_CASE("where fresh memory is poisoned, so is what comes from an unwritten variable") {
   KernelBench bench("max.s32 %r5, %r6, 7; st.global.u32 [%a], %r5;", 4);
   CHECK(bench.analyse(1, 1, 0).faults.size() == 1);

@@ -52,6 +52,9 @@ std::vector<Incident> host_faults_of(const trace::Trace& trace, HostFault::Kind 
                       .where = trace.line_of({.stack = fault.stack}),
                       .hint = fault.hint};
     if (fault.other_stack >= 0) incident.other = trace.line_of({.stack = fault.other_stack});
+    // A helper such as now() reads the clock for all timers, so its caller is named.
+    if (kind == HostFault::EarlyClock)
+      incident.where = trace.line_apart_from({.stack = fault.stack}, {.stack = fault.other_stack});
     if (incident.where.line == 0) std::swap(incident.where, incident.other);
     const auto is_same = [&](const Incident& known) { return known.where == incident.where; };
     if (std::ranges::none_of(incidents, is_same)) incidents.push_back(std::move(incident));

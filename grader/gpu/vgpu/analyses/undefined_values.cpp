@@ -169,7 +169,10 @@ void UndefinedValues::shuffle(const Visit& visit, const Undefined& offered, Mask
   Undefined result;
   for (const unsigned lane : LanesOf{visit.active}) {
     const unsigned from = shuffle_source(visit.step.mode, warp, visit.op, lane).first;
-    const bool is_named = has_lane(warp.lanes<Mask>(visit.op.slots[kMembersSlot])[lane], from);
+    const Mask* const masks = warp.lanes<Mask>(visit.op.slots[kMembersSlot]);
+    // A caller outside its own mask has been reported already, and is the same mistake.
+    const bool is_named = has_lane(masks[lane], from) ||
+                          (has_lane(visit.active, from) && !has_lane(masks[from], from));
     if (from == lane || (is_named && has_lane(present, from))) {
       result.set(lane, std::max(offered.at(from), visit.source(1).at(lane)));
       continue;
