@@ -27,8 +27,8 @@ add_dependencies(warpmark-tests warpmark)
 
 # These suites build CUDA programs. All others have the label `quick`, which `./dev quick` runs.
 set(needs_nvcc asked_program authoring benchmark_styles build_ways builds calibrate cheating class classic clocks
-    commands containment cuda_memory devices findings gpu gradescope grading large_cases modules own_programs profile
-    programs recorded release released sample_programs sandbox slurm streams sweep unruly_programs workers)
+    commands containment cuda_memory devices findings gpu gradescope grading labs large_cases modules own_programs profile
+    programs recorded release released sample_programs sandbox slurm speed streams sweep unruly_programs workers)
 
 # A test that cannot run prints "skipped: REASON", and ends with 77.
 function(add_skippable name)

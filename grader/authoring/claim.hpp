@@ -11,6 +11,7 @@ struct Claim {
   std::vector<std::string> problems;
   /// These notes say what could not be tested on this machine.
   std::vector<std::string> skipped;
+  std::vector<std::string> remarks;
 };
 
 }  // namespace warpmark::authoring

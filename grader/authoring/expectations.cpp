@@ -15,9 +15,11 @@ using result::Finding;
 constexpr double kMostForTheTemplate = 0.1;
 constexpr const char* kForAMarker = "for-a-marker";
 /// A not-run message with these words blames the assignment, not this machine.
-constexpr std::array kFaultsOfTheAssignment{"virtual GPU does not support",
-                                            "reference solution fails", "reference solution in",
-                                            "builds, but not"};
+constexpr std::array kFaultsOfTheAssignment{
+    "virtual GPU does not support", "reference solution fails",
+    "reference solution in",        "builds, but not",
+    "the harness does not",         "the script of",
+    "the spec's expected file"};
 
 std::string describe(const Finding& finding) {
   std::string text = finding.code;
@@ -40,6 +42,16 @@ void add_not_run(const result::Part& marks, Claim& claim) {
   }
 }
 
+bool is_about_a_tier(const Finding& finding) {
+  return !finding.items.empty() && is_one_of(finding.code, "too-slow|noisy-speed");
+}
+
+void add_tolerance(const result::Part& marks, Claim& claim) {
+  if (marks.tolerance_used >= 0)
+    claim.remarks.push_back(
+        fmt::format("It uses {:.3g}% of the tolerance.", 100 * marks.tolerance_used));
+}
+
 bool left_a_case_out(const result::Part& marks) {
   return std::ranges::count(marks.notes, "case-left-out", &Finding::code) > 0;
 }
@@ -55,14 +67,66 @@ bool is_of_a_large_case(const spec::Part& part, const std::string& code) {
 Claim expect_everything(const result::Part& marks) {
   Claim claim{
       fmt::format("Part {}: the reference earns all {:g} credits", marks.id, marks.max_score)};
-  for (const Finding& finding : marks.findings) claim.problems.push_back(describe(finding));
+  for (const Finding& finding : marks.findings) {
+    if (!is_about_a_tier(finding)) claim.problems.push_back(describe(finding));
+  }
+  if (std::ranges::any_of(marks.findings, is_about_a_tier)) claim.title += ", but for speed";
+  add_tolerance(marks, claim);
   for (const Finding& finding : marks.reviews) {
-    if (finding.code != kForAMarker) claim.problems.push_back("To review: " + describe(finding));
+    if (finding.code != kForAMarker && !is_about_a_tier(finding))
+      claim.problems.push_back("To review: " + describe(finding));
   }
   add_not_run(marks, claim);
   for (const Finding& note : marks.notes) {
     if (note.code == "case-left-out" && claim.problems.empty())
       claim.skipped.push_back(note.message);
+  }
+  return claim;
+}
+
+std::string credits_for_faulty(const FaultyOutput& faulty,
+                               const std::set<const spec::Case*>& changed,
+                               const result::Part& right, const result::Part& marks) {
+  std::set<std::string> earned;
+  for (const spec::Case* test_case : changed) {
+    const auto item = std::ranges::find(marks.items, test_case->stake, &result::Item::id);
+    // A last element may well be close to zero in some case, so one case that notices is enough.
+    if (!test_case->stake.empty() && item != marks.items.end() && item->score > 0 &&
+        faulty.kind != FaultyOutput::LastElement && marks.score() > 0)
+      earned.insert("'" + test_case->name + "'");
+  }
+  const bool is_noticed = marks.score() + marks.pending() < right.score() + right.pending() &&
+                          std::ranges::any_of(marks.findings, std::not_fn(is_about_a_tier));
+  if (changed.empty() || (is_noticed && earned.empty())) return "";
+  return fmt::format(
+      "{} earns {}. Tighten the comparison or choose other inputs; if this is meant, add "
+      "`may_pass: {}` to the program.",
+      faulty.description,
+      is_noticed ? fmt::format("the credits of {}", fmt::join(earned, ", "))
+                 : std::string("all the credits"),
+      faulty.name);
+}
+
+std::optional<Claim> expect_full_speed(
+    const std::vector<std::pair<std::string, result::Part>>& markings) {
+  const result::Part& reference = markings.front().second;
+  if (reference.figures.empty()) return std::nullopt;
+  Claim claim{fmt::format("Part {}: all credits for speed can be reached", reference.id)};
+  for (const result::Figure& figure : reference.figures) {
+    bool is_reached = false;
+    for (const auto& [who, marks] : markings) {
+      const auto item = std::ranges::find(marks.items, figure.id, &result::Item::id);
+      if (item == marks.items.end() ||
+          std::ranges::count(marks.figures, figure.id, &result::Figure::id) == 0)
+        continue;
+      claim.remarks.push_back(fmt::format("{}, {}: {}.", figure.id, who, item->remark));
+      is_reached |= item->status == result::Status::Passed;
+    }
+    if (!is_reached)
+      claim.problems.push_back(
+          fmt::format("Nothing is sure of all the credits of '{}'. Ease the limits, or list a "
+                      "faster solution in {}.",
+                      figure.id, kSolutionsFile));
   }
   return claim;
 }
@@ -94,6 +158,7 @@ Claim expect_findings(const spec::Assignment& assignment, const Solution& soluti
   std::vector<std::string> others;
   for (const result::Part& part : marks.parts) {
     add_not_run(part, claim);
+    if (solution.finds.empty() && part.tolerance_used > 0) add_tolerance(part, claim);
     for (const Finding& finding : part.findings) {
       unfound.erase(finding.code);
       if (!solution.finds.contains(finding.code)) others.push_back("It gets " + describe(finding));

@@ -6,7 +6,6 @@
 #include <ranges>
 
 #include "authoring/released_part.hpp"
-#include "execution/cache/entries.hpp"
 #include "marking/pipeline/marking.hpp"
 #include "marking/pipeline/materials.hpp"
 #include "marking/pipeline/self_check.hpp"
@@ -32,9 +31,9 @@ warpmark check THIS my-work
 )";
 
 constexpr const char* kOnSelfChecks =
-    "The check builds and runs your code, and looks whether your answers are there, have the "
-    "right\n"
-    "dimension and agree with each other. It does not know the right answers, and gives no mark.";
+    "The check builds and runs your code, and compares its results in the cases that you can see.\n"
+    "It looks whether your answers are there, have the right dimension and agree with each other.\n"
+    "It does not know the right answers, and gives no mark.";
 constexpr const char* kOnPractice =
     "This is for practice: the check gives marks and full feedback, and the key is in this folder.";
 
@@ -79,13 +78,6 @@ void add_toolchains(const spec::Assignment& assignment, Files& files) {
   }
 }
 
-/// Only the sources are copied, without the answers and the data.
-void add_reference(const spec::Assignment& assignment, Files& files) {
-  for (auto& [name, content] : read_folder(assignment.material("reference"))) {
-    if (cache::goes_into_a_build(name)) files["reference" / name] = std::move(content);
-  }
-}
-
 Node without_names(Node root, const std::set<std::string>& names) {
   for (const char* key : {"machines", "constants"}) {
     Node kept = root[key];
@@ -101,6 +93,14 @@ void load(const Node& root, const fs::path& folder) {
 }
 
 }  // namespace
+
+Release::Release(bool practice, pipeline::Options options)
+    : practice_(practice), options_(std::move(options)) {
+  options_.seed = 0;
+  options_.device = plan::Device::Virtual;
+  options_.evidence = &runs_;
+  options_.most_cached_bytes = kGiB;
+}
 
 /// Loading evaluates every expression, so a name is unused if the spec loads without it.
 Node Release::without_unused(const Node& root, const fs::path& folder) {
@@ -120,7 +120,7 @@ Node Release::without_unused(const Node& root, const fs::path& folder) {
   return without_names(root, *unused_);
 }
 
-Files Release::files_of(const spec::Assignment& assignment) {
+void Release::write(const spec::Assignment& assignment, const fs::path& out) {
   pipeline::expect_keys(assignment);
   pipeline::validate(assignment, {});
   Files files;
@@ -138,17 +138,21 @@ Files Release::files_of(const spec::Assignment& assignment) {
   if (!assignment.variant_tag.empty())
     root = root.with(Node::scalar("variant", assignment.variant_tag));
   root = root.with(released_machines(assignment, files)).with(released_constants(assignment));
+  const ScratchDirectory scratch;
+  const fs::path folder = scratch.path() / "specs/release";
   std::vector<Node> parts;
   for (const spec::Part& part : assignment.parts) {
-    ReleasedPart released = release_part(assignment, part, practice_);
+    ReleasedPart released = release_part(assignment, part, practice_, options_);
     parts.push_back(std::move(released.node));
     files.merge(released.files);
-    if (released.needs_reference) add_reference(assignment, files);
+    remarks_.insert(released.remarks.begin(), released.remarks.end());
+    for (const auto& [name, source] : released.copies) {
+      fs::create_directories((folder / name).parent_path());
+      fs::copy_file(source, folder / name, fs::copy_options::skip_existing);
+    }
   }
   root = root.with(Node::list("parts", parts));
 
-  const ScratchDirectory scratch;
-  const fs::path folder = scratch.path() / "specs/release";
   write_folder(folder, files);
   root = without_unused(root, folder);
   try {
@@ -159,9 +163,11 @@ Files Release::files_of(const spec::Assignment& assignment) {
         "or `harness`, or put it into `toolchains`. ({})",
         error.what()));
   }
-  for (const std::string& name : *unused_) files.erase(fs::path("machines") / (name + ".yaml"));
-  files[kRootFile] = root.to_yaml();
-  return files;
+  for (const std::string& name : *unused_) fs::remove(folder / "machines" / (name + ".yaml"));
+  for (const fs::path& name : regular_files(folder)) {
+    fs::create_directories((out / name).parent_path());
+    fs::copy_file(folder / name, out / name);
+  }
 }
 
 }  // namespace warpmark::authoring

@@ -4,18 +4,22 @@
 #include <string>
 
 #include "authoring/solutions.hpp"
+#include "marking/pipeline/options.hpp"
 
 namespace warpmark::authoring {
 
 struct ReleasedPart {
   spec::Node node;
-  /// The files are the part's harness, by path within the release.
+  /// The keys are paths within the release. Files that may be large are copied from where they lie.
   Files files;
-  bool needs_reference = false;
+  std::map<fs::path, fs::path> copies;
+  /// The remarks tell the instructor what was left out unasked.
+  std::vector<std::string> remarks;
 };
 
-/// Removes the hidden cases and, unless `practice`, the keys and checks that need the reference.
-ReleasedPart release_part(const spec::Assignment& assignment, const spec::Part& part,
-                          bool practice);
+/// Removes the hidden cases, the private scripts and, unless `practice`, the keys. The reference
+/// solution is run with `options`, and its runs are recorded for the checks that need them.
+ReleasedPart release_part(const spec::Assignment& assignment, const spec::Part& part, bool practice,
+                          const pipeline::Options& options);
 
 }  // namespace warpmark::authoring

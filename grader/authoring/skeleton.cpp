@@ -6,8 +6,8 @@
 
 namespace warpmark::authoring {
 
-Files skeleton(const std::string& name) {
-  const fs::path source = data_directory() / "examples/skeleton";
+Files skeleton(const std::string& name, const std::string& shape) {
+  const fs::path source = data_directory() / "examples/skeletons" / shape;
   if (!fs::is_directory(source))
     throw UsageError("this installation has no skeleton. Install the package for instructors.");
   Files files = read_folder(source);

@@ -4,6 +4,7 @@
 
 namespace warpmark::authoring {
 
-Files skeleton(const std::string& name);
+/// `shape` is a folder of examples/skeletons.
+Files skeleton(const std::string& name, const std::string& shape);
 
 }  // namespace warpmark::authoring

@@ -15,6 +15,7 @@
 #include "marking/pipeline/rubric.hpp"
 #include "marking/pipeline/self_check.hpp"
 #include "support/interrupt.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::authoring {
 namespace {
@@ -41,7 +42,8 @@ class Validation {
     const size_t paper = tasks_.size();
     add([&] { return try_on_paper(options_, effort.variants); });
     for (size_t i = 0; i < parts_.size(); ++i) {
-      shown.insert(shown.end(), {i, tasks_.size()});
+      shown.insert(shown.end(), {i, tasks_.size(), tasks_.size() + 1});
+      add([this, part = parts_[i]] { return try_faulty_outputs(*part); });
       add([this, id = parts_[i]->id] {
         return Claims{
             expect_next_to_nothing(mark("the template", template_.path(), {id}).parts[0])};
@@ -53,6 +55,7 @@ class Validation {
                                [&](const std::string& id) { return kept_.contains(id); }))
         continue;
       shown.push_back(tasks_.size());
+      of_solutions_[&solution] = {};
       add([&] { return Claims{try_solution(solution)}; });
     }
     work(effort.jobs);
@@ -62,6 +65,14 @@ class Validation {
     Claims claims{{fmt::format("The spec loads, and its credits add up to {:g}", credits)}};
     for (const size_t task : shown)
       std::ranges::copy(done_[task].get(), std::back_inserter(claims));
+    for (const spec::Part* part : parts_) {
+      std::vector markings{std::pair(std::string("the reference"), kept_.at(part->id).marks)};
+      for (const auto& [solution, marks] : of_solutions_) {
+        const auto own = std::ranges::find(marks.parts, part->id, &result::Part::id);
+        if (own != marks.parts.end()) markings.emplace_back("'" + solution->name + "'", *own);
+      }
+      if (std::optional<Claim> claim = expect_full_speed(markings)) claims.push_back(*claim);
+    }
     return claims;
   }
 
@@ -70,6 +81,7 @@ class Validation {
   struct Kept {
     size_t task = 0;
     cache::Evidence evidence;
+    result::Part marks;
   };
 
   void add(const std::function<Claims()>& task) {
@@ -93,21 +105,53 @@ class Validation {
       pipeline::Options options = options_for("the reference", {part.id});
       options.is_the_reference = true;
       options.evidence = &kept.evidence;
-      return Claims{expect_everything(mark(reference_, options).parts[0])};
+      kept.marks = mark(reference_, options).parts[0];
+      return Claims{expect_everything(kept.marks)};
     });
   }
 
   Claim try_solution(const Solution& solution) {
     const ScratchDirectory folder;
     write_folder(folder.path(), solution.files);
-    return expect_findings(assignment_, solution,
-                           mark("'" + solution.name + "'", folder.path(), solution.parts));
+    result::Result& marks = of_solutions_.at(&solution);
+    marks = mark("'" + solution.name + "'", folder.path(), solution.parts);
+    return expect_findings(assignment_, solution, marks);
+  }
+
+  /// The reference's cached runs are judged again with their outputs changed.
+  Claims try_faulty_outputs(const spec::Part& part) {
+    const Kept& kept = kept_.at(part.id);
+    std::shared_future(done_[kept.task]).wait();
+    const bool compares = std::ranges::any_of(part.checks, [](const spec::Node& check) {
+      return is_one_of(check["kind"].text(), "results|output|files");
+    });
+    if (!compares || kept.marks.score() == 0) return {};
+    Claim claim{fmt::format("Part {}: outputs that lack the work lose credits", part.id)};
+    cache::Evidence evidence = kept.evidence;
+    for (const FaultyOutput& faulty : faulty_outputs()) {
+      if (std::ranges::count(part.program->place.texts_of("may_pass"), faulty.name) > 0) continue;
+      std::set<const spec::Case*> changed;
+      pipeline::Options options = options_for(faulty.name, {part.id});
+      options.is_the_reference = true;
+      options.evidence = &evidence;
+      options.tamper = [&](const spec::Case& test_case, evidence::Run& run) {
+        if (faulty.apply(part, test_case, run)) changed.insert(&test_case);
+      };
+      const result::Part marks = mark(reference_, options).parts[0];
+      if (std::string problem = credits_for_faulty(faulty, changed, kept.marks, marks);
+          !problem.empty())
+        claim.problems.push_back(fmt::format("{}:{}: {}", part.program->place.file(),
+                                             part.program->place.line(), problem));
+    }
+    return {claim};
   }
 
   pipeline::Options options_for(const std::string& who,
                                 const std::vector<std::string>& parts) const {
     pipeline::Options options = options_;
     options.parts = parts;
+    options.shows_inputs = true;
+    options.most_cached_bytes = kGiB;
     options.progress = [this, who](const std::string& step) {
       options_.progress(who + ": " + step);
     };
@@ -144,6 +188,7 @@ class Validation {
   std::vector<Solution> solutions_;
   std::vector<const spec::Part*> parts_;
   std::map<std::string, Kept> kept_;
+  std::map<const Solution*, result::Result> of_solutions_;
   std::vector<std::packaged_task<Claims()>> tasks_;
   std::vector<std::shared_future<Claims>> done_;
   std::mutex one_large_case_;

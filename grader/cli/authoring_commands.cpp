@@ -34,6 +34,7 @@ void print(const authoring::Claim& claim) {
   const char* sign = !claim.problems.empty() ? "✗" : claim.skipped.empty() ? "✓" : "–";
   std::cout << fmt::format("{} {}\n", sign, claim.title);
   for (const std::string& problem : claim.problems) std::cout << fmt::format("    {}\n", problem);
+  for (const std::string& remark : claim.remarks) std::cout << fmt::format("    {}\n", remark);
   for (const std::string& what : claim.skipped) std::cout << fmt::format("    skipped: {}\n", what);
 }
 
@@ -54,11 +55,11 @@ std::map<fs::path, std::string> ids_on(const fs::path& roster) {
 
 }  // namespace
 
-ExitStatus new_assignment(const Arguments& arguments) {
+ExitStatus new_assignment(const Arguments& arguments, const AuthoringArguments& own) {
   const fs::path folder = arguments.path;
   expect_empty(folder);
   const fs::path whole = (fs::absolute(folder) / "").lexically_normal().parent_path();
-  const authoring::Files files = authoring::skeleton(whole.filename());
+  const authoring::Files files = authoring::skeleton(whole.filename(), own.like);
   authoring::write_folder(folder, files);
   for (const auto& entry : files) std::cout << "wrote " << (folder / entry.first).string() << '\n';
   std::cout << fmt::format("Make it your own, and try it with: warpmark validate {}\n",
@@ -103,27 +104,32 @@ ExitStatus release(const Arguments& arguments, const AuthoringArguments& own) {
   expect_empty(own.out);
   std::map<fs::path, std::string> students{{"", arguments.student}};
   if (!own.roster.empty()) students = ids_on(own.roster);
-  authoring::Release maker(own.practice);
-  std::map<fs::path, authoring::Files> releases;
+  // All variants are loaded first, so that a bad one stops the command before it writes.
+  std::map<fs::path, spec::Assignment> releases;
   bool has_defaults = false;
   for (const auto& [folder, id] : students) {
     Arguments theirs = arguments;
     theirs.student = id;
-    const spec::Assignment assignment = load(theirs);
-    releases[folder] = maker.files_of(assignment);
-    has_defaults = !assignment.variants.empty() && id.empty();
+    has_defaults =
+        !releases.emplace(folder, load(theirs)).first->second.variants.empty() && id.empty();
   }
-  for (const auto& [folder, files] : releases) authoring::write_folder(own.out / folder, files);
+  const std::set<std::string> remarks =
+      with_options(arguments, [&](const pipeline::Options& options) {
+        authoring::Release maker(own.practice, options);
+        for (const auto& [folder, assignment] : releases) maker.write(assignment, own.out / folder);
+        return maker.remarks();
+      });
+  for (const std::string& remark : remarks) std::cout << remark << '\n';
   std::cout << fmt::format(
       "wrote {}{}\n", own.out,
       own.roster.empty() ? ""
                          : ", with a folder for each of " + counted(releases.size(), "student"));
   if (has_defaults)
     std::cout << "It has the default values. For variants, give --student or --roster.\n";
-  std::cout << (own.practice ? "It is for practice: it holds the keys, and the solution's sources "
-                               "if a check needs them.\n"
-                             : "It holds no key, hidden case or solution. Students can read all "
-                               "that it does hold.\n");
+  std::cout << (own.practice
+                    ? "It is for practice: it holds the keys, but no hidden case or solution."
+                    : "It holds no key, hidden case or solution.")
+            << " Students can read all that it does hold.\n";
   return kClean;
 }
 

@@ -7,6 +7,7 @@
 namespace warpmark::cli {
 
 struct AuthoringArguments {
+  std::string like = "kernel";
   std::string out;
   bool practice = false;
   std::string roster;
@@ -16,7 +17,7 @@ struct AuthoringArguments {
   bool strict = false;
 };
 
-ExitStatus new_assignment(const Arguments& arguments);
+ExitStatus new_assignment(const Arguments& arguments, const AuthoringArguments& own);
 ExitStatus schema(const Arguments& arguments);
 ExitStatus validate(const Arguments& arguments, const AuthoringArguments& own);
 ExitStatus release(const Arguments& arguments, const AuthoringArguments& own);

@@ -122,19 +122,20 @@ ExitStatus check(const Arguments& arguments) {
 
 ExitStatus run(const Arguments& arguments) {
   const result::RunResult result = with_options(arguments, [&](const pipeline::Options& options) {
-    const pipeline::RunOptions given{
-        arguments.program_arguments,
-        arguments.fast,
-        static_cast<uint64_t>(arguments.budget),
-        arguments.cpu_seconds,
-        options.progress,
-        {arguments.include_folders.begin(), arguments.include_folders.end()},
-        compiler_options(arguments),
-        !arguments.discard_files,
-        true,
-        options.device};
+    pipeline::RunOptions given{arguments.program_arguments,
+                               arguments.fast,
+                               static_cast<uint64_t>(arguments.budget),
+                               arguments.cpu_seconds,
+                               options.progress,
+                               {arguments.include_folders.begin(), arguments.include_folders.end()},
+                               compiler_options(arguments),
+                               !arguments.discard_files,
+                               true,
+                               options.device};
     if (arguments.assignment.empty()) return run_own_program(arguments, given);
-    return pipeline::run_part(spec::load_assignment(arguments.assignment),
+    given.case_name = arguments.case_name;
+    given.seed = arguments.seed;
+    return pipeline::run_part(load(arguments),
                               arguments.parts.size() == 1 ? arguments.parts.front() : "",
                               submission::open_folder(arguments.path), given);
   });

@@ -34,6 +34,7 @@ struct Arguments {
   std::vector<std::string> definitions;
   std::vector<std::string> compiler_options;
   bool discard_files = false;
+  std::string case_name;
   std::vector<std::string> program_arguments;
   struct {
     std::string out = "machine.yaml";

@@ -102,9 +102,9 @@ class ContainerRun {
     const std::span parts(self_check_->parts);
     try {
       const fs::path folder = scratch_.path() / "specs/release";
-      authoring::write_folder(folder, authoring::Release(false).files_of(assignment_));
-      const spec::Assignment release = spec::load_assignment(folder);
       const pipeline::Options options{.quick = true, .assignment_argument = assignment_.name};
+      authoring::Release(false, options).write(assignment_, folder);
+      const spec::Assignment release = spec::load_assignment(folder);
       mark(release, options, parts.first(first_program));
       mark(release, options, parts.subspan(first_program));
     } catch (const std::exception& problem) {

@@ -1,4 +1,4 @@
-set(targets answers expression protocol ptx quantity report)
+set(targets answers expression outputs protocol ptx quantity report)
 list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(warpmark_fuzz STATIC ${sources} ptx_mutations.cpp)
 set_target_properties(warpmark_fuzz PROPERTIES UNITY_BUILD ON)

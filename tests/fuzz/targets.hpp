@@ -8,6 +8,7 @@ namespace warpmark::fuzz {
 
 bool answers(std::string_view input);
 bool expression(std::string_view input);
+bool outputs(std::string_view input);
 bool protocol(std::string_view input);
 bool ptx(std::string_view input);
 bool quantity(std::string_view input);

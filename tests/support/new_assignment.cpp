@@ -3,7 +3,7 @@
 namespace warpmark::test {
 
 NewAssignment::NewAssignment() {
-  fs::copy(source_path("examples/skeleton"), folder(), fs::copy_options::recursive);
+  fs::copy(source_path("examples/skeletons/kernel"), folder(), fs::copy_options::recursive);
 }
 
 void NewAssignment::write(const std::string& file, const std::string& content) const {

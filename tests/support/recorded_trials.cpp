@@ -58,7 +58,7 @@ result::Part RecordedTrials::marks() const {
 
 bool RecordedTrials::want_another_round() const {
   return std::ranges::any_of(checks_, [&](const checks::ProgramCheck& check) {
-    return check.wants_another_round && check.wants_another_round(trials);
+    return check.wants_another_round && check.wants_another_round(trials, trials.front().test_case);
   });
 }
 

@@ -11,8 +11,10 @@ using namespace warpmark;
 
 TEST_CASE("the fuzzers' seeds are understood, and what they once found does no harm") {
   const std::map<std::string, bool (*)(std::string_view)> targets{
-      {"answers", fuzz::answers}, {"expression", fuzz::expression}, {"protocol", fuzz::protocol},
-      {"ptx", fuzz::ptx},         {"quantity", fuzz::quantity},     {"report", fuzz::report}};
+      {"answers", fuzz::answers}, {"expression", fuzz::expression},
+      {"outputs", fuzz::outputs}, {"protocol", fuzz::protocol},
+      {"ptx", fuzz::ptx},         {"quantity", fuzz::quantity},
+      {"report", fuzz::report}};
   const fs::path corpus = test::source_path("tests/data/fuzz");
   for (const fs::path& file : regular_files(corpus)) {
     INFO(file.string());

@@ -92,8 +92,8 @@ bool file_fits(const std::string& text) {
 }  // namespace
 
 TEST_CASE("the bundled specs and the skeleton fit the schema") {
-  std::vector<fs::path> files{source_path("examples/skeleton/assignment.yaml"),
-                              source_path("examples/skeleton/solutions.yaml")};
+  std::vector<fs::path> files{source_path("examples/skeletons/kernel/assignment.yaml"),
+                              source_path("examples/skeletons/kernel/solutions.yaml")};
   for (const fs::path& file : regular_files(source_path("specs"))) {
     const bool is_a_solution = std::distance(file.begin(), file.end()) > 2 &&
                                file.parent_path().filename() != "toolchains";
@@ -105,7 +105,7 @@ TEST_CASE("the bundled specs and the skeleton fit the schema") {
 }
 
 TEST_CASE("the schema rejects what the loader rejects") {
-  const std::string spec = read_file(source_path("examples/skeleton/assignment.yaml"));
+  const std::string spec = read_file(source_path("examples/skeletons/kernel/assignment.yaml"));
   for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{
            {"unit: GB", "units: GB"},
            {"title: On paper", ""},
@@ -124,7 +124,7 @@ TEST_CASE("the schema rejects what the loader rejects") {
 }
 
 TEST_CASE("a misspelt key is named with its file, its line and the nearest key") {
-  const std::string spec = read_file(source_path("examples/skeleton/assignment.yaml"));
+  const std::string spec = read_file(source_path("examples/skeletons/kernel/assignment.yaml"));
   for (const std::string key :
        {"machines", "default", "says", "threads", "count", "hidden", "tolerance", "deductions"}) {
     const std::string slip = key.substr(0, key.size() - 1);
@@ -149,7 +149,7 @@ TEST_CASE("each kind and each of its settings is described") {
   CHECK(checks::kinds().size() >= 16);
   for (const auto& [name, kind] : checks::kinds()) {
     CAPTURE(name);
-    CHECK(static_cast<bool>(kind.on_files) != static_cast<bool>(kind.on_runs));
+    CHECK((kind.on_files || kind.on_runs));
     for (const spec::Key& key : kind.shape().keys) CHECK(key.description.size() > 3);
   }
 }

@@ -3,11 +3,14 @@
 namespace warpmark::cli {
 namespace {
 
-void declare_new(CommandLine& line) {
-  line.add("new", new_assignment, "Write a small, working assignment to start from",
-           "warpmark new stencil")
-      .add_option("dir", line.arguments.path, "Its folder, and its name")
-      ->required();
+void declare_new(CommandLine& line, AuthoringArguments& own) {
+  CLI::App& command = line.add(
+      "new", [&own](const Arguments& arguments) { return new_assignment(arguments, own); },
+      "Write a small, working assignment to start from", "warpmark new stencil");
+  command.add_option("dir", line.arguments.path, "Its folder, and its name")->required();
+  command.add_option("--like", own.like, "The shape of lab to start from")
+      ->check(CLI::IsMember({"kernel", "data-sets", "makefile", "speed-tiers"}))
+      ->capture_default_str();
   line.add("schema", schema, "Print the JSON Schema of specs, for editors",
            "warpmark schema > warpmark.schema.json");
 }
@@ -45,7 +48,7 @@ void declare_release(CommandLine& line, AuthoringArguments& own) {
 }  // namespace
 
 void declare_author_commands(CommandLine& line, AuthoringArguments& own) {
-  declare_new(line);
+  declare_new(line, own);
   declare_validate(line, own);
   declare_release(line, own);
 }

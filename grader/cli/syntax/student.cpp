@@ -57,6 +57,12 @@ void declare_run(CommandLine& line) {
       ->allow_extra_args(false)
       ->needs(assignment)
       ->type_name("ID");
+  command
+      .add_option("--case", line.arguments.case_name, "Run this case of the part, with its files")
+      ->needs(assignment)
+      ->type_name("NAME");
+  line.add_seed(command);
+  line.add_student(command);
   command.add_flag("--discard-files", line.arguments.discard_files,
                    "Do not keep the files that the program writes");
   command.add_flag("--fast", line.arguments.fast,

@@ -7,6 +7,7 @@
 #include "course/grading/deadlines.hpp"
 #include "course/grading/hashes.hpp"
 #include "course/grading/membership.hpp"
+#include "course/grading/pseudonyms.hpp"
 #include "course/intake/handles.hpp"
 #include "submission/names.hpp"
 #include "support/error.hpp"
@@ -167,6 +168,15 @@ Standing Course::standing_of(const Entry& entry) const {
     standing.student.status = std::max(standing.student.status, Status::Review);
     standing.student.score.reset();
   }
+  result::Student& student = standing.student;
+  for (size_t i = 0; i < standing.result.parts.size(); ++i) {
+    // A marker who has voided the work has voided its figures too.
+    if (student.raw_score == 0 || student.parts.at(i).score == 0) continue;
+    const result::Part& part = standing.result.parts[i];
+    for (const result::Figure& figure : part.figures) student.figures.emplace(part.id, figure);
+  }
+  if (!student.figures.empty())
+    student.pseudonym = pseudonym_of(entry.id, book_.setting("pseudonym_secret"));
   return standing;
 }
 

@@ -101,6 +101,8 @@ class Grader {
       book_.set("platform", graded_.platform);
       book_.set("intake_remarks", join(remarks_, "\n"));
       book_.set("seed", std::to_string(options_.seed));
+      if (book_.setting("pseudonym_secret").empty())
+        book_.set("pseudonym_secret", fmt::format("{} {}", secret_number(), secret_number()));
       book_.set("variants", secret_.empty() ? "" : "drawn");
       book_.set("generation", generation_);
       book_.set("starter", starter_of(assignment_));

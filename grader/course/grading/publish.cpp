@@ -173,6 +173,8 @@ class Publisher {
     };
     add("grades.csv", to_csv(marks));
     add("class.html", report::class_page(marks));
+    if (const std::string page = report::leaderboard_page(marks); !page.empty())
+      add("leaderboard.html", page);
     add("junit.xml", report::to_junit(marks));
     const RestoredFile roster(book_.roster());
     const ScratchDirectory drafts;

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "marking/result/stored.hpp"
+#include "marking/spec/script_files.hpp"
 #include "support/hash.hpp"
 #include "support/serial.hpp"
 
@@ -43,8 +44,19 @@ std::string hash_of_spec(const spec::Assignment& assignment, const fs::path& arg
   for (const models::Machine& machine : assignment.machines) hash.add(read_file(machine.file));
   for (const spec::Part& part : assignment.parts) {
     hash.add(read_file(part.place.file()));
+    for (const spec::Node& check : part.checks) {
+      for (const plan::CaseFile& file : spec::files_of_script(check, assignment.folder))
+        hash.add(file.digest());
+    }
     if (!part.program) continue;
     for (const plan::GivenFile& file : part.program->plan.harness) hash.add(file.text);
+    for (const spec::Case& test_case : part.program->cases) {
+      for (const auto* files : {&test_case.inputs, &test_case.expected}) {
+        for (const plan::CaseFile& file : *files)
+          hash.add(file.path.filename().native()).add(file.digest());
+      }
+      if (!test_case.input_file.path.empty()) hash.add(test_case.input_file.digest());
+    }
   }
   return hash.finish();
 }

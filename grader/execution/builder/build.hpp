@@ -6,6 +6,7 @@
 #include "execution/builder/diagnostics.hpp"
 #include "execution/builder/resource_usage.hpp"
 #include "execution/builder/toolchain.hpp"
+#include "gpu/trace/uses.hpp"
 #include "submission/submission.hpp"
 
 namespace warpmark::builder {
@@ -19,6 +20,10 @@ struct Program {
   RegisterCounts registers;
   /// Each run finds these files, which a Plan lists, in its working folder.
   std::map<std::string, std::string> inputs;
+  /// The lab's own build made these shared libraries, which are relative to `folder`.
+  std::vector<fs::path> libraries;
+  /// The list is empty unless the plan asks for it.
+  std::vector<trace::Use> uses;
 
   bool has_kernels() const;
 };

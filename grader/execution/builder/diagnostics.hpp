@@ -17,6 +17,9 @@ struct BuildError {
   /// This names a part of CUDA that broke the build and could not be run here anyway.
   std::string refused_feature;
   enum Stage { Other, Compiling, Linking } stage = Other;
+  /// If the compiler's error lies in a file of the harness, these are its place and its words.
+  trace::SourceLine in_harness;
+  std::string harness_message;
 
   bool is_in_cuda_code() const;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "support/text.hpp"
 
@@ -86,16 +87,20 @@ trace::SourceLine first_own_place(const std::string& log) {
 }
 
 /// Rewords "/warpmark/harness/NAME:12:5: error: ...". NAME is a file, or a call's signature.
-std::string as_misfit(const std::string& message) {
+void explain_misfit(BuildError& error) {
   constexpr std::string_view kError = ": error: ";
-  const size_t error = message.find(kError);
-  if (error == std::string::npos) return message;
-  const size_t end = message[error - 1] == ')' ? message.rfind('(', error)
-                                               : message.find_last_not_of(":0123456789", error) + 1;
+  const std::string message = error.message;
+  const size_t words = message.find(kError);
+  if (words == std::string::npos) return;
+  const size_t end = message[words - 1] == ')' ? message.rfind('(', words)
+                                               : message.find_last_not_of(":0123456789", words) + 1;
   const std::string name = message.substr(kHarness.size(), end - kHarness.size());
-  return fmt::format("Your code does not fit {} {}: {}",
-                     name.ends_with(')') ? "a call of" : "the harness's", name,
-                     replace_all(message.substr(error + kError.size()), "warpmark_given_", ""));
+  error.harness_message = replace_all(message.substr(words + kError.size()), "warpmark_given_", "");
+  error.in_harness.file = name;
+  std::from_chars(message.data() + end + 1, message.data() + words, error.in_harness.line);
+  error.message =
+      fmt::format("Your code does not fit {} {}: {}",
+                  name.ends_with(')') ? "a call of" : "the harness's", name, error.harness_message);
 }
 
 }  // namespace
@@ -111,7 +116,7 @@ void explain_error(BuildError& error, const Workspace& workspace,
     if (const auto own = definition_of("main", workspace, objects)) error.where = own->where;
     error.message = "Your files define main(), but the harness brings its own. Remove yours.";
   } else if (error.message.starts_with(kHarness)) {
-    error.message = as_misfit(error.message);
+    explain_misfit(error);
   }
 }
 

@@ -4,10 +4,12 @@
 #include <mutex>
 
 #include "execution/builder/blame.hpp"
-#include "execution/builder/harness_errors.hpp"
+#include "execution/builder/given_files.hpp"
 #include "execution/builder/loose_sources.hpp"
 #include "execution/builder/mishaps.hpp"
+#include "execution/builder/uses.hpp"
 #include "execution/builder/windows_files.hpp"
+#include "submission/includes.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::builder {
@@ -15,34 +17,15 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Given files lie outside kBuildRoot, so that none of their lines is taken for the student's.
-const fs::path kGiven = "/warpmark";
-const fs::path kOutputFolder = "warpmark-build";
-
 void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
-}
-
-std::vector<fs::path> paths_of_given(const plan::Plan& plan) {
-  std::vector<fs::path> paths;
-  paths.reserve(plan.harness.size());
-  for (const plan::GivenFile& file : plan.harness) paths.push_back(kGiven / "harness" / file.name);
-  return paths;
-}
-
-/// A listed file may be data, which must not be re-encoded.
-std::string as_built(const std::string& name, const std::string& bytes) {
-  return is_program_text(name) ? decode_text(bytes) : bytes;
 }
 
 class PlannedBuild {
  public:
   PlannedBuild(const submission::Submission& submission, const plan::Plan& plan,
                const Toolchain& toolchain, const fs::path& scratch, bool lenient)
-      : submission_(submission),
-        plan_(plan),
-        given_(scratch / "given"),
-        workspace_(submission, toolchain, scratch / "build", paths_of_given(plan)) {
+      : submission_(submission), plan_(plan), workspace_(submission, plan, toolchain, scratch) {
     if (const plan::Recipe* recipe = toolchain.recipe()) {
       compiler_ = {recipe->compiler};
       append(compiler_, recipe->flags);
@@ -51,7 +34,6 @@ class PlannedBuild {
       compiler_ = nvcc_command(lenient);
       libraries_ = toolchain.library_options();
     }
-    fs::create_directories(workspace_.folder() / kOutputFolder);
     add_given_files();
     add_students_files();
   }
@@ -59,15 +41,12 @@ class PlannedBuild {
   Build run() {
     Words link = compiler_;
     for (const Unit& unit : units_) {
-      if (!(unit.owner == Unit::Toolchain ? compile_once(unit) : compile(unit))) return failure();
+      if (!(is_the_same_for_all(unit) ? compile_once(unit) : compile(unit))) return failure();
       link.push_back(unit.object);
     }
     append(link, libraries_);
     append(link, {"-o", kOutputFolder / "program"});
-    if (!workspace_.run(link)) return failure();
-    Program program = workspace_.program(kOutputFolder / "program");
-    program.inputs = std::move(inputs_);
-    return {.programs = {program}};
+    return workspace_.run(link) ? workspace_.success(kOutputFolder / "program") : failure();
   }
 
  private:
@@ -79,20 +58,29 @@ class PlannedBuild {
 
   bool compile(const Unit& unit) {
     Words command = compiler_;
-    if (unit.owner != Unit::Toolchain)
-      append(command, {"-I" + (kGiven / "harness").string(), "-I" + (kGiven / "student").string()});
-    append(command, {"-I" + (kGiven / "toolchain").string(), "-I" + (kGiven / "include").string()});
-    append(command, {"-c", unit.source, "-o", unit.object});
+    const Words folders =
+        unit.owner == Unit::Toolchain ? Words{kGiven / "include"} : workspace_.include_folders();
+    for (const std::string& folder : folders) command.push_back("-I" + folder);
+    if (unit.owner != Unit::Toolchain) command.push_back("-I" + (kGiven / "student").string());
+    append(command, {"-I" + (kGiven / "toolchain").string(), "-c", unit.source, "-o", unit.object});
     return workspace_.run(command);
   }
 
-  /// A toolchain's own sources give the same object for every submission.
+  /// A CUDA source is always compiled, since its kernels' registers are read from the log.
+  bool is_the_same_for_all(const Unit& unit) const {
+    if (unit.owner != Unit::Harness) return unit.owner == Unit::Toolchain;
+    return !is_cuda_text(unit.source) && !names_students_files_;
+  }
+
   bool compile_once(const Unit& unit) {
     static std::map<std::string, std::string> objects;
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    const std::string key =
-        plan::Plan{{unit.source}, {}, *workspace_.toolchain().recipe()}.fingerprint();
+    plan::Plan alone = unit.owner == Unit::Harness ? plan_ : plan::Plan();
+    alone.files = compiler_;
+    alone.files.push_back(unit.source);
+    if (const plan::Recipe* recipe = workspace_.toolchain().recipe()) alone.recipe = *recipe;
+    const std::string key = alone.fingerprint();
     const fs::path object = workspace_.folder() / unit.object;
     if (const auto kept = objects.find(key); kept != objects.end()) {
       write_file(object, kept->second);
@@ -108,34 +96,27 @@ class PlannedBuild {
       units_.push_back({source, kOutputFolder / fmt::format("unit{}.o", units_.size()), owner});
   }
 
-  void add_folder(const std::string& name, const std::vector<plan::GivenFile>& files) {
-    fs::create_directories(given_ / name);
-    for (const plan::GivenFile& file : files)
-      write_file(given_ / name / file.name, as_built(file.name, file.text));
-    workspace_.mount(given_ / name, kGiven / name);
-  }
-
-  bool is_included(const std::string& name) const {
-    return std::ranges::any_of(plan_.harness, [&](const plan::GivenFile& file) {
-      return contains(as_built(file.name, file.text), fmt::format("#include \"{}\"", name));
+  bool is_included(const fs::path& name) const {
+    return std::ranges::any_of(included_, [&](const fs::path& included) {
+      return included.filename() == name.filename();
     });
   }
 
   /// Given files are linked first, so that the linker blames the student's file for a duplicate.
   void add_given_files() {
-    add_folder("harness", plan_.harness);
     for (const plan::GivenFile& file : plan_.harness) {
-      if (!is_included(file.name)) add_unit(kGiven / "harness" / file.name, Unit::Harness);
-      inputs_[file.name] = file.text;
-      for (const fs::path& copy : submission_.files) {
-        if (is_same_name(copy.filename(), file.name))
-          write_file(workspace_.folder() / copy, forwarder_to(kGiven / "harness" / file.name));
+      if (!is_program_text(file.name)) continue;
+      for (const std::string& line : split(decode_text(file.text), '\n')) {
+        if (const std::string_view name = submission::include_in(line); name.size() > 2)
+          included_.emplace_back(name.substr(1, name.size() - 2));
       }
     }
-    workspace_.mount(plan::harness_library(), kGiven / "include");
+    for (const plan::GivenFile& file : plan_.harness) {
+      if (!is_included(file.name)) add_unit(kGivenHarness / file.name, Unit::Harness);
+    }
     const plan::Recipe* recipe = workspace_.toolchain().recipe();
     if (!recipe) return;
-    add_folder("toolchain", recipe->sources);
+    workspace_.add_folder("toolchain", recipe->sources);
     for (const plan::GivenFile& file : recipe->sources)
       add_unit(kGiven / "toolchain" / file.name, Unit::Toolchain);
     add_unit(kGiven / "include/crash_lines.cpp", Unit::Toolchain);
@@ -148,35 +129,33 @@ class PlannedBuild {
       const fs::path file = *find_listed(submission_, listed);
       const std::string name = listed.filename();
       forwards.push_back({name, forwarder_to(kBuildRoot / file)});
+      if (listed.has_parent_path()) forwards.push_back({listed, forwards.back().text});
       // nvcc hands names to a shell, and splits them at commas.
       const bool is_plain = file == listed;
       if (!is_included(name))
         add_unit(is_plain ? kBuildRoot / file : kGiven / "student" / name, Unit::Student);
-      inputs_[name] = as_built(name, submission_.read(file));
+      names_students_files_ |= std::ranges::any_of(
+          plan_.harness, [&](const plan::GivenFile& given) { return contains(given.text, name); });
     }
-    add_folder("student", forwards);
+    workspace_.add_folder("student", forwards);
   }
 
   Build failure() const {
-    Build failed{.error = workspace_.error()};
     std::vector<fs::path> objects;
     for (const Unit& unit : units_) {
       if (unit.owner == Unit::Student) objects.push_back(unit.object);
     }
-    explain_error(failed.error, workspace_, objects, !plan_.harness.empty());
-    if (failed.error.where.file.empty())
-      failed.error.where.file = *find_listed(submission_, plan_.files.front());
-    return failed;
+    return workspace_.failure(objects);
   }
 
   const submission::Submission& submission_;
   const plan::Plan& plan_;
-  fs::path given_;
-  Workspace workspace_;
+  PlannedWorkspace workspace_;
   Words compiler_;
   Words libraries_;
+  Words included_;
+  bool names_students_files_ = false;
   std::vector<Unit> units_;
-  std::map<std::string, std::string> inputs_;
 };
 
 /// The machine may be at fault even if the error names a line of the student's.
@@ -197,14 +176,19 @@ Build build_listed(const submission::Submission& submission, const plan::Plan& p
   for (const std::string& name : plan.files) {
     if (!find_listed(submission, name)) return {.error = {.missing_file = name}};
   }
-  Build first = PlannedBuild(submission, plan, toolchain, scratch / "strict", false).run();
+  const bool is_by_command = !plan.build_command.empty();
+  Build first = is_by_command
+                    ? build_by_command(submission, plan, toolchain, scratch / "lab")
+                    : PlannedBuild(submission, plan, toolchain, scratch / "strict", false).run();
   if (!first.programs.empty()) return first;
   if (plan.recipe) {
     expect_working_recipe(*plan.recipe, toolchain, scratch / "control");
     return first;
   }
   expect_toolkit_header(first.error);
-  Build second = PlannedBuild(submission, plan, toolchain, scratch / "lenient", true).run();
+  Build second = is_by_command
+                     ? first
+                     : PlannedBuild(submission, plan, toolchain, scratch / "lenient", true).run();
   if (!second.programs.empty()) return second;
   expect_working_compiler(first.error, toolchain, scratch / "control");
   for (const Build* failed : {&first, &second})
@@ -223,10 +207,16 @@ std::optional<fs::path> find_listed(const submission::Submission& submission,
 
 Build build(const submission::Submission& submission, const plan::Plan& plan,
             const Toolchain& toolchain, const fs::path& scratch) {
-  return with_disk_full_check([&] {
+  Build built = with_disk_full_check([&] {
     return plan.files.empty() ? build(submission, toolchain, scratch)
                               : build_listed(submission, plan, toolchain, scratch);
   });
+  for (auto* programs : {&built.programs, &built.programs_beside_error}) {
+    for (Program& program : *programs) {
+      if (plan.lists_uses) program.uses = uses_of(program, toolchain);
+    }
+  }
+  return built;
 }
 
 }  // namespace warpmark::builder

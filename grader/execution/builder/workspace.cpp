@@ -21,12 +21,6 @@ bool is_compiled(const fs::path& file) {
   return start.starts_with(ELFMAG) || start.starts_with("!<arch>");
 }
 
-/// Programs name their loader near the start; libraries and objects have none.
-bool is_executable(const fs::path& file) {
-  const std::string start = read_file(file, 4096);
-  return start.starts_with(ELFMAG) && contains(start, "/ld-linux");
-}
-
 /// A build file can bypass the wrappers, for example with another toolkit's nvcc. The program would
 /// then look for a real GPU, find none, and seem to launch nothing.
 bool has_foreign_runtime(const Program& program) {
@@ -36,6 +30,12 @@ bool has_foreign_runtime(const Program& program) {
 }
 
 }  // namespace
+
+/// Programs name their loader near the start; libraries and objects have none.
+bool is_executable(const fs::path& file) {
+  const std::string start = read_file(file, 4096);
+  return start.starts_with(ELFMAG) && contains(start, "/ld-linux");
+}
 
 CudaUse cuda_use_of(const Program& program) {
   if (program.has_kernels()) return CudaUse::Kernels;

@@ -7,6 +7,7 @@ namespace warpmark::builder {
 
 enum class CudaUse { None, Runtime, Kernels };
 CudaUse cuda_use_of(const Program& program);
+bool is_executable(const fs::path& file);
 
 /// A Workspace holds one build attempt: a fresh copy of the submission, and its commands' log.
 class Workspace {
@@ -15,7 +16,9 @@ class Workspace {
   Workspace(const submission::Submission& submission, const Toolchain& toolchain, fs::path folder,
             const std::vector<fs::path>& given = {});
 
-  void mount(const fs::path& host, const fs::path& inside) { mounts_.push_back({host, inside}); }
+  void mount(const fs::path& host, const fs::path& inside, bool writable = false) {
+    mounts_.push_back({host, inside, writable});
+  }
   /// Runs and logs a command; `directory` is relative to the copy. Throws CannotRun on a mishap.
   bool run(const std::vector<std::string>& command, const fs::path& directory = "");
   /// Runs a command without logging it, so that its failure is no build error.

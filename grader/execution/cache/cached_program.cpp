@@ -8,10 +8,31 @@
 #include "execution/builder/fingerprint.hpp"
 #include "execution/cache/entries.hpp"
 #include "execution/cache/tools.hpp"
+#include "gpu/card/lock.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
 namespace warpmark::cache {
+namespace {
+
+std::optional<card::Lock> take_turn(const Context& context, card::Lock::Mode mode) {
+  if (!context.takes_turns) return std::nullopt;
+  return card::Lock("cores", mode, [&] { context.progress("waiting for the cores"); });
+}
+
+uint64_t output_bytes_of(const evidence::Run& run) {
+  uint64_t bytes = 0;
+  for (const auto& [name, file] : run.outputs) bytes += file.view().size();
+  return bytes;
+}
+
+uint64_t stream_bytes_of(const evidence::Run& run) {
+  uint64_t bytes = run.outcome.output.size();
+  for (const auto& [name, report] : run.reports) bytes += report.size();
+  return bytes;
+}
+
+}  // namespace
 
 const card::Card* card_for(plan::Device device) {
   return device == plan::Device::Gpu ? &card::find_card() : nullptr;
@@ -59,6 +80,7 @@ void CachedProgram::build_now() {
   const builder::Toolchain tools = toolchain_for(plan_, machine_, context_.device, hidden_);
   context_.progress("building");
   if (build_source_ && !build_source_->toolchain_) build_source_->build_now();
+  const auto turn = take_turn(context_, card::Lock::Shared);
   builder::Build built = build_source_
                              ? *build_source_->build_
                              : builder::build(submission_, plan_, tools, scratch_.emplace().path());
@@ -105,9 +127,14 @@ std::string CachedProgram::key_of(size_t program, runner::Request request) const
   if (!request.standard_input.empty()) hash.add(request.standard_input);
   if (!plan_.files.empty()) hash.add(std::to_string(request.input_seed));
   for (const auto& [name, value] : request.values) hash.add(name).add(value);
+  for (const plan::CaseFile& file : request.inputs) hash.add(file.name).add(file.digest());
+  if (!request.input_file.path.empty()) hash.add(request.input_file.digest());
+  hash.add(fmt::format("{} {} {} {} {}", fmt::join(request.outputs, "\n"),
+                       request.most_report_bytes, request.times_host, request.shows_inputs,
+                       request.watches_files));
   if (machine_ && context_.device == plan::Device::Gpu)
-    hash.add(fmt::format("{} {} {} {}", card.is_simulated_too, card.holds_work_back,
-                         card.times_replays, card.measures));
+    hash.add(fmt::format("{} {} {} {} {}", card.is_simulated_too, card.holds_work_back,
+                         card.times_replays, card.times_sections, card.measures));
   const trace::Slowdown& slowdown = request.settings.slowdown;
   return fmt::format("{}run {} slowed {} {} {} seed {} {}", prefix_,
                      fmt::join(request.arguments, " "), slowdown.upload, slowdown.compute,
@@ -124,7 +151,10 @@ CachedProgram::Done CachedProgram::run(size_t program, const runner::Request& re
   if (const std::string* entry = kept(key)) {
     if (std::optional<evidence::Run> run = run_from(*entry, stamp())) return {std::move(*run)};
   }
-  return {runner(program).run(request), key};
+  const runner::Runner built = runner(program);
+  const auto turn =
+      take_turn(context_, request.times_host ? card::Lock::Alone : card::Lock::Shared);
+  return {built.run(request), key};
 }
 
 void CachedProgram::finish(size_t program,
@@ -136,7 +166,10 @@ void CachedProgram::finish(size_t program,
   if (!fresh.empty()) runner(program).resolve_lines(fresh);
   for (const auto& [run, key] : runs) {
     const bool was_disturbed = run->measurement && !run->measurement->busy.empty();
-    if (context_.evidence && !key.empty() && !was_disturbed)
+    const bool is_small =
+        output_bytes_of(*run) <= context_.most_output_bytes &&
+        stream_bytes_of(*run) <= evidence::kMostReportBytes + context_.most_output_bytes;
+    if (context_.evidence && !key.empty() && !was_disturbed && is_small)
       (*context_.evidence)[key] = to_evidence(*run, stamp());
   }
 }

@@ -16,6 +16,10 @@ struct Context {
   /// Null turns caching off.
   Evidence* evidence = nullptr;
   StepListener progress = [](const std::string&) {};
+  /// A run with larger outputs is not cached.
+  uint64_t most_output_bytes = kMiB;
+  /// Builds and runs then wait while a host program is timed on this machine.
+  bool takes_turns = false;
 };
 
 }  // namespace warpmark::cache

@@ -14,6 +14,8 @@ namespace warpmark::trace {
 WARPMARK_FIELDS(TimedReplay, seconds, is_right)
 WARPMARK_FIELDS(Measurement, card, wall_seconds, joules, busy, implausible, not_simulated, replays,
                 library_launches)
+WARPMARK_FIELDS(SourceLine, file, line)
+WARPMARK_FIELDS(Use, kind, name, where)
 }  // namespace warpmark::trace
 
 namespace warpmark::cache {
@@ -49,6 +51,10 @@ std::string to_evidence(const evidence::Run& run, const std::string& stamp) {
              {"written", run.written}, {"trace", trace::to_bytes(run.trace)},
              {"reports", run.reports}, {"lacks_reports", run.lacks_reports}};
   if (run.measurement) entry["measurement"] = *run.measurement;
+  entry["wall_seconds"] = run.wall_seconds;
+  entry["opened"] = run.opened;
+  entry["outputs"] = json::object();
+  for (const auto& [name, file] : run.outputs) entry["outputs"][name] = file.view();
   return stamped(stamp, std::move(entry));
 }
 
@@ -62,6 +68,10 @@ std::optional<evidence::Run> run_from(const std::string& entry, const std::strin
     kept.at("lacks_reports").get_to(run.lacks_reports);
     run.trace = trace::trace_from(kept.at("trace").get_ref<const std::string&>());
     if (kept.contains("measurement")) kept["measurement"].get_to(run.measurement.emplace());
+    run.wall_seconds = kept.value("wall_seconds", 0.0);
+    run.opened = kept.value("opened", run.opened);
+    for (auto& [name, file] : kept.value("outputs", std::map<std::string, std::string>()))
+      run.outputs[name] = Bytes(std::move(file));
     return run;
   });
 }
@@ -69,9 +79,14 @@ std::optional<evidence::Run> run_from(const std::string& entry, const std::strin
 std::string to_evidence(const builder::Build& build, const std::string& stamp) {
   std::vector<std::string> names;
   std::ranges::transform(build.programs, std::back_inserter(names), &builder::Program::name);
+  json uses = json::array();
+  for (const builder::Program& program : build.programs) uses.push_back(program.uses);
   const builder::BuildError& error = build.error;
   return stamped(stamp, {{"has_sources", build.has_sources},
                          {"programs", names},
+                         {"uses", uses},
+                         {"in_harness", error.in_harness},
+                         {"harness_message", error.harness_message},
                          {"error", error.message},
                          {"file", error.where.file},
                          {"line", error.where.line},
@@ -87,6 +102,10 @@ std::optional<builder::Build> build_from(const std::string& entry, const std::st
     builder::BuildError& error = build.error;
     kept.at("has_sources").get_to(build.has_sources);
     for (const json& name : kept.at("programs")) name.get_to(build.programs.emplace_back().name);
+    for (size_t i = 0; i < build.programs.size(); ++i)
+      kept.at("uses").at(i).get_to(build.programs[i].uses);
+    kept.at("in_harness").get_to(error.in_harness);
+    kept.at("harness_message").get_to(error.harness_message);
     kept.at("error").get_to(error.message);
     kept.at("file").get_to(error.where.file);
     kept.at("line").get_to(error.where.line);

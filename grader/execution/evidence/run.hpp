@@ -2,11 +2,13 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "gpu/trace/measurement.hpp"
 #include "gpu/trace/trace.hpp"
+#include "support/bytes.hpp"
 #include "support/process.hpp"
 
 namespace warpmark::evidence {
@@ -37,6 +39,12 @@ struct Run {
   std::map<std::string, std::string> reports;
   /// The reports exceeded their limits, and some were dropped.
   bool lacks_reports = false;
+  /// These are the files that the case names as outputs, as far as the program wrote them.
+  std::map<std::string, Bytes> outputs;
+  /// The time is 0 unless a host program was timed.
+  double wall_seconds = 0;
+  /// If the request asked for it, these are the harness's files that the program opened.
+  std::set<std::string> opened;
 
   /// Resolves an offset into the executable, which an "addresses..." report must have listed.
   trace::SourceLine line_at(uint64_t offset) const;

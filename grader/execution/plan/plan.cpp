@@ -1,8 +1,9 @@
 #include "execution/plan/plan.hpp"
 
 #include <algorithm>
+#include <mutex>
 
-#include "support/hash.hpp"
+#include "support/file_hash.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::plan {
@@ -23,10 +24,21 @@ std::string placeholder_at(const std::string& text, size_t at) {
 
 }  // namespace
 
+std::string CaseFile::digest() const {
+  static std::map<std::pair<fs::path, fs::file_time_type>, std::string> known;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::string& digest = known[{fs::absolute(path), fs::last_write_time(path)}];
+  if (digest.empty()) digest = file_hash(path);
+  return digest;
+}
+
 std::string Plan::build_fingerprint() const {
   Hash hash;
   hash.add(join(files, "\n"));
   add_files(hash, harness);
+  hash.add(join({harness_folders.begin(), harness_folders.end()}, "\n"));
+  hash.add(build_command).add(executable).add(lists_uses ? "uses" : "");
   for (const fs::path& file : regular_files(harness_library()))
     hash.add(read_file(harness_library() / file));
   if (recipe) {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,20 @@ namespace warpmark::plan {
 enum class Device { Virtual, Gpu };
 
 struct GivenFile {
+  /// The name is a path below the folder that all of the harness's files have in common.
   std::string name;
   std::string text;
   /// The path is empty for a generated file.
   fs::path path;
+};
+
+/// A CaseFile stays on disk, since a data set may be large.
+struct CaseFile {
+  /// This is the file's path in a run's working folder.
+  std::string name;
+  fs::path path;
+
+  std::string digest() const;
 };
 
 /// A Recipe is a parsed toolchain file (specs/toolchains), for programs that run on the host.
@@ -48,6 +59,14 @@ struct Plan {
   std::vector<GivenFile> harness;
   /// A plan without a recipe builds a CUDA program.
   std::optional<Recipe> recipe;
+  /// These folders of the harness are searched for headers, and their files are also found by
+  /// their plain names in a run.
+  std::set<std::string> harness_folders;
+  /// If this shell command is set, it builds the harness with the student's files laid over it.
+  std::string build_command;
+  std::string executable;
+  /// The build then lists the functions and instructions that the student's code uses.
+  bool lists_uses = false;
 
   /// The first hash covers the inputs of the build, and the second also the settings of its runs.
   std::string build_fingerprint() const;

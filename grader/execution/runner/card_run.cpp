@@ -10,6 +10,7 @@
 #include "execution/runner/merge_simulation.hpp"
 #include "execution/runner/reports.hpp"
 #include "execution/runner/runner.hpp"
+#include "execution/runner/working_folder.hpp"
 #include "gpu/card/lock.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -65,6 +66,7 @@ trace::ProbeOrders orders_for(const Request& request, const models::Machine& mac
           .link_bandwidth = machine.figures.at("link.pinned").value,
           .dram_bandwidth = machine.figures.at("gpu.dram.sustained").value,
           .times_replays = request.on_card.times_replays,
+          .times_sections = request.on_card.times_sections,
           .records_stacks = request.on_card.records_stacks,
           .records_spans = request.on_card.records_spans,
           .keeps_cpu_clocks = settings.adds_host_time};
@@ -106,11 +108,13 @@ evidence::Run Runner::run_once_on_card(Request request, bool alone, std::string&
       kAddedSeconds + (request.on_card.holds_work_back ? trace::kMostHeldSeconds : 0);
   request.limits.sleep_seconds = request.limits.cpu_seconds;
   request.limits.memory_bytes += kAddedBytes;
-  const ScratchDirectory folder;
-  const ReportFolder reports;
+  const WorkingFolder folder(submission_, program_, request);
+  const ReportFolder reports(request.most_report_bytes);
   const trace::ProbeOrders orders = orders_for(request, *machine_);
   const ProbeLog log(orders);
-  sandbox::Job job = program_job(request, folder.path());
+  sandbox::Job job = program_job(request, folder);
+  // By default a kernel is loaded at its first launch, which would count as its time.
+  if (orders.times_sections) job.environment["CUDA_MODULE_LOADING"] = "EAGER";
   reports.offer_to(job);
   preload_probe(job, *card_, toolchain_.cupti());
   job.descriptors[trace::kProbeLogDescriptor] = log.share();
@@ -136,7 +140,7 @@ evidence::Run Runner::run_once_on_card(Request request, bool alone, std::string&
   if (log.overflowed() && request.settings.may_be_long) run.trace.unrecorded_launches = 1;
   if (log.overflowed() && !request.settings.may_be_long)
     run.trace.endless = "it had made millions of calls to CUDA and the clocks, and made more";
-  collect_files(request, folder.path(), run);
+  folder.collect(run);
   reports.collect(run);
   return run;
 }
@@ -154,6 +158,8 @@ void Runner::add_simulation(Request request, evidence::Run& run) const {
   try {
     const evidence::Run twin = simulate(std::move(request));
     merge_simulation(run.trace, twin.trace, ran_out_of_time(run));
+    if (twin.trace.launches.empty() && !run.trace.launches.empty())
+      not_simulated = "the program launches no kernel on the virtual GPU.";
     if (twin.trace.out_of_host_memory)
       not_simulated = "this machine has too little memory to simulate the run.";
     if (!ran_out_of_time(run) && (ran_out_of_time(twin) || !twin.trace.endless.empty()))

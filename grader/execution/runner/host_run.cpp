@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <mutex>
 #include <set>
 
 #include "execution/runner/launcher_notices.hpp"
 #include "execution/runner/reports.hpp"
 #include "execution/runner/runner.hpp"
+#include "execution/runner/working_folder.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::runner {
@@ -64,10 +66,11 @@ void Runner::run_self_test(const builder::Toolchain& tools, const Request& reque
 evidence::Run Runner::launch_on_host(Request request) const {
   const plan::Recipe& recipe = *toolchain_.recipe();
   request.limits.cpu_seconds *= recipe.slowdown;
-  const ScratchDirectory folder;
+  const WorkingFolder folder(submission_, program_, request);
   const ScratchDirectory shared_memory;
-  const ReportFolder reports;
-  sandbox::Job job = program_job(request, folder.path());
+  const ReportFolder reports(request.most_report_bytes);
+  sandbox::Job job = program_job(request, folder);
+  if (request.times_host) job.environment["WARPMARK_TIMES"] = "1";
   reports.offer_to(job);
   job.mounts.push_back({shared_memory.path(), "/dev/shm", true});
 
@@ -79,9 +82,14 @@ evidence::Run Runner::launch_on_host(Request request) const {
   for (const auto& [name, value] : recipe.environment)
     job.environment[name] = plan::with_values(value, values);
 
+  const auto began = std::chrono::steady_clock::now();
   evidence::Run run{sandbox::run(std::move(job))};
+  if (request.times_host)
+    run.wall_seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   run.ending = sandbox::describe(run.outcome, request.limits);
   refuse_failed_start(run.outcome);
+  if (!request.outputs.empty() || request.watches_files || request.keeps_files) folder.collect(run);
   reports.collect(run);
   return run;
 }

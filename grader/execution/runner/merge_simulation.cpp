@@ -1,6 +1,7 @@
 #include "execution/runner/merge_simulation.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace warpmark::runner {
 namespace {
@@ -108,6 +109,26 @@ void merge_profiles(Trace& measured, const Trace& simulated, const std::vector<i
   measured.profiles = simulated.profiles;
 }
 
+/// Returns the index of the measured stack with the same addresses, which is added if need be.
+int paired_stack(Trace& measured, const trace::Stack& stack) {
+  const auto same = std::ranges::find(measured.stacks, stack.addresses, &trace::Stack::addresses);
+  const auto index = static_cast<int>(same - measured.stacks.begin());
+  if (same == measured.stacks.end()) measured.stacks.push_back(stack);
+  return index;
+}
+
+/// Pairs a call by its kind and its rank among those, since the two traces omit different calls.
+uint64_t paired_call(const Trace& measured, const Trace& simulated, uint64_t index) {
+  if (index >= simulated.calls.size()) return measured.calls.size();
+  const trace::CallKind kind = simulated.calls[index].kind;
+  auto earlier =
+      std::ranges::count(std::span(simulated.calls).first(index), kind, &trace::Call::kind);
+  return std::ranges::find_if(
+             measured.calls,
+             [&](const trace::Call& call) { return call.kind == kind && earlier-- == 0; }) -
+         measured.calls.begin();
+}
+
 /// Stacks carry over, since both runs use one executable. The card decides whether calls fail.
 void merge_host_faults(Trace& measured, const Trace& simulated) {
   const bool has_failures = std::ranges::any_of(measured.calls, [](const trace::Call& call) {
@@ -118,10 +139,9 @@ void merge_host_faults(Trace& measured, const Trace& simulated) {
         fault.kind == trace::HostFault::FailedCall || fault.kind == trace::HostFault::RefusedLaunch;
     if (is_failure && !has_failures) continue;
     for (int* stack : {&fault.stack, &fault.other_stack}) {
-      if (*stack < 0) continue;
-      measured.stacks.push_back(simulated.stacks.at(*stack));
-      *stack = static_cast<int>(measured.stacks.size()) - 1;
+      if (*stack >= 0) *stack = paired_stack(measured, simulated.stacks.at(*stack));
     }
+    fault.calls_before = paired_call(measured, simulated, fault.calls_before);
     measured.host_faults.push_back(std::move(fault));
   }
 }
@@ -140,6 +160,9 @@ void merge_simulation(Trace& measured, const Trace& simulated, bool ran_out_of_t
   merge_faults(measured, simulated, pairs, ran_out_of_time);
   merge_profiles(measured, simulated, pairs);
   merge_host_faults(measured, simulated);
+  measured.host_seconds = simulated.host_seconds;
+  for (size_t i = 0; i < std::min(measured.sections.size(), simulated.sections.size()); ++i)
+    measured.sections[i].host_seconds = simulated.sections[i].host_seconds;
   measured.races_incomplete = simulated.races_incomplete;
 }
 

@@ -26,7 +26,7 @@ bool read_exactly(int pipe, void* place, size_t count) {
 
 }  // namespace
 
-Outlet::Outlet() {
+Outlet::Outlet(size_t most_bytes) : room_(most_bytes) {
   const fs::path path = folder_.path() / "outlet";
   mkfifo(path.c_str(), S_IRUSR | S_IWUSR);
   Descriptor pipe(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));

@@ -11,7 +11,7 @@ inline constexpr size_t kMostReports = 4096;
 /// Receives what <warpmark/outlet.hpp> sends. The pipe is named, as mpirun passes no descriptors.
 class Outlet {
  public:
-  Outlet();
+  explicit Outlet(size_t most_bytes);
 
   void offer_to(sandbox::Job& job) const;
   /// Moves the reports into the finished run. Returns how many more bytes of reports it may keep.
@@ -22,7 +22,7 @@ class Outlet {
 
   ScratchDirectory folder_;
   std::map<std::string, std::string> reports_;
-  size_t room_ = evidence::kMostReportBytes;
+  size_t room_;
   bool lacks_reports_ = false;
   std::jthread receiver_;
   /// This write end prevents EOF between two writers. It must close before the thread is joined.

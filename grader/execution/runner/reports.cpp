@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <set>
+#include <sstream>
 
 #include "execution/builder/mishaps.hpp"
 #include "support/text.hpp"
@@ -29,6 +30,22 @@ void add_crash(const std::string& report, trace::Trace& trace) {
   trace.stacks.push_back({{numbers.begin() + 1, numbers.end()}});
 }
 
+/// Parses the report of <warpmark/measured.hpp>. The sections of several processes may overlap.
+std::vector<trace::Section> sections_in(const std::string& report) {
+  std::istringstream lines(report);
+  std::multimap<double, char> marks;
+  char mark = 0;
+  for (double time = 0; lines >> mark >> time;) marks.emplace(time, mark);
+  std::vector<trace::Section> sections;
+  int open = 0;
+  double start = 0;
+  for (const auto& [time, bracket] : marks) {
+    if (bracket == '(' && open++ == 0) start = time;
+    if (bracket == ')' && open > 0 && --open == 0) sections.push_back({start, time});
+  }
+  return sections;
+}
+
 }  // namespace
 
 void ReportFolder::offer_to(sandbox::Job& job) const {
@@ -51,6 +68,7 @@ void ReportFolder::collect(evidence::Run& run) const {
   for (const auto& [name, bytes] : run.reports) {
     if (name == "crash" && !run.outcome.succeeded() && run.trace.crash.signal == 0)
       add_crash(bytes, run.trace);
+    if (name == "sections" && run.wall_seconds > 0) run.trace.sections = sections_in(bytes);
     if (!name.starts_with("addresses")) continue;
     for (const uint64_t address : hexadecimal_numbers(bytes)) {
       if (addresses.size() < kMostAddresses && addresses.insert(address).second)

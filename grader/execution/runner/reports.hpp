@@ -10,8 +10,11 @@ class ReportFolder {
  public:
   static constexpr const char* kInside = "/warpmark/reports";
 
+  explicit ReportFolder(size_t most_bytes) : outlet_(most_bytes) {}
+
   void offer_to(sandbox::Job& job) const;
-  /// Also adds reported crashes and addresses to the trace. Throws CannotRun if the disk is full.
+  /// Also adds reported crashes, sections and addresses to the trace. Throws CannotRun if the disk
+  /// is full.
   void collect(evidence::Run& run) const;
 
  private:

@@ -16,6 +16,7 @@
 #include "execution/builder/mishaps.hpp"
 #include "execution/runner/merge_simulation.hpp"
 #include "execution/runner/reports.hpp"
+#include "execution/runner/working_folder.hpp"
 #include "gpu/protocol/protocol.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -24,8 +25,8 @@ namespace warpmark::runner {
 namespace {
 
 constexpr const char* kProgram = "/warpmark/program";
+const fs::path kOwnLibraries = "/warpmark/built";
 constexpr const char* kWorkingFolder = "/box";
-constexpr size_t kMostWrittenBytes = 1 << 16;
 
 void connect(sandbox::Job& program, sandbox::Job& device) {
   std::array<int, 2> ends{-1, -1};
@@ -76,6 +77,11 @@ void preload_stand_in(sandbox::Job& job) {
 void add_program(sandbox::Job& job, const builder::Program& program) {
   std::ranges::copy(own_library_mounts(), std::inserter(job.mounts, job.mounts.begin()));
   job.mounts.push_back({program.folder / program.executable, kProgram});
+  for (const fs::path& library : program.libraries)
+    job.mounts.push_back({program.folder / library, kOwnLibraries / library.filename()});
+  if (program.libraries.empty()) return;
+  std::string& path = job.environment["LD_LIBRARY_PATH"];
+  path = kOwnLibraries.string() + (path.empty() ? "" : ":") + path;
 }
 
 std::string loaders_complaint_in(const std::string& text) {
@@ -89,7 +95,7 @@ std::string loaders_complaint_in(const std::string& text) {
   return "";
 }
 
-Descriptor file_holding(const std::string& text) {
+Descriptor file_holding(std::string_view text) {
   Descriptor file(memfd_create("warpmark-input", MFD_CLOEXEC));
   if (pwrite(file.get(), text.data(), text.size(), 0) != static_cast<ssize_t>(text.size()))
     throw CannotRun(fmt::format("cannot give the program its input: {}", std::strerror(errno)));
@@ -98,26 +104,10 @@ Descriptor file_holding(const std::string& text) {
 
 void tell_harness(const Request& request, sandbox::Job& job) {
   std::string& arguments = job.environment["WARPMARK_ARGUMENTS"];
-  for (const auto& [name, value] : request.values) arguments += fmt::format(" {}={}", name, value);
+  for (const auto& [name, value] : request.values) arguments += fmt::format("\n{}={}", name, value);
   if (request.interactive) job.environment["WARPMARK_PRINTS_REPORTS"] = "1";
+  if (request.shows_inputs) job.environment["WARPMARK_SHOWS_INPUTS"] = "1";
   job.environment["WARPMARK_SEED"] = std::to_string(request.input_seed);
-}
-
-std::string newly_written(const submission::Submission& submission, const fs::path& folder) {
-  std::string written;
-  for (const fs::path& file : regular_files(folder)) {
-    if (written.size() > kMostWrittenBytes || access((folder / file).c_str(), R_OK) != 0) continue;
-    const std::string before =
-        std::ranges::count(submission.files, file) > 0 ? submission.read(file) : "";
-    const std::string now = read_file(folder / file, before.size() + kMostWrittenBytes);
-    if (now == before || now.find('\0') != std::string::npos) continue;
-    // If a table was appended to, its heading is kept to explain the new rows.
-    written += now.starts_with(before)
-                   ? before.substr(0, before.find('\n') + 1) + now.substr(before.size())
-                   : now;
-    written += '\n';
-  }
-  return written;
 }
 
 }  // namespace
@@ -144,23 +134,12 @@ void Runner::refuse_failed_start(const ProcessOutcome& outcome) const {
   }
 }
 
-void Runner::collect_files(const Request& request, const fs::path& folder,
-                           evidence::Run& run) const {
-  if (program_.inputs.empty()) run.written = newly_written(submission_, folder);
-  if (request.keeps_files) run.files = keep_files(submission_, folder, request.most_input_bytes);
-}
-
-sandbox::Job Runner::program_job(const Request& request, const fs::path& folder) const {
-  submission_.copy_to(folder, request.most_input_bytes);
-  for (const auto& [name, text] : program_.inputs) {
-    fs::remove_all(folder / name);
-    write_file(folder / name, text);
-  }
+sandbox::Job Runner::program_job(const Request& request, const WorkingFolder& folder) const {
   sandbox::Job job = toolchain_.job({kProgram}, program_.folder, false);
   job.command.insert(job.command.end(), request.arguments.begin(), request.arguments.end());
   job.directory = kWorkingFolder / submission_.folder;
   add_program(job, program_);
-  job.mounts.push_back({folder, kWorkingFolder, true});
+  job.mounts.push_back({folder.path(), kWorkingFolder, true});
   // malloc reads these kernel settings before it uses huge pages for large arrays.
   const fs::path huge_pages = "/sys/kernel/mm/transparent_hugepage";
   if (fs::exists(huge_pages)) job.mounts.push_back({huge_pages, huge_pages});
@@ -169,6 +148,9 @@ sandbox::Job Runner::program_job(const Request& request, const fs::path& folder)
   job.environment["OMP_NUM_THREADS"] = "4";
   job.environment["OMP_WAIT_POLICY"] = "passive";
   if (!program_.inputs.empty()) tell_harness(request, job);
+  // The file is copied, since its descriptor would lead to the folder with the expected files.
+  if (!request.input_file.path.empty())
+    job.descriptors[STDIN_FILENO] = file_holding(Bytes::of_file(request.input_file.path).view());
   if (!request.standard_input.empty())
     job.descriptors[STDIN_FILENO] = file_holding(request.standard_input);
   job.limits = request.limits;
@@ -209,11 +191,11 @@ evidence::Run Runner::run(const Request& request) const {
 
 evidence::Run Runner::simulate(Request request) const {
   refuse_closed_libraries(program_);
-  const ScratchDirectory folder;
+  const WorkingFolder folder(submission_, program_, request);
   const ScratchDirectory device_folder;
-  const ReportFolder reports;
+  const ReportFolder reports(request.most_report_bytes);
   std::vector<sandbox::Job> jobs;
-  jobs.push_back(program_job(request, folder.path()));
+  jobs.push_back(program_job(request, folder));
   jobs.push_back(device_job(request, device_folder.path()));
   reports.offer_to(jobs[0]);
   preload_stand_in(jobs[0]);
@@ -235,7 +217,7 @@ evidence::Run Runner::simulate(Request request) const {
   }
   run.trace = trace::trace_from(device.output);
   if (!run.trace.unsupported.empty()) refuse(run.trace.unsupported);
-  collect_files(request, folder.path(), run);
+  folder.collect(run);
   reports.collect(run);
   return run;
 }

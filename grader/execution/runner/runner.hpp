@@ -18,9 +18,10 @@ struct CardRequest {
   /// A run that measures times gets the card to itself.
   bool measures = false;
   bool is_simulated_too = true;
-  /// trace::ProbeOrders describes the next four flags.
+  /// trace::ProbeOrders describes the next five flags.
   bool holds_work_back = false;
   bool times_replays = false;
+  bool times_sections = false;
   bool records_stacks = true;
   bool records_spans = true;
   std::function<void()> on_wait;
@@ -42,7 +43,20 @@ struct Request {
   std::map<std::string, std::string> values;
   uint64_t input_seed = 0;
   std::string standard_input;
+  /// If this has a path, the file is the standard input.
+  plan::CaseFile input_file;
+  std::vector<plan::CaseFile> inputs;
+  /// These files are collected from the working folder after the run.
+  std::vector<std::string> outputs;
+  uint64_t most_report_bytes = evidence::kMostReportBytes;
+  /// A host program's wall time and sections are recorded.
+  bool times_host = false;
+  /// The harness also reports the inputs that it makes.
+  bool shows_inputs = false;
+  bool watches_files = false;
 };
+
+class WorkingFolder;
 
 /// Runs a built program in a sandbox: on a card, against the virtual GPU, or on the host alone.
 class Runner {
@@ -73,8 +87,7 @@ class Runner {
   /// Runs the program once under the card's lock. `unusable` gets the reason if it found no GPU.
   evidence::Run run_once_on_card(Request request, bool alone, std::string& unusable) const;
   void add_simulation(Request request, evidence::Run& run) const;
-  sandbox::Job program_job(const Request& request, const fs::path& folder) const;
-  void collect_files(const Request& request, const fs::path& folder, evidence::Run& run) const;
+  sandbox::Job program_job(const Request& request, const WorkingFolder& folder) const;
   void refuse_failed_start(const ProcessOutcome& outcome) const;
   sandbox::Job device_job(Request& request, const fs::path& folder) const;
 

@@ -209,6 +209,17 @@ void CallReader::add(const Call& call) {
   trace_.calls.push_back(call);
 }
 
+void CallReader::mark(bool begins, double time) {
+  clock_reads_in_a_row_ = 0;
+  if (begins && !open_section_) {
+    open_section_ = {time, time, trace_.calls.size()};
+  } else if (!begins && open_section_) {
+    trace_.sections.push_back(
+        {open_section_->start, time, open_section_->first_call, trace_.calls.size()});
+    open_section_.reset();
+  }
+}
+
 void CallReader::read(const ProbeRecord& record) {
   static_cast<void>(trace_.stacks.at(record.stack));
   const auto stack = static_cast<int>(record.stack);
@@ -216,6 +227,8 @@ void CallReader::read(const ProbeRecord& record) {
     work_[record.id].spans.emplace_back(seconds_of(record.from), seconds_of(record.to));
   } else if (record.kind == ProbeRecord::Held) {
     work_[record.id].held_until = seconds_of(record.to);
+  } else if (record.kind == ProbeRecord::Mark) {
+    mark(record.values[0] != 0, seconds_of(record.to));
   } else if (record.kind == ProbeRecord::Crash) {
     const trace::Allocation* allocation = allocation_at(record.values[1]);
     trace_.crash = {static_cast<int>(record.values[0]), stack, record.values[1],

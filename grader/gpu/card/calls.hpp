@@ -37,6 +37,7 @@ class CallReader {
   void describe(const trace::ProbeRecord& record, trace::Call& call);
   void order(const trace::ProbeRecord& record, trace::Call& call);
   void blame_a_kernel(int error);
+  void mark(bool begins, double time);
   void add(const trace::Call& call);
 
   trace::Trace& trace_;
@@ -45,6 +46,7 @@ class CallReader {
   std::map<uint64_t, Event> events_;
   std::map<uint32_t, Work> work_;
   int last_launch_ = -1;
+  std::optional<trace::Section> open_section_;
   bool is_in_error_ = false;
   size_t clock_reads_in_a_row_ = 0;
 };

@@ -32,7 +32,7 @@ bool try_lock(const Descriptor& file, Byte byte, short type) {
   const struct flock range { .l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1 };
   if (fcntl(file.get(), F_OFD_SETLK, &range) == 0) return true;
   if (errno == EAGAIN || errno == EACCES) return false;
-  throw CannotRun(fmt::format("cannot take a turn on the GPU: {}.", std::strerror(errno)));
+  throw CannotRun(fmt::format("cannot take turns with other jobs: {}.", std::strerror(errno)));
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ fs::path Lock::file_of(const std::string& card_uuid) {
 Lock::Lock(const std::string& card_uuid, Mode mode, const std::function<void()>& on_wait)
     : file_(open_for_all(file_of(card_uuid))) {
   if (!file_.is_open()) {
-    throw CannotRun(fmt::format("cannot open {}, by which jobs take turns on the GPU: {}.",
+    throw CannotRun(fmt::format("cannot open {}, by which jobs take turns: {}.",
                                 file_of(card_uuid).string(), std::strerror(errno)));
   }
   bool has_waited = false;

@@ -7,7 +7,7 @@
 
 namespace warpmark::card {
 
-/// Locks a card across the warpmark processes of all users on this machine.
+/// Locks a card, or the cores, across the warpmark processes of all users on this machine.
 class Lock {
  public:
   enum Mode { Shared, Alone };

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cerrno>
 #include <csignal>
@@ -23,6 +24,8 @@ std::mutex connection;
 bool connected = false;
 thread_local bool asking = false;
 thread_local uint64_t accounted_nanoseconds = 0;
+/// All threads together have spent this CPU time on requests, mostly to move the bytes of copies.
+std::atomic<uint64_t> asking_nanoseconds = 0;
 
 void send(const void* data, size_t size) {
   if (protocol::send_all(protocol::kSocket, data, size) != size) _exit(kEndedByDevice);
@@ -74,6 +77,15 @@ bool stream_bytes(const Message& copy, protocol::Streaming streaming) {
   return false;
 }
 
+void send_mark(protocol::Mark mark) {
+  ask({protocol::Verb::Mark,
+       {static_cast<uint64_t>(mark), real_clock(CLOCK_PROCESS_CPUTIME_ID) - asking_nanoseconds}});
+}
+
+__attribute__((destructor)) void take_leave() {
+  if (!asking) send_mark(protocol::Mark::ProgramEnds);
+}
+
 __attribute__((constructor)) void connect() {
   connected = fcntl(protocol::kSocket, F_SETFD, FD_CLOEXEC) == 0 &&
               fcntl(protocol::kSharedFile, F_SETFD, FD_CLOEXEC) == 0;
@@ -87,6 +99,10 @@ __attribute__((constructor)) void connect() {
 
 bool is_connected() { return connected; }
 bool is_asking() { return asking; }
+
+void mark_section(bool begins) {
+  send_mark(begins ? protocol::Mark::SectionBegins : protocol::Mark::SectionEnds);
+}
 
 void on_crash(int signal, uint64_t address) {
   if (!connected || !connection.try_lock()) return;
@@ -102,9 +118,10 @@ Answer ask(const Message& message) {
     return answer;
   }
   const int saved_errno = errno;
+  const uint64_t began = real_clock(CLOCK_THREAD_CPUTIME_ID);
   const protocol::Request request{
       message.verb,      static_cast<uint32_t>(message.payload.size()),
-      message.arguments, real_clock(CLOCK_THREAD_CPUTIME_ID) - accounted_nanoseconds,
+      message.arguments, began - accounted_nanoseconds,
       message.in_graph,  message.stack ? *message.stack : capture_stack()};
   std::unique_lock lock(connection);
   asking = true;
@@ -127,6 +144,7 @@ Answer ask(const Message& message) {
   lock.unlock();
   if (!accessible) raise(SIGSEGV);
   accounted_nanoseconds = real_clock(CLOCK_THREAD_CPUTIME_ID);
+  asking_nanoseconds += accounted_nanoseconds - began;
   errno = saved_errno;
   return answer;
 }

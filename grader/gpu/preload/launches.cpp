@@ -104,8 +104,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel->most_dynamic_shared_bytes);
   attributes->preferredShmemCarveout = kernel->carveout;
   attributes->numRegs = static_cast<int>(kernel->registers);
-  attributes->ptxVersion = attributes->binaryVersion =
-      device_facts().major * 10 + device_facts().minor;
+  attributes->ptxVersion = attributes->binaryVersion = static_cast<int>(kernel->architecture);
   return cudaSuccess;
 }
 

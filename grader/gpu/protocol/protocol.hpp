@@ -57,6 +57,8 @@ enum class Touch : uint64_t { Read, Write, Free };
 /// An allocation or free blocks, follows stream order, or is hidden from the program.
 enum class Timing : uint64_t { Blocking, InStream, Internal };
 
+enum class Mark : uint64_t { SectionBegins, SectionEnds, ProgramEnds };
+
 /// Each comment has the format: arguments [request payload] -> values [reply payload].
 enum class Verb : uint32_t {
   LoadImage,   // [PTX texts, each ended by NUL] -> image
@@ -94,6 +96,7 @@ enum class Verb : uint32_t {
   Reset,          // -> [Guard... of the shared memory that is gone]
   ReadClock,      // resolution in nanoseconds, leave out sleep -> nanoseconds
   Sleep,          // nanoseconds, or the time to wake at; whether the latter
+  Mark,           // Mark, the process's CPU nanoseconds outside requests
   Crash,          // signal, address
   Touch,          // address, bytes, Touch, by a host function -> whether to guard the page again
   Failed,         // error, whether it is an overrun [the function's name, NUL, the reason if known]
@@ -166,6 +169,8 @@ struct KernelFacts {
   uint64_t max_threads = 0;
   uint64_t shared_bytes = 0;
   uint64_t registers = 0;
+  /// CUB launches nothing unless this is the architecture that the program was built for.
+  uint64_t architecture = 0;
 };
 
 struct DeviceFacts {

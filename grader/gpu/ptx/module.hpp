@@ -101,6 +101,8 @@ struct Location {
 };
 
 struct Module {
+  /// The architecture is the 90 of `.target sm_90`.
+  int architecture = 0;
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::vector<Location> locations;

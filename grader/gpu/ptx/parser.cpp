@@ -1,5 +1,7 @@
 #include <climits>
 
+#include <charconv>
+
 #include "gpu/ptx/declarations.hpp"
 #include "gpu/ptx/function_parser.hpp"
 #include "gpu/ptx/lexer.hpp"
@@ -52,7 +54,8 @@ Module parse(std::string_view text, MemoryBudget& budget) {
   while (!lexer.at_end()) {
     if (lexer.accept(".version") || lexer.accept(".target")) {
       do {
-        lexer.take();
+        if (const std::string_view word = lexer.take(); word.starts_with("sm_"))
+          std::from_chars(word.data() + 3, word.data() + word.size(), module.architecture);
       } while (lexer.accept(","));
     } else if (lexer.accept(".address_size")) {
       lexer.expect("64");

@@ -38,6 +38,8 @@ struct ProbeOrders {
   double link_bandwidth = 0;
   double dram_bandwidth = 0;
   bool times_replays = false;
+  /// The card is warmed up and its L2 cache flushed before each marked section.
+  bool times_sections = false;
   /// Each option costs microseconds a call. Without stacks, only allocations, failures and a
   /// kernel's first launch get source lines; without spans, device times are not measured.
   bool records_stacks = true;
@@ -76,6 +78,7 @@ struct ProbeRecord {
     WaitForStream,
     WaitForEvent,  // event
     Reset,
+    Mark,  // whether a section begins
     Failure,
 
     Span,    // the device's times for call `id`

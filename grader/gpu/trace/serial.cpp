@@ -27,13 +27,14 @@ WARPMARK_FIELDS(LibraryUse, name, where, does_work)
 WARPMARK_FIELDS(Profile, seconds, bound, bound_seconds, occupancy, counters, l2_bytes, dram_bytes,
                 cold_bytes, single_flops, double_flops, lines, movement, libraries)
 WARPMARK_FIELDS(Crash, signal, stack, address, on_device_memory)
+WARPMARK_FIELDS(Section, start, end, first_call, end_call, host_seconds)
 WARPMARK_FIELDS(Trace, format, calls, stacks, allocations, launches, profiles, host_faults, crash,
-                reused_launches, unrecorded_launches, unsupported, endless, out_of_host_memory,
-                races_incomplete)
+                sections, host_seconds, reused_launches, unrecorded_launches, unsupported, endless,
+                out_of_host_memory, races_incomplete)
 WARPMARK_FIELDS(Slowdown, upload, compute, download)
 WARPMARK_FIELDS(Settings, machine_name, figures, slowdown, source_root, registers, launch_budget,
                 run_budget, block_budget, fast, expected_bytes, adds_host_time, may_be_long,
-                reuses_launches, poisons_memory, replay_factor, seed)
+                reuses_launches, poisons_memory, replay_factor, seed, measures_host)
 
 std::string to_bytes(const Trace& trace) { return to_cbor(trace); }
 std::string to_bytes(const Settings& settings) { return to_cbor(settings); }

@@ -41,6 +41,8 @@ struct Settings {
   uint64_t seed = 0;
   /// Fills fresh device and shared memory with NaNs, so that uninitialised reads show.
   bool poisons_memory = false;
+  /// Records the host's real CPU time, which makes the traces of equal runs differ.
+  bool measures_host = false;
 };
 
 std::string to_bytes(const Settings& settings);

@@ -197,6 +197,17 @@ struct Crash {
   bool on_device_memory = false;
 };
 
+/// A harness marks a Section around the work to be timed. The device is idle at both of its ends.
+struct Section {
+  double start = 0;
+  double end = 0;
+  /// The section holds the calls [first_call, end_call).
+  uint64_t first_call = 0;
+  uint64_t end_call = 0;
+  /// This is real CPU time outside CUDA's calls, and 0 without Settings::measures_host.
+  double host_seconds = 0;
+};
+
 struct Trace {
   int format = 1;
   std::vector<Call> calls;
@@ -206,6 +217,9 @@ struct Trace {
   std::vector<Profile> profiles;
   std::vector<HostFault> host_faults;
   Crash crash;
+  std::vector<Section> sections;
+  /// This is Section::host_seconds for the whole run.
+  double host_seconds = 0;
   /// These launches took the time of an identical earlier one and computed nothing.
   uint64_t reused_launches = 0;
   /// These repeated launches, late in a long run, have no entry in `calls`.

@@ -6,6 +6,7 @@
 
 #include "marking/checks/paper/answers_elsewhere.hpp"
 #include "marking/checks/registry.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -29,14 +30,14 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
   for (const spec::Node& node : part.checks) {
     const Kind& kind = kind_of(node);
     spec::check_shape(node, kind.shape());
-    if (kind.on_files) {
+    if (kind.is_on_files(part)) {
       checks.on_files.push_back(kind.on_files({assignment, part, node}));
       continue;
     }
     if (!part.program) node.fail("this check needs a `program` in its part. Add one.");
     checks.on_runs.push_back(kind.on_runs({assignment, part, node}));
     expect_prices(*part.program, checks.on_runs.back().codes);
-    const bool compares_values = kind.name == "results" || kind.name == "output";
+    const bool compares_values = is_one_of(kind.name, "results|output|files|script");
     if (checks.on_runs.back().needs_reference && !compares_values &&
         part.program->place.find("reference"))
       node.fail(
@@ -48,7 +49,8 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
     part.place["program"].fail("no check judges this program. List some under `checks`.");
   double credits = 0;
   for (const auto& check : checks.on_files) credits += check->credits();
-  if (part.program ? credits > part.credits : std::abs(credits - part.credits) > 1e-6) {
+  for (const ProgramCheck& check : checks.on_runs) credits += check.credits;
+  if (part.program ? credits > part.credits + 1e-6 : std::abs(credits - part.credits) > 1e-6) {
     part.place["credits"].fail(fmt::format(
         "the part has {} credits, but its questions and checks have {}. Make them agree.",
         part.credits, credits));

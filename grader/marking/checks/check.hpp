@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/trace/uses.hpp"
 #include "marking/checks/paper/answer_sheet.hpp"
 #include "marking/checks/trial.hpp"
 #include "marking/result/result.hpp"
@@ -13,12 +14,36 @@
 /// A check is a pure function from evidence to a verdict. It builds nothing and runs nothing.
 namespace warpmark::checks {
 
+/// A Script is an instructor's program, with what it is to read.
+struct Script {
+  std::vector<std::string> command;
+  std::vector<plan::CaseFile> own_files;
+  /// The names are relative to kEvidenceFolder.
+  std::map<std::string, Bytes> evidence_files;
+  std::string input;
+  double cpu_seconds = 0;
+
+  static constexpr const char* kEvidenceFolder = "/evidence";
+};
+
 struct Evidence {
   const spec::Assignment& assignment;
   const spec::Part& part;
   const submission::Submission& submission;
   const AnswerSheet& sheet;
   std::function<const result::Part&(const std::string& id)> marks_of;
+  /// Runs a script confined, and returns its output. Throws CannotRun if the script fails.
+  std::function<std::string(const Script&)> run_script;
+};
+
+/// A check gets this once, after all runs.
+struct Conclusion {
+  const Evidence& evidence;
+  const std::vector<Trial>& trials;
+  /// The list is empty unless the part has a check of the kind `uses`.
+  const std::vector<trace::Use>& uses;
+  std::vector<Observation>& observations;
+  std::vector<Award>& awards;
 };
 
 /// A Check judges the submitted files and carries its own credits.
@@ -45,17 +70,24 @@ struct ExtraRun {
 struct ProgramCheck {
   std::vector<std::string> codes;
   std::function<void(const std::vector<Trial>& trials, std::vector<Observation>& observations)>
-      judge;
+      judge = [](const auto&, auto&) {};
   bool needs_reference = false;
-  /// This case is timed on a real GPU, in rounds, until `wants_another_round` returns false.
-  std::string timed_case;
+  /// These cases are timed in rounds, on a real GPU or the host, until `wants_another_round` is
+  /// false.
+  std::vector<std::string> timed_cases;
   /// A finding with one of these codes cancels the timing.
   std::vector<std::string> timed_unless;
-  std::function<bool(const std::vector<Trial>& trials)> wants_another_round;
+  std::function<bool(const std::vector<Trial>& trials, const spec::Case& timed)>
+      wants_another_round;
   /// The extra runs that could be made are appended to the trials, for this check only.
   std::vector<ExtraRun> extra_runs;
   /// The first check that has this function draws the timeline of the report.
   std::function<result::Timeline(const std::vector<Trial>& trials)> draw;
+  /// `conclude` awards these credits. With them, timed runs record the harness's sections.
+  double credits = 0;
+  std::function<void(const Conclusion&)> conclude;
+  /// The runs then record the host's CPU time.
+  bool measures_host = false;
 };
 
 struct PartChecks {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "marking/checks/incidents.hpp"
 #include "marking/checks/reported.hpp"
@@ -14,15 +14,6 @@ namespace {
 
 using spec::Shape;
 
-double tolerance_at(const Setup& setup, const char* key, double otherwise) {
-  const spec::Node* node = setup.node.find(key);
-  if (!node) return otherwise;
-  const double value =
-      spec::Expression(*node).evaluate_as(models::kNumber, setup.assignment.bindings);
-  if (!(value >= 0) || std::isinf(value)) node->fail("write a number that is not negative.");
-  return value;
-}
-
 /// Describes how the run failed, regardless of its results, or returns "" if it did not.
 std::string run_failure_of(const evidence::Run& run) {
   for (const Incident& incident : incidents_of(run)) {
@@ -32,23 +23,23 @@ std::string run_failure_of(const evidence::Run& run) {
   return run.outcome.succeeded() ? "" : "it " + run.ending;
 }
 
-std::string flaw_of(const evidence::Run& reference, const Comparer& comparer) {
-  const std::string failure = run_failure_of(reference);
-  return failure.empty() ? comparer.flaw_of(reference) : failure;
+std::string flaw_of_reference(const Trial& trial, const Comparer& comparer) {
+  const std::string failure = run_failure_of(*trial.reference);
+  return failure.empty() ? comparer.flaw_of(trial, *trial.reference) : failure;
 }
 
 /// A flaw that would disqualify a reference run is a fault, whatever the right results are.
-std::optional<Difference> plain_fault(const evidence::Run& run, const Comparer& comparer) {
-  std::string flaw = comparer.flaw_of(run);
+std::optional<Difference> plain_fault(const Trial& trial, const Comparer& comparer) {
+  std::string flaw = comparer.flaw_of(trial, trial.run);
   if (flaw.ends_with('.')) flaw.pop_back();
   return flaw.empty() ? std::nullopt : std::optional(Difference{flaw});
 }
 
 /// A harness may itself call exit() or never destroy its object. The reference's run shows that;
 /// without a reference, the harness's source is searched for either.
-bool was_broken_off(const Trial& trial, bool is_alone) {
+bool was_broken_off(const Trial& trial) {
   if (harness_finished(trial.run)) return false;
-  if (!is_alone) return harness_finished(*trial.reference);
+  if (trial.reference) return harness_finished(*trial.reference);
   return trial.run.reports.contains("harness") &&
          std::ranges::none_of(trial.program.plan.harness, [](const plan::GivenFile& file) {
            return contains(lower(file.text), "exit(") || contains(file.text, "new ");
@@ -57,9 +48,8 @@ bool was_broken_off(const Trial& trial, bool is_alone) {
 
 std::optional<Difference> difference_in(const Trial& trial, const Comparer& comparer,
                                         bool is_alone) {
-  auto difference =
-      is_alone ? plain_fault(trial.run, comparer) : comparer.compare(trial.run, *trial.reference);
-  if (!difference && was_broken_off(trial, is_alone))
+  auto difference = is_alone ? plain_fault(trial, comparer) : comparer.compare(trial);
+  if (!difference && was_broken_off(trial))
     difference = {"the program ended before the harness had finished"};
   return difference;
 }
@@ -69,7 +59,10 @@ Observation observe(const Trial& trial, const Difference& difference) {
   Observation observation{.trial = &trial,
                           .message = fmt::format("In {}, {}.", trial.describe(), difference.what),
                           .expected = difference.expected,
-                          .observed = difference.observed};
+                          .observed = difference.observed,
+                          .is_wrong_result = true,
+                          .map = difference.map,
+                          .pictures = difference.pictures};
   for (const Incident& incident : incidents_of(run))
     observation.follows_from.push_back(incident.code);
   if (!run.outcome.succeeded()) {
@@ -85,22 +78,6 @@ Observation observe(const Trial& trial, const Difference& difference) {
 
 }  // namespace
 
-Tolerance::Tolerance(const Setup& setup) {
-  relative = tolerance_at(setup, "tolerance", relative);
-  absolute = tolerance_at(setup, "absolute", absolute);
-}
-
-bool Tolerance::admits(double observed, double expected) const {
-  if (!std::isfinite(observed) || !std::isfinite(expected)) return observed == expected;
-  return std::abs(observed - expected) <= absolute + relative * std::abs(expected);
-}
-
-std::string Tolerance::in_words() const {
-  if (relative == 0) return absolute == 0 ? "" : fmt::format(", within {:g}", absolute);
-  return fmt::format(", within {:g} of the value{}", relative,
-                     absolute == 0 ? "" : fmt::format(" plus {:g}", absolute));
-}
-
 spec::Key causes_setting() {
   return {"follows_from", spec::list_of(Shape::Text),
           "If one of these codes is charged, this check's finding counts as its consequence."};
@@ -114,14 +91,21 @@ std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
   more.insert(
       more.end(),
       {{"tolerance", Shape::Expression,
-        "A number may differ from the reference's by this share of it. The default is 1e-5."},
+        "A number may differ from the expected one by this share of it. The default is 1e-5, or 0 "
+        "with `ulps`."},
        {"absolute", Shape::Expression,
         "This absolute error is allowed on top of `tolerance`, for values near zero. The default "
         "is 0."},
-       {"case", Shape::Text, "Only this case is compared. By default all cases are."},
+       {"ulps", Shape::Expression,
+        "This many units in the last place are allowed on top of both. The default is 0."},
+       {"misses", Shape::Expression,
+        "This share of an output's numbers may be further off, such as 0.1 % or 5 / count. The "
+        "default is 0."},
+       {"case", spec::list_of(Shape::Text),
+        "Only these cases are compared, where `*` matches any text. By default all are."},
        {"code", Shape::Text,
         "The finding gets this code, so that it can have its own deduction. The default is "
-        "`wrong-result` for `results` and `wrong-output` for `output`."},
+        "`wrong-result` for `results`, and else `wrong-output`."},
        {"without_reference", Shape::Flag,
         "If true, no reference is run, and only evident faults such as NaN or no result at all are "
         "found. `release` sets it; the default is false."},
@@ -132,21 +116,30 @@ std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more) {
 ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
                         const Comparer& comparer) {
   const std::string code = setup.node.text_or("code", usual_code);
-  const bool is_alone = setup.node.flag("without_reference", false);
-  const auto judge = [comparer, code, only = setup.case_name(), causes = causes_in(setup),
-                      is_alone](const std::vector<Trial>& trials,
-                                std::vector<Observation>& observations) {
+  const bool lacks_reference = setup.node.flag("without_reference", false);
+  std::set<std::string> names;
+  bool needs_reference = false;
+  for (const spec::Case* test_case : setup.cases()) {
+    names.insert(test_case->name);
+    needs_reference |= !lacks_reference && comparer.needs_reference(*test_case);
+  }
+  const auto judge = [comparer, code, names, causes = causes_in(setup), lacks_reference](
+                         const std::vector<Trial>& trials, std::vector<Observation>& observations) {
     for (const Trial& trial : trials) {
-      if (!only.empty() && trial.test_case.name != only) continue;
-      const std::string flaw = is_alone ? "" : flaw_of(*trial.reference, comparer);
+      if (!names.contains(trial.test_case.name)) continue;
+      const bool wants_reference = comparer.needs_reference(trial.test_case);
+      const std::string flaw =
+          wants_reference && !lacks_reference ? flaw_of_reference(trial, comparer) : "";
       if (!flaw.empty()) {
         observations.push_back(
             {.trial = &trial,
              .code = code,
              .message = fmt::format("Not run: the reference solution fails in {}: {}.",
                                     trial.describe(), flaw),
-             .kind = Observation::NotRun});
-      } else if (const auto difference = difference_in(trial, comparer, is_alone)) {
+             .kind = Observation::NotRun,
+             .is_wrong_result = true});
+      } else if (const auto difference =
+                     difference_in(trial, comparer, wants_reference && lacks_reference)) {
         Observation& observation = observations.emplace_back(observe(trial, *difference));
         observation.code = code;
         observation.follows_from.insert(observation.follows_from.end(), causes.begin(),
@@ -154,7 +147,7 @@ ProgramCheck comparison(const Setup& setup, const std::string& usual_code,
       }
     }
   };
-  return {.codes = {code}, .judge = judge, .needs_reference = !is_alone};
+  return {.codes = {code}, .judge = judge, .needs_reference = needs_reference};
 }
 
 }  // namespace warpmark::checks

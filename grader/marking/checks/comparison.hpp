@@ -2,33 +2,16 @@
 
 #include <optional>
 
-#include "marking/checks/registry.hpp"
+#include "marking/checks/values/difference.hpp"
 
 namespace warpmark::checks {
 
-struct Tolerance {
-  explicit Tolerance(const Setup& setup);
-  /// NaN is never admitted, and an infinity matches only itself.
-  bool admits(double observed, double expected) const;
-  /// Returns a suffix such as ", within 1e-05 of the value", or "" for an exact comparison.
-  std::string in_words() const;
-
-  double relative = 1e-5;
-  double absolute = 0;
-};
-
-struct Difference {
-  /// This clause completes the sentence "In the case ..., ".
-  std::string what;
-  std::string expected;
-  std::string observed;
-};
-
 struct Comparer {
   /// Returns why the run cannot serve as a reference ("it prints nothing"), or "" if it can.
-  std::function<std::string(const evidence::Run& reference)> flaw_of;
-  std::function<std::optional<Difference>(const evidence::Run& run, const evidence::Run& reference)>
-      compare;
+  std::function<std::string(const Trial& trial, const evidence::Run& reference)> flaw_of;
+  std::function<std::optional<Difference>(const Trial& trial)> compare;
+  /// A case needs no reference if it has files with all that is expected.
+  std::function<bool(const spec::Case&)> needs_reference = [](const spec::Case&) { return true; };
 };
 
 std::vector<spec::Key> comparison_settings(std::vector<spec::Key> more);

@@ -1,6 +1,7 @@
 #include "marking/checks/registry.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -29,6 +30,34 @@ std::string Setup::case_name() const {
   if (!name.empty() && std::ranges::count(cases, name) == 0)
     node["case"].fail(fmt::format("there is no case '{}'.{}", name, suggest(name, cases)));
   return name;
+}
+
+std::vector<const spec::Case*> Setup::cases() const {
+  std::vector<std::string> names;
+  std::ranges::transform(part.program->cases, std::back_inserter(names), &spec::Case::name);
+  const auto fits = [](const std::string& name, const spec::Node& pattern) {
+    return name == pattern.text() || fnmatch(pattern.text().c_str(), name.c_str(), 0) == 0;
+  };
+  const std::vector<spec::Node> patterns = node.items_of("case");
+  for (const spec::Node& pattern : patterns) {
+    if (std::ranges::none_of(names, [&](const std::string& name) { return fits(name, pattern); }))
+      pattern.fail(
+          fmt::format("there is no case '{}'.{}", pattern.text(), suggest(pattern.text(), names)));
+  }
+  std::vector<const spec::Case*> chosen;
+  for (const spec::Case& each : part.program->cases) {
+    if (patterns.empty() ? !each.is_only_for_checks
+                         : std::ranges::any_of(patterns, std::bind_front(fits, each.name)))
+      chosen.push_back(&each);
+  }
+  return chosen;
+}
+
+void Setup::expect_comparison() const {
+  if (std::ranges::none_of(part.checks, [](const spec::Node& check) {
+        return is_one_of(check.text_or("kind", ""), "results|output|files|script|withheld");
+      }))
+    node.fail("only a right result earns these credits. Add a check such as `results` or `files`.");
 }
 
 spec::Shape Kind::shape() const {

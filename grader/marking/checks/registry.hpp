@@ -16,17 +16,22 @@ struct Setup {
   const spec::Table& table() const;
   /// Returns the `case` setting, or "" without one. Throws UsageError for an unknown case.
   std::string case_name() const;
+  /// Returns the cases that `case` names or matches, or all without it. Throws UsageError.
+  std::vector<const spec::Case*> cases() const;
+  /// Fails unless the part has a check that compares results.
+  void expect_comparison() const;
 };
 
 struct Kind {
   std::string name;
   std::string description;
   std::vector<spec::Key> settings;
-  /// Exactly one of these two factories is set.
+  /// A kind with both factories judges the runs where its part has a program.
   std::function<std::unique_ptr<Check>(const Setup&)> on_files;
   std::function<ProgramCheck(const Setup&)> on_runs;
 
   spec::Shape shape() const;
+  bool is_on_files(const spec::Part& part) const { return on_files && !(on_runs && part.program); }
 };
 
 struct Registration {

@@ -1,10 +1,6 @@
 #include "marking/checks/reported.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 #include "support/text.hpp"
 
@@ -23,49 +19,21 @@ std::optional<std::string> name_after(std::string_view prefix, const std::string
 }  // namespace
 
 Reported::Reported(std::string_view report) {
-  const std::string type = " " + std::string(report.substr(0, 2)) + " ";
-  if (report.size() < 2 || !contains(" f4 f8 i1 i2 i4 i8 u1 u2 u4 u8 ", type)) return;
-  kind_ = report[0];
-  width_ = report[1] - '0';
-  bytes_ = report.substr(2);
-}
-
-uint64_t Reported::bits(size_t index) const {
-  uint64_t value = 0;
-  std::memcpy(&value, bytes_.data() + index * width_, width_);
-  return value;
-}
-
-int64_t Reported::as_signed(size_t index) const {
-  const size_t unused = 64 - 8 * width_;
-  return static_cast<int64_t>(bits(index) << unused) >> unused;
-}
-
-double Reported::operator[](size_t index) const {
-  if (kind_ == 'i') return static_cast<double>(as_signed(index));
-  if (kind_ == 'u') return static_cast<double>(bits(index));
-  return width_ == 4 ? std::bit_cast<float>(static_cast<uint32_t>(bits(index)))
-                     : std::bit_cast<double>(bits(index));
-}
-
-std::string Reported::text(size_t index) const {
-  if (kind_ == 'i') return std::to_string(as_signed(index));
-  if (kind_ == 'u') return std::to_string(bits(index));
-  const double value = (*this)[index];
-  return width_ == 4 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+  if (is_one_of(report.substr(0, 2), "f4|f8|i1|i2|i4|i8|u1|u2|u4|u8"))
+    *this = Reported(NumberArray(report.substr(0, 2), Bytes::viewing(report.substr(2))));
 }
 
 bool Reported::is_unwritten(size_t index) const {
   // Integers of one or two bytes equal the poison by chance too often.
-  if (is_whole()) return width_ >= 4 && bits(index) == kWholePoison >> (64 - 8 * width_);
-  return bits(index) == (width_ == 4 ? kFloatPoison : kDoublePoison);
+  if (is_whole()) return width() >= 4 && bits(index) == kWholePoison >> (64 - 8 * width());
+  return bits(index) == (width() == 4 ? kFloatPoison : kDoublePoison);
 }
 
 bool Reported::comes_from_poison(size_t index) const {
   // Arithmetic sets a NaN's quiet bit, and may change its sign. Guards differ in the lowest byte.
-  const uint64_t changing = width_ == 4 ? 0x804000FF : 0x80080000000000FF;
+  const uint64_t changing = width() == 4 ? 0x804000FF : 0x80080000000000FF;
   return !is_whole() &&
-         ((bits(index) ^ (width_ == 4 ? kFloatPoison : kDoublePoison)) & ~changing) == 0;
+         ((bits(index) ^ (width() == 4 ? kFloatPoison : kDoublePoison)) & ~changing) == 0;
 }
 
 std::map<std::string, Reported> reported_values(const evidence::Run& run) {

@@ -6,35 +6,21 @@
 #include <vector>
 
 #include "execution/evidence/run.hpp"
+#include "submission/formats/number_array.hpp"
 
 /// These parsers read the reports of <warpmark/harness.hpp>, which are untrusted student output.
 namespace warpmark::checks {
 
 /// Reported is a view of one named array of numbers. The run must outlive it.
-class Reported {
+class Reported : public submission::NumberArray {
  public:
   /// A damaged report gives an empty array.
   explicit Reported(std::string_view report);
+  explicit Reported(NumberArray values) : NumberArray(std::move(values)) {}
 
-  size_t size() const { return bytes_.size() / width_; }
-  bool is_whole() const { return kind_ != 'f'; }
-  bool has_type_of(const Reported& other) const {
-    return kind_ == other.kind_ && width_ == other.width_;
-  }
-  double operator[](size_t index) const;
-  uint64_t bits(size_t index) const;
-  /// Formats the value with enough digits to round-trip.
-  std::string text(size_t index) const;
   /// An unwritten element still holds the poison value that the harness filled it with.
   bool is_unwritten(size_t index) const;
   bool comes_from_poison(size_t index) const;
-
- private:
-  int64_t as_signed(size_t index) const;
-
-  char kind_ = 'u';
-  size_t width_ = 1;
-  std::string_view bytes_;
 };
 
 std::map<std::string, Reported> reported_values(const evidence::Run& run);

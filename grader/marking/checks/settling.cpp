@@ -23,6 +23,10 @@ struct Charge : Observation {
   bool is_repeat = false;
 };
 
+bool is_in_hidden_case(const Observation& observation) {
+  return observation.trial && observation.trial->test_case.is_hidden;
+}
+
 const std::string* cause_among(const Observation& observation, const Codes& codes) {
   const auto cause = std::ranges::find_if(
       observation.follows_from, [&](const std::string& code) { return codes.contains(code); });
@@ -44,11 +48,25 @@ void count_as_failure_of_case(const spec::Program& program, Charge& charge) {
       "Only " + when + (names_it ? charge.message.substr(named.size()) : ": " + charge.message);
 }
 
+/// What several checks find under one code adds up, as with limits that are ever tighter.
+int occurrences_of(const Observation& observation, const std::vector<Observation>& all) {
+  std::map<size_t, int> by_check;
+  for (const Observation& other : all) {
+    if (other.code == observation.code && other.kind == observation.kind &&
+        other.check != observation.check)
+      by_check[other.check] = std::max(by_check[other.check], other.count);
+  }
+  int count = observation.count;
+  for (const auto& [check, more] : by_check) count += more;
+  return count;
+}
+
 /// A case with `failures_count_as` is charged only for faults that no ordinary case shows.
 std::vector<Charge> charges_for(const spec::Program& program,
                                 const std::vector<Observation>& observations) {
   const auto is_renamed = [](const Observation& observation) {
-    return !observation.keeps_code && !observation.trial->test_case.failures_count_as.empty();
+    return observation.trial && !observation.keeps_code &&
+           !observation.trial->test_case.failures_count_as.empty();
   };
   Codes faults;
   Codes undecided;
@@ -60,7 +78,8 @@ std::vector<Charge> charges_for(const spec::Program& program,
   for (const Observation& observation : observations) {
     Charge charge{observation, 0, observation.code};
     if (const spec::Deduction* deduction = program.deduction(charge.code))
-      charge.price = deduction->credits * (deduction->each ? charge.count : 1);
+      charge.price =
+          deduction->credits * (deduction->each ? occurrences_of(observation, observations) : 1);
     if (is_renamed(charge)) {
       charge.follows_from.push_back(charge.code);
       charge.is_repeat = cause_among(charge, faults) != nullptr;
@@ -92,41 +111,17 @@ void put_causes_first(std::vector<Charge>& charges) {
 
 /// Prefers the same charge from a case that students may see, if there is one.
 Charge shown_for(const Charge& charge, const std::vector<Charge>& all) {
-  if (!charge.trial->test_case.is_hidden) return charge;
+  if (!is_in_hidden_case(charge)) return charge;
   const auto open = std::ranges::find_if(all, [&](const Charge& other) {
     return other.code == charge.code && other.kind == charge.kind && !other.is_repeat &&
-           !other.trial->test_case.is_hidden;
+           !is_in_hidden_case(other);
   });
   return open == all.end() ? charge : *open;
 }
 
-result::Finding finding_of(const Observation& observation, const spec::Deduction* deduction,
-                           const RunCommands& commands) {
-  result::Finding finding{observation.code,       observation.message,  observation.where.file,
-                          observation.where.line, observation.expected, observation.observed};
-  finding.other_file = observation.other.file;
-  finding.other_line = observation.other.line;
-  // No command is given for a case with standard input, since it would wait for that input.
-  if (observation.trial->test_case.standard_input.empty()) {
-    const std::string arguments = " " + join(observation.trial->command_line, " ");
-    finding.run = commands.for_staff + arguments;
-    finding.for_student.run = commands.for_student + arguments;
-  }
-  if (!observation.trial->test_case.is_hidden) return finding;
-  if (observation.kind == Observation::NotRun) {
-    finding.in_hidden_case = "Not run: a hidden case could not be judged.";
-  } else if (deduction && observation.kind == Observation::Fault) {
-    finding.in_hidden_case = "In a hidden case: " + deduction->meaning;
-  } else {
-    finding.in_hidden_case = "A hidden case may show " + observation.code + ".";
-  }
-  return finding;
-}
-
 std::string hint_about(const Charge& charge, const spec::Program& program) {
   // A mistake's own hint may name the sizes of its case.
-  if (charge.hint.empty() || charge.trial->test_case.is_hidden)
-    return program.deduction(charge.code)->hint;
+  if (charge.hint.empty() || is_in_hidden_case(charge)) return program.deduction(charge.code)->hint;
   std::string hint = charge.hint;
   for (const spec::Node& entry : program.place.entries_of("deductions")) {
     // A race does not depend on sizes, so the hint for the case's code does not apply to it.
@@ -217,10 +212,9 @@ void raise_causes(const spec::Program& program, const std::vector<Charge>& charg
   }
 }
 
-}  // namespace
-
-void settle(const spec::Program& program, std::vector<Observation> observations,
-            const RunCommands& commands, result::Part& marks) {
+std::vector<Charge> add_findings(const spec::Program& program,
+                                 std::vector<Observation> observations, const RunCommands& commands,
+                                 result::Part& marks) {
   // Where several failures share a case's code, one that has no cause is then the one shown.
   std::stable_partition(observations.begin(), observations.end(),
                         [](const Observation& each) { return each.follows_from.empty(); });
@@ -251,14 +245,63 @@ void settle(const spec::Program& program, std::vector<Observation> observations,
       marks.reviews.push_back(finding);
     }
   }
-  if (!charged.empty())
-    raise_causes(program, charges, std::span(marks.findings).last(charged.size()), marks.notes);
   // One check may merely advise of a code that another check charges for.
   std::erase_if(marks.notes, [&](const result::Finding& note) {
     return charged.contains(note.code) && note.follows_from.empty();
   });
   std::erase_if(marks.reviews,
                 [&](const result::Finding& review) { return charged.contains(review.code); });
+  return charges;
+}
+
+}  // namespace
+
+result::Finding finding_of(const Observation& observation, const spec::Deduction* deduction,
+                           const RunCommands& commands) {
+  result::Finding finding{observation.code,       observation.message,  observation.where.file,
+                          observation.where.line, observation.expected, observation.observed};
+  finding.other_file = observation.other.file;
+  finding.other_line = observation.other.line;
+  finding.for_student.hides_message = observation.is_for_staff;
+  finding.map = observation.map;
+  finding.pictures = observation.pictures;
+  if (!observation.trial) return finding;
+  if (const spec::Case& test_case = observation.trial->test_case; test_case.is_plain()) {
+    std::string arguments;
+    for (const std::string& word : observation.trial->command_line)
+      arguments += " " + shell_word(word);
+    if (arguments.empty()) arguments = " ";
+    finding.run = commands.for_staff + arguments;
+    finding.for_student.run = commands.for_student + arguments;
+  } else {
+    finding.run = commands.case_for_staff + " " + shell_word(test_case.name);
+    finding.for_student.run = commands.case_for_student + " " + shell_word(test_case.name);
+  }
+  if (!observation.trial->test_case.is_hidden) return finding;
+  if (observation.kind == Observation::NotRun) {
+    finding.in_hidden_case = "Not run: a hidden case could not be judged.";
+  } else if (deduction && observation.kind == Observation::Fault) {
+    finding.in_hidden_case = "In a hidden case: " + deduction->meaning;
+  } else if (observation.kind == Observation::Fault) {
+    finding.in_hidden_case = "A hidden case shows " + observation.code + ".";
+  } else {
+    finding.in_hidden_case = "A hidden case may show " + observation.code + ".";
+  }
+  return finding;
+}
+
+void name_causes(const spec::Program& program, std::vector<Observation> observations,
+                 const RunCommands& commands, result::Part& marks) {
+  add_findings(program, std::move(observations), commands, marks);
+}
+
+void settle(const spec::Program& program, std::vector<Observation> observations,
+            const RunCommands& commands, result::Part& marks) {
+  const size_t earlier = marks.findings.size();
+  const std::vector<Charge> charges =
+      add_findings(program, std::move(observations), commands, marks);
+  if (marks.findings.size() > earlier)
+    raise_causes(program, charges, std::span(marks.findings).subspan(earlier), marks.notes);
 }
 
 }  // namespace warpmark::checks

@@ -9,7 +9,7 @@ Trial::Trial(const spec::Program& rules, const spec::Case& which, const spec::Ar
     : program(rules),
       test_case(which),
       arguments(given),
-      command_line(rules.command_line(given)),
+      command_line(rules.command_line(given, which)),
       run(all_runs.front()),
       reference(reference_run),
       runs(all_runs) {}
@@ -18,7 +18,9 @@ std::string Trial::describe() const {
   std::vector<std::string> values;
   values.reserve(program.arguments.size());
   for (const std::string& name : program.arguments)
-    values.push_back(name + " = " + std::to_string(arguments.at(name)));
+    values.push_back(name + " = " +
+                     (test_case.texts.contains(name) ? test_case.texts.at(name)
+                                                     : std::to_string(arguments.at(name))));
   return "the case '" + test_case.name + (values.empty() ? "'" : "' (" + join(values, ", ") + ")");
 }
 

@@ -26,12 +26,18 @@ Commands commands_with(const Names& names, const spec::Part& part, const Options
   const std::string folder = shell_word(names.folder);
   Commands commands{
       fmt::format("warpmark check {} {} --part {}", assignment, folder, shell_word(part.id))};
-  if (!names.student.empty()) commands.check += " --student " + shell_word(names.student);
+  const std::string student =
+      names.student.empty() ? "" : " --student " + shell_word(names.student);
+  commands.check += student;
   if (!part.program) return commands;
   const spec::Program& program = *part.program;
   const std::string device = options.device == plan::Device::Gpu ? " --device gpu" : "";
   commands.check += device + (options.quick ? " --quick" : "");
-  if (names.seed != 0) commands.check += fmt::format(" --seed {}", names.seed);
+  const std::string seed = names.seed == 0 ? "" : fmt::format(" --seed {}", names.seed);
+  commands.check += seed;
+  commands.run_case =
+      fmt::format("warpmark run {} --assignment {} --part {}{}{}{} --case", folder, assignment,
+                  shell_word(part.id), program.is_on_host() ? "" : device, student, seed);
   const std::string what =
       program.plan.files.empty()
           ? "--machine " + shell_word(machine_word(*program.machine, names))

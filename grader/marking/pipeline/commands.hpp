@@ -17,6 +17,8 @@ class Commands {
   std::string check;
   /// A case's arguments follow this command. It is empty for a part without a program.
   std::string run;
+  /// A case's name follows this one.
+  std::string run_case;
 };
 
 }  // namespace warpmark::pipeline

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "execution/cache/entries.hpp"
 #include "marking/pipeline/commands.hpp"
 #include "marking/pipeline/program_marker.hpp"
 #include "marking/pipeline/rubric.hpp"
+#include "marking/pipeline/scripts.hpp"
 #include "marking/pipeline/self_check.hpp"
 #include "sandbox/control_group.hpp"
 #include "support/error.hpp"
@@ -59,10 +59,14 @@ class Marker {
     const checks::PartChecks& checks = checks_.at(part.id);
     result::Part marks{part.id, part.title, part.credits};
     const checks::Evidence evidence{
-        assignment_, part, submission_, sheet_,
-        [this](const std::string& id) -> const result::Part& { return marks_of(id); }};
+        assignment_,
+        part,
+        submission_,
+        sheet_,
+        [this](const std::string& id) -> const result::Part& { return marks_of(id); },
+        [this](const checks::Script& script) { return run_script(script, assignment_); }};
     for (const auto& check : checks.on_files) check->judge(evidence, marks);
-    if (part.program) add_program(part, checks, marks);
+    if (part.program) add_program(evidence, checks, marks);
     const Commands staff = Commands::for_staff(assignment_, part, submission_.root, options_);
     const Commands student = Commands::for_student(assignment_, part, options_);
     for (auto* findings : {&marks.findings, &marks.reviews, &marks.not_run, &marks.notes}) {
@@ -85,14 +89,15 @@ class Marker {
   }
 
   /// The program is worth the credits that the part's other checks leave, and can lose no more.
-  void add_program(const spec::Part& part, const checks::PartChecks& checks,
+  void add_program(const checks::Evidence& evidence, const checks::PartChecks& checks,
                    result::Part& marks) const {
+    const spec::Part& part = evidence.part;
     result::Part own{part.id, part.title, part.credits};
     for (const auto& check : checks.on_files) own.max_score -= check->credits();
     try {
-      ProgramMarker(assignment_, part, submission_, options_,
-                    options_.is_the_reference ? cache::reference_owner(submission_) : "submission")
-          .mark(checks_to_make(checks.on_runs, options_.scaling, own), options_.quick, own);
+      ProgramMarker(assignment_, part, submission_, options_)
+          .mark(checks_to_make(checks.on_runs, options_.scaling, own), options_.quick, own,
+                &evidence);
     } catch (const CannotRun& problem) {
       own.not_run.push_back(not_run(problem, own.max_score));
     }
@@ -105,7 +110,10 @@ class Marker {
         (marks.*list).push_back(std::move(finding));
       }
     }
+    std::ranges::move(own.items, std::back_inserter(marks.items));
     marks.timeline = std::move(own.timeline);
+    marks.figures = std::move(own.figures);
+    marks.tolerance_used = own.tolerance_used;
   }
 
   const spec::Assignment& assignment_;

@@ -6,6 +6,11 @@
 #include <vector>
 
 #include "execution/cache/context.hpp"
+#include "marking/spec/program.hpp"
+
+namespace warpmark::evidence {
+struct Run;
+}
 
 namespace warpmark::pipeline {
 
@@ -35,8 +40,13 @@ struct Options {
   /// When the reference solution itself is marked, its runs also serve for comparisons.
   bool is_the_reference = false;
   Scaling scaling = Scaling::WherePossible;
-
-  cache::Context cache_context() const { return {device, evidence, progress}; }
+  /// A run with larger outputs is not cached, since a gradebook keeps the cache.
+  uint64_t most_cached_bytes = kMiB;
+  /// These two go into each runner::Request.
+  bool shows_inputs = false;
+  bool watches_files = false;
+  /// `validate` changes the outputs of the submission's runs here, before they are judged.
+  std::function<void(const spec::Case&, evidence::Run&)> tamper;
 };
 
 }  // namespace warpmark::pipeline

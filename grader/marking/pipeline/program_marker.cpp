@@ -3,19 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 #include <utility>
 
 #include "execution/cache/entries.hpp"
-#include "marking/checks/incidents.hpp"
-#include "marking/checks/settling.hpp"
+#include "marking/checks/credits.hpp"
 #include "marking/pipeline/card_notes.hpp"
 #include "marking/pipeline/commands.hpp"
 #include "marking/pipeline/unbuilt_work.hpp"
-#include "marking/spec/reference_program.hpp"
+#include "sandbox/control_group.hpp"
 #include "submission/candidates.hpp"
 #include "support/error.hpp"
-#include "support/random.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::pipeline {
@@ -23,40 +20,17 @@ namespace {
 
 using checks::Trial;
 
-constexpr uint64_t kSmallCaseMemory = 2 * kGiB;
 constexpr size_t kMostPrograms = 4;
-/// A run's instruction budget covers its repetitions and this many launches more.
-constexpr uint64_t kSpareLaunches = 40;
 
-std::string as_gigabytes(uint64_t bytes) {
-  return fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
-}
-
-bool timed_out(const evidence::Run& run) {
-  return std::ranges::count(checks::incidents_of(run), "timeout", &checks::Incident::code) > 0;
-}
-
-/// Linux's OOM killer leaves no evidence but a SIGKILL.
-bool ran_out_of_memory(const evidence::Run& run, bool is_large) {
-  const ProcessOutcome& outcome = run.outcome;
-  const bool was_killed = outcome.ending == Ending::Signalled && outcome.status == SIGKILL;
-  return run.trace.out_of_host_memory ||
-         (is_large && (was_killed || outcome.ending == Ending::MemoryLimit));
-}
-
-bool has_reference(const spec::Assignment& assignment) {
-  try {
-    return !assignment.material("reference").empty();
-  } catch (const UsageError&) {
-    return false;
-  }
-}
-
-/// Dropping the model answers keeps the reference's cached runs valid when a key changes.
-submission::Submission without_key(submission::Submission reference,
-                                   const spec::Assignment& assignment) {
-  std::erase(reference.files, assignment.answers_file);
-  return reference;
+/// A round that is timed for credits is not analysed, and may be too large for a slow program.
+bool is_beside_the_point(const checks::Observation& observation,
+                         const std::vector<checks::ProgramCheck>& checks) {
+  const Trial* trial = observation.trial;
+  const auto times_it = [&](const checks::ProgramCheck& check) {
+    return check.credits > 0 && std::ranges::count(check.timed_cases, trial->test_case.name) > 0;
+  };
+  return trial && trial->is_timed && std::ranges::any_of(checks, times_it) &&
+         (timed_out(trial->run) || !(observation.is_wrong_result || observation.code == "crashed"));
 }
 
 double at_stake_in(const checks::ProgramCheck& check, const spec::Program& program,
@@ -111,208 +85,165 @@ result::Finding not_run(const CannotRun& problem, double credits) {
 }
 
 ProgramMarker::ProgramMarker(const spec::Assignment& assignment, const spec::Part& part,
-                             submission::Submission submission, const Options& options,
-                             const std::string& owner)
+                             const submission::Submission& submission, const Options& options)
     : assignment_(assignment),
       part_(part),
       program_(*part.program),
-      submission_(owner == "submission" ? std::move(submission)
-                                        : without_key(std::move(submission), assignment)),
       options_(options),
-      owner_(owner),
-      cached_(submission_, program_.plan, program_.machine, assignment.secret_folders(),
-              options.cache_context(), owner) {
-  if (cached_.build().programs.size() == 1) chosen_ = 0;
-}
-
-std::optional<runner::Runner> ProgramMarker::chosen() {
-  return chosen_ ? std::optional(cached_.runner(*chosen_)) : std::nullopt;
-}
-
-ProgramMarker& ProgramMarker::reference() {
-  if (!reference_) {
-    const submission::Submission solution =
-        submission::open_folder(assignment_.material("reference"));
-    if (auto other = spec::reference_program(program_, assignment_))
-      reference_part_ = {.id = part_.id, .program = std::move(other)};
-    reference_ =
-        std::make_unique<ProgramMarker>(assignment_, reference_part_ ? *reference_part_ : part_,
-                                        solution, options_, cache::reference_owner(solution));
-  }
-  if (!reference_->chosen_) {
-    const std::string& error = reference_->cached_.build().error.message;
-    throw CannotRun(fmt::format("the reference solution in {} does not build into one program.{}{}",
-                                reference_->submission_.root.string(), error.empty() ? "" : " ",
-                                error));
-  }
-  return *reference_;
-}
-
-void ProgramMarker::judge(const std::vector<checks::ProgramCheck>& checks, const Trials& trials,
-                          result::Part& marks) const {
-  std::vector<checks::Observation> observations;
-  std::deque<std::vector<Trial>> with_extras;
-  for (const checks::ProgramCheck& check : checks) {
-    const auto extra = trials.extra.find(&check);
-    if (extra != trials.extra.end())
-      std::ranges::copy(extra->second, std::back_inserter(with_extras.emplace_back(trials.all)));
-    check.judge(extra == trials.extra.end() ? trials.all : with_extras.back(), observations);
-  }
-  checks::settle(program_, observations,
-                 {Commands::for_staff(assignment_, part_, submission_.root, options_).run,
-                  Commands::for_student(assignment_, part_, options_).run},
-                 marks);
-}
+      own_(assignment, program_,
+           options.is_the_reference ? without_key(submission, assignment) : submission, options,
+           options.is_the_reference ? cache::reference_owner(submission) : "submission") {}
 
 runner::Request ProgramMarker::request_for(const spec::Arguments& arguments) const {
-  const spec::RunSettings wanted = program_.settings_for(arguments);
-  runner::Request request{program_.command_line(arguments)};
+  runner::Request request = own_.request_for(arguments);
+  request.arguments = program_.command_line(arguments);
   if (!program_.plan.files.empty())
     request.values = program_.named_values(arguments, assignment_.bindings);
-  request.settings.launch_budget = static_cast<uint64_t>(wanted.instructions);
-  request.settings.run_budget = request.settings.launch_budget * (wanted.launches + kSpareLaunches);
-  request.settings.replay_factor = wanted.replay_factor;
-  request.settings.expected_bytes = wanted.expected_bytes;
-  request.settings.seed = options_.seed;
-  request.settings.poisons_memory = !program_.plan.harness.empty();
-  request.limits.cpu_seconds = wanted.cpu_seconds;
-  request.limits.memory_bytes = kSmallCaseMemory;
-  request.on_card.on_wait = [this] { options_.progress("waiting for the GPU"); };
   return request;
 }
 
-runner::Request ProgramMarker::request_for(Turn turn) const {
-  const spec::Case& test_case = *turn.test_case;
-  runner::Request request = request_for(test_case.draw(options_.seed));
-  const bool is_timed = turn.round > 0;
-  const bool is_large = test_case.needs_memory > 0;
-  request.settings.fast = is_large;
-  if (is_timed) request.settings.seed = scramble(scramble(options_.seed) + turn.round);
-  request.input_seed = scramble(~test_case.own_seed(request.settings.seed));
-  request.standard_input = test_case.standard_input;
-  request.on_card.measures = request.on_card.times_replays = is_timed;
-  request.on_card.holds_work_back = !is_timed && test_case.speeds.size() > 1;
-  // A large case needs no simulation where the probe replays its launches.
-  request.on_card.is_simulated_too =
-      !is_timed && !(is_large && request.settings.replay_factor != 0);
-  return request;
+Reference& ProgramMarker::reference() {
+  return reference_ ? *reference_ : reference_.emplace(assignment_, program_, *checks_, options_);
 }
 
-std::vector<cache::CachedProgram::Done> ProgramMarker::run_turn(cache::CachedProgram& cached,
-                                                                Turn turn) {
-  const spec::Case& test_case = *turn.test_case;
-  runner::Request request = request_for(turn);
-  const bool is_large = test_case.needs_memory > 0;
-  const bool needs_room = is_large && !cached.has_run(*chosen_, request);
-  if (needs_room) options_.wait_for_memory(test_case.needs_memory);
-  const uint64_t available = sandbox::available_memory();
-  const auto memory_is_short = [&](const std::string& need) {
-    return CannotRun(
-        fmt::format("the case '{}' needs {} memory, and {} is free here. Use --quick to leave out "
-                    "the cases that need gigabytes.",
-                    test_case.name, need, as_gigabytes(available)));
-  };
-  if (needs_room) {
-    if (available < test_case.needs_memory)
-      throw memory_is_short(as_gigabytes(test_case.needs_memory) + " of");
-    const uint64_t on_device = request.settings.expected_bytes;
-    request.limits.memory_bytes =
-        std::max(available - std::min(available, on_device), available / 2);
+std::vector<checks::Observation> ProgramMarker::observe(const Trials& trials) const {
+  std::vector<checks::Observation> observations;
+  for (const checks::ProgramCheck& check : *checks_) {
+    const size_t first = observations.size();
+    const auto extra = trials.extra.find(&check);
+    check.judge(extra == trials.extra.end() ? trials.all : extra->second, observations);
+    for (size_t i = first; i < observations.size(); ++i)
+      observations[i].check = &check - checks_->data();
   }
-  options_.progress(fmt::format("{} '{}': {}", turn.round > 0 ? "timing" : "running",
-                                test_case.name, join(request.arguments, " ")));
-  std::vector<cache::CachedProgram::Done> runs;
-  for (const trace::Slowdown& speed : test_case.speeds) {
-    request.settings.slowdown = speed;
-    const evidence::Run& run = runs.emplace_back(cached.run(*chosen_, request)).run;
-    if (ran_out_of_memory(run, is_large)) throw memory_is_short("more");
-    if (timed_out(run) || turn.round > 0) break;
-  }
-  return runs;
+  std::erase_if(observations,
+                [&](const auto& each) { return is_beside_the_point(each, *checks_); });
+  return observations;
 }
 
-void ProgramMarker::run_turns(cache::CachedProgram& cached, const std::vector<Turn>& turns,
-                              std::deque<std::vector<evidence::Run>>& runs) {
-  std::vector<std::pair<evidence::Run*, std::string>> added;
-  for (const Turn& turn : turns) {
-    std::vector<cache::CachedProgram::Done> all = run_turn(cached, turn);
-    runs.emplace_back().reserve(all.size());
-    for (cache::CachedProgram::Done& done : all)
-      added.emplace_back(&runs.back().emplace_back(std::move(done.run)), done.key);
-    // After a timeout in an ordinary case, each further case would only hit the same limit.
-    if (timed_out(runs.back().back()) && turn.test_case->failures_count_as.empty()) break;
+result::Part ProgramMarker::judged(const Trials& trials, result::Part marks, bool concludes) {
+  std::vector<checks::Observation> observations = observe(trials);
+  std::vector<checks::Award> awards;
+  for (const checks::ProgramCheck& check : *checks_) {
+    if (!concludes || !check.conclude) continue;
+    const size_t first = observations.size();
+    check.conclude({*evidence_, trials.all, own_.build().programs.at(*own_.chosen).uses,
+                    observations, awards});
+    for (size_t i = first; i < observations.size(); ++i)
+      observations[i].check = &check - checks_->data();
   }
-  cached.finish(*chosen_, added);
+  const Commands staff = Commands::for_staff(assignment_, part_, own_.submission().root, options_);
+  const Commands student = Commands::for_student(assignment_, part_, options_);
+  checks::give_credits(program_, trials.all, observations, awards,
+                       {staff.run, student.run, staff.run_case, student.run_case}, marks);
+  return marks;
 }
 
-void ProgramMarker::add_trials(const std::vector<Turn>& turns, Trials& trials) {
+void ProgramMarker::add_trials(const std::vector<Turn>& turns, bool compares, Trials& trials,
+                               std::vector<Trial>& list) {
   const size_t first = trials.runs.size();
-  run_turns(cached_, turns, trials.runs);
-  const size_t count = trials.runs.size() - first;
-  for (size_t i = 0; i < count; ++i) {
-    const spec::Case& test_case = *turns[i].test_case;
-    const bool compares = trials.needs_reference || turns[i].round > 0;
-    if (compares) reference().run_turns(reference().cached_, {turns[i]}, trials.runs);
-    trials.all
-        .emplace_back(program_, test_case, test_case.draw(options_.seed), trials.runs[first + i],
-                      compares ? &trials.runs.back().front() : nullptr)
-        .is_timed = turns[i].round > 0;
+  own_.run(turns, trials.runs);
+  for (size_t i = 0; first + i < trials.runs.size(); ++i) {
+    const Turn& turn = turns[i];
+    if (options_.tamper) options_.tamper(*turn.test_case, trials.runs[first + i].front());
+    const evidence::Run* wanted = compares ? &reference().run(turn) : nullptr;
+    Trial& trial = list.emplace_back(program_, *turn.test_case, own_.arguments_of(turn),
+                                     trials.runs[first + i], wanted);
+    trial.is_timed = turn.round > 0;
+    trial.toolchain = turn.toolchain;
   }
 }
 
 void ProgramMarker::run_large_case(const spec::Case& test_case, Trials& trials,
                                    result::Part& marks) {
   try {
-    add_trials({{&test_case}}, trials);
+    add_trials({{&test_case}}, trials.needs_reference, trials, trials.all);
   } catch (const CannotRun& problem) {
     const spec::Deduction* at_stake = program_.deduction(test_case.failures_count_as);
-    marks.not_run.push_back(not_run(problem, at_stake ? at_stake->credits : marks.max_score));
+    // A case with credits of its own holds those back by itself.
+    marks.not_run.push_back(not_run(problem, !test_case.stake.empty() ? 0
+                                             : at_stake               ? at_stake->credits
+                                                                      : marks.max_score));
     if (test_case.is_hidden) marks.not_run.back().in_hidden_case = "Not run: a hidden case.";
   }
 }
 
-void ProgramMarker::run_timed_rounds(const checks::ProgramCheck& check, const result::Part& so_far,
+void ProgramMarker::run_timed_rounds(const checks::ProgramCheck& check, const result::Part& marks,
                                      Trials& trials) {
-  const auto is_of_the_case = [&](const Trial& trial) {
-    return trial.test_case.name == check.timed_case;
-  };
-  const auto usual = std::ranges::find_if(trials.all, is_of_the_case);
-  if (usual == trials.all.end()) return;
-  const spec::Case& test_case = usual->test_case;
-  const bool is_wrong = std::ranges::any_of(so_far.findings, [&](const result::Finding& finding) {
-    return finding.code == test_case.failures_count_as ||
-           std::ranges::count(check.timed_unless, finding.code) > 0;
-  });
-  while (!is_wrong && check.wants_another_round(trials.all))
-    add_trials(
-        {{&test_case, static_cast<uint64_t>(std::ranges::count_if(trials.all, is_of_the_case))}},
-        trials);
+  // A recording has modelled times, which say nothing about the card in this machine.
+  const bool is_on_a_card = options_.device == plan::Device::Gpu && program_.recording.empty();
+  if (check.timed_cases.empty() || !(program_.is_on_host() || is_on_a_card)) return;
+  const result::Part so_far = judged(trials, marks);
+  std::vector<const spec::Case*> right;
+  for (const std::vector<checks::Observation> observations = observe(trials);
+       const Trial& usual : trials.all) {
+    const spec::Case& test_case = usual.test_case;
+    const auto rules_out_timing = [&](const result::Finding& finding) {
+      return finding.code == test_case.failures_count_as ||
+             std::ranges::count(check.timed_unless, finding.code) > 0;
+    };
+    const checks::Observation* wrong =
+        check.credits > 0 ? checks::wrong_result_in(&test_case, program_, observations) : nullptr;
+    if (!usual.is_timed && std::ranges::count(check.timed_cases, test_case.name) > 0 &&
+        std::ranges::none_of(so_far.findings, rules_out_timing) &&
+        !(wrong && wrong->kind == checks::Observation::Fault))
+      right.push_back(&test_case);
+  }
+  for (const spec::Case* test_case : right) {
+    const auto is_of_the_case = [&](const Trial& trial) { return &trial.test_case == test_case; };
+    while (check.wants_another_round(trials.all, *test_case)) {
+      const auto round = static_cast<uint64_t>(std::ranges::count_if(trials.all, is_of_the_case));
+      add_trials({{test_case, round}}, true, trials, trials.all);
+    }
+  }
 }
 
-void ProgramMarker::mark_program(const std::vector<checks::ProgramCheck>& checks, bool quick,
-                                 result::Part& marks) {
+std::optional<result::Finding> ProgramMarker::run_extras(const checks::ProgramCheck& check,
+                                                         bool quick, Trials& trials) {
+  std::optional<result::Finding> lack;
+  for (const checks::ExtraRun& extra : check.extra_runs) {
+    const auto test_case = std::ranges::find(program_.cases, extra.case_name, &spec::Case::name);
+    if (test_case == program_.cases.end())
+      program_.place.fail(fmt::format("a check needs a case '{}'. Add it.", extra.case_name));
+    if (quick && test_case->needs_memory > 0) continue;
+    try {
+      if (const unsigned cores = sandbox::usable_cores(); cores < extra.least_cores) {
+        throw CannotRun(fmt::format(
+            "timing the speed-up needs {} cores, and this machine has {}. Mark on a larger one, or "
+            "leave it out for everyone with --no-scaling.",
+            extra.least_cores, cores));
+      }
+      add_trials({{&*test_case, 0, extra.toolchain}},
+                 check.needs_reference || extra.needs_reference, trials,
+                 trials.extra.try_emplace(&check, trials.all).first->second);
+    } catch (const CannotRun& problem) {
+      if (!lack) lack = not_run(problem, 0);
+    }
+  }
+  return lack;
+}
+
+void ProgramMarker::mark_program(bool quick, result::Part& marks) {
+  const std::vector<checks::ProgramCheck>& checks = *checks_;
   Trials trials{.needs_reference =
                     std::ranges::any_of(checks, &checks::ProgramCheck::needs_reference)};
-  const auto judged = [&] {
-    result::Part copy = marks;
-    judge(checks, trials, copy);
-    return copy;
-  };
   std::vector<Turn> small;
   for (const spec::Case& test_case : program_.cases) {
     if (test_case.needs_memory == 0 && !test_case.is_only_for_checks) small.push_back({&test_case});
   }
-  add_trials(small, trials);
+  add_trials(small, trials.needs_reference, trials, trials.all);
 
-  const result::Part so_far = judged();
-  const bool could_only_repeat =
-      so_far.score() + so_far.pending() == 0 ||
-      std::ranges::any_of(so_far.findings, [&](const result::Finding& finding) {
-        return program_.deduction(finding.code)->skips_large_cases;
-      });
+  const auto could_only_repeat = [&](const result::Part& so_far) {
+    return so_far.score() + so_far.pending() == 0 ||
+           std::ranges::any_of(so_far.findings, [&](const result::Finding& finding) {
+             return finding.items.empty() && program_.deduction(finding.code)->skips_large_cases;
+           });
+  };
+  const bool has_large_cases = small.size() < program_.cases.size();
+  const bool skips_large_cases =
+      quick || (has_large_cases && could_only_repeat(judged(trials, marks)));
   for (const spec::Case& test_case : program_.cases) {
     if (test_case.needs_memory == 0 || (test_case.is_only_for_checks && !quick)) continue;
-    if (!quick && !could_only_repeat) {
+    if (!skips_large_cases) {
       run_large_case(test_case, trials, marks);
       continue;
     }
@@ -323,19 +254,16 @@ void ProgramMarker::mark_program(const std::vector<checks::ProgramCheck>& checks
                      quick ? " because of --quick" : ", as it could only repeat what is found")});
     if (test_case.is_hidden) marks.notes.back().in_hidden_case = "A hidden case was left out.";
   }
-  for (const checks::ProgramCheck& check : checks) {
-    if (options_.device == plan::Device::Gpu && !program_.is_on_host() && !check.timed_case.empty())
-      run_timed_rounds(check, judged(), trials);
-  }
+  for (const checks::ProgramCheck& check : checks) run_timed_rounds(check, marks, trials);
   std::vector<std::pair<const checks::ProgramCheck*, result::Finding>> lacking;
   // After a timeout, each further run would only wait for a longer limit.
   const bool never_ends = std::ranges::any_of(
-      trials.all, timed_out, [](const Trial& trial) -> auto& { return trial.run; });
+      trials.all, [](const Trial& trial) { return !trial.is_timed && timed_out(trial.run); });
   for (const checks::ProgramCheck& check : checks) {
     if (never_ends) break;
     if (auto why = run_extras(check, quick, trials)) lacking.emplace_back(&check, std::move(*why));
   }
-  marks = judged();
+  marks = judged(trials, marks, evidence_ != nullptr);
   for (auto& [check, why] : lacking) {
     why.credits = std::min(at_stake_in(*check, program_, marks), marks.max_score);
     if (why.credits > 0) marks.not_run.push_back(why);
@@ -343,17 +271,24 @@ void ProgramMarker::mark_program(const std::vector<checks::ProgramCheck>& checks
   const auto draws = [](const checks::ProgramCheck& check) { return check.draw != nullptr; };
   if (const auto drawer = std::ranges::find_if(checks, draws); drawer != checks.end())
     marks.timeline = drawer->draw(trials.all);
+  if (!program_.recording.empty() && program_.is_on_host() && !marks.figures.empty())
+    marks.notes.push_back({"other-machine",
+                           "Your work is timed on another machine when it is marked, so these "
+                           "speeds are only a guide."});
   note_card_runs(program_, trials.all, marks);
 }
 
 void ProgramMarker::mark_failed_build(result::Part& marks) {
-  result::Finding finding = build_failure(cached_.build());
+  result::Finding finding = build_failure(own_.build());
   // reference() throws if it does not build either, which blames the harness or the toolchain.
-  if (!program_.plan.harness.empty() && finding.code == "build-failed" &&
-      has_reference(assignment_))
+  if (!program_.plan.harness.empty() && has_reference(assignment_) &&
+      (finding.code == "build-failed" || options_.is_the_reference))
     reference();
   const spec::Deduction& deduction = *program_.deduction(finding.code);
-  finding.credits = deduction.credits;
+  double of_cases = 0;
+  for (const spec::Stake& stake : program_.stakes) of_cases += stake.credits;
+  finding.credits = std::max(deduction.credits, of_cases);
+  for (const checks::ProgramCheck& check : *checks_) finding.credits += check.credits;
   if (!finding.hint.empty()) {
     marks.reviews.push_back({"older-toolkit",
                              "The errors are all ones that CUDA 13 brought, so the program may "
@@ -364,27 +299,30 @@ void ProgramMarker::mark_failed_build(result::Part& marks) {
 }
 
 void ProgramMarker::mark(const std::vector<checks::ProgramCheck>& checks, bool quick,
-                         result::Part& marks) {
+                         result::Part& marks, const checks::Evidence* evidence) {
+  checks_ = &checks;
+  evidence_ = evidence;
+  own_.prepare_for(checks);
   // The build is copied, since CachedProgram rebuilds when a run is not in the cache.
-  const builder::Build build = cached_.build();
+  const builder::Build build = own_.build();
   if (!build.programs.empty() && !build.detour.empty())
     marks.notes.push_back(
         {"build-file-passed-over", build.detour + ", so the program was built another way."});
   if (build.programs.empty()) {
     mark_failed_build(marks);
   } else if (build.programs.size() == 1 && build.error.message.empty()) {
-    mark_program(checks, quick, marks);
+    mark_program(quick, marks);
   } else {
-    mark_one_of_several(build, checks, quick, marks);
+    mark_one_of_several(build, quick, marks);
   }
-  if (auto doubt = doubt_about_unbuilt_work(assignment_, program_, submission_, build, marks)) {
+  if (auto doubt =
+          doubt_about_unbuilt_work(assignment_, program_, own_.submission(), build, marks)) {
     marks.reviews.push_back(std::move(*doubt));
     std::ranges::move(std::exchange(marks.findings, {}), std::back_inserter(marks.notes));
   }
 }
 
-void ProgramMarker::mark_one_of_several(const builder::Build& build,
-                                        const std::vector<checks::ProgramCheck>& checks, bool quick,
+void ProgramMarker::mark_one_of_several(const builder::Build& build, bool quick,
                                         result::Part& marks) {
   std::vector<std::string> names;
   std::vector<size_t> rivals;
@@ -396,9 +334,9 @@ void ProgramMarker::mark_one_of_several(const builder::Build& build,
       !build.error.message.empty() && !submission::is_called_old(build.error.where.file);
   for (size_t i = 0; i < rivals.size() && rivals.size() <= kMostPrograms && !has_broken_rival;
        ++i) {
-    chosen_ = rivals[i];
+    own_.chosen = rivals[i];
     result::Part candidate = marks;
-    mark_program(checks, quick, candidate);
+    mark_program(quick, candidate);
     // A program that earns nothing may be a helper tool, even if the others are named as old.
     if (rivals.size() == 1 ? candidate.score() + candidate.pending() == 0
                            : !candidate.findings.empty() || !candidate.reviews.empty())
@@ -410,7 +348,7 @@ void ProgramMarker::mark_one_of_several(const builder::Build& build,
          fmt::format("The folder holds several programs; {} was marked.", names[rivals[i]])});
     return;
   }
-  chosen_.reset();
+  own_.chosen.reset();
   if (!build.error.message.empty()) {
     marks.notes.push_back(build_failure(build));
     names.emplace_back("one that does not build");

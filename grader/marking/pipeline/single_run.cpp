@@ -163,6 +163,7 @@ runner::Request request_for(const RunOptions& options) {
     // A program written for a real GPU may be far too slow to simulate in full.
     request.settings.run_budget = options.budget / kBlockBudgetsInLaunch;
   }
+  options.adjust_request(request);
   return request;
 }
 
@@ -174,20 +175,43 @@ builder::Toolchain tools_for(const RunOptions& options, const models::Machine& m
           {options.include_folders, options.compiler_options, card != nullptr}};
 }
 
-spec::Arguments arguments_for(const spec::Part& part, const std::vector<std::string>& words) {
-  const std::vector<std::string>& names = part.program->arguments;
-  spec::Arguments arguments;
+std::map<std::string, std::string> values_for(const spec::Assignment& assignment,
+                                              const spec::Part& part,
+                                              const std::vector<std::string>& words) {
+  const spec::Program& program = *part.program;
+  const std::vector<std::string>& names = program.arguments;
+  spec::Arguments numbers;
+  std::map<std::string, std::string> values;
   for (size_t i = 0; i < words.size() && words.size() == names.size(); ++i) {
     uint64_t value = 0;
     const char* const last = words[i].data() + words[i].size();
     const auto [end, error] = std::from_chars(words[i].data(), last, value);
-    if (error == std::errc{} && end == last) arguments[names[i]] = value;
+    if (program.text_arguments.contains(names[i])) {
+      values[names[i]] = words[i];
+    } else if (error == std::errc{} && end == last) {
+      numbers[names[i]] = value;
+    }
   }
-  if (words.size() == names.size() && arguments.size() == names.size()) return arguments;
+  if (words.size() == names.size() && numbers.size() + values.size() == names.size()) {
+    values.merge(program.named_values(numbers, assignment.bindings));
+    return values;
+  }
   throw UsageError(names.empty()
                        ? fmt::format("the program of part {} takes no arguments.", part.id)
-                       : fmt::format("the program of part {} takes whole numbers. Add them: -- {}",
-                                     part.id, join(names, " ")));
+                       : fmt::format("the program of part {} takes {}. Add them: -- {}", part.id,
+                                     program.text_arguments.empty() ? "whole numbers" : "arguments",
+                                     join(names, " ")));
+}
+
+const spec::Case& case_to_run(const spec::Part& part, const RunOptions& options) {
+  const std::vector<spec::Case>& cases = part.program->cases;
+  const auto found = std::ranges::find(cases, options.case_name, &spec::Case::name);
+  if (found != cases.end() && options.arguments.empty()) return *found;
+  std::vector<std::string> names;
+  for (const spec::Case& each : cases) names.push_back(shell_word(each.name));
+  throw UsageError(
+      fmt::format("name a case of part {} by --case, and give no arguments. Its cases are {}.",
+                  part.id, join(names, ", ")));
 }
 
 template <class Fill>
@@ -273,11 +297,16 @@ result::RunResult run_part(const spec::Assignment& assignment, const std::string
   }
   const spec::Program& program = *part->program;
   options.plan = program.plan;
-  options.values =
-      program.named_values(arguments_for(*part, options.arguments), assignment.bindings);
   options.hidden = assignment.secret_folders();
-  // Output files are not kept here, since the working folder holds the harness's files too.
-  options.keeps_files &= program.plan.files.empty();
+  const auto has_command = [](const spec::Case& each) { return !each.command.empty(); };
+  if (!options.case_name.empty() || std::ranges::all_of(program.cases, has_command)) {
+    const spec::Case& test_case = case_to_run(*part, options);
+    options.adjust_request = [&, seed = options.seed](runner::Request& request) {
+      add_case(assignment, program, test_case, test_case.draw(seed), seed, request);
+    };
+  } else {
+    options.values = values_for(assignment, *part, options.arguments);
+  }
   if (program.is_on_host()) options.device = plan::Device::Virtual;
   return run_once(submission, program.machine ? *program.machine : models::Machine(), options);
 }

@@ -8,6 +8,10 @@
 #include "models/machine.hpp"
 #include "submission/submission.hpp"
 
+namespace warpmark::runner {
+struct Request;
+}
+
 namespace warpmark::pipeline {
 
 struct RunOptions {
@@ -26,6 +30,10 @@ struct RunOptions {
   /// An assignment's part sets how the program is built, and the values that its harness gets.
   plan::Plan plan;
   std::map<std::string, std::string> values;
+  /// If a case is named, it gives the arguments and the files, with inputs drawn from `seed`.
+  std::string case_name;
+  uint64_t seed = 0;
+  std::function<void(runner::Request&)> adjust_request = [](runner::Request&) {};
   std::vector<fs::path> hidden{data_directory() / "specs", data_directory() / "reference"};
 };
 

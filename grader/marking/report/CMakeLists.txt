@@ -1,4 +1,4 @@
-warpmark_module(report USES support trace result LIBRARIES nlohmann_json::nlohmann_json absl::strings ICU::uc)
+warpmark_module(report USES models support trace result LIBRARIES nlohmann_json::nlohmann_json absl::strings ICU::uc)
 
 file(READ page.css WARPMARK_PAGE_STYLE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.css)

@@ -13,6 +13,9 @@ std::string feedback_page(const result::ClassResult& marks, const result::Studen
 /// The page is for the instructor, and links to `feedback/<file_stem>.html` beside it.
 std::string class_page(const result::ClassResult& marks);
 
+/// The page is for students, and names nobody. It is empty if no student has a figure.
+std::string leaderboard_page(const result::ClassResult& marks);
+
 std::string to_junit(const result::ClassResult& marks);
 
 }  // namespace warpmark::report

@@ -46,6 +46,7 @@ std::string feedback_page(const result::ClassResult& marks, const result::Studen
   if (!student.team.empty() && student.team != student.name)
     page.text("· ").leaf("bdi", {}, student.team);
   if (!student.submitted.empty()) page.text("· handed in " + student.submitted);
+  if (!student.pseudonym.empty()) page.text(" · on the leaderboard as " + student.pseudonym);
   if (marks.quick) page.text(" · marked without the cases that need gigabytes");
   page.close();
   write_adjustments(page, marks, student);

@@ -1,6 +1,5 @@
 #include "marking/report/html.hpp"
 
-#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include "marking/report/svg.hpp"
@@ -25,7 +24,7 @@ void write_items(Markup& page, const std::vector<result::Item>& items, bool is_s
   page.open("table")
       .open("tr")
       .leaf("th", {}, "Item")
-      .leaf("th", {}, "Understood as")
+      .leaf("th", {}, "Result")
       .leaf("th", {{"class", "score"}}, is_self_check ? "" : "Credits")
       .close();
   std::string last_why;
@@ -48,8 +47,7 @@ void write_items(Markup& page, const std::vector<result::Item>& items, bool is_s
 
 /// In an <img>, a student's SVG cannot run scripts. A PDF is a download for the same reason.
 void write_picture(Markup& page, const result::Picture& picture) {
-  const std::string address =
-      fmt::format("data:{};base64,{}", picture.media_type, absl::Base64Escape(picture.bytes));
+  const std::string address = address_of(picture);
   page.open("figure");
   if (picture.media_type.starts_with("image/")) {
     page.empty("img", {{"src", address}, {"alt", picture.file}});

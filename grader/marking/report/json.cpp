@@ -41,6 +41,7 @@ Json list_of(const std::vector<result::Finding>& findings) {
     for (const auto& [name, text] : texts) {
       if (!text.empty()) entry[name] = text;
     }
+    if (!finding.map.empty()) entry["map"] = finding.map;
   }
   return list;
 }
@@ -77,6 +78,15 @@ Json json_of(const result::Part& part) {
                              {"max_score", credits(item.max_score)},
                              {"understood", item.remark},
                              {"why", item.why}});
+  }
+  for (const result::Figure& figure : part.figures) {
+    json["figures"].push_back({{"id", figure.id},
+                               {"seconds", figure.seconds},
+                               {"ratio", figure.ratio > 0 ? Json(figure.ratio) : Json()},
+                               {"rate", figure.rate > 0 ? Json(figure.rate) : Json()},
+                               {"source", figure.is_measured ? "measured" : "modelled"},
+                               {"device", figure.device},
+                               {"text", figure.text}});
   }
   return json;
 }
@@ -159,6 +169,7 @@ std::string to_json(const result::ClassResult& marks, const result::Student& stu
     json["pending"] = 0;
   }
   json["student"] = {{"id", student.id}, {"name", student.name}, {"team", student.team}};
+  if (!student.pseudonym.empty()) json["student"]["pseudonym"] = student.pseudonym;
   json["raw_score"] = student.raw_score ? credits(*student.raw_score) : Json();
   json["penalty"] = student.score ? credits(student.penalty) : Json();
   json["final_score"] = student.score ? credits(*student.score) : Json();

@@ -11,6 +11,8 @@ void show_to_student(result::Finding& finding) {
   if (finding.in_hidden_case.empty()) return;
   finding.message = finding.in_hidden_case;
   finding.expected = finding.observed = finding.run = finding.reproduce = "";
+  finding.map.clear();
+  finding.pictures.clear();
 }
 
 }  // namespace

@@ -74,6 +74,10 @@ class Page {
     for (const auto& [place, source] : places_of(finding))
       line("    " + paint(kCyan, place) + (source.empty() ? "" : " │ " + source));
     for (const auto& [name, text] : evidence_of(finding)) paragraph(label(name), 14, text);
+    for (const std::string& row : finding.map)
+      line(label(&row == finding.map.data() ? "map" : "") + row);
+    if (!finding.pictures.empty())
+      line(label("pictures") + "--html FILE shows the expected one, yours and their difference.");
     for (const auto& [name, command] : commands_of(finding)) line(label(name) + command);
   }
 
@@ -113,7 +117,7 @@ void write_part(Page& page, const result::Part& part, bool is_self_check = false
                is_self_check ? self_check_text({part})
                              : state + score_text(part.score(), part.max_score, part.pending()));
   size_t id_width = 0;
-  for (const result::Item& item : part.items) id_width = std::max(id_width, item.id.size());
+  for (const result::Item& item : part.items) id_width = std::max(id_width, columns_of(item.id));
   const bool nothing_given = std::ranges::all_of(
       part.items, [](const result::Item& item) { return item.remark == "no answer"; });
   for (const result::Item& item : part.items) {

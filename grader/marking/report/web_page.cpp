@@ -1,8 +1,10 @@
 #include "marking/report/web_page.hpp"
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include "marking/report/wording.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::report {
 
@@ -12,6 +14,23 @@ using result::Status;
 constexpr std::string_view kStyle =
 #include "page_style.inc"
     ;
+
+namespace {
+
+void write_pictures(Markup& page, const std::vector<result::Picture>& pictures) {
+  page.open("div", {{"class", "figures pixels"}});
+  for (const result::Picture& picture : pictures) {
+    page.open("figure").empty("img", {{"src", address_of(picture)}, {"alt", picture.file}});
+    page.leaf("figcaption", {}, picture.file).close();
+  }
+  page.close();
+}
+
+}  // namespace
+
+std::string address_of(const result::Picture& picture) {
+  return fmt::format("data:{};base64,{}", picture.media_type, absl::Base64Escape(picture.bytes));
+}
 
 Markup begin_page(const std::string& title) {
   Markup page;
@@ -43,7 +62,11 @@ void write_finding(Markup& page, const Finding& finding, Status status) {
     page.leaf("dt", {}, name).leaf("dd", {}, text);
   for (const auto& [name, command] : commands_of(finding))
     page.leaf("dt", {}, name).open("dd").leaf("code", {}, command).close();
-  page.close().close();
+  page.close();
+  if (finding.pictures.empty() && !finding.map.empty())
+    page.leaf("pre", {{"class", "map"}}, join(finding.map, "\n"));
+  if (!finding.pictures.empty()) write_pictures(page, finding.pictures);
+  page.close();
 }
 
 void write_notes(Markup& page, const std::vector<Finding>& notes) {

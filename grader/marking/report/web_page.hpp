@@ -6,6 +6,7 @@
 namespace warpmark::report {
 
 Markup begin_page(const std::string& title);
+std::string address_of(const result::Picture& picture);
 void write_finding(Markup& page, const result::Finding& finding, result::Status status);
 void write_notes(Markup& page, const std::vector<result::Finding>& notes);
 

@@ -59,6 +59,10 @@ struct Student : Person {
   std::vector<Override> overrides;
 
   std::string submission_hash;
+  /// The leaderboard shows this name. It is empty for a student who has no figure there.
+  std::string pseudonym;
+  /// The keys are the parts' ids.
+  std::multimap<std::string, Figure> figures;
 };
 
 struct ClassResult {

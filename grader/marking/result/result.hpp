@@ -19,6 +19,12 @@ struct StudentView {
   bool hides_message = false;
 };
 
+struct Picture {
+  std::string file;
+  std::string media_type;
+  std::string bytes;
+};
+
 struct Finding {
   std::string code;
   std::string message;
@@ -44,6 +50,9 @@ struct Finding {
   /// If only a hidden case shows the finding, the student reads this text in its place.
   std::string in_hidden_case;
   StudentView for_student;
+  /// The map's lines show where a matrix is wrong. A picture's `file` is its caption.
+  std::vector<std::string> map;
+  std::vector<Picture> pictures;
 };
 
 enum class Status { Passed, Failed, Review, NotRun };
@@ -84,12 +93,6 @@ struct Chart {
   std::vector<Curve> curves;
 };
 
-struct Picture {
-  std::string file;
-  std::string media_type;
-  std::string bytes;
-};
-
 struct Timeline {
   enum Lane { Timers, Waits, Copies, Kernels };
   struct Span {
@@ -101,6 +104,20 @@ struct Timeline {
   };
   std::string caption;
   std::vector<Span> spans;
+};
+
+/// A Figure is the speed of a right program in one case.
+struct Figure {
+  /// This is the id of the item that the figure earns credits for.
+  std::string id;
+  double seconds = 0;
+  /// The ratio to the reference's time and the rate, in base units, are 0 where they are unknown.
+  double ratio = 0;
+  double rate = 0;
+  /// The device is a real one if the figure is measured, and else the modelled one.
+  bool is_measured = false;
+  std::string device;
+  std::string text;
 };
 
 struct Part {
@@ -116,6 +133,10 @@ struct Part {
   std::vector<Chart> charts;
   std::vector<Picture> pictures;
   Timeline timeline;
+  std::vector<Figure> figures;
+  /// This is the largest share of its tolerance that an accepted value used. It is negative if no
+  /// value was compared with a tolerance.
+  double tolerance_used = -1;
 
   Status status() const;
   /// score() counts the certain credits, and pending() those that undecided findings may add.

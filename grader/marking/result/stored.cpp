@@ -11,18 +11,19 @@
 namespace warpmark::result {
 
 WARPMARK_FIELDS(StudentView, reproduce, run, hides_message)
+WARPMARK_FIELDS(Picture, file, media_type, bytes)
 WARPMARK_FIELDS(Finding, code, message, file, line, expected, observed, hint, credits, source,
                 reproduce, run, follows_from, other_file, other_line, other_source, items,
-                in_hidden_case, for_student)
+                in_hidden_case, for_student, map, pictures)
 WARPMARK_FIELDS(Item, id, status, score, max_score, remark, why)
 WARPMARK_FIELDS(Chart::Point, x, y, extrapolated)
 WARPMARK_FIELDS(Chart::Curve, label, points, limit, limit_label)
 WARPMARK_FIELDS(Chart, title, provenance, x_label, y_label, logarithmic, curves)
-WARPMARK_FIELDS(Picture, file, media_type, bytes)
+WARPMARK_FIELDS(Figure, id, seconds, ratio, rate, is_measured, device, text)
 WARPMARK_FIELDS(Timeline::Span, lane, label, start, end, faulty)
 WARPMARK_FIELDS(Timeline, caption, spans)
 WARPMARK_FIELDS(Part, id, title, max_score, findings, reviews, not_run, notes, items, charts,
-                pictures, timeline)
+                pictures, timeline, figures, tolerance_used)
 WARPMARK_FIELDS(Result, assignment, title, submission, quick, seed, parts, is_self_check)
 
 namespace {

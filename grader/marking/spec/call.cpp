@@ -20,7 +20,9 @@ static {returns} warpmark_call({parameters});
 
 int main(int argc, char** argv) {{
   warpmark::Harness harness(argc, argv);
-{before}  {result}warpmark_call({arguments});
+{before}  warpmark::begin_section();
+  {result}warpmark_call({arguments});
+  warpmark::end_section();
 {after}}}
 
 {includes}
@@ -99,7 +101,7 @@ class HarnessWriter {
     for (const Case& test_case : program_.cases) {
       for (uint64_t seed = 0; seed < kSeedsTried; ++seed) {
         const double number = expression.evaluate_as(
-            models::kNumber, with_arguments(bindings_, test_case.draw(seed)));
+            models::kNumber, with_arguments(bindings_, test_case.draw(seed, seed % 2 == 1)));
         if (std::isfinite(number) && (!is_count || (number >= 0 && number == std::floor(number))))
           continue;
         node.fail(
@@ -154,6 +156,7 @@ class HarnessWriter {
       before_ += fmt::format("  std::sort({0}.begin(), {0}.end());\n", own);
       sorts_ = true;
     }
+    if (is_output) before_ += fmt::format("  harness.show_initial(\"{}\", {});\n", name, own);
     if (is_on_device_)
       before_ += fmt::format("  warpmark::DeviceArray<{0}> device_{1}({1});\n", type, own);
     if (is_on_device_ && is_output) after_ += fmt::format("  device_{0}.download({0});\n", own);

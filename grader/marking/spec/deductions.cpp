@@ -62,8 +62,16 @@ const std::vector<CommonFault> kCommon{
     {"no-tree", "The values of a block are not combined in a tree.",
      "In each step, let half of the threads that are left take a value of the other half, through "
      "shared memory or a shuffle."},
-    {"forbidden-call", "It makes an MPI call that is not allowed.",
-     "Build the operation from sends and receives."},
+    {"work-on-host", "The host does work that the GPU is to do.",
+     "Move this work into a kernel, and copy back only the result."},
+    {"assertion-failed", "A condition that the handout sets does not hold.",
+     "Compare the observed figures with the condition."},
+    {"forbidden-instruction", "It uses an instruction that is not allowed.",
+     "Solve this step with the means that the handout names."},
+    {"missing-use", "It does not use a function or an instruction that is asked for.",
+     "Solve this step with the means that the handout names."},
+    {"forbidden-call", "It makes a call that is not allowed.",
+     "Build the operation from the calls that the handout allows."},
     {"deadlock", "Ranks wait for each other for ever.",
      "Each receive needs a send with its source, tag and communicator that is sure to be reached. "
      "Exchange with MPI_Sendrecv, or start one side with MPI_Isend or MPI_Irecv."},
@@ -111,9 +119,8 @@ Deduction load_deduction(const Node& entry) {
 
 }  // namespace
 
-void load_deductions(const Node& node, double credits, Program& program) {
+void load_deductions(const Node& node, bool fills_in, Program& program) {
   std::optional<double> others;
-  if (!node.find("deductions")) others = credits;
   for (const Node& entry : node.entries_of("deductions")) {
     if (entry.key() == kOthers) {
       others = entry.number();
@@ -123,9 +130,14 @@ void load_deductions(const Node& node, double credits, Program& program) {
   }
   for (const CommonFault& fault : kCommon) {
     const bool leaves_no_program = &fault < &kCommon[2];
-    if (program.deduction(fault.code) || !(leaves_no_program || others)) continue;
-    program.deductions.emplace_back(fault.code, Deduction{leaves_no_program ? credits : *others,
-                                                          false, fault.meaning, fault.hint});
+    const bool by_others = others && !leaves_no_program;
+    if (program.deduction(fault.code) ||
+        !(leaves_no_program || others || fills_in || !node.find("deductions")))
+      continue;
+    program.deductions.emplace_back(
+        fault.code,
+        Deduction{by_others ? *others : program.credits, false, fault.meaning, fault.hint, false,
+                  by_others ? Deduction::Others : Deduction::Default});
   }
 }
 

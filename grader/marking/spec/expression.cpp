@@ -34,7 +34,7 @@ class Parser {
   Term parse() {
     if (rest_.size() > kMostCharacters)
       throw ModelError("the expression is too long; move a part of it into `constants`");
-    Term term = sum();
+    Term term = alternatives();
     if (!rest_.empty()) expected("an operator");
     return term;
   }
@@ -72,6 +72,32 @@ class Parser {
     return left;
   }
 
+  bool at_word(std::string_view word) const {
+    return rest_.starts_with(word) && contains(" (", rest_.substr(word.size(), 1));
+  }
+
+  Term joined_by(std::string_view word, Term (Parser::*operand)()) {
+    Term left = (this->*operand)();
+    while (at_word(word)) {
+      const std::string name = take(word.size());
+      left = {Term::Operator, {}, name, {std::move(left), (this->*operand)()}};
+    }
+    return left;
+  }
+
+  Term alternatives() { return joined_by("or", &Parser::conditions); }
+  Term conditions() { return joined_by("and", &Parser::comparison); }
+
+  Term comparison() {
+    Term left = sum();
+    for (const std::string_view sign : {"<=", ">=", "==", "!=", "<", ">"}) {
+      if (!rest_.starts_with(sign)) continue;
+      take(sign.size());
+      return {Term::Operator, {}, std::string(sign), {std::move(left), sum()}};
+    }
+    return left;
+  }
+
   Term sum() { return chain("+-", &Parser::product); }
   Term product() { return chain("*/", &Parser::power); }
 
@@ -88,7 +114,7 @@ class Parser {
   Term primary() {
     if (at("(")) {
       take(1);
-      Term inner = sum();
+      Term inner = alternatives();
       expect(")");
       return inner;
     }
@@ -135,6 +161,7 @@ class Parser {
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
     if (error != std::errc{}) expected("a finite number");
     take(end - rest_.data());
+    if (at_word("and") || at_word("or")) return {Term::Literal, {value}};
     size_t length =
         std::ranges::find_if_not(rest_, [](char c) { return is_letter(c) || c == '%'; }) -
         rest_.begin();
@@ -161,13 +188,26 @@ models::Value look_up(const std::string& name, const Bindings& bindings) {
   throw ModelError(fmt::format("{} called '{}'.{}", what, name, suggest(name, keys_of(bindings))));
 }
 
-Quantity apply(char operation, Quantity a, Quantity b) {
-  switch (operation) {
+bool holds(const std::string& condition, Quantity a, Quantity b) {
+  if (condition == "and") return a.value != 0 && b.value != 0;
+  if (condition == "or") return a.value != 0 || b.value != 0;
+  // Zero is the same in every unit.
+  const double right =
+      b.value == 0 && b.dimension == models::kNumber ? 0 : models::value_as(b, a.dimension);
+  if (condition == "!=") return a.value != right;
+  return (contains(condition, "<") && a.value < right) ||
+         (contains(condition, ">") && a.value > right) ||
+         (contains(condition, "=") && a.value == right);
+}
+
+Quantity apply(const std::string& operation, Quantity a, Quantity b) {
+  switch (operation[0]) {
     case '+': return a + b;
     case '-': return a - b;
     case '*': return a * b;
     case '/': return a / b;
-    default: return models::power(a, b);
+    case '^': return models::power(a, b);
+    default: return {holds(operation, a, b) ? 1.0 : 0.0};
   }
 }
 
@@ -197,7 +237,7 @@ models::Value value_of(const Term& term, const Bindings& bindings,
     worked = models::functions().at(term.name)(arguments);
   } else {
     worked.value = models::entry_by_entry(arguments[0], arguments[1], [&](Quantity a, Quantity b) {
-      return apply(term.name[0], a, b);
+      return spec::apply(term.name, a, b);
     });
     if (steps)
       worked.working = fmt::format("{} {} {}", to_string(arguments[0]),

@@ -14,6 +14,7 @@ namespace warpmark::spec {
 using Bindings = std::map<std::string, models::Value>;
 
 /// An expression has numbers with units, lists, names, + - * / ^, and calls into reference/models.
+/// A comparison, `and` and `or` give 1 or 0.
 class Expression {
  public:
   Expression() = default;

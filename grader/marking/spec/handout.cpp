@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "marking/spec/loading.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::spec {
@@ -80,18 +81,27 @@ class Style {
   std::vector<std::string> columns_;
 };
 
-std::string deductions_table(const Program& program) {
+std::string deductions_table(const Part& part) {
+  const Program& program = *part.program;
+  const bool has_other_credits = std::ranges::any_of(part.checks, earns_on_runs);
   std::string table = "| Finding | Costs | Meaning |\n|---|---|---|";
   const Node* listed = program.place.find("deductions");
   for (const auto& [code, deduction] : program.deductions) {
     const bool leaves_no_program = code == "build-failed" || code == "missing-file";
     if (!leaves_no_program && !(listed && listed->find(code))) continue;
-    table += fmt::format("\n| `{}` | {}{} | {} |", code, deduction.credits,
+    table += fmt::format("\n| `{}` | {}{} | {} |", code,
+                         deduction.origin == Deduction::Listed || !has_other_credits
+                             ? fmt::format("{}", deduction.credits)
+                             : "all",
                          deduction.each ? " each" : "", deduction.meaning);
   }
-  if (!listed || listed->find("others")) {
+  const Node* others = listed ? listed->find("others") : nullptr;
+  if (!program.stakes.empty())
+    table += fmt::format("\n| {} | its case's credits | A fault in a case that has credits |",
+                         others ? "a wrong result" : "any other");
+  if (others || (program.stakes.empty() && (!listed || has_other_credits))) {
     table += fmt::format("\n| any other | {} | Each other fault that the checks find |",
-                         listed ? (*listed)["others"].text() : "all");
+                         others ? others->text() : "all");
   }
   return table;
 }
@@ -110,8 +120,7 @@ std::optional<std::string> from_parts(const std::string& placeholder,
   for (const Part& part : assignment.parts) {
     total += part.credits;
     if (placeholder == "credits of " + part.id) return fmt::format("{}", part.credits);
-    if (placeholder == "deductions of " + part.id && part.program)
-      return deductions_table(*part.program);
+    if (placeholder == "deductions of " + part.id && part.program) return deductions_table(part);
     for (const Question& question : part.questions) {
       if (placeholder == "credits of " + question.id) return fmt::format("{}", question.credits);
       if (placeholder == "title of " + question.id) return question.title;

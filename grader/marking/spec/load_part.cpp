@@ -66,15 +66,6 @@ Table load_table(const Node& node, const Bindings& known) {
   return table;
 }
 
-double credits_of_program(const Node& part) {
-  double credits = part["credits"].number();
-  for (const char* key : {"questions", "checks"}) {
-    for (const Node& item : part.items_of(key))
-      credits -= item.find("credits") ? item["credits"].number() : 0;
-  }
-  return credits;
-}
-
 }  // namespace
 
 NamedUnit unit_of(const Node& node) {
@@ -93,8 +84,7 @@ Part load_part(const Node& root, const Assignment& assignment, Bindings& known) 
   part.title = root["title"].text();
   part.credits = root["credits"].number();
   part.checks = root.items_of("checks");
-  if (const Node* program = root.find("program"))
-    part.program = load_program(*program, assignment, credits_of_program(root));
+  if (root.find("program")) part.program = load_program(root, assignment);
 
   // Dummy data stands in for the student's, so that every expression is evaluated at load time.
   Bindings scope = known;

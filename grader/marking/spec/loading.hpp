@@ -18,8 +18,18 @@ void fit_at(const Node& place, const Question& question, const models::Value& va
 
 /// `known` holds the keys of earlier questions, and receives those of this part.
 Part load_part(const Node& root, const Assignment& assignment, Bindings& known);
-/// `credits` is what the part's questions and checks leave for the program.
-Program load_program(const Node& node, const Assignment& assignment, double credits);
-void load_deductions(const Node& node, double credits, Program& program);
+/// Returns true if the check gives credits of its own for a program's runs.
+bool earns_on_runs(const Node& check);
+Program load_program(const Node& part, const Assignment& assignment);
+/// With `fills_in`, a common code that has no price gets the default, as if none were listed.
+void load_deductions(const Node& node, bool fills_in, Program& program);
+void load_cases(const Assignment& assignment, Program& program);
+void load_stakes(Program& program);
+/// The cases must be loaded first, since their files are never the harness's.
+void load_harness(const Assignment& assignment, Program& program);
+
+/// Returns what `pattern` names from `folder`, with numbers in their natural order. Fails if that
+/// is nothing.
+std::vector<fs::path> paths_matching(const Node& pattern, const fs::path& folder);
 
 }  // namespace warpmark::spec

@@ -41,7 +41,8 @@ struct NodeBuilder {
     node.kind_ = Node::Kind::Map;
     std::set<std::string> keys;
     for (const auto& entry : yaml) {
-      Node child = build(entry.second, entry.first.Scalar(), entry.first.Mark().line, depth + 1);
+      Node child =
+          build(entry.second, as_typed(entry.first.Scalar()), entry.first.Mark().line, depth + 1);
       const bool is_bare = entry.second.IsNull() && yaml.Style() == YAML::EmitterStyle::Flow;
       // YAML parses "{id:1a}" and the 5 in "{credits: 1,5}" as keys without a value.
       if (const size_t colon = child.key_.find(':'); is_bare && colon != std::string::npos) {
@@ -112,7 +113,7 @@ Node Node::parse(const std::string& text, const fs::path& file) {
   if (root) return *root;
   at(file, error->mark.line + 1)
       .fail(fmt::format("this is not valid YAML ({}). Check the indentation, and quote text that "
-                        "holds a comma or a colon inside brackets.",
+                        "starts with * or {{, or that holds a comma or a colon inside brackets.",
                         error->msg));
 }
 

@@ -10,7 +10,6 @@
 #include "marking/spec/machine_file.hpp"
 #include "marking/spec/reference_program.hpp"
 #include "marking/spec/toolchain_file.hpp"
-#include "support/random.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::spec {
@@ -19,45 +18,24 @@ namespace {
 constexpr double kUsualCpuSeconds = 10;
 constexpr double kUsualInstructions = 1e8;
 
-uint64_t argument_at(const Node& node, const Bindings& bindings) {
-  const bool is_zero = Expression(node).evaluate_as(models::kNumber, bindings) == 0;
-  return is_zero ? 0 : count_at(node, bindings);
+double credits_of_program(const Node& part) {
+  double credits = part["credits"].number();
+  for (const char* key : {"questions", "checks"}) {
+    for (const Node& item : part.items_of(key))
+      credits -= item.find("credits") ? item["credits"].number() : 0;
+  }
+  return credits;
 }
 
-Case::Range load_range(const Node& node, const Bindings& bindings) {
-  if (!node.is_map()) return {argument_at(node, bindings), argument_at(node, bindings)};
-  const Case::Range range{argument_at(node["from"], bindings), argument_at(node["to"], bindings),
-                          node.find("step") ? count_at(node["step"], bindings) : 1};
-  if (range.to < range.from) node.fail("`to` is below `from`. Swap them.");
-  return range;
-}
-
-Case load_case(const Node& node, const Program& program, const Bindings& bindings) {
-  Case loaded{.name = node["name"].text(),
-              .failures_count_as = node.text_or("failures_count_as", ""),
-              .standard_input = node.text_or("input", ""),
-              .is_hidden = node.flag("hidden", false),
-              .is_only_for_checks = node.flag("only_for_checks", false)};
-  if (std::ranges::count(program.cases, loaded.name, &Case::name) > 0)
-    node["name"].fail("another case has this name. Choose a new one.");
-  if (program.is_on_host() && node.find("slowed"))
-    node["slowed"].fail("only the virtual GPU can be slowed. Remove this.");
-  for (const std::string& name : program.arguments)
-    loaded.arguments[name] = load_range(node["arguments"].only(program.arguments)[name], bindings);
-  for (const Node& item : node.items_of("slowed")) {
-    const auto factor = [&](const char* key) {
-      return static_cast<double>(count_at(item[key], bindings));
-    };
-    loaded.speeds.push_back({factor("upload"), factor("compute"), factor("download")});
+void load_arguments(const Node& node, Program& program) {
+  if (!node.is_map()) {
+    for (const Node& item : node.items()) program.arguments.push_back(item.text());
+    return;
   }
-  if (const Node* memory = node.find("needs_memory")) {
-    loaded.needs_memory = static_cast<uint64_t>(
-        std::max(Expression(*memory).evaluate_as(models::kBytes, bindings), 1.0));
+  for (const Node& entry : node.entries()) {
+    program.arguments.push_back(entry.key());
+    if (entry.text() == "text") program.text_arguments.insert(entry.key());
   }
-  if (!loaded.failures_count_as.empty() && !program.deduction(loaded.failures_count_as)) {
-    node["failures_count_as"].fail("this code is not under `deductions`. Add it there.");
-  }
-  return loaded;
 }
 
 const models::Machine* machine_named(const Node& node, const Bindings& bindings) {
@@ -73,23 +51,28 @@ const models::Machine* machine_named(const Node& node, const Bindings& bindings)
 
 void load_plan(const Node& node, const Assignment& assignment, Program& program) {
   plan::Plan& plan = program.plan;
-  add_given_files(node.items_of("harness"), assignment.folder, plan.harness);
   for (const Node& item : node.items_of("files")) {
     const fs::path file = item.text();
     const auto has_its_name = [&](const fs::path& other) {
       return other.filename() == file.filename();
     };
-    if (file.is_absolute() || !file.has_filename() || shell_word(item.text()) != item.text())
+    if (file.is_absolute() || contains(item.text(), "..") || !file.has_filename() ||
+        shell_word(item.text()) != item.text())
       item.fail("write a plain name of a file in the submission, such as sort.cpp.");
-    if (std::ranges::any_of(plan.files, has_its_name) ||
-        std::ranges::any_of(plan.harness, has_its_name, &plan::GivenFile::name))
-      item.fail("another of the student's or the harness's files has this name. Rename one.");
+    if (std::ranges::any_of(plan.files, has_its_name))
+      item.fail("another of the student's files has this name. Rename one.");
     plan.files.push_back(file);
   }
-  for (const char* key : {"toolchain", "harness", "call"}) {
+  for (const char* key : {"toolchain", "harness", "call", "build"}) {
     if (node.find(key) && plan.files.empty())
       node[key].fail(fmt::format("`{}` needs the student's `files`. List them.", key));
   }
+  plan.build_command = node.text_or("build", "");
+  plan.executable = node.text_or("executable", "");
+  if (node.find("build") && (node.find("call") || node.find("reference")))
+    node["build"].fail("a `build` goes with a `harness`, and not with a `call` or a `reference`.");
+  if (node.find("executable") && !node.find("build"))
+    node["executable"].fail("`executable` names what the `build` makes. Add one, or remove this.");
   const Node* name = node.find("toolchain");
   if (!name) {
     if (!node.find("machine"))
@@ -103,7 +86,7 @@ void load_plan(const Node& node, const Assignment& assignment, Program& program)
 }
 
 void load_limits(const Node& limits, const Bindings& bindings, Program& program) {
-  std::vector<std::string> keys{"cpu_time"};
+  std::vector<std::string> keys{"cpu_time", "output"};
   if (!program.is_on_host()) keys.emplace_back("instructions");
   for (const Extension& extension : extensions()) {
     if (program.place.find(extension.keys.front().name))
@@ -112,31 +95,25 @@ void load_limits(const Node& limits, const Bindings& bindings, Program& program)
   limits.only(keys);
   if (const Node* time = limits.find("cpu_time"))
     program.cpu_seconds = Expression(*time).evaluate_as(models::kTime, bindings);
+  if (const Node* output = limits.find("output")) {
+    const double bytes = Expression(*output).evaluate_as(models::kBytes, bindings);
+    if (!(bytes >= 0 && bytes <= 1e12)) output->fail("write a size such as 100 MB.");
+    program.output_bytes = static_cast<uint64_t>(bytes);
+  }
   if (const Node* instructions = limits.find("instructions"))
     program.instructions = instructions->number();
 }
 
 }  // namespace
 
+bool earns_on_runs(const Node& check) {
+  return check.find("credits") && is_one_of(check.text_or("kind", ""), "speed|assert|script");
+}
+
 Bindings with_arguments(Bindings bindings, const Arguments& values) {
   for (const auto& [name, value] : values)
     bindings[name] = models::Quantity{static_cast<double>(value)};
   return bindings;
-}
-
-uint64_t Case::own_seed(uint64_t seed) const {
-  for (const char c : name) seed = scramble(seed + c);
-  return seed;
-}
-
-Arguments Case::draw(uint64_t seed) const {
-  seed = own_seed(seed);
-  Arguments values;
-  for (const auto& [argument, range] : arguments) {
-    seed = scramble(seed);
-    values[argument] = range.from + seed % ((range.to - range.from) / range.step + 1) * range.step;
-  }
-  return values;
 }
 
 const Deduction* Program::deduction(const std::string& code) const {
@@ -151,10 +128,16 @@ RunSettings Program::settings_for(const Arguments& values) const {
   return settings;
 }
 
-std::vector<std::string> Program::command_line(const Arguments& values) const {
+std::vector<std::string> Program::command_line(const Arguments& values, const Case& test_case,
+                                               uint64_t seed) const {
+  std::map<std::string, std::string> texts = test_case.texts;
+  for (const auto& [name, value] : values) texts[name] = std::to_string(value);
+  // The seed fits into an int, which is what programs read it into.
+  texts.try_emplace("seed", std::to_string(seed % INT32_MAX));
   std::vector<std::string> line;
-  line.reserve(arguments.size());
-  for (const std::string& name : arguments) line.push_back(std::to_string(values.at(name)));
+  for (const std::string& word : test_case.command) line.push_back(plan::with_values(word, texts));
+  if (!line.empty()) return line;
+  for (const std::string& name : arguments) line.push_back(texts.at(name));
   return line;
 }
 
@@ -168,25 +151,35 @@ std::map<std::string, std::string> Program::named_values(const Arguments& values
   return texts;
 }
 
-Program load_program(const Node& node, const Assignment& assignment, double credits) {
+Program load_program(const Node& part, const Assignment& assignment) {
+  const Node& node = part["program"];
   const Bindings& bindings = assignment.bindings;
-  Program program{.arguments = node.texts_of("arguments"),
-                  .cpu_seconds = kUsualCpuSeconds,
+  Program program{.cpu_seconds = kUsualCpuSeconds,
                   .instructions = kUsualInstructions,
-                  .place = node};
+                  .place = node,
+                  .credits = credits_of_program(part)};
+  if (const Node* arguments = node.find("arguments")) load_arguments(*arguments, program);
   load_plan(node, assignment, program);
+  program.plan.lists_uses = std::ranges::any_of(part.items_of("checks"), [](const Node& check) {
+    return check.text_or("kind", "") == "uses";
+  });
+  if (const Node* recorded = node.find("recorded"))
+    program.recording = paths_matching(*recorded, assignment.folder).front();
   if (const Node* limits = node.find("limits")) load_limits(*limits, bindings, program);
   for (const Extension& extension : extensions()) {
     if (node.find(extension.keys.front().name)) extension.load(program, assignment);
   }
-  load_deductions(node, credits, program);
-  for (const Node& item : node["cases"].items())
-    program.cases.push_back(load_case(item, program, bindings));
-  const auto always_runs = [](const Case& test_case) {
-    return test_case.needs_memory == 0 && !test_case.is_only_for_checks;
-  };
-  if (std::ranges::none_of(program.cases, always_runs))
-    node["cases"].fail("list at least one case without `needs_memory` or `only_for_checks`.");
+  load_cases(assignment, program);
+  load_stakes(program);
+  load_deductions(
+      node, !program.stakes.empty() || std::ranges::any_of(part.items_of("checks"), earns_on_runs),
+      program);
+  for (const Case& test_case : program.cases) {
+    if (!test_case.failures_count_as.empty() && !program.deduction(test_case.failures_count_as))
+      test_case.place["failures_count_as"].fail(
+          "this code is not under `deductions`. Add it there.");
+  }
+  load_harness(assignment, program);
   if (const Node* call = node.find("call")) add_call_harness(*call, bindings, program);
   reference_program(program, assignment);  // This reports its errors at load time.
   return program;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,9 +36,37 @@ struct Case {
   std::string standard_input;
   bool is_hidden = false;
   bool is_only_for_checks = false;
+  /// These arguments are texts. Those of `on_a_card` replace others when a real GPU times the case.
+  std::map<std::string, std::string> texts;
+  std::map<std::string, Range> on_a_card;
+  /// The words may hold placeholders for the arguments and for {seed}.
+  std::vector<std::string> command;
+  plan::CaseFile input_file;
+  std::vector<plan::CaseFile> inputs;
+  /// An expected file has the name of an output, or kStandardOutput.
+  std::vector<plan::CaseFile> expected;
+  std::vector<std::string> outputs;
+  /// The label is the name, or "hidden case 2".
+  std::string label;
+  /// This is the id of the Stake that a fault in the case loses, or empty.
+  std::string stake;
+  /// The entry is the spec's, with the case's own paths if a pattern made it.
+  Node place;
 
+  static constexpr const char* kStandardOutput = "stdout";
+
+  const plan::CaseFile* expected_for(const std::string& output) const;
+  uint64_t data_bytes() const;
+  /// A plain case can be repeated from its arguments alone.
+  bool is_plain() const;
   uint64_t own_seed(uint64_t seed) const;
-  Arguments draw(uint64_t seed) const;
+  Arguments draw(uint64_t seed, bool is_on_a_card = false) const;
+};
+
+/// A Stake holds the credits of one case or of one group of cases, which are earned together.
+struct Stake {
+  std::string id;
+  double credits = 0;
 };
 
 struct Deduction {
@@ -47,6 +76,8 @@ struct Deduction {
   std::string meaning;
   std::string hint;
   bool skips_large_cases = false;
+  /// The spec lists the code, or prices it through `others`, or says nothing about it.
+  enum Origin { Listed, Others, Default } origin = Listed;
 };
 
 struct RunSettings {
@@ -74,11 +105,22 @@ struct Program {
   plan::Plan plan;
   /// The harness also gets these named values, which are computed from the arguments.
   std::map<std::string, Expression> derived;
+  std::set<std::string> text_arguments;
+  std::vector<Stake> stakes;
+  /// These are the credits that the part's questions and checks leave.
+  double credits = 0;
+  /// A run may write this much on top of the usual limits.
+  uint64_t output_bytes = 0;
+  /// This is the folder that the harness's files have in common.
+  fs::path harness_root;
+  /// In a release, this file holds the reference's runs.
+  fs::path recording;
 
   bool is_on_host() const { return plan.recipe.has_value(); }
   RunSettings settings_for(const Arguments& values) const;
   const Deduction* deduction(const std::string& code) const;
-  std::vector<std::string> command_line(const Arguments& values) const;
+  std::vector<std::string> command_line(const Arguments& values, const Case& test_case = {},
+                                        uint64_t seed = 0) const;
   std::map<std::string, std::string> named_values(const Arguments& values,
                                                   const Bindings& bindings) const;
 };

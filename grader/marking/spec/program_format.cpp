@@ -17,11 +17,28 @@ Shape test_case() {
       map_of({{"upload", Expression, "The factor by which uploads are slowed.", kRequired},
               {"compute", Expression, "The factor by which kernels are slowed.", kRequired},
               {"download", Expression, "The factor by which downloads are slowed.", kRequired}});
+  const Shape files = either(named(Anything), list_of(Anything));
   return map_of({
-      {"name", Text, "The case's name in feedback.", kRequired},
+      {"name", Text, "The case's name in feedback. With `each` it is the path by default."},
+      {"each", Text,
+       "A pattern such as data/*/, which makes one case of each folder or file that it finds. The "
+       "case's other paths then start in that folder."},
       {"arguments", named(either(Expression, range)),
        "The value of each argument, or a range to draw it from."},
+      {"on_a_card", named(either(Expression, range)),
+       "Other values of arguments, for the runs that `speed` times on a real GPU."},
+      {"command", list_of(Anything), "The case's own `command`, in place of the program's."},
       {"input", Text, "The program's standard input; empty by default."},
+      {"input_file", Anything, "A file that is the program's standard input."},
+      {"inputs", files,
+       "Files or folders that the run finds in its working folder. A map gives each another name."},
+      {"expected", files,
+       "The right content of files that the program writes, under the same names or by a map. The "
+       "name `stdout` stands for what it prints."},
+      {"outputs", list_of(Anything), "The case's own `outputs`, in place of the program's."},
+      {"credits", Number, "The credits that a fault in this case loses."},
+      {"weight", Number, "In place of `credits`: the case's share of the credits that are left."},
+      {"group", Text, "In place of `credits`: the group whose credits a fault in this case loses."},
       {"hidden", Flag,
        "Whether to keep the case out of releases and its details out of feedback; false by "
        "default."},
@@ -73,6 +90,9 @@ Shape with_extensions(std::vector<Key> keys, std::vector<Key> Extension::*added)
 Shape limits() {
   return with_extensions(
       {{"cpu_time", Expression, "The CPU time that one run may take; 10 s by default."},
+       {"output", Expression,
+        "The size of a run's largest outputs, if it is beyond 4 MiB of text, 32 MiB of reports or "
+        "256 MiB of files. Four times a case's own files is always allowed."},
        {"instructions", Number,
         "The warp instructions that one launch may execute; 1e8 by default."}},
       &Extension::limit_keys);
@@ -102,7 +122,12 @@ const Shape& program_shape() {
           {"files", list_of(Text),
            "The student's files that are built; the whole submission by default."},
           {"harness", list_of(Text),
-           "The instructor's sources that call the student's code, relative to the spec's folder."},
+           "The lab's own files, folders or patterns, relative to the spec's folder."},
+          {"leave_out", list_of(Text), "Patterns of files that are no part of the `harness`."},
+          {"build", Text,
+           "A shell command such as make that builds the harness with the student's files, or the "
+           "word cmake. By default warpmark compiles and links every source."},
+          {"executable", Text, "The program that `build` makes, if it makes several."},
           {"call", call(), "A function or kernel for which warpmark generates the harness."},
           {"reference",
            map_of({{"toolchain", Text, "The host toolchain that builds the reference's files.",
@@ -111,13 +136,25 @@ const Shape& program_shape() {
                     kRequired}}),
            "Another program of the reference solution to compare with, such as a serial version.",
            kSecret},
-          {"arguments", list_of(Text),
-           "The names of the program's integer arguments, in command-line order."},
+          {"arguments", either(list_of(Text), named(one_of({"number", "text"}))),
+           "The names of the program's whole-number arguments, in command-line order. A map gives "
+           "each a type."},
+          {"command", list_of(Anything),
+           "The words of the command line, with {NAME} for an argument and {seed} for a fresh "
+           "number. By default they are the arguments."},
+          {"outputs", list_of(Anything),
+           "The files that the program writes, besides those that a case has as `expected`."},
+          {"groups", named(Number), "The credits of each group of cases, which must all be right."},
+          {"may_pass", list_of(one_of({"zeros", "input", "last-element", "empty-function"})),
+           "The faulty outputs that `validate` tries, as far as they may earn credits here.",
+           kSecret},
+          {"recorded", Text, "The file with the reference's runs. `release` writes it."},
           {"limits", limits(), "The limits beyond which a run counts as a timeout."},
           {"cases", list_of(test_case()), "The test cases on which the program is run.", kRequired},
           {"deductions", named(deduction()),
            "The credits that each finding code costs. `others` covers the common codes that are "
-           "not listed. By default each common code costs all the program's credits."},
+           "not listed. By default a common code costs its case's credits, or else all the "
+           "program's."},
       },
       &Extension::keys);
   return shape;

@@ -24,6 +24,22 @@ void add_given_file(const Node& item, const fs::path& file, std::vector<plan::Gi
   files.push_back({name, read_file(file), file});
 }
 
+void add_given_files(const std::vector<Node>& list, const fs::path& folder,
+                     std::vector<plan::GivenFile>& files) {
+  for (const Node& item : list) {
+    const std::string text =
+        plan::with_values(item.text(), {{"tracers", helper_directory() / "tracers"}});
+    const fs::path named = (folder / text).lexically_normal();
+    if (!fs::is_directory(named)) {
+      add_given_file(item, named, files);
+      continue;
+    }
+    for (const fs::path& file : regular_files(named)) {
+      if (!plan::is_source(file)) add_given_file(item, named / file, files);
+    }
+  }
+}
+
 class ToolchainReader {
  public:
   ToolchainReader(const fs::path& spec_folder, std::vector<std::string> arguments)
@@ -121,22 +137,6 @@ std::vector<fs::path> toolchain_folders(const fs::path& spec_folder) {
 Recipe load_toolchain(const std::string& name, const fs::path& spec_folder,
                       const std::vector<std::string>& arguments, const Node& place) {
   return ToolchainReader(spec_folder, arguments).read(name, place);
-}
-
-void add_given_files(const std::vector<Node>& list, const fs::path& folder,
-                     std::vector<plan::GivenFile>& files) {
-  for (const Node& item : list) {
-    const std::string text =
-        plan::with_values(item.text(), {{"tracers", helper_directory() / "tracers"}});
-    const fs::path named = (folder / text).lexically_normal();
-    if (!fs::is_directory(named)) {
-      add_given_file(item, named, files);
-      continue;
-    }
-    for (const fs::path& file : regular_files(named)) {
-      if (!plan::is_source(file)) add_given_file(item, named / file, files);
-    }
-  }
 }
 
 }  // namespace warpmark::spec

@@ -15,7 +15,4 @@ std::vector<fs::path> toolchain_folders(const fs::path& spec_folder);
 plan::Recipe load_toolchain(const std::string& name, const fs::path& spec_folder,
                             const std::vector<std::string>& arguments, const Node& place);
 
-void add_given_files(const std::vector<Node>& list, const fs::path& folder,
-                     std::vector<plan::GivenFile>& files);
-
 }  // namespace warpmark::spec

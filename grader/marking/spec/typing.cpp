@@ -12,8 +12,9 @@ namespace warpmark::spec {
 namespace {
 
 constexpr size_t kNone = std::string::npos;
-/// This private-use character masks a colon in prose while the YAML is parsed.
+/// These private-use characters mask punctuation in prose while the YAML is parsed.
 constexpr std::string_view kProseColon = "\uE000";
+constexpr std::string_view kProseQuestionMark = "\uE001";
 
 size_t indentation(std::string_view line) {
   return std::min(line.find_first_not_of(' '), line.size());
@@ -172,10 +173,14 @@ std::string normalize_numbers(std::string text) {
   return normalized;
 }
 
-std::string repair_yaml(const std::string& text, size_t tab_width, bool has_colons_in_prose) {
-  return YamlRepairer(text, tab_width, has_colons_in_prose).repair();
+std::string repair_yaml(const std::string& text, size_t tab_width, bool has_marks_in_prose) {
+  std::string repaired = YamlRepairer(text, tab_width, has_marks_in_prose).repair();
+  // yaml-cpp ends a plain value inside brackets at a question mark, against the standard.
+  return has_marks_in_prose ? replace_all(repaired, "?", kProseQuestionMark) : repaired;
 }
 
-std::string as_typed(const std::string& value) { return replace_all(value, kProseColon, ":"); }
+std::string as_typed(const std::string& value) {
+  return replace_all(replace_all(value, kProseColon, ":"), kProseQuestionMark, "?");
+}
 
 }  // namespace warpmark::spec

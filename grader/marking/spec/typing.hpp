@@ -6,8 +6,8 @@
 namespace warpmark::spec {
 
 /// Repairs tab indentation, non-breaking spaces and a missing blank after a key's colon. With
-/// `has_colons_in_prose`, it also masks the colons inside plain values.
-std::string repair_yaml(const std::string& text, size_t tab_width, bool has_colons_in_prose);
+/// `has_marks_in_prose`, it also masks the colons inside plain values.
+std::string repair_yaml(const std::string& text, size_t tab_width, bool has_marks_in_prose);
 /// Restores the colons that repair_yaml() masked.
 std::string as_typed(const std::string& value);
 

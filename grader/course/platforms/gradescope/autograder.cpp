@@ -18,7 +18,7 @@ void add_tree(ZipWriter& zip, const fs::path& source, const fs::path& name) {
   if (fs::is_directory(source)) {
     for (const fs::path& file : regular_files(source)) add_tree(zip, source / file, name / file);
   } else {
-    zip.add(name, read_file(source),
+    zip.add(name, read_file(source, SIZE_MAX),
             (fs::status(source).permissions() & fs::perms::owner_exec) != fs::perms::none);
   }
 }

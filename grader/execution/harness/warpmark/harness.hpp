@@ -7,6 +7,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "measured.hpp"
 #include "outlet.hpp"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -121,6 +122,13 @@ class Harness {
   size_t argument(Text name) const { return std::strtoull(value_of(name.text), nullptr, 10); }
   double number(Text name) const { return std::strtod(value_of(name.text), nullptr); }
 
+  /// The text is valid until the next call.
+  const char* text(Text name) {
+    const char* const value = value_of(name.text);
+    std::snprintf(text_, sizeof text_, "%.*s", static_cast<int>(std::strcspn(value, "\n")), value);
+    return text_;
+  }
+
   /// The generator is SplitMix64, so that every compiler gives the same numbers.
   uint64_t random() {
     uint64_t x = state_ += 0x9E3779B97F4A7C15;
@@ -148,6 +156,9 @@ class Harness {
   Array<T> uniform(size_t size, std::common_type_t<T> low, std::common_type_t<T> high) {
     Array<T> array(size);
     for (T& element : array) element = between<T>(low, high);
+    char number[24];
+    std::snprintf(number, sizeof number, "%u", inputs_++);
+    if (shows_inputs_) send_values("input.", number, array.data(), size);
     return array;
   }
 
@@ -168,9 +179,7 @@ class Harness {
   void report(Text name, const T* values, size_t count) const {
     static_assert(std::is_arithmetic<T>::value && sizeof(T) <= 8, "only numbers can be reported");
     if (prints_) return print(name.text, values, count);
-    const char kind = std::is_floating_point<T>::value ? 'f' : std::is_signed<T>::value ? 'i' : 'u';
-    const char type[] = {kind, static_cast<char>('0' + sizeof(T)), '\0'};
-    send("values.", name.text, values, count * sizeof(T), type);
+    send_values("values.", name.text, values, count);
   }
 
   template <class T, class = std::enable_if_t<std::is_arithmetic<T>::value>>
@@ -193,6 +202,12 @@ class Harness {
                   "%.200s[%lld] was written, but the array's length is %zu", name.text, index,
                   values.size());
     fail(name, message);
+  }
+
+  /// Tells `validate` what an output holds before the student's code is called.
+  template <class T>
+  void show_initial(Text name, const Array<T>& values) const {
+    if (shows_inputs_) send_values("initial.", name.text, values.data(), values.size());
   }
 
   /// Reports an error that the harness can detect without the reference solution.
@@ -219,8 +234,8 @@ class Harness {
     const auto is_named = [&](const char* word) {
       return std::strncmp(word, name, length) == 0 && word[length] == '=';
     };
-    for (const char* at = std::getenv("WARPMARK_ARGUMENTS"); at; at = std::strchr(at, ' ')) {
-      if (*at == ' ') ++at;
+    for (const char* at = std::getenv("WARPMARK_ARGUMENTS"); at; at = std::strchr(at, '\n')) {
+      if (*at == '\n') ++at;
       if (is_named(at)) return at + length + 1;
     }
     for (int i = 1; i < word_count_; ++i) {
@@ -240,6 +255,13 @@ class Harness {
   }
 
   template <class T>
+  static void send_values(const char* prefix, const char* name, const T* values, size_t count) {
+    const char kind = std::is_floating_point<T>::value ? 'f' : std::is_signed<T>::value ? 'i' : 'u';
+    const char type[] = {kind, static_cast<char>('0' + sizeof(T)), '\0'};
+    send(prefix, name, values, count * sizeof(T), type);
+  }
+
+  template <class T>
   static void print(const char* name, const T* values, size_t count) {
     constexpr size_t kShown = 16;
     std::printf("%s:", name);
@@ -252,7 +274,10 @@ class Harness {
   char** words_;
   int word_count_;
   uint64_t state_ = 0;
+  unsigned inputs_ = 0;
+  char text_[4096] = {};
   Lifetime lifetime_;
+  bool shows_inputs_ = std::getenv("WARPMARK_SHOWS_INPUTS") != nullptr;
   /// Reports are printed when a user runs the program directly.
   bool prints_ =
       !std::getenv("WARPMARK_OUTLET") || std::getenv("WARPMARK_PRINTS_REPORTS") != nullptr;

@@ -12,6 +12,10 @@
 namespace warpmark::preload {
 namespace {
 
+/// <warpmark/measured.hpp> reads these clocks, which Linux does not have, to mark a section.
+constexpr clockid_t kSectionBegins = 0x574D01;
+constexpr clockid_t kSectionEnds = 0x574D02;
+
 timeval as_timeval(uint64_t time) {
   return {static_cast<time_t>(time / kSecond),
           static_cast<suseconds_t>(time % kSecond / kMicrosecond)};
@@ -29,6 +33,10 @@ clock_t hooked_times(tms* usage) __asm__("times");
 int hooked_getrusage(int who, rusage* usage) __asm__("getrusage");
 
 int hooked_clock_gettime(clockid_t clock, timespec* time) {
+  if (clock == kSectionBegins || clock == kSectionEnds) {
+    mark_section(clock == kSectionBegins);
+    return 0;
+  }
   const uint64_t value = read_clock(clock, 1);
   *time = {static_cast<time_t>(value / kSecond), static_cast<long>(value % kSecond)};
   return 0;

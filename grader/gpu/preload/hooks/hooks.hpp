@@ -23,8 +23,9 @@ uint64_t real_clock(clockid_t clock);
 bool is_in_program(uint64_t address);
 protocol::Stack capture_stack();
 
-/// The stand-in and the probe each define these two. read_clock returns nanoseconds.
+/// The stand-in and the probe each define these three. read_clock returns nanoseconds.
 uint64_t read_clock(clockid_t clock, uint64_t resolution);
+void mark_section(bool begins);
 void on_crash(int signal, uint64_t address);
 
 }  // namespace warpmark::preload

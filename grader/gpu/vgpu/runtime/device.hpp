@@ -76,6 +76,8 @@ struct Device {
     bool is_reported = false;
   } refused;
 
+  /// The open section holds the host's CPU time at its start.
+  std::optional<trace::Section> open_section;
   double slept = 0;
   /// This counts clock reads and queries since the last call of another kind.
   uint64_t polls = 0;

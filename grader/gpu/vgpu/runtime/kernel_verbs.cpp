@@ -209,7 +209,8 @@ void find_kernel(Exchange& x) {
   x.attach(protocol::KernelFacts{
       kernel.parameter_bytes,
       std::min(kernel.max_threads, x.device.gpu.threads_within_registers(kernel.registers)),
-      kernel.static_shared_bytes, kernel.registers});
+      kernel.static_shared_bytes, kernel.registers,
+      static_cast<uint64_t>(symbol->module->architecture)});
   for (const protocol::Parameter& parameter : kernel.parameters) x.attach(parameter);
 }
 

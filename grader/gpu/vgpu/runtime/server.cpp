@@ -44,7 +44,9 @@ void report_failure(Exchange& x) {
 }
 
 /// The preloaded library sends these by itself, so they take no time and count against no limit.
-bool is_internal(Verb verb) { return verb == Verb::Touch || verb == Verb::Failed; }
+bool is_internal(Verb verb) {
+  return verb == Verb::Touch || verb == Verb::Failed || verb == Verb::Mark;
+}
 
 void refuse_by_name(Exchange& x) { throw ptx::Unsupported(printable(x.payload, 200)); }
 
@@ -88,6 +90,7 @@ const VerbEntry& entry_for(Verb verb) {
       {Verb::Reset, {verbs::reset, CallKind::Other, false}},
       {Verb::ReadClock, {verbs::read_clock, CallKind::ReadClock, false}},
       {Verb::Sleep, {verbs::sleep, CallKind::Other, false}},
+      {Verb::Mark, {verbs::mark}},
       {Verb::Crash, {report_crash, CallKind::Other, false}},
       {Verb::Touch, {verbs::touch}},
       {Verb::Failed, {report_failure}},

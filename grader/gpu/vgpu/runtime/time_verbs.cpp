@@ -10,6 +10,7 @@ constexpr double kTickSeconds = 50e-9;
 constexpr double kEventSeconds = 500e-9;
 /// A waiting host learns this late that the device's work has ended.
 constexpr double kWakeSeconds = 1e-6;
+constexpr size_t kMostSections = 100'000;
 constexpr uint64_t kPollsAtFullResolution = 64;
 
 /// Returns the host's time for a clock read or a query. A long run of them takes growing steps, so
@@ -163,6 +164,28 @@ void sleep(Exchange& x) {
       kTickSeconds);
   x.device.timeline.pass(seconds);
   x.device.slept += seconds;
+}
+
+/// A mark waits for the device in time only, so that it hides no missing wait from the analyses.
+void mark(Exchange& x) {
+  Device& device = x.device;
+  const auto which = static_cast<protocol::Mark>(x.argument(0));
+  if (device.settings.measures_host)
+    device.trace.host_seconds = static_cast<double>(x.argument(1)) * 1e-9;
+  if (which == protocol::Mark::ProgramEnds) return;
+  device.timeline.wait_until(device.timeline.device_done());
+  const double now = device.timeline.now();
+  const uint64_t calls = device.trace.calls.size();
+  std::optional<trace::Section>& open = device.open_section;
+  if (which == protocol::Mark::SectionBegins && !open) {
+    open = {now, now, calls, calls, device.trace.host_seconds};
+  } else if (which == protocol::Mark::SectionEnds && open) {
+    if (device.trace.sections.size() == kMostSections)
+      throw Endless("it marks sections without end");
+    device.trace.sections.push_back({open->start, now, open->first_call, calls,
+                                     device.trace.host_seconds - open->host_seconds});
+    open.reset();
+  }
 }
 
 }  // namespace warpmark::vgpu::verbs

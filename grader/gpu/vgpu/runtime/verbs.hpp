@@ -45,5 +45,6 @@ void wait_for_event(Exchange& x);
 void read_events(Exchange& x);
 void read_clock(Exchange& x);
 void sleep(Exchange& x);
+void mark(Exchange& x);
 
 }  // namespace warpmark::vgpu::verbs

@@ -246,12 +246,13 @@ checks::ProgramCheck make(const checks::Setup& setup) {
   const Performance check(setup);
   checks::ProgramCheck made =
       make_check(setup, {kCode}, std::bind_front(&Performance::judge, check));
-  made.timed_case = check.timed_case();
+  made.timed_cases = {check.timed_case()};
   made.timed_unless = kCorrectnessCodes;
-  made.wants_another_round =
-      [check, workload = workload_for(setup)](const std::vector<checks::Trial>& trials) {
-        return check.wants_another_round(read_trials(trials, workload));
-      };
+  made.wants_another_round = [check, workload = workload_for(setup)](
+                                 const std::vector<checks::Trial>& trials,
+                                 const spec::Case& /*timed*/) {
+    return check.wants_another_round(read_trials(trials, workload));
+  };
   return made;
 }
 

@@ -103,11 +103,12 @@ ProgramCheck make(const Setup& setup) {
   const std::string toolchain = setup.node["toolchain"].text();
   spec::load_toolchain(toolchain, setup.assignment.folder, setup.part.program->arguments,
                        setup.node);
-  const auto judge = [tolerance = Tolerance(setup), name = setup.case_name()](
+  const auto judge = [rule = ToleranceRule(setup), name = setup.case_name()](
                          const std::vector<Trial>& trials, std::vector<Observation>& observations) {
     const Trial* usual = trial_of(trials, name, false);
     const Trial* at_once = trial_of(trials, name, true);
-    if (!usual || !at_once || !lacks_wait(*usual, at_once->run, tolerance)) return;
+    if (!usual || !at_once || !lacks_wait(*usual, at_once->run, rule.in(usual->arguments, 1)))
+      return;
     Observation race{.trial = usual,
                      .code = "data-race",
                      .message = fmt::format("A wait is missing: in {}, the result depends on when "

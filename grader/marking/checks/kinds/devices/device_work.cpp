@@ -4,7 +4,7 @@
 
 #include "marking/checks/incidents.hpp"
 #include "marking/checks/kernel_totals.hpp"
-#include "marking/checks/registry.hpp"
+#include "marking/checks/timed_work.hpp"
 
 namespace warpmark::checks::device_work_kind {
 namespace {
@@ -111,7 +111,15 @@ void judge_copies(const Trial& trial, double factor, std::vector<Observation>& o
   observations.push_back(observation);
 }
 
-/// A wrong program may skip the data too, and is charged for being wrong.
+/// A wrong program may skip work too, and is charged for being wrong.
+std::vector<std::string> wrong_codes(const Trial& trial) {
+  std::vector<std::string> causes = incident_codes();
+  causes.insert(causes.end(), {"no-kernel", "wrong-result", "wrong-output"});
+  for (const spec::Case& test_case : trial.program.cases)
+    causes.push_back(test_case.failures_count_as);
+  return causes;
+}
+
 void judge_touched(const Trial& trial, std::vector<Observation>& observations) {
   const KernelTotals totals(trial.run);
   const KernelTotals reference(*trial.reference);
@@ -119,10 +127,6 @@ void judge_touched(const Trial& trial, std::vector<Observation>& observations) {
   const double touched = touched_bytes(totals);
   const double data = reference.longest_profile->cold_bytes;
   if (touched >= kLeastTouched * data) return;
-  std::vector<std::string> causes = incident_codes();
-  causes.insert(causes.end(), {"no-kernel", "wrong-result", "wrong-output"});
-  for (const spec::Case& test_case : trial.program.cases)
-    causes.push_back(test_case.failures_count_as);
   observations.push_back(
       {.trial = &trial,
        .code = "work-on-host",
@@ -130,7 +134,7 @@ void judge_touched(const Trial& trial, std::vector<Observation>& observations) {
        .where = totals.where,
        .expected = fmt::format("kernels that read and write about {}", as_bytes(data)),
        .observed = as_bytes(touched),
-       .follows_from = causes,
+       .follows_from = wrong_codes(trial),
        .keeps_code = true,
        .is_symptom = true});
 }
@@ -143,10 +147,16 @@ ProgramCheck make(const Setup& setup) {
   }
   ProgramCheck check{.codes = {"no-kernel"}, .needs_reference = copies.has_value()};
   if (copies) check.codes.emplace_back("work-on-host");
-  check.judge = [copies](const std::vector<Trial>& trials, std::vector<Observation>& observations) {
+  check.measures_host = copies.has_value();
+  check.judge = [copies, host_work = HostWork(setup)](const std::vector<Trial>& trials,
+                                                      std::vector<Observation>& observations) {
     if (!trials.empty() && std::ranges::none_of(trials, may_have_worked))
       return observe_no_kernel(trials.front(), observations);
     for (const Trial& trial : trials) {
+      if (auto moved = copies ? host_work(trial) : std::nullopt) {
+        moved->follows_from = wrong_codes(trial);
+        observations.push_back(*moved);
+      }
       if (!copies || trial.is_timed || !has_counters(trial.run) ||
           copied_bytes(trial.reference->trace) < kLeastData)
         continue;
@@ -163,7 +173,8 @@ const Registration kKind(
      .settings = {{"copies", spec::Shape::Expression,
                    "The program may copy at most this many times the reference's bytes between "
                    "host and device. By default there is no limit.",
-                   spec::kSecret}},
+                   spec::kSecret},
+                  host_time_setting()},
      .on_runs = make});
 
 }  // namespace

@@ -1,0 +1,99 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "lab.hpp"
+#include "support/text.hpp"
+
+TEST_SUITE("labs") {
+
+using namespace warpmark;
+using namespace warpmark::test;
+
+namespace {
+
+fs::path lab(const std::string& path) { return source_path("tests/data/labs/" + path); }
+
+result::Part marked(const std::string& name, const std::string& work) {
+  return mark_part("1", lab(name + "/" + work), true, spec::load_assignment(lab(name + "/spec")));
+}
+
+}  // namespace
+
+TEST_CASE("a release tells a wrong result, and holds no solution even for practice") {
+  const Folder out;
+  const std::string release = out.path() / "release";
+  REQUIRE(test::warpmark({"release", lab("wrong-but-cheap/spec"), "--out", release, "--practice"})
+              .status == 0);
+  CHECK_FALSE(fs::exists(release + "/reference"));
+  CHECK_FALSE(contains(everything_in(release),
+                       trim(read_file(lab("wrong-but-cheap/spec/reference/kernel.cu")))));
+  const Command wrong =
+      test::warpmark({"check", release, lab("wrong-but-cheap/constant"), "--seed", "7"});
+  CAPTURE(wrong.output);
+  CHECK(wrong.status == 1);
+  CHECK(contains(wrong.output, "wrong-result"));
+  CHECK(test::warpmark({"check", release, lab("wrong-but-cheap/spec/reference"), "--seed", "7"})
+            .status == 0);
+}
+
+TEST_CASE("each missed limit costs its deduction, and work on the host is not passed") {
+  CHECK(score_and_verdict(marked("speed-tiers", "slow")) == "4 too-slow");
+  CHECK(score_and_verdict(marked("speed-tiers", "host")) == "0 - review work-on-host");
+}
+
+TEST_CASE("a harness's file that only a hidden case opens is not released") {
+  const Folder out;
+  const Command released =
+      test::warpmark({"release", lab("hidden-data/spec"), "--out", out.string()});
+  CHECK(contains(released.output, "set1.txt is left out"));
+  CHECK(fs::exists(out.path() / "harness/1/set0.txt"));
+  CHECK_FALSE(contains(everything_in(out.path()), "set1.txt"));
+  CHECK(test::warpmark({"check", out.string(), lab("hidden-data/spec/reference")}).status == 0);
+}
+
+TEST_CASE("a harness keeps its subfolders, and its faults are its own") {
+  CHECK(score_and_verdict(marked("harness-subfolder", "spec/reference")) == "2 -");
+  const result::Part broken = marked("harness-error", "spec/template");
+  REQUIRE(score_and_verdict(broken) == "0 - not-run");
+  CHECK(contains(broken.not_run[0].message, "harness/lib.cpp:"));
+  CHECK_FALSE(contains(lower(broken.not_run[0].message), "your code"));
+  CHECK(test::warpmark({"validate", lab("harness-error/spec")}).status == 1);
+}
+
+TEST_CASE("a function's last call has its line") {
+  const result::Part marks = marked("free-no-line", "last");
+  REQUIRE(codes_of(marks.findings) == "invalid-free");
+  CHECK(contains(marks.findings[0].source, "cudaFree"));
+}
+
+TEST_CASE("a question mark within braces is text") {
+  CHECK(contains(spec::load_assignment(lab("question-mark")).parts[0].place.to_yaml(),
+                 "Why is it slow?"));
+}
+
+TEST_CASE("a tolerance that lets zeros pass is not valid") {
+  const Command validated = test::warpmark({"validate", lab("loose-tolerance/spec")});
+  CAPTURE(validated.output + validated.errors);
+  CHECK(validated.status == 1);
+  CHECK(contains(validated.output, "assignment.yaml:8: An output of zeros earns all the credits"));
+}
+
+TEST_CASE("each skeleton is valid, and its release passes its solution") {
+  for (const std::string shape : {"data-sets", "makefile", "speed-tiers"}) {
+    const Folder home;
+    const std::string folder = home.path() / "lab";
+    const std::string release = home.path() / "release";
+    REQUIRE(test::warpmark({"new", folder, "--like", shape}).status == 0);
+    const Command validated = test::warpmark({"validate", folder, "--strict"});
+    CAPTURE(validated.output + validated.errors);
+    CHECK(validated.status == 0);
+    CHECK(contains(validated.output, "outputs that lack the work lose credits"));
+    REQUIRE(test::warpmark({"release", folder, "--out", release}).status == 0);
+    const Command checked = test::warpmark({"check", release, folder + "/reference"});
+    CAPTURE(checked.output + checked.errors);
+    CHECK(checked.status == 0);
+    CHECK(contains(checked.output, "modelled for") == (shape != "data-sets"));
+  }
+}
+
+}  // TEST_SUITE("labs")
