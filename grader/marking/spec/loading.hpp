@@ -18,6 +18,8 @@ void fit_at(const Node& place, const Question& question, const models::Value& va
 
 /// `known` holds the keys of earlier questions, and receives those of this part.
 Part load_part(const Node& root, const Assignment& assignment, Bindings& known);
+/// The `id` of such a check names an item of the result, and no field of the answers file.
+bool judges_runs(const Node& check);
 /// Returns true if the check gives credits of its own for a program's runs.
 bool earns_on_runs(const Node& check);
 Program load_program(const Node& part, const Assignment& assignment);

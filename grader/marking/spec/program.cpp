@@ -106,9 +106,11 @@ void load_limits(const Node& limits, const Bindings& bindings, Program& program)
 
 }  // namespace
 
-bool earns_on_runs(const Node& check) {
-  return check.find("credits") && is_one_of(check.text_or("kind", ""), "speed|assert|script");
+bool judges_runs(const Node& check) {
+  return is_one_of(check.text_or("kind", ""), "speed|assert|script");
 }
+
+bool earns_on_runs(const Node& check) { return check.find("credits") && judges_runs(check); }
 
 Bindings with_arguments(Bindings bindings, const Arguments& values) {
   for (const auto& [name, value] : values)

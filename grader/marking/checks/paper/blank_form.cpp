@@ -5,6 +5,7 @@
 #include "marking/spec/handout.hpp"
 #include "submission/names.hpp"
 #include "support/text.hpp"
+#include "marking/spec/loading.hpp"
 
 namespace warpmark::checks {
 namespace {
@@ -30,7 +31,7 @@ std::string blank_answers(const spec::Assignment& assignment) {
     for (const spec::Assumption& assumption : part.assumptions)
       ask(assumption.id, "What you assume");
     for (const spec::Node& check : part.checks) {
-      if (!check.find("id") || check.find("files")) continue;
+      if (!check.find("id") || check.find("files") || spec::judges_runs(check)) continue;
       const std::string& id = check["id"].text();
       ask(check["kind"].text() == "manual" ? id + ".why" : id, check.text_or("title", id));
     }

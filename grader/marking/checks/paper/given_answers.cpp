@@ -2,6 +2,7 @@
 
 #include "submission/answers/lists.hpp"
 #include "support/text.hpp"
+#include "marking/spec/loading.hpp"
 
 namespace warpmark::checks {
 
@@ -14,7 +15,7 @@ submission::Form form_of(const spec::Assignment& assignment) {
     }
     for (const spec::Assumption& assumption : part.assumptions) form.ids.push_back(assumption.id);
     for (const spec::Node& check : part.checks) {
-      if (check.find("id")) form.ids.push_back(check["id"].text());
+      if (check.find("id") && !spec::judges_runs(check)) form.ids.push_back(check["id"].text());
     }
   }
   return form;
