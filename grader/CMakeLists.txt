@@ -9,6 +9,7 @@ foreach(module
     marking/spec marking/result marking/checks marking/report marking/pipeline marking/benchmark
     authoring
     course/intake course/gradebook course/workers course/platforms course/grading
+    service/http service/term service/jobs service/identity service/site service/web
     cli)
   add_subdirectory(${module})
 endforeach()

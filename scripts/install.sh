@@ -4,6 +4,7 @@
 tools=$PWD/.deps/tools
 toolkit=$PWD/.deps/cuda
 openmpi5=$PWD/.deps/openmpi5
+web_packages=$PWD/.deps/web
 nvcc=
 
 # What shows that it is there (a program, a header or data), its Debian package, its conda-forge package.
@@ -17,9 +18,13 @@ needs=(
   "absl/time/time.h libabsl-dev libabseil"
   "archive.h libarchive-dev libarchive"
   "CLI/CLI.hpp libcli11-dev cli11"
+  "cmark-gfm.h libcmark-gfm-dev cmark-gfm"
+  "cmark-gfm-core-extensions.h libcmark-gfm-extensions-dev cmark-gfm"
+  "curl-config libcurl4-openssl-dev libcurl"
   "doctest/doctest.h doctest-dev doctest"
   "fmt/format.h libfmt-dev fmt"
   "jpeglib.h libjpeg-dev libjpeg-turbo"
+  "microhttpd.h libmicrohttpd-dev libmicrohttpd"
   "nlohmann/json.hpp nlohmann-json3-dev nlohmann_json"
   "openssl/evp.h libssl-dev openssl"
   "png.h libpng-dev libpng"
@@ -148,6 +153,20 @@ install_toolkit() {
   echo "dev: put micromamba, mamba or conda on PATH and run this again, or install the CUDA toolkit." >&2
 }
 
+# The packages lie outside the sources, and links lead there from where they are imported.
+install_web_packages() {
+  local folder sources=grader/service/web
+  install_tools "${needs[@]}" "npm npm nodejs=22" || return
+  if ! cmp -s "$sources/package-lock.json" "$web_packages/installed.json"; then
+    echo "dev: installing the pages' packages with npm into $web_packages"
+    mkdir -p "$web_packages"
+    cp "$sources"/package{,-lock}.json "$web_packages"
+    npm ci --prefix "$web_packages" --ignore-scripts --no-audit --no-fund --loglevel=error || return
+    cp "$sources/package-lock.json" "$web_packages/installed.json"
+  fi
+  for folder in "$sources" tests/service; do ln -sfn "$web_packages/node_modules" "$folder/node_modules"; done
+}
+
 install_test_tools() {
   install_tools "${toolchains[@]}" || echo "dev: some toolchains are missing, so their parts will be skipped." >&2
   install_tools "${browser[@]}" || echo "dev: there is no Chromium, so its test will be skipped." >&2
@@ -164,4 +183,6 @@ install_dependencies() {
   install_tools "${needs[@]}"
   if uses_private_tools; then PATH=$tools/bin:$PATH; fi
   install_toolkit
+  # An autograder's zip has no tests, and needs no pages.
+  [[ ! -d tests ]] || install_web_packages || echo "dev: without Node.js and its packages, all works but serve." >&2
 }

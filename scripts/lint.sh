@@ -31,7 +31,16 @@ tidy() {
   xargs -0 -n 1 -P "$(nproc)" "${linter[@]}" -p "$tidy_build" --quiet 2> >(grep -v 'generated\.$' >&2)
 }
 
+lint_scripts() {
+  local web=grader/service/web
+  local programs=$web/node_modules/.bin
+  sources -name '*.ts' -o -name '*.mjs' | xargs -0 "$programs/prettier" --print-width 120 --log-level warn --check
+  sources -name '*.ts' -o -name '*.mjs' | xargs -0 "$programs/eslint" --config "$web/eslint.config.mjs" --max-warnings 0
+  "$programs/tsc" --project "$web"
+}
+
 lint() {
+  lint_scripts
   sources -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' | xargs -0 clang-format --dry-run --Werror
   sources -name '*.sh' | xargs -0 shellcheck --external-sources --check-sourced dev .ci/run
   # Only for its list of commands, as clang cannot read the headers that GCC precompiled.

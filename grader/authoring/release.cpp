@@ -98,7 +98,7 @@ Release::Release(bool practice, pipeline::Options options)
     : practice_(practice), options_(std::move(options)) {
   options_.seed = 0;
   options_.device = plan::Device::Virtual;
-  options_.evidence = &runs_;
+  if (!options_.evidence) options_.evidence = &runs_;
   options_.most_cached_bytes = kGiB;
 }
 

@@ -250,8 +250,9 @@ ReleasedPart release_part(const spec::Assignment& assignment, const spec::Part& 
                           const pipeline::Options& options) {
   ReleasedPart begun{practice ? part.place : spec::without_secrets(part.place, spec::part_shape())};
   if (part.program) begun.node = begun.node.with(release_program(assignment, part, options, begun));
+  const bool is_chosen = options.parts.empty() || std::ranges::count(options.parts, part.id) > 0;
   try {
-    return PartRelease(assignment, part, practice, true, begun).finish(options);
+    return PartRelease(assignment, part, practice, is_chosen, begun).finish(options);
   } catch (const CannotRun& problem) {
     begun.remarks.push_back(
         fmt::format("Part {} is released without the reference's results, so students will not see "

@@ -26,12 +26,18 @@ using gradebook::Gradebook;
 constexpr int kLockWaitSeconds = 30;
 constexpr size_t kMostMovesShown = 30;
 
-Gradebook open_gradebook(const fs::path& folder) {
+Gradebook open_gradebook(const ClassArguments& course) {
+  const fs::path folder = course.out;
   if (!fs::is_regular_file(folder / Gradebook::kFile)) {
     throw UsageError(fmt::format("{}: holds no {}. Name the folder that `grade` had as --out.",
                                  folder.string(), Gradebook::kFile));
   }
-  Gradebook book(folder, kLockWaitSeconds);
+  Gradebook book(folder, kLockWaitSeconds, course.assignment);
+  if (fs::exists(folder / "course.yaml") && book.setting("run_key").empty())
+    throw UsageError(
+        fmt::format("{}: is a served course. `review`, `override` and `history` take --assignment "
+                    "NAME there, and its pages do the rest.",
+                    folder.string()));
   grading::take_over_exports(book);
   return book;
 }
@@ -133,10 +139,12 @@ ExitStatus grade(const Arguments& arguments, const ClassArguments& course) {
 }
 
 ExitStatus review(const ClassArguments& course) {
-  Gradebook book = open_gradebook(course.out);
+  Gradebook book = open_gradebook(course);
   const std::vector<grading::Question> queue =
       grading::review_queue(book, course.decision.question);
-  const std::string out = shell_word(course.out);
+  const std::string out =
+      shell_word(course.out) +
+      (course.assignment.empty() ? "" : " --assignment " + shell_word(course.assignment));
   if (queue.empty()) {
     print(0, "Nothing is waiting for a marker.");
     return kClean;
@@ -164,16 +172,16 @@ ExitStatus override_mark(const ClassArguments& course) {
     throw UsageError("give either STUDENT, QUESTION and CREDITS, or --sheet FILE.");
   const std::vector<grading::Decision> decisions =
       course.sheet.empty() ? std::vector{given} : grading::read_decisions(course.sheet, given.why);
-  Gradebook book = open_gradebook(course.out);
-  const size_t count =
-      grading::decide(book, decisions, course.marker.empty() ? login_name() : course.marker);
+  Gradebook book = open_gradebook(course);
+  const size_t count = grading::decide(grading::Course(book), decisions,
+                                       course.marker.empty() ? login_name() : course.marker);
   print(0, counted(count, "decision") + " recorded.");
-  tell(grading::publish(book), course.out);
+  if (course.assignment.empty()) tell(grading::publish(book), course.out);
   return kClean;
 }
 
 ExitStatus remove_students(const ClassArguments& course) {
-  Gradebook book = open_gradebook(course.out);
+  Gradebook book = open_gradebook(course);
   const std::string ids = join(grading::set_removed(book, course.students, !course.undo), ", ");
   print(0, course.undo ? fmt::format("Back in the class: {}.", ids)
                        : fmt::format("Out of the class: {}. The gradebook keeps their results and "
@@ -184,7 +192,7 @@ ExitStatus remove_students(const ClassArguments& course) {
 }
 
 ExitStatus history(const ClassArguments& course) {
-  Gradebook book = open_gradebook(course.out);
+  Gradebook book = open_gradebook(course);
   auto logs = book.overrides();
   if (const std::string& who = course.decision.student; !who.empty()) {
     const std::string id = logs.contains(who) ? who : grading::Course(book).entry_of(who).id;
@@ -208,7 +216,7 @@ ExitStatus history(const ClassArguments& course) {
 }
 
 ExitStatus export_marks(const ClassArguments& course) {
-  Gradebook book = open_gradebook(course.out);
+  Gradebook book = open_gradebook(course);
   if (course.policy) {
     const gradebook::KeptFile policy = grading::kept_policy(*course.policy);
     grading::expect_fit(policy, book.roster(), book.run());

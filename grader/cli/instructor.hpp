@@ -9,6 +9,8 @@
 namespace warpmark::cli {
 
 struct ClassArguments {
+  /// This names an assignment of a served course, and is empty for a folder of `grade`.
+  std::string assignment;
   std::string out;
   std::optional<uint64_t> seed;
   std::optional<std::string> roster;

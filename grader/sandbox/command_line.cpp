@@ -22,7 +22,9 @@ void append(Words& words, const Words& more) {
 std::vector<fs::path> hidden_in(const Mount& mount, const Job& job) {
   std::vector<fs::path> found;
   const fs::path host = fs::weakly_canonical(mount.host);
-  for (const fs::path& folder : job.hidden) {
+  std::vector<fs::path> hidden = hidden_from_all_jobs();
+  hidden.insert(hidden.end(), job.hidden.begin(), job.hidden.end());
+  for (const fs::path& folder : hidden) {
     const fs::path secret = fs::weakly_canonical(folder);
     if (secret != host && is_within(secret, host) && fs::is_directory(secret))
       found.push_back(secret.lexically_relative(host));

@@ -18,6 +18,7 @@
 namespace warpmark::sandbox {
 namespace {
 
+std::vector<fs::path> always_hidden;
 constexpr std::array kStrongestFirst{Level::Bubblewrap, Level::Landlock, Level::None};
 constexpr const char* kVariable = "WARPMARK_CONFINEMENT";
 
@@ -80,6 +81,10 @@ std::string why_no_stronger() {
   }
   return join(reasons, "; ");
 }
+
+void hide_from_all_jobs(const fs::path& folder) { always_hidden.push_back(folder); }
+
+const std::vector<fs::path>& hidden_from_all_jobs() { return always_hidden; }
 
 void allow_unconfined() { may_run_unconfined = true; }
 

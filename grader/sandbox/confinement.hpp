@@ -1,6 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include "support/files.hpp"
 
 namespace warpmark::sandbox {
 
@@ -12,6 +15,10 @@ const std::string& obstacle_to(Level level);
 /// Returns the strongest level that works, capped by $WARPMARK_CONFINEMENT.
 Level level_in_force();
 std::string why_no_stronger();
+
+/// No job of this process sees the folder, even where it lies inside a mount.
+void hide_from_all_jobs(const fs::path& folder);
+const std::vector<fs::path>& hidden_from_all_jobs();
 
 void allow_unconfined();
 bool has_run_unconfined();

@@ -2,8 +2,10 @@
 
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
+#include <openssl/rand.h>
 
 #include <array>
+#include <vector>
 
 #include "support/error.hpp"
 
@@ -25,6 +27,25 @@ std::string Hash::finish() {
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal_ex(state_.get(), digest.data(), nullptr);
   return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string sha256(std::string_view bytes) {
+  std::string digest(32, '\0');
+  EVP_Digest(bytes.data(), bytes.size(), reinterpret_cast<unsigned char*>(digest.data()), nullptr,
+             EVP_sha256(), nullptr);
+  return digest;
+}
+
+std::string to_hex(std::string_view bytes) {
+  const std::vector<unsigned char> numbers(bytes.begin(), bytes.end());
+  return fmt::format("{:02x}", fmt::join(numbers, ""));
+}
+
+std::string random_bytes(size_t count) {
+  std::string bytes(count, '\0');
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(count)) != 1)
+    throw CannotRun("OpenSSL offers no random numbers here.");
+  return bytes;
 }
 
 }  // namespace warpmark

@@ -20,4 +20,9 @@ class Hash {
   std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> state_;
 };
 
+/// Returns the plain SHA-256 of the bytes, as 32 bytes.
+std::string sha256(std::string_view bytes);
+std::string to_hex(std::string_view bytes);
+std::string random_bytes(size_t count);
+
 }  // namespace warpmark

@@ -26,6 +26,8 @@ void stop_if_interrupted() {
   if (caught != 0) throw Interrupted{caught};
 }
 
+void forget_interrupt() { caught = 0; }
+
 bool hold_interrupt() {
   if (held != 0 || (caught != SIGINT && caught != SIGTERM)) return false;
   held = caught;

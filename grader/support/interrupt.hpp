@@ -9,6 +9,8 @@ struct Interrupted {
 
 void catch_interrupts();
 void stop_if_interrupted();
+/// Lets work go on after an interrupt that was caught, in order to finish in good order.
+void forget_interrupt();
 
 /// Defers the first SIGINT or SIGTERM so that a report can still be made, and returns whether this
 /// call did so. A later signal stops warpmark as usual.

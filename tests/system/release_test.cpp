@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "authoring/relations.hpp"
+#include "authoring/release.hpp"
 #include "new_assignment.hpp"
 #include "support/text.hpp"
 
@@ -125,11 +126,13 @@ TEST_CASE("the release of a bundled assignment holds nothing secret") {
 TEST_CASE("the reference's answers pass the self-check of each bundled assignment") {
   for (const std::string& name : bundled_names()) {
     const Folder out;
-    release(name, out.path());
+    const spec::Assignment assignment = spec::load_assignment(name);
+    pipeline::Options on_paper;
     std::vector<std::string> command{"check", out.string(), source_path("reference") / name};
-    for (const spec::Part& part : spec::load_assignment(name).parts) {
-      if (!part.program) command.push_back("--part=" + part.id);
+    for (const spec::Part& part : assignment.parts) {
+      if (!part.program) command.push_back("--part=" + on_paper.parts.emplace_back(part.id));
     }
+    authoring::Release(false, on_paper).write(assignment, out.path());
     const Command checked = test::warpmark(command);
     CHECK_MESSAGE(checked.status == 0, checked.output, checked.errors);
   }
@@ -180,18 +183,22 @@ TEST_CASE_FIXTURE(NewAssignment,
   write_file(path() / "roster.csv", "id,name\ns1,Ada Lovelace\ns2,Alan Turing\n");
   release(folder(), path() / "all", {"--roster", path() / "roster.csv", "--practice"});
   release(folder(), path() / "one", {"--student", "s2", "--practice"});
+  const std::string solved = test::warpmark({"solve", path() / "one"}).output;
+  REQUIRE(test::warpmark({"init", path() / "one", path() / "work"}).status == 0);
+  // A recording holds the host's times, which differ from run to run.
+  for (const char* release : {"all/s2", "one"})
+    CHECK(fs::remove(path() / release / "recorded/2.cbor"));
   CHECK(all_text_in(path() / "all/s2") == all_text_in(path() / "one"));
   CHECK(read_file(path() / "all/s1/handout/handout.md") !=
         read_file(path() / "one/handout/handout.md"));
-  CHECK(test::warpmark({"solve", path() / "one"}).output ==
-        test::warpmark({"solve", folder(), "--student=s2", "--secret", kMarker + "_of_the_course"})
-            .output);
-  REQUIRE(test::warpmark({"init", path() / "one", path() / "work"}).status == 0);
+  CHECK(contains(solved, "ms"));
+  CHECK(test::warpmark({"solve", folder(), "--student=s2", "--secret", kMarker + "_of_the_course"})
+            .output.starts_with(trim(solved)));
   CHECK(read_file(path() / "work/answers.yaml") == read_file(path() / "one/template/answers.yaml"));
 }
 
 TEST_CASE_FIXTURE(NewAssignment,
-                  "only practice tells a wrong result, and no feedback tells a hidden case") {
+                  "a release tells a wrong result, and no feedback tells a hidden case") {
   move_to_the_host();
   edit("assignment.yaml", "many blocks", kMarker);
   edit("assignment.yaml", "{from: 70001, to: 70101}", "76543");
@@ -199,7 +206,8 @@ TEST_CASE_FIXTURE(NewAssignment,
   release(folder(), path() / "practice", {"--practice"});
   const fs::path untouched = fs::path(folder()) / "template";
   const Command self_check = test::warpmark({"check", path() / "out", untouched, "--part=2"});
-  CHECK(self_check.status == 0);
+  CHECK(self_check.status == 1);
+  CHECK(contains(self_check.output, "wrong-result"));
   CHECK(contains(self_check.output, "Not checked here"));
   CHECK(contains(test::warpmark({"check", path() / "practice", untouched, "--part=2"}).output,
                  "wrong-result  −6"));

@@ -30,7 +30,7 @@ const std::string kWaves = R"(program:
   cases: [{name: big, arguments: {n: 131072}}]
 checks:
   - {kind: results, tolerance: 1e-4}
-  - {kind: speed, credits: 6, tiers: [{limit: 1.2, credits: 6}, {limit: 20, credits: 2}]}
+  - {kind: speed, credits: 6, measure: kernels, tiers: [{limit: 1.2, credits: 6}, {limit: 60, credits: 2}]}
 )";
 
 }  // namespace
@@ -52,7 +52,7 @@ TEST_CASE("a class earns by its tiers, and is ranked under pseudonyms") {
   CHECK(result_of("middling")["score"] == 6);
   CHECK(result_of("crawling")["score"] == 4);
   CHECK(result_of("mistaken")["score"] == 0);
-  CHECK(result_of("onhost")["parts"][0]["reviews"][0]["code"] == "work-on-host");
+  CHECK(result_of("onhost")["parts"][0]["review"][0]["code"] == "work-on-host");
 
   const std::string board = read_file(out.path() / "leaderboard.html");
   CHECK(contains(board, "modelled for the NVIDIA A40"));

@@ -37,7 +37,9 @@ CommandLine::CommandLine() {
   app_.set_version_flag("--version", "warpmark " WARPMARK_VERSION);
   app_.require_subcommand(0, 1);
   declare_student_commands(*this);
+  declare_hand_in_commands(*this, service_);
   declare_author_commands(*this, authoring_);
+  declare_service_commands(*this, service_);
   declare_class_commands(*this, course_);
   declare_gradescope(*this, gradescope_);
   declare_machine_commands(*this);
@@ -63,7 +65,7 @@ ExitStatus CommandLine::execute(int argc, char** argv) {
   if (chosen->get_name() != "run" && !arguments.program_arguments.empty())
     throw UsageError("only `run` takes arguments after --. Leave them out.");
   const auto command = [&] { return commands_.at(chosen)(arguments); };
-  for (const char* name : {"grade", "gradescope-run", "worker"}) {
+  for (const char* name : {"grade", "gradescope-run", "worker", "serve", "job"}) {
     if (chosen->get_name() == name) return command();
   }
   return on_own_code(command);

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/gradescope_commands.hpp"
 #include "cli/instructor.hpp"
+#include "cli/service_commands.hpp"
 
 namespace warpmark::cli {
 
@@ -39,6 +40,7 @@ class CommandLine {
   AuthoringArguments authoring_;
   ClassArguments course_;
   GradescopeArguments gradescope_;
+  ServiceArguments service_;
   std::map<const CLI::App*, Command> commands_;
 };
 
@@ -46,6 +48,8 @@ void declare_student_commands(CommandLine& line);
 void declare_author_commands(CommandLine& line, AuthoringArguments& own);
 void declare_class_commands(CommandLine& line, ClassArguments& own);
 void declare_gradescope(CommandLine& line, GradescopeArguments& own);
+void declare_hand_in_commands(CommandLine& line, ServiceArguments& own);
+void declare_service_commands(CommandLine& line, ServiceArguments& own);
 void declare_machine_commands(CommandLine& line);
 
 }  // namespace warpmark::cli

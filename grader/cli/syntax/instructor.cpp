@@ -86,9 +86,14 @@ void declare_gradebook_commands(CommandLine& line, ClassArguments& own) {
   remove.add_option("student", own.students, "Ids or names from grades.csv")->required();
   remove.add_flag("--undo", own.undo, "Put them back, with their marks and overrides");
 
-  add_on_gradebook(line, own, "history", history, "List the overrides: who, when and why",
-                   "warpmark history marks/ s07")
-      .add_option("student", decision.student, "Only this student's");
+  CLI::App& log =
+      add_on_gradebook(line, own, "history", history, "List the overrides: who, when and why",
+                       "warpmark history marks/ s07");
+  log.add_option("student", decision.student, "Only this student's");
+  for (CLI::App* command : {&queue, &decide, &log})
+    command
+        ->add_option("--assignment", own.assignment, "In a served course's folder, the assignment")
+        ->type_name("NAME");
   add_policy(own, add_on_gradebook(line, own, "export", export_marks,
                                    "Write the exports again from the gradebook",
                                    "warpmark export marks/ --policy policy.yaml"));

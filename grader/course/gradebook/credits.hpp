@@ -27,4 +27,12 @@ struct Credits {
   friend Credits operator-(Credits a, Credits b) { return {a.millionths - b.millionths}; }
 };
 
+inline std::optional<int64_t> millionths_of(std::optional<Credits> credits) {
+  return credits ? std::optional(credits->millionths) : std::nullopt;
+}
+
+inline std::optional<Credits> credits_from(std::optional<int64_t> millionths) {
+  return millionths ? std::optional(Credits{*millionths}) : std::nullopt;
+}
+
 }  // namespace warpmark::gradebook

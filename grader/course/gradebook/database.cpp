@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <condition_variable>
+#include <mutex>
 
 #include "support/error.hpp"
 #include "support/own_files.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::gradebook {
 namespace {
@@ -12,10 +15,40 @@ namespace {
 /// The id spells "WMGB" and tells a gradebook from other SQLite files.
 constexpr int64_t kApplicationId = 0x574D4742;
 
+constexpr int kPatienceMilliseconds = 20'000;
+
+/// SQLite makes a second writer sleep and try again, so a busy one could starve it. This queue
+/// serves the threads of one process in order.
+class WritingTurn {
+ public:
+  WritingTurn() {
+    std::unique_lock held(lock_);
+    const uint64_t ticket = issued_++;
+    moved_.wait(held, [&] { return served_ == ticket; });
+  }
+  ~WritingTurn() {
+    const std::lock_guard held(lock_);
+    ++served_;
+    moved_.notify_all();
+  }
+  WritingTurn(const WritingTurn&) = delete;
+  WritingTurn& operator=(const WritingTurn&) = delete;
+
+ private:
+  static inline std::mutex lock_;
+  static inline std::condition_variable moved_;
+  static inline uint64_t issued_ = 0;
+  static inline uint64_t served_ = 0;
+};
+
 int bind_value(sqlite3_stmt* statement, int index, const Database::Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
     return sqlite3_bind_text64(statement, index, text->empty() ? "" : text->data(), text->size(),
                                nullptr, SQLITE_UTF8);
+  }
+  if (const auto* blob = std::get_if<Database::Blob>(&value)) {
+    return sqlite3_bind_blob64(statement, index, blob->bytes.empty() ? "" : blob->bytes.data(),
+                               blob->bytes.size(), nullptr);
   }
   if (const auto* real = std::get_if<double>(&value))
     return sqlite3_bind_double(statement, index, *real);
@@ -46,7 +79,7 @@ void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(con
 
 void Database::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
-Database::Database(fs::path file, const std::vector<std::string>& migrations)
+Database::Database(fs::path file, const std::vector<std::string>& migrations, Sharing sharing)
     : file_(std::move(file)) {
   sqlite3* connection = nullptr;
   const int code = sqlite3_open(fs::absolute(file_).c_str(), &connection);
@@ -54,15 +87,16 @@ Database::Database(fs::path file, const std::vector<std::string>& migrations)
   expect_success(code);
   // SQLite gives its journal the permissions of the database file.
   close_to_others(file_);
-  // In exclusive mode the write-ahead log needs no shared memory, which a cluster may lack.
-  run_script("PRAGMA locking_mode = EXCLUSIVE");
+  if (sharing == Exclusive) run_script("PRAGMA locking_mode = EXCLUSIVE");
+  if (sharing == Shared) sqlite3_busy_timeout(connection, kPatienceMilliseconds);
   migrate(migrations);
+  run_script(sharing == Shared ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
 }
 
 void Database::migrate(const std::vector<std::string>& migrations) {
-  const auto schema = static_cast<size_t>(number_from("PRAGMA user_version"));
-  const bool is_empty = schema == 0 && number_from("SELECT count(*) FROM sqlite_master") == 0;
-  if (!is_empty && number_from("PRAGMA application_id") != kApplicationId) {
+  const auto schema = static_cast<size_t>(number("PRAGMA user_version"));
+  const bool is_empty = schema == 0 && number("SELECT count(*) FROM sqlite_master") == 0;
+  if (!is_empty && number("PRAGMA application_id") != kApplicationId) {
     throw UsageError(
         fmt::format("{}: is not warpmark's gradebook. Choose another folder.", file_.string()));
   }
@@ -71,22 +105,19 @@ void Database::migrate(const std::vector<std::string>& migrations) {
         fmt::format("{}: has schema {}, and this release reads up to {}. Update warpmark.",
                     file_.string(), schema, migrations.size()));
   }
-  run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+  run_script("PRAGMA journal_mode = WAL");
   if (schema == migrations.size()) return;
-  if (!is_empty) {
-    const std::string copy = fmt::format("{}.schema-{}", fs::absolute(file_).string(), schema);
-    write_file(copy, "");
-    close_to_others(copy);
-    run("VACUUM INTO ?", {copy});
-  }
+  if (!is_empty) copy_to(fmt::format("{}.schema-{}", file_.string(), schema));
   transaction([&] {
-    for (size_t step = schema; step < migrations.size(); ++step) run_script(migrations[step]);
+    // Another process may have migrated the file meanwhile.
+    for (size_t step = number("PRAGMA user_version"); step < migrations.size(); ++step)
+      run_script(migrations[step]);
     run_script(fmt::format("PRAGMA user_version = {}; PRAGMA application_id = {}",
                            migrations.size(), kApplicationId));
   });
 }
 
-void Database::run(const std::string& sql, const std::vector<Value>& values,
+void Database::run(const std::string& sql, const Values& values,
                    const std::function<void(const Row&)>& on_row) {
   auto& kept = statements_[sql];
   if (!kept) {
@@ -94,6 +125,9 @@ void Database::run(const std::string& sql, const std::vector<Value>& values,
     expect_success(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &prepared, nullptr));
     kept.reset(prepared);
   }
+  const bool writes = sqlite3_stmt_readonly(kept.get()) == 0;
+  if (writes && sqlite3_get_autocommit(connection_.get()) != 0)
+    return transaction([&] { run(sql, values, on_row); });
   const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(kept.get(), sqlite3_reset);
   int index = 0;
   for (const Value& value : values) expect_success(bind_value(statement.get(), ++index, value));
@@ -105,14 +139,17 @@ void Database::run(const std::string& sql, const std::vector<Value>& values,
 }
 
 void Database::transaction(const std::function<void()>& work) {
-  if (sqlite3_get_autocommit(connection_.get()) == 0) return work();
-  run("BEGIN IMMEDIATE");
+  const bool is_nested = sqlite3_get_autocommit(connection_.get()) == 0;
+  std::optional<WritingTurn> turn;
+  if (!is_nested) turn.emplace();
+  run_script(is_nested ? "SAVEPOINT nested" : "BEGIN IMMEDIATE");
   try {
     work();
-    run("COMMIT");
+    run_script(is_nested ? "RELEASE nested" : "COMMIT");
   } catch (...) {
-    // ROLLBACK fails only if SQLite has already rolled back.
-    sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    // This fails only if SQLite has already rolled back.
+    sqlite3_exec(connection_.get(), is_nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK",
+                 nullptr, nullptr, nullptr);
     throw;
   }
 }
@@ -121,10 +158,32 @@ void Database::run_script(const std::string& sql) {
   expect_success(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-int64_t Database::number_from(const std::string& sql) {
-  int64_t number = 0;
-  run(sql, {}, [&](const Row& row) { number = row.number(0); });
-  return number;
+int64_t Database::number(const std::string& sql, const Values& values) {
+  std::optional<int64_t> first;
+  run(sql, values, [&](const Row& row) { first = first.value_or(row.number(0)); });
+  return first.value_or(0);
+}
+
+std::string Database::text(const std::string& sql, const Values& values) {
+  std::vector<std::string> all = texts(sql, values);
+  return all.empty() ? "" : std::move(all.front());
+}
+
+std::vector<std::string> Database::texts(const std::string& sql, const Values& values) {
+  std::vector<std::string> all;
+  run(sql, values, [&](const Row& row) { all.push_back(row.text(0)); });
+  return all;
+}
+
+int64_t Database::insert(const std::string& sql, const Values& values) {
+  run(sql, values);
+  return sqlite3_last_insert_rowid(connection_.get());
+}
+
+void Database::copy_to(const fs::path& file) {
+  write_file(file, "");
+  close_to_others(file);
+  run_script(fmt::format("VACUUM INTO '{}'", replace_all(fs::absolute(file), "'", "''")));
 }
 
 void Database::expect_success(int code) const {

@@ -71,10 +71,15 @@ OwnDeadline deadline_of(const Policy& policy, const intake::HandIn& hand_in) {
     latest = std::max(latest, end);
   }
   const auto granted = latest_for(policy.extensions, hand_in);
-  return {*std::max(latest, granted), is_unclear && !granted};
+  const Duration late_days{std::atoll(field_of(hand_in, intake::kLateDays).c_str())};
+  return {policy.zone.after(*std::max(latest, granted), late_days), is_unclear && !granted};
 }
 
 }  // namespace
+
+std::optional<Instant> own_deadline(const Policy& policy, const intake::HandIn& hand_in) {
+  return policy.due ? std::optional(deadline_of(policy, hand_in).time) : std::nullopt;
+}
 
 std::optional<Instant> time_in_policy(const Policy& policy, const intake::HandIn& hand_in) {
   return latest_for(policy.submitted, hand_in);
@@ -93,7 +98,7 @@ std::string rival_due_date(const Policy& policy, const intake::HandIn& hand_in) 
 Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in) {
   Lateness lateness{time_of(policy, hand_in)};
   if (!policy.due) return lateness;
-  const bool has_price = policy.penalty.millionths > 0 || policy.cutoff;
+  const bool has_price = policy.has_price();
   if (!lateness.submitted) {
     lateness.undecided = has_price && (!intake::is_punctual_on_platform(hand_in) ||
                                        hand_in.fields.contains(intake::kUnreadTime));

@@ -40,6 +40,9 @@ struct Override {
   /// The maximum and the hash record what the marker saw, so that a later change is noticed.
   Credits out_of;
   std::string submission_hash;
+  /// The recipe says how the credits were made up from a rubric. It is empty if they were typed.
+  std::string recipe;
+  int64_t serial = 0;
 };
 
 std::vector<Override> in_force(const std::vector<Override>& log);

@@ -25,19 +25,8 @@ WrittenTime time_at(const Node& node) {
   return *time;
 }
 
-Instant instant_at(const Node& node, const Zone& zone) {
-  const WrittenTime time = time_at(node);
-  if (!zone.happens_once(time))
-    node.fail("the clocks change at this time. Write an offset such as +01:00 after it.");
-  return zone.instant_of(time);
-}
-
 Zone zone_of(const Node& root) {
-  if (const Node* name = root.find("time_zone")) {
-    if (const auto zone = Zone::named(name->text())) return *zone;
-    name->fail(fmt::format("'{}' is no IANA time zone. Write a place, such as America/Chicago.",
-                           name->text()));
-  }
+  if (const Node* name = root.find("time_zone")) return zone_at(*name);
   if (const auto offset = time_at(root["due"]).offset) return Zone(*offset);
   root["due"].fail(
       "this time has no zone. Add a `time_zone` such as America/Chicago, or write an offset such "
@@ -106,12 +95,28 @@ Credits rounded(int64_t exact, Credits step) {
 
 }  // namespace
 
+Instant instant_at(const Node& node, const Zone& zone) {
+  const WrittenTime time = time_at(node);
+  if (!zone.happens_once(time))
+    node.fail("the clocks change at this time. Write an offset such as +01:00 after it.");
+  return zone.instant_of(time);
+}
+
+Zone zone_at(const Node& name) {
+  if (const auto zone = Zone::named(name.text())) return *zone;
+  name.fail(fmt::format("'{}' is no IANA time zone. Write a place, such as America/Chicago.",
+                        name.text()));
+}
+
 Policy Policy::parse(const std::string& text, const fs::path& file) {
-  const Node root = Node::parse(text, file);
+  return of(Node::parse(text, file));
+}
+
+Policy Policy::of(const Node& root) {
   spec::check_format(root);
   root.only({"format", "time_zone", "due", "grace", "late", "extensions", "submitted", "round_to"});
   Policy policy;
-  policy.file = file;
+  policy.file = root.file();
   if (std::ranges::any_of(root.entries(), [](const Node& entry) {
         return entry.key() != "format" && entry.key() != "round_to";
       })) {

@@ -7,6 +7,7 @@
 #include "course/gradebook/credits.hpp"
 #include "course/gradebook/times.hpp"
 #include "course/intake/handles.hpp"
+#include "marking/spec/node.hpp"
 
 namespace warpmark::gradebook {
 
@@ -42,9 +43,16 @@ struct Policy {
   PersonalTimes submitted;
   Credits round_to{Credits::kOne / 100};
 
-  /// Throws UsageError, which names `file` and the line.
+  bool has_price() const { return penalty.millionths > 0 || cutoff; }
+
+  /// These two throw UsageError, which names the file and the line.
+  static Policy of(const spec::Node& root);
   static Policy parse(const std::string& text, const fs::path& file);
 };
+
+/// These two read a value of a policy or a course file, and throw UsageError.
+Zone zone_at(const spec::Node& name);
+Instant instant_at(const spec::Node& node, const Zone& zone);
 
 struct Lateness {
   std::optional<Instant> submitted;
@@ -57,6 +65,9 @@ struct Lateness {
 };
 
 Lateness lateness_of(const Policy& policy, const intake::HandIn& hand_in);
+
+/// The deadline includes the student's extension and late days.
+std::optional<Instant> own_deadline(const Policy& policy, const intake::HandIn& hand_in);
 
 std::optional<Instant> time_in_policy(const Policy& policy, const intake::HandIn& hand_in);
 

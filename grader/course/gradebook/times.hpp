@@ -35,7 +35,8 @@ std::string span_text(int64_t seconds);
 
 class Zone {
  public:
-  explicit Zone(int64_t offset = 0);
+  Zone() : Zone(0) {}
+  explicit Zone(int64_t offset);
   /// Accepts "UTC" or a place such as "Europe/Berlin", but no abbreviation, as "CST" is ambiguous.
   static std::optional<Zone> named(const std::string& name);
 

@@ -89,6 +89,40 @@ void add_raw_score(const Overrides& overrides, Standing& standing) {
   if (is_decided(student.status)) student.raw_score = raw.value();
 }
 
+bool is_possible(const result::Part& part, const result::ClassResult::PartHeading& heading) {
+  const auto has_price = [](const result::Finding& finding) {
+    return finding.credits >= 0 && finding.credits <= gradebook::Credits::kMost;
+  };
+  const auto is_in_range = [](const result::Item& item) {
+    return item.score >= 0 && item.score <= item.max_score;
+  };
+  return part.id == heading.id && part.max_score == heading.max_score &&
+         std::ranges::all_of(part.findings, has_price) &&
+         std::ranges::all_of(part.reviews, has_price) &&
+         std::ranges::all_of(part.not_run, has_price) &&
+         std::ranges::all_of(part.items, is_in_range);
+}
+
+result::Part& part_for(const std::string& id, result::Result& result) {
+  const auto part = std::ranges::find(result.parts, id, &result::Part::id);
+  return part == result.parts.end() ? result.parts.front() : *part;
+}
+
+void add_markers_words(const std::vector<gradebook::Comment>& comments, Standing& standing) {
+  if (standing.result.parts.empty()) return;
+  for (const gradebook::Comment& comment : comments) {
+    part_for(comment.part, standing.result)
+        .notes.push_back(
+            {"comment", "A marker writes: " + comment.text, comment.file, comment.line});
+  }
+  for (const gradebook::Regrade& regrade : standing.regrades) {
+    if (regrade.answer.empty()) continue;
+    part_for(regrade.question.substr(0, regrade.question.find('/')), standing.result)
+        .notes.push_back({"regrade", fmt::format("On your request about {}: {}", regrade.question,
+                                                 regrade.answer)});
+  }
+}
+
 std::string team_of(const Entry& entry) {
   std::vector<std::string> names;
   names.reserve(entry.members.size());
@@ -100,17 +134,21 @@ std::string team_of(const Entry& entry) {
 }  // namespace
 
 Course::Course(gradebook::Gradebook& book)
-    : book_(book), run_(book.run()), heads_(book.result_heads()), overrides_(book.overrides()) {
+    : Course(book, book.run(), std::make_shared<gradebook::Policy>()) {
   if (run_.key.empty()) {
     throw UsageError(fmt::format("{}: nothing has been graded here. Run `warpmark grade` first.",
                                  book.folder().string()));
   }
   if (const auto file = book.policy()) {
-    policy_ = gradebook::Policy::parse(file->content, file->path);
+    policy_ =
+        std::make_shared<gradebook::Policy>(gradebook::Policy::parse(file->content, file->path));
     policy_hash_ = Hash().add(file->content).finish();
   }
-  for (auto& [id, log] : overrides_) log = in_force(log);
 }
+
+Course::Course(gradebook::Gradebook& book, gradebook::Run run,
+               std::shared_ptr<const gradebook::Policy> policy)
+    : book_(book), run_(std::move(run)), policy_(std::move(policy)) {}
 
 const Entry& find_entry(const std::vector<Entry>& entries, const std::string& who,
                         const char* kind) {
@@ -141,14 +179,17 @@ const Entry& Course::entry_of(const std::string& who) const {
   return find_entry(run_.entries, who, "submission");
 }
 
-const Overrides& Course::overrides_of(const Entry& entry) const {
-  static const Overrides none;
-  return overrides_.contains(entry.id) ? overrides_.at(entry.id) : none;
+Overrides Course::overrides_of(const Entry& entry) const {
+  Overrides log = book_.overrides_of(entry.id);
+  if (entry.fields.contains(Entry::kDecidedApart))
+    std::erase_if(log, [&](const Override& made) { return made.submission_hash != entry.hash; });
+  return in_force(log);
 }
 
 result::Result Course::raw_result_of(const Entry& entry) const {
   auto result = book_.result_of(run_, entry);
   if (result) return std::move(*result);
+  if (!book_.assignment().empty()) return not_run(run_.heading, "it is waiting to be marked.");
   return not_run(
       run_.heading,
       is_intact(entry)
@@ -163,7 +204,9 @@ Standing Course::standing_of(const Entry& entry) const {
   const Overrides overrides = apply_overrides(entry, overrides_of(entry), standing);
   add_intake_remarks(entry, overrides, standing.result);
   add_raw_score(overrides, standing);
-  add_final_score(policy_, entry, find(overrides, {Target::Penalty}), standing);
+  standing.regrades = book_.regrades_of(entry.id);
+  add_markers_words(book_.comments_on(entry), standing);
+  add_final_score(*policy_, entry, find(overrides, {Target::Penalty}), standing);
   if (find(standing.reopened, {Target::Penalty})) {
     standing.student.status = std::max(standing.student.status, Status::Review);
     standing.student.score.reset();
@@ -184,8 +227,7 @@ std::string Course::inputs_of(const Entry& entry) const {
   Hash hash;
   hash.add(program_hash());
   hash.add(run_.key).add(policy_hash_).add(entry.id).add(entry.name).add(entry.hash);
-  if (const auto head = heads_.find(entry.id); head != heads_.end())
-    hash.add(head->second.fingerprint).add(head->second.digest);
+  hash.add(book_.digest_of(run_, entry));
   hash.add(fmt::format("{} {} {}", entry.submitted_at.value_or(-1), entry.submitted_local,
                        entry.flagged_late));
   hash.add(join(entry.doubts, "\n")).add(join(entry.notes, "\n"));
@@ -196,10 +238,31 @@ std::string Course::inputs_of(const Entry& entry) const {
     hash.add(decision.who).add(decision.when).add(decision.why);
     hash.add(decision.out_of.text()).add(decision.submission_hash);
   }
+  for (const gradebook::Comment& comment : book_.comments_on(entry))
+    hash.add(std::to_string(comment.id));
+  for (const gradebook::Regrade& regrade : book_.regrades_of(entry.id)) hash.add(regrade.answer);
   return hash.finish();
 }
 
-std::vector<std::string> Course::remarks() const { return policy_remarks(policy_, run_); }
+std::vector<std::string> Course::remarks() const { return policy_remarks(*policy_, run_); }
+
+result::ClassResult heading_of(const spec::Assignment& assignment,
+                               const pipeline::Options& options) {
+  result::ClassResult heading{.assignment = assignment.name,
+                              .title = assignment.title,
+                              .quick = options.quick,
+                              .spec_hash = spec_hash(assignment, options.assignment_argument)};
+  for (const spec::Part* part : assignment.chosen_parts(options.parts))
+    heading.parts.push_back({part->id, part->title, part->credits});
+  return heading;
+}
+
+result::Result if_possible(result::Result result, const result::ClassResult& heading) {
+  if (std::ranges::equal(result.parts, heading.parts, is_possible)) return result;
+  return not_run(heading,
+                 "the checks gave credits that the spec does not allow. If the spec did not change "
+                 "meanwhile, this is a fault of warpmark's.");
+}
 
 result::Result not_run(const result::ClassResult& heading, const std::string& reason) {
   result::Result result{

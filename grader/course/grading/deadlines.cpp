@@ -106,8 +106,14 @@ void add_final_score(const gradebook::Policy& policy, const Entry& entry,
   const bool has_markers_total = std::ranges::any_of(
       student.overrides, [](const result::Override& decision) { return decision.part.empty(); });
   const bool is_open_draft = entry.fields.contains(intake::kDraft) && !has_markers_total;
-  standing.needs_penalty = (lateness.undecided || is_open_draft) && !set_penalty;
+  const bool is_after_publishing =
+      entry.fields.contains(intake::kAfterPublishing) && !has_markers_total;
+  standing.needs_penalty =
+      (lateness.undecided || is_open_draft || is_after_publishing) && !set_penalty;
   std::vector<std::string> sentences;
+  if (const std::string days = field_of(entry, intake::kLateDays); !days.empty())
+    sentences.push_back(
+        fmt::format("The deadline was moved by {}.", counted(std::stoull(days), "late day")));
   if (lateness.seconds > 0)
     sentences.push_back(fmt::format("Handed in {} late.", gradebook::span_text(lateness.seconds)));
   if (standing.needs_penalty) {
@@ -116,6 +122,9 @@ void add_final_score(const gradebook::Policy& policy, const Entry& entry,
           fmt::format("Its status is '{}'; a marker will decide whether this draft counts.",
                       field_of(entry, intake::kDraft)));
     }
+    if (is_after_publishing)
+      sentences.emplace_back(
+          "It came after the marks were published; a marker will decide whether it counts.");
     if (lateness.undecided)
       sentences.push_back(doubt_about_time(entry, lateness) +
                           "; a marker will decide on any penalty.");
@@ -138,6 +147,8 @@ std::string penalty_matter(const Entry& entry, const Standing& standing) {
   std::string matter = standing.student.lateness;
   if (entry.fields.contains(intake::kDraft))
     return matter + " A penalty of 0 accepts it in full, and a total of 0 rejects it.";
+  if (entry.fields.contains(intake::kAfterPublishing))
+    return matter + " A penalty of 0 accepts it in full. An earlier hand-in can be chosen instead.";
   if (!standing.student.submitted.empty()) {
     const std::string given = replace_all(field_of(entry, intake::kExtensions), "\n", ", ");
     if (!given.empty()) matter += fmt::format(" The roster has {}.", printable(given));

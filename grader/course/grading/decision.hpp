@@ -15,6 +15,8 @@ struct Decision {
   std::string place;
   /// The version identifies the work that the marker saw. Empty means the current work.
   std::string version;
+  /// This goes into Override::recipe.
+  std::string recipe;
 };
 
 }  // namespace warpmark::grading

@@ -26,39 +26,6 @@ using gradebook::Entry;
 using gradebook::Gradebook;
 using gradebook::Run;
 
-result::ClassResult heading_of(const spec::Assignment& assignment,
-                               const pipeline::Options& options) {
-  result::ClassResult heading{.assignment = assignment.name,
-                              .title = assignment.title,
-                              .quick = options.quick,
-                              .spec_hash = spec_hash(assignment, options.assignment_argument)};
-  for (const spec::Part* part : assignment.chosen_parts(options.parts))
-    heading.parts.push_back({part->id, part->title, part->credits});
-  return heading;
-}
-
-bool is_possible(const result::Part& part, const result::ClassResult::PartHeading& heading) {
-  const auto has_price = [](const result::Finding& finding) {
-    return finding.credits >= 0 && finding.credits <= gradebook::Credits::kMost;
-  };
-  const auto is_in_range = [](const result::Item& item) {
-    return item.score >= 0 && item.score <= item.max_score;
-  };
-  return part.id == heading.id && part.max_score == heading.max_score &&
-         std::ranges::all_of(part.findings, has_price) &&
-         std::ranges::all_of(part.reviews, has_price) &&
-         std::ranges::all_of(part.not_run, has_price) &&
-         std::ranges::all_of(part.items, is_in_range);
-}
-
-std::string starter_of(const spec::Assignment& assignment) {
-  try {
-    return fs::absolute(assignment.material("student_template"));
-  } catch (const UsageError&) {
-    return "";
-  }
-}
-
 class Grader {
  public:
   Grader(const spec::Assignment& assignment, const Request& request)
@@ -212,13 +179,8 @@ class Grader {
       return book_.evidence_of(*entries.at(task.id));
     };
     batch.finished = [&](const workers::Task& task, workers::Outcome outcome) {
-      if (!std::ranges::equal(outcome.result.parts, run_.heading.parts, is_possible)) {
-        outcome.result =
-            not_run(run_.heading,
-                    "the checks gave credits that the spec does not allow. If the spec "
-                    "did not change meanwhile, this is a fault of warpmark's.");
-      }
-      book_.record(run_, *entries.at(task.id), outcome.result, outcome.evidence);
+      book_.record(run_, *entries.at(task.id), if_possible(std::move(outcome.result), run_.heading),
+                   outcome.evidence);
     };
     if (!batch.tasks.empty()) request_.mark(batch);
   }
@@ -235,6 +197,14 @@ class Grader {
 };
 
 }  // namespace
+
+std::string starter_of(const spec::Assignment& assignment) {
+  try {
+    return fs::absolute(assignment.material("student_template"));
+  } catch (const UsageError&) {
+    return "";
+  }
+}
 
 uint64_t secret_number() {
   std::random_device source;

@@ -41,6 +41,9 @@ struct Graded {
 /// Takes a download all the way to the exports, redoing only what has changed since the last call.
 Graded grade(const Request& request);
 
+/// Returns the folder of the template, or "".
+std::string starter_of(const spec::Assignment& assignment);
+
 /// Draws an unguessable number of 53 bits, the most that every JSON reader keeps exactly.
 uint64_t secret_number();
 

@@ -21,6 +21,9 @@ void check_places(const fs::path& download, const fs::path& out) {
         "{}: no such file or folder. Name the platform's download, or a folder of submissions.",
         download.string()));
   }
+  if (fs::exists(out / "course.yaml"))
+    throw UsageError(
+        fmt::format("{}: is a course for `serve`. Choose another --out.", out.string()));
   const fs::path place = fs::weakly_canonical(fs::absolute(out));
   if (is_within(place, fs::canonical(download))) {
     throw UsageError(fmt::format("{}: lies among the submissions. Choose a folder outside {}.",

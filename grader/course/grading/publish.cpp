@@ -18,7 +18,6 @@
 namespace warpmark::grading {
 namespace {
 
-using gradebook::Credits;
 using gradebook::Entry;
 using gradebook::Mark;
 using Names = std::vector<std::string>;
@@ -30,38 +29,6 @@ constexpr const char* kUnapplied =
     "Overrides that are kept but not applied, as this run did not mark their subject";
 
 Names lines_of(const std::string& text) { return text.empty() ? Names() : split(text, '\n'); }
-
-std::string breakdown_of(const result::ClassResult& marks, const result::Student& student) {
-  Names lines;
-  for (size_t i = 0; i < marks.parts.size(); ++i) {
-    const result::PartMark& part = student.parts.at(i);
-    lines.push_back(
-        fmt::format("part {}\t{}", marks.parts[i].id,
-                    part.score ? Credits::of(*part.score).text() : name_of(part.status)));
-  }
-  lines.push_back("penalty\t" + Credits::of(student.penalty).text());
-  return join(lines, "\n");
-}
-
-std::string causes_of(const Mark& before, const Mark& after) {
-  const Names earlier = lines_of(before.breakdown);
-  Names causes;
-  for (const std::string& line : lines_of(after.breakdown)) {
-    const size_t value = line.rfind('\t') + 1;
-    const auto was = std::ranges::find_if(earlier, [&](const std::string& other) {
-      return other.starts_with(line.substr(0, value));
-    });
-    if (was != earlier.end() && *was == line) continue;
-    causes.push_back(fmt::format("{}: {} -> {}", line.substr(0, value - 1),
-                                 was == earlier.end() ? "none" : was->substr(value),
-                                 line.substr(value)));
-  }
-  return join(causes, "; ");
-}
-
-std::string score_or_status(const Mark& mark) {
-  return mark.score ? mark.score->text() : mark.status;
-}
 
 class Publisher {
  public:
@@ -156,15 +123,11 @@ class Publisher {
       own_.write(result_file(entry.id), report::to_json(marks, student, standing.result));
       own_.write(feedback_file(entry.id), report::feedback_page(marks, student, standing.result));
     }
-    const Mark& mark = marks_[entry.id] = {
-        stamp_of(entry), name_of(student.status),
-        student.score ? std::optional(Credits::of(*student.score)) : std::nullopt,
-        breakdown_of(marks, student)};
+    Mark& mark = marks_[entry.id] = mark_of(marks, student);
+    mark.stamp = stamp_of(entry);
     if (!earlier_.contains(entry.id)) return;
-    const Mark& before = earlier_.at(entry.id);
-    const Move move{entry.id, entry.name, score_or_status(before), score_or_status(mark),
-                    causes_of(before, mark)};
-    if (move.before != move.after || !move.causes.empty()) publication_.moves.push_back(move);
+    if (auto move = move_between(entry, earlier_.at(entry.id), mark))
+      publication_.moves.push_back(std::move(*move));
   }
 
   void write_class(const result::ClassResult& marks) {

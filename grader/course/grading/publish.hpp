@@ -4,20 +4,10 @@
 #include <vector>
 
 #include "course/gradebook/gradebook.hpp"
+#include "course/grading/moves.hpp"
 #include "course/grading/out_folder.hpp"
 
 namespace warpmark::grading {
-
-/// A move is a mark that has changed since the last export.
-struct Move {
-  std::string id;
-  std::string name;
-  /// Each value is a score, "review" or "not-run".
-  std::string before;
-  std::string after;
-  /// A cause reads like "part 4: 22 -> 30".
-  std::string causes;
-};
 
 struct Publication {
   size_t decided = 0;

@@ -7,6 +7,7 @@
 #include "course/grading/course.hpp"
 #include "course/grading/deadlines.hpp"
 #include "marking/report/wording.hpp"
+#include "submission/file_kind.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -19,8 +20,20 @@ using gradebook::Entry;
 using gradebook::Override;
 using gradebook::Target;
 
-/// The leading letter keeps a spreadsheet from reading the version as a number.
-std::string version_of(const Entry& entry) { return "v" + entry.hash.substr(0, 10); }
+/// Longer answers are cut off in a result, so equal texts prove nothing.
+constexpr size_t kLongestComparedAnswer = 900;
+
+/// Returns what equal cases have in common, or "" if the finding is about the content of a file.
+std::string likeness_of(const result::Finding& finding, const Question::Case& open, bool is_item) {
+  if (finding.code == gradebook::kOverrideOutdated) return "";
+  if (!is_item)
+    return finding.items.empty() ? join({finding.code, finding.message, open.so_far}, "\n") : "";
+  const bool is_typed = submission::has_extension(finding.file, ".yaml|.yml") &&
+                        !open.answer.empty() && open.answer.size() < kLongestComparedAnswer;
+  return is_typed
+             ? join({finding.code, finding.expected, join(split_words(open.answer), " ")}, "\n")
+             : "";
+}
 
 void add_matter(Question::Case& open, const std::string& sentence) {
   open.matter = trim(open.matter + " " + sentence);
@@ -37,11 +50,14 @@ class Queue {
       add_matter(open, fmt::format("{} ({})", outdated_text(earlier, result), earlier.who));
       if (earlier.target.kind == Target::Total) open.so_far = Credits::of(result.score()).text();
     }
-    if (standing.student.raw_score) return;
     for (const result::Part& part : result.parts) {
+      if (standing.student.raw_score) break;
       for (const auto* list : {&part.reviews, &part.not_run}) {
         for (const result::Finding& finding : *list) add(entry, result, part, finding);
       }
+    }
+    for (const gradebook::Regrade& regrade : standing.regrades) {
+      if (regrade.answer.empty()) add(entry, result, regrade);
     }
   }
 
@@ -70,14 +86,28 @@ class Queue {
     Question::Case& open = case_of(
         is_item ? Target{Target::Item, part.id, id} : Target{Target::Part, part.id}, entry, result);
     const bool is_reopened = finding.code == gradebook::kOverrideOutdated;
+    const bool may_be_alike = open.matter.empty() || !open.likeness.empty();
     add_matter(open, is_reopened ? finding.hint : finding.message);
     if (!finding.file.empty()) open.place = entry.folder / report::place_of(finding);
-    if (!is_item) {
-      if (!is_reopened) open.so_far = Credits::of(part.score()).text();
-      return;
+    if (is_item) open.answer = trim(fmt::format("{}\n{}", finding.observed, item->why));
+    if (!is_item && !is_reopened) open.so_far = Credits::of(part.score()).text();
+    const std::string likeness = may_be_alike ? likeness_of(finding, open, is_item) : "";
+    open.likeness = likeness.empty() ? "" : open.likeness + likeness;
+    if (is_item && open.answer.empty()) open.answer = item->remark;
+  }
+
+  void add(const Entry& entry, const result::Result& result, const gradebook::Regrade& regrade) {
+    Target target = gradebook::total_of(result);
+    try {
+      target = gradebook::target_named(regrade.question, result);
+    } catch (const UsageError&) {
+      // The spec no longer has the question, so the request stands under the total.
     }
-    open.answer = trim(fmt::format("{}\n{}", finding.observed, item->why));
-    if (open.answer.empty()) open.answer = item->remark;
+    Question::Case& open = case_of(target, entry, result);
+    add_matter(open, fmt::format("The student asks for a regrade of {}: {}", regrade.question,
+                                 regrade.request));
+    open.likeness.clear();
+    open.is_regrade = true;
   }
 
   Question::Case& case_of(const Target& target, const Entry& entry, const result::Result& result) {
@@ -142,13 +172,14 @@ std::optional<Override> override_for(const Course& course, const Decision& decis
         "decide on the new work.",
         entry.id));
   }
-  const std::vector<Override>& in_force = course.overrides_of(entry);
+  const std::vector<Override> in_force = course.overrides_of(entry);
   const result::Result result = course.raw_result_of(entry);
   Override made{.hand_in = entry.id,
                 .who = printable(who, 200),
                 .when = gradebook::now_text(),
                 .why = printable(trim(decision.why)),
-                .submission_hash = entry.hash};
+                .submission_hash = entry.hash,
+                .recipe = decision.recipe};
   if (made.why.empty()) throw UsageError("an override needs a reason. Say why.");
   const bool withdraws = decision.credits == "withdraw";
   const auto by_name = std::ranges::find_if(
@@ -166,7 +197,7 @@ std::optional<Override> override_for(const Course& course, const Decision& decis
   }
   made.credits = credits_of(decision, made.target, made.out_of);
   const auto substance = [](const Override& each) {
-    return std::tie(each.credits, each.why, each.out_of, each.submission_hash);
+    return std::tie(each.credits, each.why, each.out_of, each.submission_hash, each.recipe);
   };
   if (earlier != in_force.end() && substance(*earlier) == substance(made)) return std::nullopt;
   refuse_if_covered(made.target, in_force, result);
@@ -174,6 +205,15 @@ std::optional<Override> override_for(const Course& course, const Decision& decis
 }
 
 }  // namespace
+
+/// The leading letter keeps a spreadsheet from reading the version as a number.
+std::string version_of(const Entry& entry) { return "v" + entry.hash.substr(0, 10); }
+
+std::vector<Question> open_questions(const Entry& entry, const Standing& standing) {
+  Queue queue;
+  queue.add(entry, standing);
+  return queue.in_order({});
+}
 
 std::vector<Question> review_queue(gradebook::Gradebook& book, const std::string& only) {
   const Course course(book);
@@ -191,9 +231,9 @@ std::vector<Question> review_queue(gradebook::Gradebook& book, const std::string
   return questions;
 }
 
-size_t decide(gradebook::Gradebook& book, const std::vector<Decision>& decisions,
+size_t decide(const Course& course, const std::vector<Decision>& decisions,
               const std::string& who) {
-  const Course course(book);
+  gradebook::Gradebook& book = course.book();
   std::vector<Override> news;
   std::map<std::pair<std::string, std::string>, std::string> places;
   for (const Decision& decision : decisions) {
@@ -211,7 +251,10 @@ size_t decide(gradebook::Gradebook& book, const std::vector<Decision>& decisions
     }
   }
   book.transaction([&] {
-    for (const Override& made : news) book.add(made);
+    for (const Override& made : news) {
+      book.add(made);
+      if (made.credits) book.answer_regrade(made.hand_in, made.target.name(), made.why, made.who);
+    }
   });
   return news.size();
 }

@@ -14,6 +14,10 @@ inline constexpr const char* kPunctual = "punctual";
 inline constexpr const char* kOutdatedTimes = "outdated_times";
 /// The key is present if the roster's time belongs to a later version of the work.
 inline constexpr const char* kHasNewerVersion = "has_newer_version";
+/// The value is the number of free late days that move this hand-in's deadline.
+inline constexpr const char* kLateDays = "late_days";
+/// The key is present if the work came after the marks were published.
+inline constexpr const char* kAfterPublishing = "after_publishing";
 
 // The remaining fields come from the roster. Lists have one value per line. Times have the format
 // of plain_time(), or are in quotes if they are unclear.

@@ -7,6 +7,7 @@
 
 #include "execution/builder/fingerprint.hpp"
 #include "execution/cache/entries.hpp"
+#include "execution/cache/kept_builds.hpp"
 #include "execution/cache/tools.hpp"
 #include "gpu/card/lock.hpp"
 #include "support/error.hpp"
@@ -83,7 +84,7 @@ void CachedProgram::build_now() {
   const auto turn = take_turn(context_, card::Lock::Shared);
   builder::Build built = build_source_
                              ? *build_source_->build_
-                             : builder::build(submission_, plan_, tools, scratch_.emplace().path());
+                             : build_or_reuse(submission_, plan_, tools, scratch_.emplace().path());
   if (built.programs.empty()) built.programs = std::move(built.programs_beside_error);
   if (context_.evidence) (*context_.evidence)[prefix_ + "build"] = to_evidence(built, stamp());
   if (build_ && !std::ranges::equal(build_->programs, built.programs, {}, &builder::Program::name,

@@ -1,6 +1,7 @@
 #include "execution/cache/entries.hpp"
 
 #include "execution/builder/windows_files.hpp"
+#include "execution/cache/fields.hpp"
 #include "support/hash.hpp"
 #include "support/serial.hpp"
 #include "support/text.hpp"
@@ -14,8 +15,6 @@ namespace warpmark::trace {
 WARPMARK_FIELDS(TimedReplay, seconds, is_right)
 WARPMARK_FIELDS(Measurement, card, wall_seconds, joules, busy, implausible, not_simulated, replays,
                 library_launches)
-WARPMARK_FIELDS(SourceLine, file, line)
-WARPMARK_FIELDS(Use, kind, name, where)
 }  // namespace warpmark::trace
 
 namespace warpmark::cache {

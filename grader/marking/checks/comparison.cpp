@@ -37,9 +37,9 @@ std::optional<Difference> plain_fault(const Trial& trial, const Comparer& compar
 
 /// A harness may itself call exit() or never destroy its object. The reference's run shows that;
 /// without a reference, the harness's source is searched for either.
-bool was_broken_off(const Trial& trial) {
+bool was_broken_off(const Trial& trial, bool is_alone) {
   if (harness_finished(trial.run)) return false;
-  if (trial.reference) return harness_finished(*trial.reference);
+  if (trial.reference && !is_alone) return harness_finished(*trial.reference);
   return trial.run.reports.contains("harness") &&
          std::ranges::none_of(trial.program.plan.harness, [](const plan::GivenFile& file) {
            return contains(lower(file.text), "exit(") || contains(file.text, "new ");
@@ -49,7 +49,7 @@ bool was_broken_off(const Trial& trial) {
 std::optional<Difference> difference_in(const Trial& trial, const Comparer& comparer,
                                         bool is_alone) {
   auto difference = is_alone ? plain_fault(trial, comparer) : comparer.compare(trial);
-  if (!difference && was_broken_off(trial))
+  if (!difference && was_broken_off(trial, is_alone))
     difference = {"the program ended before the harness had finished"};
   return difference;
 }

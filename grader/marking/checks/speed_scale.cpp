@@ -7,12 +7,14 @@
 
 namespace warpmark::checks {
 
-SpeedScale::SpeedScale(const Setup& setup, const spec::Arguments& arguments, double credits)
+SpeedScale::SpeedScale(const Setup& setup, const spec::Arguments& arguments, double credits,
+                       bool is_on_a_card)
     : bindings_(spec::with_arguments(setup.assignment.bindings, arguments)), credits_(credits) {
-  const spec::Node* tiers = setup.node.find("tiers");
-  const spec::Node* scale = setup.node.find("scale");
-  if ((tiers != nullptr) == (scale != nullptr))
-    setup.node.fail("give either `tiers` or a `scale`.");
+  const spec::Node& limits =
+      is_on_a_card && setup.node.find("on_a_card") ? setup.node["on_a_card"] : setup.node;
+  const spec::Node* tiers = limits.find("tiers");
+  const spec::Node* scale = limits.find("scale");
+  if ((tiers != nullptr) == (scale != nullptr)) limits.fail("give either `tiers` or a `scale`.");
   if (tiers && tiers->items().empty()) tiers->fail("list at least one tier.");
   const spec::Node first = tiers ? tiers->items().front()["limit"] : (*scale)["full"];
   dimension_ = spec::Expression(first).evaluate(bindings_).dimension;

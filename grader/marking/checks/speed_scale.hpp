@@ -10,7 +10,8 @@ class SpeedScale {
   /// The dimension of the limits says which figure they are for.
   enum Figure { Ratio, Time, Rate };
 
-  SpeedScale(const Setup& setup, const spec::Arguments& arguments, double credits);
+  SpeedScale(const Setup& setup, const spec::Arguments& arguments, double credits,
+             bool is_on_a_card);
 
   Figure figure() const { return figure_; }
   models::Dimension dimension() const { return dimension_; }

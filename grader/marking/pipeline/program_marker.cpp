@@ -256,9 +256,11 @@ void ProgramMarker::mark_program(bool quick, result::Part& marks) {
   }
   for (const checks::ProgramCheck& check : checks) run_timed_rounds(check, marks, trials);
   std::vector<std::pair<const checks::ProgramCheck*, result::Finding>> lacking;
-  // After a timeout, each further run would only wait for a longer limit.
-  const bool never_ends = std::ranges::any_of(
-      trials.all, [](const Trial& trial) { return !trial.is_timed && timed_out(trial.run); });
+  // After an endless loop, each further run would only wait for a longer limit. A blocked program
+  // is ended soon, and may have damaged its memory in a way that a further run can name.
+  const bool never_ends = std::ranges::any_of(trials.all, [](const Trial& trial) {
+    return !trial.is_timed && timed_out(trial.run) && trial.run.outcome.ending != Ending::Blocked;
+  });
   for (const checks::ProgramCheck& check : checks) {
     if (never_ends) break;
     if (auto why = run_extras(check, quick, trials)) lacking.emplace_back(&check, std::move(*why));

@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "execution/cache/kept_builds.hpp"
 #include "marking/checks/host_faults.hpp"
 #include "marking/checks/remarks.hpp"
 #include "marking/pipeline/card_notes.hpp"
@@ -150,9 +151,9 @@ runner::Request request_for(const RunOptions& options) {
                       .adds_host_time = true,
                       .may_be_long = true};
   request.limits = {.cpu_seconds = options.cpu_seconds,
-                    .memory_bytes = sandbox::available_memory(),
-                    .disk_bytes = 4 * kGiB,
-                    .output_bytes = 256 * kMiB};
+                    .memory_bytes = std::min(options.memory_bytes, sandbox::available_memory()),
+                    .disk_bytes = options.disk_bytes,
+                    .output_bytes = options.output_bytes};
   request.values = options.values;
   request.settings.poisons_memory = !options.plan.harness.empty();
   if (options.device == plan::Device::Gpu) {
@@ -206,7 +207,8 @@ std::map<std::string, std::string> values_for(const spec::Assignment& assignment
 const spec::Case& case_to_run(const spec::Part& part, const RunOptions& options) {
   const std::vector<spec::Case>& cases = part.program->cases;
   const auto found = std::ranges::find(cases, options.case_name, &spec::Case::name);
-  if (found != cases.end() && options.arguments.empty()) return *found;
+  if (found != cases.end() && (options.arguments.empty() || !found->command.empty())) return *found;
+  if (options.case_name.empty() && !options.arguments.empty()) return cases.front();
   std::vector<std::string> names;
   for (const spec::Case& each : cases) names.push_back(shell_word(each.name));
   throw UsageError(
@@ -241,7 +243,7 @@ SingleProgram::SingleProgram(submission::Submission submission, models::Machine 
       card_(cache::card_for(options.device)),
       toolchain_(tools_for(options, machine_, card_)) {
   options.progress("building");
-  build_ = builder::build(submission_, options.plan, toolchain_, scratch_.path());
+  build_ = cache::build_or_reuse(submission_, options.plan, toolchain_, scratch_.path());
   options.progress("");
   const std::string folder = submission_.root / submission_.folder;
   if (!build_.has_sources)
@@ -303,6 +305,7 @@ result::RunResult run_part(const spec::Assignment& assignment, const std::string
     const spec::Case& test_case = case_to_run(*part, options);
     options.adjust_request = [&, seed = options.seed](runner::Request& request) {
       add_case(assignment, program, test_case, test_case.draw(seed), seed, request);
+      if (!options.arguments.empty()) request.arguments = options.arguments;
     };
   } else {
     options.values = values_for(assignment, *part, options.arguments);

@@ -35,6 +35,9 @@ struct RunOptions {
   uint64_t seed = 0;
   std::function<void(runner::Request&)> adjust_request = [](runner::Request&) {};
   std::vector<fs::path> hidden{data_directory() / "specs", data_directory() / "reference"};
+  uint64_t memory_bytes = UINT64_MAX;
+  uint64_t disk_bytes = 4 * kGiB;
+  uint64_t output_bytes = 256 * kMiB;
 };
 
 class SingleProgram {

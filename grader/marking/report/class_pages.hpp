@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "marking/report/markup.hpp"
 #include "marking/result/class_result.hpp"
 
 namespace warpmark::report {
@@ -15,6 +16,9 @@ std::string class_page(const result::ClassResult& marks);
 
 /// The page is for students, and names nobody. It is empty if no student has a figure.
 std::string leaderboard_page(const result::ClassResult& marks);
+
+/// Returns false, and writes nothing, if no student has a figure.
+bool write_leaderboards(Markup& page, const result::ClassResult& marks);
 
 std::string to_junit(const result::ClassResult& marks);
 

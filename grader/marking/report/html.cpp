@@ -57,7 +57,9 @@ void write_picture(Markup& page, const result::Picture& picture) {
   page.leaf("figcaption", {}, fmt::format("{}, as handed in", picture.file)).close();
 }
 
-void write_part(Markup& page, const result::Part& part, bool is_self_check = false) {
+}  // namespace
+
+void write_part(Markup& page, const result::Part& part, bool is_self_check) {
   page.open("section", {{"id", "part-" + part.id}});
   page.open("h2", {{"class", name_of(part.status())}})
       .text(fmt::format("Part {}: {}", part.id, part.title));
@@ -86,10 +88,8 @@ void write_part(Markup& page, const result::Part& part, bool is_self_check = fal
   page.close().close();
 }
 
-}  // namespace
-
 void write_parts(Markup& page, const std::vector<result::Part>& parts) {
-  page.open("nav");
+  page.open("nav", {{"aria-label", "Parts"}});
   for (const result::Part& part : parts) {
     page.open("a", {{"href", "#part-" + part.id}, {"class", name_of(part.status())}})
         .text("Part " + part.id);

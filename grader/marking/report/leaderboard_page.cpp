@@ -42,7 +42,7 @@ void write_ranking(Markup& page, std::vector<Contestant> contestants) {
 
 }  // namespace
 
-std::string leaderboard_page(const result::ClassResult& marks) {
+bool write_leaderboards(Markup& page, const result::ClassResult& marks) {
   std::vector<std::pair<std::string, std::vector<Contestant>>> boards;
   for (const result::ClassResult::PartHeading& part : marks.parts) {
     std::map<std::string, std::vector<Contestant>> by_figure;
@@ -54,16 +54,19 @@ std::string leaderboard_page(const result::ClassResult& marks) {
     for (auto& [id, contestants] : by_figure)
       boards.emplace_back(fmt::format("Part {}, {}", part.id, id), std::move(contestants));
   }
-  if (boards.empty()) return "";
-  Markup page = begin_page(marks.assignment + ": leaderboard");
-  page.leaf("h1", {}, marks.title + ": leaderboard");
-  page.leaf("p", {{"class", "note"}},
-            "Only right programs are ranked. Your pseudonym is on your feedback page.");
   for (auto& [title, contestants] : boards) {
     page.leaf("h2", {}, title);
     write_ranking(page, std::move(contestants));
   }
-  return page.finish();
+  return !boards.empty();
+}
+
+std::string leaderboard_page(const result::ClassResult& marks) {
+  Markup page = begin_page(marks.assignment + ": leaderboard");
+  page.leaf("h1", {}, marks.title + ": leaderboard");
+  page.leaf("p", {{"class", "note"}},
+            "Only right programs are ranked. Your pseudonym is on your feedback page.");
+  return write_leaderboards(page, marks) ? page.finish() : "";
 }
 
 }  // namespace warpmark::report

@@ -12,6 +12,7 @@ Markup::Attribute::Attribute(const char* key, double number)
 void Markup::start_tag(const char* tag, Attributes attributes) {
   markup_.append("<").append(tag);
   for (const Attribute& attribute : attributes) {
+    if (!attribute.name) continue;
     markup_.append(" ").append(attribute.name).append("=\"");
     text(attribute.value).markup_.append("\"");
   }

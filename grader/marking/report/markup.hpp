@@ -10,6 +10,7 @@ namespace warpmark::report {
 /// Writes HTML and SVG, escaping all text and attributes so that student input cannot be markup.
 class Markup {
  public:
+  /// An attribute with a null name is left out.
   struct Attribute {
     Attribute(const char* key, std::string text) : name(key), value(std::move(text)) {}
     Attribute(const char* key, double number);

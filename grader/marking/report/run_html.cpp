@@ -83,10 +83,7 @@ void write_kernel(Markup& page, const result::RunResult& result, const KernelSum
 
 }  // namespace
 
-std::string to_html(const result::RunResult& result) {
-  Markup page = begin_page(fmt::format("{}: {}", result.program, verdict_text(result)));
-  page.open("h1", {{"class", name_of(result.status())}}).text(result.program);
-  page.leaf("span", {{"class", "score"}}, verdict_text(result)).close();
+void write_run(Markup& page, const result::RunResult& result) {
   page.leaf("p", {{"class", "note"}}, origin_text(result));
   for (const result::Finding& finding : result.findings)
     write_finding(page, finding, result::Status::Failed);
@@ -97,6 +94,13 @@ std::string to_html(const result::RunResult& result) {
   if (const std::string roofline = draw_roofline(result.roof, kernels); !roofline.empty())
     page.open("figure", {{"class", "roofline"}}).trusted(roofline).close();
   for (const KernelSummary& kernel : kernels) write_kernel(page, result, kernel);
+}
+
+std::string to_html(const result::RunResult& result) {
+  Markup page = begin_page(fmt::format("{}: {}", result.program, verdict_text(result)));
+  page.open("h1", {{"class", name_of(result.status())}}).text(result.program);
+  page.leaf("span", {{"class", "score"}}, verdict_text(result)).close();
+  write_run(page, result);
   return page.finish();
 }
 

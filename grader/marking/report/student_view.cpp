@@ -29,4 +29,13 @@ result::Result for_student(result::Result result) {
   return result;
 }
 
+result::RunResult for_student(result::RunResult result) {
+  for (result::Finding& finding : result.not_run) {
+    finding.observed.clear();
+    show_to_student(finding);
+  }
+  result.program = "your program";
+  return result;
+}
+
 }  // namespace warpmark::report

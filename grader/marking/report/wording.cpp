@@ -1,6 +1,7 @@
 #include "marking/report/wording.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "support/text.hpp"
 
@@ -60,7 +61,10 @@ std::string self_check_text(const std::vector<result::Part>& parts) {
   size_t count = 0;
   bool all_ran = true;
   for (const result::Part& part : parts) {
-    count += part.findings.size() + part.reviews.size();
+    for (const auto* list : {&part.findings, &part.reviews}) {
+      count +=
+          list->size() - std::ranges::count(*list, "needs-right-result", &result::Finding::code);
+    }
     all_ran = all_ran && part.not_run.empty();
   }
   if (count > 0) return fmt::format("{} to mend", count);

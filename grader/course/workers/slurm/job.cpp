@@ -12,18 +12,13 @@
 #include "support/text.hpp"
 
 namespace warpmark::workers::slurm {
-namespace {
 
-std::string script_for(const Batch& batch, const Site& site, const fs::path& array) {
+std::string script_for(const Site& site, const std::string& command) {
   // The setup lines need a login shell, which defines `module`.
   std::string script = site.setup.empty() ? "#!/bin/bash\n" : "#!/bin/bash -l\n";
   for (const std::string& line : site.setup) script += fmt::format("{{\n{}\n}} || exit\n", line);
-  return script + fmt::format("cd {} && exec {} worker {}/\"$SLURM_ARRAY_TASK_ID\"\n",
-                              shell_word(fs::current_path().string()),
-                              shell_word(batch.program.string()), shell_word(array.string()));
+  return script + command + "\n";
 }
-
-}  // namespace
 
 std::string job_prefix(const Spool& spool) {
   const std::string place = fs::canonical(spool.folder());
@@ -31,13 +26,14 @@ std::string job_prefix(const Spool& spool) {
 }
 
 std::vector<std::string> demands_of(const Batch& batch, const Site& site) {
+  const Needs needs(batch);
+  return demands_of(site, needs.largest + needs.ordinary * (site.cpus + 1));
+}
+
+std::vector<std::string> demands_of(const Site& site, uint64_t memory) {
   std::vector<std::string> options{"--nodes=1", "--ntasks=1",
                                    fmt::format("--cpus-per-task={}", site.cpus)};
-  if (site.memory_follows_spec) {
-    const Needs needs(batch);
-    options.push_back(
-        fmt::format("--mem={}M", (needs.largest + needs.ordinary * (site.cpus + 1)) / kMiB));
-  }
+  if (site.memory_follows_spec) options.push_back(fmt::format("--mem={}M", memory / kMiB));
   options.insert(options.end(), site.options.begin(), site.options.end());
   return options;
 }
@@ -47,7 +43,11 @@ std::string submit_array(const Batch& batch, const Message& settings, const Site
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   std::string name = fmt::format("{:x}", now / std::chrono::microseconds(1));
   const fs::path array = spool.array(name);
-  write_file(array / "job.sh", script_for(batch, site, array));
+  write_file(array / "job.sh",
+             script_for(site, fmt::format("cd {} && exec {} worker {}/\"$SLURM_ARRAY_TASK_ID\"",
+                                          shell_word(fs::current_path().string()),
+                                          shell_word(batch.program.string()),
+                                          shell_word(array.string()))));
   Spool::write(Spool::settings_beside(array / "0"), settings);
   for (size_t index = 0; index < shares.size(); ++index)
     Spool::write(array / std::to_string(index), shares[index]);

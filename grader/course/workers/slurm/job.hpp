@@ -9,6 +9,8 @@ namespace warpmark::workers::slurm {
 std::string job_prefix(const Spool& spool);
 
 std::vector<std::string> demands_of(const Batch& batch, const Site& site);
+std::vector<std::string> demands_of(const Site& site, uint64_t memory);
+std::string script_for(const Site& site, const std::string& command);
 
 /// Submits a job array with one task per share, and returns its name. Throws Failure.
 std::string submit_array(const Batch& batch, const Message& settings, const Site& site,

@@ -85,6 +85,11 @@ std::optional<models::Value> key_under(const spec::Question& question,
   return value;
 }
 
+AnswerSheet::AnswerSheet(const spec::Assignment& assignment, submission::Answers answers)
+    : assignment_(assignment), file_(assignment.answers_file), answers_(std::move(answers)) {
+  judge_all();
+}
+
 AnswerSheet::AnswerSheet(const spec::Assignment& assignment,
                          const submission::Submission& submission)
     : assignment_(assignment) {

@@ -63,6 +63,9 @@ class AnswerSheet {
   /// Makes a sheet without answers, which holds the key for the given data.
   AnswerSheet(const spec::Assignment& assignment, std::map<std::string, Measurements> data);
 
+  /// Makes a sheet without data.
+  AnswerSheet(const spec::Assignment& assignment, submission::Answers answers);
+
   /// Returns "" if the submission has no answers file.
   const std::string& file() const { return file_; }
   const FileDoubt& file_doubt() const { return file_doubt_; }

@@ -61,11 +61,11 @@ void MissMap::add(size_t row, size_t column) {
 
 std::vector<std::string> MissMap::lines() const {
   if (rows_ < 2 || columns_ < 2) return {};
-  std::vector<std::string> lines{
-      fmt::format("{} rows × {} columns; X is wrong{}", rows_, columns_,
-                  rows_a_sign_ * columns_a_sign_ == 1
-                      ? ""
-                      : fmt::format(" somewhere in {} × {}", rows_a_sign_, columns_a_sign_))};
+  std::vector<std::string> lines{fmt::format(
+      "{} rows × {} columns; X is wrong{}", rows_, columns_,
+      rows_a_sign_ * columns_a_sign_ == 1
+          ? ""
+          : fmt::format(", and each sign stands for {} × {}", rows_a_sign_, columns_a_sign_))};
   lines.insert(lines.end(), signs_.begin(), signs_.end());
   return lines;
 }

@@ -56,8 +56,7 @@ std::optional<double> ToleranceRule::value_of(const char* key, const spec::Argum
   spec::Bindings known = spec::with_arguments(*bindings_, arguments);
   known.try_emplace("count", models::Quantity{static_cast<double>(std::max<size_t>(count, 1))});
   const double value = settings_.at(key).evaluate_as(models::kNumber, known);
-  if (!(value >= 0 && value < 1e18))
-    settings_.at(key).place().fail("write a number that is not negative.");
+  if (!(value >= 0)) settings_.at(key).place().fail("write a number that is not negative.");
   return value;
 }
 
@@ -74,7 +73,8 @@ Tolerance ToleranceRule::in(const spec::Arguments& arguments, size_t count) cons
 }
 
 size_t ToleranceRule::columns_in(const spec::Arguments& arguments, size_t count) const {
-  const auto columns = static_cast<size_t>(value_of("columns", arguments, count).value_or(0));
+  const auto columns =
+      static_cast<size_t>(std::min(value_of("columns", arguments, count).value_or(0), 1e18));
   return columns > 0 && count % columns == 0 ? columns : 0;
 }
 

@@ -15,15 +15,19 @@ class WithheldCheck : public Check {
   double credits() const override { return credits_; }
 
   void judge(const Evidence& evidence, result::Part& marks) const override {
-    if (id_.empty() && credits_ == 0) {
+    if (id_.empty()) {
       marks.notes.push_back({"not-checked", "Not checked here: " + what_});
+      if (credits_ > 0)
+        marks.reviews.push_back({.code = "marked-later",
+                                 .message = "These credits are marked once you hand in.",
+                                 .credits = credits_});
       return;
     }
     const AnswerSheet& sheet = evidence.sheet;
     auto answer = sheet.answers().find(id_);
     if (!answer) answer = sheet.unreadable_near(id_);
-    if (answer || id_.empty()) {
-      return record(marks, {id_, result::Status::Review, 0, credits_, answer ? answer->text : ""},
+    if (answer) {
+      return record(marks, {id_, result::Status::Review, 0, credits_, answer->text},
                     {"marked-later", "Not checked here: " + what_});
     }
     record(marks, {id_, result::Status::Failed, 0, credits_, "no answer"},

@@ -47,7 +47,7 @@ class CaseSpeed {
     is_measured_ = usual_[0]->run.measurement || usual_[0]->program.is_on_host();
     if (!is_measured_) rounds_ = usual_;
     if (rounds_.empty()) return;
-    scale_.emplace(setup, rounds_[0]->arguments, credits);
+    scale_.emplace(setup, rounds_[0]->arguments, credits, rounds_[0]->run.measurement.has_value());
     for (const Trial* round : rounds_) samples_.push_back(sample_of(*round));
     std::ranges::sort(samples_, {}, &Sample::figure);
   }
@@ -241,13 +241,14 @@ class CaseSpeed {
   std::vector<Sample> samples_;
 };
 
-void expect_fitting_settings(const Setup& setup, const spec::Case& test_case, double credits) {
+void expect_fitting_settings(const Setup& setup, const spec::Case& test_case, double credits,
+                             bool is_on_a_card) {
   const spec::Node& node = setup.node;
   if (test_case.is_only_for_checks) node["case"].fail("a timed case cannot be `only_for_checks`.");
   if (setup.part.program->is_on_host() && node.text_or("measure", "all") == "kernels")
     node["measure"].fail("a host program has no kernels to time. Remove this.");
-  const spec::Arguments arguments = test_case.draw(0);
-  const SpeedScale scale(setup, arguments, credits);
+  const spec::Arguments arguments = test_case.draw(0, is_on_a_card);
+  const SpeedScale scale(setup, arguments, credits, is_on_a_card);
   if (scale.figure() != SpeedScale::Rate) return;
   if (!node.find("work"))
     node.fail("a rate needs the case's `work`, such as 2 * n^3 * 1 FLOP. Add it.");
@@ -264,7 +265,8 @@ ProgramCheck make(const Setup& setup) {
       .needs_reference = true, .credits = setup.node["credits"].number(), .measures_host = true};
   const double each = check.credits / static_cast<double>(cases.size());
   for (const spec::Case* test_case : cases) {
-    expect_fitting_settings(setup, *test_case, each);
+    for (const bool is_on_a_card : {false, true})
+      expect_fitting_settings(setup, *test_case, each, is_on_a_card);
     check.timed_cases.push_back(test_case->name);
   }
   check.wants_another_round = [=](const std::vector<Trial>& trials, const spec::Case& timed) {
@@ -283,6 +285,27 @@ ProgramCheck make(const Setup& setup) {
 using spec::kRequired;
 using spec::Shape;
 
+spec::Key tiers_key() {
+  return {"tiers",
+          spec::list_of(spec::map_of(
+              {{"limit", Shape::Expression, "The ratio, time or rate that reaches the tier.",
+                kRequired},
+               {"credits", Shape::Number, "The tier's credits in one case.", kRequired}})),
+          "Each tier has a `limit` and the `credits` that it gives in one case."};
+}
+
+spec::Key scale_key() {
+  return {"scale",
+          spec::map_of({{"full", Shape::Expression,
+                         "The ratio, time or rate that earns everything.", kRequired},
+                        {"zero", Shape::Expression,
+                         "The ratio, time or rate beyond which nothing is earned.", kRequired},
+                        {"between", Shape::Expression,
+                         "The credits in between, from `figure`; a straight line by default."}}),
+          "In place of `tiers`: credits fall from `full` to `zero`, in a line or by the formula "
+          "`between`."};
+}
+
 const Registration kKind(
     {.name = "speed",
      .description = "A right program earns credits by its time, its rate or its ratio to the "
@@ -296,21 +319,10 @@ const Registration kKind(
           {"measure", spec::one_of({"all", "kernels"}),
            "With `kernels`, only the kernels' time counts. The default is `all`, with copies and "
            "waits."},
-          {"tiers",
-           spec::list_of(spec::map_of(
-               {{"limit", Shape::Expression, "The ratio, time or rate that reaches the tier.",
-                 kRequired},
-                {"credits", Shape::Number, "The tier's credits in one case.", kRequired}})),
-           "Each tier has a `limit` and the `credits` that it gives in one case."},
-          {"scale",
-           spec::map_of({{"full", Shape::Expression,
-                          "The ratio, time or rate that earns everything.", kRequired},
-                         {"zero", Shape::Expression,
-                          "The ratio, time or rate beyond which nothing is earned.", kRequired},
-                         {"between", Shape::Expression,
-                          "The credits in between, from `figure`; a straight line by default."}}),
-           "In place of `tiers`: credits fall from `full` to `zero`, in a line or by the formula "
-           "`between`."},
+          tiers_key(),
+          scale_key(),
+          {"on_a_card", spec::map_of({tiers_key(), scale_key()}),
+           "These `tiers` or this `scale` hold on a real GPU, where the case may be larger."},
           {"work", Shape::Expression,
            "A rate is this amount, such as n * 8 B, divided by the time."},
           host_time_setting()},

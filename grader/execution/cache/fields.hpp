@@ -1,0 +1,9 @@
+#pragma once
+
+#include "gpu/trace/uses.hpp"
+#include "support/serial.hpp"
+
+namespace warpmark::trace {
+WARPMARK_FIELDS(SourceLine, file, line)
+WARPMARK_FIELDS(Use, kind, name, where)
+}  // namespace warpmark::trace
