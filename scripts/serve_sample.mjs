@@ -1,19 +1,51 @@
 // Serves a sample course for `./dev serve`. At its first start, a class hands in and is marked.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 
 const PROGRAM = "build/warpmark";
-const CLASSES = ["tests/data/classes/first", "tests/data/classes/second"];
+const PROGRAMS = "tests/data/classes/first";
 const folder = process.env.WARPMARK_SAMPLE ?? "build/sample-course";
 
 const warpmark = (...words) => execFileSync(PROGRAM, words, { encoding: "utf8" }).trim();
 const inMinutes = (minutes) => new Date(Date.now() + minutes * 60_000).toISOString().slice(0, 16).replace("T", " ");
-const works = CLASSES.flatMap((each) =>
-  readdirSync(each, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? `${each}/${entry.name}` : [])),
-);
-const ids = works.map((_, index) => `s${String(index + 1).padStart(2, "0")}`);
+const ids = Array.from({ length: 40 }, (_, index) => `s${String(index + 1).padStart(2, "0")}`);
+
+// A slip is made by every so many students, and replaces a piece of the right answers.
+const SLIPS = [
+  [3, "13.981 ms", "6.99 ms"],
+  [4, "9.8304 TFLOP/s", "4.9152 TFLOP/s"],
+  [5, "480 kB", "480 MB"],
+  [6, "3.320", "about 3 or 4"],
+  [7, /1d:[^]*?\n\n/, "\n"],
+  [9, /2c:[^]*?\n\n/, "\n"],
+  [11, "1.0652 ms", "1.07 ms, or 17 ms without tensor cores"],
+];
+const DESCRIPTIONS = [
+  "Each half is a task, and the merge waits for both. Below 2,000 keys it is serial, since a task costs more than it saves.",
+  "I sort the halves in parallel and merge them.",
+  "A merge is split at the middle key of the longer run, by binary search in the other. That makes the span polylogarithmic.",
+];
+
+function archiveOf(answers, programs) {
+  const work = mkdtempSync(join(tmpdir(), "warpmark-"));
+  if (programs) cpSync(programs, work, { recursive: true });
+  writeFileSync(join(work, "answers.yaml"), answers);
+  const archive = execFileSync("tar", ["-cz", "-C", work, "."]);
+  rmSync(work, { recursive: true });
+  return archive;
+}
+
+function answersOf(number) {
+  const right = readFileSync("reference/gpus/answers.yaml", "utf8");
+  return SLIPS.reduce(
+    (text, [period, piece, slip]) => ((number + 3) % period === 0 ? text.replace(piece, slip) : text),
+    right,
+  );
+}
 
 function writeCourse() {
   mkdirSync(folder, { recursive: true });
@@ -35,6 +67,7 @@ assignments:
     quick: true
     due: ${inMinutes(7 * 24 * 60)}
     late: {penalty: 10 %, per: 1 day}
+  - {spec: openmp, name: essay, title: Your algorithms in words, parts: [4], due: ${inMinutes(14 * 24 * 60)}}
   - {spec: cuda-memory, name: lab1, quick: true, due: ${inMinutes(21 * 24 * 60)}}
 `,
   );
@@ -49,16 +82,20 @@ async function playClass(origin) {
       return response.json();
     };
   };
-  const handIn = (index, name) =>
-    as(ids[index])("POST", `/assignments/${name}/submissions`, execFileSync("tar", ["-cz", "-C", works[index], "."]));
+  const handIn = (index, name, archive) => as(ids[index])("POST", `/assignments/${name}/submissions`, archive);
   console.log(`Marking the first sheet of ${ids.length} sample students...`);
   const receipts = [];
-  for (const index of works.keys()) receipts.push(await handIn(index, "sheet1"));
+  for (const index of ids.keys()) receipts.push(await handIn(index, "sheet1", archiveOf(answersOf(index + 1))));
   const instructor = as("instructor");
   for (const { id } of receipts)
     while ((await instructor("GET", `/submissions/${id}`)).state !== "done") await pause(200);
   await instructor("POST", "/assignments/sheet1/publish");
-  for (const index of [1, 2, 3, 4, 5, 6]) await handIn(index, "sheet2");
+  for (let index = 1; index < 12; index++) {
+    const words = `4a: ${DESCRIPTIONS[index % 3]}\n4b: Compare-and-swap keeps two threads from both adding a vertex.\n`;
+    await handIn(index, "essay", archiveOf(words));
+  }
+  for (const index of [1, 2, 3, 4, 5])
+    await handIn(index, "sheet2", archiveOf(answersOf(index + 1), `${PROGRAMS}/${ids[index]}`));
 }
 
 const isNew = !existsSync(`${folder}/course.yaml`);

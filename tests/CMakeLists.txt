@@ -67,6 +67,21 @@ add_skippable(mpi/openmpi5 "${scripts}/with_tools.sh" "${PROJECT_SOURCE_DIR}/.de
 # The longest suites start first, so that no core idles at the end.
 set_tests_properties(findings large_cases timing malformed_ptx answer_sets threads PROPERTIES COST 100)
 
+# Each file of the service's tests is one test. Those that run CUDA programs have `cuda` in their names.
+file(GLOB service_tests CONFIGURE_DEPENDS service/*.test.mjs)
+foreach(file ${service_tests})
+  cmake_path(GET file STEM name)
+  set(command "${scripts}/with_node.sh" $<TARGET_FILE:warpmark> "${file}")
+  if(name STREQUAL slurm)
+    list(PREPEND command "${scripts}/with_slurm.sh")
+  endif()
+  if(name MATCHES cuda)
+    add_skippable("programs/service/${name}" ${command})
+  else()
+    add_skippable("service/${name}" ${command})
+  endif()
+endforeach()
+
 # Each bundled assignment is one test. SYCL is seldom installed, so its part is a test of its own.
 file(GLOB assignments CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/specs" "${PROJECT_SOURCE_DIR}/specs/*/assignment.yaml")
 list(TRANSFORM assignments REPLACE "/.*" "")

@@ -14,13 +14,15 @@ namespace {
 json program_of(const spec::Part& part) {
   const spec::Program& program = *part.program;
   json cases = json::array();
-  std::string example;
+  std::vector<std::string> examples;
   for (const spec::Case& each : program.cases) {
     if (each.is_hidden || each.is_only_for_checks || each.needs_memory > 0) continue;
     cases.push_back(each.name);
-    if (example.empty() && each.is_plain())
-      example = join(program.command_line(each.draw(0), each), " ");
+    if (each.is_plain()) examples.push_back(join(program.command_line(each.draw(0), each), " "));
   }
+  // The shortest and the longest command lines are those of odd cases.
+  std::ranges::stable_sort(examples, {}, &std::string::size);
+  const std::string example = examples.empty() ? "" : examples[examples.size() / 2];
   return {{"part", part.id},
           {"title", part.title},
           {"files", program.plan.files},

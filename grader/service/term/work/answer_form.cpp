@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "marking/checks/paper/answer_sheet.hpp"
 #include "marking/checks/paper/blank_form.hpp"
@@ -133,6 +134,10 @@ void explain(const spec::Question& question, const Verdict& verdict, Reading& re
   } else if (!verdict.readings.empty()) {
     const auto [number, scale] = verdict.readings.front();
     reading.understood = "Read as " + question.unit.show(number * scale, 8);
+    static const std::regex kTwoWays(R"((^|[^\d.,])[1-9]\d{0,2},\d{3}([^\d.,]|$))");
+    if (std::regex_search(reading.text.substr(0, 500), kTwoWays))
+      reading.understood +=
+          ". A comma here may mark decimals or thousands; write a point, or leave it out.";
   }
 }
 
