@@ -17,3 +17,8 @@ endif()
 
 add_executable(overlay overlay.cpp)
 target_link_libraries(overlay PRIVATE warpmark_all)
+
+# Beside the program, where the bundled assignments are found.
+add_executable(fill_course fill_course.cpp)
+target_link_libraries(fill_course PRIVATE warpmark_all nlohmann_json::nlohmann_json)
+set_target_properties(fill_course PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures speed and memory, each beside a yardstick taken in the same run.
 # usage: bench/run.sh [quick] [huge] [sweep] [speed] [timing] [batch] [reference] [probe]
-#                     [overlay] [intake] [gradescope] [course] [growth]
+#                     [overlay] [intake] [gradescope] [course] [growth] [service]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 class=tests/data/classes/first
@@ -160,7 +160,7 @@ gradescope() {
   done
 }
 
-(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope course growth
+(($#)) || set -- quick huge sweep speed timing batch reference probe intake gradescope course growth service
 for benchmark in "$@"; do
   case $benchmark in
     quick) quick ;;
@@ -176,6 +176,7 @@ for benchmark in "$@"; do
     gradescope) gradescope ;;
     course) course ;;
     growth) growth ;;
+    service) node bench/service.mjs ;;
     *) echo "unknown benchmark: $benchmark" >&2 && exit 2 ;;
   esac
 done

@@ -13,7 +13,7 @@ build_sanitized() {
 # usage: fuzz [SECONDS [TARGET...]]
 fuzz() {
   local seconds=${1:-600} names=("${@:2}") name
-  ((${#names[@]})) || names=(answers expression protocol ptx quantity report)
+  ((${#names[@]})) || names=(answers expression outputs protocol ptx quantity report)
   build_sanitized "${names[@]/#/fuzz-}"
   for name in "${names[@]}"; do
     mkdir -p "$sanitized/corpus/$name"

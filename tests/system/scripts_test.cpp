@@ -30,6 +30,19 @@ result::Part on_paper(const std::string& script) {
 
 }  // namespace
 
+TEST_CASE("an interpreter behind a version manager's shim is found") {
+  const Folder home({{".toolenv/shims/ownsh", "#!/bin/sh\nexit 9\n"},
+                     {".toolenv/bin/toolenv", "#!/bin/sh\necho /bin/sh\n"}});
+  for (const char* file : {".toolenv/shims/ownsh", ".toolenv/bin/toolenv"})
+    fs::permissions(home.path() / file, fs::perms::owner_all);
+  const Lab lab("checks: [{kind: script, run: ownsh check.sh, credits: 10}]",
+                {{"check.sh", R"(echo '{"format": 1, "findings": []}')"}});
+  const Command checked =
+      test::warpmark({"check", lab.string(), Folder(kWork).string()},
+                     fmt::format("PATH={}/.toolenv/shims:\"$PATH\"", home.string()));
+  CHECK_MESSAGE(checked.status == 0, checked.output);
+}
+
 TEST_CASE("a script reads the evidence, and gives credits with a reason") {
   const Lab lab(part_with("{kind: script, run: ./check.sh, credits: 4, settings: {most: 3}}"),
                 {{"check.sh", R"(#!/bin/sh

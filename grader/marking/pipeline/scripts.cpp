@@ -21,6 +21,17 @@ std::string end_of(std::string_view errors) {
   return printable(join(split_words(errors.substr(start)), " "), kMostErrorBytes);
 }
 
+/// A shim of pyenv or its like works only with its manager, which the sandbox lacks. So the manager
+/// is asked for the real interpreter.
+std::string behind_shim(const std::string& name) {
+  const fs::path folder = find_program(name).value_or("").parent_path();
+  if (folder.filename() != "shims") return name;
+  const std::string manager = replace_all(folder.parent_path().filename(), ".", "");
+  const fs::path program = find_program(manager).value_or(folder.parent_path() / "bin" / manager);
+  const ProcessOutcome asked = run_tool({program, "which", name});
+  return asked.succeeded() ? std::string(trim(asked.output)) : name;
+}
+
 }  // namespace
 
 std::string run_script(const checks::Script& script, const spec::Assignment& assignment) {
@@ -40,6 +51,7 @@ std::string run_script(const checks::Script& script, const spec::Assignment& ass
   if (is_own) command[0] = "./" + command[0];
   if (!is_own && !find_program(command[0]))
     throw CannotRun(fmt::format("needs {}, which is not installed here.", command[0]));
+  if (!is_own) command[0] = behind_shim(command[0]);
   const builder::Toolchain tools({.title = "scripts", .compiler = is_own ? "sh" : command[0]},
                                  assignment.secret_folders());
   sandbox::Job job = tools.job(command, own, true);
