@@ -125,7 +125,14 @@ void Dispatcher::finish(const Started& started) {
 bool Dispatcher::look_after(Started& started) {
   if (!started.ending) started.ending = launcher_->ending_of(started.folder);
   if (started.ending) {
-    finish(started);
+    try {
+      finish(started);
+    } catch (const UsageError& error) {
+      // An outcome that does not fit the course fails its own job, and holds up no other.
+      if (!fs::remove(started.folder / kOutcomeFile)) throw;
+      started.ending = error.what();
+      return false;
+    }
     std::error_code still_in_use;
     fs::remove_all(started.folder, still_in_use);
     return true;

@@ -252,8 +252,9 @@ class Worker {
 }  // namespace
 
 void work_on(const fs::path& folder) {
+  const bool is_on_cluster = std::getenv("SLURM_JOB_ID") != nullptr;
   // After a server was killed, its jobs end too, and remove their scratch files on the way.
-  if (!std::getenv("SLURM_JOB_ID")) prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (!is_on_cluster) prctl(PR_SET_PDEATHSIG, SIGTERM);
   const auto order = from_cbor(read_file(folder / kOrderFile)).get<Order>();
   if (order.is_background) setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);
   sandbox::hide_from_all_jobs(order.course_folder);
@@ -261,6 +262,12 @@ void work_on(const fs::path& folder) {
   Outcome outcome;
   try {
     write_whole(folder / kStepFile, "");
+    // The server has looked only at its own machine.
+    if (is_on_cluster && sandbox::level_in_force() == sandbox::Level::None)
+      throw CannotRun(
+          fmt::format("nothing on its machine can confine students' programs ({}). See `warpmark "
+                      "doctor` there.",
+                      sandbox::why_no_stronger()));
     const ScratchDirectory scratch;
     outcome = Worker(folder, order, scratch.path()).work();
   } catch (const std::exception& error) {

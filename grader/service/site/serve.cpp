@@ -87,8 +87,9 @@ void announce(term::Term& term, const http::Server& server) {
 }  // namespace
 
 void serve(const ServeOptions& options) {
-  // A client that hangs up must not stop the server. Unlike SIG_IGN, a handler is not inherited.
-  std::signal(SIGPIPE, [](int) {});
+  // Neither a client that hangs up nor a file at its limit may stop the server. Unlike SIG_IGN, a
+  // handler is not inherited.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
   // Uploads are large and short-lived, so their memory is given back at once.
   mallopt(M_MMAP_THRESHOLD, 256 << 10);
   mallopt(M_ARENA_MAX, 4);
@@ -110,8 +111,12 @@ void serve(const ServeOptions& options) {
                                                : sandbox::usable_cores());
   std::vector<std::jthread> chores;
   chores.push_back(repeating(0ms, [&](const auto&) { dispatcher.step(); }));
-  chores.push_back(repeating(200ms, [&](const std::stop_token& stop) {
+  chores.push_back(repeating(200ms, [&, was_broken = false](const std::stop_token& stop) mutable {
     term.refresh();
+    // Jobs read the spec from disk, so they fail for as long as it has an error.
+    const bool is_broken = !term.problem().empty();
+    if (was_broken && !is_broken) term::retry_unmarked(term);
+    was_broken = is_broken;
     while (!stop.stop_requested() && term::catch_up_a_little(term)) continue;
     term::apply_harmless_trials(term);
   }));

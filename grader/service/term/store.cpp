@@ -14,7 +14,8 @@ namespace {
 
 bool is_left_out_of_backups(const fs::path& name) {
   return name.string().starts_with(gradebook::Gradebook::kFile) ||
-         is_one_of(name.string(), "gradebook.lock|serve.lock|store/cache|store/jobs|store/exports");
+         is_one_of(name.string(),
+                   "gradebook.lock|serve.lock|store/cache|store/jobs|store/exports|store/uploads");
 }
 
 void copy_course_files(const fs::path& from, const fs::path& to) {

@@ -57,6 +57,11 @@ void enter_in_gradebook(Store& store, const Course& course, Assignment& assignme
   }
   if (book.setting("shape") != shape) mark_all_stale(store, assignment);
   book.set("shape", shape);
+  // Work loses its job while its assignment is out of the course. Settling it queues another.
+  store.database().run(
+      "REPLACE INTO stale SELECT assignment, hand_in FROM standings WHERE assignment = ? AND "
+      "'waiting' IN (status, trial)",
+      {assignment.scope});
 }
 
 }  // namespace

@@ -78,6 +78,11 @@ std::string cost_of_lateness(const Visit& visit, const Assignment& assignment,
                                     unit.members.size() > 1 ? "each member's" : "your",
                                     counted(outlook.late_days_left, "late day")));
   }
+  if (outlook.days_from_later > 0) {
+    sentences.push_back(
+        fmt::format("That takes {} from a later assignment, which may then cost credits.",
+                    counted(outlook.days_from_later, "late day")));
+  }
   if (lateness.past_cutoff) {
     sentences.push_back(
         fmt::format("It is too late for credits: this is kept, but {}.",

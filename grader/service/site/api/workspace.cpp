@@ -94,11 +94,21 @@ Response save_answers(Visit& visit) {
   for (const auto& [id, text] : body.items()) changes[id] = identity::text_in(body, id);
   Workspace workspace = workspace_of(visit);
   const std::string& name = assignment.spec->keyless.answers_file;
+  const auto version = [&] { return workspace.file(name).value_or(Workspace::Version()).number; };
+  // Rewriting a long file takes time, so it is done between two transactions.
   for (;;) {
-    const int64_t base = workspace.file(name).value_or(Workspace::Version()).number;
-    const std::string file =
-        term::with_answers(assignment, base == 0 ? "" : workspace.content_of(base), changes);
-    if (workspace.save(name, file, writer_of(visit), base)) return readings_of(assignment, file);
+    int64_t base = 0;
+    std::string file;
+    visit.database().transaction([&] {
+      base = version();
+      file = answers_in(workspace, assignment);
+    });
+    file = term::with_answers(assignment, file, changes);
+    bool is_saved = false;
+    visit.database().transaction([&] {
+      is_saved = version() == base && workspace.save(name, file, writer_of(visit), base);
+    });
+    if (is_saved) return readings_of(assignment, file);
   }
 }
 

@@ -56,7 +56,7 @@ std::optional<Counted> counted_attempt(Store& store, const Course& course,
   for (const Attempt& attempt : attempts) {
     if (chosen != 0 && attempt.id != chosen) continue;
     Counted counted{entry_for(store, course, unit, attempt), attempt.id};
-    counted.late_days = spend_late_days(policy, days, counted.entry);
+    counted.late_days = spend_late_days(assignment, days, counted.entry);
     if (chosen != 0 || assignment.counts == Assignment::Best)
       counted.entry.fields[gradebook::Entry::kDecidedApart] = "true";
     if (chosen != 0) counted.entry.fields.erase(intake::kAfterPublishing);

@@ -12,9 +12,8 @@ int64_t late_days_left(Store& store, const Course& course, const Assignment* ass
 int64_t late_days_left(Store& store, const Course& course, const Assignment& assignment,
                        const Unit& unit);
 
-/// Moves the entry's deadline by the days that it needs and has. Returns how many those are.
-int64_t spend_late_days(const gradebook::Policy& policy, int64_t available,
-                        gradebook::Entry& entry);
+/// Moves the entry's deadline by the fewest days that save the most. Returns how many those are.
+int64_t spend_late_days(const Assignment& assignment, int64_t available, gradebook::Entry& entry);
 
 /// An Outlook says what a hand-in at this moment would cost.
 struct Outlook {
@@ -22,6 +21,8 @@ struct Outlook {
   std::optional<Instant> due;
   int64_t late_days = 0;
   int64_t late_days_left = 0;
+  /// So many of the days are now spent on later assignments, which would lose them.
+  int64_t days_from_later = 0;
   gradebook::Lateness lateness;
   /// This is the penalty on full marks.
   Credits penalty;

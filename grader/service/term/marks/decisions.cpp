@@ -15,31 +15,56 @@ using gradebook::Override;
 
 constexpr size_t kDecisionsInOneTransaction = 25;
 
-std::vector<Override> decisions_using(Store& store, const Assignment& assignment, int64_t rubric) {
-  gradebook::Gradebook book = store.book(assignment);
-  std::vector<Override> users;
-  for (const std::string& unit : store.database().texts(
-           "SELECT DISTINCT hand_in FROM overrides WHERE assignment = ? AND recipe != '' AND "
-           "? IN (SELECT value FROM json_each(recipe, '$.rubrics'))",
-           {assignment.scope, rubric})) {
-    // Decisions on a student's other attempts may count again, so the last on each version moves.
-    std::map<std::pair<std::string, std::string>, Override> last;
-    std::map<std::string, int64_t> newest;
-    for (const Override& made : book.overrides_of(unit)) {
-      last.insert_or_assign({made.target.name(), made.submission_hash}, made);
-      newest[made.target.name()] = made.serial;
-    }
-    std::vector<Override> own;
-    for (const auto& [key, made] : last) {
-      if (made.credits && std::ranges::count(Recipe::of(made).rubrics, rubric) > 0)
-        own.push_back(made);
-    }
-    std::ranges::sort(own, {}, &Override::serial);
-    // An older version's new entry would otherwise take the place of the newest decision.
-    if (!own.empty() && own.back().serial == newest.at(own.back().target.name()))
-      std::ranges::copy(own, std::back_inserter(users));
+/// Returns the last decision on each version of a unit's work, oldest first. An earlier version may
+/// count again, and its decision with it.
+std::vector<Override> last_on_each_version(gradebook::Gradebook& book, const std::string& unit,
+                                           const std::string& question) {
+  std::vector<Override> last;
+  for (const Override& made : book.overrides_of(unit)) {
+    if (made.target.name() != question) continue;
+    std::erase_if(last, [&](const Override& earlier) {
+      return earlier.submission_hash == made.submission_hash;
+    });
+    last.push_back(made);
   }
-  return users;
+  return last;
+}
+
+bool uses(const Override& made, int64_t rubric) {
+  return made.credits && std::ranges::count(Recipe::of(made).rubrics, rubric) > 0;
+}
+
+std::vector<std::string> units_that_used(Store& store, const Assignment& assignment,
+                                         int64_t rubric) {
+  return store.database().texts(
+      "SELECT DISTINCT hand_in FROM overrides WHERE assignment = ? AND "
+      "? IN (SELECT value FROM json_each(nullif(recipe, ''), '$.rubrics'))",
+      {assignment.scope, rubric});
+}
+
+/// Makes a unit's decisions follow a changed rubric, and returns how many moved.
+size_t follow_rubric(Store& store, const Assignment& assignment, const std::string& unit,
+                     const std::string& question, int64_t rubric, const std::string& who) {
+  gradebook::Gradebook book = store.book(assignment);
+  const std::vector<Override> last = last_on_each_version(book, unit, question);
+  size_t moved = 0;
+  bool has_newest_moved = false;
+  for (Override made : last) {
+    if (!uses(made, rubric)) continue;
+    grading::Decision next{.question = question};
+    follow_recipe(store, assignment, Recipe::of(made), made.out_of, next);
+    if (next.credits == made.credits->text() && next.why == made.why) continue;
+    has_newest_moved = made.serial == last.back().serial;
+    made.credits = Credits::parse(next.credits);
+    made.why = printable(next.why);
+    made.who = who;
+    made.when = gradebook::now_text();
+    book.add(made);
+    ++moved;
+  }
+  // An older version's new entry would otherwise take the place of the newest decision.
+  if (moved > 0 && !has_newest_moved) book.add(last.back());
+  return moved;
 }
 
 std::string told(const Override& made) {
@@ -107,17 +132,8 @@ size_t save_rubric(Term& term, const Assignment& assignment, const std::string& 
       throw http::Refusal(404, "This comment is no longer in the rubric.");
     database.run("UPDATE rubrics SET text = ?, credits = ? WHERE id = ?",
                  {text, rubric.credits.millionths, rubric.id});
-    for (Override made : decisions_using(term, assignment, rubric.id)) {
-      grading::Decision next{.question = question};
-      follow_recipe(term, assignment, Recipe::of(made), made.out_of, next);
-      if (next.credits == made.credits->text() && next.why == made.why) continue;
-      made.credits = Credits::parse(next.credits);
-      made.why = printable(next.why);
-      made.who = who;
-      made.when = gradebook::now_text();
-      term.book(assignment).add(made);
-      ++moved;
-    }
+    for (const std::string& unit : units_that_used(term, assignment, rubric.id))
+      moved += follow_rubric(term, assignment, unit, question, rubric.id, who);
   });
   return moved;
 }
@@ -125,7 +141,12 @@ size_t save_rubric(Term& term, const Assignment& assignment, const std::string& 
 void remove_rubric(Store& store, const Assignment& assignment, const std::string& question,
                    int64_t id) {
   store.database().transaction([&] {
-    if (const size_t users = decisions_using(store, assignment, id).size())
+    gradebook::Gradebook book = store.book(assignment);
+    size_t users = 0;
+    for (const std::string& unit : units_that_used(store, assignment, id))
+      users += std::ranges::count_if(last_on_each_version(book, unit, question),
+                                     [&](const Override& made) { return uses(made, id); });
+    if (users > 0)
       throw http::Refusal(409, fmt::format("{} this comment. Change its text or credits instead.",
                                            counted(users, "decision uses", "decisions use")));
     store.database().run("DELETE FROM rubrics WHERE assignment = ? AND question = ? AND id = ?",

@@ -65,6 +65,12 @@ std::string grades_csv(Term& term) {
   for (const auto& [id, person] : course->people) {
     if (!person.is_staff() && !person.is_dropped) lines[id] = {person.name, blank};
   }
+  if (course->is_graded_folder) {
+    term.database().run("SELECT id, name FROM missing WHERE assignment = ''", {},
+                        [&](const Row& row) {
+                          lines[row.text(0)] = {row.text(1), blank};
+                        });
+  }
   for (size_t i = 0; i < blank.size(); ++i) {
     term.database().run(
         course->is_graded_folder ? "SELECT hand_in, score, name FROM standings WHERE assignment = ?"

@@ -92,10 +92,15 @@ Attempt hand_in(Store& store, const Assignment& assignment, const Person& studen
                         {attempt.assignment, student.id, received, attempt.sha256, attempt.size,
                          unit->id, int64_t{attempt.is_after_publishing}});
     database.run("INSERT INTO archives VALUES (?, ?)", {attempt.id, Blob{archive}});
-    for (const std::string& member : unit->members)
+    for (const std::string& member : unit->members) {
       database.run("INSERT INTO authors VALUES (?, ?, ?)",
                    {attempt.assignment, member, attempt.id});
-    database.run("REPLACE INTO stale VALUES (?, ?)", {attempt.assignment, unit->id});
+      // The teams may have changed while the archive was on its way.
+      database.run(
+          "REPLACE INTO stale SELECT assignment, hand_in FROM members WHERE assignment = ? AND "
+          "student = ?",
+          {attempt.assignment, member});
+    }
     enqueue(store, {.kind = Job::Mark,
                     .lane = Job::Marking,
                     .assignment = assignment.name,
