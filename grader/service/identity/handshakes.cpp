@@ -70,12 +70,9 @@ json Handshakes::keys_at(const std::string& address, bool afresh) {
 json Handshakes::claims_of(const std::string& token, const std::string& keys_url,
                            const std::string& issuer, const std::string& client_id,
                            const std::string& nonce) {
-  json keys = keys_at(keys_url, false);
-  const auto is_named = [id = key_id_of(token)](const json& key) {
-    return text_in(key, "kid") == id;
-  };
-  if (std::ranges::none_of(member_of(keys, "keys"), is_named)) keys = keys_at(keys_url, true);
-  const std::optional<json> claims = claims_signed_by(token, keys);
+  std::optional<json> claims = claims_signed_by(token, keys_at(keys_url, false));
+  // A new key need not have a new id, or any.
+  if (!claims) claims = claims_signed_by(token, keys_at(keys_url, true));
   if (!claims) refuse_token("its signature is not the provider's");
   if (text_in(*claims, "iss") != issuer) refuse_token("another issuer made it");
   const std::vector<std::string> audience = texts_in(*claims, "aud");

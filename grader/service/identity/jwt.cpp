@@ -126,14 +126,10 @@ std::string sign(const json& claims, const std::string& key) {
   return text + "." + absl::WebSafeBase64Escape(signature);
 }
 
-std::string key_id_of(const std::string& token) {
-  return text_in(json_in(token.substr(0, token.find('.'))), "kid");
-}
-
 std::optional<json> claims_signed_by(const std::string& token, const json& key_set) {
   const std::vector<std::string> pieces = split(token, '.');
   if (pieces.size() != 3 || text_in(json_in(pieces[0]), "alg") != "RS256") return std::nullopt;
-  const std::string id = key_id_of(token);
+  const std::string id = text_in(json_in(pieces[0]), "kid");
   for (const json& jwk : member_of(key_set, "keys")) {
     if ((id.empty() || text_in(jwk, "kid") == id) &&
         has_signed(public_key(jwk), pieces[0] + "." + pieces[1], from_base64(pieces[2])))

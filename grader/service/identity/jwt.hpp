@@ -15,8 +15,6 @@ std::string public_pem_of(const std::string& key);
 json public_jwk_of(const std::string& key);
 std::string sign(const json& claims, const std::string& key);
 
-/// Returns the `kid` that a token's header names, or "".
-std::string key_id_of(const std::string& token);
 /// Returns the claims if one of the set's keys made the signature.
 std::optional<json> claims_signed_by(const std::string& token, const json& key_set);
 

@@ -6,6 +6,7 @@
 
 #include "service/http/client.hpp"
 #include "service/identity/accounts.hpp"
+#include "service/identity/columns.hpp"
 #include "service/identity/members.hpp"
 #include "service/term/tokens.hpp"
 #include "support/text.hpp"
@@ -27,21 +28,23 @@ const Platform& platform_named(const term::Course& course, const std::string& na
 
 Member member_in(const Platform& platform, const json& claims) {
   // In Moodle, people can often edit the id number that it sends as `person_sourcedid`.
-  std::vector<std::string> handles{
-      platform.kind == Platform::Moodle
-          ? text_in(member_of(claims, kClaim + "ext"), "user_username")
-          : text_in(member_of(claims, kClaim + "lis"), "person_sourcedid")};
-  std::erase(handles, "");
-  return {text_in(claims, "sub"), text_in(claims, "name"), text_in(claims, "email"), handles,
+  const std::string handle = platform.kind == Platform::Moodle
+                                 ? text_in(member_of(claims, kClaim + "ext"), "user_username")
+                                 : text_in(member_of(claims, kClaim + "lis"), "person_sourcedid");
+  return {text_in(claims, "sub"), text_in(claims, "name"), text_in(claims, "email"), handle,
           role_among(texts_in(claims, kClaim + "roles"))};
 }
 
 void expect_own_course(const Platform& platform, const json& claims) {
-  if (text_in(claims, kClaim + "version") != "1.3.0" ||
-      text_in(claims, kClaim + "deployment_id") != platform.deployment)
+  if (text_in(claims, kClaim + "version") != "1.3.0")
+    throw http::Refusal(400,
+                        "This is no launch of LTI 1.3. Check the tool's version on the platform.");
+  const std::string deployment = text_in(claims, kClaim + "deployment_id");
+  if (deployment != platform.deployment)
     throw http::Refusal(401,
-                        "The launch comes from another deployment of the tool. The instructor "
-                        "should check `deployment` in course.yaml.");
+                        fmt::format("The launch comes from another deployment of the tool ({}). "
+                                    "The instructor should check `deployment` in course.yaml.",
+                                    printable(deployment, 200)));
   const std::string context = text_in(member_of(claims, kClaim + "context"), "id");
   if (!platform.context.empty() && context == platform.context) return;
   throw http::Refusal(
@@ -54,7 +57,7 @@ void expect_own_course(const Platform& platform, const json& claims) {
 }
 
 void learn_addresses(term::Term& term, const Platform& platform, const json& claims,
-                     const std::string& assignment) {
+                     const term::Assignment* assignment) {
   const json& grades = member_of(claims, "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint");
   const json& roster =
       member_of(claims, "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice");
@@ -63,7 +66,9 @@ void learn_addresses(term::Term& term, const Platform& platform, const json& cla
   };
   learn("members", text_in(roster, "context_memberships_url"));
   learn("line items", text_in(grades, "lineitems"));
-  if (!assignment.empty()) learn("line item " + assignment, text_in(grades, "lineitem"));
+  const std::string column = text_in(grades, "lineitem");
+  if (assignment && http::is_private_on_the_way(column))
+    offer_column(term, platform, assignment->name, column);
 }
 
 Launch choices_for(term::Term& term, const term::Course& course, const Platform& platform,
@@ -160,7 +165,7 @@ Launch take_launch(term::Term& term, Handshakes& handshakes, const http::Fields&
   expect_own_course(platform, claims);
   const std::string type = text_in(claims, kClaim + "message_type");
   if (type == "LtiDeepLinkingRequest") {
-    learn_addresses(term, platform, claims, "");
+    learn_addresses(term, platform, claims, nullptr);
     return choices_for(term, *course, platform, claims);
   }
   if (type != "LtiResourceLinkRequest")
@@ -182,23 +187,33 @@ SignedIn finish_launch(term::Term& term, Handshakes& handshakes, const std::stri
                         "platform again, in a window of its own.");
   const Platform& platform = platform_named(*course, launch.at("platform"));
   const json& claims = launch.at("claims");
-  const Member member = member_in(platform, claims);
+  Member member = member_in(platform, claims);
+  // A launch from Moodle calls its non-editing teachers instructors too.
+  if (platform.kind == Platform::Moodle && member.role == term::Role::Instructor)
+    member.role = term::Role::Marker;
   if (!member.role)
     throw http::Refusal(403,
                         "You are neither a student nor a teacher of this course on the platform. "
                         "Ask to be enrolled there.");
   const term::Assignment* assignment =
       course->assignment(text_in(member_of(claims, kClaim + "custom"), "assignment"));
-  learn_addresses(term, platform, claims, assignment ? assignment->name : "");
-  enrol(term, platform, {member});
-  const std::string id = person_of_account(term, platform.issuer, member.subject);
+  learn_addresses(term, platform, claims, assignment);
+  try {
+    enrol(term, platform, {member}, Newcomers::Added);
+  } catch (const http::Refusal&) {
+    // That refusal quotes the course's files, which are for the staff alone.
+    throw http::Refusal(
+        503,
+        "The course cannot take anyone new while its files have an error. Tell the instructor.");
+  }
   const auto latest = term.course();
-  const term::Person* person = latest->person(id);
+  const term::Person* person = person_of_account(term, *latest, platform.issuer, member.subject);
   if (!person || (person->is_staff() && member.role == term::Role::Student))
     throw http::Refusal(403,
                         "Your account on the platform does not fit your entry in this course. Ask "
-                        "the instructor to check it.");
-  return {id, !assignment ? "/" : (person->is_staff() ? "/staff/" : "/a/") + assignment->name};
+                        "the instructor to check it, or for a personal link.");
+  return {person->id,
+          !assignment ? "/" : (person->is_staff() ? "/staff/" : "/a/") + assignment->name};
 }
 
 }  // namespace warpmark::identity

@@ -10,8 +10,8 @@ struct Member {
   std::string subject;
   std::string name;
   std::string email;
-  /// Only the platform's administrators can change these: the login, and the id in their records.
-  std::vector<std::string> handles;
+  /// This is the login on Moodle and the SIS id on Canvas, which a member cannot change.
+  std::string handle;
   std::optional<term::Role> role;
 };
 
@@ -20,13 +20,16 @@ std::optional<term::Role> role_among(const std::vector<std::string>& roles);
 
 struct Enrolment {
   size_t added = 0;
-  /// These members could not be told apart from someone who is in the course already.
+  /// These members could not be told apart from someone who is in the course already. Each has the
+  /// reason beside the name.
   std::vector<std::string> refused;
 };
 
-/// Ties each member to a person of the course, and adds those who are new to course.yaml.
+enum class Newcomers { Added, LeftOut };
+
+/// Ties each member to a person of the course. Newcomers are added in course.yaml.
 Enrolment enrol(term::Term& term, const term::Platform& platform,
-                const std::vector<Member>& members);
+                const std::vector<Member>& members, Newcomers newcomers);
 
 /// A platform's addresses are learnt from its launches, and kept in the course's settings.
 std::string platform_setting(const term::Platform& platform, const std::string& name);

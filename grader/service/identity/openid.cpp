@@ -101,21 +101,22 @@ SignedIn finish_sign_in(term::Term& term, Handshakes& handshakes, const std::str
       handshakes.claims_of(text_in(tokens, "id_token"), text_in(provider, "jwks_uri"),
                            settings.issuer, settings.client_id, begun.at("nonce"));
   const std::string subject = text_in(claims, "sub");
-  std::string person = person_of_account(term, settings.issuer, subject);
-  if (person.empty()) {
-    const std::string handle = handle_of(settings, provider, claims, tokens);
-    person = people_by_handle(*course)[lower(handle)];
-    if (person.empty())
-      throw http::Refusal(
-          403,
-          fmt::format(
-              "Your account ({}) is not on this course's roster. Ask the instructor to add it.",
-              printable(handle, 100)));
-    if (!tie_account(term, settings.issuer, subject, person))
-      throw http::Refusal(403,
-                          "Another account has signed in under your id before. Ask the instructor "
-                          "to withdraw its access.");
-  }
+  if (const term::Person* known = person_of_account(term, *course, settings.issuer, subject))
+    return {known->id, begun.at("next")};
+  const std::string handle = handle_of(settings, provider, claims, tokens);
+  if (handle.empty())
+    throw http::Refusal(403, fmt::format("The provider did not tell your `{}`. The instructor "
+                                         "should check `id_claim` in course.yaml.",
+                                         settings.id_claim));
+  const std::string person = people_by_handle(*course)[lower(handle)];
+  if (person.empty())
+    throw http::Refusal(403, fmt::format("Your account ({}) is not on this course's roster, or is "
+                                         "there twice. Ask the instructor to check it.",
+                                         printable(handle, 100)));
+  if (!tie_account(term, settings.issuer, subject, person))
+    throw http::Refusal(403,
+                        "Another account has signed in under your id before. Ask the instructor "
+                        "to withdraw its access.");
   return {person, begun.at("next")};
 }
 

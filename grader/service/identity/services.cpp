@@ -5,10 +5,9 @@
 
 #include <algorithm>
 
-#include "service/http/client.hpp"
 #include "service/identity/accounts.hpp"
-#include "service/identity/lti.hpp"
-#include "service/term/tokens.hpp"
+#include "service/identity/columns.hpp"
+#include "service/identity/session.hpp"
 #include "service/term/work/attempts.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -19,68 +18,10 @@ namespace {
 using term::Credits;
 using term::now;
 
-constexpr int kMostPages = 1000;
-constexpr int64_t kFirstRetrySeconds = 5;
+constexpr int64_t kFullLookSeconds = 600;
+constexpr int64_t kFirstRetrySeconds = 2;
 constexpr int64_t kLongestRetrySeconds = 3600;
 const std::string kGradeScope = "https://purl.imsglobal.org/spec/lti-ags/scope/";
-
-/// A Session calls one platform's services under one access token.
-class Session {
- public:
-  Session(term::Store& store, const term::Platform& platform, std::string scope)
-      : store_(store), platform_(platform), scope_(std::move(scope)) {}
-
-  http::Response call(const std::string& method, const std::string& address, http::Fields headers,
-                      const std::string& body = "") {
-    if (!http::is_private_on_the_way(address))
-      throw CannotRun("the platform gave an address that does not start with https://.");
-    if (token_.empty() || now() > token_end_) fetch_token();
-    headers.emplace("Authorization", "Bearer " + token_);
-    http::Response reply = http::fetch(method, address, headers, body);
-    if (reply.status == 401) token_.clear();
-    return reply;
-  }
-
-  /// The token is never sent on to another host, whatever a page's link says.
-  std::vector<json> pages_of(const std::string& first, const char* type) {
-    std::vector<json> pages;
-    for (std::string address = first;
-         http::origin_of(address) == http::origin_of(first) && pages.size() < kMostPages;) {
-      const http::Response reply = call("GET", address, {{"Accept", type}});
-      pages.push_back(json_of(reply, platform_.name));
-      address.clear();
-      for (const std::string& link : split(join(reply.headers.all("link"), ","), '<')) {
-        const size_t end = link.find('>');
-        if (end != std::string::npos &&
-            contains(replace_all(link.substr(end), "\"", ""), "rel=next"))
-          address = link.substr(0, end);
-      }
-    }
-    return pages;
-  }
-
- private:
-  void fetch_token() {
-    const json assertion{{"iss", platform_.client_id}, {"sub", platform_.client_id},
-                         {"aud", platform_.token_url}, {"iat", now() - 5},
-                         {"exp", now() + 300},         {"jti", term::random_token()}};
-    const http::Fields form{
-        {"grant_type", "client_credentials"},
-        {"client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"},
-        {"client_assertion", sign(assertion, signing_key(store_))},
-        {"scope", scope_}};
-    token_ = text_in(
-        json_of(http::fetch("POST", platform_.token_url, {}, form.encoded()), platform_.token_url),
-        "access_token");
-    token_end_ = now() + 600;
-  }
-
-  term::Store& store_;
-  const term::Platform& platform_;
-  std::string scope_;
-  std::string token_;
-  int64_t token_end_ = 0;
-};
 
 struct Delivery {
   std::string assignment;
@@ -89,6 +30,15 @@ struct Delivery {
   Credits most;
   int64_t tries = 0;
 };
+
+/// Moodle refuses a score without a word of why.
+std::string reason_of(const term::Platform& platform, const http::Response& reply) {
+  if (platform.kind == term::Platform::Moodle && reply.status == 400)
+    return "Check that they are still enrolled there as a student.";
+  if (platform.kind == term::Platform::Moodle && reply.status == 409)
+    return "It has a grade with a later time. If this stays, check both servers' clocks.";
+  return printable(join(split_words(reply.body), " "), 300);
+}
 
 class Sender {
  public:
@@ -100,34 +50,40 @@ class Sender {
   /// Returns why the mark was not taken, or "".
   std::string send(const Delivery& delivery) {
     if (!outage_.empty()) return outage_;
+    if (column_of(term_, platform_, delivery.assignment).empty()) find_column(delivery.assignment);
+    const std::string column = column_of(term_, platform_, delivery.assignment);
+    if (column.empty())
+      return "No column is known for this assignment. Add it on the platform through the tool's "
+             "content selection, and open it once." +
+             column_searches_[delivery.assignment];
+    const std::string subject = subject_for(delivery.student);
+    if (subject.empty())
+      return "No account on the platform is tied to this student. Enrol them there, with their id "
+             "or login." +
+             roster_search_.value_or("");
     try {
-      const std::string item = line_item_of(delivery.assignment);
-      if (item.empty())
-        return "The platform has no column for this assignment. Add it there through the tool's "
-               "content selection.";
-      const std::string subject = subject_for(delivery.student);
-      if (subject.empty())
-        return "No account on the platform is tied to this student. Enrol them there, with their "
-               "id or login.";
       // Moodle's address has a query, which must stay at the end.
       const std::string address =
-          std::string(item).insert(std::min(item.find('?'), item.size()), "/scores");
+          std::string(column).insert(std::min(column.find('?'), column.size()), "/scores");
       const http::Response reply = session_.call(
           "POST", address, {{"Content-Type", "application/vnd.ims.lis.v1.score+json"}},
           score_of(delivery, subject).dump());
-      if (reply.status == 404)
-        term_.set(platform_setting(platform_, "line item " + delivery.assignment), "");
       if (reply.status / 100 == 2) return "";
-      return fmt::format("The platform answered {}: {}", reply.status,
-                         printable(join(split_words(reply.body), " "), 300));
+      if (reply.status == 404) find_column(delivery.assignment);
+      if (column_of(term_, platform_, delivery.assignment) != column) return send(delivery);
+      std::string error =
+          fmt::format("The platform answered {}: {}", reply.status, reason_of(platform_, reply));
+      // A platform that is down or overloaded is spared the rest of the class.
+      if (reply.status == 429 || reply.status >= 502) outage_ = error;
+      return error;
     } catch (const CannotRun& error) {
       return outage_ = error.what();
     }
   }
 
  private:
-  /// Any progress but FullyGraded would erase the grade in Moodle. Without the time of the hand-in,
-  /// Canvas would take the time of sending, and call the work late.
+  /// Any progress but FullyGraded would erase the grade in Moodle. Canvas would count each score as
+  /// a new attempt, made at the time of sending.
   json score_of(const Delivery& delivery, const std::string& subject) const {
     json score{
         {"userId", subject},
@@ -140,36 +96,49 @@ class Sender {
         term_, term_.database().number(
                    "SELECT attempt FROM published WHERE assignment = ? AND student = ?",
                    {delivery.assignment, delivery.student}));
-    if (platform_.kind == term::Platform::Canvas && attempt) {
-      const std::string submitted = gradebook::Zone().text_of(attempt->received);
-      score["submission"] = {{"submittedAt", submitted}};
-      score["https://canvas.instructure.com/lti/submission"] = {{"new_submission", false},
-                                                                {"submitted_at", submitted}};
+    if (platform_.kind == term::Platform::Canvas) {
+      score["https://canvas.instructure.com/lti/submission"] = {{"new_submission", false}};
+      if (attempt)
+        score["submission"] = {{"submittedAt", gradebook::Zone().text_of(attempt->received)}};
     }
     return score;
   }
 
-  std::string line_item_of(const std::string& assignment) {
-    const std::string name = platform_setting(platform_, "line item " + assignment);
+  /// Keeps the assignment's column if the platform still lists it, and else takes the first that
+  /// was made for it.
+  void find_column(const std::string& assignment) {
     const std::string all = term_.setting(platform_setting(platform_, "line items"));
-    if (term_.setting(name).empty() && !all.empty() && searched_.insert(assignment).second) {
+    if (all.empty() || !column_searches_.emplace(assignment, "").second) return;
+    const std::string known = column_of(term_, platform_, assignment);
+    std::string found;
+    try {
       for (const json& page :
            session_.pages_of(all, "application/vnd.ims.lis.v2.lineitemcontainer+json")) {
         for (const json& item : page) {
-          if (text_in(item, "resourceId") == assignment) term_.set(name, text_in(item, "id"));
+          const std::string column = text_in(item, "id");
+          if (column == known) return;
+          if (found.empty() && text_in(item, "resourceId") == assignment &&
+              !is_column_taken(term_, platform_, column))
+            found = column;
         }
       }
+      // A launch may have named a column meanwhile.
+      if (column_of(term_, platform_, assignment) == known)
+        move_to_column(term_, platform_, assignment, found);
+    } catch (const CannotRun& error) {
+      column_searches_[assignment] =
+          fmt::format(" The columns could not be listed: {}", error.what());
     }
-    return term_.setting(name);
   }
 
+  /// Students who have never launched are looked up in the platform's roster.
   std::string subject_for(const std::string& student) {
-    if (subject_of(term_, platform_.issuer, student).empty() &&
-        !std::exchange(has_loaded_members_, true)) {
+    if (subject_of(term_, platform_.issuer, student).empty() && !roster_search_) {
+      roster_search_ = "";
       try {
-        load_members(term_, platform_);
-      } catch (const std::runtime_error&) {
-        // The platform may withhold its roster, and those who have launched still get their marks.
+        load_members(term_, platform_, Newcomers::LeftOut);
+      } catch (const CannotRun& error) {
+        roster_search_ = fmt::format(" The roster could not be loaded: {}", error.what());
       }
     }
     return subject_of(term_, platform_.issuer, student);
@@ -179,14 +148,19 @@ class Sender {
   const term::Platform& platform_;
   Session session_;
   std::string outage_;
-  std::set<std::string> searched_;
-  bool has_loaded_members_ = false;
+  /// Each search is made once in a round. These hold why it failed, or "".
+  std::map<std::string, std::string> column_searches_;
+  std::optional<std::string> roster_search_;
 };
 
 void queue_deliveries(term::Term& term, const term::Course& course) {
   std::string platforms;
   for (const term::Platform& platform : course.platforms) platforms += platform.name + "\n";
-  if (term.setting("has_news_for_platforms").empty() && term.setting("platforms") == platforms)
+  // Publishing that was cut short has left marks, but no word of them.
+  const bool is_look_due =
+      std::atoll(term.setting("deliveries_queued").c_str()) + kFullLookSeconds < now();
+  if (term.setting("has_news_for_platforms").empty() && term.setting("platforms") == platforms &&
+      (platforms.empty() || !is_look_due))
     return;
   term.database().transaction([&] {
     for (const term::Platform& platform : course.platforms) {
@@ -200,12 +174,13 @@ void queue_deliveries(term::Term& term, const term::Course& course) {
     }
     term.set("has_news_for_platforms", "");
     term.set("platforms", platforms);
+    term.set("deliveries_queued", std::to_string(now()));
   });
 }
 
 }  // namespace
 
-RosterNews load_members(term::Term& term, const term::Platform& platform) {
+RosterNews load_members(term::Term& term, const term::Platform& platform, Newcomers newcomers) {
   const std::string address = term.setting(platform_setting(platform, "members"));
   if (address.empty())
     throw CannotRun(
@@ -221,20 +196,18 @@ RosterNews load_members(term::Term& term, const term::Platform& platform) {
       if (is_one_of(text_in(each, "status"), "Inactive|Deleted") ||
           text_in(each, "user_id").empty())
         continue;
-      std::vector<std::string> handles{text_in(each, platform.kind == term::Platform::Moodle
-                                                         ? "ext_user_username"
-                                                         : "lis_person_sourcedid")};
-      std::erase(handles, "");
+      const char* handle =
+          platform.kind == term::Platform::Moodle ? "ext_user_username" : "lis_person_sourcedid";
       members.push_back({text_in(each, "user_id"), text_in(each, "name"), text_in(each, "email"),
-                         handles, role_among(texts_in(each, "roles"))});
+                         text_in(each, handle), role_among(texts_in(each, "roles"))});
       subjects.insert(members.back().subject);
     }
   }
-  RosterNews news{enrol(term, platform, members), members.size()};
+  RosterNews news{enrol(term, platform, members, newcomers), members.size()};
   const auto course = term.course();
   for (const auto& [id, person] : course->people) {
     const std::string subject = subject_of(term, platform.issuer, id);
-    if (!subject.empty() && !subjects.contains(subject) && !person.is_dropped)
+    if (!subject.empty() && !subjects.contains(subject) && !person.is_dropped && !person.is_staff())
       news.gone.push_back(id);
   }
   return news;
@@ -271,6 +244,12 @@ void send_marks(term::Term& term, const std::stop_token& stop) {
 
 void send_again_now(term::Store& store) {
   store.database().run("UPDATE deliveries SET next_try = 0 WHERE NOT is_sent");
+}
+
+void send_all_again(term::Store& store, const term::Platform& platform) {
+  store.database().run(
+      "UPDATE deliveries SET is_sent = 0, tries = 0, next_try = 0 WHERE platform = ?",
+      {platform.name});
 }
 
 }  // namespace warpmark::identity

@@ -16,6 +16,7 @@ constexpr int64_t kSessionSeconds = int64_t{30} * 24 * 3600;
 constexpr int64_t kHandshakeCookieSeconds = 3600;
 constexpr int64_t kTerminalLinkSeconds = 600;
 constexpr int64_t kMostSessions = 50;
+constexpr size_t kLongestNextPath = 300;
 
 std::string limited_token(Visit& visit, TokenKind kind, const std::string& person,
                           std::optional<int64_t> seconds) {
@@ -122,7 +123,8 @@ Response log_terminal_in(Visit& visit) {
 Response begin_openid(Visit& visit) {
   // Only a plain path of this site is followed afterwards.
   const std::string next = visit.query("next");
-  const bool is_own = next.starts_with('/') && !next.starts_with("//") &&
+  const bool is_own = next.size() <= kLongestNextPath && next.starts_with('/') &&
+                      !next.starts_with("//") &&
                       http::escaped(next) == replace_all(next, "/", "%2F");
   return begin_handshake(visit, [&](const std::string& browser) {
     return identity::begin_sign_in(visit.term, visit.site.handshakes, browser, is_own ? next : "/");
@@ -150,14 +152,14 @@ Response lti_login(Visit& visit) {
   }
   // Browsers withhold cookies inside another site's frame, so the launch starts over in a window.
   Page page(visit, "Open the course");
-  page.leaf("h1", {}, visit.course->title);
-  page.paragraph("The assignment opens in a window of its own.");
-  page.leaf("a",
-            {{"href", http::with_query("/lti/login", login)},
-             {"target", "_blank"},
-             {"rel", "noopener"},
-             {"class", "button primary"}},
-            "Open the assignment");
+  page.leaf("h1", {}, "Go on in a new window");
+  page.paragraph("The button works once. To open the assignment again, reload this page.");
+  page.open("p").leaf("a",
+                      {{"href", http::with_query("/lti/login", login)},
+                       {"target", "_blank"},
+                       {"rel", "noopener"},
+                       {"class", "button primary"}},
+                      "Open the assignment");
   return framable(page.reply());
 }
 

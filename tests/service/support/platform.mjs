@@ -216,8 +216,9 @@ export class Platform {
   }
 
   #rolesOf({ role, otherRoles = [] }) {
-    const isAssistant = role === "TeachingAssistant";
-    const own = isAssistant ? ["#Instructor", "/Instructor#TeachingAssistant"] : [`#${role}`];
+    // Moodle's non-editing teachers are instructors in a launch, and learners in the roster.
+    const assistant = this.isMoodle ? ["#Instructor"] : ["#Instructor", "/Instructor#TeachingAssistant"];
+    const own = role === "TeachingAssistant" ? assistant : [`#${role}`];
     return [...own.map((tail) => MEMBERSHIP + tail), ...otherRoles];
   }
 
@@ -294,9 +295,10 @@ export class Platform {
   }
 
   #listed(member) {
+    const shortRole = member.role.replace("TeachingAssistant", "Learner");
     const common = { user_id: member.sub, status: member.status ?? "Active", name: `Name of ${member.login}` };
     return this.isMoodle
-      ? { ...common, roles: [member.role], ext_user_username: member.login, lis_person_sourcedid: member.idNumber }
+      ? { ...common, roles: [shortRole], ext_user_username: member.login, lis_person_sourcedid: member.idNumber }
       : { ...common, roles: this.#rolesOf(member), lis_person_sourcedid: member.login };
   }
 

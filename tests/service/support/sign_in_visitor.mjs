@@ -19,10 +19,13 @@ function formIn(html, words) {
 export class Visitor {
   /** Each host has its cookies by name. */
   cookies = {};
+  /** These are all the addresses that were asked for. */
+  trail = [];
 
   /** Resolves to the last page. Its `submit(words)` posts the hidden fields of the form that has these words. */
   async open(address, fields) {
     const url = new URL(address);
+    this.trail.push(url.href);
     const cookies = (this.cookies[url.hostname] ??= {});
     const response = await fetch(url, {
       method: fields ? "POST" : "GET",

@@ -57,7 +57,9 @@ Response platforms_page(Visit& visit) {
           "open");
     write_deliveries(page, visit, platform);
     page.action("/course/platforms", "Load the roster from there",
-                {{"do", "members"}, {"platform", platform.name}})
+                {{"do", "members"}, {"platform", platform.name}});
+    page.action("/course/platforms", "Send all published marks again",
+                {{"do", "send-all"}, {"platform", platform.name}})
         .close();
   }
   page.card("What to enter on the platform").open("dl", {{"class", "facts"}});
@@ -84,14 +86,17 @@ Response call_platform(Visit& visit) {
   const auto platform =
       std::ranges::find(visit.course->platforms, visit.field("platform"), &term::Platform::name);
   if (platform == visit.course->platforms.end()) throw not_found();
-  const identity::RosterNews news = identity::load_members(visit.term, *platform);
+  if (visit.form["do"] == "send-all") {
+    identity::send_all_again(visit.term, *platform);
+    return visit.go_to("/course/platforms", "The marks are being sent again.");
+  }
+  const identity::RosterNews news =
+      identity::load_members(visit.term, *platform, identity::Newcomers::Added);
   std::string message =
       fmt::format("The platform has {}, of whom {} new here.", counted(news.members, "member"),
                   counted(news.added, "is", "are"));
   if (!news.refused.empty())
-    message +=
-        fmt::format(" Left out, since their id here belongs to staff or to another account: {}.",
-                    submission::some_of(news.refused));
+    message += fmt::format(" Left out: {}.", submission::some_of(news.refused));
   if (!news.gone.empty())
     message +=
         fmt::format(" No longer there, and not dropped here: {}.", submission::some_of(news.gone));

@@ -44,18 +44,28 @@ void read_sign_ins(const fs::path& folder, Course& course) {
     Platform platform = platform_at(node);
     if (std::ranges::count(course.platforms, platform.name, &Platform::name) > 0)
       node.fail("two platforms have this name. Give one a `name` of its own.");
+    if (std::ranges::any_of(course.platforms, [&](const Platform& other) {
+          return other.issuer == platform.issuer && other.client_id == platform.client_id;
+        }))
+      node.fail(
+          "this registration is listed twice. It can tie only one of the platform's courses.");
     course.platforms.push_back(std::move(platform));
   }
   const spec::Node* node = course.root.find("sign_in");
   if (!node) return;
   node->only({"label", "issuer", "client_id", "secret_file", "id_claim"});
+  // No claim is a safe default, since a provider's own numbers may be other people's ids here.
   course.sign_in = {node->text_or("label", "your university account"), address_at(*node, "issuer"),
-                    (*node)["client_id"].text(), "", node->text_or("id_claim", "sub")};
+                    (*node)["client_id"].text(), "", (*node)["id_claim"].text()};
   if (course.sign_in->id_claim == "email")
     (*node)["id_claim"].fail(
         "people can often change their own address. Name a claim that holds their id or login.");
-  if (const spec::Node* file = node->find("secret_file"))
+  const spec::Node* file = node->find("secret_file");
+  if (!file) return;
+  if (fs::is_regular_file(folder / file->text()))
     course.sign_in->client_secret = trim(decode_text(read_file(folder / file->text())));
+  if (course.sign_in->client_secret.empty())
+    file->fail("this file is missing or empty. Put the client's secret into it.");
 }
 
 }  // namespace warpmark::term
