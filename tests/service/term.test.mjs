@@ -89,7 +89,7 @@ test("which hand-in counts", async (t) => {
 
   await t.test("the last, the first or the best", async () => {
     assert.equal(await course.mark("s01", "sums"), "6");
-    assert.equal(await markUnder({ counts: "first" }), "4");
+    assert.equal(await markUnder({ counts: "First" }), "4");
     assert.equal(await markUnder({ counts: "best" }), "10");
   });
 

@@ -22,21 +22,18 @@ parts:
   "specs/drawn/template/answers.yaml": "1a:\n",
 };
 
-test("a student's work", async (t) => {
-  const specs = [...BUNDLED, "specs/sums", "specs/essay", "specs/drawn"];
-  const course = await TinyCourse.serve(
-    t,
-    { teams: { A: ["s03", "s04"] }, assignments: specs.map((spec) => ({ spec })) },
-    drawn,
-  );
-  const answer = (id, name, fields) => course.json(id, "POST", `/api/assignments/${name}/answers`, fields);
+const answer = (course, id, name, fields) => course.json(id, "POST", `/api/assignments/${name}/answers`, fields);
+
+// These have a server to themselves, since other jobs would wait behind the making of their releases.
+test("the bundled assignments", async (t) => {
+  const course = await TinyCourse.serve(t, { assignments: BUNDLED.map((spec) => ({ spec })) }, {}, ["--jobs", "1"]);
 
   for (const name of BUNDLED) {
     await t.test(`the reference's answers to ${name} earn the same through the form as in their file`, async () => {
       const reference = sourceText(`reference/${name}/answers.yaml`);
       await course.save("s01", name, { "answers.yaml": reference });
       const read = Object.entries(await course.json("s01", "GET", `/api/assignments/${name}/answers`));
-      const typed = await answer("s02", name, Object.fromEntries(read.map(([id, { text }]) => [id, text])));
+      const typed = await answer(course, "s02", name, Object.fromEntries(read.map(([id, { text }]) => [id, text])));
       assert.deepEqual(typed, Object.fromEntries(read));
       assert.deepEqual(
         read.filter(([, { clear }]) => !clear),
@@ -63,11 +60,27 @@ test("a student's work", async (t) => {
     });
   }
 
+  await t.test("answers that are saved at once are all kept", async () => {
+    const path = "/api/assignments/gpus/answers";
+    const ids = Object.keys(await course.json("s05", "GET", path)).slice(0, 12);
+    await Promise.all(ids.map((id) => answer(course, "s05", "gpus", { [id]: "12" })));
+    const fields = await course.json("s05", "GET", path);
+    assert.deepEqual(
+      ids.filter((id) => fields[id].text !== "12"),
+      [],
+    );
+  });
+});
+
+test("a student's work", async (t) => {
+  const assignments = ["sums", "essay", "drawn"].map((name) => ({ spec: `specs/${name}` }));
+  const course = await TinyCourse.serve(t, { teams: { A: ["s03", "s04"] }, assignments }, drawn);
+
   await t.test("the form reads a right answer as it reads a wrong one", async () => {
     const shapeOf = async (value) =>
-      JSON.stringify(await answer("s01", "sums", { "1a": String(value) })).replaceAll(value, "N");
+      JSON.stringify(await answer(course, "s01", "sums", { "1a": String(value) })).replaceAll(value, "N");
     assert.equal(await shapeOf(KEY_A), await shapeOf(KEY_A + 1));
-    assert.equal((await answer("s01", "sums", { "1a": "3 s" }))["1a"].clear, false);
+    assert.equal((await answer(course, "s01", "sums", { "1a": "3 s" }))["1a"].clear, false);
   });
 
   await t.test("whatever is typed comes back, and stays in its own field", async () => {
@@ -81,21 +94,19 @@ test("a student's work", async (t) => {
       "> 5 # or so",
     ];
     for (const text of texts) {
-      await answer("s01", "essay", { "1a": "7", "1b.why": text });
-      const fields = await answer("s01", "essay", { "1a": "8" });
+      await answer(course, "s01", "essay", { "1a": "7", "1b.why": text });
+      const fields = await answer(course, "s01", "essay", { "1a": "8" });
       assert.deepEqual([fields["1a"].text, fields["1b.why"].text], ["8", text]);
     }
   });
 
-  await t.test("answers that are saved at once are all kept", async () => {
-    const path = "/api/assignments/gpus/answers";
-    const ids = Object.keys(await course.json("s05", "GET", path)).slice(0, 12);
-    await Promise.all(ids.map((id) => answer("s05", "gpus", { [id]: "12" })));
-    const fields = await course.json("s05", "GET", path);
-    assert.deepEqual(
-      ids.filter((id) => fields[id].text !== "12"),
-      [],
-    );
+  await t.test("the form leaves a huge file as it is, and never makes one", async () => {
+    const post = (why) => course.call("s08", "POST", "/api/assignments/essay/answers", { "1b.why": why });
+    assert.equal((await post("word ".repeat(20_000))).status, 413);
+    const huge = "k: v\n".repeat(5000);
+    await course.save("s08", "essay", { "answers.yaml": huge });
+    assert.equal((await post("Short.")).status, 413);
+    assert.equal(await course.saved("s08", "essay", "answers.yaml"), huge);
   });
 
   await t.test("of two tabs' texts neither is lost", async () => {
@@ -145,7 +156,7 @@ test("a student's work", async (t) => {
     for (const id of ["s01", "s02", "s03", "s04"]) {
       const student = await Visitor.signIn(course, id);
       numbers[id] = Number(/Your number is ([\d.e+]+)\./.exec(await student.page("/a/drawn"))[1]);
-      await answer(id, "drawn", { "1a": String(2 * numbers[id === "s02" ? "s01" : id]) });
+      await answer(course, id, "drawn", { "1a": String(2 * numbers[id === "s02" ? "s01" : id]) });
       if (id !== "s04") await student.post("/a/drawn/hand-in", {});
     }
     assert.equal(new Set(Object.values(numbers)).size, 3);

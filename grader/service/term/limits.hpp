@@ -12,6 +12,9 @@ inline constexpr int64_t kMostAttempts = 200;
 inline constexpr int64_t kMostDraftFiles = 500;
 inline constexpr uint64_t kMostHistoryBytes = 32 * kMiB;
 inline constexpr int64_t kMostVersions = 30;
+/// The answers form rewrites no longer file.
+inline constexpr size_t kMostFormBytes = 64 << 10;
+inline constexpr int64_t kMostFormLines = 4000;
 inline constexpr int64_t kMostWaitingJobs = 3;
 inline constexpr size_t kMostTextBytes = 4000;
 

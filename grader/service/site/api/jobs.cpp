@@ -88,7 +88,7 @@ Response get_job(Visit& visit) {
   if (job.state == "failed") reply["error"] = kFailedJob;
   const jobs::Progress progress =
       job.state == "queued" ? jobs::Progress() : jobs::progress_of(visit.term, job);
-  reply["step"] = progress.step;
+  reply["step"] = job.is_over() ? "" : progress.step;
   reply["output"] = job.is_over() && progress.output.empty()
                         ? term::job_file(visit.term, job.id, "output")
                         : progress.output;

@@ -23,7 +23,7 @@ const std::vector<std::string> kPolicyKeys{"due",        "grace",     "late",
                                            "extensions", "submitted", "round_to"};
 
 size_t choice_at(const Node& parent, const char* key, const std::vector<std::string>& words) {
-  const auto found = std::ranges::find(words, parent.text_or(key, words.front()));
+  const auto found = std::ranges::find(words, lower(parent.text_or(key, words.front())));
   if (found == words.end()) parent[key].fail(fmt::format("write one of: {}.", join(words, ", ")));
   return found - words.begin();
 }

@@ -59,7 +59,8 @@ const Person& known_person(const spec::Node& id, const Course& course) {
 
 Teams teams_at(const spec::Node& node, const Course& course) {
   Teams teams;
-  if (node.is_empty() || (!node.is_map() && !node.is_list() && node.text() == "none")) return teams;
+  if (node.is_empty() || (!node.is_map() && !node.is_list() && lower(node.text()) == "none"))
+    return teams;
   std::set<std::string> seen;
   for (const spec::Node& team : node.is_map() ? node.entries() : node.items()) {
     std::vector<std::string> ids;
@@ -92,9 +93,9 @@ void read_people(const fs::path& folder, Course& course) {
     person.late_days = small_number_at(entry, "late_days", person.late_days);
   }
   for (const spec::Node& entry : root.entries_of("staff")) {
-    if (!is_one_of(entry.text(), "instructor|marker"))
-      entry.fail("write `instructor` or `marker`.");
-    enrolled(entry, course).role = entry.text() == "marker" ? Role::Marker : Role::Instructor;
+    const std::string role = lower(entry.text());
+    if (!is_one_of(role, "instructor|marker")) entry.fail("write `instructor` or `marker`.");
+    enrolled(entry, course).role = role == "marker" ? Role::Marker : Role::Instructor;
   }
   // A later roster may no longer list a dropped student.
   for (const spec::Node& id : root.items_of("dropped"))

@@ -11,6 +11,7 @@
 #include "marking/checks/paper/given_answers.hpp"
 #include "marking/spec/loading.hpp"
 #include "service/http/message.hpp"
+#include "service/term/limits.hpp"
 #include "submission/answers/lists.hpp"
 #include "support/text.hpp"
 
@@ -95,6 +96,13 @@ std::string file_of(const std::vector<Field>& fields, const Texts& texts) {
   return file;
 }
 
+/// Each line is looked for in each field, so a huge file would hold a thread for minutes.
+bool fits_the_form(const std::string& file) {
+  return file.size() <= kMostFormBytes && std::ranges::count_if(file, [](char c) {
+                                            return c == '\n' || c == '\r';
+                                          }) <= kMostFormLines;
+}
+
 std::string leftovers_of(const std::string& file, const std::string& as_form, const Texts& texts,
                          const checks::BlankForm& blank) {
   std::string leftovers;
@@ -168,9 +176,9 @@ std::map<std::string, Reading> read_form(const Assignment& assignment, const std
 std::string with_answers(const Assignment& assignment, const std::string& file,
                          const Texts& changes) {
   const spec::Assignment& keyless = assignment.spec->keyless;
-  const submission::Answers answers = submission::read_answers(file, checks::form_of(keyless));
-  if (answers.is_too_large)
+  if (!fits_the_form(file))
     throw http::Refusal(413, "The answers file is too large for the form. Shorten it under Code.");
+  const submission::Answers answers = submission::read_answers(file, checks::form_of(keyless));
   // Answers to parts that this assignment leaves out are kept too.
   std::vector<Field> fields = fields_in(keyless.chosen_parts({}));
   Texts texts = texts_in(answers, fields);
@@ -187,7 +195,7 @@ std::string with_answers(const Assignment& assignment, const std::string& file,
   const std::string variant =
       answers.variant.text.empty() ? "" : fmt::format("variant: {}\n", answers.variant.text);
   std::string changed = variant + file_of(fields, texts) + leftovers;
-  if (changed.size() > submission::kMostAnswersBytes)
+  if (!fits_the_form(changed))
     throw http::Refusal(413, "This answer is too long to be saved. Shorten it.");
   return changed;
 }
