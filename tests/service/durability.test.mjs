@@ -23,7 +23,7 @@ test("after kill -9, each receipt holds and the jobs that were running run again
   const slow = await course.send("s01", "twice", gate.waiting("go"));
   const run = await course.startRun("s02", gate.waiting("go"));
   await until(async () => (await course.job("s02", run)).output.includes("waiting"));
-  assert.equal(await course.stateOf(slow), "running");
+  await until(async () => (await course.stateOf(slow)) === "running");
 
   const sent = [];
   const uploads = ["s03", "s04", "s05", "s06", "s07", "s08"].map((id) => {

@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 using term::Job;
 
 constexpr int64_t kMostTries = 3;
+constexpr uint64_t kLeastRoomForJobs = kMiB;
 constexpr auto kLongestInteractiveJob = 15min;
 constexpr size_t kShownOutputBytes = 32 << 10;
 
@@ -105,6 +106,9 @@ void Dispatcher::finish(const Started& started) {
     term_.refresh(job.assignment);
     outcome.error = "the spec changed while it ran. " + term_.problem();
   }
+  // On a full disk a job would use up its tries in a moment.
+  if (!outcome.error.empty() && fs::space(term_.folder()).available < kLeastRoomForJobs)
+    throw CannotRun("the course's disk is full, so jobs wait. Make room on it.");
   const std::string output = progress_in(started.folder).output;
   term_.database().transaction([&] {
     const std::optional<Job> current = term::find_job(term_, job.id);
