@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 
-const PROGRAM = "build/warpmark";
+const PROGRAM = process.env.WARPMARK ?? "build/warpmark";
 const PROGRAMS = "tests/data/classes/first";
 const folder = process.env.WARPMARK_SAMPLE ?? "build/sample-course";
 

@@ -70,10 +70,11 @@ Page Page::for_student(const Visit& visit, const std::string& tab, Width width) 
   const auto own = std::ranges::find(pages, tab, &std::pair<std::string, std::string>::first);
   Page page(visit, own == pages.end() ? assignment.title : own->second + " · " + assignment.title,
             width);
-  page.div("title").leaf("h1", {}, assignment.title);
+  page.div("masthead").div("title").leaf("h1", {}, assignment.title);
   if (visit.person->is_staff()) page.link(visit.staff_path(), "Leave the student's view", "button");
   page.leaf("span", {{"id", "saving"}, {"role", "status"}, {"class", "faint"}}, "").close();
   page.tabs(visit.student_path(), pages, tab);
+  page.close();
   return page;
 }
 
@@ -88,10 +89,11 @@ Page Page::for_staff(const Visit& visit, const std::string& tab, Width width) {
   const auto own = std::ranges::find(pages, tab, &std::pair<std::string, std::string>::first);
   Page page(visit, own == pages.end() ? assignment.title : own->second + " · " + assignment.title,
             width);
-  page.div("title").leaf("h1", {}, assignment.title);
+  page.div("masthead").div("title").leaf("h1", {}, assignment.title);
   if (assignment.spec) page.link(visit.student_path(), "See it as a student", "button");
   page.close();
   page.tabs(visit.staff_path(), pages, tab);
+  page.close();
   return page;
 }
 

@@ -49,8 +49,8 @@ class MarkingPage {
                 marking_address(visit_, question_, alias_));
     page_.close().open("div", {{"class", "deciding"}});
     write_form();
-    write_rubric();
     write_history(page_, visit_, marked_.book.overrides_of(marked_.entry().id), question_);
+    write_rubric();
     return page_.reply();
   }
 
@@ -116,19 +116,21 @@ class MarkingPage {
     if (!open_ && !part_) page_.paragraph(marked_.standing.student.lateness);
     if (target_.kind == Target::Item) {
       const result::Item& item = *std::ranges::find(part_->items, target_.item, &result::Item::id);
-      page_.leaf("blockquote", {{"class", "given"}},
-                 open_ && !open_->answer.empty()
-                     ? open_->answer
-                     : std::string(trim(item.remark + "\n" + item.why)));
+      const std::string given = open_ && !open_->answer.empty()
+                                    ? open_->answer
+                                    : std::string(trim(item.remark + "\n" + item.why));
+      if (!given.empty()) page_.leaf("blockquote", {{"class", "given"}}, given);
       if (is_decided(item.status))
         page_.paragraph(
             "The checks give " + out_of(Credits::of(item.score), Credits::of(item.max_score)),
             "faint");
     } else if (part_) {
-      page_.paragraph(
-          fmt::format("The checks give {} for certain, and {} are undecided.",
-                      Credits::of(part_->score()).text(), Credits::of(part_->pending()).text()),
-          "faint");
+      const std::string certain = Credits::of(part_->score()).text();
+      page_.paragraph(part_->pending() > 0
+                          ? fmt::format("The checks give {} for certain, and leave {} undecided.",
+                                        certain, Credits::of(part_->pending()).text())
+                          : fmt::format("The checks give {}.", certain),
+                      "faint");
     }
     const auto& spec = visit_.assignment->spec;
     if (spec && spec->notes.contains(question_) && !spec->notes.at(question_).hint.empty())
@@ -186,7 +188,7 @@ class MarkingPage {
     }
     const bool is_penalty = target_.kind == Target::Penalty;
     page_.div("row").input(is_penalty ? "Penalty"
-                           : key > 0  ? "Credits before the comments"
+                           : key > 0  ? "Start from"
                                       : "Credits",
                            "credits", decision_ ? recipe.start.text() : "");
     page_
@@ -268,7 +270,7 @@ class MarkingPage {
   void write_rubric() {
     if (target_.kind > Target::Total) return;
     const auto write_row = [&](const term::Rubric& rubric) {
-      page_.form(visit_.staff_path("/rubric"), "row")
+      page_.form(visit_.staff_path("/rubric"), "row rubric-row")
           .hidden("question", question_)
           .hidden("work", alias_)
           .hidden("id", std::to_string(rubric.id));

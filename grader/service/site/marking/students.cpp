@@ -76,16 +76,19 @@ void write_question_links(Page& page, const Visit& visit, const term::Marked& ma
     page.link(marking_address(visit, question, alias), is_open ? label + " (open)" : label,
               is_open ? "open" : "");
   };
-  page.open("nav", {{"class", "chips"}, {"aria-label", "Decide a question"}})
-      .leaf("span", {{"class", "faint"}}, "Decide:");
-  if (!marked.entry().doubts.empty()) add("files", "Files");
+  page.open("nav", {{"aria-label", "Decide a question"}});
+  page.paragraph("Choose what to decide, or to decide anew:", "faint");
   for (const result::Part& part : marked.standing.result.parts) {
+    page.div("chips of-part");
     add(part.id, "Part " + part.id);
     for (const result::Item& item : part.items) add(part.id + "/" + item.id, item.id);
+    page.close();
   }
+  page.div("chips");
+  if (!marked.entry().doubts.empty()) add("files", "Files");
   add("penalty", "Penalty");
   add("total", "Total");
-  page.close();
+  page.close().close();
 }
 
 }  // namespace

@@ -2,11 +2,31 @@
 
 #include <fmt/format.h>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::site {
 
 using spec::Node;
+
+namespace {
+
+/// A refused text never reaches the disk, so the number of its line would tell nobody anything.
+/// Returns nothing if the error names no line of it.
+std::string with_line_quoted(const std::string& error, const Node& refused) {
+  const std::string file = "course.yaml:";
+  const size_t at = error.find(file);
+  const size_t colon = error.find(": ", at);
+  if (colon == std::string::npos || colon < at + file.size()) return "";
+  const auto number =
+      static_cast<size_t>(number_in(error.substr(at + file.size(), colon - at - file.size())));
+  const std::vector<std::string> lines = split(refused.to_yaml(), '\n');
+  if (number == 0 || number > lines.size()) return "";
+  return fmt::format("Nothing was saved, because of '{}'{}", trim(lines[number - 1]),
+                     error.substr(colon));
+}
+
+}  // namespace
 
 Page& course_form(Page& page, const Visit& visit, const std::string& action, const char* style) {
   return page.form(action, style).hidden("version", visit.course->version);
@@ -16,9 +36,16 @@ Response edit_course(Visit& visit, const std::string& path, const std::string& m
                      const std::function<Node(const Node&)>& change) {
   const std::string version =
       visit.field("version").empty() ? visit.course->version : visit.field("version");
-  for (const std::string& note :
-       visit.term.edit(version, [&](const term::Course& course) { return change(course.root); }))
-    visit.site.tell(visit.person->id, replace_all(note, visit.term.folder().string() + "/", ""));
+  Node changed;
+  try {
+    for (const std::string& note : visit.term.edit(
+             version, [&](const term::Course& course) { return changed = change(course.root); }))
+      visit.site.tell(visit.person->id, replace_all(note, visit.term.folder().string() + "/", ""));
+  } catch (const UsageError& error) {
+    if (const std::string told = with_line_quoted(error.what(), changed); !told.empty())
+      throw Refusal(400, told);
+    throw;
+  }
   return visit.go_to(path, message);
 }
 

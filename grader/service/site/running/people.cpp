@@ -92,8 +92,10 @@ Node with_roster(const Visit& visit, const Node& root, const std::string& name,
 
 Response people_page(Visit& visit) {
   Page page(visit, "People");
-  page.leaf("h1", {}, "People");
+  page.div("title").leaf("h1", {}, "People");
+  page.link("#change", "Roster, links and teams", "button").close();
   write_people(page, visit);
+  page.open("div", {{"id", "change"}});
   page.card("Personal links")
       .paragraph(
           "The file has a link for each person who has none yet. Send each only their own; it "

@@ -64,7 +64,8 @@ void write_file_list(Page& page, const Visit& visit) {
 }
 
 void write_console(Page& page, bool has_programs, bool has_sweep) {
-  page.open("section", {{"class", "console"}, {"aria-label", "Run and check"}})
+  page.open("section", {{"class", "console"}, {"aria-labelledby", "console-title"}})
+      .leaf("h2", {{"id", "console-title"}, {"class", "unseen"}}, "Run and check")
       .open("form", {{"id", "run-form"}, {has_programs ? nullptr : "hidden", ""}});
   page.select("Program", "program", {})
       .select("Input", "case", {})

@@ -27,9 +27,9 @@ void write_terms(Page& page, const Visit& visit, const term::Unit& unit) {
   }
   if (const std::string cost = cost_of_lateness(visit, assignment, unit); !cost.empty())
     page.notice(cost, "bad");
-  constexpr std::array kRules{"You can hand in again. The last hand-in counts.",
+  constexpr std::array kRules{"You can hand in more than once. The last one counts.",
                               "Only the first hand-in counts.",
-                              "You can hand in again. The best hand-in counts."};
+                              "You can hand in more than once. The best one counts."};
   page.paragraph(fmt::format(
       "{}{}",
       unit.members.size() > 1

@@ -1,6 +1,8 @@
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
 
+#include <regex>
+
 #include "service/site/student/handout.hpp"
 #include "support/text.hpp"
 
@@ -60,6 +62,13 @@ void fit_into_page(cmark_node* document, const std::string& base) {
   }
 }
 
+/// Markdown demands a heading for each column, but an empty one would mislead a screen reader.
+std::string without_empty_headings(const std::string& html) {
+  static const std::regex kHeading(R"(<th( align="\w{1,6}")?></th>)");
+  static const std::regex kRow(R"(<thead>\n<tr>\n(<td></td>\n){1,50}</tr>\n</thead>\n)");
+  return std::regex_replace(std::regex_replace(html, kHeading, "<td></td>"), kRow, "");
+}
+
 }  // namespace
 
 std::string html_of_markdown(const std::string& text, const std::string& base) {
@@ -80,7 +89,7 @@ std::string html_of_markdown(const std::string& text, const std::string& base) {
       cmark_render_html(document.get(), CMARK_OPT_DEFAULT,
                         cmark_parser_get_syntax_extensions(parser.get())),
       std::free);
-  return html.get();
+  return without_empty_headings(html.get());
 }
 
 }  // namespace warpmark::site

@@ -30,7 +30,10 @@ void write_regrades(Page& page, const Visit& visit, const result::Result& result
            .regrades_of(visit.assignment->unit_of(visit.person->id)->id)) {
     const bool is_answered = !asked.answer.empty() &&
                              contains(notes, fmt::format("{}: {}\n", asked.question, asked.answer));
-    page.div("exchange").open("p").leaf("b", {}, asked.question).text(asked.request).close();
+    const auto named =
+        std::ranges::find(questions, asked.question, &std::pair<std::string, std::string>::first);
+    page.div("exchange").leaf("h3", {}, named == questions.end() ? asked.question : named->second);
+    page.paragraph(asked.request);
     page.notice(is_answered ? "Answer: " + asked.answer : "This is with the staff.",
                 is_answered ? "good" : "open")
         .close();
@@ -53,7 +56,8 @@ Response marks_page(Visit& visit) {
     const bool has_work = unit && visit.database().number(
                                       "SELECT 1 FROM authors WHERE assignment = ? AND student = ?",
                                       {visit.assignment->scope, visit.person->id}) != 0;
-    page.paragraph(!is_out    ? "Marks have not been published yet."
+    page.div("card empty")
+        .paragraph(!is_out    ? "Marks have not been published yet."
                    : has_work ? "Your mark is not final yet. That costs you nothing."
                               : "You have handed nothing in.");
     return page.reply();
@@ -90,8 +94,9 @@ Response published_leaderboard(Visit& visit) {
       visit.database().text("SELECT pseudonym FROM published WHERE assignment = ? AND student = ?",
                             {visit.assignment->scope, visit.person->id});
   Page page = Page::for_student(visit, "/leaderboard");
-  page.paragraph(own.empty() ? "Only right programs are ranked, once their marks are published."
-                             : fmt::format("Only right programs are ranked. You are {}.", own));
+  page.div("card").paragraph(own.empty()
+                                 ? "Only right programs are ranked, once their marks are published."
+                                 : fmt::format("Only right programs are ranked. You are {}.", own));
   report::write_leaderboards(page.div("report"), marks);
   return page.reply();
 }

@@ -29,9 +29,25 @@ function show(readings: Readings, fillsIn: boolean): void {
   }
 }
 
+/** Beside the form, the handout turns to each part when the student begins on it. */
+function letHandoutFollow(): void {
+  const handout = find(".prose");
+  let shown = "";
+  find("#answers").addEventListener("focusin", (event) => {
+    const title = (event.target as HTMLElement).closest(".card")?.querySelector("h2")?.textContent ?? "";
+    const part = `${title.split(":")[0]}:`;
+    const heading = all("h2", handout).find((each) => each.textContent?.startsWith(part));
+    if (heading && part !== shown) handout.scrollTop = heading.offsetTop - 12;
+    shown = part;
+  });
+}
+
 /** Returns a function that shows what other tabs have saved, or left unsaved. */
 export function startAnswers(): () => Promise<void> {
+  letHandoutFollow();
+  let keystrokes = 0;
   find("#answers").addEventListener("input", (event) => {
+    keystrokes++;
     const control = event.target as HTMLInputElement;
     const field = control.closest<HTMLElement>("[data-field]");
     if (!field) return;
@@ -41,8 +57,12 @@ export function startAnswers(): () => Promise<void> {
     put("answer", field.dataset.field ?? "", textOf(field));
   });
   listeners.read = (readings) => show(readings, false);
-  const refresh = async (): Promise<void> =>
-    show(await call<Readings>("GET", `${assignmentApi}/answers`).catch(() => ({})), true);
+  const refresh = async (): Promise<void> => {
+    const before = keystrokes;
+    const readings = await call<Readings>("GET", `${assignmentApi}/answers`).catch(() => ({}));
+    // A slow reply is older than what was typed meanwhile.
+    if (keystrokes === before) show(readings, true);
+  };
   addEventListener("focus", refresh);
   return refresh;
 }

@@ -1,6 +1,6 @@
 // Each page loads this script, which fetches the larger ones only where they are needed.
 import { startAnswers } from "./answers";
-import { all, localTime, pause } from "./dom";
+import { all, letWideThingsBeFocused, localTime, pause } from "./dom";
 import { takeOverForms } from "./forms";
 import { startMarking } from "./marking";
 import { recover } from "./outbox";
@@ -19,6 +19,7 @@ async function reloadWhenDone(address: string): Promise<void> {
 async function start(): Promise<void> {
   takeOverForms();
   startMarking();
+  letWideThingsBeFocused();
   for (const time of all<HTMLTimeElement>("time")) {
     const instant = new Date(time.dateTime);
     time.textContent = localTime(instant, instant.getSeconds() !== 0);
@@ -26,7 +27,7 @@ async function start(): Promise<void> {
   for (const waiting of all("[data-reloads-after]")) void reloadWhenDone(waiting.dataset.reloadsAfter ?? "");
   if (has("[data-reloads]")) setInterval(() => has("details[open]") || location.reload(), 2000);
   if (all(".prose code").some((code) => code.textContent?.startsWith("$"))) void import("./formulas");
-  if (has(".source")) void import("./source");
+  if (has(".source")) await import("./source");
   if (has("[data-pdf]")) void import("./pdf");
   if (has("#saving")) {
     const editor = has("#workbench") ? import("./workbench") : null;

@@ -27,7 +27,11 @@ export class Files {
   private readonly unmarked = new Set<string>();
   private readonly editor: Editor;
 
-  constructor(onRun: () => void) {
+  constructor(
+    /** The assignment asks for these files, so one of them opens first. */
+    private readonly askedFor: string[],
+    onRun: () => void,
+  ) {
     this.editor = new Editor(find("#editor"), (path, text) => put("file", path, text, this.bases.get(path)), onRun);
     listeners.saved = (path, version) => {
       this.bases.set(path, version);
@@ -50,7 +54,8 @@ export class Files {
       if (!waiting("file", path) && (version === undefined || version > base)) this.editor.forget(path);
     }
     this.showConflicts();
-    await this.open(this.paths.find((path) => path === wanted) ?? this.paths.find(isCudaSource) ?? this.paths[0] ?? "");
+    const named = [wanted, ...this.askedFor].find((path) => this.paths.includes(path));
+    await this.open(named ?? this.paths.find(isCudaSource) ?? this.paths[0] ?? "");
     this.onListed();
   }
 

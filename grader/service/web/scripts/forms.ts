@@ -24,7 +24,9 @@ export function takeOverForms(): void {
     if (form.ariaBusy) return;
     form.ariaBusy = "true";
     try {
-      location.assign(await send(form, event.submitter));
+      const next = await send(form, event.submitter);
+      form.dispatchEvent(new Event("sent"));
+      location.assign(next);
     } catch (error) {
       form.ariaBusy = null;
       complain(form.classList.contains("inline") ? (form.closest("section, main") ?? form) : form, error);

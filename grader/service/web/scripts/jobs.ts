@@ -1,4 +1,4 @@
-import { all, find, make, messageOf, pause } from "./dom";
+import { all, find, letWideThingsBeFocused, make, messageOf, pause } from "./dom";
 import type { Finding } from "./editor";
 import type { Files } from "./files";
 import { flush } from "./outbox";
@@ -25,11 +25,14 @@ function sentenceFor(job: Job): string {
 
 /** The Console follows one job at a time, and shows its output and report. */
 export class Console {
-  private followed = 0;
+  /** Cancel may be pressed before the server has given the job its id. */
+  private followed = Promise.resolve(0);
 
   constructor(private readonly files: Files) {
     find("#cancel").onclick = () =>
-      call("POST", `/api/jobs/${this.followed}/cancel`).catch((error) => this.say(messageOf(error), "failed"));
+      this.followed
+        .then((id) => call("POST", `/api/jobs/${id}/cancel`))
+        .catch((error) => this.say(messageOf(error), "failed"));
   }
 
   private say(sentence: string, status = "faint"): void {
@@ -47,9 +50,13 @@ export class Console {
   async start(address: string, body: BodyInit): Promise<void> {
     if (!find("#cancel").hidden) return this.say("Wait for the job that is under way, or cancel it.", "review");
     this.setBusy(true);
+    this.say("Starting…");
+    this.followed = flush().then(async (isSaved) => {
+      if (!isSaved) throw new Error("Your latest text is not saved yet. See the note at the top.");
+      return (await call<{ id: number }>("POST", address, body)).id;
+    });
     try {
-      if (!(await flush())) throw new Error("Your latest text is not saved yet. See the note at the top.");
-      await this.follow((await call<{ id: number }>("POST", address, body)).id);
+      await this.follow(await this.followed);
     } catch (error) {
       this.say(messageOf(error), "failed");
     }
@@ -57,7 +64,7 @@ export class Console {
   }
 
   async follow(id: number): Promise<void> {
-    this.followed = id;
+    this.followed = Promise.resolve(id);
     find("#report").replaceChildren();
     for (let polls = 0; ; await pause(Math.min(100 + 10 * polls++, 1000))) {
       const job = await call<Job>("GET", `/api/jobs/${id}`).catch((error) => {
@@ -87,6 +94,7 @@ export class Console {
     // The server made this markup, and escaped all text in it.
     find("#report").innerHTML = report?.html ?? "";
     find("#report").prepend(...(report?.notes ?? []).map((note) => make("p", { className: "notice open" }, note)));
+    letWideThingsBeFocused();
     for (const place of all("#report .place")) {
       const [label, file, line] = /^(.+):(\d+)/.exec(place.textContent ?? "") ?? [];
       if (label && file)

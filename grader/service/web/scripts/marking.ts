@@ -37,40 +37,52 @@ function showTotal(form: HTMLFormElement): void {
   find("#total").textContent = `${isSet ? total : "–"} / ${value("most")}`;
 }
 
-/** After a conflict the page is loaded again to show the other decision, and then gets this back. */
-function keepAcrossConflicts(form: HTMLFormElement): void {
+/** A conflict, a change to the rubric and a look at another file load the page again, which gets this back. */
+function keepAcrossLoads(form: HTMLFormElement): void {
   const controls = all<HTMLInputElement>("textarea, input:not([type=hidden])", form);
-  form.addEventListener("conflict", () => {
+  const [question, work, replaces] = ["question", "work", "replaces"].map(
+    (name) => find<HTMLInputElement>(`[name=${name}]`, form).value,
+  );
+  const subject = `${question} ${work}`;
+  const keep = (message?: string): void => {
     const typed = controls
       .filter((each) => each.type !== "checkbox" || each.checked)
       .map((each) => [each.name, each.value]);
-    const message = find(".complaint", form).textContent?.replace(
-      / in decision \d+\..*/,
-      ". Save again to replace that with yours.",
+    sessionStorage.setItem(TYPED, JSON.stringify({ subject, replaces, typed, message }));
+  };
+  form.addEventListener("conflict", () => {
+    keep(
+      find(".complaint", form).textContent?.replace(/ in decision \d+\..*/, ". Save again to replace that with yours."),
     );
-    sessionStorage.setItem(TYPED, JSON.stringify({ address: location.href, typed, message }));
     location.reload();
   });
+  for (const type of ["input", "click"]) form.addEventListener(type, () => keep());
+  form.addEventListener("sent", () => sessionStorage.removeItem(TYPED));
   const kept = JSON.parse(sessionStorage.getItem(TYPED) ?? "null") as {
-    address: string;
+    subject: string;
+    replaces: string;
     typed: string[][];
-    message: string;
+    message?: string;
   } | null;
-  sessionStorage.removeItem(TYPED);
-  if (kept?.address !== location.href) return;
+  if (kept?.subject !== subject) return sessionStorage.removeItem(TYPED);
   for (const control of controls) {
     const own = kept.typed.filter(([name]) => name === control.name).map(([, value]) => value ?? "");
     if (control.type === "checkbox") control.checked = own.includes(control.value);
     else control.value = own[0] ?? "";
   }
-  complain(form, kept.message);
+  if (kept.message || kept.replaces !== replaces)
+    complain(
+      form,
+      kept.message ?? "The decision below has changed since you typed this. Saving replaces it with yours.",
+    );
+  keep();
 }
 
 export function startMarking(): void {
   if (document.querySelector("[data-key]")) document.addEventListener("keydown", onKey);
   const form = document.querySelector<HTMLFormElement>("form.decision");
   if (!form) return;
-  keepAcrossConflicts(form);
+  keepAcrossLoads(form);
   if (!form.querySelector("#total")) return;
   for (const button of all("[data-sets]", form)) {
     button.onclick = () => {

@@ -126,6 +126,8 @@ export async function recover(): Promise<boolean> {
   addEventListener("beforeunload", (event) => {
     if (!isMirrored && edits.size > 0) event.preventDefault();
   });
+  // The student may go on at another computer, so a page that is left saves at once.
+  document.addEventListener("visibilitychange", () => document.hidden && void flush());
   // Each tab holds a lock for as long as it lives. Locks exist only under HTTPS and on loopback.
   const locks = navigator.locks as LockManager | undefined;
   void locks?.request(tab, () => new Promise(() => undefined));

@@ -23,7 +23,10 @@ const settings = JSON.parse(bench.dataset.settings ?? "") as {
 const programChoice = find<HTMLSelectElement>("[name=program]");
 const caseChoice = find<HTMLSelectElement>("[name=case]");
 const argumentsField = find<HTMLInputElement>("[name=arguments]");
-const files = new Files(() => void (settings.programs.length > 0 && run()));
+const files = new Files(
+  settings.programs.flatMap((each) => each.files),
+  () => void (settings.programs.length > 0 && run()),
+);
 const jobs = new Console(files);
 
 const guarded = (action: () => Promise<unknown>) => (): void => {
