@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tarOf, until } from "./support/course.mjs";
-import { KEY_B, TinyCourse, reasoned, sums, worth } from "./support/tiny_course.mjs";
+import { KEY_A, KEY_B, TinyCourse, essay, reasoned, sums, worth } from "./support/tiny_course.mjs";
 import { Visitor, formWith } from "./support/visitor.mjs";
 
 const openCases = async (course, name) =>
@@ -129,6 +129,16 @@ test("decisions", async (t) => {
     assert.equal(await publishedMark(course, first), 9);
     assert.match(await student.page("/a/essay/marks"), /Answer: You are right/);
   });
+});
+
+test("a changed key waits too where it moves credits in an undecided part", async (t) => {
+  const course = await TinyCourse.serve(t, { assignments: [{ spec: "specs/essay" }] });
+  const instructor = await Visitor.signIn(course, "t1");
+  await course.handIn("s01", "essay", reasoned("It carries."));
+  course.replace("specs/essay/assignment.yaml", essay.replace(`key: ${KEY_A}`, "key: 1"));
+  await until(async () => /part 1 so far: 6 → 0/.test(await instructor.page("/staff/essay/spec")), 30);
+  await course.decide("essay", { student: "s01", question: "1b", credits: 4 });
+  assert.equal(await course.mark("s01", "essay"), "10");
 });
 
 test("a changed spec, and work after publishing", async (t) => {

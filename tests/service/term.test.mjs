@@ -97,6 +97,13 @@ test("which hand-in counts", async (t) => {
     assert.equal(await markUnder({ counts: "best", due: timeOf(receipts[0]), late: { penalty: 7 } }), "4");
   });
 
+  await t.test("the late days that are shown do not tell which hand-in is the best", async () => {
+    await course.change({ late_days: 2 });
+    assert.equal(await markUnder({ counts: "best", due: timeOf(receipts[1]), late: { penalty: 1 } }), "10");
+    assert.match(await (await Visitor.signIn(course, "s01")).page("/"), /1 late day used/);
+    await course.change({ late_days: 0 });
+  });
+
   await t.test("work past the cutoff replaces nothing, and alone earns nothing", async () => {
     assert.equal(await markUnder({ due: timeOf(receipts[1], -1), late: { penalty: 1, cutoff: "1 h" } }), "9");
     assert.equal(await markUnder({ due: timeOf(receipts[0], -2), late: { penalty: 1, cutoff: "1 h" } }), "0");

@@ -76,6 +76,17 @@ TEST_CASE("data is read as programs and spreadsheets save it") {
   CHECK(with_blocks(kSolid + std::string(8 << 20, '\n')) == "- review:data-unclear+no-data");
 }
 
+TEST_CASE("answers are not taken for data, but a table among them may be") {
+  const std::string answers =
+      "2d.single: 3.3\n2d.double: 1.2\n3a.threads: 40000\n5.block_size: 256\n5.threads: 43008\n"
+      "6.kernel_max: 654\n6.kernel_peak: 696\n";
+  const auto verdict = [](const std::string& text) {
+    return verdict_with("5", {{"block_size.csv", ""}, {"answers.yaml", text}});
+  };
+  CHECK_FALSE(contains(verdict(answers), "review"));
+  CHECK(contains(verdict(answers + "\n32 150\n64 290\n128 515\n256 644\n512 657\n"), "review"));
+}
+
 TEST_CASE("data that is too short earns nothing") {
   CHECK(with_blocks("threads,kernel [GB/s]\n32,150\n128,515\n256,644\n512,657\n1024,653\n") ==
         "data-too-short");

@@ -31,6 +31,18 @@ int count_numbers(std::string_view text) {
   return count;
 }
 
+/// A line such as "2d.single: 3.3" has two numbers, and would pass for a row of data.
+std::string without_answers(const std::string& text) {
+  std::vector<std::string> lines = split(text, '\n');
+  for (std::string& line : lines) {
+    const std::vector<std::string> words = split_words(line);
+    if (!words.empty() && words[0].ends_with(':') &&
+        words[0].find_first_not_of("0123456789:") != std::string::npos)
+      line.clear();
+  }
+  return join(lines, "\n");
+}
+
 struct DataCandidate {
   Measurements data;
   Naming naming = Naming::Other;
@@ -111,8 +123,8 @@ class DataSearch {
       const std::string label = has_several
                                     ? fmt::format("{} (sheet {})", file.path.string(), i + 1)
                                     : file.path.string();
-      const std::string text =
-          owner == &part_ ? texts.sheets[i] : work_.without_handout(texts.sheets[i]);
+      std::string text = owner == &part_ ? texts.sheets[i] : work_.without_handout(texts.sheets[i]);
+      if (file.path.filename() == assignment_.answers_file) text = without_answers(text);
       // A workbook that is named after one table may hold the others too.
       weigh({{.file = file.path}, naming, label}, text,
             has_several && owner != &part_ ? nullptr : owner);

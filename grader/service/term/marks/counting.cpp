@@ -70,10 +70,12 @@ std::optional<Counted> counted_attempt(Store& store, const Course& course,
     rival.is_marked = !book.digest_of(run, rival.entry).empty();
     if (!rival.is_marked && queues_marking) queue_marking(store, assignment, rival);
   }
+  // The days of the best rival alone would tell students which one that is.
+  const int64_t spent = std::ranges::max(rivals, {}, &Counted::late_days).late_days;
+  for (Counted& rival : rivals) rival.late_days = spent;
   const auto waiting = std::ranges::find(rivals, false, &Counted::is_marked);
   if (waiting != rivals.end() || rivals.size() == 1)
     return waiting != rivals.end() ? *waiting : rivals.front();
-  // Of equal marks the earliest counts, since it spends the fewest late days.
   const grading::Course marks(book, run, assignment.policy);
   std::vector<Credits> values;
   values.reserve(rivals.size());

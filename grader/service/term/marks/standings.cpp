@@ -30,6 +30,18 @@ Entry stored_entry(gradebook::Gradebook& book, const std::string& unit) {
   return std::move(*entry);
 }
 
+/// An undecided part has no score, and yet a changed key can move the credits of its other answers.
+gradebook::Mark with_decided_credits(const gradebook::Run& run, const grading::Standing& standing) {
+  gradebook::Mark mark = grading::mark_of(run.heading, standing.student);
+  for (size_t i = 0; i < standing.result.parts.size(); ++i) {
+    const result::Part& part = standing.result.parts[i];
+    if (!standing.student.parts.at(i).score)
+      mark.breakdown +=
+          fmt::format("\npart {} so far\t{}", part.id, Credits::of(part.score()).text());
+  }
+  return mark;
+}
+
 class Settler {
  public:
   Settler(Store& store, const Course& course, const Assignment& assignment)
@@ -72,9 +84,9 @@ class Settler {
     const Counted then = *counted_in(wanted_, counted.entry.id);
     if (!then.is_marked) return {"waiting"};
     const grading::Course trial(book_, run_with(wanted_, then.entry), assignment_.policy);
-    const auto move = grading::move_between(
-        counted.entry, grading::mark_of(applied_.heading, standing.student),
-        grading::mark_of(wanted_.heading, trial.standing_of(then.entry).student));
+    const grading::Standing after = trial.standing_of(then.entry);
+    const auto move = grading::move_between(counted.entry, with_decided_credits(applied_, standing),
+                                            with_decided_credits(wanted_, after));
     if (!move || !counted.is_marked) return {"same"};
     return {"moves", move->after, move->causes};
   }
