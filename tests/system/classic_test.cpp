@@ -48,6 +48,10 @@ TEST_CASE("so have classic kernels, to which nothing was fitted") {
   expect_spread("held out", compare_with_h100("held_out"), 0.25, 1);
 }
 
+TEST_CASE("so have matrix products on tensor cores") {
+  expect_spread("tensor cores", compare_with_h100("tensor"), 0.3, 0.45);
+}
+
 TEST_CASE("each block shape of a 2-D kernel has Nsight Compute's sectors") {
   const Folder folder(Files{{"shapes.cu", R"(#include <cstdlib>
 constexpr int n = 4096;

@@ -61,6 +61,10 @@ TEST_CASE("early reads, undefined values, scopes and widths are found, with thei
   expect_labels("findings/hints.tsv");
 }
 
+TEST_CASE("the analyses see what the tensor cores load and store") {
+  expect_labels("findings/tensor.tsv");
+}
+
 TEST_CASE("a debug build has the same findings") {
   expect_labels("findings/expected.tsv", {"-G"},
                 "barriers.cu bounds.cu idioms_atomics.cu idioms_memory.cu");

@@ -54,8 +54,10 @@ TEST_CASE("features are refused in plain words") {
                 "textures (the instruction tld4.r.2d.v4.s32.f32)");
   check_refused(kernel_with("sust.b.1d.b32.trap [%r1, {%r2}], {%r3};"),
                 "surfaces (the instruction sust.");
-  check_refused(kernel_with("ldmatrix.sync.aligned.m8n8.x1.b16 {%r1}, [%r2];"),
-                "tensor cores (the instruction ldmatrix.");
+  check_refused(
+      kernel_with(
+          "mma.sync.aligned.m8n8k32.row.col.s32.s4.s4.s32 {%r1, %r2}, {%r3}, {%r3}, {%r1, %r2};"),
+      "this form of tensor cores (the instruction mma.");
   check_refused(kernel_with("call.uni __cudaCDP2LaunchDeviceV2, ();"),
                 "dynamic parallelism (the device function __cuda");
   check_refused(".entry k() .reqnctapercluster 2 { ret; }", "thread block clusters");

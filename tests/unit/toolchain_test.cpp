@@ -30,7 +30,7 @@ TEST_CASE("register counts are taken out of the log, and the linker's prevail") 
 TEST_CASE("calls and instructions are known by their feature") {
   CHECK(refused_feature("cudaMallocArray") == "textures (cudaMallocArray)");
   CHECK(refused_feature("cudaCreateSurfaceObject") == "surfaces (cudaCreateSurfaceObject)");
-  CHECK(refused_feature("wmma.load.a") == "tensor cores (wmma.load.a)");
+  CHECK(refused_feature("wgmma.fence") == "this form of tensor cores (wgmma.fence)");
   CHECK(refused_feature("__cudaCDP2LaunchDeviceV2") == "dynamic parallelism");
   CHECK(refused_feature("cublasCreate_v2") == "the closed library cuBLAS (cublasCreate_v2)");
   for (const char* name : {"cudaMalloc", "cube_root", "fillArray", "add.s32"})

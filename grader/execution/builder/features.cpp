@@ -65,7 +65,7 @@ const char* feature_of_instruction(std::string_view name) {
   static const std::vector<Feature> features{
       {"textures", {"tex.", "tld4.", "txq."}},
       {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
-      {"tensor cores", {"wmma.", "mma.", "wgmma.", "ldmatrix.", "stmatrix.", "movmatrix."}},
+      {"this form of tensor cores", {"wmma.", "mma.", "wgmma."}},
   };
   for (const auto& [words, starts] : features) {
     if (std::ranges::any_of(starts,

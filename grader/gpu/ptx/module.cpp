@@ -21,7 +21,7 @@ std::optional<Type> parse_type(std::string_view name) {
       {"bf16", {Type::Bits, 2}},    {"bf16x2", {Type::Bits, 4}},    {"f32", {Type::Float, 4}},
       {"f64", {Type::Float, 8}},    {"pred", {Type::Predicate, 1}}, {"u16x2", {Type::Bits, 4}},
       {"s16x2", {Type::Bits, 4}},   {"tf32", {Type::Bits, 4}},      {"e4m3x2", {Type::Bits, 2}},
-      {"e5m2x2", {Type::Bits, 2}},
+      {"e5m2x2", {Type::Bits, 2}},  {"e4m3", {Type::Bits, 1}},      {"e5m2", {Type::Bits, 1}},
   };
   return look_up(types, name);
 }

@@ -9,6 +9,7 @@
 #include "gpu/protocol/protocol.hpp"
 #include "gpu/ptx/module.hpp"
 #include "gpu/trace/trace.hpp"
+#include "gpu/vgpu/fragment.hpp"
 #include "gpu/vgpu/lanes.hpp"
 
 namespace warpmark::vgpu {
@@ -38,7 +39,7 @@ struct Op {
   std::array<Slot, 6> slots{};
   Slot guard = kTrueSlot;
   Mask guard_flip = 0;
-  /// The immediate is an address offset, a branch target, a call site or a mode.
+  /// The immediate is an address offset, a branch target, a call site, a product or a mode.
   int64_t immediate = 0;
   uint32_t index = 0;
   Control control = Control::None;
@@ -61,7 +62,17 @@ inline constexpr size_t kMembersSlot = 5;
 inline constexpr int64_t kAlignedBarrier = 1;
 
 /// Free operations have no machine instruction: they exist only in PTX or in this interpreter.
-enum class Unit : uint8_t { Free, Integer, Single, Double, Special, Memory, Shuffle, Control };
+enum class Unit : uint8_t {
+  Free,
+  Integer,
+  Single,
+  Double,
+  Special,
+  Tensor,
+  Memory,
+  Shuffle,
+  Control
+};
 
 enum class Sharing : uint8_t { Plain, Volatile, BlockAtomic, Atomic };
 
@@ -193,6 +204,7 @@ struct Kernel {
   /// The kernel itself is the last function.
   std::vector<DeviceFunction> functions;
   std::vector<CallSite> call_sites;
+  std::vector<MatrixProduct> products;
   std::vector<Constant> constants;
   std::vector<Special> specials;
   std::vector<OnChipArray> shared_arrays;

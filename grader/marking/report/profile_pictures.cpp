@@ -155,6 +155,7 @@ std::string draw_roofline(const result::Roof& roof, const std::vector<KernelSumm
       std::minmax({roof.single_flops / 1e9, roof.double_flops / 1e9});
   std::pair intensities{low_peak / bandwidth / 4, high_peak / bandwidth * 2};
   double lowest = low_peak / 4;
+  double highest = high_peak;
   for (const KernelSummary& kernel : kernels) {
     const trace::Profile& profile = *kernel.profile;
     const double flops = profile.single_flops + profile.double_flops;
@@ -164,15 +165,16 @@ std::string draw_roofline(const result::Roof& roof, const std::vector<KernelSumm
     intensities = {std::min(intensities.first, points.back().intensity),
                    std::max(intensities.second, points.back().intensity)};
     lowest = std::min(lowest, points.back().gigaflops);
+    highest = std::max(highest, points.back().gigaflops);
   }
   if (points.empty()) return "";
   Markup svg = canvas(
       kChartHeight, "Roofline",
       fmt::format(
-          "Simulated. The slope is DRAM's {:.0f} GB/s; data that stays in L2 can lie above it.",
+          "Simulated. The slope is DRAM's {:.0f} GB/s; L2 and tensor cores can exceed the roofs.",
           bandwidth));
   const Axis x(intensities.first, intensities.second, true, kLeft, kRight);
-  const Axis y(lowest, high_peak * 1.5, true, kChartBottom, kTop);
+  const Axis y(lowest, highest * 1.5, true, kChartBottom, kTop);
   draw_axes(svg, x, y, "floating-point operations for each byte that must come from or go to DRAM",
             "GFLOP/s");
   draw_roof(svg, x, y, bandwidth, roof.single_flops / 1e9, "single precision");

@@ -16,14 +16,14 @@ std::vector<FrameSpan> spans_of(const Emitter& out, const Operand& list) {
   return spans;
 }
 
+}  // namespace
+
 void append_collective(Emitter& out, const std::string& key, const std::vector<Slot>& slots,
                        Slot members) {
   Op& op = out.append(key, slots);
   op.control = Control::Collective;
   op.slots[kMembersSlot] = members;
 }
-
-}  // namespace
 
 const Operand* callee_of(const std::vector<Operand>& operands) {
   const auto found = std::ranges::find_if(

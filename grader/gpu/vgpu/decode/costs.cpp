@@ -13,6 +13,7 @@ constexpr double kArithmeticLatency = 4;
 constexpr double kDoubleLatency = 8;
 constexpr double kSpecialLatency = 18;
 constexpr double kOnChipLatency = 24;
+constexpr double kTensorLatency = 29;
 constexpr double kBranchLatency = 10;
 
 struct Expansion {
@@ -33,7 +34,7 @@ Expansion expansion_of(const ptx::Instruction& instruction, const Op& op, Unit u
     return opcode.ends_with("64") ? Expansion{Unit::Integer, 70, 70, 280}
                                   : Expansion{Unit::Integer, 22, 26, 110};
   }
-  if (is_one_of(instruction, {"shfl", "match", "redux"}))
+  if (is_one_of(instruction, {"shfl", "match", "redux", "movmatrix"}))
     return {Unit::Shuffle, 1, 1, kOnChipLatency};
   if (op.control != Control::None)
     return {Unit::Control, 1, op.control == Control::Barrier ? 1.F : 0.F, kBranchLatency};
@@ -80,6 +81,9 @@ void CostEstimator::add(const ptx::Instruction& instruction, std::span<const Op>
   const Op& op = ops[&main - notes.data()];
   Expansion expansion = expansion_of(instruction, op, main.unit);
   Cost& cost = main.cost;
+  // Only its decoder knows the size of a matrix product.
+  const bool is_product = main.unit == Unit::Tensor;
+  if (is_product) expansion = {cost.unit, 1, cost.on_unit, kTensorLatency};
   if (merges_with_earlier_load(instruction, op)) {
     expansion.instructions = expansion.on_unit = 0;
     // Four words that a whole warp shares take two passes.
@@ -126,7 +130,7 @@ void CostEstimator::add(const ptx::Instruction& instruction, std::span<const Op>
           expansion.on_unit,
           static_cast<float>(now_.cycles - before.cycles),
           static_cast<float>(now_.trips - before.trips),
-          flops_of(instruction),
+          is_product ? cost.flops : flops_of(instruction),
           cost.shared_share,
           cost.combines_lanes};
 }

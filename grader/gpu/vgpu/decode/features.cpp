@@ -29,7 +29,7 @@ std::string describe_instruction(std::string_view opcode) {
   static const std::vector<Feature> features{
       {"textures", {"tex.", "tld4.", "txq.", "istypep."}},
       {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
-      {"tensor cores", {"wmma.", "mma.", "wgmma.", "ldmatrix.", "stmatrix.", "movmatrix."}},
+      {"this form of tensor cores", {"wmma.", "mma.", "wgmma."}},
       {"thread block clusters", {"barrier.cluster.", "mapa.", "getctarank."}},
   };
   return describe(features, "the instruction ", opcode);

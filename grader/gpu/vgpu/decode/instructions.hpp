@@ -31,6 +31,11 @@ std::string transfer_key(AccessKind kind, size_t elements, ptx::Type type);
 /// `access` gives the operation's space, kind and size.
 void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
                    const ptx::Operand& address, AccessNotes notes);
+/// Here `access` also gives the address, in its first slot.
+void append_access(Emitter& out, const std::string& key, const std::vector<Slot>& data,
+                   const Op& access, AccessNotes notes);
+void append_collective(Emitter& out, const std::string& key, const std::vector<Slot>& slots,
+                       Slot members);
 void append_fence(Emitter& out, bool within_block);
 
 void decode_arithmetic(Decoding& in);
@@ -48,6 +53,9 @@ void decode_space_test(Decoding& in);
 
 void decode_async_copy(Decoding& in);
 void decode_mbarrier(Decoding& in);
+
+void decode_matrix_operation(Decoding& in);
+void decode_tile_move(Decoding& in);
 
 void decode_call(Decoding& in);
 void decode_return(Decoding& in);

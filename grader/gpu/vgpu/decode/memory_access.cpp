@@ -129,15 +129,14 @@ std::string transfer_key(AccessKind kind, size_t elements, Type type) {
          transfer_suffix(type);
 }
 
-void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
-                   const ptx::Operand& address, AccessNotes notes) {
-  in.out.address(address, access.space, access);
+void append_access(Emitter& out, const std::string& key, const std::vector<Slot>& data,
+                   const Op& access, AccessNotes notes) {
   std::vector<Slot> slots{access.slots[0]};
   slots.insert(slots.end(), data.begin(), data.end());
   const bool streams = access.space == Space::Global && access.affine_address &&
                        !access.narrow_address && notes.sharing == Sharing::Plain &&
                        rows().contains(key + ".stream");
-  Op& op = in.out.append(streams ? key + ".stream" : key, slots);
+  Op& op = out.append(streams ? key + ".stream" : key, slots);
   op.immediate = access.immediate;
   op.space = access.space;
   op.access = access.access;
@@ -146,12 +145,17 @@ void append_access(Decoding& in, const std::string& key, const std::vector<Slot>
   op.narrow_address = access.narrow_address;
   op.affine_address = access.affine_address;
   op.polls = notes.sharing != Sharing::Plain && notes.decides;
-  OpNotes& added = in.out.kernel().notes.back();
-  notes.in_library = in.out.is_in_library();
-  added.access = notes;
-  if (op.space == Space::Param ||
-      (op.space == Space::Local && address.items[0].kind == ptx::Operand::Variable)) {
-    added.unit = Unit::Free;
+  notes.in_library = out.is_in_library();
+  out.kernel().notes.back().access = notes;
+}
+
+void append_access(Decoding& in, const std::string& key, const std::vector<Slot>& data, Op access,
+                   const ptx::Operand& address, AccessNotes notes) {
+  in.out.address(address, access.space, access);
+  append_access(in.out, key, data, access, notes);
+  if (access.space == Space::Param ||
+      (access.space == Space::Local && address.items[0].kind == ptx::Operand::Variable)) {
+    in.out.kernel().notes.back().unit = Unit::Free;
   }
 }
 

@@ -97,6 +97,14 @@ void ValueSteps::add(const ptx::Instruction& instruction, size_t first_op) {
     for (const ptx::Operand& item : items_of(operand))
       (is_result ? step.results : step.sources).push_back(index_of(item));
   }
+  if (has_results || !is_one_of(instruction, {"wmma", "stmatrix"}) || step.sources.empty()) return;
+  // A matrix is stored in several steps, and its first register stands for all of it.
+  const uint32_t matrix = step.sources.front();
+  for (size_t i = first_op; i < ops.size(); ++i) {
+    if (ops[i].bytes == 0) continue;
+    flow_.steps[i].rule = ValueStep::Store;
+    flow_.steps[i].sources.assign(ops[i].elements, matrix);
+  }
 }
 
 void ValueSteps::finish() {

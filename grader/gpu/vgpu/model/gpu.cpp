@@ -7,6 +7,16 @@
 #include "support/error.hpp"
 
 namespace warpmark::vgpu {
+namespace {
+
+/// Hopper's figure is measured with mma.sync, which reaches 58% of the rate of wgmma. The others
+/// are those of the data sheets for professional cards.
+double usual_tensor_fmas(int architecture) {
+  if (architecture >= 90) return 297;
+  return architecture == 80 ? 256 : 128;
+}
+
+}  // namespace
 
 Gpu::Gpu(const std::string& name, const std::map<std::string, double>& figures) {
   const auto figure = [&](const std::string& path) {
@@ -33,6 +43,7 @@ Gpu::Gpu(const std::string& name, const std::map<std::string, double>& figures) 
   const auto optional = [&](const std::string& path, double otherwise) {
     return figures.contains(path) ? figure(path) : otherwise;
   };
+  tensor_fmas = optional("gpu.fmas_per_cycle.tensor", usual_tensor_fmas(whole("gpu.architecture")));
   block_turnover = optional("gpu.launch.turnover", 0);
   atomic = optional("gpu.l2.atomic", 1.4 / clock);
   split_line_cost = optional("gpu.dram.split_line_cost", 0);

@@ -27,6 +27,7 @@ struct Gpu {
   double clock = 0;
   double single_fmas = 0;  // FMAs are counted per subpartition and cycle.
   double double_fmas = 0;
+  double tensor_fmas = 0;
   Level dram;
   Level l2;
   /// A launch costs the host `launch_call`, and the device `launch_start` and each block's start.

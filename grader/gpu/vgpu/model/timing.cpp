@@ -32,6 +32,7 @@ Bounds on_one_sm(const Gpu& gpu, const Work& work) {
   const double issue = std::max({work.instructions, work.on(Unit::Integer) * kIntegerCycles,
                                  work.on(Unit::Single) * kLanes / gpu.single_fmas,
                                  work.on(Unit::Double) * kLanes / gpu.double_fmas,
+                                 work.on(Unit::Tensor) * kLanes / gpu.tensor_fmas,
                                  work.on(Unit::Special) * kLanes / kSpecialLanesPerCycle});
   Bounds cycles{};
   at(cycles, Bound::Arithmetic) =

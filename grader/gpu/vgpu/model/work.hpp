@@ -23,8 +23,9 @@ struct Work {
   double longest_share = 0;
 
   double instructions = 0;
-  /// The array is indexed by Unit; the entry for Control counts barriers.
-  std::array<double, 8> on_unit{};
+  /// The array is indexed by Unit; the entry for Control counts barriers. The entry for Tensor
+  /// counts FMAs of halves, for each lane.
+  std::array<double, 9> on_unit{};
   /// The warps would need these cycles and round trips if each ran alone.
   double chain_cycles = 0;
   double round_trips = 0;

@@ -31,5 +31,6 @@ void add_video_rows(RowTable& table);
 void add_memory_rows(RowTable& table);
 void add_ordering_rows(RowTable& table);
 void add_warp_rows(RowTable& table);
+void add_matrix_rows(RowTable& table);
 
 }  // namespace warpmark::vgpu
