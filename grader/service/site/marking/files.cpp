@@ -41,7 +41,8 @@ void write_source(Page& page, const term::Marked& marked, const std::string& fil
                     {"role", "region"},
                     {"aria-label", file}});
   int number = 0;
-  for (const std::string& line : split(text, '\n')) {
+  for (const std::string& line :
+       split(text.ends_with('\n') ? text.substr(0, text.size() - 1) : text, '\n')) {
     ++number;
     page.open("div", {{"class", findings.contains(number) ? "line found" : "line"},
                       {"data-line", std::to_string(number)}})

@@ -34,6 +34,7 @@ function showTotal(form: HTMLFormElement): void {
   const left = chosen.reduce((sum, box) => sum - Number(box.dataset.credits), start);
   const total = Math.round(Math.min(Math.max(left, 0), Number(value("most"))) * 1e6) / 1e6;
   const isSet = (value("credits") !== "" || chosen.length > 0) && Number.isFinite(total);
+  find<HTMLInputElement>("[name=credits]", form).placeholder = chosen.length > 0 ? value("attainable") : "";
   find("#total").textContent = `${isSet ? total : "–"} / ${value("most")}`;
 }
 

@@ -54,7 +54,7 @@ function listPrograms(): void {
 function listCases(): void {
   const program = chosenProgram();
   const cases = (program?.cases ?? []).map((name) => new Option(`Case: ${name}`, name));
-  caseChoice.replaceChildren(new Option("My own arguments", ""), ...cases);
+  caseChoice.replaceChildren(new Option("Own arguments", ""), ...cases);
   caseChoice.selectedIndex = program && !program.example && cases.length > 0 ? 1 : 0;
   argumentsField.value = program?.example ?? "";
   find("span", argumentsField.parentElement ?? bench).textContent = program?.arguments.length
