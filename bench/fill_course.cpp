@@ -39,14 +39,19 @@ void fill(term::Term& term, const std::string& right) {
     jobs::Outcome outcome;
     for (const term::Assignment& assignment : course->assignments) {
       if (!assignment.name.starts_with("sheet")) continue;
-      const term::Attempt attempt = hand_in(term, assignment, person, read_file(scratch.path() / "work.zip"), term::now());
+      const term::Attempt attempt =
+          hand_in(term, assignment, person, read_file(scratch.path() / "work.zip"), term::now());
       if (outcome.result.empty()) {
         const fs::path folder = work_folder(term, attempt);
         write_file(folder / "answers.yaml", answers);
-        outcome.result = result::to_stored(pipeline::mark(spec, submission::open_folder(folder), options));
+        outcome.result =
+            result::to_stored(pipeline::mark(spec, submission::open_folder(folder), options));
         outcome.submission_hash = grading::submission_hash(folder);
       }
-      const term::Job job{.kind = term::Job::Mark, .assignment = assignment.name, .owner = id, .attempt = attempt.id};
+      const term::Job job{.kind = term::Job::Mark,
+                          .assignment = assignment.name,
+                          .owner = id,
+                          .attempt = attempt.id};
       jobs::store_outcome(term, job, wanted_run(term, assignment), outcome);
     }
     term.database().run("DELETE FROM jobs");
@@ -60,7 +65,8 @@ int main(int /*argc*/, char** argv) try {
   term.database().transaction([&] { fill(term, read_file(argv[2])); });
   const auto start = std::chrono::steady_clock::now();
   catch_up(term);
-  fmt::print("{:.1f}\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  fmt::print("{:.1f}\n",
+             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
 } catch (...) {
   return 1;
 }

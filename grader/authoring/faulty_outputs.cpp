@@ -89,7 +89,7 @@ std::string faulty_report(FaultyOutput::Kind kind, const std::string& name,
     return other.size() == right.size() && other.starts_with(right.substr(0, kTypeBytes));
   };
   const auto initial = run.reports.find("initial." + name);
-  const std::string zeros = with_zeros_at_end(right, right.size() - kTypeBytes);
+  std::string zeros = with_zeros_at_end(right, right.size() - kTypeBytes);
   const std::string& untouched =
       initial != run.reports.end() && is_alike(initial->second) ? initial->second : zeros;
   if (kind == Zeros) return zeros;

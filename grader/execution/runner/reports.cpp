@@ -41,7 +41,8 @@ std::vector<trace::Section> sections_in(const std::string& report) {
   double start = 0;
   for (const auto& [time, bracket] : marks) {
     if (bracket == '(' && open++ == 0) start = time;
-    if (bracket == ')' && open > 0 && --open == 0) sections.push_back({start, time});
+    if (bracket != ')' || open == 0) continue;
+    if (--open == 0) sections.push_back({start, time});
   }
   return sections;
 }

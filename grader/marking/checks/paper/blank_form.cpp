@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "marking/spec/handout.hpp"
+#include "marking/spec/loading.hpp"
 #include "submission/names.hpp"
 #include "support/text.hpp"
-#include "marking/spec/loading.hpp"
 
 namespace warpmark::checks {
 namespace {

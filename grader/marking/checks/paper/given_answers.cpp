@@ -1,8 +1,8 @@
 #include "marking/checks/paper/given_answers.hpp"
 
+#include "marking/spec/loading.hpp"
 #include "submission/answers/lists.hpp"
 #include "support/text.hpp"
-#include "marking/spec/loading.hpp"
 
 namespace warpmark::checks {
 

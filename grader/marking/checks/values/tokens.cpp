@@ -56,6 +56,17 @@ std::string shown(const std::optional<Token>& token) {
   return fmt::format("'{}' in line {}", printable(token->text, 40), token->line);
 }
 
+bool covers(const Tolerance& tolerance, const Token& wanted) {
+  return wanted.number && (tolerance.covers_whole_numbers || !is_whole(wanted));
+}
+
+void show_both(const std::optional<Token>& right, const std::optional<Token>& found,
+               Difference& difference) {
+  const char* const comma = difference.expected.empty() ? "" : ", ";
+  difference.expected += comma + shown(right);
+  difference.observed += comma + shown(found);
+}
+
 struct Extent {
   Extent(std::string_view text, Tokens::Style style) {
     Tokens all(text, style);
@@ -137,17 +148,12 @@ std::optional<Difference> compare_texts(const std::string& subject, std::string_
     if (!found || !right) break;
     if (std::exchange(line, right->line) != right->line) column = 0;
     column += right->number ? 1 : 0;
-    if (share <= 1) {
-      if (share > 0) used = std::max(used, share);
-      continue;
-    }
+    if (share > 0 && share <= 1) used = std::max(used, share);
+    if (share <= 1) continue;
     if (right->number) map.add(line - 1, column - 1);
     is_rounding = is_rounding && right->number && !std::isnan(found->number.value_or(NAN));
-    if (wrong == 0)
-      shows_tolerance = right->number && (tolerance.covers_whole_numbers || !is_whole(*right));
-    if (++wrong > kMostValuesShown) continue;
-    difference.expected += (wrong == 1 ? "" : ", ") + shown(right);
-    difference.observed += (wrong == 1 ? "" : ", ") + shown(found);
+    if (wrong == 0) shows_tolerance = covers(tolerance, *right);
+    if (++wrong <= kMostValuesShown) show_both(right, found, difference);
   }
   if (wrong <= tolerance.misses && is_rounding) return std::nullopt;
   difference.what =

@@ -44,10 +44,7 @@ Files material_for(const Store& store, const Assignment& assignment, const Perso
 }
 
 Workspace::Workspace(Store& store, const Assignment& assignment, const Person& person)
-    : store_(store),
-      database_(store.database()),
-      assignment_(assignment.scope),
-      person_(person.id) {
+    : database_(store.database()), assignment_(assignment.scope), person_(person.id) {
   const auto is_new = [&] { return versions_where("1 LIMIT 1").empty(); };
   if (!is_new()) return;
   const Files starter = material_for(store, assignment, person, "student_template");

@@ -51,7 +51,6 @@ class Workspace {
   void expect_room();
   void shorten_history(const std::string& path);
 
-  Store& store_;
   Database& database_;
   std::string assignment_;
   std::string person_;

@@ -43,7 +43,7 @@ class ScriptCheck : public Check {
   void conclude(const Conclusion& end) const {
     Award award = award_for(end.evidence, end.trials);
     if (has_credits()) return end.awards.push_back(std::move(award));
-    for (Observation reason : award.reasons) {
+    for (const Observation& reason : award.reasons) {
       // A script that fails leaves all of its codes open.
       for (const std::string& code :
            reason.kind == Observation::NotRun ? codes_ : std::vector{reason.code})
