@@ -62,7 +62,7 @@ void check_gpu_figures(const models::Machine& machine) {
   const std::vector<std::pair<models::Dimension, std::string_view>> needed{
       {models::kNumber,
        "gpu.architecture gpu.sms gpu.subpartitions gpu.fmas_per_cycle.single "
-       "gpu.fmas_per_cycle.double gpu.fmas_per_cycle.tensor "
+       "gpu.fmas_per_cycle.double "
        "gpu.per_sm.threads gpu.per_sm.blocks gpu.dram.knee gpu.l2.knee"},
       {models::kFrequency, "gpu.clock"},
       {models::kBytes, "gpu.per_sm.shared gpu.dram.size gpu.dram.bus gpu.l2.size"},
@@ -79,6 +79,7 @@ void check_gpu_figures(const models::Machine& machine) {
     }
     for (const auto& [path, dimension] : {std::pair("gpu.launch.turnover", models::kTime),
                                           {"gpu.l2.atomic", models::kTime},
+                                          {"gpu.fmas_per_cycle.tensor", models::kNumber},
                                           {"gpu.dram.split_line_cost", models::kNumber}}) {
       if (machine.figures.contains(path)) machine.get(path, dimension);
     }
