@@ -21,20 +21,6 @@ std::string gist_of(const std::string& complaint) {
   return printable(join(words, " "), 400);
 }
 
-/// The C library holds back what goes into a pipe, so the library of `stdbuf` asks it for lines.
-void print_by_lines(sandbox::Job& job) {
-  for (const char* library :
-       {"/usr/libexec/coreutils/libstdbuf.so", "/usr/lib/coreutils/libstdbuf.so",
-        "/usr/lib/x86_64-linux-gnu/coreutils/libstdbuf.so"}) {
-    if (!fs::exists(library)) continue;
-    job.environment.try_emplace("LD_PRELOAD", library);
-    job.environment.try_emplace("_STDBUF_O", "L");
-    // AddressSanitizer would refuse to start behind another library.
-    job.environment.try_emplace("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0");
-    return;
-  }
-}
-
 }  // namespace
 
 evidence::Run Runner::run_on_host(const Request& request) const {
@@ -95,7 +81,12 @@ evidence::Run Runner::launch_on_host(Request request) const {
   job.command.insert(job.command.begin(), launcher.begin(), launcher.end());
   for (const auto& [name, value] : recipe.environment)
     job.environment[name] = plan::with_values(value, values);
-  if (request.interactive) print_by_lines(job);
+  if (request.interactive) {
+    // The C library would hold back what goes into a pipe. AddressSanitizer has to allow the
+    // library that stdbuf preloads.
+    job.command.insert(job.command.begin(), {"/usr/bin/stdbuf", "-oL"});
+    job.environment.try_emplace("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0");
+  }
 
   const auto began = std::chrono::steady_clock::now();
   evidence::Run run{sandbox::run(std::move(job))};

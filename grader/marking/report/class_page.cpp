@@ -30,7 +30,7 @@ Markup& number(Markup& page, const std::string& text) {
 
 /// A leading # marks the heading of a numeric column.
 void open_table(Markup& page, const std::vector<std::string>& headings) {
-  page.open("div", {{"class", "wide"}}).open("table").open("thead").open("tr");
+  page.open("div", {{"class", "wide"}, {"tabindex", "0"}}).open("table").open("thead").open("tr");
   for (const std::string& heading : headings) {
     if (heading.starts_with('#')) {
       page.leaf("th", {{"class", "number"}}, heading.substr(1));

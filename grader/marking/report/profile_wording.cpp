@@ -83,7 +83,7 @@ std::string times_text(const KernelSummary& kernel) {
 }
 
 std::string origin_text(const result::RunResult& result) {
-  if (result.machine.empty()) return "Run on this machine";
+  if (result.machine.empty()) return "Run on the CPU";
   return result.card.empty()
              ? "Simulated on a virtual " + result.machine
              : (result.launches.empty() ? "On the " : "Measured on the ") + result.card;

@@ -19,7 +19,10 @@ void cell(Markup& page, bool applies, bool wasteful, const std::string& text) {
 }
 
 void write_lines(Markup& page, const result::RunResult& result, const trace::Profile& profile) {
-  page.open("div", {{"class", "lines"}}).open("table").open("tr").leaf("th", {}, "Line");
+  page.open("div", {{"class", "lines"}, {"tabindex", "0"}})
+      .open("table")
+      .open("tr")
+      .leaf("th", {}, "Line");
   page.leaf("th", {{"class", "source"}}, "Source");
   for (const char* heading : {"Warp instructions", "Active threads", "Divergent branches",
                               "Sectors / ideal", "Bank conflicts"})

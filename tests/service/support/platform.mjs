@@ -11,7 +11,8 @@ import { createPublicKey, generateKeyPairSync, randomUUID, sign, verify } from "
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as textOf } from "node:stream/consumers";
-import { escaped, Visitor } from "./sign_in_visitor.mjs";
+import { escaped } from "./html.mjs";
+import { Visitor } from "./sign_in_visitor.mjs";
 
 export const CLAIM = "https://purl.imsglobal.org/spec/lti/claim/";
 const LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/";

@@ -1,20 +1,5 @@
 // A visitor keeps cookies, follows redirects and posts forms, for the sign-ins that need no real browser.
-
-const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
-
-export const escaped = (text) => text.replace(/[&<>"']/g, (letter) => ENTITIES[letter]);
-const unescaped = (text) =>
-  text.replace(/&[#\w]+;/g, (entity) => Object.keys(ENTITIES).find((letter) => ENTITIES[letter] === entity) ?? entity);
-
-function formIn(html, words) {
-  const form = html.match(/<form.*?<\/form>/gs)?.find((each) => each.includes(words));
-  if (!form) throw new Error(`The page has no form with "${words}": ${html}`);
-  const hidden = [...form.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)];
-  return {
-    action: unescaped(/action="([^"]*)"/.exec(form)[1]),
-    fields: Object.fromEntries(hidden.map(([, name, value]) => [name, unescaped(value)])),
-  };
-}
+import { formIn, unescaped } from "./html.mjs";
 
 export class Visitor {
   /** Each host has its cookies by name. */

@@ -1,16 +1,8 @@
 // Someone who is signed in by a cookie, and reads pages and posts forms without a browser.
 import assert from "node:assert/strict";
+import { formIn } from "./html.mjs";
 
-const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", apos: "'" };
-const unescaped = (text) => text.replace(/&(\w+|#39);/g, (whole, name) => ENTITIES[name] ?? whole);
-
-/** Returns the hidden fields of the page's first form that holds `sign`. */
-export function formWith(html, sign) {
-  const form = html.match(/<form[\s\S]*?<\/form>/g).find((each) => each.includes(sign));
-  assert.ok(form, `No form has ${sign}`);
-  const fields = form.matchAll(/<input type="hidden" name="([^"]*)" value="([^"]*)"/g);
-  return Object.fromEntries([...fields].map(([, name, value]) => [name, unescaped(value)]));
-}
+export const formWith = (html, words) => formIn(html, words).fields;
 
 export class Visitor {
   /** A new link ends the person's earlier sessions and tokens. */

@@ -228,7 +228,7 @@ Response change_person(Visit& visit) {
                                          term::new_link(visit.term, *visit.course, person.id)));
   if (action == "withdraw") {
     identity::untie_accounts_of(visit.term, person.id);
-    return visit.go_to(here, "All access is withdrawn.");
+    return visit.go_to(here, "Their link, tokens and sessions are withdrawn.");
   }
   return edit_course(visit, here, "Saved in course.yaml.", [&](const Node& root) {
     if (action != "save") {

@@ -137,8 +137,13 @@ void explain(const spec::Question& question, const Verdict& verdict, Reading& re
   } else if (verdict.taken && verdict.entries) {
     reading.understood = "Read as " + question.show(*verdict.taken, 8);
     if (question.kind != spec::Question::Choice) return;
-    for (const size_t place : spec::options_in(*verdict.taken, question))
-      reading.chosen.push_back(question.options.at(place).label);
+    std::vector<std::string> texts;
+    for (const size_t place : spec::options_in(*verdict.taken, question)) {
+      const spec::Question::Option& option = question.options.at(place);
+      reading.chosen.push_back(option.label);
+      texts.push_back(option.text.empty() ? option.label : option.text);
+    }
+    if (!texts.empty()) reading.understood = "Read as: " + join(texts, "; ");
   } else if (!verdict.readings.empty()) {
     const auto [number, scale] = verdict.readings.front();
     reading.understood = "Read as " + question.unit.show(number * scale, 8);

@@ -33,7 +33,7 @@ export function complain(place: Element, error: unknown): void {
 
 /** A table or a drawing that scrolls sideways has to be within the keyboard's reach. */
 export function letWideThingsBeFocused(): void {
-  for (const each of all(".prose :is(table, pre), .report :is(.lines, .wide, pre.map)")) each.tabIndex = 0;
+  for (const each of all(".prose :is(table, pre), .report pre.map")) each.tabIndex = 0;
 }
 
 export function pause(milliseconds: number): Promise<void> {

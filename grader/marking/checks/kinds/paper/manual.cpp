@@ -40,7 +40,7 @@ class ManualCheck : public Check {
   double credits() const override { return credits_; }
 
   void judge(const Evidence& evidence, result::Part& marks) const override {
-    result::Item item{id_, Status::Review, 0, credits_, "for a marker"};
+    result::Item item{id_, Status::Review, 0, credits_, "a marker's question"};
     result::Finding finding{"for-a-marker", fmt::format("A marker will judge {}: {}", id_, title_)};
     if (patterns_.empty() && evidence.sheet.file_doubt())
       return hold_for_doubt(*evidence.sheet.file_doubt(), {item}, marks);
