@@ -1,5 +1,6 @@
 #include "service/site/student/handout.hpp"
 
+#include <algorithm>
 #include "service/site/handlers.hpp"
 #include "service/term/work/drafts.hpp"
 #include "support/text.hpp"
@@ -26,6 +27,13 @@ void write_handout(Page& page, const Visit& visit) {
         "open");
   }
   const term::Files files = handout_of(visit);
+  const auto names_commands = [](const auto& file) {
+    return file.first.ends_with(".md") && contains(file.second, "warpmark ");
+  };
+  if (std::ranges::any_of(files, names_commands))
+    page.paragraph(
+        "You need no terminal here. The tab Code has the template, and buttons to run and check "
+        "it.");
   if (files.empty()) page.paragraph("This assignment has no handout here.");
   for (const auto& [name, content] : files) {
     if (name.ends_with(".md")) page.trusted(html_of_markdown(content, base));
