@@ -58,14 +58,14 @@ foreach(source ${sources})
   cmake_path(GET source STEM suite)
   string(REGEX REPLACE "_test$" "" suite "${suite}")
   if(NOT suite MATCHES "^(class|recorded|sample_programs|slurm)$")
-    add_skippable("${suite}" ${tests} "--test-suite=${suite}")
+    add_skippable("${suite}" ${tests} "--test-suite=${suite}" --test-case-exclude=long:*)
   endif()
 endforeach()
 add_skippable(browser ${tests} --test-suite=browser)
 add_skippable(slurm "${scripts}/with_slurm.sh" ${tests} --test-suite=slurm)
 add_skippable(mpi/openmpi5 "${scripts}/with_tools.sh" "${PROJECT_SOURCE_DIR}/.deps/openmpi5/bin" ${tests} --test-suite=mpi)
 # The longest suites start first, so that no core idles at the end.
-set_tests_properties(findings large_cases timing malformed_ptx answer_sets threads PROPERTIES COST 100)
+set_tests_properties(findings large_cases release labs builds PROPERTIES COST 100)
 
 # Each file of the service's tests is one test. Those that run CUDA programs have `cuda` in their names.
 file(GLOB service_tests CONFIGURE_DEPENDS service/*.test.mjs)
@@ -118,6 +118,14 @@ if(CUDAToolkit_VERSION_MAJOR LESS 13)
 else()
   add_sample(recorded/language/debug recorded RECORDED=language/debug)
 endif()
+
+# The larger samples would take CI past its time limit, so `./dev long` runs them.
+foreach(suite findings large_cases)
+  add_skippable(${suite}/long ${tests} --test-suite=${suite} --test-case=long:*)
+endforeach()
+get_property(long_tests DIRECTORY PROPERTY TESTS)
+list(FILTER long_tests INCLUDE REGEX "/long$|^class/(second|third)/|^recorded/(algorithms|.*/debug)$")
+set_tests_properties(${long_tests} PROPERTIES LABELS long)
 
 # The sandbox is tested as each kind of user, and with each way to confine.
 add_executable(warpmark-attempt programs/attempt.cpp)

@@ -1,3 +1,4 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,6 +45,13 @@ struct Login {
     throw UsageError(error);
   }
 };
+
+std::string local_time(const std::string& utc) {
+  std::tm time{};
+  if (!strptime(utc.c_str(), "%Y-%m-%dT%H:%M:%S", &time)) return utc;
+  const std::time_t instant = timegm(&time);
+  return fmt::format("{:%Y-%m-%d %H:%M %z}", *localtime_r(&instant, &time));
+}
 
 fs::path login_file() {
   fs::path file = user_setting("login.json");
@@ -125,7 +133,8 @@ ExitStatus login(const ServiceArguments& own) {
   for (const json& each : assignments)
     std::cout << printable(fmt::format(
                      "  {}  {}{}", each.value("name", ""), each.value("title", ""),
-                     each.at("due").is_string() ? ", due " + each.value("due", "") : ""))
+                     each.at("due").is_string() ? ", due " + local_time(each.value("due", ""))
+                                                : ""))
               << '\n';
   return kClean;
 }

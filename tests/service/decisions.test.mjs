@@ -131,6 +131,17 @@ test("decisions", async (t) => {
   });
 });
 
+test("different answers with the same reasoning are shown, and decided apart", async (t) => {
+  const course = await TinyCourse.serve(t, { assignments: [{ spec: "gpus", parts: [3] }] });
+  const marker = await Visitor.signIn(course, "t2");
+  const answers = { s01: "as wide as possible", s02: "as tall as possible" };
+  for (const [id, text] of Object.entries(answers))
+    await course.handIn(id, "gpus", { "answers.yaml": `3b.block: ${text}\n3b.why: Fewest sectors.\n` });
+  const page = await marker.page(`/staff/gpus/mark?question=3/3b.block&work=${await marker.aliasOf("gpus", "s01")}`);
+  assert.match(page, /class="given">as wide as possible\nFewest sectors/);
+  assert.doesNotMatch(page, /alike/);
+});
+
 test("a changed key waits too where it moves credits in an undecided part", async (t) => {
   const course = await TinyCourse.serve(t, { assignments: [{ spec: "specs/essay" }] });
   const instructor = await Visitor.signIn(course, "t1");

@@ -73,6 +73,39 @@ test("late days", async (t) => {
   });
 });
 
+test("ids that a spreadsheet would confuse", async (t) => {
+  const roster = "id,name\n00123,Ada\n0123,Ben\n2024/17,Cy\n00456,Di\n";
+  const assignments = [sheet("sums", { due: inHours(-2), late: DAILY, extensions: { "00123": "1 day", Cy: "1 day" } })];
+  const course = await TinyCourse.serve(t, { assignments }, { "roster.csv": roster });
+  const instructor = await Visitor.signIn(course, "t1");
+  const ids = ["00123", "0123", "2024/17"];
+  for (const id of ids) await course.handIn(id, "sums", worth(10));
+
+  await t.test("an extension reaches one student", async () => {
+    assert.deepEqual(await Promise.all(ids.map((id) => course.mark(id, "sums"))), ["10", "9", "10"]);
+  });
+
+  await t.test("staff see an id as the roster has it", async () => {
+    assert.match(await instructor.page("/staff/sums/students"), /Cy \(2024\/17\)/);
+    assert.match(await instructor.page("/staff/sums/exports/grades.csv"), /^2024\/17,Cy,10,/m);
+  });
+
+  await t.test("a student who handed nothing in has a total of 0 once marks are published", async () => {
+    assert.equal(await course.mark("00456", "total"), "");
+    await course.publish("sums");
+    assert.deepEqual(await marksOf(course, "00456", "sums", "total"), ["", "0"]);
+  });
+
+  await t.test("a roster without the leading zeros is refused", async () => {
+    course.token("00456");
+    const before = course.read("course.yaml");
+    const reply = await instructor.request("POST", "/course/roster", roster.replace("00456", "456"));
+    assert.equal(reply.status, 400);
+    assert.match(reply.text, /leading zeros/);
+    assert.equal(course.read("course.yaml"), before);
+  });
+});
+
 test("which hand-in counts", async (t) => {
   const course = await TinyCourse.serve(t, { assignments: [sheet("sums")] });
   const receipts = [];

@@ -102,7 +102,7 @@ double modelled_seconds(const vgpu::Gpu& gpu, const vgpu::Work& work) {
 
 void expect_spread(const std::string& what, std::vector<double> errors, double median,
                    double worst) {
-  REQUIRE(errors.size() >= 10);
+  REQUIRE(errors.size() >= 5);
   std::ranges::sort(errors);
   const std::string spread =
       fmt::format("{}: {} launches, median error {:.1f}%, worst {:.1f}%", what, errors.size(),

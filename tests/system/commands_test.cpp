@@ -142,7 +142,7 @@ TEST_CASE("a toolkit of another version is refused, and not held against the stu
 TEST_CASE("each command's help has an example, and the program has a version") {
   const std::vector<std::string> commands =
       split_words(test::warpmark({"complete", "--", ""}).output);
-  CHECK(commands.size() == 18);
+  CHECK(commands.size() == 24);
   const std::string overview = test::warpmark({"--help"}).output;
   for (const std::string& command : commands) {
     CHECK(contains(overview, "\n  " + command + " "));

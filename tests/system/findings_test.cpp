@@ -54,6 +54,9 @@ void expect_labels(const std::string& table, const std::vector<std::string>& com
 
 TEST_CASE("each planted bug is found at its line, and each correct idiom raises nothing") {
   expect_labels("findings/expected.tsv");
+}
+
+TEST_CASE("long: so it is in whole algorithms") {
   expect_labels("findings_in_algorithms/expected.tsv");
 }
 
@@ -65,7 +68,7 @@ TEST_CASE("the analyses see what the tensor cores load and store") {
   expect_labels("findings/tensor.tsv");
 }
 
-TEST_CASE("a debug build has the same findings") {
+TEST_CASE("long: a debug build has the same findings") {
   expect_labels("findings/expected.tsv", {"-G"},
                 "barriers.cu bounds.cu idioms_atomics.cu idioms_memory.cu");
 }

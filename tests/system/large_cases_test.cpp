@@ -25,6 +25,14 @@ TEST_CASE("the huge case finds 32-bit counts and passes the reference") {
     return test::skip("the huge case needs 10 GiB of free memory");
   CHECK(verdict_of(mark_part("4", source_path("tests/data/classes/first/s16"), false)) ==
         "index-overflow");
+  const Command full = test::warpmark({"check", "gpus", source_path("reference/gpus")});
+  CHECK(full.status == 0);
+  CHECK(contains(full.output, "100 / 100"));
+}
+
+TEST_CASE("long: it finds other overflows, and takes no coarse time for one") {
+  if (sandbox::available_memory() < 10 * kGiB)
+    return test::skip("the huge case needs 10 GiB of free memory");
   CHECK(verdict_of(mark_part("4", source_path("tests/data/classes/second/t25"), false)) ==
         "index-overflow");
   const std::string wrapping =
@@ -36,9 +44,6 @@ TEST_CASE("the huge case finds 32-bit counts and passes the reference") {
   const std::string coarse =
       edited(edited(reference_file("scale.cu"), "%12.6f ms", "%.1f s"), "seconds * 1e3", "seconds");
   CHECK(verdict_of(mark_part("4", Folder({{"scale.cu", coarse}}).path(), false)) == "-");
-  const Command full = test::warpmark({"check", "gpus", source_path("reference/gpus")});
-  CHECK(full.status == 0);
-  CHECK(contains(full.output, "100 / 100"));
 }
 
 }  // TEST_SUITE("large_cases")

@@ -235,7 +235,8 @@ TEST_CASE(
                       shell_word(helper_directory().parent_path().string())))
           .status == 0);
   for (const fs::path& file : regular_files(home.path() / "moved on/share/warpmark"))
-    CHECK_MESSAGE((is_within(file, "specs/machines") || is_within(file, "specs/toolchains")),
+    CHECK_MESSAGE((is_within(file, "specs/machines") || is_within(file, "specs/toolchains") ||
+                   is_within(file, "web")),
                   file.string());
   write_file(home.path() / "work/scale.cu",
              edited(reference_file("scale.cu"), "*= 2.0;", "*= 2.0; break;"));
@@ -256,6 +257,8 @@ TEST_CASE("the tarball marks a submission with its own libraries and assignments
       run(packing("TGZ") +
           " && mkdir moved && tar xf *-instructor.tar.gz -C moved --strip-components=1");
   REQUIRE_MESSAGE(packed.status == 0, packed.errors);
+  CHECK(fs::exists(home.path() / "moved/share/warpmark/web/app.js") ==
+        fs::exists(data_directory() / "web/app.js"));
   CHECK(contains(run("ldd moved/bin/warpmark | grep libyaml-cpp").output, "/moved/"));
   const Command checked =
       run("moved/bin/warpmark check gpus moved/share/warpmark/reference/gpus --quick");

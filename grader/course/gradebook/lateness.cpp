@@ -26,7 +26,11 @@ std::optional<Instant> latest_for(const Policy::PersonalTimes& times,
   const intake::Handles handles(hand_in);
   std::optional<Instant> latest;
   for (const Policy::Personal& personal : times) {
-    if (handles.fit(personal.mention)) latest = std::max(latest, std::optional(personal.time));
+    const bool fits =
+        hand_in.fields.contains(intake::kCourseId)
+            ? std::ranges::count(hand_in.members, personal.who, &intake::Person::id) > 0
+            : handles.fit(personal.mention);
+    if (fits) latest = std::max(latest, std::optional(personal.time));
   }
   return latest;
 }

@@ -89,9 +89,14 @@ class Queue {
     const bool may_be_alike = open.matter.empty() || !open.likeness.empty();
     add_matter(open, is_reopened ? finding.hint : finding.message);
     if (!finding.file.empty()) open.place = entry.folder / report::place_of(finding);
-    if (is_item) open.answer = trim(fmt::format("{}\n{}", finding.observed, item->why));
+    // Answers are alike only if the finding quotes them, or if they consist of their reasoning.
+    const bool is_quoted = !finding.observed.empty() || finding.code == "for-a-marker";
+    if (is_item)
+      open.answer =
+          trim(fmt::format("{}\n{}", is_quoted ? finding.observed : item->remark, item->why));
     if (!is_item && !is_reopened) open.so_far = Credits::of(part.score()).text();
-    const std::string likeness = may_be_alike ? likeness_of(finding, open, is_item) : "";
+    const std::string likeness =
+        may_be_alike && (is_quoted || !is_item) ? likeness_of(finding, open, is_item) : "";
     open.likeness = likeness.empty() ? "" : open.likeness + likeness;
     if (is_item && open.answer.empty()) open.answer = item->remark;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/intake/hand_in_fields.hpp"
 #include "submission/formats/sheet.hpp"
 #include "submission/names.hpp"
 #include "support/error.hpp"
@@ -50,7 +51,8 @@ std::string to_csv(const result::ClassResult& marks) {
   for (const auto& part : marks.parts) headings.push_back("part_" + part.id);
   std::string csv = csv_line(headings);
   for (const result::Student& student : marks.students) {
-    Cells cells{student.id,
+    const auto plain_id = student.platform.find(intake::kCourseId);
+    Cells cells{plain_id == student.platform.end() ? student.id : plain_id->second,
                 student.name,
                 text_of(student.score),
                 text_of(marks.max_score),

@@ -18,6 +18,9 @@ inline constexpr const char* kHasNewerVersion = "has_newer_version";
 inline constexpr const char* kLateDays = "late_days";
 /// The key is present if the work came after the marks were published.
 inline constexpr const char* kAfterPublishing = "after_publishing";
+/// The key is present in a served course, whose policy names students by their exact ids. The value
+/// is the student's id, of which the hand-in's is an escaped form, or else the team's.
+inline constexpr const char* kCourseId = "course_id";
 
 // The remaining fields come from the roster. Lists have one value per line. Times have the format
 // of plain_time(), or are in quotes if they are unclear.

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <set>
 
 #include "course/grading/grade.hpp"
+#include "course/intake/handles.hpp"
 #include "service/http/message.hpp"
 #include "service/term/course/course_file.hpp"
 #include "service/term/queue.hpp"
@@ -64,11 +66,33 @@ void enter_in_gradebook(Store& store, const Course& course, Assignment& assignme
       {assignment.scope});
 }
 
+/// A roster that a spreadsheet has saved anew would otherwise part students from their work.
+Course with_the_same_ids(Store& store, Course course) {
+  std::map<std::string, std::string> lost;
+  std::set<std::string> in_use;
+  for (const std::string& id :
+       store.database().texts("SELECT person FROM tokens UNION SELECT student FROM authors")) {
+    in_use.insert(id);
+    const Person* person = course.person(id);
+    if (!person || (person->is_dropped && person->name.empty())) lost[intake::handle_key(id)] = id;
+  }
+  for (const auto& [id, person] : course.people) {
+    const auto earlier = lost.find(intake::handle_key(id));
+    if (earlier != lost.end() && !in_use.contains(id))
+      throw UsageError(fmt::format(
+          "the id '{}' was '{}' until now, and that student's work and link are kept under it. A "
+          "spreadsheet may have dropped leading zeros. Write the ids as they were.",
+          printable(id), printable(earlier->second)));
+  }
+  return course;
+}
+
 }  // namespace
 
 Course read_course(Store& store, const Course* earlier) {
   if (store.is_graded_folder()) return graded_folder(store);
-  return load_course(store.folder(), read_file(store.folder() / kCourseFile), earlier);
+  return with_the_same_ids(
+      store, load_course(store.folder(), read_file(store.folder() / kCourseFile), earlier));
 }
 
 Term::Term(const fs::path& folder) : Store(folder) {
@@ -99,25 +123,24 @@ std::string Term::disk_stamp() {
   return stamp_of(files);
 }
 
-/// The course is swapped inside the transaction, so no standing is made from the one before.
+/// The course is swapped inside the transaction, so no standing is made from the one before. Nobody
+/// gets it until the commit, since they would read it with the standings of the one before.
 void Term::adopt(Course course) {
   const std::shared_ptr<const Course> before = this->course();
-  const auto swap_in = [&](std::shared_ptr<const Course> next) {
-    const std::lock_guard held(current_lock_);
-    course_ = std::move(next);
-    problem_.clear();
-  };
+  std::unique_lock held(current_lock_, std::defer_lock);
   try {
     database().transaction([&] {
       for (Assignment& assignment : course.assignments) {
         if (assignment.spec) enter_in_gradebook(*this, course, assignment);
       }
-      swap_in(std::make_shared<Course>(std::move(course)));
+      held.lock();
+      course_ = std::make_shared<Course>(std::move(course));
     });
   } catch (...) {
-    swap_in(before);
+    if (held) course_ = before;
     throw;
   }
+  problem_.clear();
 }
 
 void Term::refresh(const std::string& assignment) {
@@ -157,7 +180,7 @@ std::vector<std::string> Term::edit(const std::string& version,
                         "The course was changed since this page was loaded, so nothing was saved. "
                         "Load the page again.");
   const std::string text = change(*before).to_yaml();
-  Course next = load_course(folder(), text, before.get());
+  Course next = with_the_same_ids(*this, load_course(folder(), text, before.get()));
   OwnFiles own(folder(), OwnFiles::Closed);
   if (text != before->root.to_yaml()) own.write(kCourseFile, text);
   next.version = text == before->root.to_yaml() ? before->version : next.version;

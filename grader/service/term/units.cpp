@@ -105,6 +105,7 @@ gradebook::Entry blank_entry(const Course& course, const Unit& unit) {
     if (person) std::ranges::copy(person->handles, std::back_inserter(handles));
   }
   entry.fields[intake::kHandles] = join(handles, "\n");
+  entry.fields[intake::kCourseId] = unit.plain_id();
   if (course.has_canvas_ids) entry.fields["canvas"] = join(unit.members, " ");
   return entry;
 }

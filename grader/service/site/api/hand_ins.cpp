@@ -83,18 +83,19 @@ std::string cost_of_lateness(const Visit& visit, const Assignment& assignment,
         fmt::format("That takes {} from a later assignment, which may then cost credits.",
                     counted(outlook.days_from_later, "late day")));
   }
+  const char* const it_is = outlook.late_days > 0 ? "Even so it is" : "It is";
   if (lateness.past_cutoff) {
     sentences.push_back(
         fmt::format("It is too late for credits: this is kept, but {}.",
                     has_earlier ? "your earlier hand-in stays the one that counts" : "earns none"));
   } else if (outlook.penalty > Credits()) {
     sentences.push_back(fmt::format(
-        "It is {} late, which costs {}{} credits.", gradebook::span_text(lateness.seconds),
+        "{} {} late, which costs {}{} credits.", it_is, gradebook::span_text(lateness.seconds),
         assignment.policy->of_mark ? "up to " : "", outlook.penalty.text()));
     if (has_earlier && assignment.counts == Assignment::Last)
       sentences.emplace_back("It replaces your earlier hand-in, even if that earns more.");
   } else if (lateness.seconds > 0) {
-    sentences.push_back(fmt::format("It is {} late, which costs no credits here.",
+    sentences.push_back(fmt::format("{} {} late, which costs no credits here.", it_is,
                                     gradebook::span_text(lateness.seconds)));
   }
   if (has_earlier && assignment.counts == Assignment::First)

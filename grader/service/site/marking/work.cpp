@@ -32,7 +32,9 @@ bool hides_names(const Visit& visit) {
 std::string shown_name(const Visit& visit, const std::string& alias, const std::string& id,
                        const std::string& name) {
   if (hides_names(visit)) return "Work " + alias.substr(0, 6);
-  return name.empty() || name == id ? id : fmt::format("{} ({})", name, id);
+  const auto unit = visit.assignment->units.find(id);
+  const std::string plain = unit == visit.assignment->units.end() ? id : unit->second.plain_id();
+  return name.empty() || name == plain ? plain : fmt::format("{} ({})", name, plain);
 }
 
 std::string marking_address(const Visit& visit, const std::string& question,

@@ -168,6 +168,16 @@ Response load_roster(Visit& visit) {
     if (!gone.empty())
       visit.site.tell(visit.person->id,
                       "Dropped, with their work kept: " + submission::some_of(gone) + ".");
+    std::vector<std::string> still_out;
+    const auto course = visit.term.course();
+    for (const auto& student : intake::read_roster(visit.term.folder() / name).students) {
+      if (const term::Person* person = course->person(student.id); person && person->is_dropped)
+        still_out.push_back(student.id);
+    }
+    if (!still_out.empty())
+      visit.site.tell(visit.person->id,
+                      "These are on the roster, but stay dropped until you put them back: " +
+                          submission::some_of(still_out) + ".");
     return response;
   } catch (...) {
     if (is_new) own.remove(name);

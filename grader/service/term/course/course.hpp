@@ -39,6 +39,9 @@ struct Unit {
   std::string name;
   /// The id also covers members who have left the course, and this list does not.
   std::vector<std::string> members;
+
+  /// `id` is escaped for file names, and this is the one to show.
+  const std::string& plain_id() const { return members.size() == 1 ? members.front() : id; }
 };
 
 struct QuestionNote {

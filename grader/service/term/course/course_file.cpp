@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "course/grading/deadlines.hpp"
 #include "course/intake/hand_in_fields.hpp"
+#include "course/intake/handles.hpp"
 #include "marking/spec/loading.hpp"
 #include "service/http/client.hpp"
+#include "submission/names.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -44,17 +45,32 @@ void expect_usable_name(const std::string& name, const Node& place, const Course
     place.fail(fmt::format("two assignments are called '{}'. Give one a `name` of its own.", name));
 }
 
-void expect_known_students(const Assignment& assignment, const Course& course) {
-  const gradebook::Policy& policy = *assignment.policy;
-  const auto is_id = [&](const auto& personal) { return course.people.contains(personal.who); };
-  if (std::ranges::all_of(policy.extensions, is_id) && std::ranges::all_of(policy.submitted, is_id))
-    return;
-  gradebook::Run everyone;
-  for (const auto& [id, person] : course.people)
-    everyone.entries.push_back({{.id = id,
+/// Replaces each login, address or name by its id, since "00123" and "123" may be two students.
+Node keyed_by_ids(const Node& times, const Course& course) {
+  std::map<std::string, intake::Handles> handles;
+  const auto id_of = [&](const Node& entry) {
+    if (course.person(entry.key())) return entry.key();
+    std::vector<std::string> ids;
+    const intake::Mention mention(entry.key());
+    for (const auto& [id, person] : course.people) {
+      const intake::HandIn named{.id = id,
                                  .name = person.name,
-                                 .fields = {{intake::kHandles, join(person.handles, "\n")}}}});
-  grading::expect_known_students(policy, everyone, std::nullopt);
+                                 .fields = {{intake::kHandles, join(person.handles, "\n")}}};
+      if (handles.try_emplace(id, named).first->second.fit(mention)) ids.push_back(id);
+    }
+    if (ids.size() == 1) return ids.front();
+    entry.fail(
+        fmt::format("'{}' {}. Use an id from the roster.", printable(entry.key()),
+                    ids.empty() ? "is nobody in this course" : "fits " + submission::some_of(ids)));
+  };
+  std::vector<Node> entries;
+  for (const Node& entry : times.entries()) {
+    const std::string id = id_of(entry);
+    if (std::ranges::count(entries, id, &Node::key) > 0)
+      entry.fail(fmt::format("'{}' is listed twice. Remove one.", id));
+    entries.push_back(entry.with_key(id));
+  }
+  return times.with_children(entries);
 }
 
 void read_times(const Node& node, const Course& course, Assignment& assignment) {
@@ -62,13 +78,16 @@ void read_times(const Node& node, const Course& course, Assignment& assignment) 
   std::ranges::copy_if(node.entries(), std::back_inserter(keys), [](const Node& entry) {
     return std::ranges::count(kPolicyKeys, entry.key()) > 0;
   });
+  for (Node& entry : keys) {
+    if (entry.is_map() && is_one_of(entry.key(), "extensions|submitted"))
+      entry = keyed_by_ids(entry, course);
+  }
   const Node* zone =
       node.find("time_zone") ? node.find("time_zone") : course.root.find("time_zone");
   if (zone && node.find("due")) keys.push_back(*zone);
   const Node policy = node.with_children(keys);
   assignment.policy = std::make_shared<gradebook::Policy>(gradebook::Policy::of(policy));
   assignment.policy_text = policy.to_yaml();
-  expect_known_students(assignment, course);
   const Node* opens = node.find("opens");
   if (!opens) return;
   if (!zone &&

@@ -9,7 +9,7 @@ namespace warpmark::term {
 
 std::optional<Credits> total_of(const Course& course, std::vector<Cell>& cells) {
   if (std::ranges::count(cells, Cell::Undecided, &Cell::state) > 0 ||
-      std::ranges::count(cells, Cell::Decided, &Cell::state) == 0)
+      std::ranges::count(cells, Cell::NotYet, &Cell::state) == std::ssize(cells))
     return std::nullopt;
   std::vector<std::pair<Credits, size_t>> droppable;
   Credits sum;

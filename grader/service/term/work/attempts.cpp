@@ -69,9 +69,8 @@ std::string archive_extension(std::string_view bytes) {
 
 void expect_archive(std::string_view bytes) {
   if (archive_extension(bytes).empty())
-    throw http::Refusal(400,
-                        "This is no zip or tar file, so nothing was taken. Pack your files, and "
-                        "send the archive itself as the body.");
+    throw http::Refusal(
+        400, "This is no zip or tar file, so nothing was taken. Pack your files into one.");
 }
 
 Attempt hand_in(Store& store, const Assignment& assignment, const Person& student,

@@ -25,8 +25,8 @@ double earned(const Question& question, const Verdict& verdict) {
 
 std::string how_to_write(const Question& question) {
   if (question.kind == Question::Quantity) {
-    return fmt::format("Write one number and its unit, such as {}.",
-                       trim("12.5 " + question.unit.name));
+    if (question.unit.name.empty()) return "Write one number, such as 12.5.";
+    return fmt::format("Write one number and its unit, such as 12.5 {}.", question.unit.name);
   }
   if (question.kind == Question::Sequence) return "Write only the numbers, with commas between.";
   if (question.kind == Question::Table) return "Write one row a line, such as `- 3, 1, 4`.";
