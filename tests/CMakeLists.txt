@@ -125,6 +125,7 @@ foreach(suite findings large_cases)
 endforeach()
 get_property(long_tests DIRECTORY PROPERTY TESTS)
 list(FILTER long_tests INCLUDE REGEX "/long$|^class/(second|third)/|^recorded/(algorithms|.*/debug)$")
+list(APPEND long_tests build_ways classic timing sample_programs/openmp sample_programs/portability)
 set_tests_properties(${long_tests} PROPERTIES LABELS long)
 
 # The sandbox is tested as each kind of user, and with each way to confine.
