@@ -104,6 +104,12 @@ test("ids that a spreadsheet would confuse", async (t) => {
     assert.match(reply.text, /leading zeros/);
     assert.equal(course.read("course.yaml"), before);
   });
+
+  await t.test("a roster that lists a dropped student says that they stay dropped", async () => {
+    await course.change({ dropped: ["0123"] });
+    await instructor.request("POST", "/course/roster", roster);
+    assert.match(await instructor.page("/course/people"), /stay dropped until you put them back: 0123\./);
+  });
 });
 
 test("which hand-in counts", async (t) => {

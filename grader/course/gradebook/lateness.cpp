@@ -23,13 +23,13 @@ std::optional<Instant> instant_under(const Policy& policy, const std::string& te
 std::optional<Instant> latest_for(const Policy::PersonalTimes& times,
                                   const intake::HandIn& hand_in) {
   if (times.empty()) return std::nullopt;
-  const intake::Handles handles(hand_in);
+  std::optional<intake::Handles> handles;
+  if (!hand_in.fields.contains(intake::kCourseId)) handles.emplace(hand_in);
   std::optional<Instant> latest;
   for (const Policy::Personal& personal : times) {
     const bool fits =
-        hand_in.fields.contains(intake::kCourseId)
-            ? std::ranges::count(hand_in.members, personal.who, &intake::Person::id) > 0
-            : handles.fit(personal.mention);
+        handles ? handles->fit(personal.mention)
+                : std::ranges::count(hand_in.members, personal.who, &intake::Person::id) > 0;
     if (fits) latest = std::max(latest, std::optional(personal.time));
   }
   return latest;

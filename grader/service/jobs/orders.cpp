@@ -56,8 +56,7 @@ void store_marks(term::Term& term, const term::Course& course, const term::Assig
 void write_order(term::Store& store, const term::Assignment& assignment, const Job& job,
                  const fs::path& folder) {
   const std::optional<term::Attempt> attempt = term::find_attempt(store, job.attempt);
-  const std::string unit =
-      assignment.unit_of(job.owner) ? assignment.unit_of(job.owner)->id : job.owner;
+  const std::string unit = term::unit_id_for(assignment, job.owner);
   const spec::Draw draw =
       job.kind == Job::Release
           ? spec::Draw()

@@ -13,6 +13,13 @@ const char* named_if(bool is_wanted, const char* attribute) {
   return is_wanted ? attribute : nullptr;
 }
 
+std::string title_of_tab(const Assignment& assignment,
+                         const std::vector<std::pair<std::string, std::string>>& pages,
+                         const std::string& tab) {
+  const auto own = std::ranges::find(pages, tab, &std::pair<std::string, std::string>::first);
+  return own == pages.end() ? assignment.title : own->second + " · " + assignment.title;
+}
+
 }  // namespace
 
 Page::Page(const Visit& visit, const std::string& title, Width width)
@@ -67,9 +74,7 @@ Page Page::for_student(const Visit& visit, const std::string& tab, Width width) 
   if (!term::fields_of(assignment).empty()) pages.emplace_back("/answers", "Answers");
   pages.insert(pages.end(), {{"/code", "Code"}, {"/hand-in", "Hand in"}, {"/marks", "Marks"}});
   if (grades_speed(visit)) pages.emplace_back("/leaderboard", "Leaderboard");
-  const auto own = std::ranges::find(pages, tab, &std::pair<std::string, std::string>::first);
-  Page page(visit, own == pages.end() ? assignment.title : own->second + " · " + assignment.title,
-            width);
+  Page page(visit, title_of_tab(assignment, pages, tab), width);
   page.div("masthead").div("title").leaf("h1", {}, assignment.title);
   if (visit.person->is_staff()) page.link(visit.staff_path(), "Leave the student's view", "button");
   page.leaf("span", {{"id", "saving"}, {"role", "status"}, {"class", "faint"}}, "").close();
@@ -86,9 +91,7 @@ Page Page::for_staff(const Visit& visit, const std::string& tab, Width width) {
   if (visit.is_instructor() && assignment.spec)
     pages.insert(pages.end(), {{"/settings", "Dates"}, {"/spec", "Spec"}, {"/publish", "Publish"}});
   pages.emplace_back("/exports", "Exports");
-  const auto own = std::ranges::find(pages, tab, &std::pair<std::string, std::string>::first);
-  Page page(visit, own == pages.end() ? assignment.title : own->second + " · " + assignment.title,
-            width);
+  Page page(visit, title_of_tab(assignment, pages, tab), width);
   page.div("masthead").div("title").leaf("h1", {}, assignment.title);
   if (assignment.spec) page.link(visit.student_path(), "See it as a student", "button");
   page.close();

@@ -71,10 +71,12 @@ Response get_check(Visit& visit) {
   const Job job = own_job(visit);
   if (job.kind != Job::Check) throw not_found();
   const std::string stored = term::job_file(visit.term, job.id, "result");
-  json reply{{"state", job.is_over() ? "done" : job.state},
-             {"result",
-              stored.empty() ? json() : json::parse(report::to_json(result::from_stored(stored)))}};
-  if (!stored.empty()) reply["text"] = report::to_text(result::from_stored(stored), {});
+  json reply{{"state", job.is_over() ? "done" : job.state}, {"result", nullptr}};
+  if (!stored.empty()) {
+    const result::Result checked = result::from_stored(stored);
+    reply["result"] = json::parse(report::to_json(checked));
+    reply["text"] = report::to_text(checked, {});
+  }
   if (job.state == "queued") reply["place"] = term::place_in_queue(visit.term, job);
   if (job.is_over() && stored.empty())
     reply["error"] = job.state == "cancelled" ? "The check was cancelled." : kFailedJob;

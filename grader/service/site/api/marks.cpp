@@ -3,6 +3,7 @@
 #include "service/term/marks/decisions.hpp"
 #include "service/term/marks/publishing.hpp"
 #include "service/term/marks/totals.hpp"
+#include "service/term/work/attempts.hpp"
 
 namespace warpmark::site {
 
@@ -29,8 +30,7 @@ Response post_decision(Visit& visit) {
     throw Refusal(400,
                   "A decision has `student`, `question`, `credits` and `why`, and `replaces` is a "
                   "serial or null.");
-  const term::Unit* unit = visit.assignment->unit_of(text_in(body, "student"));
-  const grading::Decision decision{unit ? unit->id : text_in(body, "student"),
+  const grading::Decision decision{term::unit_id_for(*visit.assignment, text_in(body, "student")),
                                    text_in(body, "question"), text_in(body, "credits"),
                                    text_in(body, "why")};
   const auto serial = replaces.is_null() ? std::nullopt : std::optional(replaces.get<int64_t>());

@@ -69,11 +69,14 @@ void write_people(Page& page, const Visit& visit) {
 /// Whoever a new roster lacks is dropped rather than forgotten, so their extensions and teams still
 /// fit.
 Node with_roster(const Visit& visit, const Node& root, const std::string& name,
-                 std::vector<std::string>& gone) {
+                 std::vector<std::string>& gone, std::vector<std::string>& still_out) {
   std::set<std::string> listed;
   for (const intake::Roster::Student& student :
-       intake::read_roster(visit.term.folder() / name).students)
+       intake::read_roster(visit.term.folder() / name).students) {
     listed.insert(student.id);
+    if (const term::Person* person = visit.course->person(student.id); person && person->is_dropped)
+      still_out.push_back(student.id);
+  }
   const Node added = map_at(root, "students");
   Node changed = with_text(root, "roster", name);
   for (const auto& [id, person] : visit.course->people) {
@@ -162,18 +165,13 @@ Response load_roster(Visit& visit) {
   visit.form.emplace("version", visit.query("version"));
   try {
     std::vector<std::string> gone;
-    Response response =
-        edit_course(visit, "/course/people", "The roster is loaded, as " + name + ".",
-                    [&](const Node& root) { return with_roster(visit, root, name, gone); });
+    std::vector<std::string> still_out;
+    Response response = edit_course(
+        visit, "/course/people", "The roster is loaded, as " + name + ".",
+        [&](const Node& root) { return with_roster(visit, root, name, gone, still_out); });
     if (!gone.empty())
       visit.site.tell(visit.person->id,
                       "Dropped, with their work kept: " + submission::some_of(gone) + ".");
-    std::vector<std::string> still_out;
-    const auto course = visit.term.course();
-    for (const auto& student : intake::read_roster(visit.term.folder() / name).students) {
-      if (const term::Person* person = course->person(student.id); person && person->is_dropped)
-        still_out.push_back(student.id);
-    }
     if (!still_out.empty())
       visit.site.tell(visit.person->id,
                       "These are on the roster, but stay dropped until you put them back: " +

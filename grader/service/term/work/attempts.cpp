@@ -138,9 +138,9 @@ spec::Draw draw_for(const Store& store, const Assignment& assignment, const std:
                                        : spec::Draw();
 }
 
-std::string unit_id_for(const Assignment& assignment, const Person& person) {
-  const Unit* unit = assignment.unit_of(person.id);
-  return unit ? unit->id : person.id;
+std::string unit_id_for(const Assignment& assignment, const std::string& person) {
+  const Unit* unit = assignment.unit_of(person);
+  return unit ? unit->id : person;
 }
 
 gradebook::Entry entry_for(const Store& store, const Course& course, const Unit& unit,

@@ -38,7 +38,7 @@ fs::path work_folder(const Store& store, const Attempt& attempt);
 
 /// Everyone in a unit works on the variant that its id draws.
 spec::Draw draw_for(const Store& store, const Assignment& assignment, const std::string& unit);
-std::string unit_id_for(const Assignment& assignment, const Person& person);
+std::string unit_id_for(const Assignment& assignment, const std::string& person);
 
 gradebook::Entry entry_for(const Store& store, const Course& course, const Unit& unit,
                            const Attempt& attempt);

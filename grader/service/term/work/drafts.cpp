@@ -37,7 +37,7 @@ Files material_for(const Store& store, const Assignment& assignment, const Perso
                    const char* kind) {
   const spec::Assignment drawn =
       spec::load_assignment(assignment.options.assignment_argument,
-                            draw_for(store, assignment, unit_id_for(assignment, person)));
+                            draw_for(store, assignment, unit_id_for(assignment, person.id)));
   Files files;
   for (auto& [name, content] : pipeline::filled_in(drawn, kind)) files[name] = std::move(content);
   return files;
