@@ -92,4 +92,8 @@ std::string last_output_line(const evidence::Run& run) {
   return printable(trim(lines.back()), 200);
 }
 
+bool timed_out(const evidence::Run& run) {
+  return std::ranges::count(incidents_of(run), "timeout", &Incident::code) > 0;
+}
+
 }  // namespace warpmark::checks

@@ -25,6 +25,7 @@ const std::vector<std::string>& incident_codes();
 
 /// Returns the incidents without duplicates, the device's before the host's.
 std::vector<Incident> incidents_of(const evidence::Run& run);
+bool timed_out(const evidence::Run& run);
 
 /// Describes the first CUDA call that failed, or returns "" if none did.
 std::string first_failed_call(const trace::Trace& trace, trace::SourceLine* where = nullptr);

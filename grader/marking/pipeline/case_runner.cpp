@@ -46,10 +46,6 @@ cache::Context context_for(const spec::Assignment& assignment, const Options& op
 
 }  // namespace
 
-bool timed_out(const evidence::Run& run) {
-  return std::ranges::count(checks::incidents_of(run), "timeout", &checks::Incident::code) > 0;
-}
-
 void add_case(const spec::Assignment& assignment, const spec::Program& program,
               const spec::Case& test_case, const spec::Arguments& arguments, uint64_t seed,
               runner::Request& request) {
@@ -195,7 +191,7 @@ std::vector<cache::CachedProgram::Done> CaseRunner::run_turn(cache::CachedProgra
     request.settings.slowdown = speed;
     const evidence::Run& run = runs.emplace_back(cached.run(*chosen, request)).run;
     if (ran_out_of_memory(run, is_large)) throw memory_is_short("more");
-    if (timed_out(run) || turn.round > 0) break;
+    if (checks::timed_out(run) || turn.round > 0) break;
   }
   return runs;
 }
@@ -209,7 +205,7 @@ void CaseRunner::run(const std::vector<Turn>& turns, TurnRuns& runs) {
     for (cache::CachedProgram::Done& done : all)
       added.emplace_back(&runs.back().emplace_back(std::move(done.run)), done.key);
     // After a timeout in an ordinary case, each further case would only hit the same limit.
-    if (timed_out(runs.back().back()) && turn.test_case->failures_count_as.empty() &&
+    if (checks::timed_out(runs.back().back()) && turn.test_case->failures_count_as.empty() &&
         program_.stakes.empty())
       break;
   }

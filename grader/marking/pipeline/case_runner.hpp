@@ -20,8 +20,6 @@ struct Turn {
 /// Each turn has one run for each of its case's speeds. A deque grows without moving them.
 using TurnRuns = std::deque<std::vector<evidence::Run>>;
 
-bool timed_out(const evidence::Run& run);
-
 /// Gives the request the case's command line, input and files, with room in proportion to them.
 /// The inputs are drawn from `seed`.
 void add_case(const spec::Assignment& assignment, const spec::Program& program,

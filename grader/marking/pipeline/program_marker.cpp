@@ -7,6 +7,7 @@
 
 #include "execution/cache/entries.hpp"
 #include "marking/checks/credits.hpp"
+#include "marking/checks/incidents.hpp"
 #include "marking/pipeline/card_notes.hpp"
 #include "marking/pipeline/commands.hpp"
 #include "marking/pipeline/unbuilt_work.hpp"
@@ -30,7 +31,8 @@ bool is_beside_the_point(const checks::Observation& observation,
     return check.credits > 0 && std::ranges::count(check.timed_cases, trial->test_case.name) > 0;
   };
   return trial && trial->is_timed && std::ranges::any_of(checks, times_it) &&
-         (timed_out(trial->run) || !(observation.is_wrong_result || observation.code == "crashed"));
+         (checks::timed_out(trial->run) ||
+          !(observation.is_wrong_result || observation.code == "crashed"));
 }
 
 double at_stake_in(const checks::ProgramCheck& check, const spec::Program& program,
@@ -259,7 +261,8 @@ void ProgramMarker::mark_program(bool quick, result::Part& marks) {
   // After an endless loop, each further run would only wait for a longer limit. A blocked program
   // is ended soon, and may have damaged its memory in a way that a further run can name.
   const bool never_ends = std::ranges::any_of(trials.all, [](const Trial& trial) {
-    return !trial.is_timed && timed_out(trial.run) && trial.run.outcome.ending != Ending::Blocked;
+    return !trial.is_timed && checks::timed_out(trial.run) &&
+           trial.run.outcome.ending != Ending::Blocked;
   });
   for (const checks::ProgramCheck& check : checks) {
     if (never_ends) break;

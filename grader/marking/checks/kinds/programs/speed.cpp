@@ -30,8 +30,12 @@ struct Sample {
   double figure = 0;
 };
 
-bool timed_out(const Trial& trial) {
-  return std::ranges::count(incidents_of(trial.run), "timeout", &Incident::code) > 0;
+/// Returns the amount that a rate divides by the time.
+double work_of(const Setup& setup, const SpeedScale& scale, const spec::Arguments& arguments) {
+  models::Dimension dimension = scale.dimension();
+  dimension.second += 1;
+  return spec::Expression(setup.node["work"])
+      .evaluate_as(dimension, spec::with_arguments(setup.assignment.bindings, arguments));
 }
 
 /// A CaseSpeed holds one case's modelled figure, or its measured rounds.
@@ -54,7 +58,7 @@ class CaseSpeed {
 
   bool wants_another_round() const {
     if (rounds_.empty()) return true;
-    if (timed_out(*rounds_.back()) || !busy().empty() || rounds_.size() == kMostRounds)
+    if (timed_out(rounds_.back()->run) || !busy().empty() || rounds_.size() == kMostRounds)
       return false;
     return rounds_.size() < kLeastRounds || highest() > (1 + kSteadySpread) * lowest() ||
            is_in_doubt();
@@ -100,13 +104,6 @@ class CaseSpeed {
  private:
   const spec::Node& node() const { return setup_.node; }
 
-  double work_in(const Trial& trial) const {
-    models::Dimension dimension = scale_->dimension();
-    dimension.second += 1;
-    return spec::Expression(node()["work"])
-        .evaluate_as(dimension, spec::with_arguments(setup_.assignment.bindings, trial.arguments));
-  }
-
   /// Kernels outside the sections count too, as far as they exceed the reference's share there.
   Sample sample_of(const Trial& trial) const {
     const bool is_kernels = node().text_or("measure", "all") == "kernels";
@@ -124,8 +121,9 @@ class CaseSpeed {
     }
     sample.figure = scale_->figure() == SpeedScale::Ratio
                         ? sample.seconds / sample.reference_seconds
-                    : scale_->figure() == SpeedScale::Time ? sample.seconds
-                                                           : work_in(trial) / sample.seconds;
+                    : scale_->figure() == SpeedScale::Time
+                        ? sample.seconds
+                        : work_of(setup_, *scale_, trial.arguments) / sample.seconds;
     return sample;
   }
 
@@ -193,7 +191,7 @@ class CaseSpeed {
           kCode, Observation::NotRun,
           "Not run: a release tells the speed only on the virtual GPU. Leave out --device gpu.");
     }
-    if (timed_out(*rounds_.back()))
+    if (timed_out(rounds_.back()->run))
       return observed(
           kCode, Observation::Fault,
           fmt::format("In {}, the program runs past the time limit.", rounds_.back()->describe()));
@@ -252,10 +250,7 @@ void expect_fitting_settings(const Setup& setup, const spec::Case& test_case, do
   if (scale.figure() != SpeedScale::Rate) return;
   if (!node.find("work"))
     node.fail("a rate needs the case's `work`, such as 2 * n^3 * 1 FLOP. Add it.");
-  models::Dimension dimension = scale.dimension();
-  dimension.second += 1;
-  spec::Expression(node["work"])
-      .evaluate_as(dimension, spec::with_arguments(setup.assignment.bindings, arguments));
+  work_of(setup, scale, arguments);
 }
 
 ProgramCheck make(const Setup& setup) {
