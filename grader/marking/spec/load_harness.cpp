@@ -33,7 +33,7 @@ class HarnessReader {
       for (const fs::path& path : paths_matching(item, folder_)) add(item, whole_path(path));
     }
     if (folders_.empty()) return;
-    fs::path& root = program_.harness_root = *folders_.begin();
+    fs::path root = *folders_.begin();
     for (const fs::path& folder : folders_) {
       while (!is_within(folder, root)) root = root.parent_path();
     }

@@ -111,8 +111,6 @@ struct Program {
   double credits = 0;
   /// A run may write this much on top of the usual limits.
   uint64_t output_bytes = 0;
-  /// This is the folder that the harness's files have in common.
-  fs::path harness_root;
   /// In a release, this file holds the reference's runs.
   fs::path recording;
 
