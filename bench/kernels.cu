@@ -40,3 +40,22 @@ extern "C" __global__ void tree_sums(const float* a, float* sums, size_t /*n*/) 
   }
   if (threadIdx.x == 0) sums[blockIdx.x] = partial[0];
 }
+
+extern "C" __global__ void stencil(const float* a, float* b, size_t size) {
+  const int n = size;
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < 1 || y < 1 || x >= n - 1 || y >= n - 1) return;
+  const int i = y * n + x;
+  b[i] = 0.2f * (a[i] + a[i - 1] + a[i + 1] + a[i - n] + a[i + n]);
+}
+
+extern "C" __global__ void histogram(const unsigned* values, unsigned* bins, size_t n) {
+  __shared__ unsigned own[kThreads];
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  for (int i = blockIdx.x * kThreads + threadIdx.x; i < n; i += gridDim.x * kThreads)
+    atomicAdd(&own[values[i] % kThreads], 1);
+  __syncthreads();
+  atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
+}

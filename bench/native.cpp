@@ -44,4 +44,23 @@ void sums(void* input, void* output, size_t n) {
   }
 }
 
+void stencil(void* input, void* output, size_t n) {
+  const auto* a = static_cast<const float*>(input);
+  auto* b = static_cast<float*>(output);
+#pragma omp parallel for
+  for (size_t y = 1; y < n - 1; ++y) {
+#pragma omp simd
+    for (size_t i = y * n + 1; i < y * n + n - 1; ++i)
+      b[i] = 0.2F * (a[i] + a[i - 1] + a[i + 1] + a[i - n] + a[i + n]);
+  }
+}
+
+void histogram(void* input, void* output, size_t n) {
+  constexpr size_t kBins = 256;
+  const auto* values = static_cast<const unsigned*>(input);
+  auto* bins = static_cast<unsigned*>(output);
+#pragma omp parallel for reduction(+ : bins[:kBins])
+  for (size_t i = 0; i < n; ++i) ++bins[values[i] % kBins];
+}
+
 }  // namespace native

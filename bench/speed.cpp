@@ -1,4 +1,5 @@
 // usage: speed KERNELS.ptx [Oclgrind's elements a second, without and with its race analysis]
+// KERNEL in the environment picks one kernel, for a profiler.
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include "gpu/vgpu/streams/launch_uses.hpp"
 #include "native.hpp"
 #include "support/files.hpp"
+#include "support/random.hpp"
 
 namespace {
 
@@ -28,6 +30,7 @@ struct Case {
   trace::Dim3 threads;
   uint64_t input_bytes;
   uint64_t output_bytes;
+  bool has_random_input = false;
 };
 
 double resident_bytes() {
@@ -53,6 +56,7 @@ class Comparison {
              0,
              {reinterpret_cast<const char*>(parameters.data()), sizeof parameters}};
     input_.defined->define(0, input_.bytes);
+    if (which.has_random_input) output_.defined->define(0, output_.bytes);
   }
 
   /// Returns the native loop's seconds.
@@ -95,7 +99,8 @@ class Comparison {
     // Small whole numbers, whose sums are exact in any order. As doubles they are numbers too.
     auto* const values = reinterpret_cast<float*>(input_.data);
     for (uint64_t i = 0; i < input_.bytes / sizeof(float); ++i)
-      values[i] = static_cast<float>(1 + i % 7);
+      values[i] = case_.has_random_input ? std::bit_cast<float>(static_cast<uint32_t>(scramble(i)))
+                                         : static_cast<float>(1 + i % 7);
     std::memset(output_.data, 0, output_.bytes);
     const auto start = std::chrono::steady_clock::now();
     work();
@@ -126,7 +131,7 @@ class Comparison {
 int main(int argc, char** argv) try {
   constexpr uint64_t kElements = 1 << 25;
   constexpr uint64_t kOrder = 512;
-  const std::array<Case, 4> cases{{
+  const std::array<Case, 6> cases{{
       {"doubling", native::doubling, kElements, {84, 1, 1}, {256, 1, 1}, 8 * kElements, 4},
       {"doubling_floats",
        native::doubling_floats,
@@ -149,9 +154,13 @@ int main(int argc, char** argv) try {
        {256, 1, 1},
        kElements,
        kElements / 256},
+      {"stencil", native::stencil, 2048, {128, 128, 1}, {16, 16, 1}, 4 << 22, 4 << 22},
+      {"histogram", native::histogram, 1 << 22, {256, 1, 1}, {256, 1, 1}, 4 << 22, 1024, true},
   }};
   const std::vector<std::string> arguments(argv + 1, argv + argc);
+  const char* const only = std::getenv("KERNEL");
   for (const Case& which : cases) {
+    if (only && std::string_view(only) != which.kernel) continue;
     const double seconds = Comparison(which, read_file(arguments.at(0))).run();
     if (&which != cases.data() || arguments.size() < 3) continue;
     fmt::print("  {:<16} Oclgrind 1/{:.0f}, with its race analysis 1/{:.0f}\n", "",

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "execution/cache/cached_program.hpp"
+#include "execution/runner/launcher_notices.hpp"
 #include "fixtures.hpp"
 #include "marking/checks/check.hpp"
 #include "support/text.hpp"
@@ -129,7 +130,18 @@ TEST_CASE("a program that gives up keeps its status and its last words") {
   if (lacks_mpi()) return;
   const ProcessOutcome outcome = run_group(6).run.outcome;
   CHECK(outcome.status == 3);
-  CHECK(outcome.errors == "last words\n");
+  CAPTURE(outcome.errors);
+  CHECK(contains(outcome.errors, "last words\n"));
+  CHECK_FALSE(contains(outcome.errors, "MPI_ABORT"));
+}
+
+TEST_CASE("the launcher's notices go, whether they come before the program's words or after") {
+  const std::string rule = std::string(74, '-') + '\n';
+  const std::string notice = rule + "MPI_ABORT was invoked\n" + rule + '\0';
+  const std::string words = "last words\n";
+  CHECK(runner::without_launcher_notices(words + notice + notice) == words);
+  CHECK(runner::without_launcher_notices(notice + words + notice) == words);
+  CHECK(runner::without_launcher_notices(notice + notice + words) == words);
 }
 
 TEST_CASE("an MPI whose ranks cannot reach one another is no fault of the program") {

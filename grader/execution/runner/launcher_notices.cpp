@@ -26,6 +26,8 @@ std::string without_launcher_notices(std::string_view errors) {
     if (!follows_notice || before.find('\n') != kNone) kept += before;
     if (closing == kNone) return without_event_warnings(std::move(kept));
     errors.remove_prefix(closing + rule.size());
+    // Version 5 also writes the NUL that ends a notice, and the program's next words may follow it.
+    if (errors.starts_with('\0')) errors.remove_prefix(1);
   }
 }
 
