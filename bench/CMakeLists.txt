@@ -10,7 +10,7 @@ target_link_libraries(speed PRIVATE warpmark_all OpenMP::OpenMP_CXX)
 set_source_files_properties(native.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
 if(CUDAToolkit_FOUND)
   add_custom_command(OUTPUT kernels.ptx DEPENDS kernels.cu
-                     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -arch=sm_86 -ptx
+                     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -arch=sm_86 -lineinfo -ptx
                              "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu")
   target_sources(speed PRIVATE kernels.ptx)
 endif()

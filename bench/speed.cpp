@@ -9,9 +9,8 @@
 #include <fstream>
 #include <thread>
 
-#include "gpu/vgpu/analyses/analyses.hpp"
 #include "gpu/vgpu/decode/decode.hpp"
-#include "gpu/vgpu/streams/launch_uses.hpp"
+#include "gpu/vgpu/launch/launcher.hpp"
 #include "native.hpp"
 #include "support/files.hpp"
 #include "support/random.hpp"
@@ -40,7 +39,7 @@ double resident_bytes() {
   return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
-/// Runs one case in four ways, and checks that they agree on every element.
+/// Runs one case in three ways, and checks that they agree on every element.
 class Comparison {
  public:
   Comparison(const Case& which, const std::string& ptx)
@@ -61,37 +60,29 @@ class Comparison {
 
   /// Returns the native loop's seconds.
   double run() {
-    std::array<std::vector<double>, 4> seconds;
+    std::array<std::vector<double>, 3> seconds;
     double shadow = 0;
     // In turns, so that a change in the machine's load meets them all.
     for (int round = 0; round < kRounds; ++round) {
       seconds[0].push_back(time([&] { case_.native(input_.data, output_.data, case_.size); }));
-      seconds[1].push_back(
-          time([&] { vgpu::execute(grid_, memory_, {}, std::thread::hardware_concurrency()); }));
+      seconds[1].push_back(time([&] { launch(fast_); }));
       const double before = resident_bytes();
-      seconds[2].push_back(time([&] { analyse(nullptr); }));
+      seconds[2].push_back(time([&] { launch(analysing_); }));
       shadow += resident_bytes() - before;
-      seconds[3].push_back(time([&] {
-        vgpu::LaunchUses uses(kernel_);
-        if (uses.collect(analyse(&uses)).empty()) throw std::runtime_error("no use was seen");
-      }));
     }
     for (std::vector<double>& times : seconds) std::ranges::sort(times);
     const double native = seconds[0][kRounds / 2];
     fmt::print(
-        "  {:<16} native {:6.1f} ms   --fast 1/{:<6.1f} all analyses 1/{:<6.1f} shadow {:.2f} "
-        "times the memory   ordering adds {:.0f}%\n",
-        case_.kernel, native * 1e3, seconds[1][kRounds / 2] / native,
-        seconds[3][kRounds / 2] / native, shadow / static_cast<double>(memory_.used_bytes()),
-        100 * (seconds[3][kRounds / 2] / seconds[2][kRounds / 2] - 1));
+        "  {:<16} native {:5.1f} ms   --fast {:5.1f} ms, 1/{:<5.1f} all analyses {:5.1f} ms, 1/{:<5.1f} added memory {:.2f} "
+        "times the memory\n",
+        case_.kernel, native * 1e3, seconds[1][kRounds / 2] * 1e3, seconds[1][kRounds / 2] / native, seconds[2][kRounds / 2] * 1e3,
+        seconds[2][kRounds / 2] / native, shadow / static_cast<double>(memory_.used_bytes()));
     return native;
   }
 
  private:
-  vgpu::Execution analyse(vgpu::Observer* further) {
-    vgpu::Execution execution = analyses_.execute(grid_, memory_, {}, further);
-    if (!execution.faults.empty()) throw std::runtime_error("a false finding");
-    return execution;
+  void launch(vgpu::Launcher& launcher) {
+    if (!launcher.run(grid_, {}).execution.faults.empty()) throw std::runtime_error("a false finding");
   }
 
   template <class Work>
@@ -122,7 +113,8 @@ class Comparison {
   const vgpu::Region& input_;
   const vgpu::Region& output_;
   vgpu::Grid grid_;
-  vgpu::Analyses analyses_;
+  vgpu::Launcher fast_{memory_, false, std::thread::hardware_concurrency()};
+  vgpu::Launcher analysing_{memory_, true, std::thread::hardware_concurrency()};
   std::optional<size_t> expected_;
 };
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "gpu/vgpu/analyses/analyses.hpp"
 #include "gpu/vgpu/decode/decode.hpp"
+#include "gpu/vgpu/launch/launcher.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
@@ -82,7 +82,7 @@ Attempt try_to_run(const std::string& ptx) {
       grid.parameters.append(reinterpret_cast<const char*>(&address), sizeof address);
     grid.parameters.resize(kernel.parameter_bytes);
     grid.resident_blocks = 2;
-    return {"", vgpu::Analyses().execute(grid, memory, {20'000, 20'000}).output};
+    return {"", vgpu::Launcher(memory, true, 1).run(grid, {20'000, 20'000}).execution.output};
   } catch (const ptx::Unsupported& problem) {
     return {problem.what()};
   } catch (const vgpu::HostMemoryShort&) {

@@ -36,14 +36,20 @@ void KernelBench::configure(uint32_t blocks, uint32_t threads, uint64_t count) {
 vgpu::Execution KernelBench::run(uint32_t blocks, uint32_t threads, uint64_t count, unsigned cores,
                                  uint64_t budget) {
   configure(blocks, threads, count);
-  return vgpu::execute(grid_, memory_, {budget, budget}, cores);
+  return vgpu::Launcher(memory_, false, cores).run(grid_, {budget, budget}).execution;
+}
+
+vgpu::Launcher::Outcome KernelBench::launch(uint32_t blocks, uint32_t threads, uint64_t count,
+                                            bool analyses, unsigned cores) {
+  configure(blocks, threads, count);
+  return vgpu::Launcher(memory_, analyses, cores).run(grid_, {});
 }
 
 vgpu::Execution KernelBench::analyse(uint32_t blocks, uint32_t threads, uint64_t count,
                                      std::byte fresh_byte) {
   configure(blocks, threads, count);
   grid_.fresh_byte = fresh_byte;
-  return analyses_.execute(grid_, memory_, {});
+  return analysing_.run(grid_, {}).execution;
 }
 
 std::string doubling_loop() {

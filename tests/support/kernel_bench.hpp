@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "gpu/vgpu/analyses/analyses.hpp"
 #include "gpu/vgpu/decode/image.hpp"
+#include "gpu/vgpu/launch/launcher.hpp"
 #include "gpu/vgpu/model/gpu.hpp"
 
 namespace warpmark::test {
@@ -19,9 +19,11 @@ class KernelBench {
                       uint64_t budget = UINT64_MAX);
   vgpu::Execution analyse(uint32_t blocks, uint32_t threads, uint64_t count,
                           std::byte fresh_byte = {});
+  vgpu::Launcher::Outcome launch(uint32_t blocks, uint32_t threads, uint64_t count, bool analyses,
+                                 unsigned cores);
 
   const vgpu::Grid& grid() const { return grid_; }
-  const vgpu::Analyses& analyses() const { return analyses_; }
+  bool has_forgotten() const { return analysing_.has_forgotten(); }
 
   template <class T>
   T* data() {
@@ -36,7 +38,7 @@ class KernelBench {
   vgpu::Image image_;
   vgpu::Kernel kernel_;
   vgpu::Grid grid_;
-  vgpu::Analyses analyses_;
+  vgpu::Launcher analysing_{memory_, true, 1};
 };
 
 /// Returns the PTX that nvcc makes of a grid-stride loop that doubles each element.

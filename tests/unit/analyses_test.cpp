@@ -65,9 +65,9 @@ TEST_CASE("when the shadow is full it forgets, says so, and still finds races be
       "[%l1], %r3;",
       8 << 20);
   CHECK(bench.analyse(1024, 1024, UINT64_MAX).faults.empty());
-  CHECK_FALSE(bench.analyses().has_forgotten());
+  CHECK_FALSE(bench.has_forgotten());
   CHECK(bench.analyse(8192, 1024, 8'000'000).faults.size() == 1);
-  CHECK(bench.analyses().has_forgotten());
+  CHECK(bench.has_forgotten());
 }
 
 TEST_CASE("a race that has been counted often enough is dropped, and a later one is still found") {

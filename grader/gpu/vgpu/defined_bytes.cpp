@@ -9,6 +9,8 @@ namespace warpmark::vgpu {
 namespace {
 
 constexpr uint64_t kWordBits = 64;
+/// Each block needs the bitmap of its shared memory again.
+constexpr uint64_t kMostKeptWords = 4096;
 
 uint64_t low_bits(uint64_t count) {
   return count == kWordBits ? UINT64_MAX : (uint64_t{1} << count) - 1;
@@ -39,7 +41,9 @@ WARPMARK_VECTORIZED void DefinedBytes::define(uint64_t offset, uint64_t count) {
     piece = piece_at(at, offset + count);
     set_bits(at, piece, low_bits(piece));
   }
-  if (is_complete()) words_ = std::vector<uint64_t>();
+  if (!is_complete()) return;
+  words_.clear();
+  if (words_.capacity() > kMostKeptWords) words_.shrink_to_fit();
 }
 
 WARPMARK_VECTORIZED uint64_t DefinedBytes::count_undefined(uint64_t offset, uint64_t count) const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <any>
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,13 +11,13 @@
 #include "gpu/protocol/protocol.hpp"
 #include "gpu/ptx/module.hpp"
 #include "gpu/trace/trace.hpp"
-#include "gpu/vgpu/fragment.hpp"
 #include "gpu/vgpu/lanes.hpp"
 
 namespace warpmark::vgpu {
 
 struct Warp;
 struct Op;
+struct Movers;
 struct ValueFlow;
 
 using Handler = void (*)(Warp&, const Op&, Mask);
@@ -39,7 +41,7 @@ struct Op {
   std::array<Slot, 6> slots{};
   Slot guard = kTrueSlot;
   Mask guard_flip = 0;
-  /// The immediate is an address offset, a branch target, a call site, a product or a mode.
+  /// The immediate is an address offset, a branch target, a call site, a detail or a mode.
   int64_t immediate = 0;
   uint32_t index = 0;
   Control control = Control::None;
@@ -49,10 +51,15 @@ struct Op {
   uint8_t bytes = 0;
   uint8_t elements = 1;
   bool narrow_address = false;
-  bool affine_address = false;
   /// The operation tests a value that another thread may change, so its thread may be spinning.
   bool polls = false;
   bool may_bypass_barrier = false;
+  /// The operation has neither a guard nor control.
+  bool is_straight = false;
+  /// The handler runs the warp's followers too.
+  bool takes_gangs = false;
+  /// The operation is __syncthreads(): barrier 0, for all threads, with no vote.
+  bool syncs_block = false;
 };
 
 /// This slot of a Collective holds the mask of the lanes that it waits for.
@@ -60,6 +67,8 @@ inline constexpr size_t kMembersSlot = 5;
 
 /// A Barrier with this immediate must be reached by all threads at the same place.
 inline constexpr int64_t kAlignedBarrier = 1;
+/// An Arrive or a Barrier with this immediate is one of the two halves of the cluster's barrier.
+inline constexpr int64_t kOfCluster = 2;
 
 /// Free operations have no machine instruction: they exist only in PTX or in this interpreter.
 enum class Unit : uint8_t {
@@ -81,8 +90,8 @@ struct AccessNotes {
   enum Update : uint8_t { Other, CompareAndSwap, Monotone };
   enum Arithmetic : uint8_t { NoArithmetic, IntegerSum, RealSum, Extreme };
   /// Copies marks an asynchronous copy's store. HandsOver and Awaits mark the mbarrier accesses
-  /// that take over a thread's copies and that wait for them.
-  enum Async : uint8_t { Synchronous, Copies, HandsOver, Awaits };
+  /// that take over a thread's copies and that wait for them, and Arrives any other update.
+  enum Async : uint8_t { Synchronous, Copies, HandsOver, Awaits, Arrives };
 
   Sharing sharing = Sharing::Plain;
   Update update = Other;
@@ -97,6 +106,8 @@ struct AccessNotes {
   Arithmetic arithmetic = NoArithmetic;
   bool uses_result = false;
   bool acquires = false;
+  /// The load of shared memory lies between barriers between which nothing stores there.
+  bool is_undisturbed = false;
   Async async = Synchronous;
 };
 
@@ -126,6 +137,7 @@ struct OpNotes {
   Cost cost;
   AccessNotes access;
   const char* library = nullptr;
+  const Movers* movers = nullptr;
 };
 
 /// The address of a shared or local array is its real offset plus a tag. The tag puts arrays far
@@ -193,6 +205,8 @@ struct Constant {
 
 struct Special {
   void (*fill)(const Warp&, uint32_t* lanes) = nullptr;
+  /// The value is the same for all warps of a launch.
+  bool is_fixed = false;
   Slot slot = 0;
 };
 
@@ -204,7 +218,8 @@ struct Kernel {
   /// The kernel itself is the last function.
   std::vector<DeviceFunction> functions;
   std::vector<CallSite> call_sites;
-  std::vector<MatrixProduct> products;
+  /// A detail holds what does not fit into an operation, such as the fragments of a product.
+  std::vector<std::any> details;
   std::vector<Constant> constants;
   std::vector<Special> specials;
   std::vector<OnChipArray> shared_arrays;
@@ -214,13 +229,20 @@ struct Kernel {
   uint32_t register_bytes = kFirstFreeSlot;
   /// A thread needs this many registers on hardware.
   uint32_t registers = protocol::kAssumedRegisters;
+  /// The assembler reported these bytes of stores and loads for registers that did not fit.
+  uint32_t spilled_bytes = 0;
   uint32_t static_shared_bytes = 0;
   std::vector<protocol::Parameter> parameters;
   uint32_t parameter_bytes = 0;
   uint64_t max_threads = protocol::kMostThreadsPerBlock;
+  /// This is the shape that __cluster_dims__ asks for, or zeros.
+  trace::Dim3 cluster{};
   /// Threads may wait for each other, through atomics, fences or volatile accesses.
   bool threads_communicate = false;
   bool blocks_communicate = false;
+  /// The kernel may update global memory by atomics whose results it ignores.
+  bool accumulates = false;
+  bool launches_children = false;
   bool has_fences = false;
   bool has_block_fences = false;
   bool has_async_copies = false;
@@ -229,6 +251,13 @@ struct Kernel {
   std::vector<Register> unset_registers;
   /// The pointer is null if nothing in the kernel can give an undefined value.
   std::shared_ptr<const ValueFlow> values;
+  /// Returns the kernel with that address in the same image, or null.
+  std::function<const Kernel*(uint64_t)> find_child;
+
+  template <class Detail>
+  const Detail& detail_of(const Op& op) const {
+    return *std::any_cast<Detail>(&details[op.immediate]);
+  }
 };
 
 }  // namespace warpmark::vgpu

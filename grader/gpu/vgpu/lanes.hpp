@@ -5,6 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 // Loops over lanes are compiled twice, and the loader picks the version that the CPU can run.
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
 #define WARPMARK_VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
@@ -51,6 +55,24 @@ inline constexpr auto kLaneBits = [] {
   for (unsigned lane = 0; lane < kLanes; ++lane) bits[lane] = lane_bit(lane);
   return bits;
 }();
+
+constexpr Mask all_or_none(bool all) { return -static_cast<Mask>(all); }
+
+template <class Test>
+Mask lanes_where(Test test) {
+#ifdef __SSE2__
+  // One instruction gathers the bytes' top bits, where a reduction would take ten.
+  alignas(kLanes) std::array<int8_t, kLanes> flags;
+  WARPMARK_VECTOR_LOOP
+  for (unsigned lane = 0; lane < kLanes; ++lane) flags[lane] = test(lane) ? -1 : 0;
+  const auto* const halves = reinterpret_cast<const __m128i*>(flags.data());
+  return Mask(_mm_movemask_epi8(halves[0])) | Mask(_mm_movemask_epi8(halves[1])) << 16;
+#else
+  Mask lanes = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) lanes |= kLaneBits[lane] & all_or_none(test(lane));
+  return lanes;
+#endif
+}
 
 struct LanesOf {
   Mask mask;

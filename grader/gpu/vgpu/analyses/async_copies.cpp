@@ -40,7 +40,7 @@ void AsyncCopies::on_block_start(const Block& block) {
   if (block_states_.size() <= block.resident_index) block_states_.resize(block.resident_index + 1);
   BlockState& block_state = block_states_[block.resident_index];
   block_state.words.assign(block.shared.size() / kCopiedWordBytes + 1, {});
-  block_state.threads.assign(trace::volume(grid_.threads), {});
+  block_state.threads.assign(trace::volume(grid_.threads) + grid_.cluster_size(), {});
   block_state.handed_over.clear();
 }
 
@@ -74,9 +74,15 @@ void AsyncCopies::on_copy_wait(const Warp& warp, Mask lanes, uint64_t left) {
   }
 }
 
+/// Each other block of the cluster counts as one further thread.
+uint32_t AsyncCopies::copier_of(const Warp& warp, const Request& request, unsigned lane) const {
+  if (request.owner == warp.block) return warp.first_thread + lane;
+  return static_cast<uint32_t>(trace::volume(grid_.threads)) + warp.block->rank;
+}
+
 /// The race analysis checks that each reader has waited at the mbarrier.
 void AsyncCopies::use_barrier(BlockState& block_state, const Warp& warp, const Request& request,
-                              bool awaits) {
+                              bool awaits) const {
   for (const unsigned lane :
        LanesOf{awaits ? request.pattern->representatives : request.pattern->lanes}) {
     uint64_t state = 0;
@@ -85,7 +91,8 @@ void AsyncCopies::use_barrier(BlockState& block_state, const Warp& warp, const R
     if (!awaits) {
       std::vector<uint64_t>& copies = block_state.handed_over[{request.offset_of(lane), phase}];
       copies.resize(block_state.threads.size());
-      copies[warp.first_thread + lane] = block_state.threads[warp.first_thread + lane].begun;
+      const uint32_t copier = copier_of(warp, request, lane);
+      copies[copier] = block_state.threads[copier].begun;
     } else if (const auto done =
                    block_state.handed_over.extract({request.offset_of(lane), !phase})) {
       for (size_t i = 0; i < block_state.threads.size(); ++i)
@@ -109,7 +116,10 @@ void AsyncCopies::check(const BlockState& block_state, const Copy& copy, Warp& w
                        name_thread(grid_, block, warp.first_thread + lane),
                        op.access == AccessKind::Load ? "read" : "wrote",
                        name_element(warp.kernel(), op, nullptr, request.offset_of(lane)),
-                       name_thread(grid_, block, copy.thread), use.when);
+                       copy.thread < trace::volume(grid_.threads)
+                           ? name_thread(grid_, block, copy.thread)
+                           : "another block",
+                       use.when);
   };
   const trace::Fault& fault =
       record_fault(warp, lane, {op.index, trace::Fault::DataRace, copy.op}, detail, use.hint);
@@ -118,7 +128,7 @@ void AsyncCopies::check(const BlockState& block_state, const Copy& copy, Warp& w
 
 void AsyncCopies::on_access(Warp& warp, const Op& op, const Request& request) {
   if (request.region || has_raced_enough_[op.index] != 0) return;
-  BlockState& block_state = block_states_[warp.block->resident_index];
+  BlockState& block_state = block_states_[request.owner->resident_index];
   const AccessNotes::Async role = warp.kernel().notes[op.index].access.async;
   if (role == AccessNotes::HandsOver || role == AccessNotes::Awaits)
     return use_barrier(block_state, warp, request, role == AccessNotes::Awaits);
@@ -126,7 +136,7 @@ void AsyncCopies::on_access(Warp& warp, const Op& op, const Request& request) {
   const size_t count = (op.bytes + kCopiedWordBytes - 1) / kCopiedWordBytes;
   for (const unsigned lane : LanesOf{pattern.representatives}) {
     const std::span words(&block_state.words[request.offset_of(lane) / kCopiedWordBytes], count);
-    const uint32_t thread = warp.first_thread + lane;
+    const uint32_t thread = copier_of(warp, request, lane);
     if (role == AccessNotes::Copies) {
       std::ranges::fill(words, Copy{++block_state.threads[thread].begun, thread, op.index});
       continue;

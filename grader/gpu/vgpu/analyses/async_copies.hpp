@@ -15,6 +15,7 @@ class AsyncCopies final : public Observer {
   AsyncCopies(const Grid& grid, const Order& order)
       : grid_(grid), order_(order), has_raced_enough_(grid.kernel->ops.size()) {}
 
+  bool sees(const Op& op) const override { return op.space != ptx::Space::Global; }
   void on_block_start(const Block& block) override;
   void on_access(Warp& warp, const Op& op, const Request& request) override;
   void on_block_sync(const Block& block) override;
@@ -49,8 +50,9 @@ class AsyncCopies final : public Observer {
     std::map<std::pair<uint64_t, bool>, std::vector<uint64_t>> handed_over;
   };
 
-  static void use_barrier(BlockState& block_state, const Warp& warp, const Request& request,
-                          bool awaits);
+  uint32_t copier_of(const Warp& warp, const Request& request, unsigned lane) const;
+  void use_barrier(BlockState& block_state, const Warp& warp, const Request& request,
+                   bool awaits) const;
   void check(const BlockState& block_state, const Copy& copy, Warp& warp, const Op& op,
              const Request& request, unsigned lane);
 

@@ -74,7 +74,7 @@ void AtomicWidths::check_narrower(Warp& warp, const Op& op, const Request& reque
 }
 
 void AtomicWidths::on_access(Warp& warp, const Op& op, const Request& request) {
-  if (op.access != AccessKind::Atomic || !request.region) return;
+  if (!request.region) return;
   const AccessNotes::Arithmetic arithmetic = kernel_.notes[op.index].access.arithmetic;
   const uint64_t address = request.region->address + request.offset;
   const auto beyond = pointees_.upper_bound(address);

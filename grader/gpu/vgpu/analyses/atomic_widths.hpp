@@ -15,7 +15,7 @@ class AtomicWidths final : public Observer {
 
   bool may_differ() const;
 
-  void on_block_start(const Block& /*block*/) override {}
+  bool sees(const Op& op) const override { return op.access == AccessKind::Atomic; }
   void on_access(Warp& warp, const Op& op, const Request& request) override;
 
  private:

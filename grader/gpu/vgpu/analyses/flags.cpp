@@ -8,9 +8,9 @@ namespace {
 constexpr uint64_t kFlagBytes = 4;
 constexpr size_t kPolledEntries = 1 << 16;
 
-uint64_t flag_place(const Warp& warp, const Request& request, unsigned lane) {
+uint64_t flag_place(const Request& request, unsigned lane) {
   const uint64_t offset = request.offset_of(lane) / kFlagBytes * kFlagBytes;
-  return offset + (request.region ? request.region->address : warp.block->number << 20);
+  return offset + (request.region ? request.region->address : request.owner->number << 20);
 }
 
 }  // namespace
@@ -58,12 +58,12 @@ void Flags::pass(const Warp& warp, const Op& op, const Request& request) {
   for (const unsigned lane : LanesOf{request.pattern->lanes}) {
     // A flag may be written and read with different widths.
     for (uint64_t part = 0; part < op.bytes; part += kFlagBytes)
-      pass_word(warp, op, lane, flag_place(warp, request, lane) + part);
+      pass_word(warp, op, lane, flag_place(request, lane) + part);
   }
 }
 
-bool Flags::is_polled(const Warp& warp, const Request& request, unsigned lane) const {
-  return !polled_.empty() && polled_[scramble(flag_place(warp, request, lane)) % kPolledEntries];
+bool Flags::is_polled(const Request& request, unsigned lane) const {
+  return !polled_.empty() && polled_[scramble(flag_place(request, lane)) % kPolledEntries];
 }
 
 }  // namespace warpmark::vgpu

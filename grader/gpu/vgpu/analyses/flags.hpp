@@ -13,7 +13,7 @@ class Flags {
   void note_fence(const Warp& warp, Mask lanes, bool within_block);
   void pass(const Warp& warp, const Op& op, const Request& request);
   /// A word that some thread has polled is a flag, and not data.
-  bool is_polled(const Warp& warp, const Request& request, unsigned lane) const;
+  bool is_polled(const Request& request, unsigned lane) const;
 
  private:
   /// Records the word that a thread last tried to lock, and the scope of its next fence.

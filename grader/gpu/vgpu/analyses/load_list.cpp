@@ -7,30 +7,15 @@ constexpr uint64_t kLeastListBytes = uint64_t{2} << 20;
 
 }  // namespace
 
-void LoadList::add(const Op& op, const Request& request, Stamp stamp, const StampFormat& format) {
+void LoadList::begin_series(const Request& request, Stamp stamp) {
   const Pattern& pattern = *request.pattern;
-  uint32_t& latest = latest_[op.index % latest_.size()];
-  auto shape = static_cast<uint32_t>(shapes_.size());
-  if (latest < series_.size()) {
-    Series& series = series_[latest];
-    const Shape& known = shapes_[series.shape];
-    if (known.lanes == pattern.representatives && known.bytes == pattern.bytes &&
-        (known.is_run ? is_run(pattern) : known.deltas == pattern.deltas)) {
-      const Stamp stamp_step = stamp - series.last_stamp;
-      const uint64_t offset_step = request.offset - series.last_offset;
-      const bool goes_on = series.count == 1 ||
-                           (stamp_step == series.stamp_step && offset_step == series.offset_step);
-      if (goes_on && ((stamp ^ series.last_stamp) & ~format.who()) == 0) {
-        series = {stamp, request.offset, stamp_step, offset_step, series.count + 1, series.shape};
-        return;
-      }
-      shape = series.shape;
-    }
+  uint32_t& shape = latest_shapes_[pattern.id % latest_shapes_.size()];
+  if (shape >= shapes_.size() || shapes_[shape].pattern_id != pattern.id) {
+    shape = static_cast<uint32_t>(shapes_.size());
+    shapes_.push_back({pattern.deltas, pattern.id, pattern.representatives, pattern.bytes,
+                       pattern.collisions == 1 && std::has_single_bit(pattern.run_starts)});
   }
-  if (shape == shapes_.size())
-    shapes_.push_back({pattern.deltas, pattern.representatives, pattern.bytes, is_run(pattern)});
-  latest = static_cast<uint32_t>(series_.size());
-  series_.push_back({stamp, request.offset, 0, 0, 1, shape});
+  series_.push_back({stamp, request.offset, 0, 0, pattern.id, 1, shape});
   const uint64_t room = std::max(kLeastListBytes, request.region ? request.region->bytes / 4 : 0);
   if (series_.size() * sizeof(Series) + shapes_.size() * sizeof(Shape) > room) drop_later_half();
 }

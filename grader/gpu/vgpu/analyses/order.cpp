@@ -24,7 +24,13 @@ Order::FenceNumbers& Order::numbers_of(WarpClock& clock, unsigned lane) {
 void Order::start_block(const Block& block, uint64_t warps) {
   if (blocks_.size() <= block.resident_index) blocks_.resize(block.resident_index + 1);
   blocks_[block.resident_index].met = 0;
-  blocks_[block.resident_index].warps.assign(warps, {});
+  blocks_[block.resident_index].warps.resize(warps);
+  for (WarpClock& clock : blocks_[block.resident_index].warps) {
+    clock.time = 1;
+    clock.met = clock.last_sync = 0;
+    clock.pairs.clear();
+    clock.numbers.clear();
+  }
 }
 
 void Order::sync_warp(const Warp& warp, Mask lanes) {

@@ -9,7 +9,9 @@ constexpr size_t kStampsPerGranule = 3;
 constexpr size_t kCells = ShadowPage::kCells;
 
 uint64_t barrier_place(const Warp& warp, uint32_t barrier) {
-  return ~(warp.block->number * kBarriers + barrier);
+  const Block& block = *warp.block;
+  return ~((barrier == kClusterBarrier ? block.cluster->number : block.number) * (kBarriers + 1) +
+           barrier);
 }
 
 }  // namespace
@@ -17,36 +19,50 @@ uint64_t barrier_place(const Warp& warp, uint32_t barrier) {
 Races::Races(const Grid& grid, ShadowPool& pool, uint64_t most_bytes)
     : kernel_(*grid.kernel),
       warps_per_block_(grid.warps_per_block()),
+      has_clusters_(grid.cluster_size() > 1),
       pool_(pool),
       most_bytes_(most_bytes),
       format_(grid),
       conflicts_(kernel_),
       flags_(grid, order_),
-      recent_(kernel_.ops.size()) {}
+      sites_(kernel_.ops.size()) {
+  for (const Op& op : kernel_.ops) {
+    const AccessNotes& notes = kernel_.notes[op.index].access;
+    Site& site = sites_[op.index];
+    site.is_plain = notes.sharing == Sharing::Plain;
+    if (op.access == AccessKind::Load) site.contents = ShadowPage::kLoads;
+    if (op.access == AccessKind::Atomic && notes.sharing == Sharing::Atomic && !op.polls &&
+        !kernel_.has_fences)
+      site.contents = ShadowPage::kAtomics;
+  }
+}
 
-void Races::forget(Array& array) {
-  array.shadow.clear();
-  array.is_written = false;
-  array.loads.clear();
+void Races::begin_interval(const Block& block) {
+  BlockState& state = *block_states_[block.resident_index];
+  state.shared.loads.clear();
+  if (std::exchange(state.shared.is_written, false)) state.shared.shadow.clear();
+  if (std::exchange(state.has_stored, false))
+    std::ranges::fill(state.storers, std::array<Mask, 16>{});
 }
 
 void Races::on_block_start(const Block& block) {
-  latest_block_ = block.number;
+  latest_block_ = std::max(latest_block_, block.number);
   order_.start_block(block, warps_per_block_);
   flags_.start_block(block);
-  while (block_states_.size() <= block.resident_index) block_states_.emplace_back(pool_);
-  forget(block_states_[block.resident_index].shared);
-  block_states_[block.resident_index].storers.assign(warps_per_block_, {});
+  while (block_states_.size() <= block.resident_index)
+    block_states_.emplace_back(std::make_unique<BlockState>(pool_, block.shared.size()))
+        ->storers.resize(warps_per_block_);
+  begin_interval(block);
 }
 
 void Races::on_block_sync(const Block& block) {
   order_.sync_block(block);
-  forget(block_states_[block.resident_index].shared);
-  block_states_[block.resident_index].storers.assign(warps_per_block_, {});
+  // The other blocks of a cluster can still race with what came before the barrier.
+  if (!has_clusters_) begin_interval(block);
 }
 
 void Races::on_arrive(const Warp& warp, Mask lanes, uint32_t barrier) {
-  order_.fence(warp, lanes, true);
+  order_.fence(warp, lanes, barrier != kClusterBarrier);
   order_.signal(warp, first_lane(lanes), barrier_place(warp, barrier));
 }
 
@@ -59,19 +75,26 @@ void Races::enter_listed_loads(Array& array) {
   array.is_written = true;
   has_forgotten_ |= array.loads.has_gap();
   array.loads.for_each([&](const LoadList::Shape& shape, uint64_t offset, Stamp stamp) {
-    if (shape.is_run && enter_unshared(array.shadow, offset, shape.bytes, stamp)) return;
     const unsigned bits = array.shadow.fit(shape.bytes);
+    if (shape.is_run && shape.bytes == 1U << bits &&
+        enter_unshared(array.shadow, offset >> bits, std::popcount(shape.lanes),
+                       stamp + first_lane(shape.lanes)))
+      return;
     for (const unsigned lane : LanesOf{shape.lanes}) {
       const uint64_t first = (offset + shape.deltas[lane]) >> bits;
-      for (uint64_t granule = first; granule < first + (shape.bytes >> bits); ++granule)
-        enter_load(array.shadow, array.shadow.page_of(granule), granule % kCells, stamp + lane);
+      for (uint64_t granule = first; granule < first + (shape.bytes >> bits); ++granule) {
+        ShadowPage& page = array.shadow.page_of(granule);
+        page.contents = ShadowPage::kLoads;
+        enter_alike(array.shadow, page, granule % kCells, stamp + lane);
+      }
     }
     stay_within_memory();
   });
 }
 
-/// The page must have no writes. Two readers are enough, as one differs from any later writer.
-void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const {
+/// The page must hold only loads, or only atomics. Two are enough, as one of their threads differs
+/// from that of any later access.
+void Races::enter_alike(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const {
   Stamp& first = page.cells[cell];
   if (first == 0 || ((first ^ stamp) & format_.who()) == 0) {
     first = stamp;
@@ -86,17 +109,33 @@ void Races::enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stam
   latest = stamp;
 }
 
-/// This fast path takes consecutive lanes whose granules are all unused or all their own.
-bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp) {
-  const unsigned bits = shadow.fit(bytes);
-  const uint64_t granule = offset >> bits;
-  if (bytes != 1U << bits || granule % kCells + kLanes > kCells) return false;
+/// This fast path takes lanes on one page that holds only their kind of access.
+bool Races::enter_alike(Shadow& shadow, const Op& op, const Request& request, Stamp stamp) {
+  const Pattern& pattern = *request.pattern;
+  const unsigned bits = shadow.fit(op.bytes);
+  const uint64_t first = (request.offset + pattern.begin) >> bits;
+  const ShadowPage::Contents contents = sites_[op.index].contents;
+  if (contents == ShadowPage::kWrites ||
+      first / kCells != ((request.offset + pattern.end - 1) >> bits) / kCells)
+    return false;
+  ShadowPage& page = shadow.page_of(first);
+  if ((page.contents |= contents) != contents) return false;
+  for (const unsigned lane : LanesOf{pattern.representatives})
+    enter_alike(shadow, page, (request.offset_of(lane) >> bits) % kCells, stamp + lane);
+  return true;
+}
+
+/// This fast path takes lanes on consecutive granules that are all unused or all their own.
+bool Races::enter_unshared(Shadow& shadow, uint64_t granule, unsigned lanes, Stamp stamp) {
+  if (granule % kCells + lanes > kCells) return false;
   const bool writes = (stamp & StampFormat::kWrites) != 0;
   const Stamp compared = writes ? format_.who() : format_.who_and_when();
-  if (Stamp* const run = granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
-    constexpr uint64_t kTripsAhead = 6;
-    if (!writes)
-      shadow.prefetch_run(granule + (granule - std::exchange(last_run_, granule)) * kTripsAhead);
+  if (Stamp* const run =
+          lanes == kLanes && granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
+    constexpr uint64_t kTripsAhead = 4;
+    if (!writes && format_.moment_of(stamp, 0).thread == 0)
+      run_step_ = granule - std::exchange(last_run_, granule);
+    if (!writes) shadow.prefetch_run(granule + run_step_ * kTripsAhead);
     if (*run != 0 && ((*run ^ stamp) & compared) != 0) return false;
     if (*run == 0 || writes) *run = stamp;
     return true;
@@ -106,16 +145,16 @@ bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stam
   Stamp* const cells = &page.cells[granule % kCells];
   Stamp foreign = 0;
   Stamp used = 0;
-  WARPMARK_INDEPENDENT_LANES
-  for (size_t lane = 0; lane < kLanes; ++lane) {
+  WARPMARK_VECTOR_LOOP
+  for (size_t lane = 0; lane < lanes; ++lane) {
     used |= cells[lane];
     foreign |= cells[lane] ^ (stamp + lane);
   }
   if (used != 0 && (foreign & compared) != 0) return false;
   if (used != 0 && !writes) return true;
-  WARPMARK_INDEPENDENT_LANES
-  for (size_t lane = 0; lane < kLanes; ++lane) cells[lane] = stamp + lane;
-  page.has_writes |= writes;
+  WARPMARK_VECTOR_LOOP
+  for (size_t lane = 0; lane < lanes; ++lane) cells[lane] = stamp + lane;
+  page.contents |= ShadowPage::contents_of(stamp);
   return true;
 }
 
@@ -123,7 +162,7 @@ bool Races::enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stam
 bool Races::is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const {
   if (visit.op.access == AccessKind::Load) {
     const auto& storers =
-        block_states_[visit.warp.block->resident_index].storers[visit.warp.first_thread / kLanes];
+        block_states_[visit.warp.block->resident_index]->storers[visit.warp.first_thread / kLanes];
     return (earlier & StampFormat::kAgreed) != 0 &&
            has_lane(storers[format_.op_of(earlier) % storers.size()], visit.lane);
   }
@@ -138,12 +177,14 @@ bool Races::replaces(const Op& op, Stamp earlier) const {
          kernel_.notes[format_.op_of(earlier)].access.sharing;
 }
 
-void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit) {
+[[gnu::noinline]] void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp,
+                                              const Visit& visit) {
   const size_t cell = granule % kCells;
   const bool writes = visit.op.access != AccessKind::Load;
   ShadowPage& first_page = shadow.page_of(granule);
-  if (!writes && !first_page.has_writes) return enter_load(shadow, first_page, cell, stamp);
-  first_page.has_writes = true;
+  const ShadowPage::Contents contents = sites_[visit.op.index].contents;
+  if ((first_page.contents |= contents) == contents && contents != ShadowPage::kWrites)
+    return enter_alike(shadow, first_page, cell, stamp);
   if (first_page.cells[cell] == 0) {
     first_page.cells[cell] = stamp;
     return;
@@ -172,7 +213,7 @@ void Races::check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const
     const Moment earlier = format_.moment_of(kept[i], latest_block_);
     const auto kind =
         conflicts_.judge(earlier_op, visit.op.index, reach_between(earlier, visit.warp),
-                         flags_.is_polled(visit.warp, visit.request, visit.lane));
+                         flags_.is_polled(visit.request, visit.lane));
     has_twin |= !kind && earlier_op == visit.op.index && i > 0;
     // A thread that has counted the others in, as the last block does, may use the counter plainly.
     if (!kind || (has_polled && kernel_.notes[earlier_op].access.sharing != Sharing::Plain))
@@ -210,41 +251,51 @@ void Races::stay_within_memory() {
   }
 }
 
-WARPMARK_VECTORIZED void Races::check(Warp& warp, const Op& op, const Request& request) {
-  auto& [recent_region, recent_array] = recent_[op.index];
-  if (request.region && request.region != recent_region) {
-    recent_region = request.region;
-    recent_array = &regions_.try_emplace(request.region->index, pool_).first->second;
-  }
-  BlockState& block_state = block_states_[warp.block->resident_index];
-  Array& array = request.region ? *recent_array : block_state.shared;
+WARPMARK_WIDEST void Races::enter(Array& array, Warp& warp, const Op& op, const Request& request,
+                                  Stamp stamp) {
   const Pattern& pattern = *request.pattern;
-  const Stamp stamp = format_.make(warp, op, order_.time_of(warp));
-  const bool is_plain = kernel_.notes[op.index].access.sharing == Sharing::Plain;
-  if (!is_plain) flags_.pass(warp, op, request);
-  if (op.access == AccessKind::Load && !array.is_written)
-    return array.loads.add(op, request, stamp, format_);
   if (!array.is_written) enter_listed_loads(array);
   if (op.access == AccessKind::Store) {
-    auto& storers = block_state.storers[warp.first_thread / kLanes];
+    BlockState& state = *block_states_[warp.block->resident_index];
+    auto& storers = state.storers[warp.first_thread / kLanes];
     storers[op.index % storers.size()] |= pattern.lanes;
+    state.has_stored = true;
   }
   if (conflicts_.has_raced_enough(op)) return;
-  if (!is_plain || !is_run(pattern) ||
-      !enter_unshared(array.shadow, request.offset, op.bytes, stamp)) {
-    const unsigned bits = array.shadow.fit(op.bytes);
-    for (const unsigned lane :
-         LanesOf{op.access == AccessKind::Store ? pattern.lanes : pattern.representatives}) {
-      const uint64_t first = request.offset_of(lane) >> bits;
-      for (uint64_t granule = first; granule < first + (op.bytes >> bits); ++granule)
-        check_and_enter(array.shadow, granule, stamp + lane, {warp, op, request, lane});
+  const unsigned bits = array.shadow.fit(op.bytes);
+  Mask rest = op.access == AccessKind::Store ? pattern.lanes : pattern.representatives;
+  if (op.bytes == 1U << bits) {
+    if (sites_[op.index].is_plain && pattern.collisions == 1) {
+      pattern.for_each_run([&](unsigned first, unsigned lanes) {
+        if (enter_unshared(array.shadow, request.offset_of(first) >> bits, lanes, stamp + first))
+          rest &= ~(first_lanes(lanes) << first);
+      });
+    } else if (enter_alike(array.shadow, op, request, stamp)) {
+      rest = 0;
     }
+  }
+  for (const unsigned lane : LanesOf{rest}) {
+    const uint64_t first = request.offset_of(lane) >> bits;
+    for (uint64_t granule = first; granule < first + (op.bytes >> bits); ++granule)
+      check_and_enter(array.shadow, granule, stamp + lane, {warp, op, request, lane});
   }
   stay_within_memory();
 }
 
 void Races::on_access(Warp& warp, const Op& op, const Request& request) {
-  check(warp, op, request);
+  Site& site = sites_[op.index];
+  if (request.region && request.region != site.region) {
+    site.region = request.region;
+    site.array =
+        &regions_.try_emplace(request.region->index, pool_, request.region->bytes).first->second;
+  }
+  Array& array =
+      request.region ? *site.array : block_states_[request.owner->resident_index]->shared;
+  const Stamp stamp = format_.make(warp, op, order_.time_of(warp));
+  if (!site.is_plain) flags_.pass(warp, op, request);
+  if (op.access == AccessKind::Load && !array.is_written)
+    return array.loads.add(op, request, stamp, format_);
+  enter(array, warp, op, request, stamp);
 }
 
 }  // namespace warpmark::vgpu

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
 #include "gpu/vgpu/analyses/conflicts.hpp"
@@ -17,6 +16,9 @@ class Races final : public Observer {
   /// Beyond `most_bytes` of shadow, the oldest accesses are forgotten.
   Races(const Grid& grid, ShadowPool& pool, uint64_t most_bytes);
 
+  bool sees(const Op& op) const override {
+    return has_clusters_ || !kernel_.notes[op.index].access.is_undisturbed;
+  }
   void on_block_start(const Block& block) override;
   void on_access(Warp& warp, const Op& op, const Request& request) override;
   void on_warp_sync(const Warp& warp, Mask lanes) override { order_.sync_warp(warp, lanes); }
@@ -35,7 +37,7 @@ class Races final : public Observer {
   /// An Array is a region during the launch, or a block's shared memory between two barriers. Most
   /// are only read, so loads are merely listed until something writes.
   struct Array {
-    explicit Array(ShadowPool& pool) : shadow(pool) {}
+    Array(ShadowPool& pool, uint64_t bytes) : shadow(pool, bytes) {}
 
     Shadow shadow;
     bool is_written = false;
@@ -43,11 +45,12 @@ class Races final : public Observer {
   };
 
   struct BlockState {
-    explicit BlockState(ShadowPool& pool) : shared(pool) {}
+    BlockState(ShadowPool& pool, uint64_t bytes) : shared(pool, bytes) {}
 
     Array shared;
     /// Each warp records the lanes that have run a store, by the store's index modulo 16.
     std::vector<std::array<Mask, 16>> storers;
+    bool has_stored = false;
   };
 
   struct Visit {
@@ -57,12 +60,20 @@ class Races final : public Observer {
     unsigned lane;
   };
 
-  /// This is separate from on_access, since a virtual function cannot be compiled for several CPUs.
-  void check(Warp& warp, const Op& op, const Request& request);
+  /// These are an operation's facts, which lie closer together here than in the kernel's notes.
+  struct Site {
+    const Region* region = nullptr;
+    Array* array = nullptr;
+    bool is_plain = true;
+    ShadowPage::Contents contents = ShadowPage::kWrites;
+  };
+
   void enter_listed_loads(Array& array);
-  static void forget(Array& array);
-  void enter_load(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
-  bool enter_unshared(Shadow& shadow, uint64_t offset, unsigned bytes, Stamp stamp);
+  void begin_interval(const Block& block);
+  void enter_alike(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
+  bool enter_unshared(Shadow& shadow, uint64_t granule, unsigned lanes, Stamp stamp);
+  void enter(Array& array, Warp& warp, const Op& op, const Request& request, Stamp stamp);
+  bool enter_alike(Shadow& shadow, const Op& op, const Request& request, Stamp stamp);
   void check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit);
   bool is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const;
   bool replaces(const Op& op, Stamp earlier) const;
@@ -70,6 +81,7 @@ class Races final : public Observer {
 
   const Kernel& kernel_;
   const uint64_t warps_per_block_;
+  const bool has_clusters_;
   ShadowPool& pool_;
   const uint64_t most_bytes_;
   const StampFormat format_;
@@ -77,10 +89,12 @@ class Races final : public Observer {
   Order order_;
   Flags flags_;
   uint64_t latest_block_ = 0;
-  std::deque<BlockState> block_states_;
+  std::vector<std::unique_ptr<BlockState>> block_states_;
   std::map<int, Array> regions_;
-  std::vector<std::pair<const Region*, Array*>> recent_;
+  std::vector<Site> sites_;
+  /// A block's first warp has moved on by `run_step_` granules to this one.
   uint64_t last_run_ = 0;
+  uint64_t run_step_ = 0;
   bool has_forgotten_ = false;
 };
 

@@ -17,7 +17,7 @@ ShadowPool::~ShadowPool() {
   for (void* slab : slabs_) std::free(slab);
 }
 
-ShadowPage* ShadowPool::take() {
+ShadowPage* ShadowPool::take(size_t cells) {
   if (spare_.empty()) {
     auto* const slab = static_cast<ShadowPage*>(std::aligned_alloc(kHugePage, kHugePage));
     if (!slab) throw HostMemoryShort();
@@ -28,7 +28,10 @@ ShadowPage* ShadowPool::take() {
   ++in_use_;
   ShadowPage* const page = spare_.back();
   spare_.pop_back();
-  return static_cast<ShadowPage*>(std::memset(page, 0, sizeof *page));
+  std::fill_n(page->cells.begin(), cells, 0);
+  page->more = nullptr;
+  page->contents = 0;
+  return page;
 }
 
 void ShadowPool::release(ShadowPage* page) {
@@ -38,29 +41,33 @@ void ShadowPool::release(ShadowPage* page) {
   }
 }
 
+size_t Shadow::runs_used() const {
+  return std::min<uint64_t>(round_up(array_bytes_ / kLanes + 1, kRunsPerPage), ShadowPage::kCells);
+}
+
 ShadowPage& Shadow::add_page(uint64_t index) {
   if (index >= pages_.size()) pages_.resize(index + 1);
   by_age_.push_back(index);
-  ShadowPage& page = *(pages_[index] = pool_.take());
+  ShadowPage& page = *(pages_[index] = pool_.take(cells_used()));
   const uint64_t table = index * kRunsPerPage >> ShadowPage::kCellBits;
   for (size_t run = 0; run < kRunsPerPage && table < runs_.size() && runs_[table]; ++run) {
     const Stamp first =
         std::exchange(runs_[table]->cells[index * kRunsPerPage % ShadowPage::kCells + run], 0);
     if (first == 0) continue;
     std::iota(&page.cells[run * kLanes], &page.cells[run * kLanes] + kLanes, first);
-    page.has_writes |= (first & StampFormat::kWrites) != 0;
+    page.contents |= ShadowPage::contents_of(first);
   }
   return page;
 }
 
 ShadowPage& Shadow::add_runs(uint64_t table) {
   if (table >= runs_.size()) runs_.resize(table + 1);
-  return *(runs_[table] = pool_.take());
+  return *(runs_[table] = pool_.take(runs_used()));
 }
 
 void Shadow::split(unsigned granule_bits) {
   for (uint64_t table = 0; table < runs_.size(); ++table) {
-    for (uint64_t run = 0; runs_[table] && run < ShadowPage::kCells; ++run) {
+    for (uint64_t run = 0; runs_[table] && run < runs_used(); ++run) {
       if (runs_[table]->cells[run] != 0)
         add_page((table * ShadowPage::kCells + run) / kRunsPerPage);
     }
@@ -69,11 +76,14 @@ void Shadow::split(unsigned granule_bits) {
   if (by_age_.empty()) return;
   const std::vector<ShadowPage*> old_pages = std::exchange(pages_, {});
   for (const uint64_t index : std::exchange(by_age_, {})) {
-    for (uint64_t part = 0; part < uint64_t{1} << shift; ++part) {
+    for (uint64_t part = 0;
+         part < uint64_t{1} << shift &&
+         (index << shift | part) << ShadowPage::kCellBits <= array_bytes_ >> granule_bits;
+         ++part) {
       ShadowPage* fine = &add_page(index << shift | part);
-      fine->has_writes = old_pages[index]->has_writes;
+      fine->contents = old_pages[index]->contents;
       for (const ShadowPage* coarse = old_pages[index]; coarse; coarse = coarse->more) {
-        for (size_t cell = 0; cell < ShadowPage::kCells; ++cell)
+        for (size_t cell = 0; cell < cells_used(); ++cell)
           fine->cells[cell] = coarse->cells[(part * ShadowPage::kCells + cell) >> shift];
         if (coarse->more) fine = &page_behind(*fine);
       }
@@ -88,7 +98,8 @@ void Shadow::forget_oldest_page() {
 }
 
 void Shadow::clear() {
-  while (!by_age_.empty()) forget_oldest_page();
+  for (const uint64_t index : by_age_) pool_.release(std::exchange(pages_[index], nullptr));
+  by_age_.clear();
   for (ShadowPage* table : runs_) pool_.release(table);
   runs_.clear();
   granule_bits_ = kLargestGranuleBits;

@@ -13,11 +13,20 @@ struct ShadowPage {
   static constexpr unsigned kCellBits = 9;
   static constexpr size_t kCells = size_t{1} << kCellBits;
 
+  /// Accesses of one of the first two kinds cannot race with each other.
+  using Contents = uint8_t;
+  static constexpr Contents kLoads = 1;
+  static constexpr Contents kAtomics = 2;
+  static constexpr Contents kWrites = 4;
+  static constexpr Contents contents_of(Stamp stamp) {
+    return (stamp & StampFormat::kWrites) != 0 ? kWrites : kLoads;
+  }
+
   std::array<Stamp, kCells> cells;
   /// The next page in the chain holds a further stamp for each granule.
   ShadowPage* more;
-  /// The flag is valid in the first page of a chain only.
-  bool has_writes;
+  /// The contents are valid in the first page of a chain only.
+  Contents contents;
 };
 
 class ShadowPool {
@@ -27,8 +36,8 @@ class ShadowPool {
   ShadowPool& operator=(const ShadowPool&) = delete;
   ~ShadowPool();
 
-  /// Returns a zeroed page.
-  ShadowPage* take();
+  /// Returns a page whose first `cells` are zero.
+  ShadowPage* take(size_t cells);
   void release(ShadowPage* page);
 
   uint64_t bytes_in_use() const { return in_use_ * sizeof(ShadowPage); }
@@ -42,7 +51,7 @@ class ShadowPool {
 /// Keeps the latest accesses to each granule of an array. A granule is the smallest access's size.
 class Shadow {
  public:
-  explicit Shadow(ShadowPool& pool) : pool_(pool) {}
+  Shadow(ShadowPool& pool, uint64_t array_bytes) : pool_(pool), array_bytes_(array_bytes) {}
   Shadow(const Shadow&) = delete;
   Shadow& operator=(const Shadow&) = delete;
   ~Shadow() { clear(); }
@@ -58,7 +67,7 @@ class Shadow {
     return index < pages_.size() && pages_[index] ? *pages_[index] : add_page(index);
   }
   ShadowPage& page_behind(ShadowPage& page) {
-    return page.more ? *page.more : *(page.more = pool_.take());
+    return page.more ? *page.more : *(page.more = pool_.take(cells_used()));
   }
 
   /// Until a page is allocated, one stamp stands for each 32 of its granules: that of the first of
@@ -86,11 +95,17 @@ class Shadow {
  private:
   static constexpr unsigned kLargestGranuleBits = 4;
 
+  /// A small array, as in shared memory, needs only the start of a page to be cleared.
+  size_t cells_used() const {
+    return std::min<uint64_t>((array_bytes_ >> granule_bits_) + 1, ShadowPage::kCells);
+  }
+  size_t runs_used() const;
   ShadowPage& add_page(uint64_t index);
   ShadowPage& add_runs(uint64_t table);
   void split(unsigned granule_bits);
 
   ShadowPool& pool_;
+  const uint64_t array_bytes_;
   unsigned granule_bits_ = kLargestGranuleBits;
   std::vector<ShadowPage*> pages_;
   std::vector<ShadowPage*> runs_;

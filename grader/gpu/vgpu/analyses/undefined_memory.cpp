@@ -1,6 +1,6 @@
 #include "gpu/vgpu/analyses/undefined_values.hpp"
 #include "gpu/vgpu/analyses/unwritten.hpp"
-#include "gpu/vgpu/run/access.hpp"
+#include "gpu/vgpu/run/lane_access.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -37,14 +37,14 @@ UndefinedValues::Target UndefinedValues::target_of(const Visit& visit, unsigned 
   Warp& warp = visit.warp;
   const Op& op = visit.op;
   if (!is_on_chip(op.space)) return {};
-  if (op.affine_address) warp.spread(op.slots[0]);
   uint64_t address = address_of(warp, op, lane);
   if (op.space != ptx::Space::Generic)
     address += op.space == ptx::Space::Local ? kLocalWindow : kSharedWindow;
   const bool is_local = address - kLocalWindow < kWindowBytes;
   if (!is_local && address - kSharedWindow >= kWindowBytes) return {};
   const std::byte* const bytes = peek(warp, lane, address, op.bytes);
-  if (!bytes) return {};
+  // Another block's shared memory counts as global memory here.
+  if (!bytes || (!is_local && !warp.block->holds(bytes))) return {};
   return {is_local ? &visit.values.local[lane] : &block_states_[warp.block->resident_index].shared,
           static_cast<size_t>(bytes - (is_local ? warp.local[lane] : warp.block->shared).data())};
 }
@@ -115,11 +115,13 @@ void UndefinedValues::store(const Visit& visit) {
     spread(*warp, block_state.warps[warp->first_thread / kLanes]);
 }
 
-void UndefinedValues::on_access(Warp& warp, const Op& op, const Request& request) {
-  if (op.access != AccessKind::Store || kernel_.notes[op.index].access.async != AccessNotes::Copies)
-    return;
+bool UndefinedValues::sees(const Op& op) const {
+  return kernel_.notes[op.index].access.async == AccessNotes::Copies;
+}
+
+void UndefinedValues::on_access(Warp& /*warp*/, const Op& op, const Request& request) {
   for (const unsigned lane : LanesOf{request.pattern->lanes})
-    mark(block_states_[warp.block->resident_index].shared, request.offset_of(lane), op.bytes,
+    mark(block_states_[request.owner->resident_index].shared, request.offset_of(lane), op.bytes,
          kDefined);
 }
 

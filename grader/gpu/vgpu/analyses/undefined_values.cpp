@@ -111,7 +111,6 @@ bool UndefinedValues::settles(const Visit& visit, size_t source, unsigned lane) 
   if (place.width == 0)
     return has_lane(visit.warp.predicate(place.slot), lane) ==
            (visit.step.rule == ValueStep::Either);
-  visit.warp.spread(place.slot);
   return place.width == 4 ? visit.warp.lanes<uint32_t>(place.slot)[lane] == 0
                           : visit.warp.lanes<uint64_t>(place.slot)[lane] == 0;
 }

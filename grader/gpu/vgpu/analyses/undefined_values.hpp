@@ -14,6 +14,7 @@ class UndefinedValues final : public Observer {
  public:
   explicit UndefinedValues(const Kernel& kernel) : kernel_(kernel) {}
 
+  bool sees(const Op& op) const override;
   void on_block_start(const Block& block) override;
   void on_warp_start(Warp& warp) override;
   void on_step(Warp& warp, const Op& op, Mask lanes) override;

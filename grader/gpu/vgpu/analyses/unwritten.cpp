@@ -5,32 +5,37 @@
 #include "gpu/vgpu/run/faults.hpp"
 
 namespace warpmark::vgpu {
-namespace {
 
-bool reads_unwritten(const DefinedBytes& defined, const Op& op, const AccessNotes& notes,
-                     uint64_t offset) {
+uint64_t UnwrittenReads::count_unwritten(const Request& request, uint64_t offset, uint64_t count) {
+  if (!request.region) return shared_[request.owner->resident_index].count_undefined(offset, count);
+  const DefinedBytes& defined = *request.region->defined;
+  if (defined.covers(offset, count) || uses_.has_written(*request.region, {offset, offset + count}))
+    return 0;
+  uint64_t unwritten = 0;
+  for (uint64_t at = offset; at < offset + count; ++at)
+    unwritten += defined.covers(at, 1) || uses_.has_written(*request.region, {at, at + 1}) ? 0 : 1;
+  return unwritten;
+}
+
+bool UnwrittenReads::reads_unwritten(const Op& op, const Request& request, uint64_t offset) {
+  const AccessNotes& notes = kernel_.notes[op.index].access;
   if (notes.only_copies) {
     const uint64_t before = bytes_before_padding(op, offset);
-    return defined.count_undefined(offset - before, before + op.bytes) == before + op.bytes;
+    return count_unwritten(request, offset - before, before + op.bytes) == before + op.bytes;
   }
   const uint64_t element_bytes = op.bytes / op.elements;
   for (const unsigned element : LanesOf{notes.used_elements & first_lanes(op.elements)}) {
-    if (defined.count_undefined(offset + element * element_bytes, element_bytes) > 0) return true;
+    if (count_unwritten(request, offset + element * element_bytes, element_bytes) > 0) return true;
   }
   return false;
 }
 
-void check(Warp& warp, const Op& op, const Request& request, const DefinedBytes& defined) {
-  const AccessNotes& notes = warp.kernel().notes[op.index].access;
+void UnwrittenReads::check(Warp& warp, const Op& op, const Request& request) {
+  const AccessNotes& notes = kernel_.notes[op.index].access;
   // Libraries pass whole tiles through shared memory, and drop the unused part later.
   if (notes.used_elements == 0 || (notes.in_library && !request.region)) return;
-  const Pattern& pattern = *request.pattern;
-  const auto span = static_cast<uint64_t>(pattern.end - pattern.begin);
-  constexpr uint64_t kShortSpan = 1024;
-  if (span <= kShortSpan && defined.count_undefined(request.offset + pattern.begin, span) == 0)
-    return;
-  for (const unsigned lane : LanesOf{pattern.lanes}) {
-    if (!reads_unwritten(defined, op, notes, request.offset_of(lane))) continue;
+  for (const unsigned lane : LanesOf{request.pattern->lanes}) {
+    if (!reads_unwritten(op, request, request.offset_of(lane))) continue;
     const Region* region = request.region;
     const bool in_padding =
         region && region->pitch > 0 && request.offset_of(lane) % region->pitch >= region->row_bytes;
@@ -44,26 +49,41 @@ void check(Warp& warp, const Op& op, const Request& request, const DefinedBytes&
   }
 }
 
-}  // namespace
-
 void UnwrittenReads::on_block_start(const Block& block) {
   if (shared_.size() <= block.resident_index) shared_.resize(block.resident_index + 1);
-  shared_[block.resident_index] = DefinedBytes(block.shared.size());
+  shared_[block.resident_index].reset(block.shared.size());
   for (const OnChipArray& array : kernel_.shared_arrays) {
     if (array.is_reserved) shared_[block.resident_index].define(array.offset, array.bytes);
   }
 }
 
+[[gnu::noinline]] void UnwrittenReads::use_incomplete(Warp& warp, const Op& op,
+                                                      const Request& request,
+                                                      DefinedBytes& defined) {
+  const Pattern& pattern = *request.pattern;
+  if (op.access != AccessKind::Store) {
+    bool is_written = true;
+    pattern.for_each_run([&](unsigned first, uint64_t lanes) {
+      const uint64_t offset = request.offset_of(first);
+      is_written &= defined.covers(offset, lanes * op.bytes) ||
+                    (request.region &&
+                     uses_.has_written(*request.region, {offset, offset + lanes * op.bytes}));
+    });
+    if (is_written) return;
+    check(warp, op, request);
+  }
+  if (op.access == AccessKind::Load || request.region) return;
+  pattern.for_each_run([&](unsigned first, uint64_t lanes) {
+    defined.define(request.offset_of(first), lanes * op.bytes);
+  });
+}
+
 void UnwrittenReads::on_access(Warp& warp, const Op& op, const Request& request) {
   DefinedBytes* defined =
-      request.region ? request.region->defined.get() : &shared_[warp.block->resident_index];
-  if (!defined || defined->is_complete()) return;
-  if (op.access != AccessKind::Store) check(warp, op, request, *defined);
-  if (op.access == AccessKind::Load) return;
-  const Pattern& pattern = *request.pattern;
-  if (pattern.consecutive) return defined->define(request.offset, pattern.end);
-  for (const unsigned lane : LanesOf{pattern.representatives})
-    defined->define(request.offset_of(lane), op.bytes);
+      request.region ? request.region->defined.get() : &shared_[request.owner->resident_index];
+  if (!defined) return;
+  if (!defined->is_complete()) return use_incomplete(warp, op, request, *defined);
+  if (!request.region && request.owner == warp.block) warp.block->done_with_shared |= bit;
 }
 
 }  // namespace warpmark::vgpu

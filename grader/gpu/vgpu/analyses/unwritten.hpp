@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gpu/vgpu/run/state.hpp"
+#include "gpu/vgpu/streams/launch_uses.hpp"
 
 namespace warpmark::vgpu {
 
@@ -15,15 +16,26 @@ inline uint64_t bytes_before_padding(const Op& op, uint64_t offset) {
   return may_be_padding ? offset % kWidestAlignment : 0;
 }
 
+/// A region's own record is updated only after the launch, from the bytes that `uses` has seen
+/// written.
 class UnwrittenReads final : public Observer {
  public:
-  explicit UnwrittenReads(const Kernel& kernel) : kernel_(kernel) {}
+  UnwrittenReads(const Kernel& kernel, LaunchUses& uses) : kernel_(kernel), uses_(uses) {}
 
+  bool sees(const Op& op) const override {
+    return op.access != AccessKind::Store || op.space != ptx::Space::Global;
+  }
   void on_block_start(const Block& block) override;
   void on_access(Warp& warp, const Op& op, const Request& request) override;
 
  private:
+  uint64_t count_unwritten(const Request& request, uint64_t offset, uint64_t count);
+  bool reads_unwritten(const Op& op, const Request& request, uint64_t offset);
+  void check(Warp& warp, const Op& op, const Request& request);
+  void use_incomplete(Warp& warp, const Op& op, const Request& request, DefinedBytes& defined);
+
   const Kernel& kernel_;
+  LaunchUses& uses_;
   std::vector<DefinedBytes> shared_;
 };
 

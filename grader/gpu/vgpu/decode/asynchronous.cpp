@@ -72,7 +72,7 @@ void copy_with_zeros(Decoding& in, const std::vector<Slot>& words, Slot source_b
 
 /// Subtracts arrivals, adds pending bytes, and returns the mbarrier's previous state.
 Slot update_barrier(Decoding& in, const Operand& address, Space space, Slot arrivals, Slot bytes,
-                    AccessNotes::Async async = AccessNotes::Synchronous) {
+                    AccessNotes::Async async = AccessNotes::Arrives) {
   append_fence(in.out, true);
   const Slot state = in.out.temporary();
   append_access(in, "_mbarrier.update", {state, arrivals, bytes},

@@ -16,6 +16,15 @@ std::vector<FrameSpan> spans_of(const Emitter& out, const Operand& list) {
   return spans;
 }
 
+void decode_cluster_barrier(Decoding& in) {
+  const std::string half = in.opcode.take_one_of({"arrive", "wait"});
+  in.opcode.take_one_of({"release", "relaxed", "acquire"});
+  in.opcode.expect_nothing_left();
+  if (half.empty()) in.opcode.refuse();
+  in.out.kernel().threads_communicate = true;
+  in.out.append(half == "arrive" ? Control::Arrive : Control::Barrier).immediate = kOfCluster;
+}
+
 }  // namespace
 
 void append_collective(Emitter& out, const std::string& key, const std::vector<Slot>& slots,
@@ -67,6 +76,7 @@ void decode_return(Decoding& in) {
 void decode_barrier(Decoding& in) {
   in.opcode.take("cta");
   const bool aligned = in.opcode.take("aligned") || in.opcode.mnemonic == "bar";
+  if (in.opcode.take("cluster")) return decode_cluster_barrier(in);
   const bool within_warp = in.opcode.take("warp");
   const std::string kind = in.opcode.take_one_of({"sync", "arrive", "red"});
   const std::string reduction = in.opcode.take_one_of({"popc", "and", "or"});
@@ -80,7 +90,10 @@ void decode_barrier(Decoding& in) {
   const Slot vote = kind == "red" ? in.source(in.operands.size() - 1, kFlag) : kTrueSlot;
   in.out.append(kind == "arrive" ? Control::Arrive : Control::Barrier).slots = {number, count,
                                                                                 vote};
-  if (aligned) in.out.kernel().ops.back().immediate = kAlignedBarrier;
+  Op& barrier = in.out.kernel().ops.back();
+  if (aligned) barrier.immediate = kAlignedBarrier;
+  barrier.syncs_block = kind == "sync" && !has_count && in.operand(0).kind == Operand::Integer &&
+                        in.operand(0).value == 0;
   if (kind != "red") return;
   const bool counts = reduction == "popc";
   in.out.append("_barrier." + reduction + (counts ? ".u32" : ".pred"),

@@ -6,6 +6,7 @@
 #include "gpu/trace/names.hpp"
 #include "gpu/vgpu/decode/function.hpp"
 #include "gpu/vgpu/decode/instructions.hpp"
+#include "gpu/vgpu/decode/intervals.hpp"
 #include "gpu/vgpu/decode/pointees.hpp"
 
 namespace warpmark::vgpu {
@@ -77,6 +78,7 @@ Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
     decode_function(out, values, *symbol);
   out.finish();
   values.finish();
+  find_undisturbed_loads(kernel);
   kernel.pointees = pointees_of(entry.function->name);
   lend_callers_lines(kernel);
   const auto& instructions = entry.function->instructions;

@@ -9,7 +9,7 @@
 #include "gpu/trace/names.hpp"
 #include "gpu/vgpu/decode/libraries.hpp"
 #include "gpu/vgpu/decode/special_registers.hpp"
-#include "gpu/vgpu/rows/affine_rows.hpp"
+#include "gpu/vgpu/run/access.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
@@ -93,7 +93,6 @@ DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol,
 
 void Emitter::begin_instruction(const ptx::Instruction& instruction) {
   instruction_ = &instruction;
-  is_affine_ = is_affine(*symbol_->function, instruction, *uses_);
   temporaries_used_ = 0;
   prototype_ = {};
   if (const auto line = image_.locate(*symbol_->module, instruction.location); line.line > 0)
@@ -118,9 +117,15 @@ void Emitter::end_instruction() {
 
 void Emitter::finish() {
   uint32_t& bytes = kernel_.static_shared_bytes;
-  if (has_dynamic_shared_) bytes = static_cast<uint32_t>(round_up(bytes, 16));
+  bytes = static_cast<uint32_t>(round_up(bytes, dynamic_shared_alignment_));
   kernel_.shared_arrays[kDynamicArray].offset = bytes;
   kernel_.constants.push_back({{dynamic_shared_, 8}, OnChipArray::tag(kDynamicArray) + bytes});
+  for (Op& op : kernel_.ops) {
+    op.is_straight = op.control == Control::None && op.guard == kTrueSlot && op.guard_flip == 0;
+    if (!kernel_.notes[op.index].movers) continue;
+    op.run = access_handler(op);
+    op.takes_gangs = true;
+  }
 }
 
 Slot Emitter::constant(uint64_t bits, ptx::Type type) {
@@ -134,16 +139,8 @@ Slot Emitter::constant(uint64_t bits, ptx::Type type) {
 }
 
 Slot Emitter::temporary() {
-  std::vector<Slot>& temporaries = temporaries_.at(is_affine_ ? 1 : 0);
-  if (temporaries_used_ == temporaries.size()) temporaries.push_back(allocate(8));
-  return temporaries[temporaries_used_++];
-}
-
-void Emitter::spread(Slot slot) {
-  if (!spread_.insert(slot).second) return;
-  Op& op = append(Control::None);
-  op = {.run = spread_register, .slots = {slot}, .index = op.index};
-  kernel_.notes.back().unit = Unit::Free;
+  if (temporaries_used_ == temporaries_.size()) temporaries_.push_back(allocate(8));
+  return temporaries_[temporaries_used_++];
 }
 
 Slot Emitter::resize(Slot slot, unsigned from_width, ptx::Type to) {
@@ -159,14 +156,13 @@ Slot Emitter::source(const Operand& operand, ptx::Type type) {
   }
   if (operand.kind == Operand::Register) {
     const Register place = registers_[operand.value];
-    if (use_of(operand).is_affine && !is_affine_) spread(place.slot);
     const Slot slot = resize(place.slot, place.width, type);
     return operand.negated ? compute("not.pred", {slot}) : slot;
   }
   if (operand.kind == Operand::Name) {
-    if (const auto fill = find_special_register(operand.name)) {
+    if (const Special* special = find_special_register(operand.name)) {
       const auto [entry, is_new] = specials_.try_emplace(operand.name);
-      if (is_new) kernel_.specials.push_back({fill, entry->second = allocate(4)});
+      if (is_new) kernel_.specials.emplace_back(*special).slot = entry->second = allocate(4);
       return resize(entry->second, 4, type);
     }
   }
@@ -206,8 +202,11 @@ Slot Emitter::named(const std::string& name) {
 }
 
 Slot Emitter::shared_address(const ptx::Variable& variable) {
-  has_dynamic_shared_ |= variable.bytes == 0;
-  if (variable.bytes == 0) return dynamic_shared_;
+  if (variable.bytes == 0) {
+    dynamic_shared_alignment_ =
+        std::max(dynamic_shared_alignment_, std::clamp<uint64_t>(variable.alignment, 16, 1024));
+    return dynamic_shared_;
+  }
   const auto [entry, is_new] = shared_addresses_.try_emplace(&variable);
   std::vector<OnChipArray>& arrays = kernel_.shared_arrays;
   if (is_new) {
@@ -226,7 +225,6 @@ Slot Emitter::destination(const Operand& operand, ptx::Type type) {
   if (operand.kind == Operand::Sink) return temporary();
   if (operand.kind != Operand::Register) refuse();
   const Register place = registers_[operand.value];
-  spread_.erase(place.slot);
   if (place.width == width_of(type)) return place.slot;
   if (place.width != 8 || width_of(type) != 4) refuse();
   const Slot narrow = temporary();
@@ -256,9 +254,10 @@ Op& Emitter::append(const std::string& key, const std::vector<Slot>& slots) {
   Op& op = append(Control::None);
   if (slots.size() > op.slots.size()) refuse();
   op.run = found.run;
+  op.takes_gangs = found.takes_gangs;
   std::ranges::copy(slots, op.slots.begin());
-  if (is_affine_) make_affine(key, found, op);
   kernel_.notes.back().unit = found.unit;
+  kernel_.notes.back().movers = found.movers;
   return op;
 }
 
@@ -287,9 +286,7 @@ void Emitter::address(const Operand& operand, Space space, Op& op) {
       op.space = kernel_parameter(base) ? Space::Param : Space::Shared;
   }
   op.narrow_address = base.kind == Operand::Register && register_bytes(base) <= 4;
-  op.affine_address = use_of(base).is_affine;
-  op.slots[0] = op.affine_address ? registers_[base.value].slot
-                                  : source(base, op.narrow_address ? kWord : kLong);
+  op.slots[0] = source(base, op.narrow_address ? kWord : kLong);
 }
 
 const protocol::Parameter* Emitter::kernel_parameter(const Operand& operand) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -24,7 +23,6 @@ class Emitter {
 
   /// `uses` must last until the function is decoded.
   DeviceFunction begin_function(const FunctionSymbol& symbol, const std::vector<RegisterUse>& uses);
-  void begin_block() { spread_.clear(); }
   void begin_instruction(const ptx::Instruction& instruction);
   void end_instruction();
   void finish();
@@ -61,7 +59,6 @@ class Emitter {
 
  private:
   Slot allocate(unsigned width);
-  void spread(Slot slot);
   Slot variable_address(const ptx::Operand& operand);
   Slot named(const std::string& name);
   Slot shared_address(const ptx::Variable& variable);
@@ -75,8 +72,8 @@ class Emitter {
   std::map<std::pair<uint64_t, unsigned>, Slot> constants_;
   std::map<std::string, Slot> specials_;
   std::map<const ptx::Variable*, uint64_t> shared_addresses_;
-  bool has_dynamic_shared_ = false;
-  std::array<std::vector<Slot>, 2> temporaries_;
+  uint64_t dynamic_shared_alignment_ = 1;
+  std::vector<Slot> temporaries_;
 
   const FunctionSymbol* symbol_ = nullptr;
   const std::vector<RegisterUse>* uses_ = nullptr;
@@ -85,9 +82,6 @@ class Emitter {
   uint32_t frame_bytes_ = 0;
 
   const ptx::Instruction* instruction_ = nullptr;
-  bool is_affine_ = false;
-  /// The lanes of these affine registers are known to be up to date.
-  std::set<Slot> spread_;
   Op prototype_;
   OpNotes notes_{.unit = Unit::Integer};
   size_t temporaries_used_ = 0;

@@ -57,7 +57,6 @@ class FunctionDecoder {
   void decode_block(size_t number) {
     const Flow::Block& block = flow_.blocks[number];
     PlacedBlock& placed = placed_.emplace_back(PlacedBlock{next_op()});
-    out_.begin_block();
     costs_.begin_block();
     for (size_t i = block.begin; i < block.end; ++i) {
       const auto tagged = local_arrays_.with_tag(code_[i]);

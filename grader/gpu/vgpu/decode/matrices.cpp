@@ -34,9 +34,7 @@ class TileMover {
     Op access;
     out_.address(operand, in.opcode.take_space(), access);
     space = access.space;
-    const Slot start = access.affine_address
-                           ? out_.source(operand.items[0], access.narrow_address ? kWord : kLong)
-                           : access.slots[0];
+    const Slot start = access.slots[0];
     const auto offset = static_cast<uint64_t>(access.immediate);
     base = access.narrow_address
                ? out_.compute("cvt.u64.u32",
@@ -155,7 +153,7 @@ void decode_product(Decoding& in) {
     give_registers(in, operand++, fragment == &product.d, *fragment);
 
   Kernel& kernel = in.out.kernel();
-  in.out.append("_multiply_matrices", {}).immediate = std::ssize(kernel.products);
+  in.out.append("_multiply_matrices", {}).immediate = std::ssize(kernel.details);
   const float fmas = static_cast<float>(shape.m * shape.n * shape.k) / kLanes;
   Cost& cost = kernel.notes.back().cost;
   cost.flops = types[0] == "s32" ? 0 : 2 * fmas;
@@ -164,7 +162,7 @@ void decode_product(Decoding& in) {
   cost.unit = product.a.element_bytes == 8 ? Unit::Double : Unit::Tensor;
   cost.on_unit = cost.unit == Unit::Double ? fmas * 8 / static_cast<float>(shape.m)
                                            : fmas * static_cast<float>(product.a.element_bytes) / 2;
-  kernel.products.push_back(std::move(product));
+  kernel.details.emplace_back(std::move(product));
 }
 
 }  // namespace

@@ -133,17 +133,13 @@ void append_access(Emitter& out, const std::string& key, const std::vector<Slot>
                    const Op& access, AccessNotes notes) {
   std::vector<Slot> slots{access.slots[0]};
   slots.insert(slots.end(), data.begin(), data.end());
-  const bool streams = access.space == Space::Global && access.affine_address &&
-                       !access.narrow_address && notes.sharing == Sharing::Plain &&
-                       rows().contains(key + ".stream");
-  Op& op = out.append(streams ? key + ".stream" : key, slots);
+  Op& op = out.append(key, slots);
   op.immediate = access.immediate;
   op.space = access.space;
   op.access = access.access;
   op.bytes = access.bytes;
   op.elements = access.elements;
   op.narrow_address = access.narrow_address;
-  op.affine_address = access.affine_address;
   op.polls = notes.sharing != Sharing::Plain && notes.decides;
   notes.in_library = out.is_in_library();
   out.kernel().notes.back().access = notes;
@@ -178,10 +174,14 @@ void decode_atomic(Decoding& in) {
   const Space space = in.opcode.take_space();
   Ordering ordering = take_ordering(in.opcode);
   AccessNotes notes{ordering.sharing = ordering.atomic()};
-  apply(ordering, in.out, space);
   if (address > 0) note_results(in.out, in.operand(0), notes);
   notes.only_copies = false;
   notes.uses_result = notes.used_elements != 0;
+  if (space == Space::Shared || notes.uses_result || ordering.releases || ordering.within_block) {
+    apply(ordering, in.out, space);
+  } else {
+    in.out.kernel().threads_communicate = in.out.kernel().accumulates = true;
+  }
   notes.acquires = ordering.acquires;
   const std::string update =
       Opcode(in.opcode).take_one_of({"cas", "exch", "min", "max", "and", "or"});

@@ -115,44 +115,6 @@ void find_zero_bits(const ptx::Function& function, Uses& uses) {
   }
 }
 
-bool has_whole_words_only(const ptx::Instruction& instruction) {
-  const std::vector<std::string> parts = split(instruction.opcode, '.');
-  return std::all_of(parts.begin() + 1, parts.end(), [](const std::string& part) {
-    return contains(" s32 u32 b32 s64 u64 b64 lo hi wide to global shared param eq ne lt le gt ge ",
-                    " " + part + " ");
-  });
-}
-
-bool loads_kernel_parameter(const ptx::Function& function, const ptx::Instruction& instruction) {
-  const ptx::Operand& address = instruction.operands.back();
-  if (instruction.operands.size() != 2 || address.kind != ptx::Operand::Address) return false;
-  const ptx::Operand& base = address.items[0];
-  return base.kind == ptx::Operand::Variable && base.value < function.parameters.size() &&
-         address.offset >= 0 &&
-         static_cast<uint64_t>(address.offset) + (instruction.opcode.ends_with("64") ? 8 : 4) <=
-             function.variables[base.value].bytes;
-}
-
-void find_affine(const ptx::Function& function, Uses& uses) {
-  if (!function.is_kernel) return;
-  for (size_t i = 0; i < uses.size(); ++i) uses[i].is_affine = function.registers[i].bytes >= 4;
-  std::vector<std::vector<const ptx::Instruction*>> readers(uses.size());
-  std::vector<const ptx::Instruction*> pending;
-  for (const ptx::Instruction& instruction : function.instructions) {
-    pending.push_back(&instruction);
-    for (const size_t read : registers_read(instruction)) readers[read].push_back(&instruction);
-  }
-  while (!pending.empty()) {
-    const ptx::Instruction& instruction = *pending.back();
-    pending.pop_back();
-    for (const size_t target : registers_written(instruction)) {
-      if (!uses[target].is_affine || is_affine(function, instruction, uses)) continue;
-      uses[target].is_affine = false;
-      pending.insert(pending.end(), readers[target].begin(), readers[target].end());
-    }
-  }
-}
-
 /// PTX has a register for every value. Sharing their storage keeps a warp in the CPU's cache.
 void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
   struct Life {
@@ -176,10 +138,9 @@ void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
                 !instruction.guard && function.registers[index].kind != ptx::Type::Predicate);
     }
   }
-  std::array<std::vector<size_t>, 4> vacancies;
+  std::array<std::vector<size_t>, 2> vacancies;
   const auto vacant = [&](size_t index) -> std::vector<size_t>& {
-    return vacancies.at((function.registers[index].bytes > 4 ? 2 : 0) +
-                        (uses[index].is_affine ? 1 : 0));
+    return vacancies.at(function.registers[index].bytes > 4 ? 1 : 0);
   };
   std::vector<bool> housed(uses.size());
   for (size_t at = 0; at < function.instructions.size(); ++at) {
@@ -202,39 +163,11 @@ void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
 
 }  // namespace
 
-bool is_affine(const ptx::Function& function, const ptx::Instruction& instruction,
-               const Uses& uses) {
-  const std::vector<ptx::Operand>& operands = instruction.operands;
-  if (!function.is_kernel || operands.size() < 2 || operands[0].kind != ptx::Operand::Register)
-    return false;
-  const bool compares = is_one_of(instruction, {"setp"});
-  if (!(compares ? operands.size() == 3 : uses[operands[0].value].is_affine) ||
-      !has_whole_words_only(instruction))
-    return false;
-  if (is_one_of(instruction, {"ld"})) return loads_kernel_parameter(function, instruction);
-  const auto has_form = [&](const ptx::Operand& operand) {
-    switch (operand.kind) {
-      case ptx::Operand::Integer: return true;
-      case ptx::Operand::Register: return uses[operand.value].is_affine;
-      case ptx::Operand::Variable:
-        return function.variables[operand.value].space == ptx::Space::Shared;
-      case ptx::Operand::Name:
-        return !contains(operand.name, "%clock") && !contains(operand.name, "%globaltimer");
-      default: return false;
-    }
-  };
-  return is_one_of(instruction,
-                   {"setp", "mov", "cvt", "cvta", "add", "sub", "neg", "mul", "mad", "div", "rem",
-                    "min", "max", "shl", "shr", "and", "or", "xor", "not"}) &&
-         std::all_of(operands.begin() + 1, operands.end(), has_form);
-}
-
 std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow) {
   Uses uses(function.registers.size());
   for (size_t i = 0; i < uses.size(); ++i) uses[i].home = i;
   find_purposes(function, uses);
   find_zero_bits(function, uses);
-  find_affine(function, uses);
   find_homes(function, flow, uses);
   return uses;
 }

@@ -13,12 +13,7 @@ struct RegisterUse {
   bool decides = false;
   /// The value has at least this many trailing zero bits, counted up to 4.
   int zero_bits = 4;
-  /// An affine register is computed from thread indices, parameters and constants only.
-  bool is_affine = false;
 };
-
-bool is_affine(const ptx::Function& function, const ptx::Instruction& instruction,
-               const std::vector<RegisterUse>& uses);
 
 std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow);
 

@@ -4,91 +4,83 @@
 #include <map>
 
 #include "gpu/vgpu/run/state.hpp"
+#include "gpu/vgpu/versions.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-using Fill = decltype(Special::fill);
+using SpecialTable = std::map<std::string, Special>;
 
 constexpr uint32_t kMostWarpsPerSm = 64;
 
 template <class Value>
-WARPMARK_VECTORIZED void fill_each(const Warp& warp, uint32_t* lanes) {
-  for (unsigned lane = 0; lane < kLanes; ++lane)
-    lanes[lane] = static_cast<uint32_t>(Value{}(lane, warp.first_thread));
+void fill_each(const Warp& /*warp*/, uint32_t* lanes) {
+  for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = Value{}(lane);
 }
 
 template <class Value>
-WARPMARK_VECTORIZED void fill_all(const Warp& warp, uint32_t* lanes) {
+void fill_all(const Warp& warp, uint32_t* lanes) {
   std::fill_n(lanes, kLanes, static_cast<uint32_t>(Value{}(warp)));
 }
 
 template <class Value>
-Fill per_lane(Value /*value*/) {
-  return fill_each<Value>;
+Special per_lane(Value /*value*/) {
+  return {fill_each<Value>, true};
 }
 
 template <class Value>
-Fill uniform(Value /*value*/) {
-  return fill_all<Value>;
+Special per_warp(Value /*value*/) {
+  return {Versions<fill_all<Value>>::widest(), false};
 }
 
-template <uint32_t kValue>
-Fill fixed() {
-  return uniform([](const Warp&) { return kValue; });
+template <class Value>
+Special per_launch(Value /*value*/) {
+  return {fill_all<decltype([](const Warp& warp) { return Value{}(warp.grid()); })>, true};
 }
 
 template <size_t kAxis>
 void fill_thread_index(const Warp& warp, uint32_t* lanes) {
-  const trace::Dim3& box = warp.grid().threads;
-  trace::Dim3 point = coordinates(warp.first_thread, box);
-  if (kAxis == 0 && (point[0] + kLanes <= box[0] || box[1] * box[2] == 1)) {
-    for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = point[0] + lane;
-    return;
-  }
-  for (unsigned lane = 0; lane < kLanes; ++lane) {
-    lanes[lane] = point[kAxis];
-    if (++point[0] < box[0]) continue;
-    point[0] = 0;
-    if (++point[1] < box[1]) continue;
-    point[1] = 0;
-    ++point[2];
-  }
+  const uint32_t* const indices = &warp.worker->thread_indices[kAxis][warp.first_thread];
+  WARPMARK_INDEPENDENT_LANES
+  for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = indices[lane];
 }
 
 template <size_t kAxis>
-void add_axis(std::map<std::string, Fill>& table, const std::string& axis) {
-  table["%tid." + axis] = fill_thread_index<kAxis>;
-  table["%ntid." + axis] = uniform([](const Warp& warp) { return warp.grid().threads[kAxis]; });
-  table["%ctaid." + axis] = uniform([](const Warp& warp) { return warp.block->index[kAxis]; });
-  table["%nctaid." + axis] = uniform([](const Warp& warp) { return warp.grid().blocks[kAxis]; });
-  // Each block is a cluster by itself, as in any launch that asks for no clusters.
-  table["%clusterid." + axis] = table["%ctaid." + axis];
-  table["%nclusterid." + axis] = table["%nctaid." + axis];
-  table["%cluster_ctaid." + axis] = fixed<0>();
-  table["%cluster_nctaid." + axis] = fixed<1>();
+void add_axis(SpecialTable& table, const std::string& axis) {
+  table["%tid." + axis] = {Versions<fill_thread_index<kAxis>>::widest()};
+  table["%ntid." + axis] = per_launch([](const Grid& grid) { return grid.threads[kAxis]; });
+  table["%ctaid." + axis] = per_warp([](const Warp& warp) { return warp.block->index[kAxis]; });
+  table["%nctaid." + axis] = per_launch([](const Grid& grid) { return grid.blocks[kAxis]; });
+  table["%clusterid." + axis] = per_warp(
+      [](const Warp& warp) { return warp.block->index[kAxis] / warp.grid().cluster[kAxis]; });
+  table["%nclusterid." + axis] =
+      per_launch([](const Grid& grid) { return grid.blocks[kAxis] / grid.cluster[kAxis]; });
+  table["%cluster_ctaid." + axis] = per_warp(
+      [](const Warp& warp) { return warp.block->index[kAxis] % warp.grid().cluster[kAxis]; });
+  table["%cluster_nctaid." + axis] =
+      per_launch([](const Grid& grid) { return grid.cluster[kAxis]; });
 }
 
-std::map<std::string, Fill> make_table() {
-  std::map<std::string, Fill> table{
-      {"%laneid", per_lane([](unsigned lane, unsigned) { return lane; })},
-      {"%warpid", per_lane([](unsigned, unsigned first) { return first / kLanes; })},
-      {"%lanemask_eq", per_lane([](unsigned lane, unsigned) { return lane_bit(lane); })},
-      {"%lanemask_lt", per_lane([](unsigned lane, unsigned) { return first_lanes(lane); })},
-      {"%lanemask_le", per_lane([](unsigned lane, unsigned) { return first_lanes(lane + 1); })},
-      {"%lanemask_ge", per_lane([](unsigned lane, unsigned) { return ~first_lanes(lane); })},
-      {"%lanemask_gt", per_lane([](unsigned lane, unsigned) { return ~first_lanes(lane + 1); })},
-      {"%nwarpid", fixed<kMostWarpsPerSm>()},
-      {"%cluster_ctarank", fixed<0>()},
-      {"%cluster_nctarank", fixed<1>()},
-      {"%smid", uniform([](const Warp& warp) { return warp.block->number % warp.grid().sms; })},
-      {"%nsmid", uniform([](const Warp& warp) { return warp.grid().sms; })},
+SpecialTable make_table() {
+  SpecialTable table{
+      {"%laneid", per_lane([](unsigned lane) { return lane; })},
+      {"%warpid", per_warp([](const Warp& warp) { return warp.first_thread / kLanes; })},
+      {"%lanemask_eq", per_lane([](unsigned lane) { return lane_bit(lane); })},
+      {"%lanemask_lt", per_lane([](unsigned lane) { return first_lanes(lane); })},
+      {"%lanemask_le", per_lane([](unsigned lane) { return first_lanes(lane + 1); })},
+      {"%lanemask_ge", per_lane([](unsigned lane) { return ~first_lanes(lane); })},
+      {"%lanemask_gt", per_lane([](unsigned lane) { return ~first_lanes(lane + 1); })},
+      {"%nwarpid", per_launch([](const Grid&) { return kMostWarpsPerSm; })},
+      {"%cluster_ctarank", per_warp([](const Warp& warp) { return warp.block->rank; })},
+      {"%cluster_nctarank", per_launch([](const Grid& grid) { return grid.cluster_size(); })},
+      {"%smid", per_warp([](const Warp& warp) { return warp.block->number % warp.grid().sms; })},
+      {"%nsmid", per_launch([](const Grid& grid) { return grid.sms; })},
       {"%dynamic_smem_size",
-       uniform([](const Warp& warp) { return warp.grid().dynamic_shared_bytes; })},
-      {"%total_smem_size", uniform([](const Warp& warp) { return warp.block->shared.size(); })},
+       per_launch([](const Grid& grid) { return grid.dynamic_shared_bytes; })},
+      {"%total_smem_size", per_launch([](const Grid& grid) { return grid.shared_bytes(); })},
       // Cooperative groups find their grid-wide barrier through these two.
-      {"%envreg1", uniform([](const Warp& warp) { return warp.grid().workspace >> 32; })},
-      {"%envreg2", uniform([](const Warp& warp) { return warp.grid().workspace; })},
+      {"%envreg1", per_launch([](const Grid& grid) { return grid.workspace >> 32; })},
+      {"%envreg2", per_launch([](const Grid& grid) { return grid.workspace; })},
   };
   add_axis<0>(table, "x");
   add_axis<1>(table, "y");
@@ -98,10 +90,10 @@ std::map<std::string, Fill> make_table() {
 
 }  // namespace
 
-Fill find_special_register(const std::string& name) {
+const Special* find_special_register(const std::string& name) {
   static const auto table = make_table();
   const auto found = table.find(name);
-  return found == table.end() ? nullptr : found->second;
+  return found == table.end() ? nullptr : &found->second;
 }
 
 }  // namespace warpmark::vgpu

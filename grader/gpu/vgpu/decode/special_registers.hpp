@@ -6,7 +6,7 @@
 
 namespace warpmark::vgpu {
 
-/// Returns null unless the name is a special register that is constant for a warp, like "%tid.x".
-decltype(Special::fill) find_special_register(const std::string& name);
+/// Returns null unless the name is that of a register such as %tid.x. The result has no slot.
+const Special* find_special_register(const std::string& name);
 
 }  // namespace warpmark::vgpu

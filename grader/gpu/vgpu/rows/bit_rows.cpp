@@ -143,11 +143,16 @@ void add_predicates(RowTable& table) {
   constexpr ptx::Type p = type_of<bool>();
   const auto first = [](Mask a, Mask) { return a; };
   const auto inverse = [](Mask a, Mask) { return ~a; };
-  add_row(table, "and", ".pred", combine_predicates<std::bit_and<Mask>>, {p, p, p}, Unit::Free);
-  add_row(table, "or", ".pred", combine_predicates<std::bit_or<Mask>>, {p, p, p}, Unit::Free);
-  add_row(table, "xor", ".pred", combine_predicates<std::bit_xor<Mask>>, {p, p, p}, Unit::Free);
-  add_row(table, "mov", ".pred", combine_predicates<decltype(first)>, {p, p}, Unit::Free);
-  add_row(table, "not", ".pred", combine_predicates<decltype(inverse)>, {p, p}, Unit::Free);
+  add_row(table, "and", ".pred", for_gang<combine_predicates<std::bit_and<Mask>>>, {p, p, p},
+          Unit::Free, true);
+  add_row(table, "or", ".pred", for_gang<combine_predicates<std::bit_or<Mask>>>, {p, p, p},
+          Unit::Free, true);
+  add_row(table, "xor", ".pred", for_gang<combine_predicates<std::bit_xor<Mask>>>, {p, p, p},
+          Unit::Free, true);
+  add_row(table, "mov", ".pred", for_gang<combine_predicates<decltype(first)>>, {p, p}, Unit::Free,
+          true);
+  add_row(table, "not", ".pred", for_gang<combine_predicates<decltype(inverse)>>, {p, p},
+          Unit::Free, true);
 }
 
 }  // namespace

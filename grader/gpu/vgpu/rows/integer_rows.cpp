@@ -29,14 +29,17 @@ T high_product(T a, T b) {
 /// Division by zero gives all ones, as on hardware, and must not trap here.
 template <class T>
 T quotient(T a, T b) {
-  if (b == 0) return T(-1);
-  return std::is_signed_v<T> && b == T(-1) ? T(0 - wrapping(a)) : T(a / b);
+  const T divisor = b == 0 || (std::is_signed_v<T> && b == T(-1)) ? T{1} : b;
+  // Doubles divide narrower integers exactly, and unlike those they have vector instructions.
+  const T plain =
+      sizeof(T) < 8 ? T(static_cast<double>(a) / static_cast<double>(divisor)) : T(a / divisor);
+  const T special = b == 0 ? T(-1) : T(0 - wrapping(a));
+  return divisor == b ? plain : special;
 }
 
 template <class T>
 T remainder_of(T a, T b) {
-  if (b == 0) return T(-1);
-  return std::is_signed_v<T> && b == T(-1) ? 0 : T(a % b);
+  return b == 0 ? T(-1) : T(wrapping(a) - wrapping(quotient(a, b)) * wrapping(b));
 }
 
 /// Operations that do not depend on the sign are compiled once for both types.

@@ -8,6 +8,7 @@
 
 #include "gpu/vgpu/rows/table.hpp"
 #include "gpu/vgpu/run/state.hpp"
+#include "gpu/vgpu/versions.hpp"
 
 /// Turns a function of one thread's values into a row that computes a whole warp.
 namespace warpmark::vgpu {
@@ -55,6 +56,7 @@ struct Argument {
 template <>
 struct Argument<bool> {
   Mask mask;
+  explicit Argument(Mask lanes) : mask(lanes) {}
   Argument(const Warp& warp, Slot slot) : mask(warp.predicate(slot)) {}
   bool operator[](unsigned lane) const { return (mask & kLaneBits[lane]) != 0; }
 };
@@ -64,11 +66,7 @@ void keep_active_lanes(Warp& warp, Slot slot, Mask active, unsigned width);
 template <class Result, class Compute>
 void write_lanes(Warp& warp, Slot slot, Mask active, Compute compute) {
   if constexpr (std::is_same_v<Result, bool>) {
-    Mask mask = 0;
-    WARPMARK_INDEPENDENT_LANES
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-      mask |= kLaneBits[lane] & -static_cast<Mask>(compute(lane));
-    warp.set_predicate(slot, mask, active);
+    warp.set_predicate(slot, lanes_where(compute), active);
   } else {
     const bool everyone = active == warp.alive;
     auto* const results = warp.lanes<Stored<Result>>(everyone ? slot : kScratchSlot);
@@ -81,19 +79,34 @@ void write_lanes(Warp& warp, Slot slot, Mask active, Compute compute) {
 
 /// Every lane is computed, active or not, so F must be safe on any bits.
 template <class F, class Result, class... Arguments>
-WARPMARK_VECTORIZED void lanewise(Warp& warp, const Op& op, Mask active) {
-  const auto compute = [&](auto... values) {
-    write_lanes<Result>(warp, op.slots[0], active,
-                        [=](unsigned lane) { return F{}(values[lane]...); });
-  };
-  [&]<size_t... I>(std::index_sequence<I...>) {
-    compute(Argument<Arguments>(warp, op.slots[1 + I])...);
+void lanewise(Warp& first, const Op& op, Mask active) {
+  const auto slots = op.slots;
+  for (Warp* warp = &first; warp; warp = warp->follower) {
+    const auto compute = [&](auto... values) {
+      write_lanes<Result>(*warp, slots[0], active,
+                          [=](unsigned lane) { return F{}(values[lane]...); });
+    };
+    [&]<size_t... I>(std::index_sequence<I...>) {
+      compute(Argument<Arguments>(*warp, slots[1 + I])...);
+    }
+    (std::index_sequence_for<Arguments...>{});
   }
-  (std::index_sequence_for<Arguments...>{});
+}
+
+template <class T>
+inline constexpr bool kIsWordOrFlag = sizeof(T) >= 4 || std::is_same_v<T, bool>;
+
+template <class F, class... Operands>
+Handler handler_of() {
+  if constexpr ((kIsWordOrFlag<Operands> && ...)) {
+    return Versions<lanewise<F, Operands...>>::widest();
+  } else {
+    return Versions<lanewise<F, Operands...>>::vectorized();
+  }
 }
 
 void add_row(RowTable& table, std::string_view stem, std::string_view suffix, Handler run,
-             std::initializer_list<ptx::Type> operands, Unit unit);
+             std::initializer_list<ptx::Type> operands, Unit unit, bool takes_gangs = false);
 
 /// Adds rows that share a type suffix and a unit. Operand types are deduced from each function.
 struct Rows {
@@ -109,8 +122,8 @@ struct Rows {
  private:
   template <class F, class Result, class... Arguments>
   void add(std::string_view stem, Result (F::* /*call*/)(Arguments...) const) const {
-    add_row(table, stem, type, lanewise<F, Result, Arguments...>,
-            {type_of<Result>(), type_of<Arguments>()...}, unit);
+    add_row(table, stem, type, handler_of<F, Result, Arguments...>(),
+            {type_of<Result>(), type_of<Arguments>()...}, unit, true);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "gpu/vgpu/fragment.hpp"
 #include "gpu/vgpu/rows/half.hpp"
 #include "gpu/vgpu/rows/lanewise.hpp"
 #include "gpu/vgpu/run/faults.hpp"
@@ -95,7 +96,7 @@ WARPMARK_VECTORIZED void add_product(const Matrix& left, const Matrix& right,
 }
 
 void multiply_matrices(Warp& warp, const Op& op, Mask /*active*/) {
-  const MatrixProduct& product = warp.kernel().products[op.immediate];
+  const auto& product = warp.kernel().detail_of<MatrixProduct>(op);
   thread_local Matrix left;
   thread_local Matrix right;
   thread_local Matrix sums;

@@ -6,96 +6,40 @@
 #include "gpu/vgpu/rows/lanewise.hpp"
 #include "gpu/vgpu/rows/mbarrier.hpp"
 #include "gpu/vgpu/run/access.hpp"
+#include "gpu/vgpu/run/movers.hpp"
 
-// The slots hold the address, then a vector's elements or an atomic's result and arguments.
+// An atomic's slots hold the address, the result and then the arguments.
 namespace warpmark::vgpu {
 namespace {
 
 template <class T>
-T read_bytes(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
+using Bits = std::conditional_t<sizeof(T) == 8, u64, std::conditional_t<sizeof(T) == 4, u32, u16>>;
 
-template <uint64_t kStride, class Visit>
-void visit_rows(std::byte* data, const Pattern& pattern, Visit visit) {
-  std::array<std::byte*, kLanes / kRowLanes> rows;
-  for (size_t row = 0; row < rows.size(); ++row) rows[row] = data + pattern.deltas[row * kRowLanes];
-  WARPMARK_UNROLLED
-  for (size_t row = 0; row < rows.size(); ++row) {
-    WARPMARK_VECTOR_LOOP
-    for (size_t lane = 0; lane < kRowLanes; ++lane)
-      visit(row * kRowLanes + lane, rows[row] + lane * kStride);
-  }
-}
-
-template <uint64_t kBytes, class Visit>
-void for_each_lane(Warp& warp, const Op& op, Mask active, Visit visit) {
-  if (op.polls) warp.slice_end -= std::min(warp.slice_end, kPollCost);
-  std::byte* const data = resolve_together(warp, op, active);
-  if (!data) {
-    if (op.affine_address) warp.spread(op.slots[0]);
-    LanePointers pointers;
-    resolve(warp, op, active, pointers);
-    for (const unsigned lane : LanesOf{active}) visit(lane, pointers[lane]);
-    return;
-  }
-  OpState& state = warp.states[op.index];
-  const Pattern& pattern = *state.pattern;
-  if (op.access == AccessKind::Atomic) state.counts.collisions += pattern.collisions - 1;
-  if (active != kAllLanes || op.access == AccessKind::Atomic) {
-    for (const unsigned lane : LanesOf{active}) visit(lane, data + pattern.deltas[lane]);
-  } else if (pattern.rows_are_consecutive) {
-    visit_rows<kBytes>(data, pattern, visit);
-  } else if (pattern.rows_are_uniform && op.access == AccessKind::Load) {
-    visit_rows<0>(data, pattern, visit);
-  } else {
-    WARPMARK_UNROLLED
-    for (size_t lane = 0; lane < kLanes; ++lane) visit(lane, data + pattern.deltas[lane]);
-  }
+template <AccessKind kKind, class T, unsigned kCount>
+void move_lanes(Warp& warp, const Op& op, Mask active, const LanePointers& pointers) {
+  const auto move = lane_mover<kKind, T, kCount>(warp, op);
+  for (const unsigned lane : LanesOf{active}) move(lane, pointers[lane]);
 }
 
 template <AccessKind kKind, class T, unsigned kCount>
-auto mover(Warp& warp, const Op& op) {
-  std::array<Stored<T>*, kCount> values;
-  for (unsigned element = 0; element < kCount; ++element)
-    values[element] = warp.lanes<Stored<T>>(op.slots[1 + element]);
-  if (kKind == AccessKind::Store) ++warp.worker->progress;
-  return [=](size_t lane, std::byte* bytes) {
-    for (unsigned element = 0; element < kCount; ++element, bytes += sizeof(T)) {
-      if constexpr (kKind == AccessKind::Load) {
-        values[element][lane] = +read_bytes<T>(bytes);
-      } else {
-        const auto narrow = static_cast<T>(values[element][lane]);
-        std::memcpy(bytes, &narrow, sizeof narrow);
-      }
-    }
-  };
-}
-
-template <AccessKind kKind, class T, unsigned kCount>
-WARPMARK_VECTORIZED void transfer(Warp& warp, const Op& op, Mask active) {
-  for_each_lane<sizeof(T) * kCount>(warp, op, active, mover<kKind, T, kCount>(warp, op));
-}
-
-/// Moves global memory at an affine address. Making only tail calls spares it a stack frame.
-template <AccessKind kKind, class T, unsigned kCount, bool kAnnounces = false>
-WARPMARK_WIDEST void stream(Warp& warp, const Op& op, Mask active) {
-  constexpr uint64_t kBytes = sizeof(T) * kCount;
-  if (!kAnnounces && warp.block->is_watched)
-    return stream<kKind, T, kCount, true>(warp, op, active);
-  std::byte* const data = active == kAllLanes ? resolve_stream<kBytes, kKind>(warp, op) : nullptr;
-  if (!data) return transfer<kKind, T, kCount>(warp, op, active);
-  if (kAnnounces) announce_stream(warp, op);
-  const auto move = mover<kKind, T, kCount>(warp, op);
-  WARPMARK_INDEPENDENT_LANES
-  for (size_t lane = 0; lane < kLanes; ++lane) move(lane, data + lane * kBytes);
+Movers movers_of() {
+  Movers movers{.each_lane = move_lanes<kKind, T, kCount>};
+  movers.by_layout.fill(move_scattered<kKind, T, kCount>);
+  if constexpr (sizeof(T) >= 4 || kCount == 1) {
+    movers.by_layout[Pattern::Rows32] = Versions<move_rows<kKind, T, kCount, 32, 1>>::widest();
+    movers.by_layout[Pattern::Rows16] = Versions<move_rows<kKind, T, kCount, 16, 1>>::widest();
+    movers.by_layout[Pattern::Rows8] = Versions<move_rows<kKind, T, kCount, 8, 1>>::widest();
+  }
+  if constexpr (sizeof(T) >= 4 && kKind == AccessKind::Load) {
+    movers.by_layout[Pattern::Same16] = Versions<move_rows<kKind, T, kCount, 16, 0>>::widest();
+    movers.by_layout[Pattern::Same8] = Versions<move_rows<kKind, T, kCount, 8, 0>>::widest();
+  }
+  return movers;
 }
 
 /// The decoder has checked the offset.
 template <class T>
-WARPMARK_VECTORIZED void load_parameter(Warp& warp, const Op& op, Mask active) {
+void load_parameter(Warp& warp, const Op& op, Mask active) {
   const T value =
       read_bytes<T>(std::bit_cast<const std::byte*>(warp.grid().parameters.data()) + op.immediate);
   write_lanes<T>(warp, op.slots[0], active, [=](unsigned) { return value; });
@@ -105,9 +49,8 @@ template <AccessKind kKind, class T, unsigned kCount>
 void add_transfer(RowTable& table, std::string_view type) {
   const std::string key = (kKind == AccessKind::Load ? "_load.v" : "_store.v") +
                           std::to_string(kCount) + std::string(type);
-  add_row(table, key, "", transfer<kKind, T, kCount>, {}, Unit::Memory);
-  if constexpr (sizeof(T) >= 4)
-    add_row(table, key, ".stream", stream<kKind, T, kCount>, {}, Unit::Memory);
+  static const Movers kMovers = movers_of<kKind, T, kCount>();
+  table[key] = {.unit = Unit::Memory, .movers = &kMovers};
 }
 
 template <class T>
@@ -117,36 +60,71 @@ void add_transfers(RowTable& table) {
     (add_transfer<AccessKind::Store, std::make_unsigned_t<T>, kCounts>(table, suffix<T>()), ...);
   };
   add_vectors(std::integer_sequence<unsigned, 1, 2, 4>());
-  add_row(table, "_parameter", suffix<T>(), load_parameter<T>, {}, Unit::Free);
+  add_row(table, "_parameter", suffix<T>(), Versions<for_gang<load_parameter<T>>>::widest(), {},
+          Unit::Free, true);
 }
 
-bool lies_in(const std::vector<std::byte>& memory, const std::byte* place) {
-  return uintptr_t(place) - uintptr_t(memory.data()) < memory.size();
-}
-
-/// Kernels with atomics on global memory run on one host thread, so plain updates are atomic.
+/// A float atomic flushes subnormals to zero in global memory, but not in shared memory.
 template <class T, class Update>
-void atomic(Warp& warp, const Op& op, Mask active) {
-  ++warp.worker->slow_operations;
+T updated(T old, T first, T second, bool in_shared) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (!in_shared) return flushed(flushed(old) + flushed(first));
+  }
+  return static_cast<T>(Update{}(old, first, second));
+}
+
+template <class T, class Update>
+void apply_deferred(const DeferredAtomic& atomic) {
+  const auto fresh = updated<T, Update>(
+      read_bytes<T>(atomic.place), read_bytes<T>(std::bit_cast<const std::byte*>(&atomic.first)),
+      read_bytes<T>(std::bit_cast<const std::byte*>(&atomic.second)), false);
+  std::memcpy(atomic.place, &fresh, sizeof fresh);
+}
+
+/// Only one host thread at a time updates global memory, so plain updates are atomic.
+template <class T, class Update, class Place>
+void update_lanes(Warp& warp, const Op& op, Mask active, Place place_of) {
+  Worker& worker = *warp.worker;
   const Argument<T> first(warp, op.slots[2]);
   const Argument<T> second(warp, op.slots[3]);
-  for_each_lane<sizeof(T)>(warp, op, active, [&](size_t at, std::byte* bytes) {
-    const auto lane = static_cast<unsigned>(at);
-    const T old = read_bytes<T>(bytes);
-    auto fresh = static_cast<T>(Update{}(old, first[lane], second[lane]));
-    if constexpr (std::is_same_v<T, float>) {
-      // A float atomic flushes subnormals to zero in global memory, but not in shared memory.
-      if (!lies_in(warp.block->shared, bytes)) fresh = flushed(flushed(old) + flushed(first[lane]));
+  Stored<T>* const results = warp.lanes<Stored<T>>(op.slots[1]);
+  const bool is_shared = op.space == ptx::Space::Shared;
+  const bool defers = !is_shared && worker.defers_atomics();
+  bool changes = defers;
+  for (const unsigned lane : LanesOf{active}) {
+    std::byte* const place = place_of(lane);
+    const bool in_shared = is_shared || warp.block->holds(place);
+    if (defers && !in_shared) {
+      worker.deferred.push_back({apply_deferred<T, Update>, place,
+                                 std::bit_cast<Bits<T>>(first[lane]),
+                                 std::bit_cast<Bits<T>>(second[lane])});
+      continue;
     }
-    if (fresh != old) ++warp.worker->progress;
-    std::memcpy(bytes, &fresh, sizeof fresh);
-    warp.lanes<Stored<T>>(op.slots[1])[lane] = old;
-  });
+    const T old = read_bytes<T>(place);
+    const T fresh = updated<T, Update>(old, first[lane], second[lane], in_shared);
+    changes |= fresh != old;
+    std::memcpy(place, &fresh, sizeof fresh);
+    results[lane] = old;
+  }
+  ++worker.slow_operations;
+  if (changes) ++worker.progress;
 }
 
 template <class T, class Update>
 void add_atomic(RowTable& table, std::string_view stem, std::string_view type, Update /*update*/) {
-  add_row(table, stem, type, atomic<T, Update>, {type_of<T>()}, Unit::Memory);
+  static constexpr Movers kMovers = [] {
+    Movers movers{
+        .each_lane = [](Warp& of, const Op& by, Mask lanes, const LanePointers& pointers) {
+          update_lanes<T, Update>(of, by, lanes, [&](unsigned lane) { return pointers[lane]; });
+        }};
+    movers.by_layout.fill([](Warp& of, const Op& by, std::byte* data, const Pattern& pattern) {
+      of.states[by.index].counts.collisions += pattern.collisions - 1;
+      update_lanes<T, Update>(of, by, pattern.lanes,
+                              [&](unsigned lane) { return data + pattern.deltas[lane]; });
+    });
+    return movers;
+  }();
+  table[std::string(stem).append(type)] = {nullptr, {type_of<T>()}, Unit::Memory, &kMovers};
 }
 
 template <class U>

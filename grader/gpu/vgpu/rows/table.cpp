@@ -5,7 +5,7 @@
 namespace warpmark::vgpu {
 
 template <class Bits>
-WARPMARK_VECTORIZED static void blend(Warp& warp, Slot slot, Mask active) {
+WARPMARK_WIDEST static void blend(Warp& warp, Slot slot, Mask active) {
   Bits* const target = warp.lanes<Bits>(slot);
   const Bits* const fresh = warp.lanes<Bits>(kScratchSlot);
   WARPMARK_INDEPENDENT_LANES
@@ -21,8 +21,8 @@ void keep_active_lanes(Warp& warp, Slot slot, Mask active, unsigned width) {
 }
 
 void add_row(RowTable& table, std::string_view stem, std::string_view suffix, Handler run,
-             std::initializer_list<ptx::Type> operands, Unit unit) {
-  table[std::string(stem).append(suffix)] = {run, operands, unit};
+             std::initializer_list<ptx::Type> operands, Unit unit, bool takes_gangs) {
+  table[std::string(stem).append(suffix)] = {run, operands, unit, nullptr, takes_gangs};
 }
 
 const RowTable& rows() {

@@ -14,6 +14,9 @@ struct Row {
   /// The result's type comes first, then the arguments'.
   std::vector<ptx::Type> operands;
   Unit unit = Unit::Integer;
+  /// An access has movers, and gets its handler once its space is known.
+  const Movers* movers = nullptr;
+  bool takes_gangs = false;
 };
 
 /// Keys are opcodes without rounding, ".ftz" and floating-point ".sat", which the decoder turns

@@ -27,12 +27,23 @@ void write_results(Warp& warp, const Op& op, Mask active, Compute compute) {
 }
 
 template <Shuffle kMode>
-void shuffle(Warp& warp, const Op& op, Mask active) {
-  write_results(warp, op, active, [&](unsigned lane) {
-    const auto [from, valid] = shuffle_source(kMode, warp, op, lane);
-    // Hardware gives 0 for a thread that does not exist.
-    return std::pair(has_lane(warp.alive, from) ? warp.lanes<u32>(op.slots[2])[from] : 0, valid);
+WARPMARK_WIDEST void shuffle(Warp& warp, const Op& op, Mask active) {
+  const Argument<bool> is_alive(warp.alive);
+  const u32* const values = warp.lanes<u32>(op.slots[2]);
+  std::array<u32, kLanes> offered;
+  std::array<u32, kLanes> sources;
+  // Hardware gives 0 for a thread that does not exist.
+  WARPMARK_INDEPENDENT_LANES
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    offered[lane] = values[lane] & all_or_none(is_alive[lane]);
+  const Mask valid = lanes_where([&](unsigned lane) {
+    const auto [from, is_valid] = shuffle_source(kMode, warp, op, lane);
+    sources[lane] = from;
+    return is_valid;
   });
+  write_lanes<u32>(warp, op.slots[0], active,
+                   [&](unsigned lane) { return offered[sources[lane]]; });
+  warp.set_predicate(op.slots[1], valid, active);
 }
 
 template <class Decide>

@@ -2,199 +2,36 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <span>
+#include <utility>
 
 #include "gpu/vgpu/run/faults.hpp"
-#include "support/text.hpp"
+#include "gpu/vgpu/run/lane_access.hpp"
+#include "gpu/vgpu/run/movers.hpp"
+#include "gpu/vgpu/run/shared_places.hpp"
+#include "gpu/vgpu/versions.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-using ptx::Space;
-using trace::Fault;
-
-/// Hardware maps memory in pages of this size, and so overlooks an overrun within one.
-constexpr uint64_t kOverlookedBytes = uint64_t{2} << 20;
-/// Lanes can share a pattern only within one 2^kStretchBits-byte stretch of a region.
-constexpr unsigned kStretchBits = 30;
-
-struct Place {
-  Space space;
-  uint64_t address;
-};
-
-Place place_of(Space space, uint64_t address) {
-  if (space == Space::Const) return {Space::Global, address};
-  if (space != Space::Generic) return {space, address};
-  if (address - kSharedWindow < kWindowBytes) return {Space::Shared, address - kSharedWindow};
-  if (address - kLocalWindow < kWindowBytes) return {Space::Local, address - kLocalWindow};
-  if (address - kParamWindow < kWindowBytes) return {Space::Param, address - kParamWindow};
-  return {Space::Global, address};
-}
-
-bool fits(uint64_t offset, uint64_t count, uint64_t size) {
-  return offset <= size && count <= size - offset;
-}
-
-struct OnChip {
-  std::span<std::byte> space;
-  uint64_t offset = 0;
-  uint64_t array_offset = 0;
-  uint64_t array_bytes = 0;
-  const OnChipArray* array = nullptr;
-
-  bool in_array(uint64_t count) const { return fits(offset - array_offset, count, array_bytes); }
-  std::byte* bytes(uint64_t count) const {
-    return fits(offset, count, space.size()) ? space.data() + offset : nullptr;
-  }
-};
-
-uint64_t frame_holding(const Warp& warp, unsigned lane, const OnChipArray& array, uint64_t offset) {
-  uint64_t frame = 0;
-  bool found = false;
-  for (const Activation& activation : warp.calls[lane]) {
-    if (activation.function->address != array.function) continue;
-    if (!std::exchange(found, true) || activation.frame <= offset) frame = activation.frame;
-  }
-  return frame;
-}
-
-OnChip on_chip(Warp& warp, unsigned lane, Place place) {
-  if (place.space == Space::Param) {
-    const std::string& parameters = warp.grid().parameters;
-    return {{std::bit_cast<std::byte*>(parameters.data()), parameters.size()},
-            place.address,
-            0,
-            parameters.size()};
-  }
-  const bool shared = place.space == Space::Shared;
-  const std::span<std::byte> space = shared ? warp.block->shared : warp.local[lane];
-  const auto& arrays = shared ? warp.kernel().shared_arrays : warp.kernel().local_arrays;
-  const size_t index = OnChipArray::index_at(place.address);
-  // Every address of a shared array has a tag.
-  if (index >= arrays.size()) return {space, place.address, 0, shared ? 0 : space.size()};
-  const OnChipArray& array = arrays[index];
-  const uint64_t offset = place.address - OnChipArray::tag(index);
-  if (shared) return {space, offset, array.offset, size_of(warp, array), &array};
-  return {space, offset, frame_holding(warp, lane, array, offset) + array.offset, array.bytes,
-          &array};
-}
-
-std::string name_overrun(const Op& op, uint64_t offset, uint64_t size, std::string_view what) {
-  if (offset < size) {
-    return fmt::format("{} at byte {} of {}, which holds only {}", name_access(op), offset, what,
-                       counted(size, "byte"));
-  }
-  return fmt::format("{} at element {} of {}, which holds {} such elements ({} bytes)",
-                     name_access(op), static_cast<int64_t>(offset) / op.bytes, what,
-                     size / op.bytes, size);
-}
-
-std::byte* void_bytes(Warp& warp, const Op& op) {
-  // Loads and stores never share an operation, so a load cannot see what a store left.
-  if (op.access != AccessKind::Store) warp.worker->void_bytes = {};
-  return warp.worker->void_bytes.data();
-}
-
-std::string_view null_pointer_hint(const Memory& memory) {
-  if (memory.heap_ran_out) {
-    return "The device's heap is full, so malloc or new in a kernel gave null. Check what they "
-           "return, free what is done with, or raise the 8 MiB with "
-           "cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) before the first launch.";
-  }
-  return "The pointer was never set, or its allocation failed. Check what cudaMalloc returns, and "
-         "that it is given the address of this very pointer.";
-}
-
-std::string_view overrun_hint(const Region& meant) {
-  if (meant.data) return meant.pitch > 0 ? kPitchHint : "";
-  if (meant.on_heap) return "Call free or delete only after the last use by any thread.";
-  return "This memory was freed before the kernel ran. Call cudaFree after the last launch that "
-         "uses it. A destructor may free it early, when its object or a copy of it goes out of "
-         "scope.";
-}
-
-std::byte* stray_global(Warp& warp, const Op& op, unsigned lane, uint64_t address) {
-  const Region* meant = warp.worker->memory->nearest(address);
-  if (!meant) {
-    const bool is_null = address < kOverlookedBytes;
-    const char* what =
-        is_null ? "through a null pointer" : "at an address that is not device memory";
-    // The message leaves out the address, since the host's addresses change from run to run.
-    abort_kernel(warp, op, lane, Fault::WildAddress, fmt::format("{} {}", name_access(op), what),
-                 is_null ? null_pointer_hint(*warp.worker->memory) : "");
-  }
-  const auto action = [&] {
-    if (!meant->data)
-      return fmt::format("{} in an allocation that was already freed", name_access(op));
-    return name_overrun(op, address - meant->address, meant->bytes, "an allocation");
-  };
-  const bool small = address + kOverlookedBytes >= meant->address &&
-                     address < meant->address + meant->bytes + kOverlookedBytes;
-  if (!small) abort_kernel(warp, op, lane, Fault::OutOfBounds, action(), overrun_hint(*meant));
-  record_fault(warp, op, lane, Fault::OutOfBounds, action, overrun_hint(*meant));
-  if (!meant->data || !meant->holds(address)) return void_bytes(warp, op);
-  // A vector that hangs over the end still reaches its first elements. Being aligned, it stays
-  // within the last page.
-  const uint64_t offset = address - meant->address;
-  if (meant->defined && op.access != AccessKind::Load)
-    meant->defined->define(offset, meant->bytes - offset);
-  find_footprint(*warp.worker, address)->include(op.access, address, meant->address + meant->bytes);
-  return meant->at(address);
-}
-
-/// An overrun reaches the neighbouring array, as it does on hardware.
-std::byte* stray_on_chip(Warp& warp, const Op& op, unsigned lane, Space space, const OnChip& at) {
-  record_fault(warp, op, lane, Fault::OutOfBounds, [&] {
-    const char* kind = space == Space::Shared ? "shared" : "local";
-    if (!at.array) return fmt::format("{} far outside the {} memory", name_access(op), kind);
-    return name_overrun(op, at.offset - at.array_offset, at.array_bytes, at.array->name);
-  });
-  std::byte* const bytes = at.bytes(op.bytes);
-  return bytes && space != Space::Param ? bytes : void_bytes(warp, op);
-}
-
-/// Sets `pointer`, and returns a key that is equal for lanes that can form one request. The key is
-/// 0 if there is nothing to count or to observe.
-uint64_t resolve_lane(Warp& warp, const Op& op, unsigned lane, std::byte*& pointer) {
-  const uint64_t address = address_of(warp, op, lane);
-  if ((address & (op.bytes - 1)) != 0) {
-    abort_kernel(warp, op, lane, Fault::Misaligned,
-                 fmt::format("{} at an address that is {} past a multiple of {}", name_access(op),
-                             address % op.bytes, op.bytes));
-  }
-  const Place place = place_of(op.space, address);
-  if (place.space == Space::Global) {
-    const Region* region = warp.worker->memory->find(address);
-    const bool within = region && region->covers(address, op.bytes);
-    pointer = within ? region->at(address) : stray_global(warp, op, lane, address);
-    return within ? region->address + ((address - region->address) >> kStretchBits) : 0;
-  }
-  const OnChip at = on_chip(warp, lane, place);
-  pointer = at.in_array(op.bytes) ? at.bytes(op.bytes) : nullptr;
-  if (pointer) return place.space == Space::Shared ? OnChipArray::index_at(place.address) + 1 : 0;
-  pointer = stray_on_chip(warp, op, lane, place.space, at);
-  return 0;
-}
-
-/// Hardware moves the sectors of an overrun like any others.
-void count_stray_sectors(Warp& warp, const Op& op, Mask active, Mask within) {
-  for (const unsigned lane : LanesOf{active & ~within}) {
-    const uint64_t address = address_of(warp, op, lane);
-    if (op.space == Space::Const || place_of(op.space, address).space != Space::Global) continue;
-    bool is_new = true;
-    for (const unsigned other : LanesOf{within | (active & first_lanes(lane))})
-      is_new &= address_of(warp, op, other) / kSectorBytes != address / kSectorBytes;
-    if (!is_new) continue;
-    ++warp.states[op.index].counts.sectors;
-    ++warp.states[op.index].counts.ideal_sectors;
-  }
-}
-
+/// Returns whether the warps from `first` up to `end` all have the pattern.
 template <class Address>
-bool find_deltas(const Address* addresses, Mask active, Deltas& deltas) {
+bool all_follow(const Warp* first, const Warp* end, Slot slot, const Deltas& deltas, Mask active) {
+  std::array<Address, kLanes> strays{};
+  for (const Warp* warp = first; warp != end; warp = warp->follower) {
+    const Address* const addresses = warp->lanes<Address>(slot);
+    const Address lead = addresses[first_lane(active)];
+    WARPMARK_INDEPENDENT_LANES
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      strays[lane] |= (addresses[lane] - lead) ^ static_cast<Address>(deltas[lane]);
+  }
+  return (lanes_where([&](unsigned lane) { return strays[lane] != 0; }) & active) == 0;
+}
+
+/// Returns null if the lanes lie too far apart to have a pattern.
+template <class Address>
+Pattern* find_pattern(const Address* addresses, Mask active, uint8_t bytes) {
   const Address lead = addresses[first_lane(active)];
+  Deltas deltas;
   Address too_far = 0;
   for (unsigned lane = 0; lane < kLanes; ++lane) {
     const Address delta =
@@ -202,17 +39,251 @@ bool find_deltas(const Address* addresses, Mask active, Deltas& deltas) {
     deltas[lane] = static_cast<int32_t>(delta);
     too_far |= (delta + (Address{1} << kStretchBits)) >> (kStretchBits + 1);
   }
-  return too_far == 0;
+  return too_far == 0 ? &Pattern::find(deltas, active, bytes) : nullptr;
+}
+
+/// Returns the block that owns the shared memory, or the warp's own for a region. Returns null if
+/// the lanes do not lie within one array.
+WARPMARK_WIDEST Block* find_route(Warp& warp, const Op& op, Mask active, Route& route) {
+  route.lanes = 0;
+  if (op.space == ptx::Space::Local || op.space == ptx::Space::Param) return nullptr;
+  const uint64_t address = address_of(warp, op, first_lane(active));
+  const uint64_t window = op.space == ptx::Space::Shared ? 0 : kSharedWindow;
+  Block* owner = warp.block;
+  uint64_t start = 0;
+  uint64_t bytes = 0;
+  if (op.space == ptx::Space::Shared ||
+      (op.space == ptx::Space::Generic && address - window < kWindowBytes)) {
+    const SharedPlace place = shared_place_of(warp, address - window);
+    if (!place.array) return nullptr;
+    route.footprint = nullptr;
+    route.origin = window + place.origin;
+    start = route.origin + place.array->offset;
+    bytes = place.array_bytes;
+    owner = place.owner;
+  } else {
+    if (!route.footprint || !route.footprint->region.holds(address))
+      route.footprint = find_footprint(*warp.worker, address);
+    if (!route.footprint) return nullptr;
+    start = route.origin = route.footprint->region.address;
+    bytes = route.footprint->region.bytes;
+  }
+  Pattern* const pattern = op.narrow_address
+                               ? find_pattern(warp.lanes<uint32_t>(op.slots[0]), active, op.bytes)
+                               : find_pattern(warp.lanes<uint64_t>(op.slots[0]), active, op.bytes);
+  if (!pattern || !pattern->aligned || (address & (op.bytes - 1)) != 0 ||
+      std::cmp_greater(pattern->end - pattern->begin, bytes))
+    return nullptr;
+  route.pattern = pattern;
+  route.pattern_id = pattern->id;
+  route.lowest = start - pattern->begin;
+  route.room = bytes - (pattern->end - pattern->begin);
+  return address - route.lowest <= route.room ? owner : nullptr;
+}
+
+/// A loop's next trip and a grid's next block lie further off than the CPU's own prefetcher
+/// follows.
+void prefetch_ahead(const Warp& warp, OpState& state, const std::byte* data) {
+  constexpr uint64_t kTripsAhead = 4;
+  const Pattern& pattern = *state.route.pattern;
+  const auto address = reinterpret_cast<uint64_t>(data);
+  if (warp.first_thread == 0) state.step = address - std::exchange(state.last_address, address);
+  const auto fetch = [&](int64_t offset) {
+    __builtin_prefetch(std::bit_cast<const void*>(address + state.step * kTripsAhead + offset), 0,
+                       2);
+  };
+  if (pattern.layout == Pattern::Rows16) {
+    fetch(0);
+    fetch(pattern.deltas[kLanes / 2]);
+  }
+  for (int64_t line = 0; pattern.layout == Pattern::Rows32 && line < pattern.end; line += 64)
+    fetch(line);
+}
+
+/// A tally sums requests of one pattern, so that a gang updates the operation's counts only once.
+struct Tally {
+  uint64_t requests = 0;
+  /// These are the passes and conflicts of shared memory, or the sectors and lines of a region.
+  uint64_t pieces = 0;
+  uint64_t rest = 0;
+  Extent addresses;
+
+  void add(bool is_shared, uint64_t address, Pattern::Counts cost) {
+    ++requests;
+    pieces += is_shared ? cost.passes : cost.sectors;
+    rest += is_shared ? cost.conflicts : cost.cache_lines;
+    if (!is_shared)
+      addresses = {std::min(addresses.begin, address), std::max(addresses.end, address)};
+  }
+
+  void enter(bool is_shared, const Op& op, OpState& state) const {
+    OpCounts& counts = state.counts;
+    const Pattern& pattern = *state.route.pattern;
+    if (is_shared) {
+      counts.shared_requests += requests;
+      counts.shared_passes += pieces;
+      counts.bank_conflicts += rest;
+      return;
+    }
+    if (requests == 0) return;
+    state.route.footprint->include(op.access, addresses.begin + pattern.begin,
+                                   addresses.end + pattern.end);
+    if (op.space == ptx::Space::Const) {
+      counts.constant_passes += requests * pattern.distinct;
+      return;
+    }
+    counts.global_requests += requests;
+    counts.sectors += pieces;
+    counts.ideal_sectors += requests * pattern.ideal_sectors;
+    counts.cache_lines += rest;
+  }
+};
+
+[[gnu::noinline]] void sample(Warp& warp, const Op& op, const Request& request, Pattern& pattern) {
+  const uint64_t waste = request.region
+                             ? pattern.in_global(request.offset).sectors - pattern.ideal_sectors
+                             : pattern.in_shared(request.offset).conflicts;
+  warp.block->is_sampled = warp.worker->samples.observe(warp, op, request, waste);
+}
+
+/// Passes the request to the samples and the observers.
+[[gnu::noinline]] void announce(Warp& warp, const Op& op, const Block& owner, uint64_t address,
+                                std::byte* data) {
+  const OpState& state = warp.states[op.index];
+  const Route& route = state.route;
+  const Request request{route.footprint ? &route.footprint->region : nullptr, &owner,
+                        address - route.origin, data, route.pattern};
+  if (warp.block->is_sampled && op.space != ptx::Space::Const)
+    sample(warp, op, request, *route.pattern);
+  for (const unsigned observer : LanesOf{state.observers})
+    warp.worker->observers[observer]->on_access(warp, op, request);
+}
+
+void check_remote(Warp& warp, const Op& op, unsigned lane, const Block& owner) {
+  ++warp.states[op.index].counts.remote_requests;
+  // Libraries signal the last free slots of a pipeline to blocks that no longer need them.
+  const AccessNotes& notes = warp.kernel().notes[op.index].access;
+  if (owner.live_threads > 0 || notes.async == AccessNotes::Arrives) return;
+  const auto action = [&] {
+    return fmt::format("{} in the shared memory of the block of rank {}, which had ended",
+                       name_access(op), owner.rank);
+  };
+  record_fault(warp, op, lane, trace::Fault::DataRace, action,
+               "A block's shared memory is gone when the block ends. Call cluster.sync() after the "
+               "last access to another block's.");
+}
+
+[[gnu::noinline]] void access_anew(Warp& warp, const Op& op, Mask active) {
+  const Movers& movers = *warp.kernel().notes[op.index].movers;
+  if (op.polls) warp.slice_end -= std::min(warp.slice_end, kPollCost);
+  Route& route = warp.states[op.index].route;
+  std::byte* const data = request_together(warp, op, active);
+  if (!data) {
+    LanePointers pointers;
+    resolve_lanes(warp, op, active, pointers);
+    return movers.each_lane(warp, op, active, pointers);
+  }
+  route.move = movers.by_layout[route.pattern->layout];
+  // The tag of a rank means another block for the next warp that comes along.
+  const bool is_own = route.footprint || OnChipArray::index_at(route.origin % kWindowBytes) <
+                                             warp.kernel().shared_arrays.size();
+  if (is_own && !op.polls) route.lanes = active;
+  route.move(warp, op, data, *route.pattern);
+}
+
+/// Serves the warps before `end`, which have the route's pattern, for as long as they are within
+/// its bounds. Returns the first that it has not served.
+template <class Address, bool kIsShared, class Move>
+Warp* follow_route(Warp* warp, const Warp* end, const Op& op, Mask active, Move move) {
+  OpState& state = warp->states[op.index];
+  // Copies cannot be changed by the moves, so they stay in the CPU's registers.
+  const Route route = state.route;
+  const Op own = op;
+  Block& block = *warp->block;
+  std::byte* const memory = kIsShared ? block.shared.data() : route.footprint->region.data;
+  const bool is_watched =
+      block.is_sampled || (state.observers & ~(kIsShared ? block.done_with_shared : 0)) != 0;
+  Tally tally;
+  for (; warp != end; warp = warp->follower) {
+    const Address lead = warp->lanes<Address>(own.slots[0])[first_lane(active)];
+    const uint64_t address = static_cast<Address>(lead + own.immediate);
+    const Pattern::Counts cost = route.pattern->counted(address % (kIsShared ? 4 : kLineBytes));
+    if (address - route.lowest > route.room || (address & (own.bytes - 1)) != 0 ||
+        (kIsShared ? cost.passes : cost.sectors) == 0) [[unlikely]]
+      break;
+    tally.add(kIsShared, address, cost);
+    std::byte* const data = memory + (address - route.origin);
+    if (!kIsShared) prefetch_ahead(*warp, state, data);
+    if (is_watched) announce(*warp, op, block, address, data);
+    move(*warp, own, data, *route.pattern);
+  }
+  tally.enter(kIsShared, op, state);
+  return warp;
+}
+
+template <Mover kMover>
+inline constexpr auto kInlined = [](Warp& warp, const Op& op, std::byte* data,
+                                    const Pattern& pattern) { kMover(warp, op, data, pattern); };
+
+/// Most requests move a word for each lane, and are spared the call of their mover.
+enum class Words { Unknown, Loaded, Stored };
+
+template <class Address, bool kIsShared, Words kWords>
+Warp* follow_with_mover(Warp* warp, const Warp* end, const Op& op, Mask active,
+                        const Route& route) {
+  constexpr AccessKind kKind = kWords == Words::Loaded ? AccessKind::Load : AccessKind::Store;
+  const Pattern::Layout layout = route.pattern->layout;
+  if (kWords != Words::Unknown && layout == Pattern::Rows32)
+    return follow_route<Address, kIsShared>(warp, end, op, kAllLanes,
+                                            kInlined<move_rows<kKind, uint32_t, 1, 32, 1>>);
+  if (kWords != Words::Unknown && layout == Pattern::Rows16)
+    return follow_route<Address, kIsShared>(warp, end, op, kAllLanes,
+                                            kInlined<move_rows<kKind, uint32_t, 1, 16, 1>>);
+  if (kWords == Words::Loaded && layout == Pattern::Same16)
+    return follow_route<Address, kIsShared>(warp, end, op, kAllLanes,
+                                            kInlined<move_rows<kKind, uint32_t, 1, 16, 0>>);
+  return follow_route<Address, kIsShared>(
+      warp, end, op, active,
+      [&op, move = route.move](Warp& of, const Op& /*own*/, std::byte* data,
+                               const Pattern& pattern) { move(of, op, data, pattern); });
+}
+
+template <class Address, Words kWords>
+void access(Warp& first, const Op& op, Mask active) {
+  const Route& route = first.states[op.index].route;
+  for (Warp* warp = &first; warp;) {
+    const auto follows_up_to = [&](const Warp* end) {
+      return route.lanes == active && route.pattern->id == route.pattern_id &&
+             all_follow<Address>(warp, end, op.slots[0], route.pattern->deltas, active);
+    };
+    const bool all_do = warp == &first && warp->follower && follows_up_to(nullptr);
+    const Warp* const end = all_do ? nullptr : warp->follower;
+    if (all_do || follows_up_to(end)) {
+      if (!route.footprint) {
+        warp = follow_with_mover < Address, true,
+        sizeof(Address) == 4 ? kWords : Words::Unknown > (warp, end, op, active, route);
+      } else if constexpr (sizeof(Address) == 8) {
+        warp = follow_with_mover<Address, false, kWords>(warp, end, op, active, route);
+      }
+      if (warp == end) continue;
+    }
+    access_anew(*warp, op, active);
+    warp = warp->follower;
+  }
+}
+
+template <class Address>
+Handler handler_for(const Op& op) {
+  if (op.bytes != sizeof(uint32_t) || op.elements != 1 || op.access == AccessKind::Atomic)
+    return Versions<access<Address, Words::Unknown>>::widest();
+  return op.access == AccessKind::Load ? Versions<access<Address, Words::Loaded>>::widest()
+                                       : Versions<access<Address, Words::Stored>>::widest();
 }
 
 }  // namespace
 
-WARPMARK_VECTORIZED Pattern* find_pattern(const Warp& warp, const Op& op, Mask active) {
-  Deltas deltas;
-  const bool near = op.narrow_address
-                        ? find_deltas(warp.lanes<uint32_t>(op.slots[0]), active, deltas)
-                        : find_deltas(warp.lanes<uint64_t>(op.slots[0]), active, deltas);
-  return near ? &Pattern::find(deltas, active, op.bytes) : nullptr;
+Handler access_handler(const Op& op) {
+  return op.narrow_address ? handler_for<uint32_t>(op) : handler_for<uint64_t>(op);
 }
 
 Footprint* find_footprint(Worker& worker, uint64_t address) {
@@ -223,55 +294,22 @@ Footprint* find_footprint(Worker& worker, uint64_t address) {
   return &entry->second;
 }
 
-void announce(Warp& warp, const Op& op, const Region* region, uint64_t offset) {
-  Block& block = *warp.block;
-  Pattern& pattern = *warp.states[op.index].pattern;
-  const Request request{region, offset, (region ? region->data : block.shared.data()) + offset,
-                        &pattern};
-  if (block.is_sampled) {
-    const uint64_t waste = region ? pattern.in_global(offset).sectors - pattern.ideal_sectors
-                                  : pattern.in_shared(offset).conflicts;
-    block.is_sampled = warp.worker->samples.observe(warp, op, request, waste);
-    block.is_watched = block.is_sampled || !warp.worker->observers.empty();
-  }
-  for (Observer* observer : warp.worker->observers) observer->on_access(warp, op, request);
-}
-
-void announce_stream(Warp& warp, const Op& op) {
+std::byte* request_together(Warp& warp, const Op& op, Mask active) {
   OpState& state = warp.states[op.index];
-  const Pattern* pattern = state.pattern;
-  if (!pattern || pattern->lanes != kAllLanes || pattern->bytes != op.bytes ||
-      !pattern->consecutive) {
-    warp.spread(op.slots[0]);
-    state.pattern = find_pattern(warp, op, kAllLanes);
-  }
-  const Region& region = state.footprint->region;
-  announce(warp, op, &region, warp.form(op.slots[0]).base + op.immediate - region.address);
-}
-
-void resolve(Warp& warp, const Op& op, Mask active, LanePointers& pointers) {
-  ++warp.worker->slow_operations;
-  std::array<uint64_t, kLanes> keys{};
-  Mask pending = 0;
-  for (const unsigned lane : LanesOf{active}) {
-    keys[lane] = resolve_lane(warp, op, lane, pointers[lane]);
-    if (keys[lane] != 0) pending |= lane_bit(lane);
-  }
-  if (pending != active) count_stray_sectors(warp, op, active, pending);
-  while (pending != 0) {
-    Mask together = 0;
-    for (const unsigned lane : LanesOf{pending})
-      together |= keys[lane] == keys[first_lane(pending)] ? lane_bit(lane) : 0;
-    resolve_together(warp, op, together);
-    pending &= ~together;
-  }
-}
-
-std::byte* peek(Warp& warp, unsigned lane, uint64_t address, uint64_t bytes) {
-  const Place place = place_of(Space::Generic, address);
-  if (place.space != Space::Global) return on_chip(warp, lane, place).bytes(bytes);
-  const Region* region = warp.worker->memory->find(address);
-  return region && region->covers(address, bytes) ? region->at(address) : nullptr;
+  Block* const owner = find_route(warp, op, active, state.route);
+  if (!owner) return nullptr;
+  if (owner != warp.block) check_remote(warp, op, first_lane(active), *owner);
+  const uint64_t address = address_of(warp, op, first_lane(active));
+  Pattern& pattern = *state.route.pattern;
+  const bool is_shared = !state.route.footprint;
+  Tally tally;
+  tally.add(is_shared, address,
+            is_shared ? pattern.in_shared(address) : pattern.in_global(address));
+  tally.enter(is_shared, op, state);
+  std::byte* const data = (is_shared ? owner->shared.data() : state.route.footprint->region.data) +
+                          (address - state.route.origin);
+  if (state.observers != 0 || warp.block->is_sampled) announce(warp, op, *owner, address, data);
+  return data;
 }
 
 }  // namespace warpmark::vgpu

@@ -61,7 +61,7 @@ void open_if_complete(Worker& worker, Block& block, uint32_t id) {
     return;
   barrier = {.last_arrived = barrier.arrived, .last_votes = barrier.votes};
   if (is_for_all) {
-    check_bypassers(block);
+    if (!block.bypassers.empty()) check_bypassers(block);
     for (Observer* observer : worker.observers) observer->on_block_sync(block);
   }
   for (const auto& warp : block.warps) {
@@ -86,9 +86,55 @@ void check_place(const Warp& warp, const Op& op, Mask lanes, Barrier& barrier) {
     report(warp, barrier.first_thread, first.index, thread, op.index, "waited at another");
 }
 
+void open_cluster_if_complete(Worker& worker, Cluster& cluster) {
+  if (cluster.arrived < cluster.live_threads()) return;
+  cluster.arrived = 0;
+  for (const Block& block : cluster.blocks) {
+    for (const auto& warp : block.warps) {
+      warp->at_cluster_barrier = 0;
+      const Mask lanes = warp->release([](const Group& group) {
+        return group.state == Group::AtBarrier && group.barrier == kClusterBarrier;
+      });
+      for (Observer* observer : worker.observers)
+        observer->on_depart(*warp, lanes, kClusterBarrier);
+    }
+  }
+}
+
+/// A thread arrives first, and then waits for the phase that it arrived in.
+void use_cluster_barrier(Warp& warp, const Op& op, Mask lanes) {
+  Worker& worker = *warp.worker;
+  if (op.control == Control::Arrive) {
+    for (Observer* observer : worker.observers) observer->on_arrive(warp, lanes, kClusterBarrier);
+    warp.at_cluster_barrier |= lanes;
+    warp.block->cluster->arrived += std::popcount(lanes);
+    warp.resume(op.index + 1, lanes);
+    return open_cluster_if_complete(worker, *warp.block->cluster);
+  }
+  const Mask waiting = lanes & warp.at_cluster_barrier;
+  if (waiting != 0)
+    warp.groups.push_back({op.index + 1, waiting, Group::AtBarrier, kClusterBarrier});
+  warp.resume(op.index + 1, lanes & ~waiting);
+  for (Observer* observer : worker.observers)
+    observer->on_depart(warp, lanes & ~waiting, kClusterBarrier);
+}
+
 }  // namespace
 
+WARPMARK_VECTORIZED void wait_for_block(Warp& warp, const Op& op) {
+  Group& group = warp.groups.back();
+  group.pc = op.index + 1;
+  group.state = Group::AtBarrier;
+  group.barrier = 0;
+  Barrier& barrier = warp.block->barriers[0];
+  barrier.expected = 0;
+  barrier.arrived += std::popcount(group.lanes);
+  if (barrier.first_op != &op) check_place(warp, op, group.lanes, barrier);
+  open_if_complete(*warp.worker, *warp.block, 0);
+}
+
 WARPMARK_VECTORIZED void arrive(Warp& warp, const Op& op, Mask lanes) {
+  if (op.immediate == kOfCluster) return use_cluster_barrier(warp, op, lanes);
   Block& block = *warp.block;
   const uint32_t id = warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kBarriers;
   Barrier& barrier = block.barriers[id];
@@ -113,9 +159,14 @@ WARPMARK_VECTORIZED void exit_lanes(Warp& warp, Mask lanes) {
   warp.alive &= ~lanes;
   warp.block->live_threads -= std::popcount(lanes);
   ++warp.worker->progress;
-  for (uint32_t id = 0; id < kBarriers; ++id) {
+  for (uint32_t id = 0; id < kBarriers && warp.block->live_threads > 0; ++id) {
     if (warp.block->barriers[id].arrived > 0) open_if_complete(*warp.worker, *warp.block, id);
   }
+  Cluster& cluster = *warp.block->cluster;
+  if (cluster.arrived == 0) return;
+  cluster.arrived -= std::popcount(lanes & warp.at_cluster_barrier);
+  warp.at_cluster_barrier &= ~lanes;
+  open_cluster_if_complete(*warp.worker, cluster);
 }
 
 void note_bypass(Warp& warp, const Op& branch, Mask taken, Mask not_taken) {

@@ -10,13 +10,7 @@ struct Round {
   bool may_be_waiting = false;
 };
 
-void start_block(Worker& worker, uint64_t number, Block& block);
-
 /// Gives each warp of the block one turn. The block is done when it has no live thread left.
 Round run_block(Worker& worker, Block& block);
-
-size_t hash_of(const Block& block, size_t hash);
-
-[[noreturn]] void abort_block(Block& block, trace::Fault::Kind kind, const std::string& action);
 
 }  // namespace warpmark::vgpu

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstring>
 
-#include "gpu/vgpu/run/access.hpp"
 #include "gpu/vgpu/run/calls.hpp"
 #include "gpu/vgpu/run/faults.hpp"
+#include "gpu/vgpu/run/lane_access.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu {
@@ -162,8 +162,9 @@ void release(Warp& warp, const Op& op, Mask active) {
     const uint64_t address = Caller{warp, op, lane}.argument(0);
     Footprint* footprint = find_footprint(*warp.worker, address);
     if (footprint && footprint->region.on_heap && footprint->region.address == address) {
-      // Operations cache the footprint, and must not reach the freed bytes through it.
+      // Operations must not reach the freed bytes through their routes.
       footprint->region.bytes = 0;
+      for (OpState& state : warp.worker->states) state.route.lanes = 0;
       warp.worker->memory->release(address);
     } else if (address != 0) {
       record_fault(warp, op, lane, trace::Fault::InvalidFree, [] {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 
 #include "gpu/vgpu/run/grid_scheduler.hpp"
@@ -24,14 +25,25 @@ double least_operations(const Grid& grid) {
          static_cast<double>(grid.warps_per_block());
 }
 
-void count_streamed_requests(Worker& worker) {
-  for (const Op& op : worker.grid->kernel->ops) {
-    OpState& state = worker.states[op.index];
-    const uint64_t bytes = state.streamed_requests * op.bytes * kLanes;
-    state.counts.add({.global_requests = state.streamed_requests,
-                      .sectors = bytes / kSectorBytes,
-                      .ideal_sectors = bytes / kSectorBytes,
-                      .cache_lines = bytes / kLineBytes});
+void prepare(Worker& worker, const Grid& grid, Memory& memory, std::vector<Observer*> observers) {
+  worker.grid = &grid;
+  worker.memory = &memory;
+  worker.observers = std::move(observers);
+  for (unsigned i = 0; i < worker.observers.size(); ++i) worker.observers[i]->bit = lane_bit(i);
+  worker.states.resize(grid.kernel->ops.size() + 1);
+  for (const Op& op : grid.kernel->ops) {
+    // Constant memory cannot change during a launch, so there is nothing to find in it.
+    if (op.bytes == 0 || op.space == ptx::Space::Const) continue;
+    for (const Observer* observer : worker.observers)
+      worker.states[op.index].observers |= observer->sees(op) ? observer->bit : 0;
+  }
+  for (auto& indices : worker.thread_indices) indices.resize(grid.warps_per_block() * kLanes);
+  trace::Dim3 point{};
+  for (size_t thread = 0; thread < grid.warps_per_block() * kLanes; ++thread) {
+    for (size_t axis = 0; axis < point.size(); ++axis)
+      worker.thread_indices[axis][thread] = point[axis];
+    for (size_t axis = 0; axis < point.size() && ++point[axis] == grid.threads[axis]; ++axis)
+      point[axis] = 0;
   }
 }
 
@@ -42,6 +54,7 @@ void merge_into(Worker& total, Worker& worker) {
     Footprint& merged = total.footprints.try_emplace(index, footprint).first->second;
     merged.read.include(footprint.read.begin, footprint.read.end);
     merged.written.include(footprint.written.begin, footprint.written.end);
+    merged.updated.include(footprint.updated.begin, footprint.updated.end);
   }
   for (auto& [key, record] : worker.faults) {
     const auto [merged, is_new] = total.faults.try_emplace(key, record);
@@ -87,7 +100,9 @@ Execution summarize(Worker& total, uint64_t operations, bool ended_early) {
                       .error_output = std::move(total.error_output),
                       .operations = operations,
                       .longest_warp = total.longest_warp,
-                      .longest_sleep = total.longest_sleep};
+                      .longest_sleep = total.longest_sleep,
+                      .children = std::move(total.children),
+                      .has_event_waits = total.has_event_waits};
   OpCounts before;
   execution.counts.reserve(total.states.size());
   for (size_t i = 0; i + 1 < total.states.size(); ++i) {
@@ -110,36 +125,50 @@ const Fault* Execution::fatal_fault() const {
   return found == faults.end() ? nullptr : &*found;
 }
 
-Execution execute(const Grid& grid, Memory& memory, Budget budget, unsigned cores,
-                  const std::vector<Observer*>& observers) {
+Execution execute(const Grid& grid, Memory& memory, Budget budget, const Crew& crew) {
   const uint64_t blocks = trace::volume(grid.blocks);
-  const bool in_order = grid.kernel->blocks_communicate || !observers.empty();
-
-  std::vector<Worker> workers(in_order ? 1 : std::clamp<uint64_t>(cores, 1, blocks));
+  std::deque<Worker> workers(1);
   Dispatch dispatch{.budget = budget,
-                    .batch = std::clamp<uint64_t>(blocks / workers.size() / 16, 1, 1024),
-                    .over_budget = least_operations(grid) > static_cast<double>(budget.launch)};
-  const auto work = [&](Worker& worker) {
-    worker.grid = &grid;
-    worker.memory = &memory;
-    worker.observers = observers;
-    worker.states.resize(grid.kernel->ops.size() + 1);
-    run_blocks(worker, dispatch);
-    count_streamed_requests(worker);
+                    .batch_size = std::clamp<uint64_t>(blocks / crew.cores / 16, 1, 1024),
+                    .over_budget = least_operations(grid) > static_cast<double>(budget.launch),
+                    .first_worker = &workers.front()};
+  const auto work = [&](Worker& worker, unsigned number) {
+    try {
+      worker.atomics = &dispatch.atomics;
+      prepare(worker, grid, memory, crew.begin(number));
+      run_blocks(worker, dispatch);
+      crew.end(number);
+    } catch (...) {
+      // Other workers may be waiting for this one's batch.
+      dispatch.gave_up = true;
+      dispatch.atomics.cancel();
+      throw;
+    }
   };
   std::vector<std::future<void>> helpers;
-  for (size_t i = 1; i < workers.size(); ++i)
-    helpers.push_back(std::async(std::launch::async, work, std::ref(workers[i])));
-  work(workers[0]);
+  dispatch.call_helpers = [&](uint64_t worthwhile) {
+    Worker& first = workers.front();
+    if (crew.is_on_trial && !first.faults.empty()) return;
+    dispatch.atomics.begin_at(first.batch);
+    for (unsigned number = 1; number < crew.cores && number <= worthwhile; ++number) {
+      Worker& helper = workers.emplace_back();
+      first.is_on_trial = helper.is_on_trial = crew.is_on_trial;
+      helpers.push_back(std::async(std::launch::async, work, std::ref(helper), number));
+    }
+  };
+  work(workers.front(), 0);
   for (std::future<void>& helper : helpers) helper.get();
+  if (dispatch.gave_up || (workers.front().is_on_trial && dispatch.over_budget))
+    return {.gave_up = true};
 
   const bool aborted = dispatch.aborted_block != UINT64_MAX;
   for (Worker& worker : workers) {
     if (aborted || dispatch.over_budget)
-      cut_off(worker, in_order ? UINT64_MAX : dispatch.aborted_block.load());
-    if (&worker != workers.data()) merge_into(workers[0], worker);
+      cut_off(worker, helpers.empty() ? UINT64_MAX : dispatch.aborted_block.load());
+    if (&worker != &workers.front()) merge_into(workers.front(), worker);
   }
-  Execution execution = summarize(workers[0], dispatch.operations, aborted || dispatch.over_budget);
+  Execution execution =
+      summarize(workers.front(), dispatch.operations, aborted || dispatch.over_budget);
   if (dispatch.over_budget && !aborted) {
     execution.faults.push_back(
         {Fault::OverBudget, grid.kernel->where,

@@ -48,6 +48,7 @@ uint32_t op_with_line(const Warp& warp, unsigned lane, uint32_t op) {
 
 trace::Fault& record_fault(const Warp& warp, unsigned lane, const FaultKey& key,
                            const std::function<std::string()>& detail, std::string_view hint) {
+  if (warp.worker->is_on_trial) throw GaveUp{};
   FaultRecord& record = warp.worker->faults[key];
   if (record.fault.count++ > 0) return record.fault;
   const std::vector<OpNotes>& notes = warp.kernel().notes;

@@ -9,6 +9,7 @@
 
 #include "gpu/vgpu/run/abandoned.hpp"
 #include "gpu/vgpu/run/block_scheduler.hpp"
+#include "gpu/vgpu/run/blocks.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -18,34 +19,50 @@ constexpr uint64_t kReportEvery = 1 << 16;
 constexpr uint64_t kSuspectAfter = 1 << 22;
 constexpr size_t kMostStates = 256;
 constexpr uint64_t kSlowOperationWeight = 32;
+/// A trial gives up on a block that takes this share of its budget, so an endless one costs little
+/// more.
+constexpr uint64_t kTrialBudgetDivisor = 8;
 
 class GridScheduler {
  public:
-  GridScheduler(Worker& worker, Dispatch& dispatch) : worker_(worker), dispatch_(dispatch) {}
+  GridScheduler(Worker& worker, Dispatch& dispatch)
+      : worker_(worker),
+        grid_(*worker.grid),
+        dispatch_(dispatch),
+        clusters_(trace::volume(grid_.blocks) / grid_.cluster_size()) {}
 
   void run() {
-    const Grid& grid = *worker_.grid;
-    const uint64_t capacity = grid.kernel->blocks_communicate ? grid.resident_blocks : 1;
     try {
-      while (true) {
-        while (resident_.size() < capacity && admit_block()) take_turn(std::prev(resident_.end()));
-        if (resident_.empty() || is_called_off(resident_.front().number)) break;
-        check_progress();
-        for (auto block = resident_.begin(); block != resident_.end();) take_turn(block++);
-      }
+      run_clusters();
     } catch (const KernelAborted& aborted) {
       uint64_t lowest = dispatch_.aborted_block;
       while (aborted.block < lowest &&
              !dispatch_.aborted_block.compare_exchange_weak(lowest, aborted.block)) {
       }
-      std::fesetround(FE_TONEAREST);
+    } catch (const GaveUp&) {
+      dispatch_.gave_up = true;
     }
+    std::fesetround(FE_TONEAREST);
     report();
+    if (dispatch_.gave_up || dispatch_.over_budget) dispatch_.atomics.cancel();
   }
 
  private:
-  bool is_called_off(uint64_t block) const {
-    return dispatch_.over_budget || block > dispatch_.aborted_block;
+  void run_clusters() {
+    const uint64_t capacity =
+        grid_.kernel->blocks_communicate
+            ? std::max<uint64_t>(grid_.resident_blocks / grid_.cluster_size(), 1)
+            : 1;
+    while (true) {
+      while (resident_.size() < capacity && admit_cluster()) take_turn(std::prev(resident_.end()));
+      if (resident_.empty() || is_called_off(resident_.front().number)) return;
+      check_progress();
+      for (auto cluster = resident_.begin(); cluster != resident_.end();) take_turn(cluster++);
+    }
+  }
+
+  bool is_called_off(uint64_t cluster) const {
+    return dispatch_.over_budget || dispatch_.gave_up || cluster > dispatch_.aborted_block;
   }
 
   void report() {
@@ -54,36 +71,75 @@ class GridScheduler {
       dispatch_.over_budget = true;
   }
 
-  bool admit_block() {
-    if (next_ == batch_end_) {
-      next_ = dispatch_.next_block.fetch_add(dispatch_.batch);
-      batch_end_ = next_ + dispatch_.batch;
-    }
-    if (next_ >= trace::volume(worker_.grid->blocks) || is_called_off(next_)) return false;
-    if (spare_.empty()) spare_.emplace_back().resident_index = resident_.size();
+  /// A helper is worth its start if it gets as much work as has been done so far.
+  void call_helpers() {
+    if (&worker_ != dispatch_.first_worker || !dispatch_.call_helpers) return;
+    const uint64_t left = clusters_ - std::min(clusters_, batch_end_);
+    std::exchange(dispatch_.call_helpers, {})(left / std::max(next_, dispatch_.batch_size));
+  }
+
+  void take_batch() {
+    if (worker_.is_on_trial && batch_end_ > 0)
+      dispatch_.atomics.finish(worker_.batch, worker_.deferred);
+    worker_.batch = dispatch_.next_batch++;
+    next_ = std::min(worker_.batch * dispatch_.batch_size, clusters_);
+    batch_end_ = std::min(next_ + dispatch_.batch_size, clusters_);
+  }
+
+  bool admit_cluster() {
+    if (next_ == batch_end_ && !is_drained_) take_batch();
+    is_drained_ = next_ == batch_end_;
+    if (is_drained_ || is_called_off(next_)) return false;
+    if (spare_.empty()) add_spare_cluster();
     resident_.splice(resident_.end(), spare_, spare_.begin());
-    start_block(worker_, next_++, resident_.back());
+    start_cluster(worker_, next_++, resident_.back());
     return true;
   }
 
-  /// A block keeps the core while it makes progress, which also keeps it in the CPU's cache.
-  void take_turn(std::list<Block>::iterator block) {
-    for (Round round; !round.may_be_waiting && !is_called_off(block->number);) {
-      round = run_block(worker_, *block);
+  void add_spare_cluster() {
+    Cluster& cluster = spare_.emplace_back();
+    cluster.blocks.resize(grid_.cluster_size());
+    for (uint32_t rank = 0; Block & block : cluster.blocks) {
+      block.resident_index = resident_.size() * grid_.cluster_size() + rank;
+      block.cluster = &cluster;
+      block.rank = rank++;
+    }
+  }
+
+  Round run_round(Cluster& cluster) {
+    Round all;
+    for (Block& block : cluster.blocks) {
+      const Round round = run_block(worker_, block);
+      all = {all.operations + round.operations, all.may_be_waiting || round.may_be_waiting};
+    }
+    if (all.operations == 0)
+      abort_cluster(cluster, trace::Fault::Deadlock, "waits at a barrier that will never open");
+    return all;
+  }
+
+  /// A cluster keeps the core while it makes progress, which also keeps it in the CPU's cache.
+  void take_turn(std::list<Cluster>::iterator cluster) {
+    for (Round round; !round.may_be_waiting && !is_called_off(cluster->number);) {
+      round = run_round(*cluster);
       since_block_ended_ += round.operations;
       since_progress_ += round.operations;
-      if ((unreported_ += round.operations) > kReportEvery) report();
-      if (block->live_threads == 0) {
+      worker_.operations += round.operations;
+      if ((unreported_ += round.operations) > kReportEvery) {
+        report();
+        call_helpers();
+      }
+      if (cluster->live_threads() == 0) {
         since_block_ended_ = worker_.slow_operations = 0;
-        return spare_.splice(spare_.begin(), resident_, block);
+        return spare_.splice(spare_.begin(), resident_, cluster);
       }
       const bool is_to_blame =
           dispatch_.over_budget && since_block_ended_ > dispatch_.budget.launch / 4 * 3;
-      if (is_to_blame || since_block_ended_ + kSlowOperationWeight * worker_.slow_operations >
-                             dispatch_.budget.block) {
-        abort_block(*block, trace::Fault::OverBudget,
-                    fmt::format("was still running after {} million warp instructions",
-                                since_block_ended_ / 1'000'000));
+      if (is_to_blame ||
+          since_block_ended_ + kSlowOperationWeight * worker_.slow_operations >
+              dispatch_.budget.block / (worker_.is_on_trial ? kTrialBudgetDivisor : 1)) {
+        abort_cluster(*cluster, trace::Fault::OverBudget,
+                      fmt::format("was still running after {} million warp instructions",
+                                  since_block_ended_ / 1'000'000));
       }
     }
   }
@@ -100,15 +156,18 @@ class GridScheduler {
   void check_progress() {
     if (made_progress() || since_progress_ < kSuspectAfter || states_.size() >= kMostStates) return;
     size_t state = 0;
-    for (const Block& block : resident_) state = hash_of(block, state);
+    for (const Cluster& cluster : resident_) state = hash_of(cluster, state);
     if (!states_.insert(state).second)
-      abort_block(resident_.front(), trace::Fault::Endless, "is in a loop that nothing can end");
+      abort_cluster(resident_.front(), trace::Fault::Endless, "is in a loop that nothing can end");
   }
 
   Worker& worker_;
+  const Grid& grid_;
   Dispatch& dispatch_;
-  std::list<Block> resident_;
-  std::list<Block> spare_;
+  const uint64_t clusters_;
+  std::list<Cluster> resident_;
+  std::list<Cluster> spare_;
+  bool is_drained_ = false;
   uint64_t next_ = 0;
   uint64_t batch_end_ = 0;
   uint64_t unreported_ = 0;

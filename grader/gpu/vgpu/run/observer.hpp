@@ -15,6 +15,8 @@ struct Group;
 struct Request {
   /// The region is null for shared memory.
   const Region* region = nullptr;
+  /// Shared memory belongs to this block, which may be another one of the warp's cluster.
+  const Block* owner = nullptr;
   /// The first active lane accesses this offset, which lies at `data` on the host.
   uint64_t offset = 0;
   std::byte* data = nullptr;
@@ -28,15 +30,23 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  virtual void on_block_start(const Block& block) = 0;
+  /// This stands for the observer in masks of the worker's observers.
+  Mask bit = 0;
+
+  /// on_access is called only for the operations that this accepts.
+  virtual bool sees(const Op& /*op*/) const { return true; }
+  virtual void on_block_start(const Block& /*block*/) {}
   virtual void on_access(Warp& warp, const Op& op, const Request& request) = 0;
   /// The lanes have synchronised, at __syncwarp or another collective operation.
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
   virtual void on_block_sync(const Block& /*block*/) {}
-  /// These two are called for a barrier that counts only some of the block's threads.
+  /// These two are called for a barrier that counts only some of the block's threads, and for the
+  /// cluster's.
   virtual void on_arrive(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
   virtual void on_depart(const Warp& /*warp*/, Mask /*lanes*/, uint32_t /*barrier*/) {}
   virtual void on_fence(const Warp& /*warp*/, Mask /*lanes*/, bool /*within_block*/) {}
+  /// The lane has launched the grid that is now the last of Worker::children.
+  virtual void on_child(const Warp& /*warp*/, unsigned /*lane*/) {}
   virtual void on_warp_start(Warp& /*warp*/) {}
   /// The lanes' asynchronous copies since the last commit become a batch.
   virtual void on_commit(const Warp& /*warp*/, Mask /*lanes*/) {}

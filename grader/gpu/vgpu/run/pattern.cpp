@@ -1,7 +1,8 @@
+// Random addresses give a new pattern with every request, so nothing here sorts or branches by
+// lane.
 #include "gpu/vgpu/run/pattern.hpp"
 
 #include <algorithm>
-#include <span>
 #include <vector>
 
 namespace warpmark::vgpu {
@@ -10,17 +11,53 @@ namespace {
 constexpr unsigned kBanks = 32;
 constexpr unsigned kKeptBits = 8;
 
+using LaneMasks = std::array<Mask, kLanes>;
+
+/// Gives each lane the mask of those among `lanes` that have its key.
+LaneMasks equals_of(const Deltas& keys, Mask lanes) {
+  LaneMasks equals{};
+  WARPMARK_UNROLLED
+  for (unsigned other = 0; other < kLanes; ++other) {
+    WARPMARK_INDEPENDENT_LANES
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      equals[lane] |= kLaneBits[other] & all_or_none(keys[lane] == keys[other]);
+  }
+  for (Mask& mask : equals) mask &= lanes;
+  return equals;
+}
+
+Mask firsts_among(const LaneMasks& equals) {
+  return lanes_where(
+      [&](unsigned lane) { return (equals[lane] & -equals[lane]) == kLaneBits[lane]; });
+}
+
+/// Returns whether every lane but those that start a row of that width is in the mask.
+bool fills_rows(Mask mask, unsigned width) {
+  return (mask | kAllLanes / first_lanes(width)) == kAllLanes;
+}
+
+Pattern::Layout layout_of(Mask continuing, Mask repeating) {
+  if (fills_rows(continuing, 32)) return Pattern::Rows32;
+  if (fills_rows(continuing, 16)) return Pattern::Rows16;
+  if (fills_rows(repeating, 16)) return Pattern::Same16;
+  if (fills_rows(continuing, 8)) return Pattern::Rows8;
+  return fills_rows(repeating, 8) ? Pattern::Same8 : Pattern::Scattered;
+}
+
 }  // namespace
 
-WARPMARK_VECTORIZED Pattern& Pattern::find(const Deltas& deltas, Mask lanes, uint8_t bytes) {
+WARPMARK_WIDEST Pattern& Pattern::find(const Deltas& deltas, Mask lanes, uint8_t bytes) {
   thread_local std::vector<Pattern> kept(1 << kKeptBits);
+  thread_local uint64_t last_id = 0;
   uint32_t hash = lanes + bytes;
   for (unsigned lane = 0; lane < kLanes; ++lane)
     hash += static_cast<uint32_t>(deltas[lane]) * (2 * lane + 1);
   Pattern& pattern = kept[hash * 0x9E37'79B1 >> (32 - kKeptBits)];
-  if (pattern.lanes == lanes && pattern.bytes == bytes && pattern.deltas == deltas) return pattern;
-  pattern = {};
+  if (pattern.lanes == lanes && pattern.bytes == bytes &&
+      lanes_where([&](unsigned lane) { return pattern.deltas[lane] != deltas[lane]; }) == 0)
+    return pattern;
   pattern.deltas = deltas;
+  pattern.id = ++last_id;
   pattern.lanes = lanes;
   pattern.bytes = bytes;
   pattern.describe();
@@ -28,60 +65,63 @@ WARPMARK_VECTORIZED Pattern& Pattern::find(const Deltas& deltas, Mask lanes, uin
 }
 
 void Pattern::describe() {
-  // Sorting by rank has no branch for random addresses to mispredict.
-  Deltas keys;
-  for (unsigned lane = 0; lane < kLanes; ++lane)
-    keys[lane] = has_lane(lanes, lane) ? deltas[lane] : INT32_MAX;
-  const unsigned lead = first_lane(lanes);
-  stride = lead + 1 < kLanes ? deltas[lead + 1] : 0;
-  aligned = is_even = rows_are_uniform = rows_are_consecutive = true;
-  consecutive = (lanes & (lanes + 1)) == 0;
-  for (const unsigned lane : LanesOf{lanes}) {
-    int rank = 0;
-    for (int other = 0; other < static_cast<int>(kLanes); ++other)
-      rank +=
-          int(keys[other] < keys[lane]) + int(keys[other] == keys[lane]) * int(other < int(lane));
-    order_[rank] = static_cast<uint8_t>(lane);
-    aligned &= (deltas[lane] & (bytes - 1)) == 0;
-    is_even &= static_cast<uint64_t>(deltas[lane]) == stride * (lane - lead);
-    const int64_t into_row = int64_t{deltas[lane]} - deltas[lane - lane % kRowLanes];
-    rows_are_uniform &= into_row == 0;
-    rows_are_consecutive &= into_row == int64_t{lane % kRowLanes} * bytes;
-    consecutive &= deltas[lane] == static_cast<int32_t>(lane * bytes);
-  }
-  const unsigned count = std::popcount(lanes);
-  for (unsigned i = 0, first = 0; i < count; ++i) {
-    if (i + 1 < count && deltas[order_[i + 1]] == deltas[order_[i]]) continue;
-    ++distinct;
-    collisions = std::max(collisions, static_cast<uint8_t>(i + 1 - first));
-    representatives |= lane_bit(order_[first]) | lane_bit(order_[i]);
-    first = i + 1;
-  }
+  const LaneMasks equals = equals_of(deltas, lanes);
+  firsts_ = firsts_among(equals);
+  const Mask lasts = lanes & lanes_where([&](unsigned lane) {
+                       return (equals[lane] & -kLaneBits[lane]) == kLaneBits[lane];
+                     });
+  representatives = firsts_ | lasts;
+  distinct = static_cast<uint8_t>(std::popcount(firsts_));
   ideal_sectors =
       static_cast<uint8_t>((uint64_t{distinct} * bytes + kSectorBytes - 1) / kSectorBytes);
-  begin = deltas[order_[0]];
-  end = int64_t{deltas[order_[count - 1]]} + bytes;
+  int most = 1;
+  for (const unsigned lane : LanesOf{firsts_ & ~lasts})
+    most = std::max(most, std::popcount(equals[lane]));
+  collisions = static_cast<uint8_t>(most);
+
+  int32_t lowest = 0;
+  int32_t highest = 0;
+  int32_t low_bits = 0;
+  for (const int32_t delta : deltas) {
+    lowest = std::min(lowest, delta);
+    highest = std::max(highest, delta);
+    low_bits |= delta;
+  }
+  begin = lowest;
+  end = int64_t{highest} + bytes;
+  aligned = (low_bits & (bytes - 1)) == 0;
+
+  Deltas before{};
+  std::copy(deltas.begin(), deltas.end() - 1, before.begin() + 1);
+  const int32_t step = bytes;
+  const Mask continuing =
+      lanes_where([&](unsigned lane) { return deltas[lane] == before[lane] + step; });
+  const Mask repeating = lanes_where([&](unsigned lane) { return deltas[lane] == before[lane]; });
+  layout = lanes == kAllLanes ? layout_of(continuing, repeating) : Scattered;
+  const Mask within_run = continuing & firsts_ & firsts_ << 1;
+  run_starts = firsts_ & ~within_run;
+  run_ends = firsts_ & ~(within_run >> 1);
+  counts_ = {};
+}
+
+WARPMARK_WIDEST Mask Pattern::firsts_in_pieces(uint64_t address, unsigned bits) const {
+  const auto phase = static_cast<int32_t>(address % kLineBytes);
+  Deltas pieces;
+  for (unsigned lane = 0; lane < kLanes; ++lane) pieces[lane] = (phase + deltas[lane]) >> bits;
+  return firsts_among(equals_of(pieces, lanes));
 }
 
 void Pattern::count_sectors(uint64_t phase, Counts& counts) const {
-  uint64_t last = phase + begin - kLineBytes;
-  for (const uint8_t lane : std::span(order_.data(), std::popcount(lanes))) {
-    const uint64_t address = phase + deltas[lane];
-    if ((address ^ last) >= kSectorBytes) ++counts.sectors;
-    if ((address ^ last) >= kLineBytes) ++counts.cache_lines;
-    last = address;
-  }
+  const auto pieces_of = [&](uint64_t size) {
+    return static_cast<uint8_t>(std::popcount(firsts_in_pieces(phase, std::countr_zero(size))));
+  };
+  counts.sectors = pieces_of(kSectorBytes);
+  counts.cache_lines = pieces_of(kLineBytes);
 }
 
 /// Wide accesses are served in halves or quarters of a warp, or two of them at once if the lanes
 /// share addresses in pairs. Within each such part, a bank delivers one word a pass.
-void Pattern::count_passes(uint64_t phase, Counts& counts) const {
-  struct Part {
-    std::array<uint8_t, kBanks> words{};
-    uint64_t last_word = uint64_t{1} << 40;
-    uint8_t passes = 0;
-  };
-  std::array<Part, 4> parts;
+WARPMARK_WIDEST void Pattern::count_passes(uint64_t phase, Counts& counts) const {
   const auto pairs_up = [&](unsigned distance) {
     for (const unsigned lane : LanesOf{lanes}) {
       if (has_lane(lanes, lane ^ distance) && deltas[lane] != deltas[lane ^ distance]) return false;
@@ -90,16 +130,18 @@ void Pattern::count_passes(uint64_t phase, Counts& counts) const {
   };
   unsigned lanes_at_once = kLanes / std::clamp(bytes / 4U, 1U, 4U);
   if (bytes > 4 && (pairs_up(1) || pairs_up(2))) lanes_at_once *= 2;
-  for (const uint8_t lane : std::span(order_.data(), std::popcount(lanes))) {
-    Part& part = parts[lane / lanes_at_once];
-    const uint64_t word = (phase + deltas[lane]) / 4;
-    if (word != part.last_word) part.passes = std::max(part.passes, ++part.words[word % kBanks]);
-    part.last_word = word;
-  }
-  for (const Part& part : parts) {
-    if (part.passes == 0) continue;
-    counts.passes = static_cast<uint8_t>(counts.passes + part.passes);
-    counts.conflicts = static_cast<uint8_t>(counts.conflicts + part.passes - 1);
+  Deltas words;
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    words[lane] = (static_cast<int32_t>(phase) + deltas[lane]) >> 2;
+  for (unsigned first = 0; first < kLanes; first += lanes_at_once) {
+    const Mask part = lanes & first_lanes(lanes_at_once) << first;
+    if (part == 0) continue;
+    std::array<uint32_t, kBanks> in_bank{};
+    uint32_t passes = 0;
+    for (const unsigned lane : LanesOf{bytes == 4 ? firsts_ : firsts_among(equals_of(words, part))})
+      passes = std::max(passes, ++in_bank[static_cast<uint32_t>(words[lane]) % kBanks]);
+    counts.passes = static_cast<uint8_t>(counts.passes + passes);
+    counts.conflicts = static_cast<uint8_t>(counts.conflicts + passes - 1);
   }
 }
 

@@ -11,12 +11,10 @@ inline constexpr uint64_t kLineBytes = 128;
 /// Deltas are addresses relative to the first active lane's; an inactive lane has 0.
 using Deltas = std::array<int32_t, kLanes>;
 
-inline constexpr unsigned kRowLanes = 8;
-
 /// A pattern is the shape of a warp's access. Kernels repeat a few, so their costs are cached.
 struct Pattern {
   /// These counts depend on the first active lane's offset in its cache line.
-  struct Counts {
+  struct alignas(4) Counts {
     uint8_t sectors = 0;
     uint8_t cache_lines = 0;
     /// Shared memory needs `passes`, of which `conflicts` are due to bank conflicts.
@@ -24,23 +22,26 @@ struct Pattern {
     uint8_t conflicts = 0;
   };
 
-  alignas(32) Deltas deltas{};
+  /// A whole warp may fall into rows of so many lanes, as in a two-dimensional block. The lanes of
+  /// a row access one element after another, or all the same.
+  enum Layout : uint8_t { Scattered, Rows32, Rows16, Rows8, Same16, Same8, kLayouts };
+
+  alignas(64) Deltas deltas{};
+  /// No other pattern of this host thread has had the same id.
+  uint64_t id = 0;
   Mask lanes = 0;
   uint8_t bytes = 0;
   bool aligned = false;
-  /// The active lanes start at lane 0 and access one element after another.
-  bool consecutive = false;
-  bool is_even = false;
-  uint64_t stride = 0;
-  /// A row is kRowLanes neighbouring lanes, as in a narrow two-dimensional block.
-  bool rows_are_uniform = false;
-  bool rows_are_consecutive = false;
+  Layout layout = Scattered;
   uint8_t distinct = 0;
   uint8_t ideal_sectors = 0;
   /// This is the largest number of lanes on one address.
   uint8_t collisions = 0;
   /// The first and the last lane on each address stand for those between.
   Mask representatives = 0;
+  /// A run is neighbouring lanes on neighbouring elements. The runs cover each address once.
+  Mask run_starts = 0;
+  Mask run_ends = 0;
   /// The bytes accessed lie in [begin, end), relative to the first active lane's address.
   int64_t begin = 0;
   int64_t end = 0;
@@ -48,6 +49,18 @@ struct Pattern {
   /// The result lies in a thread-local cache, so a later call may overwrite it with another shape.
   static Pattern& find(const Deltas& deltas, Mask lanes, uint8_t bytes);
 
+  /// Calls `visit(first_lane, lanes)` for each run.
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    LanesOf last{run_ends};
+    for (const unsigned first : LanesOf{run_starts}) {
+      visit(first, *last + 1 - first);
+      ++last;
+    }
+  }
+
+  /// A count is 0 until one of the next two functions has asked for it.
+  Counts counted(uint64_t phase) const { return counts_[phase]; }
   const Counts& in_global(uint64_t address) {
     Counts& counts = counts_[address % kLineBytes];
     if (counts.sectors == 0) count_sectors(address % kLineBytes, counts);
@@ -58,13 +71,15 @@ struct Pattern {
     if (counts.passes == 0) count_passes(address % 4, counts);
     return counts;
   }
+  /// Returns the first active lane in each aligned piece of 2^bits bytes.
+  Mask firsts_in_pieces(uint64_t address, unsigned bits) const;
 
  private:
   void describe();
   void count_sectors(uint64_t phase, Counts& counts) const;
   void count_passes(uint64_t phase, Counts& counts) const;
 
-  std::array<uint8_t, kLanes> order_{};
+  Mask firsts_ = 0;
   std::array<Counts, kLineBytes> counts_{};
 };
 

@@ -49,16 +49,10 @@ void Samples::observe_load(const Warp& warp, const Request& request, BlockState&
     }
   }
   bool missed = false;
-  std::array<uint32_t, kLanes> sectors;
-  auto* end = sectors.begin();
-  const Pattern& pattern = *request.pattern;
-  for (const unsigned lane : LanesOf{pattern.representatives}) {
+  for (const unsigned lane :
+       LanesOf{request.pattern->firsts_in_pieces(request.offset, std::countr_zero(kSectorBytes))}) {
     const auto sector = static_cast<uint32_t>(request.offset_of(lane) / kSectorBytes +
                                               request.region->index * uint64_t{0x1234'5679});
-    if (end != sectors.begin() &&
-        (end[-1] == sector || (!pattern.is_even && std::find(sectors.begin(), end, sector) != end)))
-      continue;
-    *end++ = sector;
     Touch& touch = state.touches[place_of(sector, state.touches.size())];
     if (touch.request != 0 && touch.sector == sector) {
       ++reuse.again[std::bit_width(std::max(number, touch.request) -

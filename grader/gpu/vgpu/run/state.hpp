@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "gpu/trace/trace.hpp"
-#include "gpu/vgpu/affine.hpp"
 #include "gpu/vgpu/kernel.hpp"
 #include "gpu/vgpu/memory.hpp"
+#include "gpu/vgpu/run/atomic_queue.hpp"
 #include "gpu/vgpu/run/observer.hpp"
 #include "gpu/vgpu/run/pattern.hpp"
 #include "gpu/vgpu/run/samples.hpp"
@@ -29,7 +29,12 @@ struct Grid {
   uint32_t sms = 1;
   /// Shared memory, local memory and registers hold this byte until they are written.
   std::byte fresh_byte{};
+  trace::Dim3 cluster{1, 1, 1};
+  /// The grid's threads may launch so many grids, whose parameters wait in a pool on hardware.
+  uint64_t most_children = 2048;
 
+  uint64_t cluster_size() const { return trace::volume(cluster); }
+  uint32_t shared_bytes() const { return kernel->static_shared_bytes + dynamic_shared_bytes; }
   uint64_t warps_per_block() const { return (trace::volume(threads) + kLanes - 1) / kLanes; }
 };
 
@@ -79,19 +84,42 @@ struct OpCounts {
   uint64_t bank_conflicts = 0;
   /// An atomic request adds the lanes beyond the first on its busiest address.
   uint64_t collisions = 0;
+  /// Constant memory serves one address a pass.
+  uint64_t constant_passes = 0;
+  /// These requests went to the shared memory of another block.
+  uint64_t remote_requests = 0;
 
   uint64_t lanes() const { return executions * kLanes - idle_lanes; }
   void add(const OpCounts& other);
 };
 
-struct OpState {
-  OpCounts counts;
-  /// These cache the operation's last access, which the next one most likely resembles.
-  Footprint* footprint = nullptr;
+using Mover = void (*)(Warp&, const Op&, std::byte* first_lanes_data, const Pattern&);
+
+/// A route caches how an operation's last request was served, since the next most likely has the
+/// same pattern and lies in the same array.
+struct Route {
   Pattern* pattern = nullptr;
-  uint64_t last_data = 0;
-  /// Requests for whole cache lines are counted here, and added to `counts` at the end.
-  uint64_t streamed_requests = 0;
+  uint64_t pattern_id = 0;
+  /// The lanes are 0 while there is no route.
+  Mask lanes = 0;
+  /// The request is within bounds if its first lane lies at most `room` bytes above `lowest`.
+  uint64_t lowest = 0;
+  uint64_t room = 0;
+  /// This is the address of the first byte of the region, or of the block's shared memory.
+  uint64_t origin = 0;
+  /// The footprint is null for shared memory.
+  Footprint* footprint = nullptr;
+  Mover move = nullptr;
+};
+
+struct alignas(64) OpState {
+  Route route;
+  OpCounts counts;
+  /// A block's first warp has moved on by `step` bytes to this host address.
+  uint64_t last_address = 0;
+  uint64_t step = 0;
+  /// Each bit stands for one of the worker's observers that sees the operation.
+  Mask observers = 0;
 };
 
 struct FaultKey {
@@ -113,6 +141,24 @@ struct KernelAborted {
   uint64_t block = 0;
 };
 
+/// This ends a worker whose results cannot be trusted, so that the launch is repeated in order.
+struct GaveUp {};
+
+/// A child is a launch, copy or fill that a kernel has queued.
+struct Child {
+  /// The grid has no kernel in a copy or fill.
+  Grid grid;
+  uint64_t target = 0;
+  /// The source is the byte of a fill, or the address of a copy.
+  uint64_t source = 0;
+  uint64_t bytes = 0;
+  bool fills = false;
+  uint64_t stream = 0;
+  uint64_t block = 0;
+  uint32_t thread = 0;
+  uint32_t op = 0;
+};
+
 struct Worker {
   const Grid* grid = nullptr;
   Memory* memory = nullptr;
@@ -124,6 +170,7 @@ struct Worker {
   Samples samples;
   /// The counter rises whenever memory may have changed or a thread has ended.
   uint64_t progress = 0;
+  uint64_t operations = 0;
   uint64_t slow_operations = 0;
   std::map<uint64_t, std::string> output;
   size_t output_bytes = 0;
@@ -133,9 +180,26 @@ struct Worker {
   std::vector<std::unique_ptr<Warp>> spare_warps;
   /// A small overrun reads and writes these bytes instead.
   std::array<std::byte, 32> void_bytes{};
+  /// These give each thread's index on the three axes, padded to whole warps.
+  std::array<std::vector<uint32_t>, 3> thread_indices;
+
+  /// Other workers run the launch too, on trial, so any fault makes this one give up.
+  bool is_on_trial = false;
+  AtomicQueue* atomics = nullptr;
+  uint64_t batch = 0;
+  std::vector<DeferredAtomic> deferred;
+
+  std::vector<Child> children;
+  /// A kernel's streams and events are numbered, and some of its streams wait for events.
+  uint64_t handles = 0;
+  bool has_event_waits = false;
+
+  /// Returns whether atomics on global memory must go into `deferred`.
+  bool defers_atomics() { return is_on_trial && !atomics->catch_up(batch, deferred); }
 };
 
 inline constexpr uint32_t kBarriers = 16;
+inline constexpr uint32_t kClusterBarrier = kBarriers;
 
 struct Barrier {
   uint32_t arrived = 0;
@@ -157,13 +221,17 @@ struct Bypassers {
   Mask lanes = 0;
 };
 
+struct Cluster;
+
 struct Block {
   uint64_t number = 0;
   /// The index is unique among a worker's resident blocks; observers keep their state by it.
   size_t resident_index = 0;
   bool is_sampled = false;
-  /// A block is watched if it is sampled for the profile or the launch has observers.
-  bool is_watched = false;
+  /// These observers have no more use for the accesses to the block's shared memory.
+  Mask done_with_shared = 0;
+  Cluster* cluster = nullptr;
+  uint32_t rank = 0;
   trace::Dim3 index{};
   std::vector<std::byte> shared;
   std::vector<std::unique_ptr<Warp>> warps;
@@ -171,6 +239,24 @@ struct Block {
   uint32_t live_threads = 0;
   std::array<Barrier, kBarriers> barriers{};
   std::vector<Bypassers> bypassers;
+
+  bool holds(const std::byte* place) const {
+    return uintptr_t(place) - uintptr_t(shared.data()) < shared.size();
+  }
+};
+
+/// A cluster's blocks start together, and keep their memory until all have ended. In a launch that
+/// asks for no clusters, each block is one.
+struct Cluster {
+  uint64_t number = 0;
+  std::vector<Block> blocks;
+  uint32_t arrived = 0;
+
+  uint32_t live_threads() const {
+    uint32_t threads = 0;
+    for (const Block& block : blocks) threads += block.live_threads;
+    return threads;
+  }
 };
 
 /// After kTimeSlice operations a warp yields to its other lanes, and then to other blocks. An
@@ -197,12 +283,16 @@ struct Activation {
 
 struct Warp {
   std::byte* frame = nullptr;
-  std::vector<Affine> forms;
+  /// While the warp runs in a gang, this is the next warp of that.
+  Warp* follower = nullptr;
   Worker* worker = nullptr;
+  const Op* ops = nullptr;
   OpState* states = nullptr;
   Block* block = nullptr;
   uint32_t first_thread = 0;
   Mask alive = 0;
+  /// These lanes have arrived at the cluster's barrier, which has not opened since.
+  Mask at_cluster_barrier = 0;
   uint64_t executed = 0;
   /// The unit is nanoseconds.
   uint64_t slept = 0;
@@ -217,6 +307,15 @@ struct Warp {
     std::array<std::byte, 64> bytes;
   };
   std::vector<CacheLine> frame_storage;
+  /// A warpgroup's products read shared memory until they are waited for. An entry without an
+  /// operation ends a batch.
+  struct PendingProduct {
+    const Op* op = nullptr;
+    std::array<uint64_t, 2> descriptors{};
+  };
+  std::vector<PendingProduct> pending_products;
+  /// The calls of a kernel to the CUDA runtime leave their last errors here.
+  std::array<uint16_t, kLanes> last_errors{};
 
   template <class T>
   T* lanes(Slot slot) const {
@@ -225,18 +324,6 @@ struct Warp {
   Mask& predicate(Slot slot) const { return *lanes<Mask>(slot); }
   void set_predicate(Slot slot, Mask value, Mask active) const {
     predicate(slot) = (predicate(slot) & ~active) | (value & active);
-  }
-  Affine& form(Slot slot) { return forms[Affine::index_of(slot)]; }
-  void spread(Slot slot) {
-    Affine& affine = form(slot);
-    if (!affine.unspread) return;
-    affine.unspread = false;
-    const auto fill = [](auto* values, auto value, auto stride) {
-      for (unsigned lane = 0; lane < kLanes; ++lane, value += stride) values[lane] = value;
-    };
-    if (affine.wide) return fill(lanes<uint64_t>(slot), affine.base, affine.stride);
-    fill(lanes<uint32_t>(slot), static_cast<uint32_t>(affine.base),
-         static_cast<uint32_t>(affine.stride));
   }
 
   bool is_at_rest() const {
@@ -280,6 +367,12 @@ struct Warp {
   const Grid& grid() const { return *worker->grid; }
   const Kernel& kernel() const { return *worker->grid->kernel; }
 };
+
+/// Makes a handler that runs the warp's followers too, which spares each a call.
+template <Handler kHandler>
+void for_gang(Warp& first, const Op& op, Mask active) {
+  for (Warp* warp = &first; warp; warp = warp->follower) kHandler(*warp, op, active);
+}
 
 inline trace::Dim3 coordinates(uint64_t number, const trace::Dim3& box) {
   if (number < box[0]) return {static_cast<uint32_t>(number), 0, 0};

@@ -11,13 +11,7 @@
 namespace warpmark::vgpu {
 namespace {
 
-constexpr uint32_t kShortestTurn = 128;
-
-Mask enabled(const Warp& warp, const Op& op, Mask lanes) {
-  return lanes & (warp.predicate(op.guard) ^ op.guard_flip);
-}
-
-void count(Warp& warp, uint32_t begin, uint32_t end, Mask lanes) {
+void count_run(Warp& warp, uint32_t begin, uint32_t end, Mask lanes) {
   OpCounts& first = warp.states[begin].counts;
   OpCounts& beyond = warp.states[end].counts;
   ++first.executions;
@@ -47,26 +41,19 @@ void announce_sync(const Warp& warp, const Op& op, Mask lanes, Mask present) {
   }
 }
 
-void leave_collective(Warp& warp, const Op& op, Mask lanes, Mask present) {
-  announce_sync(warp, op, lanes, present);
-  warp.resume(op.index + 1, lanes);
-}
-
 void gather_for_collective(Warp& warp, const Op& op, Mask lanes) {
   lanes |= warp.take([&](const Group& group) {
                  return group.state == Group::AtCollective && group.pc == op.index;
                })
                .lanes;
   if (lanes == warp.alive || (members_of(warp, op, lanes) & warp.alive & ~lanes) == 0) {
-    const Group group{op.index, lanes};
-    for (Observer* observer : warp.worker->observers) observer->on_collective(warp, {&group, 1});
-    op.run(warp, op, lanes);
-    return leave_collective(warp, op, lanes, lanes);
+    run_collective(warp, op, lanes);
+    return warp.resume(op.index + 1, lanes);
   }
   warp.groups.push_back({op.index, lanes, Group::AtCollective});
 }
 
-void transfer_control(Warp& warp, const Op& op, Mask lanes) {
+[[gnu::noinline]] void transfer_control(Warp& warp, const Op& op, Mask lanes) {
   switch (op.control) {
     case Control::Branch: return warp.resume(static_cast<uint32_t>(op.immediate), lanes);
     case Control::Exit: return exit_lanes(warp, lanes);
@@ -95,40 +82,40 @@ void transfer_control(Warp& warp, const Op& op, Mask lanes) {
   return op;
 }
 
-/// Runs lanes that were taken out of the warp's groups, and puts them back when they split, reach
-/// `meeting_pc`, or come to anything but a plain branch.
-void run_group(Warp& warp, Group group, uint32_t meeting_pc, uint64_t turn_end) {
-  const Op* const ops = warp.kernel().ops.data();
-  const Op* const meeting = ops + meeting_pc;
-  const Mask lanes = group.lanes;
-  for (uint32_t pc = group.pc;;) {
-    const Op* op = ops + pc;
-    if (warp.watched != 0) op = run_watched(warp, op, meeting, lanes);
-    for (; op != meeting && op->control == Control::None; ++op) {
-      // Most operations have no guard, and need not wait for a load of the predicate.
-      if ((op->guard | op->guard_flip) == kTrueSlot) {
-        op->run(warp, *op, lanes);
-      } else if (const Mask active = enabled(warp, *op, lanes)) {
-        op->run(warp, *op, active);
-      }
-    }
+/// Returns the first control operation, or `meeting` if that comes before.
+const Op* run_straight(Warp& warp, const Op* op, const Op* meeting, Mask lanes) {
+  if (warp.watched != 0) op = run_watched(warp, op, meeting, lanes);
+  for (;; ++op) {
+    for (; op != meeting && op->is_straight; ++op) op->run(warp, *op, lanes);
+    if (op == meeting || op->control != Control::None) return op;
+    if (const Mask active = enabled(warp, *op, lanes)) op->run(warp, *op, active);
+  }
+}
+
+/// Runs the warp's last group until its lanes split, reach `meeting`, or come to anything but a
+/// plain branch. `meeting` is null if no ready group stands ahead.
+void run_group(Warp& warp, const Op* meeting, uint64_t turn_end) {
+  const Mask lanes = warp.groups.back().lanes;
+  uint32_t pc = warp.groups.back().pc;
+  while (true) {
+    const Op* const op = run_straight(warp, warp.ops + pc, meeting, lanes);
     if (op == meeting) {
-      count(warp, pc, meeting_pc, lanes);
-      return warp.resume(meeting_pc, lanes);
+      count_run(warp, pc, op->index, lanes);
+      pc = op->index;
+      break;
     }
-    count(warp, pc, op->index + 1, lanes);
+    count_run(warp, pc, op->index + 1, lanes);
     const Mask taken = enabled(warp, *op, lanes);
     if (op->may_bypass_barrier) note_bypass(warp, *op, taken, lanes & ~taken);
-    if (taken != 0 && (taken != lanes || op->control != Control::Branch)) {
-      if (taken != lanes) ++warp.states[op->index].counts.splits;
-      warp.resume(op->index + 1, lanes & ~taken);
-      return transfer_control(warp, *op, taken);
-    }
+    if (taken != 0 && (taken != lanes || op->control != Control::Branch))
+      return pass_control(warp, *op, taken);
     pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
-    if (pc >= meeting_pc) return warp.resume(pc, lanes);
-    if (pc <= op->index && warp.executed >= std::min(turn_end, warp.slice_end))
-      return warp.resume(pc, lanes);
+    if ((meeting && pc >= meeting->index) ||
+        (pc <= op->index && warp.executed >= std::min(turn_end, warp.slice_end)))
+      break;
   }
+  warp.groups.pop_back();
+  warp.resume(pc, lanes);
 }
 
 Group* furthest_behind(Warp& warp) {
@@ -143,7 +130,8 @@ void check_named_lanes(Warp& warp, const Group& waiting) {
   const Op& op = warp.kernel().ops[waiting.pc];
   Mask stuck = 0;
   for (const Group& group : warp.groups) {
-    if (group.state == Group::AtBarrier && warp.block->barriers[group.barrier].expected == 0)
+    if (group.state == Group::AtBarrier &&
+        (group.barrier == kClusterBarrier || warp.block->barriers[group.barrier].expected == 0))
       stuck |= group.lanes & members_of(warp, op, waiting.lanes);
   }
   if (stuck == 0) return;
@@ -158,7 +146,7 @@ void check_named_lanes(Warp& warp, const Group& waiting) {
 
 /// Wakes the groups that yielded, or else those that wait in vain at a collective operation.
 /// Returns false if there are none. No group may be ready.
-bool wake_groups(Warp& warp) {
+[[gnu::noinline]] bool wake_groups(Warp& warp) {
   if (warp.release([](const Group& group) { return group.state == Group::Yielded; }) != 0)
     return true;
   const auto waits = [](const Group& group) { return group.state == Group::AtCollective; };
@@ -169,41 +157,59 @@ bool wake_groups(Warp& warp) {
   if (present == 0) return false;
   for (const Group& group : waiting) check_named_lanes(warp, group);
   run_collectives_together(warp, waiting);
-  for (const Group& group : waiting)
-    leave_collective(warp, warp.kernel().ops[group.pc], group.lanes, present);
+  for (const Group& group : waiting) {
+    announce_sync(warp, warp.ops[group.pc], group.lanes, present);
+    warp.resume(group.pc + 1, group.lanes);
+  }
   return true;
+}
+
+/// Moves the group that is furthest behind to the end, and returns where it meets the next one.
+[[gnu::noinline]] const Op* pick_group(Warp& warp, Group& next) {
+  std::swap(next, warp.groups.back());
+  uint32_t meeting = UINT32_MAX;
+  for (const Group& other : warp.groups) {
+    if (other.state == Group::Ready && other.pc > warp.groups.back().pc)
+      meeting = std::min(meeting, other.pc);
+  }
+  return meeting == UINT32_MAX ? nullptr : warp.ops + meeting;
 }
 
 }  // namespace
 
-WARPMARK_VECTORIZED bool run_warp(Warp& warp) {
-  // Short turns take a block's warps through memory side by side, which suits the host's caches;
-  // but each turn must be long enough to pay for fetching the warp's registers.
-  const uint64_t turn_end =
-      warp.executed + std::max(kShortestTurn, warp.kernel().register_bytes / 32);
-  if (warp.executed >= warp.slice_end) warp.slice_end = warp.executed + kTimeSlice;
-  while (!warp.is_at_rest() && warp.executed < turn_end) {
-    Group* const next = furthest_behind(warp);
-    if (!next) {
-      if (!wake_groups(warp)) break;
-      continue;
+void run_collective(Warp& warp, const Op& op, Mask lanes) {
+  const Group group{op.index, lanes};
+  for (Observer* observer : warp.worker->observers) observer->on_collective(warp, {&group, 1});
+  op.run(warp, op, lanes);
+  announce_sync(warp, op, lanes, lanes);
+}
+
+void pass_control(Warp& warp, const Op& op, Mask taken) {
+  const Mask lanes = warp.groups.back().lanes;
+  if (op.syncs_block && taken == lanes) return wait_for_block(warp, op);
+  warp.groups.pop_back();
+  warp.resume(op.index + 1, lanes & ~taken);
+  if (taken == 0) return;
+  if (taken != lanes) ++warp.states[op.index].counts.splits;
+  transfer_control(warp, op, taken);
+}
+
+WARPMARK_VECTORIZED void run_warp(Warp& warp, uint64_t turn_end, bool until_whole) {
+  while (!warp.is_at_rest() && warp.executed < turn_end && !(until_whole && is_whole(warp))) {
+    const Op* meeting = nullptr;
+    if (warp.groups.size() > 1 || warp.groups[0].state != Group::Ready) {
+      Group* const next = furthest_behind(warp);
+      if (!next && !wake_groups(warp)) break;
+      if (!next) continue;
+      meeting = pick_group(warp, *next);
     }
-    const Group group = *next;
-    *next = warp.groups.back();
-    warp.groups.pop_back();
-    auto meeting_pc = static_cast<uint32_t>(warp.kernel().ops.size());
-    for (const Group& other : warp.groups) {
-      if (other.state == Group::Ready && other.pc > group.pc)
-        meeting_pc = std::min(meeting_pc, other.pc);
-    }
-    run_group(warp, group, meeting_pc, turn_end);
+    run_group(warp, meeting, turn_end);
     if (warp.executed < warp.slice_end) continue;
     // The group may be spinning on a lock that another group holds.
     Group* const spinning = furthest_behind(warp);
     if (spinning && warp.kernel().threads_communicate) spinning->state = Group::Yielded;
-    return true;
+    return;
   }
-  return false;
 }
 
 }  // namespace warpmark::vgpu

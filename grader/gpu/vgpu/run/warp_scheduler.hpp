@@ -4,8 +4,23 @@
 
 namespace warpmark::vgpu {
 
-/// Gives the warp a turn, and returns whether it used up its time slice. The group that is furthest
-/// behind goes first, so that diverged lanes reconverge.
-bool run_warp(Warp& warp);
+inline Mask enabled(const Warp& warp, const Op& op, Mask lanes) {
+  return lanes & (warp.predicate(op.guard) ^ op.guard_flip);
+}
+
+/// A whole warp has all lanes ready at one operation, and none that an analysis follows.
+inline bool is_whole(const Warp& warp) {
+  return warp.groups.size() == 1 && warp.groups[0].lanes == kAllLanes &&
+         warp.groups[0].state == Group::Ready && warp.watched == 0;
+}
+
+/// Runs the warp until it rests, or until it has executed so much or used up its time slice. The
+/// group that is furthest behind goes first, so that diverged lanes reconverge.
+void run_warp(Warp& warp, uint64_t turn_end, bool until_whole);
+
+/// Carries out a control operation for the warp's last group, of which the lanes `taken` obey it.
+void pass_control(Warp& warp, const Op& op, Mask taken);
+/// All lanes that the operation waits for must be there.
+void run_collective(Warp& warp, const Op& op, Mask lanes);
 
 }  // namespace warpmark::vgpu

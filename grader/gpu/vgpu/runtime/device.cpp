@@ -6,10 +6,9 @@
 
 namespace warpmark::vgpu {
 
-unsigned Device::cores() const {
+unsigned Device::cores() {
   cpu_set_t allowed;
-  return settings.fast && sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                              : 1;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 /// The call slows down less than a kernel. Otherwise the calls of n launches could take as long as

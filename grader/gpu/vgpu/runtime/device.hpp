@@ -9,8 +9,8 @@
 #include "gpu/protocol/protocol.hpp"
 #include "gpu/trace/settings.hpp"
 #include "gpu/trace/trace.hpp"
-#include "gpu/vgpu/analyses/analyses.hpp"
 #include "gpu/vgpu/decode/image.hpp"
+#include "gpu/vgpu/launch/launcher.hpp"
 #include "gpu/vgpu/memory.hpp"
 #include "gpu/vgpu/model/cpu_time.hpp"
 #include "gpu/vgpu/model/gpu.hpp"
@@ -34,7 +34,7 @@ struct Device {
   trace::Settings settings;
   Gpu gpu;
   Memory memory;
-  Analyses analyses;
+  Launcher launcher{memory, !settings.fast, cores()};
   Timeline timeline;
   CpuTime cpu_time;
   trace::Trace trace;
@@ -83,7 +83,7 @@ struct Device {
   uint64_t polls = 0;
   double polling_since = 0;
 
-  unsigned cores() const;
+  static unsigned cores();
   void report(trace::HostFault mistake);
   /// Returns a range of 0 bytes unless the program pinned the address itself.
   trace::Allocation pinned_range_at(uint64_t address) const;

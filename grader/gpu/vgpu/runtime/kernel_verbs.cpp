@@ -8,7 +8,6 @@
 #include "gpu/vgpu/model/profile.hpp"
 #include "gpu/vgpu/runtime/launch_limits.hpp"
 #include "gpu/vgpu/runtime/verbs.hpp"
-#include "gpu/vgpu/streams/launch_uses.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu::verbs {
@@ -152,12 +151,10 @@ double compute(Exchange& x, const Grid& grid, int number, Uses& uses) {
       replay = &device.replays.try_emplace(number, grid, device.memory).first->second;
   }
   const Budget budget{device.settings.launch_budget, device.settings.block_budget};
-  LaunchUses observer(*grid.kernel);
-  const Execution execution = device.settings.fast
-                                  ? execute(grid, device.memory, budget, device.cores())
-                                  : device.analyses.execute(grid, device.memory, budget, &observer);
-  if (!device.settings.fast && !execution.fatal_fault()) uses = observer.collect(execution);
-  device.trace.races_incomplete = device.analyses.has_forgotten();
+  Launcher::Outcome outcome = device.launcher.run(grid, budget);
+  const Execution& execution = outcome.execution;
+  uses = std::move(outcome.uses);
+  device.trace.races_incomplete = device.launcher.has_forgotten();
   summarize(*grid.kernel, execution, launch);
   const Work work(grid, execution);
   const Estimate estimate = estimate_launch(device.gpu, work);

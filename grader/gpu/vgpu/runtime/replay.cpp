@@ -5,6 +5,7 @@
 #include <future>
 
 #include "gpu/trace/seeded.hpp"
+#include "gpu/vgpu/launch/launcher.hpp"
 #include "support/random.hpp"
 
 namespace warpmark::vgpu {
@@ -84,7 +85,7 @@ Effect Replay::run_as(ElementType type, const trace::Settings& settings, unsigne
   };
   for (auto& part : in_parts(count, cores, fill)) part.get();
 
-  execute(grid_, memory, {settings.launch_budget}, cores);
+  Launcher(memory, false, cores).run(grid_, {settings.launch_budget});
 
   const auto classify = [=](uint64_t begin, uint64_t end) {
     std::vector<Effect::Run> runs;

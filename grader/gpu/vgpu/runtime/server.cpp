@@ -245,7 +245,7 @@ class Server {
     }
     try {
       for (const auto& [number, replay] : device_.replays)
-        trace.launches[number].effect = replay.run(device_.settings, device_.cores());
+        trace.launches[number].effect = replay.run(device_.settings, Device::cores());
     } catch (const HostMemoryShort&) {
       trace.out_of_host_memory = true;
     }

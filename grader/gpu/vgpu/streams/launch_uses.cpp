@@ -9,9 +9,7 @@ namespace {
 
 constexpr uint64_t kMarkedSectorBytes = 32;
 
-bool has_no_gaps(const Pattern& pattern) {
-  return pattern.end - pattern.begin == int64_t{pattern.distinct} * pattern.bytes;
-}
+}  // namespace
 
 Use::Way way_of(const Kernel& kernel, const Op& op) {
   if (op.access == AccessKind::Atomic) return kernel.has_fences ? Use::Signal : Use::AtomicWrite;
@@ -19,8 +17,6 @@ Use::Way way_of(const Kernel& kernel, const Op& op) {
   if (op.access == AccessKind::Load) return is_plain ? Use::Read : Use::AtomicRead;
   return is_plain ? Use::Write : Use::Signal;
 }
-
-}  // namespace
 
 [[gnu::noinline]] void LaunchUses::Bitmap::add_page(uint64_t index) {
   if (index >= pages_.size()) pages_.resize(index + 1);
@@ -43,6 +39,18 @@ inline uint64_t& LaunchUses::Bitmap::word(uint64_t index) {
     word(begin / 64) |= UINT64_MAX >> (64 - count) << (begin % 64);
     begin += count;
   }
+}
+
+bool LaunchUses::Bitmap::has(uint64_t begin, uint64_t end) const {
+  while (begin < end) {
+    const uint64_t page = begin / 64 / kPageWords;
+    const uint64_t count = std::min(end - begin, 64 - begin % 64);
+    if (page >= pages_.size() || !pages_[page] ||
+        (~(*pages_[page])[begin / 64 % kPageWords] >> begin % 64 << (64 - count)) != 0)
+      return false;
+    begin += count;
+  }
+  return true;
 }
 
 void LaunchUses::Bitmap::list(uint64_t base, uint64_t unit, std::vector<ByteRange>& ranges) const {
@@ -81,55 +89,49 @@ ByteSet LaunchUses::Marks::as_set(uint64_t base) const {
     marks->mark(range.begin, range.end);
 }
 
-[[gnu::noinline]] void LaunchUses::mark_slowly(const Op& op, const Request& request) {
-  Latest& latest = latest_[op.index];
-  if (latest.region != request.region->index) {
-    auto& ways = marks_[request.region->index];
-    const Use::Way way = way_of(kernel_, op);
-    latest = {request.region->index, &ways.at(way), &ways.at(way == Use::Write ? Use::Read : way)};
-  }
-  const Pattern& pattern = *request.pattern;
-  if (has_no_gaps(pattern))
-    return latest.marks->mark(request.offset + pattern.begin, request.offset + pattern.end);
-  const bool is_in_rows = pattern.rows_are_consecutive && pattern.lanes == kAllLanes;
-  constexpr Mask kRowStarts = 0x01010101;
-  const uint64_t bytes = uint64_t{op.bytes} * (is_in_rows ? kRowLanes : 1);
-  for (const unsigned lane : LanesOf{is_in_rows ? kRowStarts : pattern.representatives})
-    latest.marks->mark(request.offset_of(lane), request.offset_of(lane) + bytes);
+[[gnu::noinline]] void LaunchUses::choose_marks(const Op& op, const Region& region) {
+  RegionMarks& marks = marks_[region.index];
+  marks.memory = region;
+  latest_[op.index] = {region.index, &marks.ways.at(way_of(kernel_, op))};
 }
 
 void LaunchUses::on_access(Warp& /*warp*/, const Op& op, const Request& request) {
   if (!request.region) return;
   const Latest& latest = latest_[op.index];
-  const Pattern& pattern = *request.pattern;
-  if (latest.region != request.region->index || !has_no_gaps(pattern))
-    return mark_slowly(op, request);
-  const uint64_t begin = request.offset + pattern.begin;
-  const uint64_t end = request.offset + pattern.end;
-  // A plain write races with all that a read of the same bytes would, so it takes the read's place.
-  if (Queued& last = queue_[(queued_ - 1) % queue_.size()]; last.marks == latest.covered &&
-                                                            last.range.begin == begin &&
-                                                            last.range.end == end && queued_ > 0) {
-    last.marks = latest.marks;
-    return;
-  }
-  if (queued_ == queue_.size()) flush();
-  queue_[queued_++] = {latest.marks, {begin, end}};
+  if (latest.region != request.region->index) choose_marks(op, *request.region);
+  request.pattern->for_each_run([&](unsigned first, uint64_t lanes) {
+    const ByteRange range{request.offset_of(first), request.offset_of(first) + lanes * op.bytes};
+    if (Queued& last = queue_[(queued_ - 1) % queue_.size()];
+        last.marks == latest.marks && last.range.end == range.begin && queued_ > 0) {
+      last.range.end = range.end;
+      return;
+    }
+    if (queued_ == queue_.size()) flush();
+    queue_[queued_++] = {latest.marks, range};
+  });
 }
 
-Uses LaunchUses::collect(const Execution& execution) {
+bool LaunchUses::has_written(const Region& region, ByteRange range) {
+  flush();
+  const auto marks = marks_.find(region.index);
+  return marks != marks_.end() &&
+         std::ranges::any_of(std::span(marks->second.ways).subspan(Use::Write),
+                             [&](const Marks& way) {
+                               return way.sectors.has(range.begin / kMarkedSectorBytes,
+                                                      (range.end - 1) / kMarkedSectorBytes + 1) ||
+                                      way.bytes.has(range.begin, range.end);
+                             });
+}
+
+Uses LaunchUses::collect() {
   flush();
   Uses uses;
-  for (const auto& [index, footprint] : execution.footprints) {
-    const Region& region = footprint.region;
-    const auto marks = marks_.find(index);
-    // Observers are not shown the reads of constant memory.
-    if (marks == marks_.end())
-      uses.push_back({region, Use::Read, ByteSet({footprint.read.begin, footprint.read.end})});
-    for (uint8_t way = 0; marks != marks_.end() && way < Use::kWays; ++way)
-      uses.push_back({region, Use::Way{way}, marks->second.at(way).as_set(region.address)});
+  for (const auto& [index, marks] : marks_) {
+    for (uint8_t way = 0; way < Use::kWays; ++way) {
+      ByteSet bytes = marks.ways.at(way).as_set(marks.memory.address);
+      if (!bytes.ranges().empty()) uses.push_back({marks.memory, Use::Way{way}, std::move(bytes)});
+    }
   }
-  std::erase_if(uses, [](const Use& use) { return use.bytes.ranges().empty(); });
   return uses;
 }
 

@@ -4,25 +4,30 @@
 #include <map>
 #include <memory>
 
-#include "gpu/vgpu/run/execute.hpp"
+#include "gpu/vgpu/run/state.hpp"
 #include "gpu/vgpu/streams/use.hpp"
 
 namespace warpmark::vgpu {
+
+Use::Way way_of(const Kernel& kernel, const Op& op);
 
 /// Collects the exact bytes that a launch uses, since the pieces of two launches may interleave.
 class LaunchUses : public Observer {
  public:
   explicit LaunchUses(const Kernel& kernel) : kernel_(kernel), latest_(kernel.ops.size()) {}
 
-  void on_block_start(const Block& /*block*/) override {}
+  bool sees(const Op& op) const override { return op.space != ptx::Space::Shared; }
   void on_access(Warp& warp, const Op& op, const Request& request) override;
 
-  Uses collect(const Execution& execution);
+  /// Returns true only if the launch has written all of the range, which lies within the region.
+  bool has_written(const Region& region, ByteRange range);
+  Uses collect();
 
  private:
   class Bitmap {
    public:
     void set(uint64_t begin, uint64_t end);
+    bool has(uint64_t begin, uint64_t end) const;
     void list(uint64_t base, uint64_t unit, std::vector<ByteRange>& ranges) const;
 
    private:
@@ -40,22 +45,24 @@ class LaunchUses : public Observer {
     Bitmap sectors;
     Bitmap bytes;
   };
+  struct RegionMarks {
+    trace::Allocation memory;
+    std::array<Marks, Use::kWays> ways;
+  };
   struct Latest {
     int region = -1;
     Marks* marks = nullptr;
-    /// A range that is queued for these marks is superseded by the same range for `marks`.
-    Marks* covered = nullptr;
   };
   struct Queued {
     Marks* marks = nullptr;
     ByteRange range;
   };
 
-  void mark_slowly(const Op& op, const Request& request);
+  void choose_marks(const Op& op, const Region& region);
   void flush();
 
   const Kernel& kernel_;
-  std::map<int, std::array<Marks, Use::kWays>> marks_;
+  std::map<int, RegionMarks> marks_;
   std::vector<Latest> latest_;
   /// Ranges are marked in batches, so that the CPU can fetch their bits side by side.
   std::array<Queued, 256> queue_;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gpu/vgpu/kernel.hpp"
+
+namespace warpmark::vgpu {
+
+/// Sets AccessNotes::is_undisturbed, which spares the race analysis most loads of a tiled kernel.
+void find_undisturbed_loads(Kernel& kernel);
+
+}  // namespace warpmark::vgpu
