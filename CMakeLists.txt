@@ -22,6 +22,7 @@ endif()
 
 find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(JPEG REQUIRED)

@@ -39,7 +39,7 @@ quick() {
 course() {
   echo "check --quick of each further assignment's reference (target: 30 s on 2 cores)"
   local name took
-  for name in cuda-memory openmp mpi portability distributed; do
+  for name in cuda-memory openmp mpi portability distributed fast-matmul; do
     took=$(seconds check_reference "$name")
     printf '  %-12s %6s s\n' "$name" "$took"
   done
@@ -95,7 +95,7 @@ oclgrind_rate() {
 }
 
 speed() {
-  echo "the virtual GPU beside a native OpenMP loop (targets for doubling: 1/4 and 1/20, and 3 times the memory)"
+  echo "the virtual GPU beside a native OpenMP loop (docs/reference/performance.md has the targets)"
   local rates=()
   if command -v oclgrind-kernel >/dev/null; then
     rates=("$(oclgrind_rate)" "$(oclgrind_rate --data-races)")

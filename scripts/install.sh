@@ -22,6 +22,7 @@ needs=(
   "cmark-gfm-core-extensions.h libcmark-gfm-extensions-dev cmark-gfm"
   "curl-config libcurl4-openssl-dev libcurl"
   "doctest/doctest.h doctest-dev doctest"
+  "eigen3/Eigen/src/Core/Matrix.h libeigen3-dev eigen"
   "fmt/format.h libfmt-dev fmt"
   "jpeglib.h libjpeg-dev libjpeg-turbo"
   "microhttpd.h libmicrohttpd-dev libmicrohttpd"
@@ -143,8 +144,9 @@ install_toolkit() {
   if find_nvcc; then
     return
   elif conda_client >/dev/null; then
-    echo "dev: the CUDA toolkit (1.4 GB on disk) comes under NVIDIA's licence; see docs/reference/virtual-gpu.md."
-    conda_install "$toolkit" "cuda-version=${WARPMARK_CUDA:-13}" cuda-nvcc cuda-cudart-dev cuda-cupti-dev cuda-profiler-api libcurand-dev
+    echo "dev: the CUDA toolkit (about 3 GB on disk) comes under NVIDIA's licence; see docs/reference/virtual-gpu.md."
+    conda_install "$toolkit" "cuda-version=${WARPMARK_CUDA:-13}" cuda-nvcc cuda-cudart-dev cuda-cupti-dev cuda-profiler-api \
+      cuda-driver-dev cuda-nvtx-dev libcublas-dev libcufft-dev libcurand-dev
   elif can_use_apt && [[ $(apt-cache policy nvidia-cuda-toolkit) =~ Candidate:\ 1[23]\. ]]; then
     apt_install nvidia-cuda-toolkit
   fi

@@ -27,7 +27,7 @@ add_dependencies(warpmark-tests warpmark)
 
 # These suites build CUDA programs. All others have the label `quick`, which `./dev quick` runs.
 set(needs_nvcc asked_program authoring benchmark_styles build_ways builds calibrate cheating class classic clocks
-    commands containment cuda_memory devices findings gpu gradescope grading labs large_cases modules own_programs profile
+    commands containment cuda_memory devices fast_matmul findings gpu gradescope grading labs large_cases modules own_programs profile
     programs recorded release released sample_programs sandbox slurm speed streams sweep unruly_programs workers)
 
 # A test that cannot run prints "skipped: REASON", and ends with 77.
@@ -120,12 +120,12 @@ else()
 endif()
 
 # The larger samples would take CI past its time limit, so `./dev long` runs them.
-foreach(suite findings large_cases)
+foreach(suite fast_matmul findings large_cases)
   add_skippable(${suite}/long ${tests} --test-suite=${suite} --test-case=long:*)
 endforeach()
 get_property(long_tests DIRECTORY PROPERTY TESTS)
 list(FILTER long_tests INCLUDE REGEX "/long$|^class/(second|third)/|^recorded/(algorithms|.*/debug)$")
-list(APPEND long_tests build_ways classic timing sample_programs/openmp sample_programs/portability)
+list(APPEND long_tests build_ways classic timing validate/fast-matmul sample_programs/openmp sample_programs/portability)
 set_tests_properties(${long_tests} PROPERTIES LABELS long)
 
 # The sandbox is tested as each kind of user, and with each way to confine.

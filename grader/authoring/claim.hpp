@@ -12,6 +12,8 @@ struct Claim {
   /// These notes say what could not be tested on this machine.
   std::vector<std::string> skipped;
   std::vector<std::string> remarks;
+  /// A warning names a risk, and does not fail the claim.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace warpmark::authoring

@@ -63,6 +63,10 @@ class Validation {
     double credits = 0;
     for (const spec::Part& part : assignment_.parts) credits += part.credits;
     Claims claims{{fmt::format("The spec loads, and its credits add up to {:g}", credits)}};
+    for (const spec::Part* part : parts_) {
+      for (const checks::ProgramCheck& check : rubric_.at(part->id).on_runs)
+        std::ranges::copy(check.warnings, std::back_inserter(claims.front().warnings));
+    }
     for (const size_t task : shown)
       std::ranges::copy(done_[task].get(), std::back_inserter(claims));
     for (const spec::Part* part : parts_) {

@@ -35,6 +35,8 @@ void print(const authoring::Claim& claim) {
   std::cout << fmt::format("{} {}\n", sign, claim.title);
   for (const std::string& problem : claim.problems) std::cout << fmt::format("    {}\n", problem);
   for (const std::string& remark : claim.remarks) std::cout << fmt::format("    {}\n", remark);
+  for (const std::string& risk : claim.warnings)
+    std::cout << fmt::format("    warning: {}\n", risk);
   for (const std::string& what : claim.skipped) std::cout << fmt::format("    skipped: {}\n", what);
 }
 

@@ -90,4 +90,4 @@ checks:
     bank_conflicts: transpose_conflicts
     traffic: transpose_traffic
     time: transpose_time
-  - {kind: kernel-rules, forbid: [cub, thrust]}
+  - {kind: kernel-rules, forbid: [cub, thrust, cublas, cufft]}

@@ -86,7 +86,7 @@ checks:
     traffic: reduce_traffic
     time: reduce_time
   - kind: kernel-rules
-    forbid: [cub, thrust]
+    forbid: [cub, thrust, cublas, cufft]
     tree: true
     case: large
     follows_from: [no-kernel, work-on-host, uncoalesced, excess-traffic, too-slow]

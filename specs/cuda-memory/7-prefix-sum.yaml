@@ -87,4 +87,4 @@ checks:
     sectors: scan_sectors
     traffic: scan_traffic
     time: scan_time
-  - {kind: kernel-rules, forbid: [cub, thrust]}
+  - {kind: kernel-rules, forbid: [cub, thrust, cublas, cufft]}

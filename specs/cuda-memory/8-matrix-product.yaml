@@ -80,7 +80,7 @@ checks:
     traffic: matmul_traffic
     time: matmul_time
   - kind: kernel-rules
-    forbid: [cub, thrust]
+    forbid: [cub, thrust, cublas, cufft]
     shared_tiles: true
     case: large
     follows_from: [no-kernel, work-on-host, excess-traffic, too-slow]

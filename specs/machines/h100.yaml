@@ -23,14 +23,14 @@ gpu:
     bandwidth: 3352 GB/s        # read: twice the memory's clock times the bus
     latency: 679 cycles         # measured
     sustained: 3044 GB/s        # fitted
-    round_trip: 391 ns          # fitted
-    knee: 1.84                  # fitted
+    round_trip: 393 ns          # fitted
+    knee: 1.85                  # fitted
   l2:
     size: 25 MiB                # fitted: what stays in its 50 MiB
     latency: 276 cycles         # measured
-    sustained: 5926 GB/s        # fitted
-    round_trip: 187 ns          # fitted
-    knee: 3.28                  # fitted
+    sustained: 5960 GB/s        # fitted
+    round_trip: 189 ns          # fitted
+    knee: 3.29                  # fitted
     atomic: 0.733 ns            # measured
   launch:
     call: 3.89 us               # measured

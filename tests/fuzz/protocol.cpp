@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gpu/protocol/routine.hpp"
 #include "gpu/vgpu/runtime/server.hpp"
 #include "marking/spec/machine_file.hpp"
 #include "targets.hpp"
@@ -65,8 +66,33 @@ class Script {
     return value;
   }
 
+  protocol::Array array() {
+    const auto whole = [&] { return static_cast<int64_t>(number()); };
+    const uint64_t ways = byte();
+    if (ways == 0) return {};
+    return {{'A'},
+            number(),
+            {whole(), whole(), ways % 8 == 7 ? whole() : 1},
+            {whole(), whole(), 1},
+            static_cast<int64_t>(byte()),
+            static_cast<protocol::Element>(byte() % 16),
+            static_cast<protocol::Array::Triangle>(ways / 8 % 4),
+            static_cast<protocol::Array::Rest>(ways / 32 % 4),
+            0,
+            static_cast<uint8_t>(ways / 128)};
+  }
+
+  std::string routine() {
+    protocol::Routine call{.kind = static_cast<protocol::Routine::Kind>(byte() % 16),
+                           .factors = static_cast<protocol::Routine::Factors>(byte() % 4),
+                           .batches = static_cast<int64_t>(number()),
+                           .beta = {1}};
+    for (protocol::Array* each : {&call.a, &call.b, &call.c, &call.d, &call.bias}) *each = array();
+    return {reinterpret_cast<const char*>(&call), sizeof call};
+  }
+
   std::string payload() {
-    switch (byte() % 6) {
+    switch (byte() % 8) {
       case 1: return kModule;
       case 2: return "k";
       case 3: return "v";
@@ -77,6 +103,7 @@ class Script {
         const uint64_t word = number();
         return {reinterpret_cast<const char*>(&word), sizeof word};
       }
+      case 6: return routine();
       default: return "";
     }
   }

@@ -93,7 +93,7 @@ bool starts_untraced() {
 /// To the virtual GPU: a request that has the given verb, and noise for the rest.
 bool babbles(int verb) {
   constexpr int kSocket = 200;
-  std::array<uint32_t, 92> request{static_cast<uint32_t>(verb), 0};
+  std::array<uint32_t, 100> request{static_cast<uint32_t>(verb), 0};
   uint32_t noise = verb;
   for (size_t i = 2; i < request.size(); ++i) request[i] = noise = noise * 1664525 + 1013904223;
   return send(kSocket, request.data(), sizeof request, MSG_NOSIGNAL) > 0 &&

@@ -65,11 +65,11 @@ TEST_CASE("a CPU program does not run in place of one that only calls the runtim
   CHECK(test::warpmark({"run", folder.string()}).output == "3");
 }
 
-TEST_CASE("code for sm_90a is not run, whether or not the build names that target") {
+TEST_CASE("code for sm_90a runs, whether or not the build names that target") {
   for (const char* option : {"--nvcc=-gencode arch=compute_90a,code=sm_90a", "--nvcc=-O1"}) {
     const Command run = run_sample("needs_sm_90a.cu", {"--machine", "h100", option});
-    CHECK(run.status == 3);
-    CHECK(contains(run.errors, "wgmma.fence"));
+    CHECK(run.status == 0);
+    CHECK(contains(run.errors, "fence<<<1, 128>>>"));
   }
 }
 

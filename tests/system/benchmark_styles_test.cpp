@@ -41,6 +41,14 @@ TEST_CASE("input and output in one allocation go to review") {
                       {kDownload, "cudaMemcpy(host, device + size,"}}) == "- review:wrong-result");
 }
 
+TEST_CASE("work that is left to cuBLAS goes to review") {
+  const std::string verdict = verdict_with(
+      {{"__global__", "#include <cublas_v2.h>\n__global__"},
+       {kAllocation, kAllocation + "cublasHandle_t handle; cublasCreate(&handle); double two = 2;"},
+       {kLaunch, "cublasDscal(handle, size, &two, device, 1);"}});
+  CHECK(verdict == "- review:launch-config-ignored+wrong-result");
+}
+
 TEST_CASE("an argument that changes nothing does not hide a repetition") {
   const Edits reversible{{kParameters, kParameters + ", int turn"},
                          {kUpdate, "values[turn % 2 ? size - 1 - i : i] *= 2;"}};

@@ -101,10 +101,10 @@ TEST_CASE("of several programs an old one does not count; among the others, a ma
 
 TEST_CASE("what the virtual GPU lacks is named and is never a zero") {
   const std::string program = edited(reference_file("scale.cu"), "  // The first launch",
-                                     "  cudaDestroyTextureObject(0);\n  // The first launch");
+                                     "  cudaFreeMipmappedArray(0);\n  // The first launch");
   const result::Part marks = mark_files("4", {{"scale.cu", program}});
   CHECK(verdict_of(marks) ==
-        "- Not run: the virtual GPU does not support textures (cudaDestroyTextureObject).");
+        "- Not run: the virtual GPU does not support mipmaps (cudaFreeMipmappedArray).");
   CHECK(marks.pending() == 30);
 }
 

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <fmt/format.h>
 #include <cmath>
 
 #include "built_program.hpp"
@@ -38,6 +39,56 @@ std::vector<double> compare_with_h100(const std::string& name) {
   return errors;
 }
 
+struct Step {
+  std::string name;
+  /// This is the modelled time, divided by the measured one.
+  double ratio = 0;
+};
+
+/// Shorter times than `least_seconds` say more about the host than about the card.
+std::vector<Step> compare_with_h200(const std::vector<std::string>& programs,
+                                    double least_seconds = 0) {
+  std::vector<Step> steps;
+  for (const std::string& name : programs) {
+    const result::RunResult result =
+        BuiltProgram(source_path("tests/data/classic/" + name + ".cu"), "h200").run({"once"}, true);
+    const auto rows = read_table(source_path("tests/data/classic/" + name + ".csv"));
+    REQUIRE(result.launches.size() == rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const double measured = std::stod(rows[i][1]);
+      if (measured >= least_seconds)
+        steps.push_back(
+            {rows[i][0], result.profiles[result.launches[i].profile].seconds / measured});
+    }
+  }
+  return steps;
+}
+
+std::vector<double> errors_of(const std::vector<Step>& steps) {
+  std::vector<double> errors;
+  for (const Step& step : steps) {
+    errors.push_back(std::abs(step.ratio - 1));
+    if (errors.back() > 0.25)
+      MESSAGE(fmt::format("{}: {:.2f} times the card's time", step.name, step.ratio));
+  }
+  return errors;
+}
+
+/// Counts the pairs of steps of one ladder whose speed-up is off by more than 1.5 times.
+int wrong_speedups(const std::vector<Step>& steps) {
+  int pairs = 0;
+  int wrong = 0;
+  for (auto one = steps.begin(); one != steps.end(); ++one) {
+    for (auto other = steps.begin(); other != one; ++other) {
+      if (split(one->name, '/')[0] != split(other->name, '/')[0]) continue;
+      ++pairs;
+      wrong += std::max(one->ratio / other->ratio, other->ratio / one->ratio) > 1.5 ? 1 : 0;
+    }
+  }
+  MESSAGE(fmt::format("{} of {} speed-ups are off by more than 1.5 times", wrong, pairs));
+  return wrong;
+}
+
 }  // namespace
 
 TEST_CASE("micro-benchmarks have Nsight Compute's counters and an H100's times") {
@@ -45,11 +96,35 @@ TEST_CASE("micro-benchmarks have Nsight Compute's counters and an H100's times")
 }
 
 TEST_CASE("so have classic kernels, to which nothing was fitted") {
-  expect_spread("held out", compare_with_h100("held_out"), 0.25, 1);
+  expect_spread("held out", compare_with_h100("held_out"), 0.12, 0.4);
 }
 
 TEST_CASE("so have matrix products on tensor cores") {
-  expect_spread("tensor cores", compare_with_h100("tensor"), 0.3, 0.45);
+  expect_spread("tensor cores", compare_with_h100("tensor"), 0.12, 0.25);
+}
+
+TEST_CASE("the ladders to which the model was fitted have an H200's times") {
+  const std::vector<Step> steps =
+      compare_with_h200({"products", "reductions", "blurs", "tensor_cores"});
+  expect_spread("fitted ladders", errors_of(steps), 0.08, 0.75);
+  CHECK(wrong_speedups(steps) <= 45);
+}
+
+TEST_CASE("so have the ladders of other labs") {
+  const std::vector<Step> steps = compare_with_h200({"other_labs", "further_labs"});
+  expect_spread("other labs", errors_of(steps), 0.12, 0.4);
+  CHECK(wrong_speedups(steps) <= 3);
+}
+
+TEST_CASE("so have single units, launches by kernels, and libraries") {
+  expect_spread("units", errors_of(compare_with_h200({"units"})), 0.05, 0.85);
+  expect_spread("children", errors_of(compare_with_h200({"children"}, 10e-6)), 0.2, 0.4);
+  std::vector<Step> calls = compare_with_h200({"libraries"}, 20e-6);
+  // These two wait for their result on the host.
+  std::erase_if(calls, [](const Step& step) {
+    return step.name.ends_with("dot") || step.name.ends_with("nrm2");
+  });
+  expect_spread("libraries", errors_of(calls), 0.12, 0.55);
 }
 
 TEST_CASE("each block shape of a 2-D kernel has Nsight Compute's sectors") {

@@ -20,19 +20,20 @@ bool points_at_bug(const result::Finding& finding, const std::string& name) {
     return contains(line, "// BUG") && contains(line, name);
   };
   return is_marked(finding.source) &&
-         (finding.code != "data-race" || is_marked(finding.other_source));
+         (finding.code != "data-race" || finding.other_source.empty() ||
+          is_marked(finding.other_source));
 }
 
 /// `table` lies in the folder of its programs. Its fourth column may hold a part of the hint.
 void expect_labels(const std::string& table, const std::vector<std::string>& compiler_options = {},
-                   const std::string& files = "") {
+                   const std::string& files = "", const std::string& machine = "a40") {
   const fs::path data = (source_path("tests/data") / table).parent_path();
   std::map<std::string, BuiltProgram> programs;
   for (const std::vector<std::string>& row : read_table(source_path("tests/data") / table)) {
     const std::string& name = row[1];
     if (!files.empty() && !contains(files, row[0])) continue;
     const result::RunResult result =
-        programs.try_emplace(row[0], data / row[0], "a40", compiler_options)
+        programs.try_emplace(row[0], data / row[0], machine, compiler_options)
             .first->second.run({name});
     CAPTURE(name);
     CHECK(result.not_run.empty());
@@ -66,6 +67,10 @@ TEST_CASE("early reads, undefined values, scopes and widths are found, with thei
 
 TEST_CASE("the analyses see what the tensor cores load and store") {
   expect_labels("findings/tensor.tsv");
+}
+
+TEST_CASE("they see libraries, textures, launches by kernels, clusters, bulk copies and wgmma") {
+  expect_labels("findings/features.tsv", {}, "", "h200");
 }
 
 TEST_CASE("long: a debug build has the same findings") {

@@ -93,13 +93,13 @@ int main() {
 
 TEST_CASE("a refused feature is named, even where it keeps the program from building") {
   const std::map<std::string, std::string> programs{
-      {"dynamic parallelism.",
-       "__global__ void inner() {} __global__ void outer() { inner<<<1, 1>>>(); }\n"
-       "int main() { outer<<<1, 1>>>(); }"},
+      {"the closed library cuSPARSE (cusparseCreate).",
+       "extern \"C\" int cusparseCreate(void*);\nint main() { cusparseCreate(0); }"},
       {"kernels that wait for the host.",
        "__global__ void wait(volatile int* go) { while (*go == 0); }\n"
        "int main() { int* go; cudaMallocHost(&go, 4); *go = 0; wait<<<1, 1>>>(go); *go = 1; }"},
-      {"the driver API (cuInit).", "#include <cuda.h>\nint main() { cuInit(0); }"}};
+      {"this part of the driver API (cuModuleLoad).",
+       "#include <cuda.h>\nint main() { cuModuleLoad(0, 0); }"}};
   for (const auto& program : programs) {
     const Command run =
         test::warpmark({"run", Folder(Files{{"main.cu", program.second}}).string()});

@@ -100,6 +100,32 @@ TEST_CASE("the profile names the line, in the terminal, in JSON and on the page"
   CHECK(page.select_nodes("//td[@class='wasteful']").size() == 1);
 }
 
+TEST_CASE("NVTX ranges are in the report, in JSON and on the page") {
+  const Folder folder(Files{{"ranges.cu", R"(#include <nvtx3/nvToolsExt.h>
+__global__ void nap() { __nanosleep(100000); }
+int main() {
+  nvtxRangePushA("all <steps>");
+  for (int i = 0; i < 2; ++i) {
+    nvtxRangePushA("step");
+    nap<<<1, 1>>>();
+    cudaDeviceSynchronize();
+    nvtxRangePop();
+  }
+  nvtxRangePop();
+})"}});
+  const fs::path json = folder.path() / "run.json";
+  const fs::path page = folder.path() / "run.html";
+  const Command run =
+      test::warpmark({"run", folder.path() / "ranges.cu", "--json", json, "--html", page});
+  CHECK(contains(run.errors, "all <steps>"));
+  CHECK(contains(read_file(page), "all &lt;steps&gt;"));
+  const nlohmann::json ranges = nlohmann::json::parse(read_file(json))["ranges"];
+  REQUIRE(ranges.size() == 2);
+  CHECK(ranges[1]["name"] == "step");
+  CHECK(ranges[1]["count"] == 2);
+  CHECK(1e6 * ranges[1]["device_seconds"].get<double>() == doctest::Approx(200).epsilon(0.05));
+}
+
 TEST_CASE("a spec marks counters and time, and each cause once") {
   const std::string launch = "transpose<<<dim3(n / 32, n / 32), dim3(32, 32)>>>(in, out, n);";
   CHECK(verdict_of(

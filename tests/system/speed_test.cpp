@@ -67,6 +67,20 @@ TEST_CASE("a class earns by its tiers, and is ranked under pseudonyms") {
   CHECK_FALSE(result_of("mistaken")["student"].contains("pseudonym"));
 }
 
+TEST_CASE("validate warns of tiers that lie closer together than the model's error") {
+  const auto report_for = [](const std::string& limit) {
+    const Lab lab(edited(kWaves, "limit: 60", "limit: " + limit),
+                  {{"reference/f.cu", waves("spec/reference")},
+                   {"template/f.cu", "void waves(const float*, float*, int) {}"},
+                   {"handout/handout.md", "Waves"}});
+    const Command validated = test::warpmark({"validate", lab.string(), "--quick"});
+    CHECK(validated.status == 0);
+    return validated.output;
+  };
+  CHECK(contains(report_for("1.45"), "warning: "));
+  CHECK_FALSE(contains(report_for("1.55"), "warning: "));
+}
+
 TEST_CASE("work in another stream or from an earlier call gains nothing") {
   const std::string kernel = R"(__global__ void go(float* d, int n) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) d[i] = 2 * d[i];

@@ -107,6 +107,8 @@ TEST_CASE("its figures are those of the data sheet, and none beats the card") {
 
 TEST_CASE("the fit finds the figures of another card again") {
   vgpu::Gpu a40 = bundled_gpu("a40");
+  // The loop here multiplies doubles, which the calibration's kernel does not.
+  a40.double_fmas = a40.single_fmas;
   SUBCASE("which keeps all of L2") {}
   SUBCASE("which keeps three quarters") { a40.facts.l2_bytes = 9 << 19; }
   const std::string facts =

@@ -115,8 +115,8 @@ TEST_CASE("kernels that cannot end are ended") {
 }
 
 TEST_CASE("what is not supported is named before anything runs") {
-  CHECK_THROWS_WITH(KernelBench("tex.2d.v4.f32.f32 {%r1, %r2, %r3, %r4}, [%a, {%r1, %r2}];", 8),
-                    "textures (the instruction tex.2d.v4.f32.f32)");
+  CHECK_THROWS_WITH(KernelBench("tex.cube.v4.f32.f32 {%r1, %r2, %r3, %r4}, [%a, {%r1, %r2}];", 8),
+                    "this form of textures (the instruction tex.cube.v4.f32.f32)");
   CHECK_THROWS_WITH(KernelBench("add.novel.s32 %r1, %r2, %r3;", 8),
                     "the instruction add.novel.s32");
   CHECK_THROWS_WITH(KernelBench("ld.global.novel.u32 %r1, [%a];", 8),

@@ -50,17 +50,19 @@ void check_refused(const std::string& text, std::string_view words) {
 }  // namespace
 
 TEST_CASE("features are refused in plain words") {
-  check_refused(kernel_with("tld4.r.2d.v4.s32.f32 {%r1, %r2, %r3, %r4}, [%r5, {%r1, %r2}];"),
-                "textures (the instruction tld4.r.2d.v4.s32.f32)");
-  check_refused(kernel_with("sust.b.1d.b32.trap [%r1, {%r2}], {%r3};"),
+  check_refused(kernel_with("tld4.r.cube.v4.s32.f32 {%r1, %r2, %r3, %r4}, [%r5, {%r1, %r2}];"),
+                "textures (the instruction tld4.r.cube.v4.s32.f32)");
+  check_refused(kernel_with("sust.p.1d.b32.trap [%r1, {%r2}], {%r3};"),
                 "surfaces (the instruction sust.");
   check_refused(
       kernel_with(
           "mma.sync.aligned.m8n8k32.row.col.s32.s4.s4.s32 {%r1, %r2}, {%r3}, {%r3}, {%r1, %r2};"),
       "this form of tensor cores (the instruction mma.");
-  check_refused(kernel_with("call.uni __cudaCDP2LaunchDeviceV2, ();"),
+  check_refused(kernel_with("call.uni __cudaCDP2DeviceGetAttribute, ();"),
                 "dynamic parallelism (the device function __cuda");
-  check_refused(".entry k() .reqnctapercluster 2 { ret; }", "thread block clusters");
+  check_refused(
+      kernel_with("cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [%r1], [%r2], 16;"),
+      "this form of bulk copies");
 }
 
 TEST_CASE("a function matters only if the launch can reach it") {

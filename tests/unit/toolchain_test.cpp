@@ -12,10 +12,10 @@ using namespace warpmark;
 using namespace warpmark::builder;
 
 TEST_CASE("register counts are taken out of the log, and the linker's prevail") {
-  RegisterCounts counts;
+  trace::ResourceTable counts;
   const std::string rest = take_resource_usage(
       "ptxas info    : Compiling entry function '_Z5Errorv' for 'sm_86'\n"
-      "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+      "    16 bytes stack frame, 8 bytes spill stores, 12 bytes spill loads\n"
       "ptxas info    : Used 8 registers, used 0 barriers, 360 bytes cmem[0]\n"
       "a.cu(3): warning\n"
       "ptxas info    : Compiling entry function 'k' for 'sm_86'\n"
@@ -23,16 +23,16 @@ TEST_CASE("register counts are taken out of the log, and the linker's prevail") 
       "nvlink info    : Function properties for 'k':\n"
       "nvlink info    : used 64 registers, used 1 barriers, 0 stack",
       counts);
-  CHECK(counts == RegisterCounts{{"_Z5Errorv", 8}, {"k", 64}});
+  CHECK(counts == trace::ResourceTable{{"_Z5Errorv", {8, 20}}, {"k", {64, 0}}});
   CHECK(rest == "a.cu(3): warning");
 }
 
-TEST_CASE("calls and instructions are known by their feature") {
-  CHECK(refused_feature("cudaMallocArray") == "textures (cudaMallocArray)");
-  CHECK(refused_feature("cudaCreateSurfaceObject") == "surfaces (cudaCreateSurfaceObject)");
-  CHECK(refused_feature("wgmma.fence") == "this form of tensor cores (wgmma.fence)");
-  CHECK(refused_feature("__cudaCDP2LaunchDeviceV2") == "dynamic parallelism");
-  CHECK(refused_feature("cublasCreate_v2") == "the closed library cuBLAS (cublasCreate_v2)");
+TEST_CASE("calls are known by their feature") {
+  CHECK(refused_feature("cudaMallocMipmappedArray") == "mipmaps (cudaMallocMipmappedArray)");
+  CHECK(refused_feature("cusparseCreate") == "the closed library cuSPARSE (cusparseCreate)");
+  CHECK(refused_feature("cublasSgetrfBatched") == "this part of cuBLAS (cublasSgetrfBatched)");
+  CHECK(has_stand_in("cublasSgemm_v2"));
+  CHECK_FALSE(has_stand_in("cusparseCreate"));
   for (const char* name : {"cudaMalloc", "cube_root", "fillArray", "add.s32"})
     CHECK(refused_feature(name).empty());
 }

@@ -66,7 +66,7 @@ void declare_run(CommandLine& line) {
   command.add_flag("--discard-files", line.arguments.discard_files,
                    "Do not keep the files that the program writes");
   command.add_flag("--fast", line.arguments.fast,
-                   "Look for no races and unwritten reads, and use all cores");
+                   "Look for no races and unwritten reads, which is quicker");
   command
       .add_option("--budget", line.arguments.budget, "Warp instructions that one launch may take")
       ->check(CLI::Range(1.0, 1e18))

@@ -33,7 +33,7 @@ void expect_toolkit_header(const BuildError& error) {
 
 void refuse_feature(const std::string& feature, const Toolchain& toolchain) {
   if (feature.empty()) return;
-  const bool is_for_a_card = !toolchain.library_options().empty();
+  const bool is_for_a_card = toolchain.is_for_a_card();
   throw UnsupportedFeature(fmt::format("{} {}.",
                                        is_for_a_card
                                            ? "this machine's CUDA toolkit cannot build with"

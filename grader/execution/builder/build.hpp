@@ -17,7 +17,7 @@ struct Program {
   fs::path executable;
   std::string name;
   std::vector<std::string> imports;
-  RegisterCounts registers;
+  trace::ResourceTable resources;
   /// Each run finds these files, which a Plan lists, in its working folder.
   std::map<std::string, std::string> inputs;
   /// The lab's own build made these shared libraries, which are relative to `folder`.

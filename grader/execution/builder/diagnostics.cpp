@@ -84,8 +84,9 @@ bool follows_from_a_change(const std::string& error) {
 
 std::string toolkit_header_in(const std::string& error) {
   for (const char* header :
-       {"nvml.h", "cublas_v2.h", "cublas.h", "curand.h", "curand_kernel.h", "cufft.h", "cusparse.h",
-        "cuda_profiler_api.h", "cupti.h", "cusolverDn.h", "npp.h", "nvjpeg.h", "nvrtc.h"}) {
+       {"nvml.h", "cublas_v2.h", "cublas.h", "cublasLt.h", "nvtx3/nvToolsExt.h", "curand.h",
+        "curand_kernel.h", "cufft.h", "cusparse.h", "cuda_profiler_api.h", "cupti.h",
+        "cusolverDn.h", "npp.h", "nvjpeg.h", "nvrtc.h"}) {
     if (contains(error, std::string(" ") + header + ": No such file")) return header;
   }
   return "";
@@ -117,15 +118,13 @@ std::string own_source_in(const std::string& log) {
 
 std::string refused_feature_in(const std::vector<std::string>& errors) {
   for (const std::string& error : errors) {
-    if (contains(error, "kernel launch from __device__ or __global__ functions"))
-      return "dynamic parallelism";
     if (contains(error, "not supported on .target '") || contains(error, "requires .target sm_") ||
         contains(error, "not supported for this GPU architecture")) {
       return "code for another architecture (" +
              printable(trim(error.substr(error.rfind(": ") + 1)), 120) + ")";
     }
     const std::string symbol = between(error, "undefined reference to `", "'");
-    if (needs_closed_library(symbol)) return refused_feature(symbol);
+    if (needs_closed_library(symbol) && !has_stand_in(symbol)) return refused_feature(symbol);
   }
   return "";
 }

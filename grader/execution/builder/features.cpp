@@ -18,10 +18,10 @@ struct Feature {
 /// A capital letter must follow the prefix, which tells cuInit from cube_root.
 const char* library_of(std::string_view name) {
   static const std::vector<Feature> libraries{
-      {"the driver API", {"cu"}},
-      {"the closed library cuBLAS", {"cublas"}},
-      {"the closed library cuRAND", {"curand"}},
-      {"the closed library cuFFT", {"cufft"}},
+      {"this part of the driver API", {"cu"}},
+      {"this part of cuBLAS", {"cublas"}},
+      {"this part of cuRAND", {"curand"}},
+      {"this part of cuFFT", {"cufft"}},
       {"the closed library cuSPARSE", {"cusparse"}},
       {"the closed library cuSOLVER", {"cusolver"}},
       {"the closed library cuDNN", {"cudnn"}},
@@ -45,31 +45,15 @@ const char* library_of(std::string_view name) {
 
 const char* feature_of_call(std::string_view name) {
   static const std::vector<Feature> features{
-      {"dynamic parallelism", {"CDP", "LaunchDevice", "ParameterBuffer"}},
       {"graphics interoperation", {"Graphics", "cudaGL", "EGL", "VDPAU", "External"}},
-      {"surfaces", {"Surface"}},
-      {"textures", {"Texture", "Array", "ChannelDesc"}},
+      {"mipmaps", {"Mipmapped"}},
+      {"this part of textures and surfaces", {"Surface", "Texture", "Array"}},
       {"sharing between processes", {"Ipc", "Shareable", "ExportPointer", "ImportPointer"}},
       {"several GPUs", {"Peer", "P2P", "MultiDevice"}},
-      {"thread block clusters", {"Cluster"}},
-      {"the driver API", {"DriverEntryPoint", "cudaLibrary", "GetFuncBySymbol"}},
+      {"this part of the driver API", {"cudaLibrary", "GetFuncBySymbol"}},
   };
   for (const auto& [words, parts] : features) {
     if (std::ranges::any_of(parts, [&](std::string_view part) { return contains(name, part); }))
-      return words;
-  }
-  return nullptr;
-}
-
-const char* feature_of_instruction(std::string_view name) {
-  static const std::vector<Feature> features{
-      {"textures", {"tex.", "tld4.", "txq."}},
-      {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
-      {"this form of tensor cores", {"wmma.", "mma.", "wgmma."}},
-  };
-  for (const auto& [words, starts] : features) {
-    if (std::ranges::any_of(starts,
-                            [&](std::string_view start) { return name.starts_with(start); }))
       return words;
   }
   return nullptr;
@@ -79,12 +63,16 @@ const char* feature_of_instruction(std::string_view name) {
 
 std::string refused_feature(std::string_view name) {
   const char* words = library_of(name);
-  if (!words)
-    words = name.starts_with("cuda") || name.starts_with("__cuda") ? feature_of_call(name)
-                                                                   : feature_of_instruction(name);
+  if (!words && (name.starts_with("cuda") || name.starts_with("__cuda")))
+    words = feature_of_call(name);
   if (!words) return "";
   // The names of the compiler's own helpers would mean nothing to a student.
   return name.starts_with("__") ? words : fmt::format("{} ({})", words, printable(name, 80));
+}
+
+bool has_stand_in(std::string_view name) {
+  const char* library = library_of(name);
+  return library && std::string_view(library).starts_with("this part of");
 }
 
 bool needs_closed_library(std::string_view name) { return library_of(name) != nullptr; }

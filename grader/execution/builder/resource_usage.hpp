@@ -1,15 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <string>
+
+#include "gpu/trace/settings.hpp"
 
 namespace warpmark::builder {
 
-/// Maps a kernel's mangled name to its registers per thread, which PTX does not state.
-using RegisterCounts = std::map<std::string, uint32_t>;
-
-/// Adds what nvcc's --resource-usage reports to `counts`, and returns the rest of the log.
-std::string take_resource_usage(const std::string& log, RegisterCounts& counts);
+/// Adds what nvcc's --resource-usage reports to `table`, and returns the rest of the log.
+std::string take_resource_usage(const std::string& log, trace::ResourceTable& table);
 
 }  // namespace warpmark::builder

@@ -52,9 +52,12 @@ fs::path behind_scripts(const fs::path& nvcc) {
   return fs::exists(real) ? fs::canonical(real) : nvcc;
 }
 
-std::vector<std::string> library_options_for(const fs::path& folder) {
-  std::vector<std::string> options{"-Xlinker", "--as-needed", "-L" + (folder / "stubs").string()};
-  for (const char* name : {"cublas", "curand", "cufft", "cusparse", "cusolver", "nvrtc", "cuda"}) {
+/// A program for the virtual GPU gets only the libraries that have stand-ins.
+std::vector<std::string> library_options_for(const fs::path& folder, bool is_for_a_card) {
+  std::vector<std::string> options{"-Xlinker", "--as-needed"};
+  std::vector<const char*> names{"cublas", "cublasLt", "curand", "cufft", "cuda"};
+  if (is_for_a_card) names.insert(names.end(), {"cusparse", "cusolver", "nvrtc"});
+  for (const char* name : names) {
     const std::string file = fmt::format("lib{}.so", name);
     if (fs::exists(folder / file) || fs::exists(folder / "stubs" / file))
       options.push_back(fmt::format("-l{}", name));
@@ -80,9 +83,8 @@ Toolchain::Toolchain(int architecture, std::vector<fs::path> hidden, const Extra
   for (const fs::path& folder : extras.include_folders) headers.push_back(kBuildRoot / folder);
   if (environment_.contains("CPATH")) headers.push_back(environment_["CPATH"]);
   if (!headers.empty()) environment_["CPATH"] = join(headers, ":");
-  if (!extras.links_libraries) return;
-  library_options_ = library_options_for(library_path_);
-  environment_["WARPMARK_IS_FOR_CARD"] = "1";
+  library_options_ = library_options_for(library_path_, extras.is_for_a_card);
+  if (extras.is_for_a_card) environment_["WARPMARK_IS_FOR_CARD"] = "1";
 }
 
 fs::path Toolchain::cupti() const {
@@ -127,8 +129,9 @@ void Toolchain::add_libraries(const fs::path& root, bool is_toolkit) {
                              "lib/x86_64-linux-gnu", "lib"}) {
     if (!fs::exists(root / folder / "libcudart.so")) continue;
     if (library_path_.empty()) {
-      library_path_ = environment_["LIBRARY_PATH"] = environment_["LD_LIBRARY_PATH"] =
-          root / folder;
+      library_path_ = environment_["LD_LIBRARY_PATH"] = root / folder;
+      // Only a stub of the driver's library comes with the toolkit.
+      environment_["LIBRARY_PATH"] = library_path_ + ":" + (root / folder / "stubs").string();
       tools_.push_back(root / folder / "libcudart.so");
       if (root != "/usr") environment_["CPATH"] = (root / folder).parent_path() / "include";
     }

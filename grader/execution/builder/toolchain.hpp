@@ -16,8 +16,7 @@ struct Extras {
   /// The folders are relative to the submission, or below /usr. Host compilers search them too.
   std::vector<fs::path> include_folders;
   std::vector<std::string> options;
-  /// On a real GPU, sources without a build file are linked with cuBLAS and its like.
-  bool links_libraries = false;
+  bool is_for_a_card = false;
 };
 
 /// A Toolchain makes this machine's compilers usable inside a sandbox.
@@ -36,6 +35,8 @@ class Toolchain {
   static void require(const std::string& tool, const std::string& package);
 
   static int cuda_major();
+  bool is_for_a_card() const { return environment_.contains("WARPMARK_IS_FOR_CARD"); }
+  /// Sources without a build file are linked with cuBLAS and its like, as far as they use them.
   const std::vector<std::string>& library_options() const { return library_options_; }
   fs::path cupti() const;
 

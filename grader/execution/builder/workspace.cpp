@@ -75,7 +75,7 @@ bool Workspace::run(const std::vector<std::string>& command, const fs::path& dir
   sandbox::Job job = job_for(command, directory_ = directory);
   const sandbox::Limits limits = job.limits;
   const ProcessOutcome outcome = sandbox::run(std::move(job));
-  for (const std::string& line : split(take_resource_usage(outcome.errors, registers_), '\n')) {
+  for (const std::string& line : split(take_resource_usage(outcome.errors, resources_), '\n')) {
     if (line.starts_with(kOldTarget)) {
       old_target_ = printable(line.substr(kOldTarget.size()), 10);
     } else {
@@ -108,7 +108,7 @@ std::vector<std::string> Workspace::symbols(const std::vector<std::string>& opti
 
 Program Workspace::program(const fs::path& executable) const {
   return {folder_, executable, executable.filename(),
-          symbols({"--dynamic", "--undefined-only"}, executable), registers_};
+          symbols({"--dynamic", "--undefined-only"}, executable), resources_};
 }
 
 std::vector<Program> Workspace::programs() {

@@ -45,7 +45,7 @@ class Workspace {
   std::vector<sandbox::Mount> mounts_;
   std::string log_;
   std::string old_target_;
-  RegisterCounts registers_;
+  trace::ResourceTable resources_;
   fs::path directory_;
 };
 

@@ -14,7 +14,7 @@
 namespace warpmark::builder {
 WARPMARK_FIELDS(BuildError, message, where, toolkit_change, missing_file, missing_toolkit_header,
                 refused_feature, stage, in_harness, harness_message)
-WARPMARK_FIELDS(Program, folder, executable, name, imports, registers, inputs, libraries, uses)
+WARPMARK_FIELDS(Program, folder, executable, name, imports, resources, inputs, libraries, uses)
 WARPMARK_FIELDS(Build, has_sources, programs, error, detour, dropped_architecture,
                 programs_beside_error)
 }  // namespace warpmark::builder

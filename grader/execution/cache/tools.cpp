@@ -39,7 +39,7 @@ builder::Toolchain toolchain_for(const plan::Plan& plan, const models::Machine* 
   const card::Card* card = card_for(device);
   return {card ? card->architecture : architecture_of(*machine),
           std::move(hidden),
-          {.links_libraries = card != nullptr}};
+          {.is_for_a_card = card != nullptr}};
 }
 
 std::optional<std::string> machine_fingerprint(const plan::Plan& plan,

@@ -64,14 +64,18 @@ std::vector<sandbox::Mount> own_library_mounts() {
 
 void refuse_closed_libraries(const builder::Program& program) {
   for (const std::string& symbol : program.imports) {
-    if (builder::needs_closed_library(symbol)) refuse(symbol);
+    if (builder::needs_closed_library(symbol) && !builder::has_stand_in(symbol)) refuse(symbol);
   }
 }
 
 void preload_stand_in(sandbox::Job& job) {
   const std::string stand_in = fmt::format("libcudart.so.{}", builder::Toolchain::cuda_major());
   job.mounts.push_back({helper_directory() / stand_in, "/warpmark/lib/" + stand_in});
-  job.environment["LD_PRELOAD"] = "/warpmark/lib/" + stand_in;
+  job.environment["LD_PRELOAD"] = job.environment["NVTX_INJECTION64_PATH"] =
+      "/warpmark/lib/" + stand_in;
+  job.mounts.push_back({helper_directory() / "stand-ins", "/warpmark/stand-ins"});
+  std::string& path = job.environment["LD_LIBRARY_PATH"];
+  path = "/warpmark/stand-ins" + (path.empty() ? "" : ":" + path);
 }
 
 void add_program(sandbox::Job& job, const builder::Program& program) {
@@ -110,6 +114,16 @@ void tell_harness(const Request& request, sandbox::Job& job) {
   job.environment["WARPMARK_SEED"] = std::to_string(request.input_seed);
 }
 
+/// A library's routine has no line of its own, so it gets that of its call.
+void place_routines_at_calls(trace::Trace& trace) {
+  for (const trace::Call& call : trace.calls) {
+    if (call.profile < 0 || !trace.profiles[call.profile].is_routine) continue;
+    trace::Launch& launch = trace.launches[call.launch];
+    launch.where = launch.store = trace.line_of(call);
+    for (trace::Fault& fault : launch.faults) fault.where = launch.where;
+  }
+}
+
 }  // namespace
 
 /// A program can fake a loader error, so the loader is asked to link it without starting it.
@@ -122,10 +136,15 @@ void Runner::refuse_failed_start(const ProcessOutcome& outcome) const {
     job.environment[name] = "1";
   const ProcessOutcome linked = sandbox::run(std::move(job));
   const std::string said = linked.output + linked.errors;
-  // The replacement libcudart does not export the calls that it lacks.
+  // The stand-ins do not export the calls that they lack.
+  const auto is_lacking = [](const std::string& text, const std::string& symbol) {
+    return contains(replace_all(replace_all(text + '\n', "\n", ","), "\t", ","),
+                    "undefined symbol: " + symbol + ",");
+  };
   for (const std::string& symbol : program_.imports) {
-    const std::string words = "undefined symbol: " + symbol + ", version libcudart";
-    if (contains(outcome.errors, words) && contains(said, words))
+    const bool is_of_cuda =
+        symbol.starts_with("cuda") || symbol.starts_with("__cuda") || builder::has_stand_in(symbol);
+    if (is_of_cuda && is_lacking(outcome.errors, symbol) && is_lacking(said, symbol))
       refuse("the call " + printable(symbol, 80));
   }
   if (!loaders_complaint_in(said).empty()) {
@@ -163,7 +182,7 @@ sandbox::Job Runner::device_job(Request& request, const fs::path& folder) const 
   request.settings.source_root = builder::kBuildRoot;
   for (const auto& [path, figure] : machine_->figures)
     request.settings.figures[path] = figure.value;
-  request.settings.registers = program_.registers;
+  request.settings.resources = program_.resources;
   // The settings go in a file, since the names of template kernels outgrow a command line.
   write_file(folder / "settings.cbor", trace::to_bytes(request.settings));
   sandbox::Job job{.command = {"/warpmark/vgpu", "/warpmark/settings.cbor"},
@@ -229,6 +248,7 @@ void Runner::resolve_lines(const std::vector<evidence::Run*>& runs) const {
   }
   builder::resolve_lines(program_, toolchain_, stacks);
   for (evidence::Run* run : runs) {
+    place_routines_at_calls(run->trace);
     if (run->measurement) place_kernels_at_launches(run->trace, *run->measurement);
   }
 }

@@ -14,8 +14,12 @@ using Row = CalibrationRecords::Row;
 /// No device attribute reports this, and every architecture from sm_70 on has four.
 constexpr double kSubpartitions = 4;
 /// The virtual GPU counts these for one iteration of a grid-stride loop with a load and a store.
-constexpr double kLoopInstructions = 8;
-constexpr double kLoopCycles = 54;
+constexpr double kLoopInstructions = 9;
+constexpr double kLoopLogicCycles = 6;
+constexpr double kLoopCycles = 55;
+/// It counts these for what comes before the loop.
+constexpr double kStartInstructions = 16.5;
+constexpr double kStartCycles = 54;
 constexpr double kWordBytes = 8;
 /// The virtual GPU adds this to a copy's link time, for the call and for waking the host.
 constexpr double kCopyCallSeconds = 3e-6;
@@ -36,13 +40,15 @@ vgpu::Work streaming_work(const Row& row) {
   vgpu::Work work({.kernel = &empty}, {});
   work.blocks = work.resident_blocks = blocks;
   work.warps = blocks * threads / vgpu::kLanes;
-  work.round_trips = passes * bytes / kWordBytes / vgpu::kLanes;
-  work.instructions = work.round_trips * kLoopInstructions;
-  work.chain_cycles = work.round_trips * kLoopCycles;
+  const double trips = passes * bytes / kWordBytes / vgpu::kLanes;
+  work.instructions = trips * kLoopInstructions + work.warps * kStartInstructions;
+  work.on_unit.at(static_cast<size_t>(vgpu::Unit::Integer)) = trips * kLoopLogicCycles;
+  work.waits.trips = work.waits.missing_trips = trips;
+  work.waits.cycles = trips * kLoopCycles + work.warps * kStartCycles;
   work.extent = bytes;
   const double sectors = passes * bytes / vgpu::kSectorBytes;
-  work.loads =
-      work.stores = {work.round_trips, sectors, sectors, passes * bytes / vgpu::kLineBytes, bytes};
+  work.loads = work.stores = {trips, sectors, sectors, passes * bytes / vgpu::kLineBytes, bytes};
+  work.cache_passes = 2 * work.loads.cache_lines;
   return work;
 }
 
@@ -199,7 +205,7 @@ FittedCard fit_card(const CalibrationRecords& records) {
   Curve curves = curve_of(records, "dram");
   const Curve l2 = curve_of(records, "l2");
   const auto of_dram = begin_level("dram", records, most_dram_bandwidth(records, figures), figures);
-  const auto of_l2 = begin_level("l2", records, 2 * highest_bandwidth(records, "l2"), figures);
+  const auto of_l2 = begin_level("l2", records, 3 * highest_bandwidth(records, "l2"), figures);
   fit(curves, of_dram, figures);
   fit(l2, of_l2, figures);
   fit_l2_size(curve_of(records, "size"), figures);

@@ -100,6 +100,12 @@ __attribute__((constructor)) void connect() {
 bool is_connected() { return connected; }
 bool is_asking() { return asking; }
 
+void disregard_cpu_time(uint64_t began) {
+  const uint64_t spent = real_clock(CLOCK_THREAD_CPUTIME_ID) - began;
+  accounted_nanoseconds += spent;
+  asking_nanoseconds += spent;
+}
+
 void mark_section(bool begins) {
   send_mark(begins ? protocol::Mark::SectionBegins : protocol::Mark::SectionEnds);
 }

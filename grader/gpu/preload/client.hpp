@@ -27,6 +27,8 @@ struct Answer : protocol::Reply {
 bool is_connected();
 /// Returns whether this thread is inside a request, and so cannot make another.
 bool is_asking();
+/// Leaves this thread's CPU time since `began` out of the program's, as that of work for the GPU.
+void disregard_cpu_time(uint64_t began);
 /// Sends a request, with a copy's pageable bytes. Exits if the virtual GPU has ended the run.
 Answer ask(const Message& message);
 

@@ -1,3 +1,4 @@
+#include "arrays.hpp"
 #include "capture.hpp"
 #include "work.hpp"
 
@@ -8,17 +9,6 @@ namespace {
 
 /// A blocking call passes nullopt.
 using MaybeStream = std::optional<cudaStream_t>;
-
-cudaError_t copy(uint64_t target, uint64_t source, size_t row_bytes, cudaMemcpyKind kind,
-                 MaybeStream stream, const protocol::Box& box = {}) {
-  if (const cudaError_t error = stream ? cudaSuccess : forbid_in_capture(number_of(nullptr));
-      error != cudaSuccess)
-    return error;
-  return submit({cudaGraphNodeTypeMemcpy,
-                 {target, source, row_bytes, static_cast<uint64_t>(kind), 0, stream.has_value()},
-                 box.packed()},
-                stream.value_or(nullptr));
-}
 
 std::string too_wide(size_t width, size_t pitch) {
   return "its rows of " + std::to_string(width) + " bytes are wider than their pitch of " +
@@ -32,8 +22,8 @@ cudaError_t copy_symbol(bool is_target, const void* variable, const void* other,
     return record_error(cudaErrorInvalidMemcpyDirection,
                         "its direction puts the variable on the host");
   return with_symbol(variable, offset, bytes, [&](DeviceSymbol at) {
-    return is_target ? copy(at.address, word(other), bytes, kind, stream)
-                     : copy(word(other), at.address, bytes, kind, stream);
+    return is_target ? copy_box(at.address, word(other), bytes, kind, stream)
+                     : copy_box(word(other), at.address, bytes, kind, stream);
   });
 }
 
@@ -42,8 +32,8 @@ cudaError_t copy_rows(void* target, size_t target_pitch, const void* source, siz
   if (width > target_pitch || width > source_pitch)
     return record_error(height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
                         too_wide(width, std::min(target_pitch, source_pitch)));
-  return copy(word(target), word(source), width, kind, stream,
-              {height, 1, {target_pitch}, {source_pitch}});
+  return copy_box(word(target), word(source), width, kind, stream,
+                  {height, 1, {target_pitch}, {source_pitch}});
 }
 
 protocol::Box::Pitch pitch_of(const cudaPitchedPtr& side) {
@@ -52,7 +42,8 @@ protocol::Box::Pitch pitch_of(const cudaPitchedPtr& side) {
 
 cudaError_t copy_slices(const cudaMemcpy3DParms* parameters, MaybeStream stream) {
   if (!parameters) return record_error(cudaErrorInvalidValue);
-  const cudaMemcpy3DParms& p = *parameters;
+  cudaMemcpy3DParms p = *parameters;
+  if (const cudaError_t error = put_arrays_as_pointers(p); error != cudaSuccess) return error;
   const auto& [width, height, depth] = p.extent;
   for (const cudaPitchedPtr& side : {p.dstPtr, p.srcPtr}) {
     if ((height * depth > 1 && width > side.pitch) || (depth > 1 && height > side.ysize))
@@ -63,8 +54,8 @@ cudaError_t copy_slices(const cudaMemcpy3DParms* parameters, MaybeStream stream)
   const auto start = [](const cudaPitchedPtr& side, cudaPos at) {
     return word(side.ptr) + at.x + at.y * pitch_of(side).row + at.z * pitch_of(side).slice;
   };
-  return copy(start(p.dstPtr, p.dstPos), start(p.srcPtr, p.srcPos), width, p.kind, stream,
-              {height, depth, pitch_of(p.dstPtr), pitch_of(p.srcPtr)});
+  return copy_box(start(p.dstPtr, p.dstPos), start(p.srcPtr, p.srcPos), width, p.kind, stream,
+                  {height, depth, pitch_of(p.dstPtr), pitch_of(p.srcPtr)});
 }
 
 /// Only a fill of device memory is asynchronous.
@@ -75,6 +66,17 @@ cudaError_t finish_fill(const void* target, cudaError_t error) {
 }
 
 }  // namespace
+
+cudaError_t preload::copy_box(uint64_t target, uint64_t source, size_t row_bytes,
+                              cudaMemcpyKind kind, MaybeStream stream, const protocol::Box& box) {
+  if (const cudaError_t error = stream ? cudaSuccess : forbid_in_capture(number_of(nullptr));
+      error != cudaSuccess)
+    return error;
+  return submit({cudaGraphNodeTypeMemcpy,
+                 {target, source, row_bytes, static_cast<uint64_t>(kind), 0, stream.has_value()},
+                 box.packed()},
+                stream.value_or(nullptr));
+}
 
 cudaError_t preload::fill(void* target, unsigned value, unsigned value_bytes, size_t row_bytes,
                           const protocol::Box& box, cudaStream_t stream) {
@@ -89,12 +91,12 @@ cudaError_t preload::fill(void* target, unsigned value, unsigned value_bytes, si
 }
 
 cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind) {
-  return copy(word(target), word(source), bytes, kind, std::nullopt);
+  return copy_box(word(target), word(source), bytes, kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  return copy(word(target), word(source), bytes, kind, stream);
+  return copy_box(word(target), word(source), bytes, kind, stream);
 }
 
 cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source, size_t source_pitch,
@@ -118,14 +120,14 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t 
 
 cudaError_t cudaMemcpyPeer(void* target, int to, const void* source, int from, size_t bytes) {
   return to == 0 && from == 0
-             ? copy(word(target), word(source), bytes, cudaMemcpyDeviceToDevice, std::nullopt)
+             ? copy_box(word(target), word(source), bytes, cudaMemcpyDeviceToDevice, std::nullopt)
              : record_error(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void* target, int to, const void* source, int from, size_t bytes,
                                 cudaStream_t stream) {
   return to == 0 && from == 0
-             ? copy(word(target), word(source), bytes, cudaMemcpyDeviceToDevice, stream)
+             ? copy_box(word(target), word(source), bytes, cudaMemcpyDeviceToDevice, stream)
              : record_error(cudaErrorInvalidDevice);
 }
 

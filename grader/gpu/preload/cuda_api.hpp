@@ -17,6 +17,9 @@ namespace warpmark::preload {
 /// needed only where the stand-in itself refuses the call.
 cudaError_t record_error(int error, const std::string& reason = "", bool is_overrun = false);
 
+/// Returns the name of the outermost function of CUDA or its libraries on the stack.
+std::string called_function();
+
 inline cudaError_t forward(const Message& message) { return record_error(ask(message).error); }
 
 template <class Result>
@@ -88,6 +91,7 @@ struct DeviceKernel : protocol::KernelFacts {
   const char* name = nullptr;
   std::vector<protocol::Parameter> parameters;
   uint64_t most_dynamic_shared_bytes = 0;
+  uint64_t largest_cluster = protocol::kPortableCluster;
   int carveout = cudaSharedmemCarveoutDefault;
 };
 DeviceKernel* find_kernel(const void* host_function);

@@ -20,9 +20,12 @@ struct Preferences {
   unsigned flags = 0;
   cudaFuncCache cache = cudaFuncCachePreferNone;
   std::map<cudaLimit, size_t> limits{
-      {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 8 * kMiB},
-      {cudaLimitMallocHeapSize, 8 * kMiB},  {cudaLimitDevRuntimePendingLaunchCount, 2048},
-      {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
+      {cudaLimitStackSize, 1024},
+      {cudaLimitPrintfFifoSize, 8 * kMiB},
+      {cudaLimitMallocHeapSize, 8 * kMiB},
+      {cudaLimitDevRuntimePendingLaunchCount, protocol::kUsualPendingLaunches},
+      {cudaLimitMaxL2FetchGranularity, 64},
+      {cudaLimitPersistingL2CacheSize, 0}};
 };
 
 std::mutex preferences_lock;
@@ -84,6 +87,13 @@ int attribute_value(cudaDeviceAttr attribute) {
       {cudaDevAttrComputePreemptionSupported, 1},
       {cudaDevAttrEccEnabled, 1},
       {cudaDevAttrPciBusId, kPciBus},
+      {cudaDevAttrClusterLaunch, facts.major >= 9 ? 1 : 0},
+      {cudaDevAttrMaxTexture1DWidth, 131072},
+      {cudaDevAttrMaxTexture2DWidth, 131072},
+      {cudaDevAttrMaxTexture2DHeight, 65536},
+      {cudaDevAttrMaxTexture3DWidth, 16384},
+      {cudaDevAttrMaxTexture3DHeight, 16384},
+      {cudaDevAttrMaxTexture3DDepth, 16384},
       {cudaDevAttrTextureAlignment, 512},
       {cudaDevAttrTexturePitchAlignment, 32},
       {cudaDevAttrSurfaceAlignment, 512},
@@ -157,7 +167,14 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
         {&p.globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported},
         {&p.localL1CacheSupported, cudaDevAttrLocalL1CacheSupported},
         {&p.computePreemptionSupported, cudaDevAttrComputePreemptionSupported},
-        {&p.ECCEnabled, cudaDevAttrEccEnabled}, {&p.pciBusID, cudaDevAttrPciBusId},
+        {&p.clusterLaunch, cudaDevAttrClusterLaunch},
+        {&p.maxTexture1D, cudaDevAttrMaxTexture1DWidth},
+        {&p.maxTexture2D[0], cudaDevAttrMaxTexture2DWidth},
+        {&p.maxTexture2D[1], cudaDevAttrMaxTexture2DHeight},
+        {&p.maxTexture3D[0], cudaDevAttrMaxTexture3DWidth},
+        {&p.maxTexture3D[1], cudaDevAttrMaxTexture3DHeight},
+        {&p.maxTexture3D[2], cudaDevAttrMaxTexture3DDepth}, {&p.ECCEnabled, cudaDevAttrEccEnabled},
+        {&p.pciBusID, cudaDevAttrPciBusId},
         {&p.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize},
         {&p.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize},
 #if CUDART_VERSION < 13000
@@ -220,6 +237,7 @@ cudaError_t cudaDeviceReset() {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   if (limit == cudaLimitMallocHeapSize) ask({protocol::Verb::LimitHeap, {value}});
+  if (limit == cudaLimitDevRuntimePendingLaunchCount) ask({protocol::Verb::LimitChildren, {value}});
   return with_preferences([&](Preferences& own) {
     return own.limits.contains(limit) ? give(&own.limits[limit], value) : refuse_limit(limit);
   });

@@ -103,6 +103,13 @@ const ErrorText& text_of(cudaError_t error) {
       WARPMARK_ERROR(cudaErrorGraphExecUpdateFailure,
                      "the graph update was not performed because it included changes which "
                      "violated constraints specific to instantiated graph update"),
+      WARPMARK_ERROR(cudaErrorInvalidClusterSize,
+                     "a kernel launch error has occurred due to cluster misconfiguration"),
+      WARPMARK_ERROR(cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"),
+      WARPMARK_ERROR(cudaErrorInvalidFilterSetting,
+                     "linear filtering not supported for non-float type"),
+      WARPMARK_ERROR(cudaErrorInvalidNormSetting,
+                     "read as normalized float not supported for data type"),
       WARPMARK_ERROR(cudaErrorUnknown, "unknown error"),
       ErrorText{cudaErrorUnknown, "unrecognized error code", "unrecognized error code"},
   };
@@ -110,22 +117,22 @@ const ErrorText& text_of(cudaError_t error) {
   return *std::ranges::find(kTexts.begin(), kTexts.end() - 1, error, &ErrorText::error);
 }
 
-std::string called_function() {
+}  // namespace
+
+std::string warpmark::preload::called_function() {
   std::string name = "A CUDA call";
   const auto visit = [](_Unwind_Context* frame, void* outermost) {
     const uint64_t address = _Unwind_GetIP(frame) - 1;
     if (warpmark::preload::is_in_program(address)) return _URC_END_OF_STACK;
     Dl_info symbol{};
     if (dladdr(std::bit_cast<void*>(address), &symbol) != 0 && symbol.dli_sname &&
-        std::string_view(symbol.dli_sname).starts_with("cuda"))
+        std::string_view(symbol.dli_sname).starts_with("cu"))
       *static_cast<std::string*>(outermost) = symbol.dli_sname;
     return _URC_NO_REASON;
   };
   _Unwind_Backtrace(visit, &name);
   return name;
 }
-
-}  // namespace
 
 cudaError_t warpmark::preload::record_error(int error, const std::string& reason, bool is_overrun) {
   if (CUDART_VERSION >= 13000 && error == cudaErrorInvalidConfiguration)

@@ -304,6 +304,8 @@ cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* parameters) {
   return read(node, cudaGraphNodeTypeKernel, parameters, [&](Work& work) {
     node->argument_places.clear();
+    if (!work.kernel)
+      ask({protocol::Verb::Refuse, {}, "the parameters of a library's node in a graph"});
     for (const protocol::Parameter& parameter : find_kernel(work.kernel)->parameters)
       node->argument_places.push_back(&work.payload[parameter.offset]);
     const auto at = [&](size_t index) { return static_cast<unsigned>(work.arguments.at(index)); };

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "work.hpp"
@@ -15,6 +16,7 @@ struct Configuration {
   cudaStream_t stream = nullptr;
   /// The stack is captured at the <<<>>>, since the launch itself comes from generated code.
   protocol::Stack stack{};
+  dim3 cluster{0, 0, 0};
 };
 
 // Arguments of a launch may launch kernels themselves, so configurations nest.
@@ -32,11 +34,20 @@ cudaError_t launch(const void* function, const Configuration& with, void** argum
   return submit({.type = cudaGraphNodeTypeKernel,
                  .arguments = {kernel->number, with.grid.x, with.grid.y, with.grid.z, with.block.x,
                                with.block.y, with.block.z, with.shared_bytes, 0, cooperative,
-                               kernel->most_dynamic_shared_bytes},
+                               kernel->most_dynamic_shared_bytes, with.cluster.x, with.cluster.y,
+                               with.cluster.z, kernel->largest_cluster},
                  .payload = parameters,
                  .kernel = function,
                  .stack = with.stack[0] != 0 ? with.stack : capture_stack()},
                 with.stream);
+}
+
+dim3 cluster_of(const cudaLaunchConfig_t& config) {
+  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+    const auto& shape = attribute.val.clusterDim;
+    if (attribute.id == cudaLaunchAttributeClusterDimension) return {shape.x, shape.y, shape.z};
+  }
+  return {0, 0, 0};
 }
 
 }  // namespace
@@ -83,14 +94,15 @@ cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 bl
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function,
                                 void** arguments) {
   bool cooperative = false;
-  for (unsigned i = 0; i < config->numAttrs; ++i) {
-    const cudaLaunchAttribute& attribute = config->attrs[i];
-    if (attribute.id == cudaLaunchAttributeClusterDimension)
-      ask({protocol::Verb::Refuse, {}, "thread block clusters"});
+  for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs))
     cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
-  }
   return launch(function,
-                {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream},
+                {config->gridDim,
+                 config->blockDim,
+                 config->dynamicSmemBytes,
+                 config->stream,
+                 {},
+                 cluster_of(*config)},
                 arguments, cooperative);
 }
 
@@ -114,8 +126,13 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
     return value >= -1 && value <= 100 ? give(&kernel->carveout, value)
                                        : record_error(cudaErrorInvalidValue);
+  if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+    return give(&kernel->largest_cluster,
+                value != 0 ? protocol::kLargestCluster : protocol::kPortableCluster);
+  if (attribute == cudaFuncAttributeClusterSchedulingPolicyPreference) return cudaSuccess;
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
-    return forward({protocol::Verb::Refuse, {}, "thread block clusters"});
+    return forward(
+        {protocol::Verb::Refuse, {}, "a cluster's shape as an attribute of the function"});
   const uint64_t most = device_facts().shared_bytes_per_sm - protocol::kReservedSharedBytes;
   if (value < 0 || kernel->shared_bytes + value > most)
     return record_error(cudaErrorInvalidValue, "it asks for " + std::to_string(value) +
@@ -153,4 +170,22 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    int threads, size_t shared_bytes,
                                                                    unsigned /*flags*/) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* function,
+                                                 const cudaLaunchConfig_t* /*config*/) {
+  const DeviceKernel* kernel = find_kernel(function);
+  return kernel ? give(blocks, static_cast<int>(kernel->largest_cluster))
+                : record_error(cudaErrorInvalidDeviceFunction);
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
+                                           const cudaLaunchConfig_t* config) {
+  const auto volume = [](dim3 box) { return static_cast<int>(box.x * box.y * box.z); };
+  int blocks = 0;
+  const cudaError_t error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+      &blocks, function, volume(config->blockDim), config->dynamicSmemBytes);
+  return error == cudaSuccess ? give(clusters, blocks * device_facts().sms /
+                                                   std::max(volume(cluster_of(*config)), 1))
+                              : error;
 }

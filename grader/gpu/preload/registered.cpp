@@ -86,8 +86,9 @@ void preload::forget_registered_memory() {
 int preload::ask_with_registered_memory(Message message) {
   Ranges& all = ranges();
   std::unique_lock guard(all.lock);
+  const bool has_pointers = message.verb == Verb::Launch || message.verb == Verb::Library;
   const bool may_touch =
-      message.verb == Verb::Launch || message.verb == Verb::Fill ||
+      has_pointers || message.verb == Verb::Fill ||
       (message.verb == Verb::Copy &&
        (protocol::is_shared(message.arguments[0]) || protocol::is_shared(message.arguments[1])));
   if (all.by_address.empty() || !may_touch) {
@@ -98,7 +99,7 @@ int preload::ask_with_registered_memory(Message message) {
   if (message.verb == Verb::Fill)
     message.arguments[0] = all.device_address_of(message.arguments[0]);
   std::string payload(message.payload);
-  for (size_t at = 0; message.verb == Verb::Launch && at + sizeof(uint64_t) <= payload.size();
+  for (size_t at = 0; has_pointers && at + sizeof(uint64_t) <= payload.size();
        at += sizeof(uint64_t)) {
     uint64_t value = 0;
     std::memcpy(&value, &payload[at], sizeof value);

@@ -57,7 +57,7 @@ cudaError_t perform(const Work& work, uint64_t stream, bool in_graph) {
     return static_cast<cudaError_t>(ask_with_registered_memory(message));
   };
   switch (work.type) {
-    case cudaGraphNodeTypeKernel: return send(Verb::Launch, 8);
+    case cudaGraphNodeTypeKernel: return send(work.kernel ? Verb::Launch : Verb::Library, 8);
     case cudaGraphNodeTypeMemcpy: return send(Verb::Copy, 4);
     case cudaGraphNodeTypeMemset: return send(Verb::Fill, 3);
     case cudaGraphNodeTypeEventRecord: return send(Verb::RecordEvent, 1);

@@ -34,6 +34,7 @@ enum Error : int32_t {
   kInvalidPitch = 12,
   kInvalidSymbol = 13,
   kInvalidDirection = 21,
+  kTooManyChildren = 69,
   kInvalidFunction = 98,
   kInvalidHandle = 400,
   kNotReady = 600,
@@ -45,6 +46,7 @@ enum Error : int32_t {
   kMisaligned = 716,
   kLaunchFailure = 719,
   kCooperativeTooLarge = 720,
+  kInvalidClusterSize = 912,
 };
 
 enum class Memory : uint64_t { Pageable, Pinned, Device, Managed };
@@ -79,7 +81,7 @@ enum class Verb : uint32_t {
   Fill,        // target, value, row bytes, stream, bytes of the value [Box]
   Prefetch,    // address, bytes, to the device, stream
   Launch,      // kernel, grid xyz, block xyz, dynamic shared bytes, stream, cooperative,
-               // most dynamic shared bytes [parameters]
+               // most dynamic shared bytes, cluster xyz, most blocks of a cluster [parameters]
   CreateStream,       // non-blocking -> stream
   DestroyStream,      // stream
   CreateEvent,        // timed -> event
@@ -100,13 +102,19 @@ enum class Verb : uint32_t {
   Crash,          // signal, address
   Touch,          // address, bytes, Touch, by a host function -> whether to guard the page again
   Failed,         // error, whether it is an overrun [the function's name, NUL, the reason if known]
+  LimitChildren,  // launches that kernels may have pending
+  CreateObject,   // [Texture] -> handle
+  DestroyObject,  // handle
+  Library,        // the stream in Launch's place [Routine, and the bytes of a Delivery] -> result
+  BeginRange,     // [name] -> range
+  EndRange,       // range
   Refuse,         // [the name of something the stand-in lacks]
 };
 
 /// Holds return addresses within the executable, innermost first, terminated by 0.
 using Stack = std::array<uint64_t, 32>;
 
-using Arguments = std::array<uint64_t, 11>;
+using Arguments = std::array<uint64_t, 15>;
 
 struct Request {
   Verb verb{};
@@ -196,6 +204,10 @@ inline constexpr int kMostGridWidth = 0x7FFFFFFF;
 inline constexpr int kMostGridHeight = 65535;
 inline constexpr int kSharedBytesPerBlock = 49152;
 inline constexpr int kReservedSharedBytes = 1024;
+/// A kernel has to ask for clusters beyond the portable size.
+inline constexpr int kPortableCluster = 8;
+inline constexpr int kLargestCluster = 16;
+inline constexpr int kUsualPendingLaunches = 2048;
 inline constexpr int kRegistersPerSm = 65536;
 /// This count applies when the compiler reported none; it never limits occupancy.
 inline constexpr int kAssumedRegisters = 32;

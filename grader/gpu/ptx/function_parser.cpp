@@ -66,11 +66,18 @@ class FunctionParser {
     while (lexer_.peek() != "{" && lexer_.peek() != ";") {
       const std::string_view directive = lexer_.take();
       if (directive == ".pragma") lexer_.skip_past(";");
-      if (directive == ".reqnctapercluster")
-        function_.unsupported = "thread block clusters (the directive .reqnctapercluster)";
+      if (directive == ".reqnctapercluster") parse_cluster();
       if (directive != ".maxntid" && directive != ".reqntid") continue;
       function_.max_threads = lexer_.take_count(1 << 16);
       while (lexer_.accept(",")) function_.max_threads *= lexer_.take_count(1 << 16);
+    }
+  }
+
+  void parse_cluster() {
+    function_.cluster = {1, 1, 1};
+    for (uint32_t& size : function_.cluster) {
+      size = static_cast<uint32_t>(lexer_.take_count(1 << 16));
+      if (!lexer_.accept(",")) return;
     }
   }
 
@@ -101,7 +108,10 @@ class FunctionParser {
     if (!lexer_.peek().starts_with('.')) return parse_label_or_instruction();
     const std::string_view directive = lexer_.take();
     if (directive == ".loc") return parse_location();
-    if (directive == ".pragma") return lexer_.skip_past(";");
+    if (directive == ".pragma") {
+      stays_rolled_ = lexer_.peek() == "\"nounroll\"";
+      return lexer_.skip_past(";");
+    }
     if (directive == ".reg") return parse_registers(lexer_.take());
     if (directive.starts_with(".reg.")) return parse_registers(directive.substr(4));
     const auto space = declared_space(directive);
@@ -147,6 +157,7 @@ class FunctionParser {
     if (instruction.guard) bytes += instruction.guard->name.size();
     for (const Operand& operand : instruction.operands) bytes += bytes_of(operand);
     budget_.spend(bytes);
+    instruction.stays_rolled = std::exchange(stays_rolled_, false);
     function_.instructions.push_back(std::move(instruction));
   }
 
@@ -222,7 +233,9 @@ class FunctionParser {
     if (lexer_.accept("[")) {
       Operand address{.kind = Operand::Address, .items = {parse_atom()}};
       address.offset = std::exchange(address.items[0].offset, 0);
-      lexer_.skip_past("]");  // only textures and surfaces have more, and they are refused by name
+      if (lexer_.accept(","))
+        address.items.push_back(lexer_.accept("{") ? parse_list("}") : parse_atom());
+      lexer_.expect("]");
       return address;
     }
     return with_second_result(parse_atom());
@@ -265,6 +278,7 @@ class FunctionParser {
   Scopes scopes_;
   std::map<Place, Known> places_;
   int location_ = -1;
+  bool stays_rolled_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -59,7 +60,7 @@ struct Operand {
     Single,   // value: the bits of a float
     Double,   // value: the bits of a double
     List,     // {a, b}, (a, b) or a|b
-    Address,  // [items[0] + offset]
+    Address,  // [items[0] + offset], or [items[0], {coordinates}]
     Sink,
   };
   Kind kind = Sink;
@@ -77,6 +78,8 @@ struct Instruction {
   std::vector<Operand> operands;
   /// This indexes Module::locations, or is -1.
   int location = -1;
+  /// The instruction starts a loop that a pragma keeps the assembler from unrolling.
+  bool stays_rolled = false;
 };
 
 struct Function {
@@ -84,6 +87,8 @@ struct Function {
   bool is_kernel = false;
   bool is_defined = false;
   uint64_t max_threads = 0;
+  /// This is the shape of cluster that the kernel requires, or zeros.
+  std::array<uint32_t, 3> cluster{};
   std::vector<Type> registers;
   std::vector<Variable> variables;
   std::vector<size_t> parameters;  // indices into `variables`

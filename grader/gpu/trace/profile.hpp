@@ -94,7 +94,7 @@ struct Movement {
   bool operator==(const Movement&) const = default;
 };
 
-/// Describes CUB or Thrust code that a launch ran.
+/// Describes a library's code that a launch ran.
 struct LibraryUse {
   std::string name;
   /// This is the student's line that the code was inlined into, if any.
@@ -127,6 +127,8 @@ struct Profile {
   std::vector<LineProfile> lines;
   Movement movement;
   std::vector<LibraryUse> libraries;
+  /// The launch is a call of a closed library such as cuBLAS, of which no instruction is known.
+  bool is_routine = false;
 
   bool operator==(const Profile&) const = default;
 };

@@ -25,14 +25,16 @@ WARPMARK_FIELDS(Movement, global_loads, global_stores, shared_loads, shared_stor
                 atomics, lone_loads, has_barrier)
 WARPMARK_FIELDS(LibraryUse, name, where, does_work)
 WARPMARK_FIELDS(Profile, seconds, bound, bound_seconds, occupancy, counters, l2_bytes, dram_bytes,
-                cold_bytes, single_flops, double_flops, lines, movement, libraries)
+                cold_bytes, single_flops, double_flops, lines, movement, libraries, is_routine)
 WARPMARK_FIELDS(Crash, signal, stack, address, on_device_memory)
 WARPMARK_FIELDS(Section, start, end, first_call, end_call, host_seconds)
+WARPMARK_FIELDS(Range, name, depth, start, end, first_call, end_call)
 WARPMARK_FIELDS(Trace, format, calls, stacks, allocations, launches, profiles, host_faults, crash,
-                sections, host_seconds, reused_launches, unrecorded_launches, unsupported, endless,
-                out_of_host_memory, races_incomplete)
+                sections, ranges, host_seconds, reused_launches, unrecorded_launches, unsupported,
+                endless, out_of_host_memory, races_incomplete)
 WARPMARK_FIELDS(Slowdown, upload, compute, download)
-WARPMARK_FIELDS(Settings, machine_name, figures, slowdown, source_root, registers, launch_budget,
+WARPMARK_FIELDS(Resources, registers, spilled_bytes)
+WARPMARK_FIELDS(Settings, machine_name, figures, slowdown, source_root, resources, launch_budget,
                 run_budget, block_budget, fast, expected_bytes, adds_host_time, may_be_long,
                 reuses_launches, poisons_memory, replay_factor, seed, measures_host)
 

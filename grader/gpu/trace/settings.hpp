@@ -14,20 +14,30 @@ struct Slowdown {
   double download = 1;
 };
 
+/// The assembler reports what a kernel's thread needs, which PTX does not state.
+struct Resources {
+  uint32_t registers = 0;
+  /// The code stores and loads so many bytes of registers that did not fit.
+  uint32_t spilled_bytes = 0;
+
+  bool operator==(const Resources&) const = default;
+};
+/// The keys are the kernels' mangled names.
+using ResourceTable = std::map<std::string, Resources>;
+
 struct Settings {
   std::string machine_name;
   /// The machine file's figures are in base units.
   std::map<std::string, double> figures;
   Slowdown slowdown;
   std::string source_root;
-  /// Maps a kernel's mangled name to the registers per thread that the compiler reported.
-  std::map<std::string, uint32_t> registers;
+  ResourceTable resources;
   /// Budgets count warp instructions.
   uint64_t launch_budget = 0;
   uint64_t run_budget = 0;
   /// This limits the warp instructions that may run without any block finishing.
   uint64_t block_budget = UINT64_MAX;
-  /// Skips the race and initialisation analyses, and spreads blocks over all cores.
+  /// Skips the race and initialisation analyses.
   bool fast = false;
   /// This allocation size is only a performance hint.
   uint64_t expected_bytes = 0;

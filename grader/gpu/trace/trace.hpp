@@ -208,6 +208,18 @@ struct Section {
   double host_seconds = 0;
 };
 
+/// A program names a stretch of its run through NVTX. The times are the host's.
+struct Range {
+  std::string name;
+  /// So many ranges were open when this one began.
+  uint64_t depth = 0;
+  double start = 0;
+  double end = 0;
+  /// The range holds the calls [first_call, end_call).
+  uint64_t first_call = 0;
+  uint64_t end_call = 0;
+};
+
 struct Trace {
   int format = 1;
   std::vector<Call> calls;
@@ -218,6 +230,7 @@ struct Trace {
   std::vector<HostFault> host_faults;
   Crash crash;
   std::vector<Section> sections;
+  std::vector<Range> ranges;
   /// This is Section::host_seconds for the whole run.
   double host_seconds = 0;
   /// These launches took the time of an identical earlier one and computed nothing.

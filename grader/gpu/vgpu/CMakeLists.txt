@@ -1,4 +1,4 @@
-warpmark_module(vgpu USES support trace protocol ptx LIBRARIES Threads::Threads APART decode/flow.cpp)
+warpmark_module(vgpu USES support trace protocol ptx LIBRARIES Eigen3::Eigen Threads::Threads APART decode/flow.cpp)
 target_precompile_headers(warpmark_vgpu PRIVATE ${WARPMARK_COMMON_HEADERS})
 # Results must be those of the PTX: no fused operations that it did not ask for.
 target_compile_options(warpmark_vgpu PRIVATE -O2 -ffp-contract=off -fno-math-errno -fno-strict-aliasing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "gpu/vgpu/lanes.hpp"
@@ -40,6 +41,31 @@ struct MatrixProduct {
   Fragment b;
   Fragment c;
   bool saturates = false;
+};
+
+/// A warpgroup's product takes this share of the time that mma.sync needs for the same work.
+inline constexpr float kWarpgroupShare = 0.58F;
+
+/// Each warp of a warpgroup computes 16 rows of a product, whose factors descriptors may find in
+/// shared memory. The product is made in strips of 16 columns, or 8 at the end.
+struct WarpgroupProduct {
+  /// These hidden loads of 16 bytes follow the product's operation.
+  enum Step : uint32_t { LoadA = 1, LoadB };
+
+  struct Factor {
+    Slot descriptor = 0;
+    /// The factor lies in shared memory with its rows or columns, and not k, as the inner
+    /// dimension.
+    bool is_transposed = false;
+    bool is_negated = false;
+  };
+
+  bool has_a_in_registers = false;
+  std::array<Factor, 2> factors;
+  /// This predicate says whether the result adds to its old value.
+  Slot accumulates = 0;
+  /// The factors' registers in these are those that the loads are spread into.
+  std::vector<MatrixProduct> strips;
 };
 
 }  // namespace warpmark::vgpu

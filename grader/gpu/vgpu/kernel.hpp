@@ -69,6 +69,8 @@ inline constexpr size_t kMembersSlot = 5;
 inline constexpr int64_t kAlignedBarrier = 1;
 /// An Arrive or a Barrier with this immediate is one of the two halves of the cluster's barrier.
 inline constexpr int64_t kOfCluster = 2;
+/// A Barrier with this immediate holds the four warps of a warpgroup.
+inline constexpr int64_t kOfWarpgroup = 3;
 
 /// Free operations have no machine instruction: they exist only in PTX or in this interpreter.
 enum class Unit : uint8_t {
@@ -108,23 +110,38 @@ struct AccessNotes {
   bool acquires = false;
   /// The load of shared memory lies between barriers between which nothing stores there.
   bool is_undisturbed = false;
+  /// The texture unit makes the access.
+  bool is_texel = false;
   Async async = Synchronous;
 };
 
 /// A Cost is what one execution of an operation by one warp takes on hardware.
 struct Cost {
+  static constexpr uint32_t kNoOp = UINT32_MAX;
+  /// Lanes of an atomic that have one address take turns, are combined, or try again and again.
+  enum Collisions : uint8_t { TakeTurns, Combine, Retry };
+
   Unit unit = Unit::Free;
   float instructions = 0;
+  /// For Integer these are cycles of the pipe that does logic and comparisons.
   float on_unit = 0;
-  /// A warp that runs alone is delayed by these cycles and trips to global memory.
+  /// A warp that runs alone is delayed by these cycles, if all its loads hit in L1.
   float cycles = 0;
-  float round_trips = 0;
   /// Flops are counted per lane.
   float flops = 0;
-  /// This scales a shared-memory request's passes; it is below 1 where loads are merged.
-  float shared_share = 1;
-  /// The atomic's lanes are combined within the warp when they have one address.
-  bool combines_lanes = false;
+  /// This scales a request's passes; it is below 1 where loads are merged.
+  float share_of_passes = 1;
+  /// Loads that are under way together make one trip to memory, and name the first of them.
+  uint32_t trip = kNoOp;
+  /// So many executions make one trip, since the assembler unrolls their loop.
+  float executions_of_trip = 1;
+  /// The warp waits for the load, and has no other work meanwhile.
+  bool is_awaited = false;
+  /// A predicated operation is issued whenever the branch round it would have been.
+  uint32_t issued_with = kNoOp;
+  /// The assembler computes the value once, outside any loop.
+  bool is_hoisted = false;
+  Collisions collisions = TakeTurns;
 };
 
 struct OpNotes {
@@ -194,6 +211,8 @@ struct CallSite {
   std::vector<FrameSpan> arguments;
   std::vector<FrameSpan> results;
   uint32_t caller_frame_bytes = 0;
+  /// A function of the CUDA runtime may return a pointer to this part of the caller's frame.
+  FrameSpan scratch;
   /// The callee is 0 for a call through a pointer.
   uint64_t callee = 0;
 };
@@ -222,6 +241,8 @@ struct Kernel {
   std::vector<std::any> details;
   std::vector<Constant> constants;
   std::vector<Special> specials;
+  /// Each variable in constant memory is an allocation of its own.
+  std::vector<uint64_t> constant_addresses;
   std::vector<OnChipArray> shared_arrays;
   std::vector<OnChipArray> local_arrays;
   std::map<uint32_t, Bypass> bypasses;

@@ -38,10 +38,12 @@ PartChecks make_checks(const spec::Assignment& assignment, const spec::Part& par
     checks.on_runs.push_back(kind.on_runs({assignment, part, node}));
     expect_prices(*part.program, checks.on_runs.back().codes);
     const bool compares_values = is_one_of(kind.name, "results|output|files|script");
-    if (checks.on_runs.back().needs_reference && !compares_values &&
-        part.program->place.find("reference"))
+    const spec::Node* other = part.program->place.find("reference");
+    if (checks.on_runs.back().needs_reference && !compares_values && other &&
+        other->find("toolchain"))
       node.fail(
-          "this check needs a reference that is built like the submission. Remove the program's "
+          "this check needs a reference that is built like the submission. Remove the `toolchain` "
+          "of the program's "
           "`reference`.");
   }
   if (!checks.on_files.empty()) checks.on_files.push_back(make_answers_elsewhere());

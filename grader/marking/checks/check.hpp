@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -88,6 +89,8 @@ struct ProgramCheck {
   std::function<void(const Conclusion&)> conclude;
   /// The runs then record the host's CPU time.
   bool measures_host = false;
+  /// `validate` shows these doubts about the check's settings.
+  std::set<std::string> warnings;
 };
 
 struct PartChecks {

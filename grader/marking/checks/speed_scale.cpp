@@ -9,7 +9,9 @@ namespace warpmark::checks {
 
 SpeedScale::SpeedScale(const Setup& setup, const spec::Arguments& arguments, double credits,
                        bool is_on_a_card)
-    : bindings_(spec::with_arguments(setup.assignment.bindings, arguments)), credits_(credits) {
+    : bindings_(spec::with_arguments(setup.assignment.bindings, arguments)),
+      yardstick_(setup.node.text_or("against", "the reference")),
+      credits_(credits) {
   const spec::Node& limits =
       is_on_a_card && setup.node.find("on_a_card") ? setup.node["on_a_card"] : setup.node;
   const spec::Node* tiers = limits.find("tiers");
@@ -72,8 +74,21 @@ double SpeedScale::credits_for(double figure) const {
 
 std::string SpeedScale::text_of(double figure) const {
   if (figure_ == Ratio)
-    return fmt::format("{} times the reference's time", models::format_number(figure, 3));
+    return fmt::format("{} times {}'s time", models::format_number(figure, 3), yardstick_);
   return models::to_string({figure, dimension_}, 3);
+}
+
+std::vector<std::string> SpeedScale::limits_within(double share) const {
+  std::vector<double> limits;
+  std::ranges::transform(tiers_, std::back_inserter(limits), &Tier::limit);
+  if (zero_) limits.push_back(*zero_);
+  std::vector<std::string> pairs;
+  for (size_t i = 1; i < limits.size(); ++i) {
+    const auto [low, high] = std::minmax(limits[i - 1], limits[i]);
+    if (high < (1 + share) * low)
+      pairs.push_back(text_of(limits[i - 1]) + " and " + text_of(limits[i]));
+  }
+  return pairs;
 }
 
 std::string SpeedScale::next_goal(double figure) const {

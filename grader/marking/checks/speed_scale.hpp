@@ -21,6 +21,8 @@ class SpeedScale {
   /// Returns "tier 1 of 3" or "60% of the scale".
   std::string place_of(double figure) const;
   std::string text_of(double figure) const;
+  /// Names each two neighbouring limits that differ by less than this share.
+  std::vector<std::string> limits_within(double share) const;
 
  private:
   struct Tier {
@@ -36,6 +38,7 @@ class SpeedScale {
   }
 
   spec::Bindings bindings_;
+  std::string yardstick_;
   double credits_;
   Figure figure_ = Ratio;
   models::Dimension dimension_;

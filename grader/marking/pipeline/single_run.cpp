@@ -10,6 +10,7 @@
 #include "marking/pipeline/card_notes.hpp"
 #include "marking/pipeline/marking.hpp"
 #include "marking/pipeline/program_marker.hpp"
+#include "marking/pipeline/ranges.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -84,7 +85,8 @@ void add_launches(trace::Trace& trace, const submission::Submission& submission,
     result.launches.push_back(
         {printable(launch.kernel), launch.grid, launch.block,
          call.profile < 0 ? trace.profiles.size() : call.profile,
-         is_measured ? call.end - call.start : trace.profiles[call.profile].seconds});
+         is_measured ? call.end - call.start : trace.profiles[call.profile].seconds,
+         call.profile >= 0 && trace.profiles[call.profile].is_routine});
   }
   result.profiles = std::move(trace.profiles);
   // The launches that were not simulated share one empty profile.
@@ -271,6 +273,7 @@ result::RunResult SingleProgram::run(const RunOptions& options) const {
       add_findings_so_far(run, result);
     }
     if (run.measurement) add_measurement(run, machine_, result);
+    add_ranges(run.trace, result);
     add_launches(run.trace, submission_, result);
     note_files(run.files, result);
   });

@@ -204,6 +204,12 @@ std::string to_json(const result::RunResult& result) {
     json["launches"].push_back(
         json_of(launch, result.profiles[launch.profile], !result.card.empty(), with_lines));
   }
+  for (const result::NamedRange& range : result.ranges) {
+    json["ranges"].push_back({{"name", range.name},
+                              {"count", range.count},
+                              {"host_seconds", range.host_seconds},
+                              {"device_seconds", range.device_seconds}});
+  }
   return dump(json);
 }
 

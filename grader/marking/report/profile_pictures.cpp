@@ -178,7 +178,9 @@ std::string draw_roofline(const result::Roof& roof, const std::vector<KernelSumm
   draw_axes(svg, x, y, "floating-point operations for each byte that must come from or go to DRAM",
             "GFLOP/s");
   draw_roof(svg, x, y, bandwidth, roof.single_flops / 1e9, "single precision");
-  draw_roof(svg, x, y, bandwidth, roof.double_flops / 1e9, "double precision");
+  if (std::ranges::any_of(
+          kernels, [](const KernelSummary& kernel) { return kernel.profile->double_flops > 0; }))
+    draw_roof(svg, x, y, bandwidth, roof.double_flops / 1e9, "double precision");
   std::ranges::sort(points, std::greater(), &RooflinePoint::gigaflops);
   std::vector<std::pair<double, double>> labels;
   for (const RooflinePoint& point : points) {

@@ -74,6 +74,20 @@ std::vector<KernelSummary> summarize_kernels(const result::RunResult& result, si
   return kernels;
 }
 
+std::string range_text(const result::NamedRange& range) {
+  return fmt::format("{} × {} on the host, and {} of work for the GPU", range.count,
+                     time_text(range.host_seconds / static_cast<double>(range.count)),
+                     time_text(range.device_seconds / static_cast<double>(range.count)));
+}
+
+std::string routine_text(const trace::Profile& profile) {
+  const double flops = profile.single_flops + profile.double_flops;
+  return fmt::format(
+      "The time of {} is modelled from the call's sizes: {:.0f} GB/s{}.",
+      profile.libraries.at(0).name, profile.cold_bytes / profile.seconds / 1e9,
+      flops > 0 ? fmt::format(" and {:.0f} GFLOP/s", flops / profile.seconds / 1e9) : "");
+}
+
 std::string times_text(const KernelSummary& kernel) {
   if (kernel.all_alike)
     return fmt::format("{} × {}", kernel.launches, time_text(kernel.longest->seconds));

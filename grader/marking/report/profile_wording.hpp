@@ -15,6 +15,9 @@ struct KernelSummary {
 
 /// Returns the `most` kernels that took longest, in the order of their first launch.
 std::vector<KernelSummary> summarize_kernels(const result::RunResult& result, size_t most);
+std::string range_text(const result::NamedRange& range);
+/// Describes a call of a library, which has a time but no instructions.
+std::string routine_text(const trace::Profile& profile);
 std::string times_text(const KernelSummary& kernel);
 
 std::string origin_text(const result::RunResult& result);

@@ -4,6 +4,7 @@
 
 #include "marking/report/html.hpp"
 #include "marking/report/profile_pictures.hpp"
+#include "marking/report/svg.hpp"
 #include "marking/report/web_page.hpp"
 #include "marking/report/wording.hpp"
 #include "support/text.hpp"
@@ -66,6 +67,10 @@ void write_kernel(Markup& page, const result::RunResult& result, const KernelSum
   const trace::Profile& profile = *kernel.profile;
   page.open("section").open("h2").text(launch_text(*kernel.longest));
   page.leaf("span", {{"class", "note"}}, times_text(kernel)).close();
+  if (profile.is_routine) {
+    page.leaf("p", {}, routine_text(profile)).close();
+    return;
+  }
   if (profile.counters.instructions == 0) {
     page.leaf("p", {},
               result.card.empty() ? "It did not run to its end, so it has no profile."
@@ -93,6 +98,12 @@ void write_run(Markup& page, const result::RunResult& result) {
   for (const result::Finding& finding : result.not_run)
     write_finding(page, finding, result::Status::NotRun);
   write_notes(page, result.notes);
+  if (!result.ranges.empty()) {
+    page.open("figure").trusted(to_svg(result.timeline)).close().open("ul");
+    for (const result::NamedRange& range : result.ranges)
+      page.leaf("li", {}, range.name + ": " + range_text(range));
+    page.close();
+  }
   const std::vector<KernelSummary> kernels = summarize_kernels(result, kMostKernelsOnAPage);
   if (const std::string roofline = draw_roofline(result.roof, kernels); !roofline.empty())
     page.open("figure", {{"class", "roofline"}}).trusted(roofline).close();

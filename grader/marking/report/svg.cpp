@@ -92,24 +92,34 @@ std::string to_svg(const Chart& chart) {
 std::string to_svg(const Timeline& timeline) {
   constexpr double kLaneHeight = 38;
   constexpr double kCharacterWidth = 7;
-  constexpr std::array kLanes{"Timers", "Host waits", "Copies", "Kernels"};
-  constexpr std::array kLaneColours{"#007a59", "#777", "#0072b2", "#6b4c9a"};
-  constexpr double kBottom = kTop + kLaneHeight * kLanes.size();
-  Markup svg = canvas(kBottom + 34, "Copies, kernels and timers", timeline.caption);
+  constexpr std::array kLanes{"Timers", "Host waits", "Copies", "Kernels", "Ranges", "Within"};
+  constexpr std::array kLaneColours{"#007a59", "#777", "#0072b2", "#6b4c9a", "#007a59", "#a15c00"};
+  const bool has_ranges =
+      std::ranges::count(timeline.spans, Timeline::Ranges, &Timeline::Span::lane) > 0;
+  using enum Timeline::Lane;
+  const std::vector<Timeline::Lane> lanes =
+      has_ranges ? std::vector{Ranges, InnerRanges, Waits, Copies, Kernels}
+                 : std::vector{Timers, Waits, Copies, Kernels};
+  const auto top_of = [&](Timeline::Lane lane) {
+    return kTop + kLaneHeight * static_cast<double>(std::ranges::find(lanes, lane) - lanes.begin());
+  };
+  const double bottom = kTop + kLaneHeight * static_cast<double>(lanes.size());
+  Markup svg =
+      canvas(bottom + 34, has_ranges ? "Ranges, copies and kernels" : "Copies, kernels and timers",
+             timeline.caption);
   const double origin = std::ranges::min(timeline.spans, {}, &Timeline::Span::start).start;
   const Axis x(0, std::ranges::max(timeline.spans, {}, &Timeline::Span::end).end - origin, false,
                kLeft, kRight);
   for (const double tick : x.ticks()) {
-    grid_line(svg, x.pixel(tick), kTop, x.pixel(tick), kBottom);
-    label(svg, x.pixel(tick), kBottom + 19, "middle", kFaintInk, tick == 0 ? "0" : time_text(tick));
+    grid_line(svg, x.pixel(tick), kTop, x.pixel(tick), bottom);
+    label(svg, x.pixel(tick), bottom + 19, "middle", kFaintInk, tick == 0 ? "0" : time_text(tick));
   }
-  for (size_t lane = 0; lane < kLanes.size(); ++lane)
-    label(svg, kLeft - 6, kTop + kLaneHeight * (static_cast<double>(lane) + 0.6), "end", kInk,
-          kLanes.at(lane));
+  for (const Timeline::Lane lane : lanes)
+    label(svg, kLeft - 6, top_of(lane) + 0.6 * kLaneHeight, "end", kInk, kLanes.at(lane));
   for (const Timeline::Span& span : timeline.spans) {
     const double left = x.pixel(span.start - origin);
     const double width = std::max(x.pixel(span.end - origin) - left, 2.5);
-    const double top = kTop + kLaneHeight * static_cast<double>(span.lane) + 6;
+    const double top = top_of(span.lane) + 6;
     svg.open("g").leaf("title", {},
                        fmt::format("{}: {}", span.label, time_text(span.end - span.start)));
     svg.empty("rect", {{"x", left},

@@ -4,6 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "marking/report/profile_wording.hpp"
@@ -135,11 +136,14 @@ void write_part(Page& page, const result::Part& part, bool is_self_check = false
   page.line();
 }
 
+constexpr size_t kMostRanges = 12;
+
 void write_kernel(Page& page, const result::RunResult& result, const KernelSummary& kernel) {
   page.line();
   page.line(
       fmt::format("  {}  {}", page.paint(kCyan, launch_text(*kernel.longest)), times_text(kernel)));
   const trace::Profile& profile = *kernel.profile;
+  if (profile.is_routine) page.paragraph("    ", 4, routine_text(profile));
   if (profile.counters.instructions == 0) return;
   page.paragraph("    ", 4, diagnosis_text(result, profile));
   for (const trace::LineProfile* line : wasteful_lines(profile, kMostLineRemarks))
@@ -189,6 +193,10 @@ std::string to_text(const result::RunResult& result, Terminal terminal) {
   Page page(terminal);
   page.heading(origin_text(result), colour_of(result.status()), verdict_text(result));
   write_kernels(page, result);
+  if (!result.ranges.empty()) page.line();
+  for (const result::NamedRange& range :
+       std::span(result.ranges).first(std::min(result.ranges.size(), kMostRanges)))
+    page.line(fmt::format("  Range {}  {}", page.paint(kCyan, range.name), range_text(range)));
   page.findings(result.findings, Status::Failed);
   page.findings(result.not_run, Status::NotRun);
   page.notes(result.notes, result.status() != Status::Passed || !result.launches.empty());

@@ -83,6 +83,7 @@ std::string time_text(double seconds) {
 }
 
 std::string launch_text(const result::Launch& launch) {
+  if (launch.is_routine) return launch.kernel;
   return fmt::format("{}<<<{}, {}>>>", launch.kernel, box_text(launch.grid),
                      box_text(launch.block));
 }

@@ -94,7 +94,7 @@ struct Chart {
 };
 
 struct Timeline {
-  enum Lane { Timers, Waits, Copies, Kernels };
+  enum Lane { Timers, Waits, Copies, Kernels, Ranges, InnerRanges };
   struct Span {
     Lane lane = Timers;
     std::string label;
@@ -168,6 +168,8 @@ struct Launch {
   size_t profile = 0;
   /// The time is measured if a real GPU ran the launch, and else comes from the profile.
   double seconds = 0;
+  /// A call of a library such as cuBLAS has no grid that is known.
+  bool is_routine = false;
 };
 
 /// The machine's peak rates are in bytes and floating-point operations per second.
@@ -175,6 +177,15 @@ struct Roof {
   double bandwidth = 0;
   double single_flops = 0;
   double double_flops = 0;
+};
+
+/// Sums the NVTX ranges of one name.
+struct NamedRange {
+  std::string name;
+  uint64_t count = 0;
+  double host_seconds = 0;
+  /// The kernels, copies and fills that were queued within the ranges took this long.
+  double device_seconds = 0;
 };
 
 struct RunResult {
@@ -192,6 +203,9 @@ struct RunResult {
   std::string card;
   /// The energy is 0 if the card does not report it.
   double joules = 0;
+  /// Both are empty unless the program marks ranges.
+  std::vector<NamedRange> ranges;
+  Timeline timeline;
 
   Status status() const;
 };

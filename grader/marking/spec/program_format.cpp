@@ -130,11 +130,13 @@ const Shape& program_shape() {
           {"executable", Text, "The program that `build` makes, if it makes several."},
           {"call", call(), "A function or kernel for which warpmark generates the harness."},
           {"reference",
-           map_of({{"toolchain", Text, "The host toolchain that builds the reference's files.",
-                    kRequired},
+           map_of({{"toolchain", Text,
+                    "The host toolchain that builds the reference's files. By default they are "
+                    "built and run like the student's."},
                    {"files", list_of(Text), "The files of the reference solution that are built.",
                     kRequired}}),
-           "Another program of the reference solution to compare with, such as a serial version.",
+           "Another program of the reference solution to compare with, such as a serial version or "
+           "a call of cuBLAS.",
            kSecret},
           {"arguments", either(list_of(Text), named(one_of({"number", "text"}))),
            "The names of the program's whole-number arguments, in command-line order. A map gives "

@@ -10,11 +10,12 @@ std::optional<Program> reference_program(const Program& program, const Assignmen
   if (program.plan.files.empty() || program.place.find("call"))
     node->fail("`reference` goes with `files`, and not with a `call`. Remove it.");
   Program other = program;
-  other.machine = nullptr;
   other.plan.files = node->texts_of("files");
   if (other.plan.files.empty()) node->fail("list the reference solution's `files`.");
-  const Node& name = (*node)["toolchain"];
-  other.plan.recipe = load_toolchain(name.text(), assignment.folder, program.arguments, name);
+  if (const Node* name = node->find("toolchain")) {
+    other.machine = nullptr;
+    other.plan.recipe = load_toolchain(name->text(), assignment.folder, program.arguments, *name);
+  }
   return other;
 }
 

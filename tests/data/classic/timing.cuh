@@ -7,12 +7,15 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
 #include <vector>
 
 constexpr int K = 1 << 10;
 constexpr int M = 1 << 20;
 
 inline bool once = false;
+// The name of each step starts with that of its ladder.
+inline std::string ladder;
 
 inline void start(int argc, char** argv) {
   once = argc > 1 && std::strcmp(argv[1], "once") == 0;
@@ -56,7 +59,8 @@ double seconds_each(int launches, F launch) {
 }
 
 template <class F>
-void measure(const char* name, F launch) {
+void measure(const std::string& step, F launch) {
+  const std::string name = ladder.empty() ? step : ladder + "/" + step;
   double seconds = seconds_each(once ? 1 : 20, launch);  // The warm-up, unless `once` is set.
   if (!once) {
     double batches[5];
@@ -65,10 +69,10 @@ void measure(const char* name, F launch) {
     seconds = batches[2];
   }
   if (cudaError_t error = cudaGetLastError()) {
-    std::fprintf(stderr, "%s: %s\n", name, cudaGetErrorString(error));
+    std::fprintf(stderr, "%s: %s\n", name.c_str(), cudaGetErrorString(error));
     std::exit(1);
   }
-  std::printf("%s,%.4e\n", name, seconds);
+  std::printf("%s,%.4e\n", name.c_str(), seconds);
 }
 
 #define TIME(kernel, grid, block, ...) \

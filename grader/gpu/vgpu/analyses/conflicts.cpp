@@ -81,6 +81,11 @@ std::string_view Conflicts::hint_for(const Op& earlier, const Op& later, Fault::
     return "Before data is read, wait for its asynchronous copy, as with __pipeline_wait_prior(), "
            "and then call __syncthreads(). Another barrier must come before its place is refilled.";
   }
+  if (reach == Fault::Grid &&
+      (earlier.space == ptx::Space::Shared || later.space == ptx::Space::Shared)) {
+    return "__syncthreads() holds within one block only. Between the blocks of a cluster, use "
+           "cluster.sync().";
+  }
   if (reach == Fault::Grid && either(&AccessNotes::sharing, Sharing::BlockAtomic)) {
     return "An atomic with _block or thread_scope_block is atomic among the threads of one block "
            "only. Between blocks, use the one without _block, or thread_scope_device.";

@@ -28,13 +28,6 @@ Slot condition(Emitter& out, const std::string& key, const std::vector<Slot>& ar
   return truth;
 }
 
-AccessNotes copy_notes(Emitter& out, AccessKind kind) {
-  out.kernel().has_async_copies = true;
-  return {.used_elements = 0xF,
-          .only_copies = true,
-          .async = kind == AccessKind::Store ? AccessNotes::Copies : AccessNotes::Synchronous};
-}
-
 void append_transfer(Decoding& in, AccessKind kind, const Operand& address,
                      const std::vector<Slot>& data, unsigned element_bytes) {
   const bool loads = kind == AccessKind::Load;
@@ -73,7 +66,7 @@ void copy_with_zeros(Decoding& in, const std::vector<Slot>& words, Slot source_b
 /// Subtracts arrivals, adds pending bytes, and returns the mbarrier's previous state.
 Slot update_barrier(Decoding& in, const Operand& address, Space space, Slot arrivals, Slot bytes,
                     AccessNotes::Async async = AccessNotes::Arrives) {
-  append_fence(in.out, true);
+  append_barrier_fence(in.out);
   const Slot state = in.out.temporary();
   append_access(in, "_mbarrier.update", {state, arrivals, bytes},
                 {.space = space, .access = AccessKind::Atomic, .bytes = 8}, address,
@@ -85,40 +78,6 @@ Slot widened(Decoding& in, size_t operand) {
   return in.out.compute("cvt.u64.u32", {in.source(operand, kWord)});
 }
 
-void decode_bulk_copy(Decoding& in) {
-  Emitter& out = in.out;
-  if (!in.opcode.take("mbarrier::complete_tx::bytes") || !in.opcode.take("global") ||
-      in.opcode.take_space() != Space::Shared)
-    in.opcode.refuse();
-  in.opcode.discard({"L2::"});
-  in.opcode.expect_nothing_left();
-  std::vector<Slot> places;
-  for (const size_t operand : {1, 0}) {
-    const Operand& address = in.operand(operand);
-    if (address.kind != Operand::Address) in.opcode.refuse();
-    places.push_back(out.compute(
-        "add.u64", {out.source(address.items[0], kLong), out.constant(address.offset, kLong)}));
-  }
-  const Slot bytes = widened(in, 2);
-  const std::vector<Slot> piece{out.temporary(), out.temporary()};
-  out.append("_bulk_copy", {bytes});
-  for (const AccessKind kind : {AccessKind::Load, AccessKind::Store}) {
-    const bool loads = kind == AccessKind::Load;
-    Op& op = out.append(transfer_key(kind, 2, kLong), {places[loads ? 0 : 1], piece[0], piece[1]});
-    op = {.run = op.run,
-          .slots = op.slots,
-          .guard_flip = kAllLanes,
-          .index = op.index,
-          .space = loads ? Space::Global : Space::Shared,
-          .access = kind,
-          .bytes = 16,
-          .elements = 2};
-    out.kernel().notes.back().access = copy_notes(out, kind);
-  }
-  update_barrier(in, in.operand(3), Space::Shared, out.constant(0, kLong),
-                 out.compute("neg.s64", {bytes}), AccessNotes::HandsOver);
-}
-
 void decode_batch_step(Decoding& in, const std::string& step) {
   in.opcode.expect_nothing_left();
   if (step != "wait_group") in.out.append("_commit_copies", {});
@@ -128,6 +87,27 @@ void decode_batch_step(Decoding& in, const std::string& step) {
 }
 
 }  // namespace
+
+AccessNotes copy_notes(Emitter& out, AccessKind kind) {
+  out.kernel().has_async_copies = true;
+  return {.used_elements = 0xF,
+          .only_copies = true,
+          .async = kind == AccessKind::Store ? AccessNotes::Copies : AccessNotes::Synchronous};
+}
+
+void decode_async_store(Decoding& in) {
+  in.opcode.take("weak");
+  in.opcode.take_one_of({"v2", "v4"});
+  if (!in.opcode.take("mbarrier::complete_tx::bytes") || in.opcode.take_space() != Space::Shared)
+    in.opcode.refuse();
+  in.opcode.expect_nothing_left();
+  const ptx::Type type = in.opcode.type(0);
+  std::vector<Slot> data;
+  for (const Operand& item : items_of(in.operand(1))) data.push_back(in.out.source(item, type));
+  append_transfer(in, AccessKind::Store, in.operand(0), data, type.bytes);
+  update_barrier(in, in.operand(2), Space::Shared, in.out.constant(0, kLong),
+                 in.out.constant(-(data.size() * type.bytes), kLong), AccessNotes::HandsOver);
+}
 
 void decode_async_copy(Decoding& in) {
   if (!in.opcode.take("async")) in.opcode.refuse();

@@ -3,6 +3,7 @@
 #include "gpu/vgpu/decode/features.hpp"
 #include "gpu/vgpu/decode/instructions.hpp"
 #include "gpu/vgpu/run/builtins.hpp"
+#include "gpu/vgpu/run/device_runtime.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -51,6 +52,7 @@ void decode_call(Decoding& in) {
   if (const FunctionSymbol* function =
           in.out.image().function(callee->name, in.out.symbol().module))
     site.callee = function->address;
+  if (needs_scratch(callee->name)) site.scratch = in.out.take_scratch();
   std::vector<CallSite>& sites = in.out.kernel().call_sites;
   sites.push_back(site);
 
@@ -58,7 +60,9 @@ void decode_call(Decoding& in) {
     const Handler builtin = find_builtin(callee->name, site.arguments.size());
     if (!builtin) throw ptx::Unsupported(describe_function(callee->name));
     in.out.append(Control::None).run = builtin;
-    in.out.kernel().blocks_communicate |= changes_allocations(builtin);
+    in.out.kernel().launches_children |= callee->name.starts_with(kRuntimePrefix);
+    in.out.kernel().blocks_communicate |=
+        changes_allocations(builtin) || in.out.kernel().launches_children;
   } else {
     const Slot address = in.out.source(*callee, kLong);
     in.out.append(Control::Call).slots[0] = address;

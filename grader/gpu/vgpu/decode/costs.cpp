@@ -1,138 +1,258 @@
+// The assembler predicates short branches, unrolls short loops, and merges or drops loads.
 #include "gpu/vgpu/decode/costs.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "gpu/vgpu/decode/operands.hpp"
-#include "support/text.hpp"
+#include "gpu/vgpu/decode/origins.hpp"
+#include "gpu/vgpu/decode/schedule.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-/// Latencies are cycles until a result can be used, and hold roughly from Ampere to Hopper.
-constexpr double kArithmeticLatency = 4;
-constexpr double kDoubleLatency = 8;
-constexpr double kSpecialLatency = 18;
-constexpr double kOnChipLatency = 24;
-constexpr double kTensorLatency = 29;
-constexpr double kBranchLatency = 10;
+constexpr float kMostPredicated = 7.5;
+constexpr size_t kMostUnrolled = 62;
+constexpr int kUnrolling = 4;
+/// Lanes that may part are given a place to meet again.
+constexpr float kDivergentBranch = 2.5;
 
-struct Expansion {
-  Unit unit = Unit::Free;
-  float instructions = 1;
-  float on_unit = 1;
-  double latency = kArithmeticLatency;
-};
-
-/// Hardware has no instruction for an exact quotient or root; each is a short program.
-Expansion expansion_of(const ptx::Instruction& instruction, const Op& op, Unit unit) {
-  const std::string& opcode = instruction.opcode;
-  if (unit == Unit::Free) return {unit, 0, 0, 0};
-  if (is_one_of(instruction, {"div", "rem", "rcp", "sqrt"}) && !contains(opcode, ".approx")) {
-    if (opcode.ends_with("f64")) return {Unit::Double, 32, 9, 120};
-    if (opcode.ends_with("f32"))
-      return {unit, is_one_of(instruction, {"div"}) ? 17.F : 12.F, 1, 55};
-    return opcode.ends_with("64") ? Expansion{Unit::Integer, 70, 70, 280}
-                                  : Expansion{Unit::Integer, 22, 26, 110};
+class CostEstimator {
+ public:
+  CostEstimator(const Flow& flow, const std::vector<std::vector<Decoded>>& blocks,
+                const std::vector<RegisterUse>& uses, Kernel& kernel)
+      : flow_(flow.blocks),
+        blocks_(blocks),
+        uses_(uses),
+        kernel_(kernel),
+        schedule_(uses.size(), kernel),
+        entries_(blocks.size()),
+        starts_loop_(blocks.size()) {
+    for (size_t block = 0; block < flow_.size(); ++block) {
+      for (const size_t next : flow_[block].successors()) {
+        ++entries_[next];
+        if (next <= block) starts_loop_[next] = true;
+      }
+    }
   }
-  if (is_one_of(instruction, {"shfl", "match", "redux", "movmatrix"}))
-    return {Unit::Shuffle, 1, 1, kOnChipLatency};
-  if (op.control != Control::None)
-    return {Unit::Control, 1, op.control == Control::Barrier ? 1.F : 0.F, kBranchLatency};
-  if (unit == Unit::Memory)
-    return {unit, 1, 1, op.access == AccessKind::Store ? 1 : kOnChipLatency};
-  if (unit == Unit::Special) return {unit, 1, 1, kSpecialLatency};
-  if (unit == Unit::Double) return {unit, 1, 1, kDoubleLatency};
-  // The assembler fuses mul.wide with the addition that follows it.
-  if (opcode.starts_with("mul.wide")) return {unit, 0, 0, 0};
-  if (is_one_of(instruction, {"mul", "mad"}) && opcode.ends_with("64"))
-    return {unit, 3, 3, 3 * kArithmeticLatency};
-  return {unit};
-}
 
-float flops_of(const ptx::Instruction& instruction) {
-  const std::string type = instruction.opcode.substr(instruction.opcode.rfind('.') + 1);
-  if (!type.starts_with('f') && !type.starts_with("bf")) return 0;
-  const float values = type.ends_with("x2") ? 2 : 1;
-  if (is_one_of(instruction, {"fma", "mad"})) return 2 * values;
-  return is_one_of(instruction, {"add", "sub", "mul", "div", "sqrt", "rsqrt", "rcp"}) ? values : 0;
-}
+  void run() {
+    for (size_t block = 0; block < flow_.size(); ++block) {
+      if (!continues_stretch_) begin_stretch();
+      if (starts_loop_[block]) schedule_.pass_loop_boundary();
+      const size_t arms = predicated_arms(block);
+      add_block(block, is_unrolled(block) ? kUnrolling : 1, arms > 0);
+      for (size_t arm = block + 1; arm <= block + arms; ++arm) {
+        add_block(arm, 1, false);
+        for (const Decoded& each : blocks_[arm])
+          cost_of(each).issued_with = blocks_[block].back().first;
+      }
+      block += arms;
+      continues_stretch_ = arms > 0 && flow_[block].next == block + 1 && entries_[block + 1] == 2;
+      if (std::min(flow_[block].taken, flow_[block].next) <= block) schedule_.pass_loop_boundary();
+    }
+  }
+
+ private:
+  /// An address is a number of bytes past a root, which stands for a value of a register.
+  using Address = std::pair<uint64_t, int64_t>;
+
+  uint32_t main_of(const Decoded& decoded) const {
+    const auto notes = kernel_.notes.begin();
+    return static_cast<uint32_t>(
+        std::ranges::max_element(notes + decoded.first, notes + decoded.end, {}, &OpNotes::unit) -
+        notes);
+  }
+  Cost& cost_of(const Decoded& decoded) const { return kernel_.notes[main_of(decoded)].cost; }
+  Expansion expansion_for(const Decoded& decoded) const {
+    const uint32_t main = main_of(decoded);
+    return expansion_of(*decoded.instruction, kernel_.ops[main], kernel_.notes[main], uses_);
+  }
+
+  void begin_stretch() {
+    schedule_.begin_stretch();
+    loaded_.clear();
+    divisors_.clear();
+  }
+
+  /// Returns how many of the blocks after a branch become predicated instructions.
+  size_t predicated_arms(size_t block) const {
+    const auto [near, far] = std::minmax(flow_[block].taken, flow_[block].next);
+    if (near != block + 1 || far == Flow::kNone) return 0;
+    const bool has_two = flow_[near].next != far;
+    if (has_two && (far != near + 1 || flow_[far].next != flow_[near].next)) return 0;
+    float instructions = 0;
+    std::set<AccessKind> far_accesses;
+    for (size_t arm = near; arm <= (has_two ? far : near); ++arm) {
+      if (entries_[arm] != 1 || flow_[arm].taken != Flow::kNone) return 0;
+      for (const Decoded& each : blocks_[arm]) {
+        const Expansion expansion = expansion_for(each);
+        if (expansion.cost.unit == Unit::Control || expansion.branches) return 0;
+        instructions += expansion.cost.instructions;
+        const Op& op = kernel_.ops[main_of(each)];
+        if (op.bytes > 0 && op.space == ptx::Space::Global) far_accesses.insert(op.access);
+      }
+    }
+    return instructions > kMostPredicated || far_accesses.size() > 1 ? 0 : has_two ? 2 : 1;
+  }
+
+  bool is_own_loop(size_t block) const {
+    return flow_[block].taken != Flow::kNone &&
+           (flow_[block].taken == block || flow_[block].next == block);
+  }
+  Spread spread_of_condition(size_t block) const {
+    const ptx::Operand& guard = *flow_[block].branch->guard;
+    return guard.kind == ptx::Operand::Register ? uses_[guard.value].spread : Spread::Known;
+  }
+
+  bool is_unrolled(size_t block) const {
+    const std::vector<Decoded>& body = blocks_[block];
+    const auto prevents = [](const Decoded& each) {
+      return each.instruction->stays_rolled ||
+             is_one_of(*each.instruction, {"bar", "barrier", "atom", "red", "call", "shfl", "wmma",
+                                           "wgmma", "mma", "tex"});
+    };
+    return is_own_loop(block) && body.size() <= kMostUnrolled &&
+           spread_of_condition(block) != Spread::Varying && std::ranges::none_of(body, prevents) &&
+           std::ranges::any_of(body,
+                               [](const Decoded& each) { return is_step(*each.instruction); });
+  }
+
+  Address address_in(const ptx::Operand& operand) {
+    if (operand.kind != ptx::Operand::Register)
+      return {std::hash<std::string>{}(operand.name) + operand.value, 0};
+    const auto [known, is_new] = addresses_.try_emplace(operand.value, roots_, 0);
+    roots_ += is_new ? 1 : 0;
+    return known->second;
+  }
+
+  void follow_addresses(const ptx::Instruction& instruction) {
+    if (adds_number(instruction)) {
+      Address address = address_in(instruction.operands[1]);
+      address.second += static_cast<int32_t>(instruction.operands[2].value);
+      addresses_[instruction.operands[0].value] = address;
+      return;
+    }
+    for (const size_t written : registers_written(instruction)) {
+      addresses_.erase(written);
+      divisors_.erase(written);
+    }
+  }
+
+  /// Neighbouring words come by one load if they are known aligned: 16 bytes of shared memory, or 8
+  /// of constants.
+  void merge_load(const ptx::Operand& place, const Op& op, bool is_unrolled, Cost& cost) {
+    const bool is_shared = op.space == ptx::Space::Shared;
+    const int bits = is_shared ? 4 : 3;
+    const ptx::Operand& base = place.items[0];
+    const auto [root, past] = address_in(base);
+    const int64_t offset = past + place.offset;
+    const RegisterUse use = base.kind == ptx::Operand::Register ? uses_[base.value] : RegisterUse{};
+    const bool is_aligned = (is_unrolled ? use.zero_bits_at_first : use.zero_bits) >= bits;
+    const auto neighbour = loaded_.lower_bound({root, offset >> bits << bits});
+    const bool has_neighbour = neighbour != loaded_.end() && neighbour->first == root &&
+                               neighbour->second >> bits == offset >> bits;
+    const bool is_repeated = !loaded_.emplace(root, offset).second;
+    if (!is_repeated && !(has_neighbour && is_aligned && op.bytes >= 4)) return;
+    cost.instructions = cost.on_unit = 0;
+    // Four words that a whole warp shares take two passes.
+    cost.share_of_passes = is_repeated || !is_shared ? 0 : 1.F / 3;
+  }
+
+  /// Leaves out what the instructions before it in its stretch make needless.
+  Expansion in_context(const Decoded& decoded, size_t block, bool is_unrolled) {
+    const ptx::Instruction& instruction = *decoded.instruction;
+    const Op& op = kernel_.ops[main_of(decoded)];
+    Expansion expansion = expansion_for(decoded);
+    Cost& cost = expansion.cost;
+    const bool loads = is_one_of(instruction, {"ld"}) && cost.unit == Unit::Memory;
+    if (loads && (op.space == ptx::Space::Shared || op.space == ptx::Space::Const) &&
+        kernel_.notes[op.index].access.sharing == Sharing::Plain)
+      merge_load(instruction.operands[1], op, is_unrolled, cost);
+    if ((cost.unit == Unit::Control && op.control != Control::Branch) ||
+        (cost.unit == Unit::Memory && op.access != AccessKind::Load &&
+         op.space != ptx::Space::Global))
+      loaded_.clear();
+    if (loads && op.space == ptx::Space::Const) {
+      // A constant at a known address is an operand, once a loop of known length is unrolled.
+      const ptx::Operand& base = instruction.operands[1].items[0];
+      if (base.kind != ptx::Operand::Register ||
+          (uses_[base.value].spread == Spread::Known &&
+           (!is_own_loop(block) || spread_of_condition(block) == Spread::Known)))
+        expansion = {{.unit = Unit::Memory, .instructions = 0.3F, .share_of_passes = 0}};
+    }
+    // Most of a division of integers is the divisor's reciprocal.
+    if (cost.unit == Unit::Integer && is_one_of(instruction, {"div", "rem"}) &&
+        !divisors_.insert(instruction.operands[2].value).second) {
+      cost.instructions /= 2;
+      cost.on_unit *= 0.6F;
+      expansion.latency /= 3;
+    }
+    return expansion;
+  }
+
+  void add_block(size_t block, int copies, bool loses_branch) {
+    const std::vector<Decoded>& code = blocks_[block];
+    std::vector<Cost> sums(code.size(), {.share_of_passes = 0});
+    std::vector<std::set<int>> depths(code.size());
+    for (int copy = 1; copy <= copies; ++copy) {
+      for (size_t i = 0; i < code.size(); ++i) {
+        const ptx::Instruction& instruction = *code[i].instruction;
+        Expansion expansion = in_context(code[i], block, copies > 1);
+        Cost& cost = expansion.cost;
+        const bool is_branch = &instruction == flow_[block].branch;
+        const bool counts_trips =
+            is_branch || is_step(instruction) ||
+            (copies > 1 &&
+             registers_written(instruction) == std::vector{flow_[block].branch->guard->value});
+        if ((counts_trips && copy < copies) || (is_branch && loses_branch)) {
+          expansion.latency = cost.instructions = cost.on_unit = 0;
+        } else if (is_branch && std::min(flow_[block].taken, flow_[block].next) > block &&
+                   spread_of_condition(block) == Spread::Varying) {
+          cost.instructions = kDivergentBranch;
+        }
+        cost.cycles = static_cast<float>(schedule_.add(
+            instruction, expansion, kernel_.ops[main_of(code[i])],
+            std::span(kernel_.ops).subspan(code[i].first, code[i].end - code[i].first)));
+        follow_addresses(instruction);
+        depths[i].insert(schedule_.depth());
+        for (const auto figure :
+             {&Cost::instructions, &Cost::on_unit, &Cost::cycles, &Cost::share_of_passes})
+          cost.*figure = sums[i].*figure + cost.*figure / static_cast<float>(copies);
+        sums[i] = cost;
+      }
+    }
+    for (size_t i = 0; i < code.size(); ++i) {
+      Cost& cost = cost_of(code[i]);
+      sums[i].trip = cost.trip;
+      sums[i].is_awaited = cost.is_awaited;
+      cost = sums[i];
+      for (uint32_t op = code[i].first; op < code[i].end; ++op)
+        kernel_.notes[op].cost.executions_of_trip =
+            static_cast<float>(copies) / static_cast<float>(depths[i].size());
+    }
+  }
+
+  const std::vector<Flow::Block>& flow_;
+  const std::vector<std::vector<Decoded>>& blocks_;
+  const std::vector<RegisterUse>& uses_;
+  Kernel& kernel_;
+  Schedule schedule_;
+  std::vector<int> entries_;
+  std::vector<bool> starts_loop_;
+  bool continues_stretch_ = false;
+  std::map<uint64_t, Address> addresses_;
+  uint64_t roots_ = 0;
+  /// These are the stretch's loads since the last store, and its divisors.
+  std::set<Address> loaded_;
+  std::set<uint64_t> divisors_;
+};
 
 }  // namespace
 
-void CostEstimator::begin_block() {
-  floor_ = now_;
-  issued_ = now_.cycles;
-  windows_.clear();
-}
-
-/// The assembler turns loads of neighbouring words into one of 16 bytes, if it knows them aligned.
-bool CostEstimator::merges_with_earlier_load(const ptx::Instruction& instruction, const Op& op) {
-  if (op.space != ptx::Space::Shared || !is_one_of(instruction, {"ld"}) || op.bytes < 4 || op.polls)
-    return false;
-  const ptx::Operand& base = instruction.operands[1].items[0];
-  if (base.kind == ptx::Operand::Register && uses_[base.value].zero_bits < 4) return false;
-  return !windows_.emplace(base.value * 16 + base.kind, op.immediate >> 4).second;
-}
-
-void CostEstimator::add(const ptx::Instruction& instruction, std::span<const Op> ops,
-                        std::span<OpNotes> notes) {
-  if (ops.empty()) return;
-  OpNotes& main = *std::ranges::max_element(notes, {}, &OpNotes::unit);
-  const Op& op = ops[&main - notes.data()];
-  Expansion expansion = expansion_of(instruction, op, main.unit);
-  Cost& cost = main.cost;
-  // Only its decoder knows the size of a matrix product.
-  const bool is_product = main.unit == Unit::Tensor;
-  if (is_product) expansion = {cost.unit, 1, cost.on_unit, kTensorLatency};
-  if (merges_with_earlier_load(instruction, op)) {
-    expansion.instructions = expansion.on_unit = 0;
-    // Four words that a whole warp shares take two passes.
-    cost.shared_share = 1.F / 3;
-  }
-  // In shared memory, a floating-point atomic is a loop around a compare-and-swap.
-  const bool is_real = contains(instruction.opcode, ".f");
-  if (op.access == AccessKind::Atomic && is_real) cost.shared_share = 3.5;
-  const auto counts_or_has_one_address = [&] {
-    const ptx::Operand& value = instruction.operands.back();
-    const ptx::Operand& address = instruction.operands[instruction.operands.size() - 2];
-    return (value.kind == ptx::Operand::Integer && value.value == 1) ||
-           (address.items.size() == 1 && address.items[0].kind != ptx::Operand::Register);
-  };
-  cost.combines_lanes = is_one_of(instruction, {"atom", "red"}) && !is_real &&
-                        (op.space != ptx::Space::Shared || counts_or_has_one_address());
-
-  Time start = floor_;
-  for (const size_t read : registers_read(instruction))
-    start = {std::max(start.cycles, values_[read].cycles),
-             std::max(start.trips, values_[read].trips)};
-  const bool goes_far =
-      op.bytes > 0 && (op.space == ptx::Space::Global || op.space == ptx::Space::Generic);
-  const Time done{start.cycles + expansion.latency, start.trips + (goes_far ? 1 : 0)};
-  for (const size_t written : registers_written(instruction)) values_[written] = done;
-
-  const Time before = now_;
-  issued_ += expansion.instructions;
-  now_ = {std::max({now_.cycles, issued_, start.cycles}), std::max(now_.trips, start.trips)};
-  if (expansion.unit == Unit::Control) {
-    now_.cycles += expansion.latency;
-    begin_block();
-  } else if (op.bytes > 0 && op.access != AccessKind::Load && main.unit != Unit::Free) {
-    // A later load may be of the same address, so it stays behind the store.
-    if (goes_far) {
-      floor_.trips = now_.trips;
-    } else {
-      floor_.cycles = now_.cycles;
-      windows_.clear();
-    }
-  }
-  cost = {expansion.unit,
-          expansion.instructions,
-          expansion.on_unit,
-          static_cast<float>(now_.cycles - before.cycles),
-          static_cast<float>(now_.trips - before.trips),
-          is_product ? cost.flops : flops_of(instruction),
-          cost.shared_share,
-          cost.combines_lanes};
+void estimate_costs(const Flow& flow, const std::vector<std::vector<Decoded>>& blocks,
+                    const std::vector<RegisterUse>& uses, Kernel& kernel) {
+  CostEstimator(flow, blocks, uses, kernel).run();
 }
 
 }  // namespace warpmark::vgpu

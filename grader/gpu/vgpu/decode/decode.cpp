@@ -72,6 +72,9 @@ Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
   kernel.name = trace::plain_name(entry.function->name);
   if (entry.function->max_threads > 0)
     kernel.max_threads = std::min(kernel.max_threads, entry.function->max_threads);
+  kernel.cluster = entry.function->cluster;
+  for (const VariableSymbol& symbol : image.constants())
+    kernel.constant_addresses.push_back(symbol.address);
   Emitter out(image, kernel);
   ValueSteps values(out);
   for (const FunctionSymbol* symbol : in_call_order(image, entry))

@@ -7,9 +7,11 @@
 
 #include "gpu/ptx/lexer.hpp"
 #include "gpu/trace/names.hpp"
+#include "gpu/vgpu/decode/instructions.hpp"
 #include "gpu/vgpu/decode/libraries.hpp"
 #include "gpu/vgpu/decode/special_registers.hpp"
 #include "gpu/vgpu/run/access.hpp"
+#include "gpu/vgpu/run/device_runtime.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
@@ -81,6 +83,16 @@ DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol,
     } else if (variable.space == Space::Local || variable.space == Space::Param) {
       frame_[i] = {place(variable, frame_bytes_, kMostFrameBytes), bytes};
     }
+  }
+  scratches_.clear();
+  for (const ptx::Instruction& instruction : function.instructions) {
+    const Operand* callee =
+        instruction.opcode.starts_with("call") ? callee_of(instruction.operands) : nullptr;
+    if (!callee || !needs_scratch(callee->name)) continue;
+    const ptx::Variable scratch{"a launch's parameters", Space::Local,
+                                kConfigurationBytes + image_.most_parameter_bytes(), 16};
+    scratches_.push_back(
+        {place(scratch, frame_bytes_, kMostFrameBytes), static_cast<uint32_t>(scratch.bytes)});
   }
   frame_bytes_ = static_cast<uint32_t>(round_up(frame_bytes_, 16));
 
@@ -163,7 +175,9 @@ Slot Emitter::source(const Operand& operand, ptx::Type type) {
     if (const Special* special = find_special_register(operand.name)) {
       const auto [entry, is_new] = specials_.try_emplace(operand.name);
       if (is_new) kernel_.specials.emplace_back(*special).slot = entry->second = allocate(4);
-      return resize(entry->second, 4, type);
+      return type.kind == ptx::Type::Predicate
+                 ? compute("setp.ne.b32", {entry->second, constant(0, kWord)})
+                 : resize(entry->second, 4, type);
     }
   }
   Slot slot = variable_address(operand);
@@ -298,6 +312,13 @@ const protocol::Parameter* Emitter::kernel_parameter(const Operand& operand) con
 FrameSpan Emitter::frame_span(const Operand& operand) const {
   if (operand.kind != Operand::Variable) refuse();
   return frame_[operand.value];
+}
+
+FrameSpan Emitter::take_scratch() {
+  if (scratches_.empty()) refuse();
+  const FrameSpan scratch = scratches_.back();
+  scratches_.pop_back();
+  return scratch;
 }
 
 unsigned Emitter::register_bytes(const Operand& operand) const {

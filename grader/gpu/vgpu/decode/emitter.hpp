@@ -45,6 +45,8 @@ class Emitter {
   void address(const ptx::Operand& operand, ptx::Space space, Op& op);
   const protocol::Parameter* kernel_parameter(const ptx::Operand& operand) const;
   FrameSpan frame_span(const ptx::Operand& operand) const;
+  /// Returns the scratch of the function's next call that needs one.
+  FrameSpan take_scratch();
 
   Kernel& kernel() { return kernel_; }
   const Image& image() const { return image_; }
@@ -80,6 +82,7 @@ class Emitter {
   std::vector<Register> registers_;
   std::vector<FrameSpan> frame_;
   uint32_t frame_bytes_ = 0;
+  std::vector<FrameSpan> scratches_;
 
   const ptx::Instruction* instruction_ = nullptr;
   Op prototype_;

@@ -27,17 +27,18 @@ std::string describe(const std::vector<Feature>& features, const std::string& ki
 
 std::string describe_instruction(std::string_view opcode) {
   static const std::vector<Feature> features{
-      {"textures", {"tex.", "tld4.", "txq.", "istypep."}},
-      {"surfaces", {"suld.", "sust.", "sured.", "suq."}},
+      {"this form of textures", {"tex.", "tld4.", "txq.", "istypep."}},
+      {"this form of surfaces", {"suld.", "sust.", "sured.", "suq."}},
       {"this form of tensor cores", {"wmma.", "mma.", "wgmma."}},
-      {"thread block clusters", {"barrier.cluster.", "mapa.", "getctarank."}},
+      {"this form of bulk copies", {"cp.async.bulk.", "cp.reduce.", "red.async.", "tensormap."}},
   };
   return describe(features, "the instruction ", opcode);
 }
 
 std::string describe_function(std::string_view name) {
   static const std::vector<Feature> features{
-      {"dynamic parallelism", {"__cudaCDP", "cudaLaunchDevice", "cudaGetParameterBuffer", "cnp"}},
+      {"this part of dynamic parallelism",
+       {"__cudaCDP", "cudaLaunchDevice", "cudaGetParameterBuffer", "cnp"}},
   };
   return describe(features, "the device function ", name);
 }

@@ -3,7 +3,8 @@
 #include <string>
 #include <string_view>
 
-/// These name an unsupported feature for the user, as in "textures (the instruction tex.2d...)".
+/// These name an unsupported feature for the user, as in "this form of textures (the instruction
+/// tex.cube...)".
 namespace warpmark::vgpu {
 
 std::string describe_instruction(std::string_view opcode);

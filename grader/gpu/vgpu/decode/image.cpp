@@ -26,6 +26,13 @@ std::set<std::string_view> mentioned_names(const ptx::Module& module) {
   return names;
 }
 
+uint64_t parameter_bytes_of(const ptx::Function& kernel) {
+  uint64_t bytes = 0;
+  for (const size_t index : kernel.parameters)
+    bytes = round_up(bytes, kernel.variables[index].alignment) + kernel.variables[index].bytes;
+  return bytes;
+}
+
 template <class Table>
 const typename Table::mapped_type::mapped_type* look_up(const Table& table, const std::string& name,
                                                         const ptx::Module* from) {
@@ -108,14 +115,25 @@ void Image::find_pointed_to() {
   for (const ptx::Module& module : modules_) {
     for (const std::string_view name : mentioned_names(module)) {
       const FunctionSymbol* symbol = function(std::string(name), &module);
-      if (symbol && !symbol->function->is_kernel && seen.insert(symbol).second)
+      if (!symbol || !seen.insert(symbol).second) continue;
+      if (!symbol->function->is_kernel) {
         pointed_to_.push_back(symbol);
+        continue;
+      }
+      child_kernels_[symbol->address] = symbol;
+      most_parameter_bytes_ =
+          std::max(most_parameter_bytes_, parameter_bytes_of(*symbol->function));
     }
   }
 }
 
 const FunctionSymbol* Image::function(const std::string& name, const ptx::Module* from) const {
   return look_up(functions_, name, from);
+}
+
+const FunctionSymbol* Image::child_kernel(uint64_t address) const {
+  const auto found = child_kernels_.find(address);
+  return found == child_kernels_.end() ? nullptr : found->second;
 }
 
 const VariableSymbol* Image::variable(const std::string& name, const ptx::Module* from) const {

@@ -35,6 +35,10 @@ class Image {
   const VariableSymbol* variable(const std::string& name, const ptx::Module* from = nullptr) const;
   /// Returns the functions whose address is taken, which an indirect call could reach.
   const std::vector<const FunctionSymbol*>& device_functions() const { return pointed_to_; }
+  /// Returns null unless a kernel of the image names the kernel with that address.
+  const FunctionSymbol* child_kernel(uint64_t address) const;
+  /// No such kernel has parameters of more bytes.
+  uint64_t most_parameter_bytes() const { return most_parameter_bytes_; }
   const std::vector<VariableSymbol>& constants() const { return constants_; }
 
   trace::SourceLine locate(const ptx::Module& module, int location) const;
@@ -57,6 +61,8 @@ class Image {
   Table<VariableSymbol> variables_;
   std::vector<VariableSymbol> constants_;
   std::vector<const FunctionSymbol*> pointed_to_;
+  std::map<uint64_t, const FunctionSymbol*> child_kernels_;
+  uint64_t most_parameter_bytes_ = 0;
   std::map<const ptx::Module*, OwnLines> own_lines_;
   std::string source_root_;
 };

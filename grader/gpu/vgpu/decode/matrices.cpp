@@ -5,20 +5,6 @@
 namespace warpmark::vgpu {
 namespace {
 
-void begin_matrix_instruction(Decoding& in) {
-  if (!in.opcode.take("sync") || !in.opcode.take("aligned")) in.opcode.refuse();
-  append_collective(in.out, "_nothing", {}, in.out.constant(kAllLanes, kWord));
-  in.out.append("_whole_warp", {});
-}
-
-std::vector<Slot> registers_in(Decoding& in, size_t operand, bool are_written, unsigned bytes) {
-  std::vector<Slot> slots;
-  const ptx::Type type = bytes == 8 ? kLong : kWord;
-  for (const ptx::Operand& item : items_of(in.operand(operand)))
-    slots.push_back(are_written ? in.out.destination(item, type) : in.out.source(item, type));
-  return slots;
-}
-
 /// wmma has eight registers for every factor of halves, and repeats its tiles to fill them.
 void give_registers(Decoding& in, size_t operand, bool are_written, Fragment& fragment) {
   fragment.registers = registers_in(in, operand, are_written, fragment.register_bytes());
@@ -30,16 +16,10 @@ void give_registers(Decoding& in, size_t operand, bool are_written, Fragment& fr
 class TileMover {
  public:
   TileMover(Decoding& in, bool loads) : out_(in.out), loads_(loads) {
-    const ptx::Operand& operand = in.operand(loads ? 1 : 0);
-    Op access;
-    out_.address(operand, in.opcode.take_space(), access);
-    space = access.space;
-    const Slot start = access.slots[0];
-    const auto offset = static_cast<uint64_t>(access.immediate);
-    base = access.narrow_address
-               ? out_.compute("cvt.u64.u32",
-                              {out_.compute("add.u32", {start, out_.constant(offset, kWord)})})
-               : out_.compute("add.u64", {start, out_.constant(offset, kLong)});
+    space = in.opcode.take_space();
+    base = full_address(out_, in.operand(loads ? 1 : 0));
+    const ptx::Operand& array = in.operand(loads ? 1 : 0).items[0];
+    if (space == ptx::Space::Generic && array.kind != ptx::Operand::Register) in.opcode.refuse();
   }
 
   void move(Slot address, unsigned offset, const std::vector<Slot>& data, unsigned bytes) {
@@ -166,6 +146,20 @@ void decode_product(Decoding& in) {
 }
 
 }  // namespace
+
+void begin_matrix_instruction(Decoding& in) {
+  if (!in.opcode.take("sync") || !in.opcode.take("aligned")) in.opcode.refuse();
+  append_collective(in.out, "_nothing", {}, in.out.constant(kAllLanes, kWord));
+  in.out.append("_whole_warp", {});
+}
+
+std::vector<Slot> registers_in(Decoding& in, size_t operand, bool are_written, unsigned bytes) {
+  std::vector<Slot> slots;
+  const ptx::Type type = bytes == 8 ? kLong : kWord;
+  for (const ptx::Operand& item : items_of(in.operand(operand)))
+    slots.push_back(are_written ? in.out.destination(item, type) : in.out.source(item, type));
+  return slots;
+}
 
 void decode_matrix_operation(Decoding& in) {
   begin_matrix_instruction(in);

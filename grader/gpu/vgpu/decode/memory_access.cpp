@@ -155,10 +155,46 @@ void append_access(Decoding& in, const std::string& key, const std::vector<Slot>
   }
 }
 
+void hide_last_operation(Emitter& out) {
+  Op& op = out.kernel().ops.back();
+  op.guard = kTrueSlot;
+  op.guard_flip = kAllLanes;
+}
+
+void append_hidden_access(Emitter& out, AccessKind kind, Space space, unsigned bytes,
+                          const std::vector<Slot>& slots, AccessNotes notes) {
+  const auto elements = static_cast<uint8_t>((bytes + 3) / 4);
+  append_access(
+      out, transfer_key(kind, elements, {Type::Unsigned, static_cast<uint8_t>(bytes / elements)}),
+      {slots.begin() + 1, slots.begin() + 1 + elements},
+      {.slots = {slots[0]},
+       .space = space,
+       .access = kind,
+       .bytes = static_cast<uint8_t>(bytes),
+       .elements = elements},
+      notes);
+  hide_last_operation(out);
+}
+
+Slot full_address(Emitter& out, const ptx::Operand& address) {
+  Op access;
+  out.address(address, Space::Generic, access);
+  const auto offset = static_cast<uint64_t>(access.immediate);
+  if (!access.narrow_address)
+    return out.compute("add.u64", {access.slots[0], out.constant(offset, kLong)});
+  return out.compute("cvt.u64.u32",
+                     {out.compute("add.u32", {access.slots[0], out.constant(offset, kWord)})});
+}
+
 void append_fence(Emitter& out, bool within_block) {
   note_communication(out.kernel(), within_block ? Space::Shared : Space::Global);
   out.kernel().has_fences = true;
   out.append("_fence", {}).immediate = within_block ? 1 : 0;
+}
+
+void append_barrier_fence(Emitter& out) {
+  out.kernel().threads_communicate = out.kernel().has_fences = true;
+  out.append("_fence_for_cluster", {});
 }
 
 void decode_load(Decoding& in) {
@@ -166,6 +202,7 @@ void decode_load(Decoding& in) {
 }
 
 void decode_store(Decoding& in) {
+  if (in.opcode.take("async")) return decode_async_store(in);
   decode_transfer(in, AccessKind::Store, in.operand(0), in.operand(1));
 }
 
@@ -232,6 +269,21 @@ void decode_address_conversion(Decoding& in) {
     in.out.append(from_generic ? "sub.u64" : "add.u64",
                   {in.destination(0, kLong), source, in.out.constant(window, kLong)});
   }
+}
+
+void decode_rank_mapping(Decoding& in) {
+  const uint64_t window = in.opcode.take_space() == Space::Generic ? kSharedWindow : 0;
+  in.opcode.expect_nothing_left();
+  const Type type = in.opcode.type(0);
+  Emitter& out = in.out;
+  const Slot address = out.compute("sub.u64", {in.source(1, kLong), out.constant(window, kLong)});
+  if (in.opcode.mnemonic == "getctarank") {
+    out.append("_rank_of", {in.destination(0, kWord), address});
+    return;
+  }
+  const Slot mapped = out.compute("_in_rank", {address, in.source(2, kWord)});
+  const Slot placed = out.compute("add.u64", {mapped, out.constant(window, kLong)});
+  out.append(type.bytes == 8 ? "mov.u64" : "cvt.u32.u64", {in.destination(0, type), placed});
 }
 
 void decode_space_test(Decoding& in) {

@@ -33,7 +33,7 @@ void Opcode::discard(std::initializer_list<std::string_view> prefixes) {
 ptx::Space Opcode::take_space() {
   const std::string name = take_one_of(
       {"global", "const", "shared", "shared::cta", "shared::cluster", "local", "param"});
-  // A cluster is a single block on the virtual GPU.
+  // An address's tag tells whose shared memory it lies in.
   return ptx::parse_space(name.substr(0, name.find(':'))).value_or(ptx::Space::Generic);
 }
 

@@ -39,7 +39,9 @@ std::vector<size_t> registers_written(const ptx::Instruction& instruction) {
 std::vector<size_t> registers_read(const ptx::Instruction& instruction) {
   std::vector<size_t> registers;
   if (instruction.guard) collect(*instruction.guard, registers);
-  for (size_t i = has_result(instruction) ? 1 : 0; i < instruction.operands.size(); ++i)
+  // A warpgroup's product adds to its result.
+  const bool reads_all = !has_result(instruction) || is_one_of(instruction, {"wgmma"});
+  for (size_t i = reads_all ? 0 : 1; i < instruction.operands.size(); ++i)
     collect(instruction.operands[i], registers);
   return registers;
 }

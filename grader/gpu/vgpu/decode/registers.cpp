@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "gpu/vgpu/decode/operands.hpp"
+#include "gpu/vgpu/decode/origins.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu {
@@ -15,7 +16,6 @@ namespace {
 
 using Uses = std::vector<RegisterUse>;
 
-constexpr int kMostZeroBits = 4;
 /// An instruction with more results is refused later, and must not take quadratic time here.
 constexpr size_t kMostResults = 8;
 
@@ -84,37 +84,6 @@ void find_purposes(const ptx::Function& function, Uses& uses) {
   uses.resize(function.registers.size());
 }
 
-int zero_bits_of(const ptx::Instruction& instruction, const Uses& uses) {
-  const auto of = [&](size_t index) {
-    if (index >= instruction.operands.size()) return 0;
-    const ptx::Operand& operand = instruction.operands[index];
-    if (operand.kind == ptx::Operand::Register) return uses[operand.value].zero_bits;
-    if (operand.kind == ptx::Operand::Integer)
-      return std::min(std::countr_zero(operand.value), kMostZeroBits);
-    const bool is_array = operand.kind == ptx::Operand::Variable ||
-                          (operand.kind == ptx::Operand::Name && !operand.name.starts_with('%'));
-    return is_array ? kMostZeroBits : 0;
-  };
-  if (is_one_of(instruction, {"mov", "cvt", "cvta"})) return of(1);
-  if (is_one_of(instruction, {"add", "sub", "or", "xor"})) return std::min(of(1), of(2));
-  if (is_one_of(instruction, {"and"})) return std::max(of(1), of(2));
-  if (is_one_of(instruction, {"mul"})) return of(1) + of(2);
-  if (is_one_of(instruction, {"mad"})) return std::min(of(1) + of(2), of(3));
-  if (is_one_of(instruction, {"shl"}) && instruction.operands.back().kind == ptx::Operand::Integer)
-    return of(1) + static_cast<int>(instruction.operands.back().value % 64);
-  return 0;
-}
-
-/// The second pass sees what loops bring back to their start.
-void find_zero_bits(const ptx::Function& function, Uses& uses) {
-  for (int pass = 0; pass < 2; ++pass) {
-    for (const ptx::Instruction& instruction : function.instructions) {
-      for (const size_t target : registers_written(instruction))
-        uses[target].zero_bits = std::min(uses[target].zero_bits, zero_bits_of(instruction, uses));
-    }
-  }
-}
-
 /// PTX has a register for every value. Sharing their storage keeps a warp in the CPU's cache.
 void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
   struct Life {
@@ -167,7 +136,7 @@ std::vector<RegisterUse> study_registers(const ptx::Function& function, const Fl
   Uses uses(function.registers.size());
   for (size_t i = 0; i < uses.size(); ++i) uses[i].home = i;
   find_purposes(function, uses);
-  find_zero_bits(function, uses);
+  find_origins(function, uses);
   find_homes(function, flow, uses);
   return uses;
 }

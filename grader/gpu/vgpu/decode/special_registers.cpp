@@ -73,6 +73,8 @@ SpecialTable make_table() {
       {"%nwarpid", per_launch([](const Grid&) { return kMostWarpsPerSm; })},
       {"%cluster_ctarank", per_warp([](const Warp& warp) { return warp.block->rank; })},
       {"%cluster_nctarank", per_launch([](const Grid& grid) { return grid.cluster_size(); })},
+      {"%is_explicit_cluster",
+       per_launch([](const Grid& grid) { return grid.cluster_size() > 1; })},
       {"%smid", per_warp([](const Warp& warp) { return warp.block->number % warp.grid().sms; })},
       {"%nsmid", per_launch([](const Grid& grid) { return grid.sms; })},
       {"%dynamic_smem_size",

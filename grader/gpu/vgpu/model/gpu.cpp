@@ -44,6 +44,8 @@ Gpu::Gpu(const std::string& name, const std::map<std::string, double>& figures) 
     return figures.contains(path) ? figure(path) : otherwise;
   };
   tensor_fmas = optional("gpu.fmas_per_cycle.tensor", usual_tensor_fmas(whole("gpu.architecture")));
+  l2_read_bytes = optional("gpu.l2.read_size",
+                           figure("gpu.l2.size") * (whole("gpu.architecture") >= 90 ? 1.55 : 1));
   block_turnover = optional("gpu.launch.turnover", 0);
   atomic = optional("gpu.l2.atomic", 1.4 / clock);
   split_line_cost = optional("gpu.dram.split_line_cost", 0);

@@ -30,6 +30,8 @@ struct Gpu {
   double tensor_fmas = 0;
   Level dram;
   Level l2;
+  /// So many bytes stay in L2 if they are only read.
+  double l2_read_bytes = 0;
   /// A launch costs the host `launch_call`, and the device `launch_start` and each block's start.
   double launch_call = 0;
   double launch_start = 0;

@@ -26,6 +26,19 @@ void add(trace::Counters& counters, const Op& op, const Cost& cost, const OpCoun
   counters.bank_conflicts += counts.bank_conflicts;
 }
 
+void add(trace::Counters& sum, const trace::Counters& more) {
+  using trace::Counters;
+  using trace::Traffic;
+  for (const auto count :
+       {&Counters::instructions, &Counters::thread_instructions, &Counters::branches,
+        &Counters::divergent_branches, &Counters::shared_requests, &Counters::bank_conflicts})
+    sum.*count += more.*count;
+  for (const auto traffic : {&Counters::loads, &Counters::stores, &Counters::atomics}) {
+    for (const auto count : {&Traffic::requests, &Traffic::sectors, &Traffic::ideal_sectors})
+      sum.*traffic.*count += more.*traffic.*count;
+  }
+}
+
 void add_movement(trace::Movement& movement, const Op& op, const OpNotes& notes,
                   const OpCounts& counts) {
   constexpr double kShuffledBytes = 4;
@@ -140,6 +153,35 @@ trace::Profile profile_of(const Gpu& gpu, const Grid& grid, const Execution& exe
     if (notes.library) add_library(profile.libraries, notes, counts);
   }
   return profile;
+}
+
+void add_child_profile(trace::Profile& parent, const trace::Profile& child) {
+  using trace::Movement;
+  using trace::Profile;
+  add(parent.counters, child.counters);
+  for (const auto figure : {&Profile::l2_bytes, &Profile::dram_bytes, &Profile::cold_bytes,
+                            &Profile::single_flops, &Profile::double_flops})
+    parent.*figure += child.*figure;
+  for (const auto bytes :
+       {&Movement::global_loads, &Movement::global_stores, &Movement::shared_loads,
+        &Movement::shared_stores, &Movement::shuffles, &Movement::atomics, &Movement::lone_loads})
+    parent.movement.*bytes += child.movement.*bytes;
+  parent.movement.has_barrier |= child.movement.has_barrier;
+  auto& bounds = parent.bound_seconds;
+  std::ranges::transform(bounds, child.bound_seconds, bounds.begin(), std::plus<>());
+  parent.bound = static_cast<trace::Bound>(std::ranges::max_element(bounds) - bounds.begin());
+  for (const trace::LineProfile& line : child.lines) {
+    const auto same =
+        std::ranges::lower_bound(parent.lines, line.where, {}, &trace::LineProfile::where);
+    if (same != parent.lines.end() && same->where == line.where) {
+      add(same->counters, line.counters);
+    } else {
+      parent.lines.insert(same, line);
+    }
+  }
+  for (const trace::LibraryUse& use : child.libraries) {
+    if (std::ranges::count(parent.libraries, use) == 0) parent.libraries.push_back(use);
+  }
 }
 
 }  // namespace warpmark::vgpu

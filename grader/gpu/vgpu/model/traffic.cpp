@@ -10,8 +10,6 @@ namespace {
 /// L1 gets the part of an SM's shared memory that blocks leave unused, plus this much.
 constexpr double kLeastL1Bytes = 28 * 1024;
 constexpr double kSectorsPerLine = double{kLineBytes} / kSectorBytes;
-/// Neighbouring blocks that want the same sector run together, so more than one waits for it.
-constexpr double kBlocksOnOneFetch = 2;
 constexpr double kMostSplitShare = 0.35;
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
@@ -74,25 +72,27 @@ Traffic estimate_traffic(const Gpu& gpu, const Work& work) {
   const double read = std::min(loaded + updated + (leaves_gaps ? stored : 0), work.extent);
   const double loaded_again = lost_from_l2 * work.loads.sectors * kSectorBytes;
 
-  Traffic traffic{.l2_load_bytes = (first + lost_from_l1) * l2_bytes(work.loads),
-                  .l2_store_bytes = l2_bytes(work.stores),
-                  .l2_atomic_bytes = work.atomics.sectors * kSectorBytes,
-                  .dram_share = dram_share(gpu, std::min(work.extent, loaded + stored + updated))};
+  const double touched = std::min(work.extent, loaded + stored + updated);
+  const double only_read = std::max(touched - stored - updated, 0.0);
+  Traffic traffic{
+      .fetched_sectors = (first + lost_from_l1) * work.loads.sectors,
+      .l2_load_bytes = (first + lost_from_l1) * l2_bytes(work.loads),
+      .l2_store_bytes = l2_bytes(work.stores) + work.local_sectors * kSectorBytes,
+      .l2_atomic_bytes = std::max(work.atomic_turns, work.atomics.sectors) * kSectorBytes,
+      .dram_share =
+          dram_share(gpu, touched - only_read * (1 - gpu.facts.l2_bytes / gpu.l2_read_bytes))};
   traffic.cold_bytes = read + std::min(stored + updated, work.stores.extent) +
                        (traffic.dram_share > 0 ? loaded_again : 0);
   traffic.split_line_share =
       std::clamp(ratio(work.stores.cache_lines * kSectorsPerLine, work.stores.sectors) - 1, 0.0,
                  kMostSplitShare);
-  const double missing = reuse.requests > 0 ? static_cast<double>(reuse.missing_requests) /
-                                                  static_cast<double>(reuse.requests)
-                                            : 1;
-  traffic.far_trips = std::min(
-      work.round_trips, (missing + lost_from_l1) * work.loads.requests + work.atomics.requests);
+  traffic.far_trips =
+      std::min(work.waits.trips, work.waits.missing_trips + lost_from_l1 * work.loads.requests);
+  // Narrow requests of neighbouring blocks share a sector, and wait for the same fetch.
+  const double sharers = 1 + ratio(work.loads.requests, work.loads.sectors);
   traffic.dram_trip_share =
       traffic.dram_share *
-      std::min(ratio(kBlocksOnOneFetch * loaded + loaded_again,
-                     (first + lost_from_l1) * work.loads.sectors * kSectorBytes),
-               1.0);
+      std::min(ratio(sharers * loaded + loaded_again, traffic.fetched_sectors * kSectorBytes), 1.0);
   return traffic;
 }
 

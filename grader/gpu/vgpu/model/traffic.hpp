@@ -6,6 +6,8 @@
 namespace warpmark::vgpu {
 
 struct Traffic {
+  /// These are the sectors that loads do not find in L1.
+  double fetched_sectors = 0;
   double l2_load_bytes = 0;
   double l2_store_bytes = 0;
   double l2_atomic_bytes = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/vgpu/run/execute.hpp"
+#include "gpu/vgpu/model/waits.hpp"
 
 namespace warpmark::vgpu {
 
@@ -26,9 +26,7 @@ struct Work {
   /// The array is indexed by Unit; the entry for Control counts barriers. The entry for Tensor
   /// counts FMAs of halves, for each lane.
   std::array<double, 9> on_unit{};
-  /// The warps would need these cycles and round trips if each ran alone.
-  double chain_cycles = 0;
-  double round_trips = 0;
+  Waits waits;
   double sleep_seconds = 0;
   double single_flops = 0;
   double double_flops = 0;
@@ -38,18 +36,30 @@ struct Work {
   Accesses atomics;
   double extent = 0;
   Reuse reuse;
-  /// A collision is a global atomic that waits for another lane of its request.
-  double collisions = 0;
+  /// These are the turns of Hotspots, of which `real_share` are of floating-point numbers.
+  double atomic_turns = 0;
+  double atomic_lanes = 0;
+  double busiest_sector = 0;
+  double busiest_slice = 0;
+  double real_share = 0;
 
+  /// A pass is a cycle of the unit that holds L1 and shared memory.
+  double cache_passes = 0;
   double shared_passes = 0;
   double shared_atomic_passes = 0;
+  double texture_cycles = 0;
+  double constant_cycles = 0;
+  double far_constants = 0;
   double shared_bytes = 0;
-  double local_requests = 0;
+  /// Stores to local memory go through to L2.
+  double local_sectors = 0;
 
   double on(Unit unit) const { return on_unit.at(static_cast<size_t>(unit)); }
 
  private:
-  void add(const Op& op, const Cost& cost, const OpCounts& counts);
+  void add_access(const Op& op, const OpNotes& notes, const OpCounts& counts, double issues);
+  void add_retries(const Grid& grid, const Execution& execution);
+  void add_spills(const Kernel& kernel, const Execution& execution);
 };
 
 }  // namespace warpmark::vgpu

@@ -1,119 +1,20 @@
 // These rows are the steps into which decode/matrices.cpp cuts the instructions of tensor cores.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-#include <cstring>
-
 #include "gpu/vgpu/fragment.hpp"
-#include "gpu/vgpu/rows/half.hpp"
 #include "gpu/vgpu/rows/lanewise.hpp"
+#include "gpu/vgpu/rows/products.hpp"
 #include "gpu/vgpu/run/faults.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-using Matrix = std::array<std::array<double, Fragment::kLongestSide>, Fragment::kLongestSide>;
-
-double widened_half(u16 bits) {
-  static const std::vector<float> values = [] {
-    std::vector<float> all(size_t{1} << 16);
-    for (size_t i = 0; i < all.size(); ++i)
-      all[i] = static_cast<float>(widen_half(static_cast<u16>(i), kHalf));
-    return all;
-  }();
-  return values[bits];
-}
-
-/// Calls `visit(element, line, position)` with a reference to each element, as a T.
-template <class T, class Visit>
-void visit_elements(const Warp& warp, const Fragment& fragment, Visit visit) {
-  constexpr size_t kInRegister = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
-  size_t index = 0;
-  for (const Fragment::Tile& tile : fragment.tiles) {
-    for (unsigned step = 0; step < fragment.run; ++step, ++index) {
-      T* const elements =
-          warp.lanes<T>(fragment.registers[index / kInRegister]) + index % kInRegister;
-      for (unsigned lane = 0; lane < kLanes; ++lane) {
-        visit(elements[lane * kInRegister], tile.line + lane / Fragment::kLanesOfLine,
-              tile.position + lane % Fragment::kLanesOfLine * fragment.run + step);
-      }
-    }
-  }
-}
-
-void unpack(const Warp& warp, const Fragment& fragment, bool transposes, Matrix& matrix) {
-  const auto read = [&]<class T>(T /*type*/, auto widen) {
-    visit_elements<T>(warp, fragment, [&](T element, unsigned line, unsigned position) {
-      (transposes ? matrix[position][line] : matrix[line][position]) = widen(element);
-    });
-  };
-  constexpr u32 kTf32Bits = 0xFFFFE000;
-  const auto as_it_is = [](auto value) { return static_cast<double>(value); };
-  switch (fragment.format) {
-    case Fragment::Half: return read(u16{}, widened_half);
-    case Fragment::BrainFloat:
-      return read(u16{}, [](u32 bits) { return std::bit_cast<float>(bits << 16); });
-    case Fragment::Tf32:
-      return read(u32{}, [](u32 bits) { return std::bit_cast<float>(bits & kTf32Bits); });
-    case Fragment::Single: return read(float{}, as_it_is);
-    case Fragment::Double: return read(double{}, as_it_is);
-    case Fragment::E4M3: return read(u8{}, [](u8 bits) { return widen_quarter(bits, kE4M3); });
-    case Fragment::E5M2: return read(u8{}, [](u8 bits) { return widen_quarter(bits, kE5M2); });
-    case Fragment::S8: return read(s8{}, as_it_is);
-    case Fragment::U8: return read(u8{}, as_it_is);
-    case Fragment::S32: return read(s32{}, as_it_is);
-  }
-}
-
-void pack(const Warp& warp, const MatrixProduct& product, const Matrix& sums) {
-  const auto write = [&]<class T>(T /*type*/, auto narrow) {
-    visit_elements<T>(warp, product.d, [&](T& element, unsigned line, unsigned position) {
-      element = static_cast<T>(narrow(sums[line][position]));
-    });
-  };
-  switch (product.d.format) {
-    case Fragment::Half: return write(u16{}, [](double sum) { return narrow_to_half(sum, kHalf); });
-    case Fragment::Single: return write(float{}, std::identity{});
-    case Fragment::Double: return write(double{}, std::identity{});
-    default:
-      return write(s32{}, [&](double sum) {
-        return std::llround(product.saturates ? std::clamp<double>(sum, INT32_MIN, INT32_MAX)
-                                              : sum);
-      });
-  }
-}
-
-WARPMARK_VECTORIZED void add_product(const Matrix& left, const Matrix& right,
-                                     const MatrixProduct& product, Matrix& sums) {
-  for (unsigned line = 0; line < product.d.lines; ++line) {
-    for (unsigned k = 0; k < product.a.length; ++k) {
-      WARPMARK_VECTOR_LOOP
-      for (unsigned at = 0; at < product.d.length; ++at)
-        sums[line][at] = std::fma(left[line][k], right[k][at], sums[line][at]);
-    }
-  }
-}
-
 void multiply_matrices(Warp& warp, const Op& op, Mask /*active*/) {
-  const auto& product = warp.kernel().detail_of<MatrixProduct>(op);
-  thread_local Matrix left;
-  thread_local Matrix right;
-  thread_local Matrix sums;
-  // A result whose lines are columns is computed as the transposed product.
-  unpack(warp, product.d.lines_are_rows ? product.a : product.b, false, left);
-  unpack(warp, product.d.lines_are_rows ? product.b : product.a, true, right);
-  unpack(warp, product.c, false, sums);
-  add_product(left, right, product, sums);
-  pack(warp, product, sums);
+  multiply_fragments(warp, warp.kernel().detail_of<MatrixProduct>(op), 1, true);
 }
 
 void transpose_tile(Warp& warp, const Op& op, Mask /*active*/) {
-  constexpr unsigned kSide = Fragment::kLinesOfTile;
-  std::array<u16, size_t{kSide} * kSide> before{};
-  std::memcpy(before.data(), warp.lanes<u16>(op.slots[1]), sizeof before);
-  u16* const after = warp.lanes<u16>(op.slots[0]);
-  for (unsigned i = 0; i < before.size(); ++i) after[i] = before[i % kSide * kSide + i / kSide];
+  transpose_halves(warp, op.slots[0], op.slots[1]);
 }
 
 /// Gives each lane the address of its word in the tile whose number is the immediate. Eight lanes

@@ -119,6 +119,7 @@ void add_atomic(RowTable& table, std::string_view stem, std::string_view type, U
         }};
     movers.by_layout.fill([](Warp& of, const Op& by, std::byte* data, const Pattern& pattern) {
       of.states[by.index].counts.collisions += pattern.collisions - 1;
+      of.worker->hotspots.count(of, by, data, pattern);
       update_lanes<T, Update>(of, by, pattern.lanes,
                               [&](unsigned lane) { return data + pattern.deltas[lane]; });
     });

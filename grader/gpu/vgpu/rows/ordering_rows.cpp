@@ -1,5 +1,6 @@
 #include "gpu/vgpu/rows/lanewise.hpp"
 #include "gpu/vgpu/rows/mbarrier.hpp"
+#include "gpu/vgpu/run/shared_places.hpp"
 
 namespace warpmark::vgpu {
 namespace {
@@ -19,39 +20,36 @@ void await_copies(Warp& warp, const Op& op, Mask active) {
     observer->on_copy_wait(warp, active, op.immediate);
 }
 
-/// Repeats the next two operations, a load and a store that never run by themselves.
-void bulk_copy(Warp& warp, const Op& op, Mask active) {
-  constexpr uint64_t kMostBytes = 1 << 20;
-  const Op& load = warp.kernel().ops[op.index + 1];
-  const Op& store = warp.kernel().ops[op.index + 2];
-  for (const unsigned lane : LanesOf{active}) {
-    const uint64_t bytes = std::min(warp.lanes<u64>(op.slots[0])[lane], kMostBytes);
-    OpCounts loaded = warp.states[load.index].counts;
-    OpCounts stored = warp.states[store.index].counts;
-    for (uint64_t done = 0; done < bytes; done += load.bytes) {
-      for (const Op* step : {&load, &store}) {
-        step->run(warp, *step, lane_bit(lane));
-        warp.lanes<u64>(step->slots[0])[lane] += load.bytes;
-      }
-    }
-    // Hardware moves whole lines, and not these small pieces.
-    const uint64_t lines = round_up(bytes, kLineBytes) / kLineBytes;
-    const uint64_t sectors = round_up(bytes, kSectorBytes) / kSectorBytes;
-    loaded.add({.global_requests = lines,
-                .sectors = sectors,
-                .ideal_sectors = sectors,
-                .cache_lines = lines});
-    stored.add({.shared_requests = lines, .shared_passes = lines});
-    warp.states[load.index].counts = loaded;
-    warp.states[store.index].counts = stored;
-  }
+void fence_for_cluster(Warp& warp, const Op& /*op*/, Mask active) {
+  for (Observer* observer : warp.worker->observers)
+    observer->on_fence(warp, active, warp.block->cluster->blocks.size() == 1);
+}
+
+void map_to_rank(Warp& warp, const Op& op, Mask active) {
+  const Kernel& kernel = warp.kernel();
+  if (kernel.shared_arrays.size() * (protocol::kLargestCluster + 2) > OnChipArray::kMost)
+    throw ptx::Unsupported("a cluster with so many shared variables");
+  const Argument<u64> addresses(warp, op.slots[1]);
+  const Argument<u32> ranks(warp, op.slots[2]);
+  write_lanes<u64>(warp, op.slots[0], active, [&](unsigned lane) {
+    return in_rank(kernel, addresses[lane], std::min<u32>(ranks[lane], protocol::kLargestCluster));
+  });
+}
+
+void find_rank(Warp& warp, const Op& op, Mask active) {
+  const Argument<u64> addresses(warp, op.slots[1]);
+  write_lanes<u32>(warp, op.slots[0], active, [&](unsigned lane) {
+    return shared_place_of(warp, addresses[lane]).owner->rank;
+  });
 }
 
 }  // namespace
 
 void add_ordering_rows(RowTable& table) {
   add_row(table, "_fence", "", fence, {}, Unit::Integer);
-  add_row(table, "_bulk_copy", "", bulk_copy, {}, Unit::Integer);
+  add_row(table, "_fence_for_cluster", "", fence_for_cluster, {}, Unit::Free);
+  add_row(table, "_in_rank", "", map_to_rank, {}, Unit::Integer);
+  add_row(table, "_rank_of", "", find_rank, {}, Unit::Integer);
   add_row(table, "_commit_copies", "", commit_copies, {}, Unit::Free);
   add_row(table, "_await_copies", "", await_copies, {}, Unit::Free);
   const Rows row{table, ""};

@@ -30,7 +30,8 @@ const RowTable& rows() {
     RowTable all;
     for (const auto add :
          {add_integer_rows, add_bit_rows, add_float_rows, add_half_rows, add_conversion_rows,
-          add_video_rows, add_memory_rows, add_ordering_rows, add_warp_rows, add_matrix_rows}) {
+          add_video_rows, add_memory_rows, add_ordering_rows, add_warp_rows, add_matrix_rows,
+          add_bulk_rows, add_texture_rows, add_warpgroup_rows}) {
       add(all);
     }
     return all;

@@ -35,5 +35,8 @@ void add_memory_rows(RowTable& table);
 void add_ordering_rows(RowTable& table);
 void add_warp_rows(RowTable& table);
 void add_matrix_rows(RowTable& table);
+void add_bulk_rows(RowTable& table);
+void add_texture_rows(RowTable& table);
+void add_warpgroup_rows(RowTable& table);
 
 }  // namespace warpmark::vgpu

@@ -89,7 +89,7 @@ template <class Decide>
 void barrier_result(Warp& warp, const Op& op, Mask active) {
   write_results(warp, op, active, [&](unsigned lane) {
     const auto& barriers = warp.block->barriers;
-    const Barrier& barrier = barriers[warp.lanes<u32>(op.slots[2])[lane] % barriers.size()];
+    const Barrier& barrier = barriers[warp.lanes<u32>(op.slots[2])[lane] % kNamedBarriers];
     return std::pair(barrier.last_votes, Decide{}(barrier.last_votes, barrier.last_arrived));
   });
 }

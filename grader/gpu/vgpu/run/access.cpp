@@ -136,6 +136,7 @@ struct Tally {
     counts.sectors += pieces;
     counts.ideal_sectors += requests * pattern.ideal_sectors;
     counts.cache_lines += rest;
+    counts.cache_passes += requests * pattern.cache_passes;
   }
 };
 

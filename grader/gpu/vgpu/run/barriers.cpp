@@ -136,7 +136,9 @@ WARPMARK_VECTORIZED void wait_for_block(Warp& warp, const Op& op) {
 WARPMARK_VECTORIZED void arrive(Warp& warp, const Op& op, Mask lanes) {
   if (op.immediate == kOfCluster) return use_cluster_barrier(warp, op, lanes);
   Block& block = *warp.block;
-  const uint32_t id = warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kBarriers;
+  const uint32_t id = op.immediate == kOfWarpgroup
+                          ? kNamedBarriers + warp.first_thread / kWarpgroupThreads
+                          : warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kNamedBarriers;
   Barrier& barrier = block.barriers[id];
   barrier.expected = warp.lanes<uint32_t>(op.slots[1])[first_lane(lanes)];
   // An explicit thread count counts whole warps.

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstring>
 
-#include "gpu/vgpu/run/calls.hpp"
+#include "gpu/vgpu/run/caller.hpp"
+#include "gpu/vgpu/run/device_runtime.hpp"
 #include "gpu/vgpu/run/faults.hpp"
-#include "gpu/vgpu/run/lane_access.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu {
@@ -15,44 +15,6 @@ namespace {
 
 /// Hardware, too, keeps only so much of what a launch prints.
 constexpr size_t kMostOutputBytes = size_t{8} << 20;
-constexpr size_t kMostStringBytes = 4096;
-
-struct Caller {
-  Warp& warp;
-  const Op& op;
-  unsigned lane;
-
-  const CallSite& site() const { return warp.kernel().call_sites[op.immediate]; }
-
-  uint64_t argument(size_t index) const {
-    const FrameSpan span = site().arguments[index];
-    uint64_t value = 0;
-    std::memcpy(&value, current_frame(warp, lane) + span.offset, std::min(span.bytes, 8U));
-    return value;
-  }
-
-  void set_result(uint64_t value) const {
-    for (const FrameSpan span : site().results) {
-      std::memcpy(current_frame(warp, lane) + span.offset, &value, std::min(span.bytes, 8U));
-    }
-  }
-
-  template <class T>
-  T read(uint64_t address) const {
-    T value{};
-    if (const std::byte* bytes = peek(warp, lane, address, sizeof value))
-      std::memcpy(&value, bytes, sizeof value);
-    return value;
-  }
-
-  std::string string_at(uint64_t address) const {
-    if (address == 0) return "(null)";
-    std::string text;
-    while (text.size() < kMostStringBytes && read<char>(address) != 0)
-      text += read<char>(address++);
-    return text;
-  }
-};
 
 class Formatter {
  public:
@@ -159,7 +121,9 @@ void allocate(Warp& warp, const Op& op, Mask active) {
 
 void release(Warp& warp, const Op& op, Mask active) {
   for (const unsigned lane : LanesOf{active}) {
-    const uint64_t address = Caller{warp, op, lane}.argument(0);
+    const Caller caller{warp, op, lane};
+    const uint64_t address = caller.argument(0);
+    caller.set_result(0);
     Footprint* footprint = find_footprint(*warp.worker, address);
     if (footprint && footprint->region.on_heap && footprint->region.address == address) {
       // Operations must not reach the freed bytes through their routes.
@@ -182,8 +146,8 @@ Handler find_builtin(std::string_view name, size_t argument_count) {
   if (name == "vprintf" && argument_count == 2) return print_formatted;
   if (name == "__assertfail" && argument_count == 5) return fail_assertion;
   if (name == "malloc" && argument_count == 1) return allocate;
-  if (name == "free" && argument_count == 1) return release;
-  return nullptr;
+  if ((name == "free" || name == "__cudaCDP2Free") && argument_count == 1) return release;
+  return find_runtime_function(name, argument_count);
 }
 
 }  // namespace warpmark::vgpu

@@ -50,12 +50,8 @@ void prepare(Worker& worker, const Grid& grid, Memory& memory, std::vector<Obser
 void merge_into(Worker& total, Worker& worker) {
   for (size_t i = 0; i < total.states.size(); ++i)
     total.states[i].counts.add(worker.states[i].counts);
-  for (const auto& [index, footprint] : worker.footprints) {
-    Footprint& merged = total.footprints.try_emplace(index, footprint).first->second;
-    merged.read.include(footprint.read.begin, footprint.read.end);
-    merged.written.include(footprint.written.begin, footprint.written.end);
-    merged.updated.include(footprint.updated.begin, footprint.updated.end);
-  }
+  for (const auto& [index, footprint] : worker.footprints)
+    total.footprints.try_emplace(index, footprint).first->second.include(footprint);
   for (auto& [key, record] : worker.faults) {
     const auto [merged, is_new] = total.faults.try_emplace(key, record);
     if (is_new) continue;
@@ -65,6 +61,7 @@ void merge_into(Worker& total, Worker& worker) {
     merged->second.fault.count += record.fault.count;
   }
   total.samples.add(worker.samples);
+  total.hotspots.add(worker.hotspots);
   total.output.merge(worker.output);
   total.error_output += worker.error_output;
   total.longest_warp = std::max(total.longest_warp, worker.longest_warp);
@@ -82,6 +79,7 @@ void cut_off(Worker& worker, uint64_t last_block) {
   worker.output.erase(worker.output.upper_bound(last_block), worker.output.end());
   worker.states.assign(worker.states.size(), {});
   worker.samples = {};
+  worker.hotspots = {};
   worker.longest_warp = worker.longest_sleep = 0;
 }
 
@@ -97,6 +95,7 @@ bool follows_from_race(const Worker& total, const FaultKey& key) {
 Execution summarize(Worker& total, uint64_t operations, bool ended_early) {
   Execution execution{.footprints = std::move(total.footprints),
                       .samples = std::move(total.samples),
+                      .hotspots = std::move(total.hotspots),
                       .error_output = std::move(total.error_output),
                       .operations = operations,
                       .longest_warp = total.longest_warp,

@@ -14,6 +14,7 @@ struct Execution {
   std::vector<OpCounts> counts;
   std::map<int, Footprint> footprints;
   Samples samples;
+  Hotspots hotspots;
   std::vector<trace::Fault> faults;
   std::string output;
   std::string error_output;

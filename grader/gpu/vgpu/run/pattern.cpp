@@ -44,6 +44,8 @@ Pattern::Layout layout_of(Mask continuing, Mask repeating) {
   return fills_rows(repeating, 8) ? Pattern::Same8 : Pattern::Scattered;
 }
 
+unsigned lanes_in_pass(unsigned bytes) { return kLanes / std::clamp(bytes / 4, 1U, 4U); }
+
 }  // namespace
 
 WARPMARK_WIDEST Pattern& Pattern::find(const Deltas& deltas, Mask lanes, uint8_t bytes) {
@@ -102,6 +104,7 @@ void Pattern::describe() {
   run_starts = firsts_ & ~within_run;
   run_ends = firsts_ & ~(within_run >> 1);
   counts_ = {};
+  cache_passes = 0;
 }
 
 WARPMARK_WIDEST Mask Pattern::firsts_in_pieces(uint64_t address, unsigned bits) const {
@@ -111,7 +114,18 @@ WARPMARK_WIDEST Mask Pattern::firsts_in_pieces(uint64_t address, unsigned bits) 
   return firsts_among(equals_of(pieces, lanes));
 }
 
-void Pattern::count_sectors(uint64_t phase, Counts& counts) const {
+WARPMARK_WIDEST Mask Pattern::firsts_of_turns(uint64_t address) const {
+  const auto phase = static_cast<int32_t>(address % kLineBytes);
+  const LaneMasks equals = equals_of(deltas, lanes);
+  Deltas turns;
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    turns[lane] = ((phase + deltas[lane]) & -static_cast<int32_t>(kSectorBytes)) +
+                  std::popcount(equals[lane] & (kLaneBits[lane] - 1));
+  return firsts_among(equals_of(turns, lanes));
+}
+
+void Pattern::count_sectors(uint64_t phase, Counts& counts) {
+  if (cache_passes == 0) cache_passes = passes_of(0, lanes_in_pass(bytes)).passes;
   const auto pieces_of = [&](uint64_t size) {
     return static_cast<uint8_t>(std::popcount(firsts_in_pieces(phase, std::countr_zero(size))));
   };
@@ -121,15 +135,21 @@ void Pattern::count_sectors(uint64_t phase, Counts& counts) const {
 
 /// Wide accesses are served in halves or quarters of a warp, or two of them at once if the lanes
 /// share addresses in pairs. Within each such part, a bank delivers one word a pass.
-WARPMARK_WIDEST void Pattern::count_passes(uint64_t phase, Counts& counts) const {
+void Pattern::count_passes(uint64_t phase, Counts& counts) const {
   const auto pairs_up = [&](unsigned distance) {
     for (const unsigned lane : LanesOf{lanes}) {
       if (has_lane(lanes, lane ^ distance) && deltas[lane] != deltas[lane ^ distance]) return false;
     }
     return true;
   };
-  unsigned lanes_at_once = kLanes / std::clamp(bytes / 4U, 1U, 4U);
-  if (bytes > 4 && (pairs_up(1) || pairs_up(2))) lanes_at_once *= 2;
+  const bool is_paired = bytes > 4 && (pairs_up(1) || pairs_up(2));
+  const Counts found = passes_of(phase, lanes_in_pass(bytes) * (is_paired ? 2 : 1));
+  counts.passes = found.passes;
+  counts.conflicts = found.conflicts;
+}
+
+WARPMARK_WIDEST Pattern::Counts Pattern::passes_of(uint64_t phase, unsigned lanes_at_once) const {
+  Counts counts;
   Deltas words;
   for (unsigned lane = 0; lane < kLanes; ++lane)
     words[lane] = (static_cast<int32_t>(phase) + deltas[lane]) >> 2;
@@ -143,6 +163,7 @@ WARPMARK_WIDEST void Pattern::count_passes(uint64_t phase, Counts& counts) const
     counts.passes = static_cast<uint8_t>(counts.passes + passes);
     counts.conflicts = static_cast<uint8_t>(counts.conflicts + passes - 1);
   }
+  return counts;
 }
 
 }  // namespace warpmark::vgpu

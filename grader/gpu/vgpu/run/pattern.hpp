@@ -37,6 +37,8 @@ struct Pattern {
   uint8_t ideal_sectors = 0;
   /// This is the largest number of lanes on one address.
   uint8_t collisions = 0;
+  /// L1 has banks as shared memory has. Its passes are 0 until in_global has been called.
+  uint8_t cache_passes = 0;
   /// The first and the last lane on each address stand for those between.
   Mask representatives = 0;
   /// A run is neighbouring lanes on neighbouring elements. The runs cover each address once.
@@ -74,10 +76,14 @@ struct Pattern {
   /// Returns the first active lane in each aligned piece of 2^bits bytes.
   Mask firsts_in_pieces(uint64_t address, unsigned bits) const;
 
+  /// Lanes on one address take turns. Returns the first lane of each turn in each sector.
+  Mask firsts_of_turns(uint64_t address) const;
+
  private:
   void describe();
-  void count_sectors(uint64_t phase, Counts& counts) const;
+  void count_sectors(uint64_t phase, Counts& counts);
   void count_passes(uint64_t phase, Counts& counts) const;
+  Counts passes_of(uint64_t phase, unsigned lanes_at_once) const;
 
   Mask firsts_ = 0;
   std::array<Counts, kLineBytes> counts_{};

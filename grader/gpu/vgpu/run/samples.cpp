@@ -34,11 +34,12 @@ bool Samples::observe(const Warp& warp, const Op& op, const Request& request, ui
 
   keep_example(op.index, {waste, warp.block->number, !request.region, request.offset,
                           request.pattern->lanes, request.pattern->deltas});
-  if (request.region && op.access == AccessKind::Load) observe_load(warp, request, state);
+  if (request.region && op.access == AccessKind::Load) observe_load(warp, op, request, state);
   return ++state.seen < kMostSampledRequests;
 }
 
-void Samples::observe_load(const Warp& warp, const Request& request, BlockState& state) {
+void Samples::observe_load(const Warp& warp, const Op& op, const Request& request,
+                           BlockState& state) {
   const uint32_t number = ++state.requests[warp.first_thread / kLanes];
   // Most launches are small, and should not pay for the large table.
   if (state.touches.empty()) state.touches.resize(1 << kFewTouchBits);
@@ -59,19 +60,25 @@ void Samples::observe_load(const Warp& warp, const Request& request, BlockState&
                                    std::min(number, touch.request))];
     } else {
       ++reuse.first;
-      missed = true;
+      touch.first_request = number;
     }
-    touch = {sector, number};
+    missed |= number <= touch.first_request;
+    touch = {sector, number, std::min(number, touch.first_request)};
   }
   ++reuse.requests;
-  if (missed) ++reuse.missing_requests;
+  Misses& of_op = misses[op.index];
+  ++of_op.requests;
+  of_op.missing += missed ? 1 : 0;
 }
 
 void Samples::add(const Samples& other) {
   for (size_t i = 0; i < reuse.again.size(); ++i) reuse.again[i] += other.reuse.again[i];
   reuse.first += other.reuse.first;
   reuse.requests += other.reuse.requests;
-  reuse.missing_requests += other.reuse.missing_requests;
+  for (const auto& [op, more] : other.misses) {
+    misses[op].requests += more.requests;
+    misses[op].missing += more.missing;
+  }
   for (const auto& [op, example] : other.examples) keep_example(op, example);
 }
 

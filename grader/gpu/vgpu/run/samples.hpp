@@ -15,8 +15,12 @@ struct Reuse {
   std::array<uint64_t, 33> again{};
   uint64_t first = 0;
   uint64_t requests = 0;
-  /// A request misses if it loads some sector for the first time.
-  uint64_t missing_requests = 0;
+};
+
+/// A load misses if it is among the first of its block to ask for some sector.
+struct Misses {
+  uint64_t requests = 0;
+  uint64_t missing = 0;
 };
 
 /// Each operation keeps its most wasteful request as an example.
@@ -41,11 +45,13 @@ class Samples {
 
   Reuse reuse;
   std::map<uint32_t, Example> examples;
+  std::map<uint32_t, Misses> misses;
 
  private:
   struct Touch {
     uint32_t sector = 0;
     uint32_t request = 0;
+    uint32_t first_request = 0;
   };
   struct BlockState {
     std::vector<Touch> touches;
@@ -54,7 +60,7 @@ class Samples {
   };
 
   void keep_example(uint32_t op, const Example& example);
-  void observe_load(const Warp& warp, const Request& request, BlockState& state);
+  void observe_load(const Warp& warp, const Op& op, const Request& request, BlockState& state);
 
   std::map<uint64_t, BlockState> blocks_;
 };

@@ -10,6 +10,7 @@
 #include "gpu/vgpu/kernel.hpp"
 #include "gpu/vgpu/memory.hpp"
 #include "gpu/vgpu/run/atomic_queue.hpp"
+#include "gpu/vgpu/run/hotspots.hpp"
 #include "gpu/vgpu/run/observer.hpp"
 #include "gpu/vgpu/run/pattern.hpp"
 #include "gpu/vgpu/run/samples.hpp"
@@ -31,7 +32,7 @@ struct Grid {
   std::byte fresh_byte{};
   trace::Dim3 cluster{1, 1, 1};
   /// The grid's threads may launch so many grids, whose parameters wait in a pool on hardware.
-  uint64_t most_children = 2048;
+  uint64_t most_children = protocol::kUsualPendingLaunches;
 
   uint64_t cluster_size() const { return trace::volume(cluster); }
   uint32_t shared_bytes() const { return kernel->static_shared_bytes + dynamic_shared_bytes; }
@@ -66,6 +67,10 @@ struct Footprint {
     if (access != AccessKind::Load) written.include(begin, end);
     if (access == AccessKind::Atomic) updated.include(begin, end);
   }
+  void include(const Footprint& other) {
+    for (const auto extent : {&Footprint::read, &Footprint::written, &Footprint::updated})
+      (this->*extent).include((other.*extent).begin, (other.*extent).end);
+  }
 };
 
 struct OpCounts {
@@ -79,6 +84,7 @@ struct OpCounts {
   uint64_t sectors = 0;
   uint64_t ideal_sectors = 0;
   uint64_t cache_lines = 0;
+  uint64_t cache_passes = 0;
   uint64_t shared_requests = 0;
   uint64_t shared_passes = 0;
   uint64_t bank_conflicts = 0;
@@ -157,6 +163,8 @@ struct Child {
   uint64_t block = 0;
   uint32_t thread = 0;
   uint32_t op = 0;
+  /// This says why the launch was refused, if it was.
+  std::string refusal;
 };
 
 struct Worker {
@@ -168,6 +176,7 @@ struct Worker {
   std::map<int, Footprint> footprints;
   std::map<FaultKey, FaultRecord> faults;
   Samples samples;
+  Hotspots hotspots;
   /// The counter rises whenever memory may have changed or a thread has ended.
   uint64_t progress = 0;
   uint64_t operations = 0;
@@ -190,6 +199,7 @@ struct Worker {
   std::vector<DeferredAtomic> deferred;
 
   std::vector<Child> children;
+  bool has_refused_child = false;
   /// A kernel's streams and events are numbered, and some of its streams wait for events.
   uint64_t handles = 0;
   bool has_event_waits = false;
@@ -198,7 +208,11 @@ struct Worker {
   bool defers_atomics() { return is_on_trial && !atomics->catch_up(batch, deferred); }
 };
 
-inline constexpr uint32_t kBarriers = 16;
+/// Each warpgroup has a barrier beyond those that PTX can name.
+inline constexpr uint32_t kNamedBarriers = 16;
+inline constexpr uint32_t kWarpgroupThreads = 128;
+inline constexpr uint32_t kBarriers =
+    kNamedBarriers + protocol::kMostThreadsPerBlock / kWarpgroupThreads;
 inline constexpr uint32_t kClusterBarrier = kBarriers;
 
 struct Barrier {

@@ -1,5 +1,6 @@
 #include "gpu/vgpu/runtime/device.hpp"
 
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -15,6 +16,43 @@ unsigned Device::cores() {
 /// one kernel at every speed, and a timer that does not wait would pass for one that does.
 double Device::launch_call_seconds() const {
   return gpu.launch_call * (0.3 + 0.7 * settings.slowdown.compute);
+}
+
+uint64_t Device::resident_blocks(const Grid& grid) const {
+  return gpu.facts.sms *
+         gpu.blocks_per_sm(trace::volume(grid.threads),
+                           uint64_t{grid.kernel->static_shared_bytes} + grid.dynamic_shared_bytes,
+                           grid.kernel->registers);
+}
+
+int Device::add_profile(const std::string& key, trace::Profile profile) {
+  constexpr size_t kMostLineProfiles = 2000;
+  if (trace.profiles.size() >= kMostLineProfiles) profile.lines.clear();
+  const auto [latest, is_first] = profile_numbers.try_emplace(key);
+  if (is_first || trace.profiles[latest->second] != profile) {
+    latest->second = static_cast<int>(trace.profiles.size());
+    trace.profiles.push_back(std::move(profile));
+  }
+  return latest->second;
+}
+
+void Device::charge(uint64_t more_operations) {
+  if ((operations += more_operations) > settings.run_budget)
+    throw Endless(fmt::format("its kernels had run {} warp instructions, and it launched more",
+                              settings.run_budget));
+}
+
+double Device::paging_seconds(const Region& region) {
+  // On-demand paging reaches about this share of a pinned copy's bandwidth.
+  constexpr double kPagingEfficiency = 0.3;
+  if (region.kind != trace::MemoryKind::Managed || !migrated.insert(region.index).second) return 0;
+  return static_cast<double>(region.bytes) / (gpu.pinned_bandwidth * kPagingEfficiency);
+}
+
+void Device::end_range(uint64_t range) {
+  if (open_ranges.erase(range) == 0) return;
+  trace.ranges[range].end = timeline.now();
+  trace.ranges[range].end_call = trace.calls.size();
 }
 
 void Device::report(trace::HostFault mistake) {

@@ -49,8 +49,10 @@ struct Device {
   std::map<std::string, int> shape_numbers;
   /// Each of the trace's launches took this long on the device when it was last computed.
   std::vector<double> launch_seconds;
-  std::map<const Kernel*, int> profile_numbers;
+  std::map<std::string, int> profile_numbers;
   std::map<int, Replay> replays;
+  std::map<const FunctionSymbol*, const Kernel*> child_kernels;
+  uint64_t most_children = protocol::kUsualPendingLaunches;
   uint64_t operations = 0;
   uint64_t grid_workspace = 0;
 
@@ -60,6 +62,7 @@ struct Device {
   std::map<uint64_t, uint64_t> host_aliases;
   std::map<uint64_t, protocol::Timing> allocations;
   std::set<int> migrated;
+  std::set<uint64_t> objects;
 
   /// After a kernel's fault, calls return this error once the last kernel that ran is done.
   protocol::Error fault = protocol::kSuccess;
@@ -78,12 +81,23 @@ struct Device {
 
   /// The open section holds the host's CPU time at its start.
   std::optional<trace::Section> open_section;
+  std::set<uint64_t> open_ranges;
   double slept = 0;
   /// This counts clock reads and queries since the last call of another kind.
   uint64_t polls = 0;
   double polling_since = 0;
 
   static unsigned cores();
+  /// Returns how many of the grid's blocks the GPU holds at once.
+  uint64_t resident_blocks(const Grid& grid) const;
+  /// Returns the profile's index in the trace. Most launches repeat the last one of the same key,
+  /// and share its entry.
+  int add_profile(const std::string& key, trace::Profile profile);
+  /// Throws Endless once the run's budget is used up.
+  void charge(uint64_t more_operations);
+  /// Returns the time that managed memory needs to reach the device, where it then stays.
+  double paging_seconds(const Region& region);
+  void end_range(uint64_t range);
   void report(trace::HostFault mistake);
   /// Returns a range of 0 bytes unless the program pinned the address itself.
   trace::Allocation pinned_range_at(uint64_t address) const;

@@ -5,17 +5,13 @@
 
 #include "gpu/trace/seeded.hpp"
 #include "gpu/vgpu/decode/decode.hpp"
-#include "gpu/vgpu/model/profile.hpp"
+#include "gpu/vgpu/runtime/family.hpp"
 #include "gpu/vgpu/runtime/launch_limits.hpp"
 #include "gpu/vgpu/runtime/verbs.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu::verbs {
 namespace {
-
-constexpr size_t kMostLineProfiles = 2000;
-/// On-demand paging of managed memory reaches about this share of a pinned copy's bandwidth.
-constexpr double kPagingEfficiency = 0.3;
 
 const Image* image_of(Device& device, uint64_t number) {
   if (number >= device.ptx_texts.size()) return nullptr;
@@ -28,16 +24,32 @@ const Image* image_of(Device& device, uint64_t number) {
   return image.get();
 }
 
+Kernel& decode(Device& device, const Image& image, const FunctionSymbol& symbol) {
+  Kernel& kernel = device.kernels.emplace_back(decode_kernel(image, symbol));
+  if (const auto known = device.settings.resources.find(symbol.function->name);
+      known != device.settings.resources.end()) {
+    kernel.registers = known->second.registers;
+    kernel.spilled_bytes = known->second.spilled_bytes;
+  }
+  kernel.find_child = [&device, &image](uint64_t address) -> const Kernel* {
+    const FunctionSymbol* child = image.child_kernel(address);
+    if (!child) return nullptr;
+    const Kernel*& decoded = device.child_kernels[child];
+    return decoded ? decoded : decoded = &decode(device, image, *child);
+  };
+  return kernel;
+}
+
 Grid grid_of(const Exchange& x, const Kernel& kernel) {
   const auto at = [&](size_t index) { return static_cast<uint32_t>(x.argument(index)); };
   Grid grid{&kernel, {at(1), at(2), at(3)}, {at(4), at(5), at(6)}, at(7), x.payload};
   grid.parameters.resize(kernel.parameter_bytes);
   grid.sms = x.device.gpu.facts.sms;
   if (x.device.settings.poisons_memory) grid.fresh_byte = kPoison;
-  grid.resident_blocks =
-      grid.sms * x.device.gpu.blocks_per_sm(trace::volume(grid.threads),
-                                            uint64_t{kernel.static_shared_bytes} + at(7),
-                                            kernel.registers);
+  grid.resident_blocks = x.device.resident_blocks(grid);
+  grid.most_children = x.device.most_children;
+  if (kernel.cluster[0] != 0) grid.cluster = kernel.cluster;
+  if (at(11) != 0) grid.cluster = {at(11), at(12), at(13)};
   return grid;
 }
 
@@ -97,18 +109,6 @@ void summarize(const Kernel& kernel, const Execution& execution, trace::Launch& 
   }
 }
 
-/// Most launches repeat the kernel's last profile, and then share its entry in the trace.
-int profile_number(Device& device, const Kernel& kernel, trace::Profile profile) {
-  std::vector<trace::Profile>& profiles = device.trace.profiles;
-  if (profiles.size() >= kMostLineProfiles) profile.lines.clear();
-  const auto [latest, is_first] = device.profile_numbers.try_emplace(&kernel);
-  if (is_first || profiles[latest->second] != profile) {
-    latest->second = static_cast<int>(profiles.size());
-    profiles.push_back(std::move(profile));
-  }
-  return latest->second;
-}
-
 protocol::Error error_for(const trace::Fault& fault) {
   switch (fault.kind) {
     case trace::Fault::Misaligned: return protocol::kMisaligned;
@@ -130,40 +130,27 @@ bool waits_for_the_host(const Kernel& kernel, const Execution& execution) {
          std::ranges::any_of(execution.footprints, is_polled);
 }
 
-double paging_seconds(Device& device, const Execution& execution) {
-  double bytes = 0;
-  for (const auto& [index, footprint] : execution.footprints) {
-    if (footprint.region.kind == trace::MemoryKind::Managed &&
-        device.migrated.insert(index).second) {
-      bytes += static_cast<double>(footprint.region.bytes);
-    }
-  }
-  return bytes / (device.gpu.pinned_bandwidth * kPagingEfficiency);
-}
-
 double compute(Exchange& x, const Grid& grid, int number, Uses& uses) {
   Device& device = x.device;
   trace::Launch& launch = device.trace.launches[number];
   Replay* replay = nullptr;
   if (device.settings.replay_factor != 0 && device.launch_seconds[number] == 0) {
-    launch.replay_skipped = device.replays.size() >= trace::kMostReplays;
+    launch.replay_skipped =
+        device.replays.size() >= trace::kMostReplays || grid.kernel->launches_children;
     if (!launch.replay_skipped)
       replay = &device.replays.try_emplace(number, grid, device.memory).first->second;
   }
-  const Budget budget{device.settings.launch_budget, device.settings.block_budget};
-  Launcher::Outcome outcome = device.launcher.run(grid, budget);
-  const Execution& execution = outcome.execution;
-  uses = std::move(outcome.uses);
+  Family family = run_family(device, grid);
+  const Execution& execution = family.execution;
+  uses = std::move(family.uses);
   device.trace.races_incomplete = device.launcher.has_forgotten();
   summarize(*grid.kernel, execution, launch);
-  const Work work(grid, execution);
-  const Estimate estimate = estimate_launch(device.gpu, work);
-  x.call.profile =
-      profile_number(device, *grid.kernel, profile_of(device.gpu, grid, execution, work, estimate));
-  device.launch_seconds[number] = estimate.seconds;
+  for (const std::string& refusal : family.refusals)
+    device.report({trace::HostFault::RefusedLaunch, x.call.stack, -1, refusal});
+  x.call.profile = device.add_profile(std::to_string(x.argument(0)), std::move(family.profile));
+  device.launch_seconds[number] = family.seconds;
   device.output += execution.output;
   device.error_output += execution.error_output;
-  device.operations += execution.operations;
   if (const trace::Fault* fault = execution.fatal_fault()) {
     if (waits_for_the_host(*grid.kernel, execution))
       throw ptx::Unsupported("kernels that wait for the host");
@@ -172,11 +159,11 @@ double compute(Exchange& x, const Grid& grid, int number, Uses& uses) {
   } else if (replay) {
     replay->observe(execution);
   }
-  if (device.operations > device.settings.run_budget) {
-    throw Endless(fmt::format("its kernels had run {} warp instructions, and it launched more",
-                              device.settings.run_budget));
-  }
-  return device.launch_seconds[number] + paging_seconds(device, execution);
+  device.charge(execution.operations);
+  double seconds = family.seconds;
+  for (const auto& [index, footprint] : execution.footprints)
+    seconds += device.paging_seconds(footprint.region);
+  return seconds;
 }
 
 uint64_t grid_workspace(Device& device) {
@@ -199,9 +186,7 @@ void find_kernel(Exchange& x) {
   const Image* image = image_of(x.device, x.argument(0));
   const FunctionSymbol* symbol = image ? image->function(x.payload) : nullptr;
   if (!symbol || !symbol->function->is_kernel) return x.refuse(protocol::kInvalidFunction, "");
-  Kernel& kernel = x.device.kernels.emplace_back(decode_kernel(*image, *symbol));
-  const auto& registers = x.device.settings.registers;
-  if (registers.contains(x.payload)) kernel.registers = registers.at(x.payload);
+  const Kernel& kernel = decode(x.device, *image, *symbol);
   x.reply.values[0] = x.device.kernels.size() - 1;
   x.attach(protocol::KernelFacts{
       kernel.parameter_bytes,
@@ -245,7 +230,8 @@ void launch(Exchange& x) {
   // Each cooperative launch has a barrier of its own on hardware.
   std::erase_if(uses, [&](const Use& use) { return use.memory.address == grid.workspace; });
   x.order(x.argument(8), QueuedWork::Launch, std::move(uses), kernel.name);
-  const double bytes = device.trace.profiles[device.profile_numbers.at(&kernel)].cold_bytes;
+  const double bytes =
+      device.trace.profiles[device.profile_numbers.at(std::to_string(x.argument(0)))].cold_bytes;
   x.enqueue(
       x.argument(8), Timeline::Compute, seconds,
       device.gpu.share_of(device.trace.launches[number], grid.resident_blocks, bytes / seconds));

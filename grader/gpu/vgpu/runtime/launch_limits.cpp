@@ -31,6 +31,31 @@ std::optional<BrokenLimit> broken_dimension(const Exchange& x) {
   return std::nullopt;
 }
 
+std::optional<BrokenLimit> broken_cluster(const Exchange& x, const Grid& grid) {
+  constexpr int kFirstWithClusters = 9;
+  if (grid.kernel->cluster[0] != 0 && grid.cluster != grid.kernel->cluster)
+    return {{"it asks for other clusters than the kernel's __cluster_dims__",
+             "Give the size in one of the two places.", protocol::kInvalidClusterSize}};
+  if (grid.cluster == trace::Dim3{1, 1, 1}) return std::nullopt;
+  if (x.device.gpu.facts.major < kFirstWithClusters)
+    return {{"it asks for clusters, which this GPU lacks",
+             "Clusters need sm_90, as the machines h100 and h200 have.",
+             protocol::kInvalidClusterSize}};
+  const uint64_t most =
+      std::clamp<uint64_t>(x.argument(14), protocol::kPortableCluster, protocol::kLargestCluster);
+  for (size_t axis = 0; axis < grid.cluster.size(); ++axis) {
+    if (grid.cluster.at(axis) == 0 || grid.blocks.at(axis) % grid.cluster.at(axis) != 0)
+      return {{fmt::format("gridDim.{} is {}, which is no multiple of the cluster's {}",
+                           "xyz"[axis], grid.blocks.at(axis), grid.cluster.at(axis)),
+               "The grid counts blocks, not clusters. Round it up.",
+               protocol::kInvalidClusterSize}};
+  }
+  if (grid.cluster_size() <= most) return std::nullopt;
+  return {{fmt::format("a cluster has {} blocks, and the limit is {}", grid.cluster_size(), most),
+           "Up to 16 need cudaFuncAttributeNonPortableClusterSizeAllowed.",
+           protocol::kInvalidClusterSize}};
+}
+
 std::optional<BrokenLimit> broken_limit(const Exchange& x, const Grid& grid) {
   if (auto broken = broken_dimension(x)) return broken;
   const Kernel& kernel = *grid.kernel;
@@ -61,6 +86,7 @@ std::optional<BrokenLimit> broken_limit(const Exchange& x, const Grid& grid) {
              "a block has {} threads of {} registers each, and an SM has registers for {} of them",
              threads, kernel.registers, x.device.gpu.threads_within_registers(kernel.registers)),
          "Use smaller blocks, or give the kernel __launch_bounds__.", protocol::kOutOfResources}};
+  if (auto broken = broken_cluster(x, grid)) return broken;
   if (x.argument(9) != 0 && trace::volume(grid.blocks) > grid.resident_blocks)
     return {{fmt::format("it is cooperative and has {} blocks, and the GPU holds {} at once",
                          trace::volume(grid.blocks), grid.resident_blocks),

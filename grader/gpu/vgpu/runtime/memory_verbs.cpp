@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpu/protocol/objects.hpp"
 #include "gpu/vgpu/runtime/verbs.hpp"
 
 namespace warpmark::vgpu::verbs {
@@ -129,12 +130,31 @@ void limit_heap(Exchange& x) {
   x.device.memory.heap_limit = std::min(x.argument(0), x.device.gpu.facts.memory_bytes);
 }
 
+void limit_children(Exchange& x) {
+  constexpr uint64_t kMostChildren = 1 << 22;
+  x.device.most_children = std::min(x.argument(0), kMostChildren);
+}
+
+void create_object(Exchange& x) {
+  if (x.payload.size() != sizeof(protocol::Texture)) return x.refuse(protocol::kInvalidValue, "");
+  const Region* region = x.device.memory.allocate(MemoryKind::Variable, x.payload.size());
+  if (!region) throw HostMemoryShort();
+  x.payload.copy(reinterpret_cast<char*>(region->data), region->bytes);
+  x.device.objects.insert(x.reply.values[0] = region->address);
+}
+
+/// CUDA accepts any handle here.
+void destroy_object(Exchange& x) {
+  if (x.device.objects.erase(x.argument(0)) > 0) x.device.memory.release(x.argument(0));
+}
+
 void reset(Exchange& x) {
   Device& device = x.device;
   await_device(device);
   device.fault = protocol::kSuccess;
   for (const auto& [address, region] : device.memory.regions()) {
-    if (region.kind == MemoryKind::Variable) std::fill_n(region.data, region.bytes, std::byte{});
+    if (region.kind == MemoryKind::Variable && region.data)
+      std::fill_n(region.data, region.bytes, std::byte{});
     if (!region.on_heap && !device.allocations.contains(address)) continue;
     if (protocol::is_shared(address)) x.attach(protocol::Guard{address, address + region.bytes});
     release(device, address);
@@ -142,6 +162,7 @@ void reset(Exchange& x) {
   for (const auto& [number, image] : device.images) image->initialise_variables(device.memory);
   device.pinned_ranges.clear();
   device.memory.heap_limit = Memory::kUsualHeapBytes;
+  device.most_children = protocol::kUsualPendingLaunches;
   device.timeline.destroy_streams_and_events();
 }
 

@@ -45,7 +45,8 @@ void report_failure(Exchange& x) {
 
 /// The preloaded library sends these by itself, so they take no time and count against no limit.
 bool is_internal(Verb verb) {
-  return verb == Verb::Touch || verb == Verb::Failed || verb == Verb::Mark;
+  return verb == Verb::Touch || verb == Verb::Failed || verb == Verb::Mark ||
+         verb == Verb::BeginRange || verb == Verb::EndRange;
 }
 
 void refuse_by_name(Exchange& x) { throw ptx::Unsupported(printable(x.payload, 200)); }
@@ -70,6 +71,12 @@ const VerbEntry& entry_for(Verb verb) {
       {Verb::Classify, {verbs::classify}},
       {Verb::FreeMemory, {verbs::free_memory}},
       {Verb::LimitHeap, {verbs::limit_heap}},
+      {Verb::LimitChildren, {verbs::limit_children}},
+      {Verb::CreateObject, {verbs::create_object}},
+      {Verb::DestroyObject, {verbs::destroy_object}},
+      {Verb::Library, {verbs::call_library, CallKind::Launch}},
+      {Verb::BeginRange, {verbs::begin_range}},
+      {Verb::EndRange, {verbs::end_range}},
       {Verb::Copy, {verbs::copy}},
       {Verb::Fill, {verbs::fill, CallKind::Fill}},
       {Verb::Prefetch, {verbs::prefetch}},
@@ -237,6 +244,7 @@ class Server {
 
   void conclude() {
     trace::Trace& trace = device_.trace;
+    while (!device_.open_ranges.empty()) device_.end_range(*device_.open_ranges.begin());
     trace.allocations.resize(device_.memory.regions().size());
     for (const auto& [address, region] : device_.memory.regions()) {
       trace.allocations[region.index] = region;

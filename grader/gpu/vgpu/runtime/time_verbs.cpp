@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "gpu/vgpu/runtime/verbs.hpp"
+#include "support/text.hpp"
 
 namespace warpmark::vgpu::verbs {
 namespace {
@@ -187,5 +188,17 @@ void mark(Exchange& x) {
     open.reset();
   }
 }
+
+void begin_range(Exchange& x) {
+  constexpr size_t kMostRanges = 100'000;
+  Device& device = x.device;
+  const uint64_t range = x.reply.values[0] = device.trace.ranges.size();
+  if (range == kMostRanges) return;
+  device.trace.ranges.push_back({printable(x.payload, 80), device.open_ranges.size(),
+                                 device.timeline.now(), 0, device.trace.calls.size()});
+  device.open_ranges.insert(range);
+}
+
+void end_range(Exchange& x) { x.device.end_range(x.argument(0)); }
 
 }  // namespace warpmark::vgpu::verbs

@@ -16,6 +16,7 @@ void find_symbol(Exchange& x);
 void describe(Exchange& x);
 void occupancy(Exchange& x);
 void launch(Exchange& x);
+void call_library(Exchange& x);
 
 void allocate(Exchange& x);
 void free(Exchange& x);
@@ -24,6 +25,9 @@ void unpin(Exchange& x);
 void classify(Exchange& x);
 void free_memory(Exchange& x);
 void limit_heap(Exchange& x);
+void limit_children(Exchange& x);
+void create_object(Exchange& x);
+void destroy_object(Exchange& x);
 void copy(Exchange& x);
 void fill(Exchange& x);
 void prefetch(Exchange& x);
@@ -46,5 +50,7 @@ void read_events(Exchange& x);
 void read_clock(Exchange& x);
 void sleep(Exchange& x);
 void mark(Exchange& x);
+void begin_range(Exchange& x);
+void end_range(Exchange& x);
 
 }  // namespace warpmark::vgpu::verbs

@@ -207,6 +207,19 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
   for (const Trial& trial : trials) {
     const Reading& reading = trial.reading();
     if (!reading.main) continue;
+    const trace::Call& call = reading.trace.calls[reading.main_call];
+    if (call.profile >= 0 && reading.trace.profiles[call.profile].is_routine) {
+      for (const char* code : {"launch-config-ignored", "wrong-result"})
+        observations.push_back(
+            {.trial = &trial,
+             .code = code,
+             .message = fmt::format(
+                 "The work is left to {}, whose launch and effect warpmark cannot follow.",
+                 reading.main->kernel),
+             .where = reading.trace.line_of(call),
+             .kind = Observation::Undecided});
+      continue;
+    }
     // A run that was cut short may have reached only a warm-up.
     const bool is_the_work =
         scales_anything(*reading.main) && reading.has_asked_configuration(*reading.main);

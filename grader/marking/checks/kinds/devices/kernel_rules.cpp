@@ -125,15 +125,21 @@ class KernelRules {
     for (const trace::Call& call : trace.calls) {
       if (call.profile < 0) continue;
       for (const trace::LibraryUse& use : trace.profiles[call.profile].libraries) {
-        if (std::ranges::count(forbidden_, lower(use.name)) == 0) continue;
+        const bool is_named = std::ranges::count(forbidden_, lower(use.name)) > 0;
+        // Whoever forbids one library will hardly want another to do the work instead.
+        const bool is_routine = trace.profiles[call.profile].is_routine;
+        if (!is_named && (forbidden_.empty() || !is_routine || !use.does_work)) continue;
         observations.push_back(
             {.trial = &trial,
              .code = "forbidden-library",
-             .message = fmt::format("The kernel {} runs code of {}{}.",
-                                    trace.launches[call.launch].kernel, use.name,
-                                    use.does_work ? "" : ", though perhaps only as a convenience"),
+             .message =
+                 is_routine
+                     ? fmt::format("The program calls {}.", trace.launches[call.launch].kernel)
+                     : fmt::format("The kernel {} runs code of {}{}.",
+                                   trace.launches[call.launch].kernel, use.name,
+                                   use.does_work ? "" : ", though perhaps only as a convenience"),
              .where = use.where.line > 0 ? use.where : trace.line_of(call),
-             .kind = use.does_work ? Observation::Fault : Observation::Undecided,
+             .kind = use.does_work && is_named ? Observation::Fault : Observation::Undecided,
              .keeps_code = true});
       }
     }
@@ -173,8 +179,9 @@ const Registration kKind(
     {.name = "kernel-rules",
      .description = "The kernels use the required method and no forbidden library.",
      .settings =
-         {{"forbid", spec::list_of(spec::one_of({"cub", "thrust"})),
-           "No kernel may run code from these libraries."},
+         {{"forbid", spec::list_of(spec::one_of({"cub", "thrust", "cublas", "cufft"})),
+           "No kernel may run code from these libraries. A call of cuBLAS or cuFFT that is not "
+           "listed goes to review."},
           {"shared_tiles", Shape::Flag,
            "If true, the operands must come from tiles in shared memory. The default is false."},
           {"tree", Shape::Flag,

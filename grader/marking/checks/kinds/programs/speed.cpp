@@ -20,6 +20,9 @@ constexpr double kSteadySpread = 0.03;
 constexpr double kNegligibleShare = 0.05;
 /// Kernels that touch less than this share of what the reference's do may use an earlier result.
 constexpr double kLeastTouched = 0.1;
+/// The timing model is within this share of a card's time in five of six kernels that are new to
+/// it.
+constexpr double kModelError = 0.25;
 constexpr double kNoTime = 1e-9;
 /// A host program's start and end take about this long, whatever it does.
 constexpr double kStartSeconds = 0.1;
@@ -263,6 +266,14 @@ ProgramCheck make(const Setup& setup) {
     for (const bool is_on_a_card : {false, true})
       expect_fitting_settings(setup, *test_case, each, is_on_a_card);
     check.timed_cases.push_back(test_case->name);
+    if (setup.part.program->is_on_host()) continue;
+    for (const std::string& pair :
+         SpeedScale(setup, test_case->draw(0), each, false).limits_within(kModelError))
+      check.warnings.insert(
+          fmt::format("{}:{}: the limits {} lie closer together than the timing model's error of "
+                      "{:g}%. A program may fall between "
+                      "other limits on a real card. Move them further apart.",
+                      setup.node.file(), setup.node.line(), pair, 100 * kModelError));
   }
   check.wants_another_round = [=](const std::vector<Trial>& trials, const spec::Case& timed) {
     return CaseSpeed(setup, timed, each, trials).wants_another_round();
@@ -314,6 +325,7 @@ const Registration kKind(
           {"measure", spec::one_of({"all", "kernels"}),
            "With `kernels`, only the kernels' time counts. The default is `all`, with copies and "
            "waits."},
+          {"against", Shape::Text, "What reports call the reference, such as cuBLAS."},
           tiers_key(),
           scale_key(),
           {"on_a_card", spec::map_of({tiers_key(), scale_key()}),
