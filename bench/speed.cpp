@@ -73,16 +73,19 @@ class Comparison {
     for (std::vector<double>& times : seconds) std::ranges::sort(times);
     const double native = seconds[0][kRounds / 2];
     fmt::print(
-        "  {:<16} native {:5.1f} ms   --fast {:5.1f} ms, 1/{:<5.1f} all analyses {:5.1f} ms, 1/{:<5.1f} added memory {:.2f} "
+        "  {:<16} native {:5.1f} ms   --fast {:5.1f} ms, 1/{:<5.1f} all analyses {:5.1f} ms, "
+        "1/{:<5.1f} added memory {:.2f} "
         "times the memory\n",
-        case_.kernel, native * 1e3, seconds[1][kRounds / 2] * 1e3, seconds[1][kRounds / 2] / native, seconds[2][kRounds / 2] * 1e3,
-        seconds[2][kRounds / 2] / native, shadow / static_cast<double>(memory_.used_bytes()));
+        case_.kernel, native * 1e3, seconds[1][kRounds / 2] * 1e3, seconds[1][kRounds / 2] / native,
+        seconds[2][kRounds / 2] * 1e3, seconds[2][kRounds / 2] / native,
+        shadow / static_cast<double>(memory_.used_bytes()));
     return native;
   }
 
  private:
   void launch(vgpu::Launcher& launcher) {
-    if (!launcher.run(grid_, {}).execution.faults.empty()) throw std::runtime_error("a false finding");
+    if (!launcher.run(grid_, {}).execution.faults.empty())
+      throw std::runtime_error("a false finding");
   }
 
   template <class Work>

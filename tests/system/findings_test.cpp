@@ -69,6 +69,14 @@ TEST_CASE("the analyses see what the tensor cores load and store") {
   expect_labels("findings/tensor.tsv");
 }
 
+TEST_CASE("a fragment's place is given in bytes, since its words are not the array's elements") {
+  const auto findings = BuiltProgram(source_path("tests/data/findings/tensor.cu"))
+                            .run({"half_of_the_tile_staged"})
+                            .findings;
+  REQUIRE(!findings.empty());
+  CHECK(contains(findings[0].message, "read byte 1280 of"));
+}
+
 TEST_CASE("they see libraries, textures, launches by kernels, clusters, bulk copies and wgmma") {
   expect_labels("findings/features.tsv", {}, "", "h200");
 }

@@ -109,6 +109,20 @@ TEST_CASE("a refused feature is named, even where it keeps the program from buil
   }
 }
 
+TEST_CASE("a wait for children, or clusters on an older card, are named as the cause") {
+  const auto report_for = [](const std::string& source) {
+    const Folder folder(Files{{"p.cu", source + "\nint main() { k<<<1, 1>>>(); }"}});
+    return report_of(test::warpmark({"run", folder.string()}));
+  };
+  CHECK(contains(report_for("#include <cooperative_groups.h>\n__global__ void k() { "
+                            "cooperative_groups::this_cluster().sync(); }"),
+                 "need sm_90"));
+  if (builder::Toolchain::cuda_major() < 13) return;
+  CHECK(contains(report_for("__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>(); "
+                            "cudaDeviceSynchronize(); }"),
+                 "cudaStreamTailLaunch"));
+}
+
 TEST_CASE("a kernel can ask which memory a pointer leads to") {
   const Folder folder(Files{{"spaces.cu", R"(#include <cstdio>
 __constant__ int first[4];

@@ -23,6 +23,8 @@ struct Attempt {
 int weight_of(const BuildError& error, bool is_of_build_file) {
   const bool is_placed = !error.where.file.empty();
   if (!error.toolkit_change.empty()) return is_placed ? 7 : 4;
+  // The lenient build has -rdc=true, so its own error says more.
+  if (contains(error.message, "requires separate compilation")) return 3;
   if (error.stage == BuildError::Compiling && is_placed) return error.is_in_cuda_code() ? 6 : 5;
   if (error.stage == BuildError::Compiling && !is_of_build_file) return 3;
   if (!error.missing_file.empty()) return 2;

@@ -59,6 +59,10 @@ std::string change_in_cuda_13(const std::string& message) {
       {{"\"__shfl", "\"__ballot\"", "\"__any\"", "\"__all\"", "without \".sync\""},
        "CUDA 13 dropped the architectures that had warp functions without _sync: write "
        "__shfl_down_sync(0xffffffff, ...)."},
+      {{"(\"cudaDeviceSynchronize\") from a __",
+        "\"cudaDeviceSynchronize\" is undefined in device"},
+       "In CUDA 13 a kernel cannot wait for its children: launch what follows into "
+       "cudaStreamTailLaunch."},
       {{"Unsupported gpu architecture"}, "CUDA 13 dropped the architectures below sm_75."},
       {{"requires at least C++17"}, "CUDA 13's Thrust and CUB need -std=c++17 or later."},
       {{"nvToolsExt"}, "CUDA 13 has NVTX as <nvtx3/nvToolsExt.h> only, with no library to link."},
@@ -123,6 +127,9 @@ std::string refused_feature_in(const std::vector<std::string>& errors) {
       return "code for another architecture (" +
              printable(trim(error.substr(error.rfind(": ") + 1)), 120) + ")";
     }
+    if (contains(error, "no member \"cluster_group\"") ||
+        contains(error, "no member \"this_cluster\""))
+      return "clusters on this machine (they need sm_90, as h100 and h200 have)";
     const std::string symbol = between(error, "undefined reference to `", "'");
     if (needs_closed_library(symbol) && !has_stand_in(symbol)) return refused_feature(symbol);
   }

@@ -112,6 +112,8 @@ struct AccessNotes {
   bool is_undisturbed = false;
   /// The texture unit makes the access.
   bool is_texel = false;
+  /// The access moves words that need not be the elements of the program's array.
+  bool is_untyped = false;
   Async async = Synchronous;
 };
 

@@ -166,9 +166,10 @@ std::vector<std::string> remarks_on(const Counters& counters) {
         ratio(traffic.sectors, traffic.requests), ratio(traffic.ideal_sectors, traffic.requests)));
   }
   if (has_conflicts(counters)) {
-    remarks.push_back(
-        fmt::format("Bank conflicts add {:.3g} passes to each access of shared memory.",
-                    ratio(counters.bank_conflicts, counters.shared_requests)));
+    const std::string passes =
+        fmt::format("{:.3g}", ratio(counters.bank_conflicts, counters.shared_requests));
+    remarks.push_back(fmt::format("Bank conflicts add {} pass{} to each access of shared memory.",
+                                  passes, passes == "1" ? "" : "es"));
   }
   if (diverges(counters)) {
     remarks.push_back(fmt::format("A warp's threads go different ways at {:.0f}% of its branches.",

@@ -92,6 +92,7 @@ AccessNotes copy_notes(Emitter& out, AccessKind kind) {
   out.kernel().has_async_copies = true;
   return {.used_elements = 0xF,
           .only_copies = true,
+          .is_untyped = true,
           .async = kind == AccessKind::Store ? AccessNotes::Copies : AccessNotes::Synchronous};
 }
 

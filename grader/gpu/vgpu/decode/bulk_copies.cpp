@@ -8,9 +8,9 @@ void append_bulk_steps(Emitter& out, const BulkCopy& copy, ptx::Space source_spa
   const std::vector<Slot> piece{out.temporary(), out.temporary(), out.temporary(), out.temporary(),
                                 out.temporary()};
   const std::vector<Slot> byte{piece[0], out.temporary()};
-  const AccessNotes loading{.used_elements = 0xF, .only_copies = true};
+  const AccessNotes loading{.used_elements = 0xF, .only_copies = true, .is_untyped = true};
   const AccessNotes storing =
-      copy.fills_shared ? copy_notes(out, AccessKind::Store) : AccessNotes{};
+      copy.fills_shared ? copy_notes(out, AccessKind::Store) : AccessNotes{.is_untyped = true};
   const ptx::Space target_space = copy.fills_shared ? ptx::Space::Shared : ptx::Space::Global;
   out.append("_bulk_copy", {}).immediate = std::ssize(out.kernel().details);
   out.kernel().details.emplace_back(copy);

@@ -33,7 +33,7 @@ class TileMover {
          .access = kind,
          .bytes = static_cast<uint8_t>(data.size() * bytes),
          .elements = static_cast<uint8_t>(data.size())},
-        {.used_elements = 0b11});
+        {.used_elements = 0b11, .is_untyped = true});
     // One instruction of a card moves four tiles of shared memory.
     const float instructions = space == ptx::Space::Shared ? 0 : 1;
     out_.kernel().notes.back().cost = {Unit::Memory, instructions, instructions};

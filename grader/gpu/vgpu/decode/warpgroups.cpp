@@ -82,7 +82,7 @@ void decode_warpgroup_product(Decoding& in) {
       .flops = types[0] == "s32" ? 0 : 2 * fmas};
   for (const float share : {1.F, 0.25F}) {
     append_hidden_access(out, AccessKind::Load, ptx::Space::Shared, 16, piece,
-                         {.used_elements = 0xF});
+                         {.used_elements = 0xF, .is_untyped = true});
     // The four warps read the second factor together.
     kernel.notes.back().cost.share_of_passes = share;
     kernel.notes.back().unit = Unit::Free;

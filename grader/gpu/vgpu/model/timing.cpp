@@ -196,10 +196,13 @@ Estimate estimate_launch(const Gpu& gpu, const Work& work) {
   at(bounds, Bound::L1) = std::max(demands.l1, demands.other_caches) * own;
   at(bounds, Bound::SharedMemory) = demands.shared * own;
   at(bounds, Bound::Atomics) = std::max(demands.shared_atomics * own, demands.atomics);
-  at(bounds, Bound::L2) = std::max(demands.port * own, demands.l2);
+  // Where SMs are idle, more blocks would relieve the others' ports.
+  const bool fills_sms = work.blocks >= gpu.sms;
+  at(bounds, Bound::L2) = std::max(fills_sms ? demands.port * own : 0, demands.l2);
   at(bounds, Bound::Dram) = demands.dram;
-  at(bounds, Bound::Latency) = std::max(
-      std::ceil(work.blocks / work.resident_blocks) * waves.latency(), waves.slowest_warp());
+  at(bounds, Bound::Latency) =
+      std::max({std::ceil(work.blocks / work.resident_blocks) * waves.latency(),
+                waves.slowest_warp(), fills_sms ? 0 : demands.port * own});
   at(bounds, Bound::Launch) =
       estimate.seconds < gpu.launch_call ? gpu.launch_call : std::max(gpu.launch_start, dispatch);
   return estimate;

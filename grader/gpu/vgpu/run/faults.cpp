@@ -26,17 +26,21 @@ std::string name_access(const Op& op) {
 
 std::string name_element(const Kernel& kernel, const Op& op, const Region* region,
                          uint64_t offset) {
-  const uint64_t element_bytes = op.bytes / op.elements;
+  const auto place = [&](uint64_t byte) {
+    return kernel.notes[op.index].access.is_untyped
+               ? fmt::format("byte {}", byte)
+               : fmt::format("element {}", byte / (op.bytes / op.elements));
+  };
   if (region) {
     const char* what =
         region->kind == trace::MemoryKind::Variable ? "a device variable" : "an allocation";
-    return fmt::format("element {} of {} of {} bytes", offset / element_bytes, what, region->bytes);
+    return fmt::format("{} of {} of {} bytes", place(offset), what, region->bytes);
   }
   const OnChipArray* holder = &kernel.shared_arrays[kDynamicArray];
   for (const OnChipArray& array : kernel.shared_arrays) {
     if (offset - array.offset < array.bytes) holder = &array;
   }
-  return fmt::format("element {} of {}", (offset - holder->offset) / element_bytes, holder->name);
+  return fmt::format("{} of {}", place(offset - holder->offset), holder->name);
 }
 
 uint32_t op_with_line(const Warp& warp, unsigned lane, uint32_t op) {
