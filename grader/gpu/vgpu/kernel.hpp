@@ -33,6 +33,10 @@ inline constexpr int64_t kNanosecondsPerOperation = 2;
 /// The scheduler carries out control operations, since they decide what runs next.
 enum class Control : uint8_t { None, Branch, Call, Return, Exit, Barrier, Arrive, Collective };
 
+/// A value that varies only by block or only by thread index is hoisted: it is computed before the
+/// warps start, and kept for as long as it holds. The two causes combine as bits.
+enum Varies : uint8_t { Never, ByBlock, ByThread, Always };
+
 enum class AccessKind : uint8_t { Load, Store, Atomic };
 
 struct Op {
@@ -44,6 +48,8 @@ struct Op {
   /// The immediate is an address offset, a branch target, a call site, a detail or a mode.
   int64_t immediate = 0;
   uint32_t index = 0;
+  /// The next operation that has anything to do lies so far ahead.
+  uint32_t span = 1;
   Control control = Control::None;
   ptx::Space space = ptx::Space::Generic;
   AccessKind access = AccessKind::Load;
@@ -51,12 +57,16 @@ struct Op {
   uint8_t bytes = 0;
   uint8_t elements = 1;
   bool narrow_address = false;
+  /// Each thread has the same address here in every block, and each time.
+  bool has_fixed_address = false;
   /// The operation tests a value that another thread may change, so its thread may be spinning.
   bool polls = false;
   bool may_bypass_barrier = false;
   /// The operation has neither a guard nor control.
   bool is_straight = false;
-  /// The handler runs the warp's followers too.
+  /// The branch goes forward, over no other control operation.
+  bool skips_plain_code = false;
+  /// The handler runs the warp's whole gang.
   bool takes_gangs = false;
   /// The operation is __syncthreads(): barrier 0, for all threads, with no vote.
   bool syncs_block = false;
@@ -108,7 +118,7 @@ struct AccessNotes {
   Arithmetic arithmetic = NoArithmetic;
   bool uses_result = false;
   bool acquires = false;
-  /// The load of shared memory lies between barriers between which nothing stores there.
+  /// Between the barriers around it, shared memory has only loads, or only atomics.
   bool is_undisturbed = false;
   /// The texture unit makes the access.
   bool is_texel = false;
@@ -224,13 +234,6 @@ struct Constant {
   uint64_t bits = 0;
 };
 
-struct Special {
-  void (*fill)(const Warp&, uint32_t* lanes) = nullptr;
-  /// The value is the same for all warps of a launch.
-  bool is_fixed = false;
-  Slot slot = 0;
-};
-
 struct Kernel {
   std::string name;
   trace::SourceLine where;
@@ -242,7 +245,8 @@ struct Kernel {
   /// A detail holds what does not fit into an operation, such as the fragments of a product.
   std::vector<std::any> details;
   std::vector<Constant> constants;
-  std::vector<Special> specials;
+  /// These fill the special registers and compute the hoisted values, by what they vary with.
+  std::array<std::vector<Op>, Always> prologues;
   /// Each variable in constant memory is an allocation of its own.
   std::vector<uint64_t> constant_addresses;
   std::vector<OnChipArray> shared_arrays;
@@ -250,6 +254,7 @@ struct Kernel {
   std::map<uint32_t, Bypass> bypasses;
   Slot frame_pointer = 0;
   uint32_t register_bytes = kFirstFreeSlot;
+  uint32_t common_bytes = 0;
   /// A thread needs this many registers on hardware.
   uint32_t registers = protocol::kAssumedRegisters;
   /// The assembler reported these bytes of stores and loads for registers that did not fit.
@@ -263,6 +268,8 @@ struct Kernel {
   /// Threads may wait for each other, through atomics, fences or volatile accesses.
   bool threads_communicate = false;
   bool blocks_communicate = false;
+  /// Warps that print, call functions or wait for each other take their turns one by one.
+  bool forms_gangs = false;
   /// The kernel may update global memory by atomics whose results it ignores.
   bool accumulates = false;
   bool launches_children = false;

@@ -37,6 +37,10 @@ inline constexpr Mask kAllLanes = ~Mask{0};
 
 /// A slot is a register's byte offset in a warp's frame: 32 values of 4 or 8 bytes, or one Mask.
 using Slot = uint32_t;
+/// A slot with this bit lies in the block's common frame, as it is the same for all warps.
+inline constexpr Slot kCommonSlot = 1;
+/// Registers start on the CPU's cache lines, and predicates share them.
+inline constexpr uint32_t kFrameLineBytes = 64;
 inline constexpr Slot kTrueSlot = 0;
 /// Results go here first when some lanes must keep their old value.
 inline constexpr Slot kScratchSlot = 64;
@@ -82,6 +86,17 @@ struct LanesOf {
   LanesOf begin() const { return *this; }
   static LanesOf end() { return {0}; }
 };
+
+/// A whole warp is spared the search for each next lane.
+template <class Visit>
+void for_each_lane(Mask lanes, Visit visit) {
+  if (lanes == kAllLanes) {
+    WARPMARK_UNROLLED
+    for (unsigned lane = 0; lane < kLanes; ++lane) visit(lane);
+    return;
+  }
+  for (const unsigned lane : LanesOf{lanes}) visit(lane);
+}
 
 constexpr uint64_t round_up(uint64_t value, uint64_t step) {
   return (value + step - 1) / step * step;

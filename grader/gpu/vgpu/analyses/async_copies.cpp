@@ -36,7 +36,7 @@ constexpr EarlyUse kUnshared{
 
 }  // namespace
 
-void AsyncCopies::on_block_start(const Block& block) {
+void AsyncCopies::on_block_start(Block& block) {
   if (block_states_.size() <= block.resident_index) block_states_.resize(block.resident_index + 1);
   BlockState& block_state = block_states_[block.resident_index];
   block_state.words.assign(block.shared.size() / kCopiedWordBytes + 1, {});
@@ -126,7 +126,7 @@ void AsyncCopies::check(const BlockState& block_state, const Copy& copy, Warp& w
   if (fault.count > trace::Fault::kMostCounted) has_raced_enough_[op.index] = 1;
 }
 
-void AsyncCopies::on_access(Warp& warp, const Op& op, const Request& request) {
+void AsyncCopies::observe(Warp& warp, const Op& op, const Request& request) {
   if (request.region || has_raced_enough_[op.index] != 0) return;
   BlockState& block_state = block_states_[request.owner->resident_index];
   const AccessNotes::Async role = warp.kernel().notes[op.index].access.async;

@@ -16,8 +16,10 @@ class AsyncCopies final : public Observer {
       : grid_(grid), order_(order), has_raced_enough_(grid.kernel->ops.size()) {}
 
   bool sees(const Op& op) const override { return op.space != ptx::Space::Global; }
-  void on_block_start(const Block& block) override;
-  void on_access(Warp& warp, const Op& op, const Request& request) override;
+  void on_block_start(Block& block) override;
+  void on_access(Warp& first, const Op& op, const Request& request) override {
+    for_each_warp(first, request, [&](Warp& warp, const Request& own) { observe(warp, op, own); });
+  }
   void on_block_sync(const Block& block) override;
   void on_commit(const Warp& warp, Mask lanes) override;
   void on_copy_wait(const Warp& warp, Mask lanes, uint64_t left) override;
@@ -50,6 +52,7 @@ class AsyncCopies final : public Observer {
     std::map<std::pair<uint64_t, bool>, std::vector<uint64_t>> handed_over;
   };
 
+  void observe(Warp& warp, const Op& op, const Request& request);
   uint32_t copier_of(const Warp& warp, const Request& request, unsigned lane) const;
   void use_barrier(BlockState& block_state, const Warp& warp, const Request& request,
                    bool awaits) const;

@@ -29,7 +29,7 @@ void check_carries(Warp& warp, const Op& op, const Request& request, ptx::Type d
     const auto [sum, is_new] = sums.try_emplace(delta);
     if (is_new) std::memcpy(&sum->second, request.data + delta, data.bytes);
     uint64_t added = 0;
-    std::memcpy(&added, warp.frame + op.slots[2] + size_t{lane} * op.bytes, data.bytes);
+    std::memcpy(&added, warp.lanes<std::byte>(op.slots[2]) + size_t{lane} * op.bytes, data.bytes);
     // The carry of a negative number cancels its own upper bits.
     if (added <= most / 2 && sum->second + added > most)
       report_width(warp, op, lane, data, "and one of them overflowed into the next");
@@ -73,7 +73,7 @@ void AtomicWidths::check_narrower(Warp& warp, const Op& op, const Request& reque
     warp.worker->faults.erase({reported, trace::Fault::Misaligned});
 }
 
-void AtomicWidths::on_access(Warp& warp, const Op& op, const Request& request) {
+void AtomicWidths::observe(Warp& warp, const Op& op, const Request& request) {
   if (!request.region) return;
   const AccessNotes::Arithmetic arithmetic = kernel_.notes[op.index].access.arithmetic;
   const uint64_t address = request.region->address + request.offset;

@@ -16,9 +16,12 @@ class AtomicWidths final : public Observer {
   bool may_differ() const;
 
   bool sees(const Op& op) const override { return op.access == AccessKind::Atomic; }
-  void on_access(Warp& warp, const Op& op, const Request& request) override;
+  void on_access(Warp& first, const Op& op, const Request& request) override {
+    for_each_warp(first, request, [&](Warp& warp, const Request& own) { observe(warp, op, own); });
+  }
 
  private:
+  void observe(Warp& warp, const Op& op, const Request& request);
   void check_narrower(Warp& warp, const Op& op, const Request& request, ptx::Type data);
 
   const Kernel& kernel_;

@@ -140,7 +140,8 @@ bool stores_same_value(const Warp& warp, const Op& op, const Request& request, u
   const Pattern& pattern = *request.pattern;
   const size_t element_bytes = op.bytes / op.elements;
   const auto value = [&](size_t element, unsigned of_lane) {
-    return warp.frame + op.slots[1 + element] + of_lane * std::max<size_t>(element_bytes, 4);
+    return warp.lanes<std::byte>(op.slots[1 + element]) +
+           of_lane * std::max<size_t>(element_bytes, 4);
   };
   unsigned before = lane;
   for (const unsigned other :

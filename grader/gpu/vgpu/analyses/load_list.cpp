@@ -15,7 +15,8 @@ void LoadList::begin_series(const Request& request, Stamp stamp) {
     shapes_.push_back({pattern.deltas, pattern.id, pattern.representatives, pattern.bytes,
                        pattern.collisions == 1 && std::has_single_bit(pattern.run_starts)});
   }
-  series_.push_back({stamp, request.offset, 0, 0, pattern.id, 1, shape});
+  series_.push_back(
+      {stamp, request.offset, 0, 0, pattern.id, 1, shape, request.warps, request.step});
   const uint64_t room = std::max(kLeastListBytes, request.region ? request.region->bytes / 4 : 0);
   if (series_.size() * sizeof(Series) + shapes_.size() * sizeof(Shape) > room) drop_later_half();
 }

@@ -18,14 +18,15 @@ class LoadList {
     bool is_run;
   };
 
+  /// All warps of the request must be at the same time.
   void add(const Op& op, const Request& request, Stamp stamp, const StampFormat& format) {
     uint32_t& latest = latest_[op.index % latest_.size()];
     if (latest < series_.size()) {
       Series& series = series_[latest];
       const Stamp stamp_step = stamp - series.last_stamp;
       const uint64_t offset_step = request.offset - series.last_offset;
-      if (series.pattern_id == request.pattern->id &&
-          ((stamp ^ series.last_stamp) & ~format.who()) == 0 &&
+      if (series.pattern_id == request.pattern->id && series.warps == request.warps &&
+          series.warp_step == request.step && ((stamp ^ series.last_stamp) & ~format.who()) == 0 &&
           (series.count == 1 ||
            (stamp_step == series.stamp_step && offset_step == series.offset_step))) {
         series.last_stamp = stamp;
@@ -47,8 +48,10 @@ class LoadList {
   void for_each(Visit visit) const {
     for (const Series& series : series_) {
       for (uint64_t back = series.count; back-- > 0;) {
-        visit(shapes_[series.shape], series.last_offset - back * series.offset_step,
-              series.last_stamp - back * series.stamp_step);
+        const uint64_t offset = series.last_offset - back * series.offset_step;
+        const Stamp stamp = series.last_stamp - back * series.stamp_step;
+        for (int64_t warp = 0; warp < series.warps; ++warp)
+          visit(shapes_[series.shape], offset + warp * series.warp_step, stamp + warp * kLanes);
       }
     }
   }
@@ -62,6 +65,8 @@ class LoadList {
     uint64_t pattern_id;
     uint32_t count;
     uint32_t shape;
+    uint32_t warps;
+    int32_t warp_step;
   };
 
   void begin_series(const Request& request, Stamp stamp);

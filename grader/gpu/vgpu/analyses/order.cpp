@@ -1,6 +1,7 @@
 #include "gpu/vgpu/analyses/order.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/random.hpp"
 
@@ -23,19 +24,28 @@ Order::FenceNumbers& Order::numbers_of(WarpClock& clock, unsigned lane) {
 
 void Order::start_block(const Block& block, uint64_t warps) {
   if (blocks_.size() <= block.resident_index) blocks_.resize(block.resident_index + 1);
-  blocks_[block.resident_index].met = 0;
-  blocks_[block.resident_index].warps.resize(warps);
-  for (WarpClock& clock : blocks_[block.resident_index].warps) {
-    clock.time = 1;
-    clock.met = clock.last_sync = 0;
+  BlockClock& clocks = blocks_[block.resident_index];
+  clocks.met = 1;
+  clocks.warps.resize(warps);
+  if (std::exchange(clocks.latest, 0) == 0 && !has_fenced()) return;
+  for (WarpClock& clock : clocks.warps) {
+    clock.time = clock.met = clock.last_sync = 0;
     clock.pairs.clear();
     clock.numbers.clear();
   }
 }
 
-void Order::sync_warp(const Warp& warp, Mask lanes) {
+Order::WarpClock& Order::tick(const Warp& warp) {
   WarpClock& clock = clock_of(warp);
-  clock.last_sync = ++clock.time;
+  uint64_t& latest = blocks_[warp.block->resident_index].latest;
+  clock.time = time_of(warp) + 1;
+  latest = std::max(latest, clock.time);
+  return clock;
+}
+
+void Order::sync_warp(const Warp& warp, Mask lanes) {
+  WarpClock& clock = tick(warp);
+  clock.last_sync = clock.time;
   if (!clock.numbers.empty()) {
     FenceNumbers all;
     for (const unsigned lane : LanesOf{lanes}) all.learn(clock.numbers[lane]);
@@ -57,24 +67,24 @@ void Order::sync_warp(const Warp& warp, Mask lanes) {
 
 void Order::sync_block(const Block& block) {
   BlockClock& clocks = blocks_[block.resident_index];
+  clocks.met = std::max(clocks.met, clocks.latest) + 1;
+  if (!has_fenced()) return;
   FenceNumbers all;
   for (const WarpClock& clock : clocks.warps) {
-    clocks.met = std::max(clocks.met, clock.time + 1);
     for (const FenceNumbers& numbers : clock.numbers) all.learn(numbers);
   }
   for (WarpClock& clock : clocks.warps) {
-    clock.time = clocks.met;
     if (all.offered > 0) clock.numbers.assign(kLanes, all);
   }
 }
 
 void Order::fence(const Warp& warp, Mask lanes, bool within_block) {
-  WarpClock& clock = clock_of(warp);
+  WarpClock& clock = tick(warp);
   const BlockClock& block = blocks_[warp.block->resident_index];
   BlockFences& fences = block_fences_[warp.block->number];
   const size_t index = warp.first_thread / kLanes;
   if (fences.by_warp.size() <= index) fences.by_warp.resize(index + 1);
-  fences.by_warp[index].push_back({++fences_, ++clock.time, clock.last_sync, lanes});
+  fences.by_warp[index].push_back({++fences_, clock.time, clock.last_sync, lanes});
   if (fences.after_barriers.empty() || fences.after_barriers.back().time != block.met)
     fences.after_barriers.push_back({fences_, block.met});
   if (!within_block) fences.device_wide.push_back(fences_);

@@ -29,7 +29,14 @@ class Order {
   void receive(const Warp& warp, unsigned lane, uint64_t place);
 
   bool has_fenced() const { return fences_ > 0; }
-  uint64_t time_of(const Warp& warp) const { return clock_of(warp).time; }
+  uint64_t time_of(const Warp& warp) const {
+    return std::max(clock_of(warp).time, blocks_[warp.block->resident_index].met);
+  }
+  /// Returns whether no warp of the block has synchronised or fenced since the last barrier.
+  bool is_level(const Block& block) const {
+    const BlockClock& clocks = blocks_[block.resident_index];
+    return clocks.latest <= clocks.met;
+  }
   bool precedes(const Moment& earlier, const Warp& warp, unsigned lane) const;
 
  private:
@@ -42,7 +49,8 @@ class Order {
   };
 
   struct WarpClock {
-    uint64_t time = 1;
+    /// The block's `met` counts instead where that is later.
+    uint64_t time = 0;
     /// Everything that any lane did before this time precedes what every lane does now.
     uint64_t met = 0;
     uint64_t last_sync = 0;
@@ -52,7 +60,8 @@ class Order {
   };
 
   struct BlockClock {
-    uint64_t met = 0;
+    uint64_t met = 1;
+    uint64_t latest = 0;
     std::vector<WarpClock> warps;
   };
 
@@ -78,6 +87,7 @@ class Order {
   WarpClock& clock_of(const Warp& warp) {
     return blocks_[warp.block->resident_index].warps[warp.first_thread / kLanes];
   }
+  WarpClock& tick(const Warp& warp);
   static FenceNumbers& numbers_of(WarpClock& clock, unsigned lane);
   bool was_passed_on(const Moment& earlier, uint64_t known, bool same_block) const;
 

@@ -39,13 +39,15 @@ Races::Races(const Grid& grid, ShadowPool& pool, uint64_t most_bytes)
 
 void Races::begin_interval(const Block& block) {
   BlockState& state = *block_states_[block.resident_index];
+  state.path = has_clusters_ ? CleanPaths::kUnknown : CleanPaths::kStart;
+  state.is_path_entered = has_clusters_;
   state.shared.loads.clear();
   if (std::exchange(state.shared.is_written, false)) state.shared.shadow.clear();
   if (std::exchange(state.has_stored, false))
     std::ranges::fill(state.storers, std::array<Mask, 16>{});
 }
 
-void Races::on_block_start(const Block& block) {
+void Races::on_block_start(Block& block) {
   latest_block_ = std::max(latest_block_, block.number);
   order_.start_block(block, warps_per_block_);
   flags_.start_block(block);
@@ -62,6 +64,7 @@ void Races::on_block_sync(const Block& block) {
 }
 
 void Races::on_arrive(const Warp& warp, Mask lanes, uint32_t barrier) {
+  leave_path(*warp.block);
   order_.fence(warp, lanes, barrier != kClusterBarrier);
   order_.signal(warp, first_lane(lanes), barrier_place(warp, barrier));
 }
@@ -210,6 +213,7 @@ bool Races::replaces(const Op& op, Stamp earlier) const {
   for (size_t i = 0; i < count; ++i) {
     const uint32_t earlier_op = format_.op_of(kept[i]);
     if (!unordered[i]) continue;
+    ++unordered_pairs_;
     const Moment earlier = format_.moment_of(kept[i], latest_block_);
     const auto kind =
         conflicts_.judge(earlier_op, visit.op.index, reach_between(earlier, visit.warp),
@@ -251,51 +255,105 @@ void Races::stay_within_memory() {
   }
 }
 
-WARPMARK_WIDEST void Races::enter(Array& array, Warp& warp, const Op& op, const Request& request,
+WARPMARK_WIDEST void Races::enter(Array& array, Warp& first, const Op& op, const Request& request,
                                   Stamp stamp) {
   const Pattern& pattern = *request.pattern;
   if (!array.is_written) enter_listed_loads(array);
   if (op.access == AccessKind::Store) {
-    BlockState& state = *block_states_[warp.block->resident_index];
-    auto& storers = state.storers[warp.first_thread / kLanes];
-    storers[op.index % storers.size()] |= pattern.lanes;
+    BlockState& state = *block_states_[first.block->resident_index];
+    for (auto& storers :
+         std::span(state.storers).subspan(first.first_thread / kLanes, request.warps))
+      storers[op.index % storers.size()] |= pattern.lanes;
     state.has_stored = true;
   }
   if (conflicts_.has_raced_enough(op)) return;
   const unsigned bits = array.shadow.fit(op.bytes);
-  Mask rest = op.access == AccessKind::Store ? pattern.lanes : pattern.representatives;
-  if (op.bytes == 1U << bits) {
-    if (sites_[op.index].is_plain && pattern.collisions == 1) {
-      pattern.for_each_run([&](unsigned first, unsigned lanes) {
-        if (enter_unshared(array.shadow, request.offset_of(first) >> bits, lanes, stamp + first))
-          rest &= ~(first_lanes(lanes) << first);
+  const bool fills_granules = op.bytes == 1U << bits;
+  const bool has_runs = fills_granules && sites_[op.index].is_plain && pattern.collisions == 1;
+  for_each_warp(first, request, [&](Warp& warp, const Request& own) {
+    Mask rest = op.access == AccessKind::Store ? pattern.lanes : pattern.representatives;
+    if (has_runs) {
+      pattern.for_each_run([&](unsigned lane, unsigned lanes) {
+        if (enter_unshared(array.shadow, own.offset_of(lane) >> bits, lanes, stamp + lane))
+          rest &= ~(first_lanes(lanes) << lane);
       });
-    } else if (enter_alike(array.shadow, op, request, stamp)) {
+    } else if (fills_granules && enter_alike(array.shadow, op, own, stamp)) {
       rest = 0;
     }
-  }
-  for (const unsigned lane : LanesOf{rest}) {
-    const uint64_t first = request.offset_of(lane) >> bits;
-    for (uint64_t granule = first; granule < first + (op.bytes >> bits); ++granule)
-      check_and_enter(array.shadow, granule, stamp + lane, {warp, op, request, lane});
-  }
+    for (const unsigned lane : LanesOf{rest}) {
+      const uint64_t begin = own.offset_of(lane) >> bits;
+      for (uint64_t granule = begin; granule < begin + (op.bytes >> bits); ++granule)
+        check_and_enter(array.shadow, granule, stamp + lane, {warp, op, own, lane});
+    }
+    stamp += kLanes;
+  });
   stay_within_memory();
 }
 
-void Races::on_access(Warp& warp, const Op& op, const Request& request) {
+/// All warps of the request must be at the same time.
+void Races::record_at_once(Array& array, Warp& first, const Op& op, const Request& request) {
+  const Stamp stamp = format_.make(first, op, order_.time_of(first));
+  if (op.access == AccessKind::Load && !array.is_written)
+    return array.loads.add(op, request, stamp, format_);
+  enter(array, first, op, request, stamp);
+}
+
+void Races::record(Array& array, Warp& first, const Op& op, const Request& request) {
+  const bool is_plain = sites_[op.index].is_plain;
+  if (is_plain && order_.is_level(*first.block)) return record_at_once(array, first, op, request);
+  for_each_warp(first, request, [&](Warp& warp, const Request& own) {
+    if (!is_plain) flags_.pass(warp, op, own);
+    record_at_once(array, warp, op, own);
+  });
+}
+
+[[gnu::noinline]] void Races::enter_path(Block& block) {
+  BlockState& state = *block_states_[block.resident_index];
+  if (std::exchange(state.is_path_entered, true)) return;
+  for (const CleanPaths::Step& step : paths_.steps_of(state.path)) {
+    record_at_once(state.shared, block.warps[step.first_thread / kLanes], kernel_.ops[step.op],
+                   {nullptr, &block, step.offset, &block.shared[step.offset],
+                    &paths_.pattern_of(step), step.warps, step.warp_step});
+  }
+}
+
+/// A path holds only plain requests, with nothing between them that orders threads.
+void Races::leave_path(Block& block) {
+  BlockState& state = *block_states_[block.resident_index];
+  if (state.path == CleanPaths::kUnknown) return;
+  enter_path(block);
+  state.path = CleanPaths::kUnknown;
+}
+
+void Races::access_shared(Warp& first, const Op& op, const Request& request) {
+  BlockState& state = *block_states_[request.owner->resident_index];
+  if (!sites_[op.index].is_plain) leave_path(*first.block);
+  if (state.path == CleanPaths::kUnknown) return record(state.shared, first, op, request);
+  const CleanPaths::Step step{op.index,     first.first_thread, request.warps,
+                              request.step, request.offset,     request.pattern->id};
+  const CleanPaths::Path known = paths_.follow(state.path, step);
+  if (known != CleanPaths::kUnknown && !state.is_path_entered) {
+    state.path = known;
+    return;
+  }
+  enter_path(*first.block);
+  const uint64_t pairs_before = unordered_pairs_;
+  record(state.shared, first, op, request);
+  // Sampled blocks run their warps in another order than the rest.
+  const bool is_worth_keeping =
+      known == CleanPaths::kUnknown && unordered_pairs_ == pairs_before && !first.block->is_sampled;
+  state.path = is_worth_keeping ? paths_.extend(state.path, step, *request.pattern) : known;
+}
+
+void Races::on_access(Warp& first, const Op& op, const Request& request) {
+  if (!request.region) return access_shared(first, op, request);
   Site& site = sites_[op.index];
-  if (request.region && request.region != site.region) {
+  if (request.region != site.region) {
     site.region = request.region;
     site.array =
         &regions_.try_emplace(request.region->index, pool_, request.region->bytes).first->second;
   }
-  Array& array =
-      request.region ? *site.array : block_states_[request.owner->resident_index]->shared;
-  const Stamp stamp = format_.make(warp, op, order_.time_of(warp));
-  if (!site.is_plain) flags_.pass(warp, op, request);
-  if (op.access == AccessKind::Load && !array.is_written)
-    return array.loads.add(op, request, stamp, format_);
-  enter(array, warp, op, request, stamp);
+  record(*site.array, first, op, request);
 }
 
 }  // namespace warpmark::vgpu

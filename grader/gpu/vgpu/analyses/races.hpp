@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "gpu/vgpu/analyses/clean_paths.hpp"
 #include "gpu/vgpu/analyses/conflicts.hpp"
 #include "gpu/vgpu/analyses/flags.hpp"
 #include "gpu/vgpu/analyses/load_list.hpp"
@@ -19,13 +20,17 @@ class Races final : public Observer {
   bool sees(const Op& op) const override {
     return has_clusters_ || !kernel_.notes[op.index].access.is_undisturbed;
   }
-  void on_block_start(const Block& block) override;
-  void on_access(Warp& warp, const Op& op, const Request& request) override;
-  void on_warp_sync(const Warp& warp, Mask lanes) override { order_.sync_warp(warp, lanes); }
+  void on_block_start(Block& block) override;
+  void on_access(Warp& first, const Op& op, const Request& request) override;
+  void on_warp_sync(const Warp& warp, Mask lanes) override {
+    leave_path(*warp.block);
+    order_.sync_warp(warp, lanes);
+  }
   void on_block_sync(const Block& block) override;
   void on_arrive(const Warp& warp, Mask lanes, uint32_t barrier) override;
   void on_depart(const Warp& warp, Mask lanes, uint32_t barrier) override;
   void on_fence(const Warp& warp, Mask lanes, bool within_block) override {
+    leave_path(*warp.block);
     order_.fence(warp, lanes, within_block);
     flags_.note_fence(warp, lanes, within_block);
   }
@@ -51,6 +56,10 @@ class Races final : public Observer {
     /// Each warp records the lanes that have run a store, by the store's index modulo 16.
     std::vector<std::array<Mask, 16>> storers;
     bool has_stored = false;
+    /// The requests to shared memory since the last barrier form this path. They are not entered
+    /// for as long as it is a known one.
+    CleanPaths::Path path = CleanPaths::kStart;
+    bool is_path_entered = false;
   };
 
   struct Visit {
@@ -68,11 +77,16 @@ class Races final : public Observer {
     ShadowPage::Contents contents = ShadowPage::kWrites;
   };
 
+  void enter_path(Block& block);
+  void leave_path(Block& block);
+  void access_shared(Warp& first, const Op& op, const Request& request);
+  void record(Array& array, Warp& first, const Op& op, const Request& request);
+  void record_at_once(Array& array, Warp& first, const Op& op, const Request& request);
   void enter_listed_loads(Array& array);
   void begin_interval(const Block& block);
   void enter_alike(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
   bool enter_unshared(Shadow& shadow, uint64_t granule, unsigned lanes, Stamp stamp);
-  void enter(Array& array, Warp& warp, const Op& op, const Request& request, Stamp stamp);
+  void enter(Array& array, Warp& first, const Op& op, const Request& request, Stamp stamp);
   bool enter_alike(Shadow& shadow, const Op& op, const Request& request, Stamp stamp);
   void check_and_enter(Shadow& shadow, uint64_t granule, Stamp stamp, const Visit& visit);
   bool is_agreed(Stamp earlier, bool has_unordered_store, const Visit& visit) const;
@@ -88,6 +102,9 @@ class Races final : public Observer {
   Conflicts conflicts_;
   Order order_;
   Flags flags_;
+  CleanPaths paths_;
+  /// This counts the pairs of accesses that nothing ordered, whether they were a fault or not.
+  uint64_t unordered_pairs_ = 0;
   uint64_t latest_block_ = 0;
   std::vector<std::unique_ptr<BlockState>> block_states_;
   std::map<int, Array> regions_;

@@ -84,7 +84,7 @@ void UndefinedValues::leak(const Visit& visit, uint32_t index, unsigned lane) {
   // Poison is meant to show in the results, so an operation such as max must not hide it.
   const Register place = kernel_.values->registers[index];
   if (warp.grid().fresh_byte != std::byte{} && origins_.is_unwritten(origin))
-    std::fill_n(warp.frame + place.slot + size_t{lane} * place.width, place.width,
+    std::fill_n(warp.lanes<std::byte>(place.slot) + size_t{lane} * place.width, place.width,
                 warp.grid().fresh_byte);
 }
 
@@ -111,18 +111,18 @@ void UndefinedValues::store(const Visit& visit) {
   for (const uint32_t index : step.results) write(visit, index, {});
   if ((undefined & visit.active) != 0) spread(visit.warp, visit.values);
   if (!was_shared_defined || block_state.shared.empty()) return;
-  for (const auto& warp : visit.warp.block->warps)
-    spread(*warp, block_state.warps[warp->first_thread / kLanes]);
+  for (Warp& warp : visit.warp.block->warps)
+    spread(warp, block_state.warps[warp.first_thread / kLanes]);
 }
 
 bool UndefinedValues::sees(const Op& op) const {
   return kernel_.notes[op.index].access.async == AccessNotes::Copies;
 }
 
-void UndefinedValues::on_access(Warp& /*warp*/, const Op& op, const Request& request) {
-  for (const unsigned lane : LanesOf{request.pattern->lanes})
-    mark(block_states_[request.owner->resident_index].shared, request.offset_of(lane), op.bytes,
-         kDefined);
+void UndefinedValues::on_access(Warp& /*warp*/, const Op& /*op*/, const Request& request) {
+  request.for_each_stretch([&](uint64_t offset, uint64_t bytes) {
+    mark(block_states_[request.owner->resident_index].shared, offset, bytes, kDefined);
+  });
 }
 
 void UndefinedValues::begin_frame(std::vector<Origin>& local, const DeviceFunction& function,

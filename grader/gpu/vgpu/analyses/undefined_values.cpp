@@ -48,12 +48,13 @@ Mask check_masks(Warp& warp, const Op& op, Mask lanes) {
 
 }  // namespace
 
-void UndefinedValues::on_block_start(const Block& block) {
+void UndefinedValues::on_block_start(Block& block) {
   if (block_states_.size() <= block.resident_index) block_states_.resize(block.resident_index + 1);
   block_states_[block.resident_index].shared.clear();
+  for (Warp& warp : block.warps) start_warp(warp);
 }
 
-void UndefinedValues::on_warp_start(Warp& warp) {
+void UndefinedValues::start_warp(Warp& warp) {
   const ValueFlow& flow = *kernel_.values;
   BlockState& block_state = block_states_[warp.block->resident_index];
   block_state.warps.resize(warp.grid().warps_per_block());
@@ -72,7 +73,6 @@ void UndefinedValues::on_warp_start(Warp& warp) {
     for (const unsigned lane : LanesOf{warp.alive})
       begin_frame(values.local[lane], kernel_.functions.back(), 0);
   }
-  if (!block_state.shared.empty()) spread(warp, values);
 }
 
 UndefinedValues::Visit UndefinedValues::visit_of(Warp& warp, const Op& op, Mask active) {
@@ -167,7 +167,10 @@ void UndefinedValues::shuffle(const Visit& visit, const Undefined& offered, Mask
   const uint64_t existing = trace::volume(warp.grid().threads) - warp.first_thread;
   Undefined result;
   for (const unsigned lane : LanesOf{visit.active}) {
-    const unsigned from = shuffle_source(visit.step.mode, warp, visit.op, lane).first;
+    const unsigned from =
+        shuffle_source(visit.step.mode, warp.lanes<uint32_t>(visit.op.slots[3])[lane],
+                       warp.lanes<uint32_t>(visit.op.slots[4])[lane], lane)
+            .first;
     const Mask* const masks = warp.lanes<Mask>(visit.op.slots[kMembersSlot]);
     // A caller outside its own mask has been reported already, and is the same mistake.
     const bool is_named = has_lane(masks[lane], from) ||

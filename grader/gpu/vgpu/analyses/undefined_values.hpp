@@ -15,8 +15,7 @@ class UndefinedValues final : public Observer {
   explicit UndefinedValues(const Kernel& kernel) : kernel_(kernel) {}
 
   bool sees(const Op& op) const override;
-  void on_block_start(const Block& block) override;
-  void on_warp_start(Warp& warp) override;
+  void on_block_start(Block& block) override;
   void on_step(Warp& warp, const Op& op, Mask lanes) override;
   void on_collective(Warp& warp, std::span<const Group> groups) override;
   void on_access(Warp& warp, const Op& op, const Request& request) override;
@@ -60,6 +59,7 @@ class UndefinedValues final : public Observer {
     size_t offset = 0;
   };
 
+  void start_warp(Warp& warp);
   Visit visit_of(Warp& warp, const Op& op, Mask active);
   static void spread(Warp& warp, WarpValues& values);
   static void write(const Visit& visit, uint32_t index, const Undefined& result);

@@ -49,7 +49,7 @@ void UnwrittenReads::check(Warp& warp, const Op& op, const Request& request) {
   }
 }
 
-void UnwrittenReads::on_block_start(const Block& block) {
+void UnwrittenReads::on_block_start(Block& block) {
   if (shared_.size() <= block.resident_index) shared_.resize(block.resident_index + 1);
   shared_[block.resident_index].reset(block.shared.size());
   for (const OnChipArray& array : kernel_.shared_arrays) {
@@ -60,22 +60,18 @@ void UnwrittenReads::on_block_start(const Block& block) {
 [[gnu::noinline]] void UnwrittenReads::use_incomplete(Warp& warp, const Op& op,
                                                       const Request& request,
                                                       DefinedBytes& defined) {
-  const Pattern& pattern = *request.pattern;
   if (op.access != AccessKind::Store) {
     bool is_written = true;
-    pattern.for_each_run([&](unsigned first, uint64_t lanes) {
-      const uint64_t offset = request.offset_of(first);
-      is_written &= defined.covers(offset, lanes * op.bytes) ||
-                    (request.region &&
-                     uses_.has_written(*request.region, {offset, offset + lanes * op.bytes}));
+    request.for_each_stretch([&](uint64_t offset, uint64_t bytes) {
+      is_written &=
+          defined.covers(offset, bytes) ||
+          (request.region && uses_.has_written(*request.region, {offset, offset + bytes}));
     });
     if (is_written) return;
-    check(warp, op, request);
+    for_each_warp(warp, request, [&](Warp& one, const Request& own) { check(one, op, own); });
   }
   if (op.access == AccessKind::Load || request.region) return;
-  pattern.for_each_run([&](unsigned first, uint64_t lanes) {
-    defined.define(request.offset_of(first), lanes * op.bytes);
-  });
+  request.for_each_stretch([&](uint64_t offset, uint64_t bytes) { defined.define(offset, bytes); });
 }
 
 void UnwrittenReads::on_access(Warp& warp, const Op& op, const Request& request) {

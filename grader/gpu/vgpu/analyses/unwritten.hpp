@@ -25,7 +25,7 @@ class UnwrittenReads final : public Observer {
   bool sees(const Op& op) const override {
     return op.access != AccessKind::Store || op.space != ptx::Space::Global;
   }
-  void on_block_start(const Block& block) override;
+  void on_block_start(Block& block) override;
   void on_access(Warp& warp, const Op& op, const Request& request) override;
 
  private:

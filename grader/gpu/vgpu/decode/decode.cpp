@@ -81,7 +81,7 @@ Kernel decode_kernel(const Image& image, const FunctionSymbol& entry) {
     decode_function(out, values, *symbol);
   out.finish();
   values.finish();
-  find_undisturbed_loads(kernel);
+  find_undisturbed_accesses(kernel);
   kernel.pointees = pointees_of(entry.function->name);
   lend_callers_lines(kernel);
   const auto& instructions = entry.function->instructions;

@@ -29,6 +29,8 @@ constexpr uint64_t kMostParameterBytes = 32768;
 /// Cooperative groups keep the barriers of tiles wider than a warp here.
 const ptx::Variable kReservedShared{"reserved", Space::Shared, 512, 16};
 
+void do_nothing(Warp& /*warp*/, const Op& /*op*/, Mask /*active*/) {}
+
 unsigned width_of(ptx::Type type) {
   if (type.kind == ptx::Type::Predicate) return 0;
   return type.bytes > 4 ? 8 : 4;
@@ -45,17 +47,21 @@ uint32_t place(const ptx::Variable& variable, uint32_t& used, uint64_t most) {
 }  // namespace
 
 Emitter::Emitter(const Image& image, Kernel& kernel)
-    : image_(image), kernel_(kernel), carry_(allocate(0)), dynamic_shared_(allocate(8)) {
+    : image_(image), kernel_(kernel), carry_(allocate(0)), dynamic_shared_(allocate(8, Never)) {
   kernel_.frame_pointer = allocate(8);
   kernel_.shared_arrays.push_back({"the dynamic shared memory"});
 }
 
-Slot Emitter::allocate(unsigned width) {
-  const auto slot =
-      static_cast<Slot>(round_up(kernel_.register_bytes, width == 0 ? sizeof(Mask) : 64));
-  kernel_.register_bytes = slot + std::max<uint32_t>(width * kLanes, sizeof(Mask));
-  if (kernel_.register_bytes > kMostRegisterBytes)
-    throw ptx::Unsupported("a kernel with so many registers");
+Slot Emitter::allocate(unsigned width, Varies varies) {
+  const Slot frame = varies == Never || varies == ByBlock ? kCommonSlot : 0;
+  uint32_t& used = frame == kCommonSlot ? kernel_.common_bytes : kernel_.register_bytes;
+  Slot& predicate = next_predicates_.at(frame);
+  if (width == 0 && predicate % kFrameLineBytes == 0)
+    predicate = std::exchange(used, used + kFrameLineBytes);
+  const Slot slot = frame | (width == 0 ? std::exchange(predicate, predicate + sizeof(Mask))
+                                        : std::exchange(used, used + width * kLanes));
+  if (used > kMostRegisterBytes) throw ptx::Unsupported("a kernel with so many registers");
+  if (varies == Never || varies == ByThread) fixed_slots_.insert(slot);
   return slot;
 }
 
@@ -69,7 +75,8 @@ DeviceFunction Emitter::begin_function(const FunctionSymbol& symbol,
   registers_.assign(uses.size(), {});
   for (size_t i = 0; i < uses.size(); ++i) {
     const unsigned width = width_of(function.registers[i]);
-    if (uses[i].home == i) registers_[i] = homes.emplace_back(Register{allocate(width), width});
+    if (uses[i].home == i)
+      registers_[i] = homes.emplace_back(Register{allocate(width, uses[i].varies), width});
   }
   for (size_t i = 0; i < uses.size(); ++i) registers_[i] = registers_[uses[i].home];
   frame_.assign(function.variables.size(), {});
@@ -127,24 +134,45 @@ void Emitter::end_instruction() {
   for (const auto& [key, slots] : std::exchange(write_backs_, {})) append(key, slots);
 }
 
+void Emitter::hoist_since(size_t first, Varies varies) {
+  if (varies == Always) return;
+  for (Op& op : std::span(kernel_.ops).subspan(first)) {
+    kernel_.prologues.at(varies).push_back(op);
+    op.run = do_nothing;
+    op.takes_gangs = true;
+  }
+}
+
 void Emitter::finish() {
   uint32_t& bytes = kernel_.static_shared_bytes;
   bytes = static_cast<uint32_t>(round_up(bytes, dynamic_shared_alignment_));
   kernel_.shared_arrays[kDynamicArray].offset = bytes;
   kernel_.constants.push_back({{dynamic_shared_, 8}, OnChipArray::tag(kDynamicArray) + bytes});
-  for (Op& op : kernel_.ops) {
-    op.is_straight = op.control == Control::None && op.guard == kTrueSlot && op.guard_flip == 0;
-    if (!kernel_.notes[op.index].movers) continue;
+  std::vector<Op>& ops = kernel_.ops;
+  size_t next_busy = ops.size();
+  size_t next_control = ops.size();
+  for (size_t i = ops.size(); i-- > 0;) {
+    Op& op = ops[i];
+    const bool is_plain = op.control == Control::None && op.guard == kTrueSlot;
+    op.is_straight = is_plain && op.guard_flip == 0;
+    op.span = static_cast<uint32_t>(next_busy - i);
+    op.skips_plain_code = op.control == Control::Branch && std::cmp_greater(op.immediate, i) &&
+                          std::cmp_less_equal(op.immediate, next_control);
+    if (op.run != do_nothing && (op.is_straight || !is_plain)) next_busy = i;
+    if (op.control != Control::None) next_control = i;
+    if (!kernel_.notes[i].movers) continue;
     op.run = access_handler(op);
     op.takes_gangs = true;
+    op.has_fixed_address = fixed_slots_.contains(op.slots[0]);
   }
+  kernel_.forms_gangs = kernel_.call_sites.empty() && std::ranges::none_of(ops, &Op::polls);
 }
 
 Slot Emitter::constant(uint64_t bits, ptx::Type type) {
   const unsigned width = width_of(type);
   const auto [entry, is_new] = constants_.try_emplace({bits, width});
   if (is_new) {
-    entry->second = allocate(width);
+    entry->second = allocate(width, Never);
     kernel_.constants.push_back({{entry->second, width}, bits});
   }
   return entry->second;
@@ -174,7 +202,10 @@ Slot Emitter::source(const Operand& operand, ptx::Type type) {
   if (operand.kind == Operand::Name) {
     if (const Special* special = find_special_register(operand.name)) {
       const auto [entry, is_new] = specials_.try_emplace(operand.name);
-      if (is_new) kernel_.specials.emplace_back(*special).slot = entry->second = allocate(4);
+      if (is_new) {
+        entry->second = allocate(4, special->varies);
+        kernel_.prologues.at(special->varies).push_back({special->fill, {entry->second}});
+      }
       return type.kind == ptx::Type::Predicate
                  ? compute("setp.ne.b32", {entry->second, constant(0, kWord)})
                  : resize(entry->second, 4, type);

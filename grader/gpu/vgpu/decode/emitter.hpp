@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ class Emitter {
   DeviceFunction begin_function(const FunctionSymbol& symbol, const std::vector<RegisterUse>& uses);
   void begin_instruction(const ptx::Instruction& instruction);
   void end_instruction();
+  /// Moves the operations from `first` on to a prologue, unless their results always vary.
+  void hoist_since(size_t first, Varies varies);
   void finish();
 
   /// Returns a slot that holds the operand as a `type`, and may append operations to fill it.
@@ -60,7 +63,7 @@ class Emitter {
   [[noreturn]] void refuse() const;
 
  private:
-  Slot allocate(unsigned width);
+  Slot allocate(unsigned width, Varies varies = Always);
   Slot variable_address(const ptx::Operand& operand);
   Slot named(const std::string& name);
   Slot shared_address(const ptx::Variable& variable);
@@ -69,6 +72,10 @@ class Emitter {
   const Image& image_;
   Kernel& kernel_;
   bool has_barrier_ = false;
+  /// These slots hold the same values in every block.
+  std::set<Slot> fixed_slots_;
+  /// Predicates share cache lines, in the own frame and in the common one.
+  std::array<Slot, 2> next_predicates_{sizeof(Mask), 0};
   Slot carry_ = 0;
   Slot dynamic_shared_ = 0;
   std::map<std::pair<uint64_t, unsigned>, Slot> constants_;

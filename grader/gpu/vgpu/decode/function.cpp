@@ -25,7 +25,7 @@ class FunctionDecoder {
         local_arrays_(out) {}
 
   void run() {
-    values_.begin_function(flow_);
+    values_.begin_function(uses_);
     for (size_t block = 0; block < flow_.blocks.size(); ++block) decode_block(block);
     for (size_t i = function_.entry; i < kernel_.ops.size(); ++i) {
       Op& op = kernel_.ops[i];
@@ -46,6 +46,8 @@ class FunctionDecoder {
     if (next_op() > first) decoded_.back().push_back({&instruction, first, next_op()});
     values_.add(tagged ? *tagged : instruction, first);
     if (has_descriptors_) drop_tag_from_descriptor(instruction);
+    const std::vector<size_t> results = registers_written(instruction);
+    if (!results.empty()) out_.hoist_since(first, uses_[results[0]].varies);
   }
 
   /// A matrix descriptor holds a sixteenth of an address, whose tag would spoil the next field.

@@ -29,7 +29,7 @@ bool ends_interval(const Op& op) {
 
 }  // namespace
 
-void find_undisturbed_loads(Kernel& kernel) {
+void find_undisturbed_accesses(Kernel& kernel) {
   // Threads that meet at different barriers are in different intervals.
   const auto may_meet_another = [](const Op& op) {
     return op.control == Control::Call ||
@@ -50,16 +50,22 @@ void find_undisturbed_loads(Kernel& kernel) {
       intervals.join(op.index, op.index + 1);
     }
   }
-  std::vector<bool> has_store(kernel.ops.size() + 1);
+  // Loads cannot race with each other, and neither can atomics that signal nothing.
+  constexpr uint8_t kLoads = 1;
+  constexpr uint8_t kAtomics = 2;
+  std::vector<uint8_t> kinds(kernel.ops.size() + 1);
   for (const Op& op : kernel.ops) {
-    if (op.access != AccessKind::Load &&
-        (op.space == ptx::Space::Shared || op.space == ptx::Space::Generic))
-      has_store[intervals.of(op.index)] = true;
+    if (op.bytes == 0 || (op.space != ptx::Space::Shared && op.space != ptx::Space::Generic))
+      continue;
+    uint8_t& kind = kinds[intervals.of(op.index)];
+    if (op.access != AccessKind::Atomic || op.polls || kernel.has_fences) kind |= kLoads;
+    if (op.access != AccessKind::Load) kind |= kAtomics;
   }
   for (const Op& op : kernel.ops) {
     AccessNotes& notes = kernel.notes[op.index].access;
-    notes.is_undisturbed = op.space == ptx::Space::Shared && notes.sharing == Sharing::Plain &&
-                           !has_store[intervals.of(op.index)];
+    notes.is_undisturbed = op.space == ptx::Space::Shared &&
+                           (notes.sharing == Sharing::Plain || op.access == AccessKind::Atomic) &&
+                           kinds[intervals.of(op.index)] != (kLoads | kAtomics);
   }
 }
 

@@ -5,6 +5,6 @@
 namespace warpmark::vgpu {
 
 /// Sets AccessNotes::is_undisturbed, which spares the race analysis most loads of a tiled kernel.
-void find_undisturbed_loads(Kernel& kernel);
+void find_undisturbed_accesses(Kernel& kernel);
 
 }  // namespace warpmark::vgpu

@@ -7,8 +7,10 @@
 #include <numeric>
 #include <utility>
 
+#include "gpu/vgpu/decode/hoisting.hpp"
 #include "gpu/vgpu/decode/operands.hpp"
 #include "gpu/vgpu/decode/origins.hpp"
+#include "gpu/vgpu/decode/unset_registers.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu {
@@ -104,7 +106,8 @@ void find_homes(const ptx::Function& function, const Flow& flow, Uses& uses) {
       for (const size_t index : registers_read(instruction)) mention(index, block, at, false);
       for (const size_t index : registers_written(instruction))
         mention(index, block, at,
-                !instruction.guard && function.registers[index].kind != ptx::Type::Predicate);
+                !instruction.guard && function.registers[index].kind != ptx::Type::Predicate &&
+                    uses[index].varies == Always);
     }
   }
   std::array<std::vector<size_t>, 2> vacancies;
@@ -137,6 +140,10 @@ std::vector<RegisterUse> study_registers(const ptx::Function& function, const Fl
   for (size_t i = 0; i < uses.size(); ++i) uses[i].home = i;
   find_purposes(function, uses);
   find_origins(function, uses);
+  if (function.is_kernel) {
+    for (const size_t unset : find_unset_registers(function, flow)) uses[unset].is_unset = true;
+    find_hoisted(function, flow, uses);
+  }
   find_homes(function, flow, uses);
   return uses;
 }

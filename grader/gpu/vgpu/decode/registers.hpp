@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/vgpu/decode/flow.hpp"
+#include "gpu/vgpu/kernel.hpp"
 
 namespace warpmark::vgpu {
 
@@ -22,6 +23,9 @@ struct RegisterUse {
   /// The register has one value for as long as its thread runs.
   bool is_fixed = true;
   bool is_shared_address = false;
+  /// A kernel may read the register before it writes it.
+  bool is_unset = false;
+  Varies varies = Always;
 };
 
 std::vector<RegisterUse> study_registers(const ptx::Function& function, const Flow& flow);

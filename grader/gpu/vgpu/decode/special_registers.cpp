@@ -14,48 +14,49 @@ using SpecialTable = std::map<std::string, Special>;
 constexpr uint32_t kMostWarpsPerSm = 64;
 
 template <class Value>
-void fill_each(const Warp& /*warp*/, uint32_t* lanes) {
-  for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = Value{}(lane);
+void fill_each(Warp& warp, const Op& op, Mask /*active*/) {
+  auto* const lanes = warp.lanes<uint32_t>(op.slots[0]);
+  for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = Value{}(warp, lane);
 }
 
 template <class Value>
-void fill_all(const Warp& warp, uint32_t* lanes) {
-  std::fill_n(lanes, kLanes, static_cast<uint32_t>(Value{}(warp)));
+void fill_all(Warp& warp, const Op& op, Mask /*active*/) {
+  std::fill_n(warp.lanes<uint32_t>(op.slots[0]), kLanes, static_cast<uint32_t>(Value{}(warp)));
+}
+
+template <class Value>
+Special per_thread(Value /*value*/) {
+  return {fill_each<Value>, ByThread};
 }
 
 template <class Value>
 Special per_lane(Value /*value*/) {
-  return {fill_each<Value>, true};
+  return {fill_each<decltype([](const Warp&, unsigned lane) { return Value{}(lane); })>, Never};
 }
 
 template <class Value>
-Special per_warp(Value /*value*/) {
-  return {Versions<fill_all<Value>>::widest(), false};
+Special per_block(Value /*value*/) {
+  return {Versions<fill_all<Value>>::widest(), ByBlock};
 }
 
 template <class Value>
 Special per_launch(Value /*value*/) {
-  return {fill_all<decltype([](const Warp& warp) { return Value{}(warp.grid()); })>, true};
-}
-
-template <size_t kAxis>
-void fill_thread_index(const Warp& warp, uint32_t* lanes) {
-  const uint32_t* const indices = &warp.worker->thread_indices[kAxis][warp.first_thread];
-  WARPMARK_INDEPENDENT_LANES
-  for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = indices[lane];
+  return {fill_all<decltype([](const Warp& warp) { return Value{}(warp.grid()); })>, Never};
 }
 
 template <size_t kAxis>
 void add_axis(SpecialTable& table, const std::string& axis) {
-  table["%tid." + axis] = {Versions<fill_thread_index<kAxis>>::widest()};
+  table["%tid." + axis] = per_thread([](const Warp& warp, unsigned lane) {
+    return coordinates(warp.first_thread + lane, warp.grid().threads)[kAxis];
+  });
   table["%ntid." + axis] = per_launch([](const Grid& grid) { return grid.threads[kAxis]; });
-  table["%ctaid." + axis] = per_warp([](const Warp& warp) { return warp.block->index[kAxis]; });
+  table["%ctaid." + axis] = per_block([](const Warp& warp) { return warp.block->index[kAxis]; });
   table["%nctaid." + axis] = per_launch([](const Grid& grid) { return grid.blocks[kAxis]; });
-  table["%clusterid." + axis] = per_warp(
+  table["%clusterid." + axis] = per_block(
       [](const Warp& warp) { return warp.block->index[kAxis] / warp.grid().cluster[kAxis]; });
   table["%nclusterid." + axis] =
       per_launch([](const Grid& grid) { return grid.blocks[kAxis] / grid.cluster[kAxis]; });
-  table["%cluster_ctaid." + axis] = per_warp(
+  table["%cluster_ctaid." + axis] = per_block(
       [](const Warp& warp) { return warp.block->index[kAxis] % warp.grid().cluster[kAxis]; });
   table["%cluster_nctaid." + axis] =
       per_launch([](const Grid& grid) { return grid.cluster[kAxis]; });
@@ -64,18 +65,19 @@ void add_axis(SpecialTable& table, const std::string& axis) {
 SpecialTable make_table() {
   SpecialTable table{
       {"%laneid", per_lane([](unsigned lane) { return lane; })},
-      {"%warpid", per_warp([](const Warp& warp) { return warp.first_thread / kLanes; })},
+      {"%warpid",
+       per_thread([](const Warp& warp, unsigned) { return warp.first_thread / kLanes; })},
       {"%lanemask_eq", per_lane([](unsigned lane) { return lane_bit(lane); })},
       {"%lanemask_lt", per_lane([](unsigned lane) { return first_lanes(lane); })},
       {"%lanemask_le", per_lane([](unsigned lane) { return first_lanes(lane + 1); })},
       {"%lanemask_ge", per_lane([](unsigned lane) { return ~first_lanes(lane); })},
       {"%lanemask_gt", per_lane([](unsigned lane) { return ~first_lanes(lane + 1); })},
       {"%nwarpid", per_launch([](const Grid&) { return kMostWarpsPerSm; })},
-      {"%cluster_ctarank", per_warp([](const Warp& warp) { return warp.block->rank; })},
+      {"%cluster_ctarank", per_block([](const Warp& warp) { return warp.block->rank; })},
       {"%cluster_nctarank", per_launch([](const Grid& grid) { return grid.cluster_size(); })},
       {"%is_explicit_cluster",
        per_launch([](const Grid& grid) { return grid.cluster_size() > 1; })},
-      {"%smid", per_warp([](const Warp& warp) { return warp.block->number % warp.grid().sms; })},
+      {"%smid", per_block([](const Warp& warp) { return warp.block->number % warp.grid().sms; })},
       {"%nsmid", per_launch([](const Grid& grid) { return grid.sms; })},
       {"%dynamic_smem_size",
        per_launch([](const Grid& grid) { return grid.dynamic_shared_bytes; })},

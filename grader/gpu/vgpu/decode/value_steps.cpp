@@ -4,7 +4,6 @@
 
 #include "gpu/vgpu/decode/instructions.hpp"
 #include "gpu/vgpu/decode/operands.hpp"
-#include "gpu/vgpu/decode/unset_registers.hpp"
 #include "support/text.hpp"
 
 namespace warpmark::vgpu {
@@ -47,10 +46,9 @@ bool may_use_frame(const Op& op) {
 
 }  // namespace
 
-void ValueSteps::begin_function(const Flow& flow) {
-  const ptx::Function& function = *out_.symbol().function;
-  if (!function.is_kernel) return;
-  for (const size_t unset : find_unset_registers(function, flow)) {
+void ValueSteps::begin_function(const std::vector<RegisterUse>& uses) {
+  for (size_t unset = 0; unset < uses.size(); ++unset) {
+    if (!uses[unset].is_unset) continue;
     const Register place = out_.kernel().unset_registers.emplace_back(out_.place_of(unset));
     if (flow_.unset_count == ValueFlow::kMostUnset) continue;
     flow_.registers[++flow_.unset_count] = place;

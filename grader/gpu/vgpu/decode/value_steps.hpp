@@ -12,7 +12,7 @@ class ValueSteps {
   explicit ValueSteps(Emitter& out) : out_(out) {}
 
   /// The emitter must have begun the function already.
-  void begin_function(const Flow& flow);
+  void begin_function(const std::vector<RegisterUse>& uses);
   void add(const ptx::Instruction& instruction, size_t first_op);
   void finish();
 

@@ -96,11 +96,8 @@ void Backup::Saver::on_access(Warp& warp, const Op& op, const Request& request) 
   }
   auto& [region, states] = recent_[op.index];
   if (region != request.region) states = backup_.states_of(*(region = request.region));
-  request.pattern->for_each_run([&, states = states](unsigned first, uint64_t lanes) {
-    // A run is shorter than a chunk, so it reaches two at most.
-    const uint64_t offset = request.offset_of(first);
-    for (const uint64_t chunk :
-         {offset / kChunkBytes, (offset + lanes * op.bytes - 1) / kChunkBytes}) {
+  request.for_each_stretch([&, states = states](uint64_t offset, uint64_t bytes) {
+    for (uint64_t chunk = offset / kChunkBytes; chunk * kChunkBytes < offset + bytes; ++chunk) {
       if (states[chunk].load(std::memory_order_acquire) != IsSaved)
         save(*request.region, chunk, states[chunk]);
     }

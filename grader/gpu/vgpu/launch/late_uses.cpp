@@ -15,12 +15,13 @@ bool relatives_clash(Use::Way one, Use::Way other) {
   return ways_conflict(one, other) && (one != Use::Write || other != Use::Write);
 }
 
-void LateUses::on_access(Warp& /*warp*/, const Op& op, const Request& request) {
+void LateUses::on_access(Warp& first, const Op& op, const Request& request) {
   if (!request.region || children_ == 0 || accesses_.size() >= kMostLateAccesses) return;
-  request.pattern->for_each_run([&](unsigned first, uint64_t lanes) {
-    const uint64_t begin = request.region->address + request.offset_of(first);
-    accesses_.push_back(
-        {{begin, begin + lanes * op.bytes}, way_of(kernel_, op), children_, op.index});
+  for_each_warp(first, request, [&](const Warp& /*warp*/, const Request& own) {
+    own.for_each_stretch([&](uint64_t offset, uint64_t bytes) {
+      const uint64_t begin = request.region->address + offset;
+      accesses_.push_back({{begin, begin + bytes}, way_of(kernel_, op), children_, op.index});
+    });
   });
 }
 

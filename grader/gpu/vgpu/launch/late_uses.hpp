@@ -20,7 +20,7 @@ class LateUses final : public Observer {
 
   bool sees(const Op& op) const override { return op.space != ptx::Space::Shared; }
   void on_child(const Warp& /*warp*/, unsigned /*lane*/) override { ++children_; }
-  void on_access(Warp& warp, const Op& op, const Request& request) override;
+  void on_access(Warp& first, const Op& op, const Request& request) override;
 
   /// Returns an access that came after the launch of that child and races with its uses, or null.
   const Access* race_with(size_t child, const Uses& uses);

@@ -134,25 +134,25 @@ void add_width(RowTable& table) {
 }
 
 template <class F>
-void combine_predicates(Warp& warp, const Op& op, Mask active) {
-  warp.set_predicate(op.slots[0], F{}(warp.predicate(op.slots[1]), warp.predicate(op.slots[2])),
-                     active);
+void combine_predicates(Warp& first, const Op& op, Mask active) {
+  const Cursor<Mask> result(first, op.slots[0]);
+  const Cursor<Mask> one(first, op.slots[1]);
+  const Cursor<Mask> other(first, op.slots[2]);
+  for (size_t i = 0, warps = first.gang_size; i < warps; ++i)
+    *result.get(i) = (*result.get(i) & ~active) | (F{}(*one.get(i), *other.get(i)) & active);
 }
 
 void add_predicates(RowTable& table) {
   constexpr ptx::Type p = type_of<bool>();
   const auto first = [](Mask a, Mask) { return a; };
   const auto inverse = [](Mask a, Mask) { return ~a; };
-  add_row(table, "and", ".pred", for_gang<combine_predicates<std::bit_and<Mask>>>, {p, p, p},
-          Unit::Free, true);
-  add_row(table, "or", ".pred", for_gang<combine_predicates<std::bit_or<Mask>>>, {p, p, p},
-          Unit::Free, true);
-  add_row(table, "xor", ".pred", for_gang<combine_predicates<std::bit_xor<Mask>>>, {p, p, p},
-          Unit::Free, true);
-  add_row(table, "mov", ".pred", for_gang<combine_predicates<decltype(first)>>, {p, p}, Unit::Free,
+  add_row(table, "and", ".pred", combine_predicates<std::bit_and<Mask>>, {p, p, p}, Unit::Free,
           true);
-  add_row(table, "not", ".pred", for_gang<combine_predicates<decltype(inverse)>>, {p, p},
-          Unit::Free, true);
+  add_row(table, "or", ".pred", combine_predicates<std::bit_or<Mask>>, {p, p, p}, Unit::Free, true);
+  add_row(table, "xor", ".pred", combine_predicates<std::bit_xor<Mask>>, {p, p, p}, Unit::Free,
+          true);
+  add_row(table, "mov", ".pred", combine_predicates<decltype(first)>, {p, p}, Unit::Free, true);
+  add_row(table, "not", ".pred", combine_predicates<decltype(inverse)>, {p, p}, Unit::Free, true);
 }
 
 }  // namespace

@@ -47,18 +47,15 @@ constexpr std::string_view suffix(bool as_bits = false) {
 }
 
 template <class T>
-struct Argument {
-  const Stored<T>* values;
-  Argument(const Warp& warp, Slot slot) : values(warp.lanes<Stored<T>>(slot)) {}
-  T operator[](unsigned lane) const { return static_cast<T>(values[lane]); }
+struct Argument : Cursor<const Stored<T>> {
+  using Cursor<const Stored<T>>::Cursor;
+  T operator[](unsigned lane) const { return static_cast<T>(this->get()[lane]); }
 };
 
 template <>
-struct Argument<bool> {
-  Mask mask;
-  explicit Argument(Mask lanes) : mask(lanes) {}
-  Argument(const Warp& warp, Slot slot) : mask(warp.predicate(slot)) {}
-  bool operator[](unsigned lane) const { return (mask & kLaneBits[lane]) != 0; }
+struct Argument<bool> : Cursor<const Mask> {
+  using Cursor::Cursor;
+  bool operator[](unsigned lane) const { return (*get() & kLaneBits[lane]) != 0; }
 };
 
 void keep_active_lanes(Warp& warp, Slot slot, Mask active, unsigned width);
@@ -77,20 +74,35 @@ void write_lanes(Warp& warp, Slot slot, Mask active, Compute compute) {
   }
 }
 
+template <class F, class Result, class... Arguments>
+void compute_gang(Warp& first, Slot slot, Mask active, Argument<Arguments>... values) {
+  constexpr bool kIsFlag = std::is_same_v<Result, bool>;
+  const bool is_blended = !kIsFlag && active != first.alive;
+  Cursor<Stored<Result>> results(first, is_blended ? kScratchSlot : slot);
+  uint32_t left = first.gang_size;
+  do {
+    const auto compute = [=](unsigned lane) { return F{}(values[lane]...); };
+    if constexpr (kIsFlag) {
+      *results.get() = (*results.get() & ~active) | (lanes_where(compute) & active);
+    } else {
+      WARPMARK_INDEPENDENT_LANES
+      for (unsigned lane = 0; lane < kLanes; ++lane)
+        results.get()[lane] = +static_cast<Result>(compute(lane));
+    }
+    results.advance();
+    (values.advance(), ...);
+  } while (--left > 0);
+  if (is_blended) keep_active_lanes(first, slot, active, sizeof(Stored<Result>));
+}
+
 /// Every lane is computed, active or not, so F must be safe on any bits.
 template <class F, class Result, class... Arguments>
 void lanewise(Warp& first, const Op& op, Mask active) {
-  const auto slots = op.slots;
-  for (Warp* warp = &first; warp; warp = warp->follower) {
-    const auto compute = [&](auto... values) {
-      write_lanes<Result>(*warp, slots[0], active,
-                          [=](unsigned lane) { return F{}(values[lane]...); });
-    };
-    [&]<size_t... I>(std::index_sequence<I...>) {
-      compute(Argument<Arguments>(*warp, slots[1 + I])...);
-    }
-    (std::index_sequence_for<Arguments...>{});
+  [&]<size_t... I>(std::index_sequence<I...>) {
+    compute_gang<F, Result, Arguments...>(first, op.slots[0], active,
+                                          Argument<Arguments>(first, op.slots[1 + I])...);
   }
+  (std::index_sequence_for<Arguments...>{});
 }
 
 template <class T>

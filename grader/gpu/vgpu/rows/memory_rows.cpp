@@ -17,8 +17,8 @@ using Bits = std::conditional_t<sizeof(T) == 8, u64, std::conditional_t<sizeof(T
 
 template <AccessKind kKind, class T, unsigned kCount>
 void move_lanes(Warp& warp, const Op& op, Mask active, const LanePointers& pointers) {
-  const auto move = lane_mover<kKind, T, kCount>(warp, op);
-  for (const unsigned lane : LanesOf{active}) move(lane, pointers[lane]);
+  const LaneMover<kKind, T, kCount> mover(warp, op);
+  for (const unsigned lane : LanesOf{active}) mover.move(lane, pointers[lane]);
 }
 
 template <AccessKind kKind, class T, unsigned kCount>
@@ -60,8 +60,7 @@ void add_transfers(RowTable& table) {
     (add_transfer<AccessKind::Store, std::make_unsigned_t<T>, kCounts>(table, suffix<T>()), ...);
   };
   add_vectors(std::integer_sequence<unsigned, 1, 2, 4>());
-  add_row(table, "_parameter", suffix<T>(), Versions<for_gang<load_parameter<T>>>::widest(), {},
-          Unit::Free, true);
+  add_row(table, "_parameter", suffix<T>(), load_parameter<T>, {}, Unit::Free);
 }
 
 /// A float atomic flushes subnormals to zero in global memory, but not in shared memory.
@@ -91,20 +90,24 @@ void update_lanes(Warp& warp, const Op& op, Mask active, Place place_of) {
   const bool is_shared = op.space == ptx::Space::Shared;
   const bool defers = !is_shared && worker.defers_atomics();
   bool changes = defers;
-  for (const unsigned lane : LanesOf{active}) {
-    std::byte* const place = place_of(lane);
-    const bool in_shared = is_shared || warp.block->holds(place);
-    if (defers && !in_shared) {
-      worker.deferred.push_back({apply_deferred<T, Update>, place,
-                                 std::bit_cast<Bits<T>>(first[lane]),
-                                 std::bit_cast<Bits<T>>(second[lane])});
-      continue;
-    }
+  const auto update = [&](unsigned lane, std::byte* place, bool in_shared) {
     const T old = read_bytes<T>(place);
     const T fresh = updated<T, Update>(old, first[lane], second[lane], in_shared);
     changes |= fresh != old;
     std::memcpy(place, &fresh, sizeof fresh);
     results[lane] = old;
+  };
+  for_each_lane(is_shared ? active : 0, [&](unsigned lane) { update(lane, place_of(lane), true); });
+  for (const unsigned lane : LanesOf{is_shared ? 0 : active}) {
+    std::byte* const place = place_of(lane);
+    const bool in_shared = warp.block->holds(place);
+    if (defers && !in_shared) {
+      worker.deferred.push_back({apply_deferred<T, Update>, place,
+                                 std::bit_cast<Bits<T>>(first[lane]),
+                                 std::bit_cast<Bits<T>>(second[lane])});
+    } else {
+      update(lane, place, in_shared);
+    }
   }
   ++worker.slow_operations;
   if (changes) ++worker.progress;
@@ -117,11 +120,15 @@ void add_atomic(RowTable& table, std::string_view stem, std::string_view type, U
         .each_lane = [](Warp& of, const Op& by, Mask lanes, const LanePointers& pointers) {
           update_lanes<T, Update>(of, by, lanes, [&](unsigned lane) { return pointers[lane]; });
         }};
-    movers.by_layout.fill([](Warp& of, const Op& by, std::byte* data, const Pattern& pattern) {
-      of.states[by.index].counts.collisions += pattern.collisions - 1;
-      of.worker->hotspots.count(of, by, data, pattern);
-      update_lanes<T, Update>(of, by, pattern.lanes,
-                              [&](unsigned lane) { return data + pattern.deltas[lane]; });
+    movers.by_layout.fill([](Warp& first, const Op& by, const Request& request) {
+      const Pattern& pattern = *request.pattern;
+      for_each_warp(first, request, [&](Warp& of, const Request& own) {
+        of.states[by.index].counts.collisions += pattern.collisions - 1;
+        of.worker->hotspots.count(of, by, own.data, pattern);
+        update_lanes<T, Update>(of, by, pattern.lanes, [&, data = own.data](unsigned lane) {
+          return data + pattern.deltas[lane];
+        });
+      });
     });
     return movers;
   }();

@@ -2,16 +2,14 @@
 
 #include <utility>
 
-#include "gpu/vgpu/run/state.hpp"
 #include "gpu/vgpu/value_flow.hpp"
 
 namespace warpmark::vgpu {
 
 /// Returns the source lane and true, or `lane` and false if the source is outside the width.
-inline std::pair<unsigned, bool> shuffle_source(Shuffle mode, const Warp& warp, const Op& op,
+inline std::pair<unsigned, bool> shuffle_source(Shuffle mode, uint32_t operand, uint32_t limits,
                                                 unsigned lane) {
-  const uint32_t operand = warp.lanes<uint32_t>(op.slots[3])[lane] % kLanes;
-  const uint32_t limits = warp.lanes<uint32_t>(op.slots[4])[lane];
+  operand %= kLanes;
   const uint32_t segment = (limits >> 8) % kLanes;
   const auto bound = static_cast<int>((lane & segment) | (limits % kLanes & ~segment));
   const std::array<uint32_t, 4> sources{lane - operand, lane + operand, lane ^ operand,

@@ -178,7 +178,7 @@ void use_surface(Warp& warp, const Op& op, Mask active) {
   const size_t width = std::max(move.bytes / move.elements, 4);
   for (const unsigned lane : LanesOf{move.access == AccessKind::Load ? active & ~inside : 0}) {
     for (size_t i = 0; i < move.elements; ++i)
-      std::memset(warp.frame + move.slots[1 + i] + lane * width, 0, width);
+      std::memset(warp.lanes<std::byte>(move.slots[1 + i]) + lane * width, 0, width);
   }
 }
 

@@ -28,19 +28,22 @@ void write_results(Warp& warp, const Op& op, Mask active, Compute compute) {
 
 template <Shuffle kMode>
 WARPMARK_WIDEST void shuffle(Warp& warp, const Op& op, Mask active) {
-  const Argument<bool> is_alive(warp.alive);
+  const Mask alive = warp.alive;
   const u32* const values = warp.lanes<u32>(op.slots[2]);
+  const u32* const operands = warp.lanes<u32>(op.slots[3]);
+  const u32* const limits = warp.lanes<u32>(op.slots[4]);
+  const auto source_of = [=](unsigned lane) {
+    return shuffle_source(kMode, operands[lane], limits[lane], lane);
+  };
+  const Mask valid = lanes_where([=](unsigned lane) { return source_of(lane).second; });
   std::array<u32, kLanes> offered;
   std::array<u32, kLanes> sources;
-  // Hardware gives 0 for a thread that does not exist.
-  WARPMARK_INDEPENDENT_LANES
-  for (unsigned lane = 0; lane < kLanes; ++lane)
-    offered[lane] = values[lane] & all_or_none(is_alive[lane]);
-  const Mask valid = lanes_where([&](unsigned lane) {
-    const auto [from, is_valid] = shuffle_source(kMode, warp, op, lane);
-    sources[lane] = from;
-    return is_valid;
-  });
+  WARPMARK_VECTOR_LOOP
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    // Hardware gives 0 for a thread that does not exist.
+    offered[lane] = values[lane] & all_or_none((alive & kLaneBits[lane]) != 0);
+    sources[lane] = source_of(lane).first;
+  }
   write_lanes<u32>(warp, op.slots[0], active,
                    [&](unsigned lane) { return offered[sources[lane]]; });
   warp.set_predicate(op.slots[1], valid, active);

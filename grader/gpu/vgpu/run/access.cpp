@@ -6,25 +6,24 @@
 
 #include "gpu/vgpu/run/faults.hpp"
 #include "gpu/vgpu/run/lane_access.hpp"
-#include "gpu/vgpu/run/movers.hpp"
 #include "gpu/vgpu/run/shared_places.hpp"
 #include "gpu/vgpu/versions.hpp"
 
 namespace warpmark::vgpu {
 namespace {
 
-/// Returns whether the warps from `first` up to `end` all have the pattern.
+/// Returns whether so many warps all have the pattern.
 template <class Address>
-bool all_follow(const Warp* first, const Warp* end, Slot slot, const Deltas& deltas, Mask active) {
+bool all_follow(Cursor<const Address> addresses, uint32_t warps, const Pattern& pattern) {
+  const unsigned lead_lane = first_lane(pattern.lanes);
   std::array<Address, kLanes> strays{};
-  for (const Warp* warp = first; warp != end; warp = warp->follower) {
-    const Address* const addresses = warp->lanes<Address>(slot);
-    const Address lead = addresses[first_lane(active)];
+  for (; warps > 0; --warps, addresses.advance()) {
+    const Address lead = addresses.get()[lead_lane];
     WARPMARK_INDEPENDENT_LANES
     for (unsigned lane = 0; lane < kLanes; ++lane)
-      strays[lane] |= (addresses[lane] - lead) ^ static_cast<Address>(deltas[lane]);
+      strays[lane] |= (addresses.get()[lane] - lead) ^ static_cast<Address>(pattern.deltas[lane]);
   }
-  return (lanes_where([&](unsigned lane) { return strays[lane] != 0; }) & active) == 0;
+  return (lanes_where([&](unsigned lane) { return strays[lane] != 0; }) & pattern.lanes) == 0;
 }
 
 /// Returns null if the lanes lie too far apart to have a pattern.
@@ -46,6 +45,7 @@ Pattern* find_pattern(const Address* addresses, Mask active, uint8_t bytes) {
 /// the lanes do not lie within one array.
 WARPMARK_WIDEST Block* find_route(Warp& warp, const Op& op, Mask active, Route& route) {
   route.lanes = 0;
+  route.last.warps = 0;
   if (op.space == ptx::Space::Local || op.space == ptx::Space::Param) return nullptr;
   const uint64_t address = address_of(warp, op, first_lane(active));
   const uint64_t window = op.space == ptx::Space::Shared ? 0 : kSharedWindow;
@@ -83,62 +83,68 @@ WARPMARK_WIDEST Block* find_route(Warp& warp, const Op& op, Mask active, Route& 
 
 /// A loop's next trip and a grid's next block lie further off than the CPU's own prefetcher
 /// follows.
-void prefetch_ahead(const Warp& warp, OpState& state, const std::byte* data) {
+void prefetch_ahead(const Warp& first, OpState& state, const Request& request) {
   constexpr uint64_t kTripsAhead = 4;
-  const Pattern& pattern = *state.route.pattern;
-  const auto address = reinterpret_cast<uint64_t>(data);
-  if (warp.first_thread == 0) state.step = address - std::exchange(state.last_address, address);
-  const auto fetch = [&](int64_t offset) {
-    __builtin_prefetch(std::bit_cast<const void*>(address + state.step * kTripsAhead + offset), 0,
-                       2);
-  };
-  if (pattern.layout == Pattern::Rows16) {
-    fetch(0);
-    fetch(pattern.deltas[kLanes / 2]);
+  constexpr uint64_t kCachedBytes = 1 << 20;
+  const Pattern& pattern = *request.pattern;
+  if (request.region->bytes <= kCachedBytes) return;
+  const auto address = reinterpret_cast<uint64_t>(request.data);
+  if (first.first_thread == 0) state.step = address - std::exchange(state.last_address, address);
+  for (int64_t warp = 0; warp < request.warps; ++warp) {
+    const uint64_t ahead = address + state.step * kTripsAhead + warp * request.step;
+    const auto fetch = [&](int64_t offset) {
+      __builtin_prefetch(std::bit_cast<const void*>(ahead + offset), 0, 2);
+    };
+    if (pattern.layout == Pattern::Rows16) {
+      fetch(0);
+      fetch(pattern.deltas[kLanes / 2]);
+    }
+    for (int64_t line = 0; pattern.layout == Pattern::Rows32 && line < pattern.end; line += 64)
+      fetch(line);
   }
-  for (int64_t line = 0; pattern.layout == Pattern::Rows32 && line < pattern.end; line += 64)
-    fetch(line);
 }
 
-/// A tally sums requests of one pattern, so that a gang updates the operation's counts only once.
-struct Tally {
-  uint64_t requests = 0;
-  /// These are the passes and conflicts of shared memory, or the sectors and lines of a region.
-  uint64_t pieces = 0;
-  uint64_t rest = 0;
-  Extent addresses;
-
-  void add(bool is_shared, uint64_t address, Pattern::Counts cost) {
-    ++requests;
-    pieces += is_shared ? cost.passes : cost.sectors;
-    rest += is_shared ? cost.conflicts : cost.cache_lines;
-    if (!is_shared)
-      addresses = {std::min(addresses.begin, address), std::max(addresses.end, address)};
-  }
-
-  void enter(bool is_shared, const Op& op, OpState& state) const {
-    OpCounts& counts = state.counts;
-    const Pattern& pattern = *state.route.pattern;
+void add_costs(const Route& route, Series& series) {
+  const bool is_shared = !route.footprint;
+  const bool are_alike = (series.step & (is_shared ? 3 : kLineBytes - 1)) == 0;
+  const uint32_t times = are_alike ? series.warps : 1;
+  for (int64_t warp = 0; warp < series.warps; warp += times) {
+    const uint64_t address = series.address + warp * series.step;
     if (is_shared) {
-      counts.shared_requests += requests;
-      counts.shared_passes += pieces;
-      counts.bank_conflicts += rest;
-      return;
+      const auto [passes, conflicts] = route.pattern->in_shared(address);
+      series.pieces += times * passes;
+      series.rest += times * conflicts;
+    } else {
+      const auto [sectors, lines] = route.pattern->in_global(address);
+      series.pieces += times * sectors;
+      series.rest += times * lines;
     }
-    if (requests == 0) return;
-    state.route.footprint->include(op.access, addresses.begin + pattern.begin,
-                                   addresses.end + pattern.end);
-    if (op.space == ptx::Space::Const) {
-      counts.constant_passes += requests * pattern.distinct;
-      return;
-    }
-    counts.global_requests += requests;
-    counts.sectors += pieces;
-    counts.ideal_sectors += requests * pattern.ideal_sectors;
-    counts.cache_lines += rest;
-    counts.cache_passes += requests * pattern.cache_passes;
   }
-};
+}
+
+void count(const Op& op, const Series& series, OpState& state) {
+  OpCounts& counts = state.counts;
+  const Pattern& pattern = *state.route.pattern;
+  const uint64_t requests = series.warps;
+  if (!state.route.footprint) {
+    counts.shared_requests += requests;
+    counts.shared_passes += series.pieces;
+    counts.bank_conflicts += series.rest;
+    return;
+  }
+  const uint64_t last = series.address + (requests - 1) * series.step;
+  state.route.footprint->include(op.access, std::min(series.address, last) + pattern.begin,
+                                 std::max(series.address, last) + pattern.end);
+  if (op.space == ptx::Space::Const) {
+    counts.constant_passes += requests * pattern.distinct;
+    return;
+  }
+  counts.global_requests += requests;
+  counts.sectors += series.pieces;
+  counts.ideal_sectors += requests * pattern.ideal_sectors;
+  counts.cache_lines += series.rest;
+  counts.cache_passes += requests * pattern.cache_passes;
+}
 
 [[gnu::noinline]] void sample(Warp& warp, const Op& op, const Request& request, Pattern& pattern) {
   const uint64_t waste = request.region
@@ -147,17 +153,27 @@ struct Tally {
   warp.block->is_sampled = warp.worker->samples.observe(warp, op, request, waste);
 }
 
-/// Passes the request to the samples and the observers.
-[[gnu::noinline]] void announce(Warp& warp, const Op& op, const Block& owner, uint64_t address,
-                                std::byte* data) {
-  const OpState& state = warp.states[op.index];
+Mask observers_of(const OpState& state, const Block& block) {
+  return state.observers & ~(state.route.footprint ? 0 : block.done_with_shared);
+}
+
+/// Counts the series, and shows it to the samples and the observers.
+Request submit(Warp& first, const Op& op, Block& owner, const Series& series) {
+  OpState& state = first.states[op.index];
   const Route& route = state.route;
-  const Request request{route.footprint ? &route.footprint->region : nullptr, &owner,
-                        address - route.origin, data, route.pattern};
-  if (warp.block->is_sampled && op.space != ptx::Space::Const)
-    sample(warp, op, request, *route.pattern);
-  for (const unsigned observer : LanesOf{state.observers})
-    warp.worker->observers[observer]->on_access(warp, op, request);
+  count(op, series, state);
+  const Region* const region = route.footprint ? &route.footprint->region : nullptr;
+  const uint64_t offset = series.address - route.origin;
+  const Request request{region,        &owner,
+                        offset,        (region ? region->data : owner.shared.data()) + offset,
+                        route.pattern, series.warps,
+                        series.step};
+  if (region) prefetch_ahead(first, state, request);
+  if (first.block->is_sampled && op.space != ptx::Space::Const)
+    sample(first, op, request, *route.pattern);
+  for (const unsigned observer : LanesOf{observers_of(state, owner)})
+    first.worker->observers[observer]->on_access(first, op, request);
+  return request;
 }
 
 void check_remote(Warp& warp, const Op& op, unsigned lane, const Block& owner) {
@@ -178,8 +194,8 @@ void check_remote(Warp& warp, const Op& op, unsigned lane, const Block& owner) {
   const Movers& movers = *warp.kernel().notes[op.index].movers;
   if (op.polls) warp.slice_end -= std::min(warp.slice_end, kPollCost);
   Route& route = warp.states[op.index].route;
-  std::byte* const data = request_together(warp, op, active);
-  if (!data) {
+  const Request request = request_together(warp, op, active);
+  if (!request.data) {
     LanePointers pointers;
     resolve_lanes(warp, op, active, pointers);
     return movers.each_lane(warp, op, active, pointers);
@@ -189,102 +205,68 @@ void check_remote(Warp& warp, const Op& op, unsigned lane, const Block& owner) {
   const bool is_own = route.footprint || OnChipArray::index_at(route.origin % kWindowBytes) <
                                              warp.kernel().shared_arrays.size();
   if (is_own && !op.polls) route.lanes = active;
-  route.move(warp, op, data, *route.pattern);
+  route.move(warp, op, request);
 }
 
-/// Serves the warps before `end`, which have the route's pattern, for as long as they are within
-/// its bounds. Returns the first that it has not served.
-template <class Address, bool kIsShared, class Move>
-Warp* follow_route(Warp* warp, const Warp* end, const Op& op, Mask active, Move move) {
-  OpState& state = warp->states[op.index];
-  // Copies cannot be changed by the moves, so they stay in the CPU's registers.
-  const Route route = state.route;
-  const Op own = op;
-  Block& block = *warp->block;
-  std::byte* const memory = kIsShared ? block.shared.data() : route.footprint->region.data;
-  const bool is_watched =
-      block.is_sampled || (state.observers & ~(kIsShared ? block.done_with_shared : 0)) != 0;
-  Tally tally;
-  for (; warp != end; warp = warp->follower) {
-    const Address lead = warp->lanes<Address>(own.slots[0])[first_lane(active)];
-    const uint64_t address = static_cast<Address>(lead + own.immediate);
-    const Pattern::Counts cost = route.pattern->counted(address % (kIsShared ? 4 : kLineBytes));
-    if (address - route.lowest > route.room || (address & (own.bytes - 1)) != 0 ||
-        (kIsShared ? cost.passes : cost.sectors) == 0) [[unlikely]]
-      break;
-    tally.add(kIsShared, address, cost);
-    std::byte* const data = memory + (address - route.origin);
-    if (!kIsShared) prefetch_ahead(*warp, state, data);
-    if (is_watched) announce(*warp, op, block, address, data);
-    move(*warp, own, data, *route.pattern);
-  }
-  tally.enter(kIsShared, op, state);
-  return warp;
-}
-
-template <Mover kMover>
-inline constexpr auto kInlined = [](Warp& warp, const Op& op, std::byte* data,
-                                    const Pattern& pattern) { kMover(warp, op, data, pattern); };
-
-/// Most requests move a word for each lane, and are spared the call of their mover.
-enum class Words { Unknown, Loaded, Stored };
-
-template <class Address, bool kIsShared, Words kWords>
-Warp* follow_with_mover(Warp* warp, const Warp* end, const Op& op, Mask active,
-                        const Route& route) {
-  constexpr AccessKind kKind = kWords == Words::Loaded ? AccessKind::Load : AccessKind::Store;
-  const Pattern::Layout layout = route.pattern->layout;
-  if (kWords != Words::Unknown && layout == Pattern::Rows32)
-    return follow_route<Address, kIsShared>(warp, end, op, kAllLanes,
-                                            kInlined<move_rows<kKind, uint32_t, 1, 32, 1>>);
-  if (kWords != Words::Unknown && layout == Pattern::Rows16)
-    return follow_route<Address, kIsShared>(warp, end, op, kAllLanes,
-                                            kInlined<move_rows<kKind, uint32_t, 1, 16, 1>>);
-  if (kWords == Words::Loaded && layout == Pattern::Same16)
-    return follow_route<Address, kIsShared>(warp, end, op, kAllLanes,
-                                            kInlined<move_rows<kKind, uint32_t, 1, 16, 0>>);
-  return follow_route<Address, kIsShared>(
-      warp, end, op, active,
-      [&op, move = route.move](Warp& of, const Op& /*own*/, std::byte* data,
-                               const Pattern& pattern) { move(of, op, data, pattern); });
-}
-
-template <class Address, Words kWords>
-void access(Warp& first, const Op& op, Mask active) {
-  const Route& route = first.states[op.index].route;
-  for (Warp* warp = &first; warp;) {
-    const auto follows_up_to = [&](const Warp* end) {
-      return route.lanes == active && route.pattern->id == route.pattern_id &&
-             all_follow<Address>(warp, end, op.slots[0], route.pattern->deltas, active);
-    };
-    const bool all_do = warp == &first && warp->follower && follows_up_to(nullptr);
-    const Warp* const end = all_do ? nullptr : warp->follower;
-    if (all_do || follows_up_to(end)) {
-      if (!route.footprint) {
-        warp = follow_with_mover < Address, true,
-        sizeof(Address) == 4 ? kWords : Words::Unknown > (warp, end, op, active, route);
-      } else if constexpr (sizeof(Address) == 8) {
-        warp = follow_with_mover<Address, false, kWords>(warp, end, op, active, route);
-      }
-      if (warp == end) continue;
+/// Returns the longest series from `first` on that the route serves, which may have no warps.
+template <class Address>
+Series find_series(const Warp& first, uint32_t most, const Op& op, const OpState& state) {
+  const Route& route = state.route;
+  const Pattern& pattern = *route.pattern;
+  const Cursor<const Address> addresses(first, op.slots[0]);
+  const auto lead = [&](size_t warp) { return addresses.get(warp)[first_lane(route.lanes)]; };
+  const auto is_within = [&](uint64_t address) { return address - route.lowest <= route.room; };
+  const unsigned last_lane = std::bit_width(route.lanes) - 1;
+  Series series{first.first_thread, 1, static_cast<Address>(lead(0) + op.immediate)};
+  if (addresses.get()[last_lane] - lead(0) != static_cast<Address>(pattern.deltas[last_lane]) ||
+      !is_within(series.address) || (series.address & (op.bytes - 1)) != 0)
+    return {};
+  if (most > 1) {
+    const int64_t step = static_cast<int32_t>(lead(1) - lead(0));
+    const bool overlaps =
+        op.access != AccessKind::Load && std::abs(step) < pattern.end - pattern.begin;
+    uint32_t warps = 1;
+    while (warps < most && lead(warps) == static_cast<Address>(lead(0) + warps * step)) ++warps;
+    if (warps > 1 && is_within(series.address + (warps - 1) * step) &&
+        (step & (op.bytes - 1)) == 0 && !(overlaps && state.observers != 0) &&
+        all_follow(addresses, warps, pattern)) {
+      series.warps = warps;
+      series.step = static_cast<int32_t>(step);
     }
-    access_anew(*warp, op, active);
-    warp = warp->follower;
   }
+  if (series.warps == 1 && !all_follow(addresses, 1, pattern)) return {};
+  add_costs(route, series);
+  return series;
+}
+
+/// Returns how many warps the route has served.
+template <class Address>
+uint32_t follow_route(Warp& first, uint32_t most, const Op& op, Mask active) {
+  OpState& state = first.states[op.index];
+  Route& route = state.route;
+  if (route.lanes != active || route.pattern->id != route.pattern_id) return 0;
+  Series& series = route.last;
+  if (!op.has_fixed_address || series.warps != most || series.first_thread != first.first_thread)
+    series = find_series<Address>(first, most, op, state);
+  if (series.warps > 0) route.move(first, op, submit(first, op, *first.block, series));
+  return series.warps;
 }
 
 template <class Address>
-Handler handler_for(const Op& op) {
-  if (op.bytes != sizeof(uint32_t) || op.elements != 1 || op.access == AccessKind::Atomic)
-    return Versions<access<Address, Words::Unknown>>::widest();
-  return op.access == AccessKind::Load ? Versions<access<Address, Words::Loaded>>::widest()
-                                       : Versions<access<Address, Words::Stored>>::widest();
+void access(Warp& first, const Op& op, Mask active) {
+  for (std::span warps(&first, first.gang_size); !warps.empty();) {
+    const uint32_t served =
+        follow_route<Address>(warps[0], static_cast<uint32_t>(warps.size()), op, active);
+    if (served == 0) access_anew(warps[0], op, active);
+    warps = warps.subspan(std::max(served, 1U));
+  }
 }
 
 }  // namespace
 
 Handler access_handler(const Op& op) {
-  return op.narrow_address ? handler_for<uint32_t>(op) : handler_for<uint64_t>(op);
+  return op.narrow_address ? Versions<access<uint32_t>>::widest()
+                           : Versions<access<uint64_t>>::widest();
 }
 
 Footprint* find_footprint(Worker& worker, uint64_t address) {
@@ -295,22 +277,14 @@ Footprint* find_footprint(Worker& worker, uint64_t address) {
   return &entry->second;
 }
 
-std::byte* request_together(Warp& warp, const Op& op, Mask active) {
-  OpState& state = warp.states[op.index];
-  Block* const owner = find_route(warp, op, active, state.route);
-  if (!owner) return nullptr;
+Request request_together(Warp& warp, const Op& op, Mask active) {
+  Route& route = warp.states[op.index].route;
+  Block* const owner = find_route(warp, op, active, route);
+  if (!owner) return {};
   if (owner != warp.block) check_remote(warp, op, first_lane(active), *owner);
-  const uint64_t address = address_of(warp, op, first_lane(active));
-  Pattern& pattern = *state.route.pattern;
-  const bool is_shared = !state.route.footprint;
-  Tally tally;
-  tally.add(is_shared, address,
-            is_shared ? pattern.in_shared(address) : pattern.in_global(address));
-  tally.enter(is_shared, op, state);
-  std::byte* const data = (is_shared ? owner->shared.data() : state.route.footprint->region.data) +
-                          (address - state.route.origin);
-  if (state.observers != 0 || warp.block->is_sampled) announce(warp, op, *owner, address, data);
-  return data;
+  Series series{warp.first_thread, 1, address_of(warp, op, first_lane(active))};
+  add_costs(route, series);
+  return submit(warp, op, *owner, series);
 }
 
 }  // namespace warpmark::vgpu

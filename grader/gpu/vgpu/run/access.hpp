@@ -19,9 +19,9 @@ struct Movers {
 /// on-chip memory is recorded and the kernel goes on; any other stray access aborts the kernel.
 Handler access_handler(const Op& op);
 
-/// Serves lanes that lie within one region or shared array. Returns the first lane's bytes, and
-/// leaves the pattern in the operation's route; or returns null, with nothing counted.
-std::byte* request_together(Warp& warp, const Op& op, Mask active);
+/// Counts and announces lanes that lie within one region or shared array. Otherwise it does
+/// nothing, and returns a request without data.
+Request request_together(Warp& warp, const Op& op, Mask active);
 
 Footprint* find_footprint(Worker& worker, uint64_t address);
 

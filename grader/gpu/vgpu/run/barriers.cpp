@@ -26,18 +26,18 @@ bool waits_behind(const Warp& warp, const Group& group, unsigned lane, const Byp
 
 /// Skipping a barrier is no fault if all threads skip it, and all reach it the next time.
 void check_bypassers(const Block& block, const Bypassers& gone) {
-  for (const auto& warp : block.warps) {
+  for (const Warp& warp : block.warps) {
     Mask went_too = 0;
     for (const Bypassers& others : block.bypassers) {
-      if (others.bypass == gone.bypass && others.first_thread == warp->first_thread)
+      if (others.bypass == gone.bypass && others.first_thread == warp.first_thread)
         went_too = others.lanes;
     }
-    for (const Group& group : warp->groups) {
+    for (const Group& group : warp.groups) {
       const Mask lanes = group.lanes & ~went_too;
       if (group.state != Group::AtBarrier || lanes == 0 ||
-          !waits_behind(*warp, group, first_lane(lanes), *gone.bypass))
+          !waits_behind(warp, group, first_lane(lanes), *gone.bypass))
         continue;
-      return report(*warp, warp->first_thread + first_lane(lanes), group.pc - 1,
+      return report(warp, warp.first_thread + first_lane(lanes), group.pc - 1,
                     gone.first_thread + first_lane(gone.lanes), gone.branch, "went around it");
     }
   }
@@ -60,15 +60,16 @@ void open_if_complete(Worker& worker, Block& block, uint32_t id) {
       barrier.arrived < (is_for_all ? block.live_threads : barrier.expected))
     return;
   barrier = {.last_arrived = barrier.arrived, .last_votes = barrier.votes};
+  block.busy_barriers &= ~lane_bit(id);
   if (is_for_all) {
     if (!block.bypassers.empty()) check_bypassers(block);
     for (Observer* observer : worker.observers) observer->on_block_sync(block);
   }
-  for (const auto& warp : block.warps) {
-    const Mask lanes = warp->release(
+  for (Warp& warp : block.warps) {
+    const Mask lanes = warp.release(
         [&](const Group& group) { return group.state == Group::AtBarrier && group.barrier == id; });
     if (is_for_all || lanes == 0) continue;
-    for (Observer* observer : worker.observers) observer->on_depart(*warp, lanes, id);
+    for (Observer* observer : worker.observers) observer->on_depart(warp, lanes, id);
   }
 }
 
@@ -89,14 +90,14 @@ void check_place(const Warp& warp, const Op& op, Mask lanes, Barrier& barrier) {
 void open_cluster_if_complete(Worker& worker, Cluster& cluster) {
   if (cluster.arrived < cluster.live_threads()) return;
   cluster.arrived = 0;
-  for (const Block& block : cluster.blocks) {
-    for (const auto& warp : block.warps) {
-      warp->at_cluster_barrier = 0;
-      const Mask lanes = warp->release([](const Group& group) {
+  for (Block& block : cluster.blocks) {
+    for (Warp& warp : block.warps) {
+      if (warp.alive == 0) continue;
+      warp.at_cluster_barrier = 0;
+      const Mask lanes = warp.release([](const Group& group) {
         return group.state == Group::AtBarrier && group.barrier == kClusterBarrier;
       });
-      for (Observer* observer : worker.observers)
-        observer->on_depart(*warp, lanes, kClusterBarrier);
+      for (Observer* observer : worker.observers) observer->on_depart(warp, lanes, kClusterBarrier);
     }
   }
 }
@@ -127,6 +128,7 @@ WARPMARK_VECTORIZED void wait_for_block(Warp& warp, const Op& op) {
   group.state = Group::AtBarrier;
   group.barrier = 0;
   Barrier& barrier = warp.block->barriers[0];
+  warp.block->busy_barriers |= lane_bit(0);
   barrier.expected = 0;
   barrier.arrived += std::popcount(group.lanes);
   if (barrier.first_op != &op) check_place(warp, op, group.lanes, barrier);
@@ -140,6 +142,7 @@ WARPMARK_VECTORIZED void arrive(Warp& warp, const Op& op, Mask lanes) {
                           ? kNamedBarriers + warp.first_thread / kWarpgroupThreads
                           : warp.lanes<uint32_t>(op.slots[0])[first_lane(lanes)] % kNamedBarriers;
   Barrier& barrier = block.barriers[id];
+  block.busy_barriers |= lane_bit(id);
   barrier.expected = warp.lanes<uint32_t>(op.slots[1])[first_lane(lanes)];
   // An explicit thread count counts whole warps.
   barrier.arrived += barrier.expected > 0 && lanes == warp.alive ? kLanes : std::popcount(lanes);
@@ -161,9 +164,8 @@ WARPMARK_VECTORIZED void exit_lanes(Warp& warp, Mask lanes) {
   warp.alive &= ~lanes;
   warp.block->live_threads -= std::popcount(lanes);
   ++warp.worker->progress;
-  for (uint32_t id = 0; id < kBarriers && warp.block->live_threads > 0; ++id) {
-    if (warp.block->barriers[id].arrived > 0) open_if_complete(*warp.worker, *warp.block, id);
-  }
+  for (const unsigned id : LanesOf{warp.block->live_threads > 0 ? warp.block->busy_barriers : 0})
+    open_if_complete(*warp.worker, *warp.block, id);
   Cluster& cluster = *warp.block->cluster;
   if (cluster.arrived == 0) return;
   cluster.arrived -= std::popcount(lanes & warp.at_cluster_barrier);

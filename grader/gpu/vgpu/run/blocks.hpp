@@ -2,14 +2,11 @@
 
 #include "gpu/vgpu/run/state.hpp"
 
-/// Starts and ends the clusters, blocks and warps of a worker.
+/// Starts and aborts the clusters, blocks and warps of a worker.
 namespace warpmark::vgpu {
 
 /// The cluster must have its blocks, with their resident indices.
 void start_cluster(Worker& worker, uint64_t number, Cluster& cluster);
-void start_warp(Worker& worker, Block& block);
-/// Removes those of `count` warps from `first` on that have ended, and returns how many stay.
-size_t retire_ended(Worker& worker, Block& block, size_t first, size_t count);
 
 size_t hash_of(const Cluster& cluster, size_t hash);
 

@@ -37,14 +37,6 @@ void prepare(Worker& worker, const Grid& grid, Memory& memory, std::vector<Obser
     for (const Observer* observer : worker.observers)
       worker.states[op.index].observers |= observer->sees(op) ? observer->bit : 0;
   }
-  for (auto& indices : worker.thread_indices) indices.resize(grid.warps_per_block() * kLanes);
-  trace::Dim3 point{};
-  for (size_t thread = 0; thread < grid.warps_per_block() * kLanes; ++thread) {
-    for (size_t axis = 0; axis < point.size(); ++axis)
-      worker.thread_indices[axis][thread] = point[axis];
-    for (size_t axis = 0; axis < point.size() && ++point[axis] == grid.threads[axis]; ++axis)
-      point[axis] = 0;
-  }
 }
 
 void merge_into(Worker& total, Worker& worker) {

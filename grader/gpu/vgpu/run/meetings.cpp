@@ -47,18 +47,21 @@ void run_as_one(Warp& warp, std::span<const Group> groups) {
   Mask everyone = 0;
   for (const Group& group : groups) {
     const auto gather = [&](size_t i, ptx::Type type) {
-      copy_lanes(warp.frame + ops[group.pc].slots[i], &frame[joint.slots[i]], type, group.lanes);
+      copy_lanes(warp.lanes<std::byte>(ops[group.pc].slots[i]), &frame[joint.slots[i]], type,
+                 group.lanes);
     };
     for (size_t i = 1; i < types.size(); ++i) gather(kFirstArgument + i - 1, types[i]);
     gather(kMembersSlot, kWord);
     everyone |= group.lanes;
   }
-  std::byte* const own_frame = std::exchange(warp.frame, frame.data());
+  std::byte* const own_frame = std::exchange(warp.frames[0], frame.data());
   joint.run(warp, joint, everyone);
-  warp.frame = own_frame;
+  warp.frames[0] = own_frame;
   for (const Group& group : groups) {
-    copy_lanes(&frame[joint.slots[0]], warp.frame + ops[group.pc].slots[0], kWord, group.lanes);
-    copy_lanes(&frame[joint.slots[1]], warp.frame + ops[group.pc].slots[1], kFlag, group.lanes);
+    copy_lanes(&frame[joint.slots[0]], warp.lanes<std::byte>(ops[group.pc].slots[0]), kWord,
+               group.lanes);
+    copy_lanes(&frame[joint.slots[1]], warp.lanes<std::byte>(ops[group.pc].slots[1]), kFlag,
+               group.lanes);
   }
 }
 

@@ -20,40 +20,60 @@ T read_bytes(const std::byte* bytes) {
 }
 
 template <AccessKind kKind, class T, unsigned kCount>
-auto lane_mover(Warp& warp, const Op& op) {
-  std::array<InRegister<T>*, kCount> values;
-  for (unsigned element = 0; element < kCount; ++element)
-    values[element] = warp.lanes<InRegister<T>>(op.slots[1 + element]);
-  if (kKind == AccessKind::Store) ++warp.worker->progress;
-  return [=](size_t lane, std::byte* bytes) {
+class LaneMover {
+ public:
+  LaneMover(Warp& first, const Op& op) {
+    for (unsigned element = 0; element < kCount; ++element)
+      values_[element] = {first, op.slots[1 + element]};
+    if (kKind == AccessKind::Store) ++first.worker->progress;
+  }
+
+  void move(size_t lane, std::byte* bytes) const {
     for (unsigned element = 0; element < kCount; ++element, bytes += sizeof(T)) {
       if constexpr (kKind == AccessKind::Load) {
-        values[element][lane] = +read_bytes<T>(bytes);
+        values_[element].get()[lane] = +read_bytes<T>(bytes);
       } else {
-        const auto narrow = static_cast<T>(values[element][lane]);
+        const auto narrow = static_cast<T>(values_[element].get()[lane]);
         std::memcpy(bytes, &narrow, sizeof narrow);
       }
     }
-  };
-}
+  }
+  void advance() {
+    for (auto& cursor : values_) cursor.advance();
+  }
+
+ private:
+  std::array<Cursor<InRegister<T>>, kCount> values_;
+};
 
 /// Moves rows of kWidth lanes, in each of which the addresses rise by kStep elements.
 template <AccessKind kKind, class T, unsigned kCount, size_t kWidth, size_t kStep>
-void move_rows(Warp& warp, const Op& op, std::byte* data, const Pattern& pattern) {
-  const auto move = lane_mover<kKind, T, kCount>(warp, op);
-  WARPMARK_UNROLLED
-  for (size_t first = 0; first < kLanes; first += kWidth) {
-    std::byte* const row = data + (first == 0 ? 0 : pattern.deltas[first]);
-    WARPMARK_VECTOR_LOOP
-    for (size_t lane = 0; lane < kWidth; ++lane)
-      move(first + lane, row + lane * kStep * sizeof(T) * kCount);
+void move_rows(Warp& first, const Op& op, const Request& request) {
+  LaneMover<kKind, T, kCount> mover(first, op);
+  std::array<int64_t, kLanes / kWidth> starts{};
+  for (size_t row = 1; row < starts.size(); ++row)
+    starts[row] = request.pattern->deltas[row * kWidth];
+  const int64_t step = request.step;
+  std::byte* data = request.data;
+  for (uint32_t left = request.warps; left > 0; --left, data += step, mover.advance()) {
+    WARPMARK_UNROLLED
+    for (size_t row = 0; row < starts.size(); ++row) {
+      WARPMARK_VECTOR_LOOP
+      for (size_t lane = 0; lane < kWidth; ++lane)
+        mover.move(row * kWidth + lane, data + starts[row] + lane * kStep * sizeof(T) * kCount);
+    }
   }
 }
 
 template <AccessKind kKind, class T, unsigned kCount>
-void move_scattered(Warp& warp, const Op& op, std::byte* data, const Pattern& pattern) {
-  const auto move = lane_mover<kKind, T, kCount>(warp, op);
-  for (const unsigned lane : LanesOf{pattern.lanes}) move(lane, data + pattern.deltas[lane]);
+void move_scattered(Warp& first, const Op& op, const Request& request) {
+  LaneMover<kKind, T, kCount> mover(first, op);
+  const Pattern& pattern = *request.pattern;
+  std::byte* data = request.data;
+  for (uint32_t left = request.warps; left > 0; --left, data += request.step, mover.advance()) {
+    for_each_lane(pattern.lanes,
+                  [&](unsigned lane) { mover.move(lane, data + pattern.deltas[lane]); });
+  }
 }
 
 }  // namespace warpmark::vgpu

@@ -11,7 +11,8 @@ namespace warpmark::vgpu {
 struct Block;
 struct Group;
 
-/// A request is an in-bounds access that a warp is about to make, to one region or shared memory.
+/// A request is an in-bounds access that one warp or several neighbours are about to make, to one
+/// region or shared memory. An observer never sees several warps write to the same bytes at once.
 struct Request {
   /// The region is null for shared memory.
   const Region* region = nullptr;
@@ -21,8 +22,21 @@ struct Request {
   uint64_t offset = 0;
   std::byte* data = nullptr;
   const Pattern* pattern = nullptr;
+  /// Each further warp repeats the pattern `step` bytes further on.
+  uint32_t warps = 1;
+  int32_t step = 0;
 
   uint64_t offset_of(unsigned lane) const { return offset + pattern->deltas[lane]; }
+
+  /// Calls `visit(offset, bytes)` for each stretch of neighbouring elements.
+  template <class Visit>
+  void for_each_stretch(Visit visit) const {
+    pattern->for_each_run([&](unsigned first, int64_t lanes) {
+      const int64_t bytes = lanes * pattern->bytes;
+      if (step == bytes) return visit(offset_of(first), bytes * warps);
+      for (int64_t warp = 0; warp < warps; ++warp) visit(offset_of(first) + warp * step, bytes);
+    });
+  }
 };
 
 /// An analysis sees a launch as these events, and changes no value that is defined.
@@ -35,7 +49,7 @@ class Observer {
 
   /// on_access is called only for the operations that this accepts.
   virtual bool sees(const Op& /*op*/) const { return true; }
-  virtual void on_block_start(const Block& /*block*/) {}
+  virtual void on_block_start(Block& /*block*/) {}
   virtual void on_access(Warp& warp, const Op& op, const Request& request) = 0;
   /// The lanes have synchronised, at __syncwarp or another collective operation.
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
@@ -47,7 +61,6 @@ class Observer {
   virtual void on_fence(const Warp& /*warp*/, Mask /*lanes*/, bool /*within_block*/) {}
   /// The lane has launched the grid that is now the last of Worker::children.
   virtual void on_child(const Warp& /*warp*/, unsigned /*lane*/) {}
-  virtual void on_warp_start(Warp& /*warp*/) {}
   /// The lanes' asynchronous copies since the last commit become a batch.
   virtual void on_commit(const Warp& /*warp*/, Mask /*lanes*/) {}
   /// The lanes wait for all their batches but the newest `left`.

@@ -26,6 +26,32 @@ LaneMasks equals_of(const Deltas& keys, Mask lanes) {
   return equals;
 }
 
+/// Unlike std::popcount, this is vectorised on any CPU.
+uint32_t bits_set_in(Mask mask) {
+  mask -= mask >> 1 & 0x5555'5555;
+  mask = (mask & 0x3333'3333) + (mask >> 2 & 0x3333'3333);
+  return ((mask + (mask >> 4)) & 0x0F0F'0F0F) * 0x0101'0101 >> 24;
+}
+
+uint8_t busiest_bank(const Deltas& words, Mask lanes) {
+  std::array<uint8_t, kLanes> banks;
+  WARPMARK_VECTOR_LOOP
+  for (unsigned lane = 0; lane < kLanes; ++lane)
+    banks[lane] = static_cast<uint8_t>((words[lane] & (kBanks - 1)) |
+                                       all_or_none((lanes & kLaneBits[lane]) == 0));
+  std::array<uint8_t, kBanks> words_in{};
+  WARPMARK_UNROLLED
+  for (const uint8_t used : banks) {
+    WARPMARK_VECTOR_LOOP
+    for (uint8_t bank = 0; bank < kBanks; ++bank)
+      words_in[bank] = static_cast<uint8_t>(words_in[bank] + (bank == used ? 1 : 0));
+  }
+  uint8_t most = 0;
+  WARPMARK_VECTOR_LOOP
+  for (unsigned bank = 0; bank < kBanks; ++bank) most = std::max(most, words_in[bank]);
+  return most;
+}
+
 Mask firsts_among(const LaneMasks& equals) {
   return lanes_where(
       [&](unsigned lane) { return (equals[lane] & -equals[lane]) == kLaneBits[lane]; });
@@ -76,9 +102,9 @@ void Pattern::describe() {
   distinct = static_cast<uint8_t>(std::popcount(firsts_));
   ideal_sectors =
       static_cast<uint8_t>((uint64_t{distinct} * bytes + kSectorBytes - 1) / kSectorBytes);
-  int most = 1;
-  for (const unsigned lane : LanesOf{firsts_ & ~lasts})
-    most = std::max(most, std::popcount(equals[lane]));
+  uint32_t most = 0;
+  WARPMARK_VECTOR_LOOP
+  for (unsigned lane = 0; lane < kLanes; ++lane) most = std::max(most, bits_set_in(equals[lane]));
   collisions = static_cast<uint8_t>(most);
 
   int32_t lowest = 0;
@@ -103,7 +129,7 @@ void Pattern::describe() {
   const Mask within_run = continuing & firsts_ & firsts_ << 1;
   run_starts = firsts_ & ~within_run;
   run_ends = firsts_ & ~(within_run >> 1);
-  counts_ = {};
+  shared_costs_ = {};
   cache_passes = 0;
 }
 
@@ -124,18 +150,20 @@ WARPMARK_WIDEST Mask Pattern::firsts_of_turns(uint64_t address) const {
   return firsts_among(equals_of(turns, lanes));
 }
 
-void Pattern::count_sectors(uint64_t phase, Counts& counts) {
-  if (cache_passes == 0) cache_passes = passes_of(0, lanes_in_pass(bytes)).passes;
+void Pattern::count_sectors(uint64_t phase) {
+  if (cache_passes == 0) {
+    cache_passes = passes_of(0, lanes_in_pass(bytes)).passes;
+    global_costs_ = {};
+  }
   const auto pieces_of = [&](uint64_t size) {
     return static_cast<uint8_t>(std::popcount(firsts_in_pieces(phase, std::countr_zero(size))));
   };
-  counts.sectors = pieces_of(kSectorBytes);
-  counts.cache_lines = pieces_of(kLineBytes);
+  global_costs_[phase] = {pieces_of(kSectorBytes), pieces_of(kLineBytes)};
 }
 
 /// Wide accesses are served in halves or quarters of a warp, or two of them at once if the lanes
 /// share addresses in pairs. Within each such part, a bank delivers one word a pass.
-void Pattern::count_passes(uint64_t phase, Counts& counts) const {
+Pattern::SharedCost Pattern::count_passes(uint64_t phase) const {
   const auto pairs_up = [&](unsigned distance) {
     for (const unsigned lane : LanesOf{lanes}) {
       if (has_lane(lanes, lane ^ distance) && deltas[lane] != deltas[lane ^ distance]) return false;
@@ -143,23 +171,20 @@ void Pattern::count_passes(uint64_t phase, Counts& counts) const {
     return true;
   };
   const bool is_paired = bytes > 4 && (pairs_up(1) || pairs_up(2));
-  const Counts found = passes_of(phase, lanes_in_pass(bytes) * (is_paired ? 2 : 1));
-  counts.passes = found.passes;
-  counts.conflicts = found.conflicts;
+  return passes_of(phase, lanes_in_pass(bytes) * (is_paired ? 2 : 1));
 }
 
-WARPMARK_WIDEST Pattern::Counts Pattern::passes_of(uint64_t phase, unsigned lanes_at_once) const {
-  Counts counts;
+WARPMARK_WIDEST Pattern::SharedCost Pattern::passes_of(uint64_t phase,
+                                                       unsigned lanes_at_once) const {
+  SharedCost counts;
   Deltas words;
   for (unsigned lane = 0; lane < kLanes; ++lane)
     words[lane] = (static_cast<int32_t>(phase) + deltas[lane]) >> 2;
   for (unsigned first = 0; first < kLanes; first += lanes_at_once) {
     const Mask part = lanes & first_lanes(lanes_at_once) << first;
     if (part == 0) continue;
-    std::array<uint32_t, kBanks> in_bank{};
-    uint32_t passes = 0;
-    for (const unsigned lane : LanesOf{bytes == 4 ? firsts_ : firsts_among(equals_of(words, part))})
-      passes = std::max(passes, ++in_bank[static_cast<uint32_t>(words[lane]) % kBanks]);
+    const uint8_t passes =
+        busiest_bank(words, bytes == 4 ? firsts_ : firsts_among(equals_of(words, part)));
     counts.passes = static_cast<uint8_t>(counts.passes + passes);
     counts.conflicts = static_cast<uint8_t>(counts.conflicts + passes - 1);
   }

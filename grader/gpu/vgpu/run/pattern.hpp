@@ -14,10 +14,12 @@ using Deltas = std::array<int32_t, kLanes>;
 /// A pattern is the shape of a warp's access. Kernels repeat a few, so their costs are cached.
 struct Pattern {
   /// These counts depend on the first active lane's offset in its cache line.
-  struct alignas(4) Counts {
+  struct GlobalCost {
     uint8_t sectors = 0;
     uint8_t cache_lines = 0;
-    /// Shared memory needs `passes`, of which `conflicts` are due to bank conflicts.
+  };
+  /// Shared memory needs `passes`, of which `conflicts` are due to bank conflicts.
+  struct SharedCost {
     uint8_t passes = 0;
     uint8_t conflicts = 0;
   };
@@ -61,17 +63,15 @@ struct Pattern {
     }
   }
 
-  /// A count is 0 until one of the next two functions has asked for it.
-  Counts counted(uint64_t phase) const { return counts_[phase]; }
-  const Counts& in_global(uint64_t address) {
-    Counts& counts = counts_[address % kLineBytes];
-    if (counts.sectors == 0) count_sectors(address % kLineBytes, counts);
-    return counts;
+  GlobalCost in_global(uint64_t address) {
+    const GlobalCost& cost = global_costs_[address % kLineBytes];
+    if (cache_passes == 0 || cost.sectors == 0) count_sectors(address % kLineBytes);
+    return cost;
   }
-  const Counts& in_shared(uint64_t address) {
-    Counts& counts = counts_[address % 4];
-    if (counts.passes == 0) count_passes(address % 4, counts);
-    return counts;
+  SharedCost in_shared(uint64_t address) {
+    SharedCost& cost = shared_costs_[address % shared_costs_.size()];
+    if (cost.passes == 0) cost = count_passes(address % shared_costs_.size());
+    return cost;
   }
   /// Returns the first active lane in each aligned piece of 2^bits bytes.
   Mask firsts_in_pieces(uint64_t address, unsigned bits) const;
@@ -81,12 +81,13 @@ struct Pattern {
 
  private:
   void describe();
-  void count_sectors(uint64_t phase, Counts& counts);
-  void count_passes(uint64_t phase, Counts& counts) const;
-  Counts passes_of(uint64_t phase, unsigned lanes_at_once) const;
+  void count_sectors(uint64_t phase);
+  SharedCost count_passes(uint64_t phase) const;
+  SharedCost passes_of(uint64_t phase, unsigned lanes_at_once) const;
 
   Mask firsts_ = 0;
-  std::array<Counts, kLineBytes> counts_{};
+  std::array<SharedCost, 4> shared_costs_{};
+  std::array<GlobalCost, kLineBytes> global_costs_{};
 };
 
 }  // namespace warpmark::vgpu

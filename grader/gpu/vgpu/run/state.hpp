@@ -99,7 +99,19 @@ struct OpCounts {
   void add(const OpCounts& other);
 };
 
-using Mover = void (*)(Warp&, const Op&, std::byte* first_lanes_data, const Pattern&);
+using Mover = void (*)(Warp&, const Op&, const Request&);
+
+/// A series is neighbouring warps whose requests have one pattern and lie `step` bytes apart.
+struct Series {
+  uint32_t first_thread = 0;
+  uint32_t warps = 0;
+  /// The address is that of the first warp's first active lane.
+  uint64_t address = 0;
+  int32_t step = 0;
+  /// These sum the passes and conflicts of shared memory, or the sectors and lines of a region.
+  uint32_t pieces = 0;
+  uint32_t rest = 0;
+};
 
 /// A route caches how an operation's last request was served, since the next most likely has the
 /// same pattern and lies in the same array.
@@ -116,6 +128,8 @@ struct Route {
   /// The footprint is null for shared memory.
   Footprint* footprint = nullptr;
   Mover move = nullptr;
+  /// An operation with fixed addresses repeats its last series.
+  Series last;
 };
 
 struct alignas(64) OpState {
@@ -186,11 +200,8 @@ struct Worker {
   std::string error_output;
   uint64_t longest_warp = 0;
   uint64_t longest_sleep = 0;
-  std::vector<std::unique_ptr<Warp>> spare_warps;
   /// A small overrun reads and writes these bytes instead.
   std::array<std::byte, 32> void_bytes{};
-  /// These give each thread's index on the three axes, padded to whole warps.
-  std::array<std::vector<uint32_t>, 3> thread_indices;
 
   /// Other workers run the launch too, on trial, so any fault makes this one give up.
   bool is_on_trial = false;
@@ -248,10 +259,16 @@ struct Block {
   uint32_t rank = 0;
   trace::Dim3 index{};
   std::vector<std::byte> shared;
-  std::vector<std::unique_ptr<Warp>> warps;
-  uint32_t started_threads = 0;
+  std::vector<Warp> warps;
+  struct alignas(kFrameLineBytes) CacheLine {
+    std::array<std::byte, kFrameLineBytes> bytes;
+  };
+  /// The common frame comes first, and then the frame of each warp.
+  std::vector<CacheLine> frames;
   uint32_t live_threads = 0;
   std::array<Barrier, kBarriers> barriers{};
+  /// Each bit stands for a barrier at which threads have arrived.
+  Mask busy_barriers = 0;
   std::vector<Bypassers> bypassers;
 
   bool holds(const std::byte* place) const {
@@ -296,9 +313,12 @@ struct Activation {
 };
 
 struct Warp {
-  std::byte* frame = nullptr;
-  /// While the warp runs in a gang, this is the next warp of that.
-  Warp* follower = nullptr;
+  /// These are the warp's own frame and the block's common one.
+  std::array<std::byte*, 2> frames{};
+  /// The frames of a block's warps lie so many bytes apart.
+  uint32_t frame_stride = 0;
+  /// A handler that takes gangs runs so many warps: this one and its next neighbours.
+  uint32_t gang_size = 1;
   Worker* worker = nullptr;
   const Op* ops = nullptr;
   OpState* states = nullptr;
@@ -317,10 +337,6 @@ struct Warp {
   std::vector<Group> groups;
   std::array<std::vector<std::byte>, kLanes> local;
   std::array<std::vector<Activation>, kLanes> calls;
-  struct alignas(64) CacheLine {
-    std::array<std::byte, 64> bytes;
-  };
-  std::vector<CacheLine> frame_storage;
   /// A warpgroup's products read shared memory until they are waited for. An entry without an
   /// operation ends a batch.
   struct PendingProduct {
@@ -333,8 +349,10 @@ struct Warp {
 
   template <class T>
   T* lanes(Slot slot) const {
-    return reinterpret_cast<T*>(frame + slot);
+    return reinterpret_cast<T*>(frames[slot & kCommonSlot] + (slot & ~kCommonSlot));
   }
+  /// The next warp has its lanes of the slot so many bytes further on.
+  size_t stride_of(Slot slot) const { return (slot & kCommonSlot) != 0 ? 0 : frame_stride; }
   Mask& predicate(Slot slot) const { return *lanes<Mask>(slot); }
   void set_predicate(Slot slot, Mask value, Mask active) const {
     predicate(slot) = (predicate(slot) & ~active) | (value & active);
@@ -382,10 +400,34 @@ struct Warp {
   const Kernel& kernel() const { return *worker->grid->kernel; }
 };
 
-/// Makes a handler that runs the warp's followers too, which spares each a call.
-template <Handler kHandler>
-void for_gang(Warp& first, const Op& op, Mask active) {
-  for (Warp* warp = &first; warp; warp = warp->follower) kHandler(*warp, op, active);
+/// A cursor goes from warp to warp of a gang, and points to the lanes of one slot.
+template <class T>
+class Cursor {
+ public:
+  Cursor() = default;
+  Cursor(const Warp& first, Slot slot)
+      : place_(first.lanes<std::byte>(slot)), stride_(first.stride_of(slot)) {}
+
+  T* get(size_t warps_ahead = 0) const {
+    return reinterpret_cast<T*>(place_ + warps_ahead * stride_);
+  }
+  void advance() { place_ += stride_; }
+
+ private:
+  std::byte* place_ = nullptr;
+  size_t stride_ = 0;
+};
+
+/// Calls `visit(warp, request)` for each warp of a request, with that warp's share of it.
+template <class Visit>
+void for_each_warp(Warp& first, const Request& request, Visit visit) {
+  Request share = request;
+  share.warps = 1;
+  for (Warp& warp : std::span(&first, request.warps)) {
+    visit(warp, share);
+    share.offset += request.step;
+    share.data += request.step;
+  }
 }
 
 inline trace::Dim3 coordinates(uint64_t number, const trace::Dim3& box) {

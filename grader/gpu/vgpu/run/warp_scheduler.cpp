@@ -11,17 +11,6 @@
 namespace warpmark::vgpu {
 namespace {
 
-void count_run(Warp& warp, uint32_t begin, uint32_t end, Mask lanes) {
-  OpCounts& first = warp.states[begin].counts;
-  OpCounts& beyond = warp.states[end].counts;
-  ++first.executions;
-  --beyond.executions;
-  warp.executed += end - begin;
-  if (lanes == kAllLanes) return;
-  first.idle_lanes += std::popcount(~lanes);
-  beyond.idle_lanes -= std::popcount(~lanes);
-}
-
 Mask members_of(const Warp& warp, const Op& op, Mask lanes) {
   Mask members = 0;
   const Mask* named = warp.lanes<Mask>(op.slots[kMembersSlot]);
@@ -32,12 +21,10 @@ Mask members_of(const Warp& warp, const Op& op, Mask lanes) {
 
 /// Lanes of several tiles may arrive together; each synchronises only with those in its mask.
 void announce_sync(const Warp& warp, const Op& op, Mask lanes, Mask present) {
-  for (Observer* observer : warp.worker->observers) {
-    for (Mask rest = lanes, tile = 0; rest != 0; rest &= ~tile) {
-      const unsigned lane = first_lane(rest);
-      tile = (warp.lanes<Mask>(op.slots[kMembersSlot])[lane] & present) | lane_bit(lane);
-      observer->on_warp_sync(warp, tile);
-    }
+  for (Mask rest = lanes, tile = 0; rest != 0; rest &= ~tile) {
+    const unsigned lane = first_lane(rest);
+    tile = (warp.lanes<Mask>(op.slots[kMembersSlot])[lane] & present) | lane_bit(lane);
+    for (Observer* observer : warp.worker->observers) observer->on_warp_sync(warp, tile);
   }
 }
 
@@ -85,32 +72,33 @@ void gather_for_collective(Warp& warp, const Op& op, Mask lanes) {
 /// Returns the first control operation, or `meeting` if that comes before.
 const Op* run_straight(Warp& warp, const Op* op, const Op* meeting, Mask lanes) {
   if (warp.watched != 0) op = run_watched(warp, op, meeting, lanes);
-  for (;; ++op) {
-    for (; op != meeting && op->is_straight; ++op) op->run(warp, *op, lanes);
-    if (op == meeting || op->control != Control::None) return op;
+  for (;; op += op->span) {
+    for (; op < meeting && op->is_straight; op += op->span) op->run(warp, *op, lanes);
+    if (op >= meeting) return meeting;
+    if (op->control != Control::None) return op;
     if (const Mask active = enabled(warp, *op, lanes)) op->run(warp, *op, active);
   }
 }
 
 /// Runs the warp's last group until its lanes split, reach `meeting`, or come to anything but a
-/// plain branch. `meeting` is null if no ready group stands ahead.
+/// plain branch. `meeting` is the end of the code if no ready group stands ahead.
 void run_group(Warp& warp, const Op* meeting, uint64_t turn_end) {
   const Mask lanes = warp.groups.back().lanes;
   uint32_t pc = warp.groups.back().pc;
   while (true) {
     const Op* const op = run_straight(warp, warp.ops + pc, meeting, lanes);
     if (op == meeting) {
-      count_run(warp, pc, op->index, lanes);
+      count_run({&warp, 1}, pc, op->index, lanes);
       pc = op->index;
       break;
     }
-    count_run(warp, pc, op->index + 1, lanes);
+    count_run({&warp, 1}, pc, op->index + 1, lanes);
     const Mask taken = enabled(warp, *op, lanes);
     if (op->may_bypass_barrier) note_bypass(warp, *op, taken, lanes & ~taken);
     if (taken != 0 && (taken != lanes || op->control != Control::Branch))
       return pass_control(warp, *op, taken);
     pc = taken == 0 ? op->index + 1 : static_cast<uint32_t>(op->immediate);
-    if ((meeting && pc >= meeting->index) ||
+    if (warp.ops + pc >= meeting ||
         (pc <= op->index && warp.executed >= std::min(turn_end, warp.slice_end)))
       break;
   }
@@ -167,12 +155,12 @@ void check_named_lanes(Warp& warp, const Group& waiting) {
 /// Moves the group that is furthest behind to the end, and returns where it meets the next one.
 [[gnu::noinline]] const Op* pick_group(Warp& warp, Group& next) {
   std::swap(next, warp.groups.back());
-  uint32_t meeting = UINT32_MAX;
+  auto meeting = static_cast<uint32_t>(warp.kernel().ops.size());
   for (const Group& other : warp.groups) {
     if (other.state == Group::Ready && other.pc > warp.groups.back().pc)
       meeting = std::min(meeting, other.pc);
   }
-  return meeting == UINT32_MAX ? nullptr : warp.ops + meeting;
+  return warp.ops + meeting;
 }
 
 }  // namespace
@@ -196,7 +184,7 @@ void pass_control(Warp& warp, const Op& op, Mask taken) {
 
 WARPMARK_VECTORIZED void run_warp(Warp& warp, uint64_t turn_end, bool until_whole) {
   while (!warp.is_at_rest() && warp.executed < turn_end && !(until_whole && is_whole(warp))) {
-    const Op* meeting = nullptr;
+    const Op* meeting = warp.ops + warp.kernel().ops.size();
     if (warp.groups.size() > 1 || warp.groups[0].state != Group::Ready) {
       Group* const next = furthest_behind(warp);
       if (!next && !wake_groups(warp)) break;

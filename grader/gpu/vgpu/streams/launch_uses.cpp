@@ -85,8 +85,12 @@ ByteSet LaunchUses::Marks::as_set(uint64_t base) const {
 }
 
 [[gnu::noinline]] void LaunchUses::flush() {
-  for (const auto& [marks, range] : std::span(queue_).first(std::exchange(queued_, 0)))
-    marks->mark(range.begin, range.end);
+  for (const Tile& tile : std::span(queue_).first(std::exchange(queued_, 0))) {
+    const bool is_solid = tile.pitch == tile.width;
+    const uint64_t width = is_solid ? tile.width * tile.rows : tile.width;
+    for (int64_t row = 0; row < (is_solid ? 1 : tile.rows); ++row)
+      tile.marks->mark(tile.begin + row * tile.pitch, tile.begin + row * tile.pitch + width);
+  }
 }
 
 [[gnu::noinline]] void LaunchUses::choose_marks(const Op& op, const Region& region) {
@@ -97,17 +101,20 @@ ByteSet LaunchUses::Marks::as_set(uint64_t base) const {
 
 void LaunchUses::on_access(Warp& /*warp*/, const Op& op, const Request& request) {
   if (!request.region) return;
-  const Latest& latest = latest_[op.index];
+  Latest& latest = latest_[op.index];
   if (latest.region != request.region->index) choose_marks(op, *request.region);
-  request.pattern->for_each_run([&](unsigned first, uint64_t lanes) {
-    const ByteRange range{request.offset_of(first), request.offset_of(first) + lanes * op.bytes};
-    if (Queued& last = queue_[(queued_ - 1) % queue_.size()];
-        last.marks == latest.marks && last.range.end == range.begin && queued_ > 0) {
-      last.range.end = range.end;
+  if (queued_ > queue_.size() - kLanes) flush();
+  size_t earlier = latest.first_tile;
+  request.pattern->for_each_run([&](unsigned first, int64_t lanes) {
+    const uint64_t begin = request.offset_of(first);
+    Tile* const left = earlier < queued_ ? &queue_[earlier++] : nullptr;
+    if (left && left->marks == latest.marks && left->begin + left->width == begin &&
+        left->rows == request.warps && left->pitch == request.step) {
+      left->width += lanes * op.bytes;
       return;
     }
-    if (queued_ == queue_.size()) flush();
-    queue_[queued_++] = {latest.marks, range};
+    if (first == first_lane(request.pattern->run_starts)) latest.first_tile = queued_;
+    queue_[queued_++] = {latest.marks, begin, lanes * op.bytes, request.step, request.warps};
   });
 }
 

@@ -52,10 +52,16 @@ class LaunchUses : public Observer {
   struct Latest {
     int region = -1;
     Marks* marks = nullptr;
+    /// The operation's last request starts here in the queue, unless that has been flushed.
+    size_t first_tile = 0;
   };
-  struct Queued {
+  /// A tile has a row for each warp of a request, and widens as the next blocks continue it.
+  struct Tile {
     Marks* marks = nullptr;
-    ByteRange range;
+    uint64_t begin = 0;
+    int64_t width = 0;
+    int32_t pitch = 0;
+    uint32_t rows = 0;
   };
 
   void choose_marks(const Op& op, const Region& region);
@@ -64,8 +70,8 @@ class LaunchUses : public Observer {
   const Kernel& kernel_;
   std::map<int, RegionMarks> marks_;
   std::vector<Latest> latest_;
-  /// Ranges are marked in batches, so that the CPU can fetch their bits side by side.
-  std::array<Queued, 256> queue_;
+  /// Tiles are marked in batches, so that the CPU can fetch their bits side by side.
+  std::array<Tile, 256> queue_;
   size_t queued_ = 0;
 };
 
