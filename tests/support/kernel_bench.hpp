@@ -22,6 +22,8 @@ class KernelBench {
   vgpu::Launcher::Outcome launch(uint32_t blocks, uint32_t threads, uint64_t count, bool analyses,
                                  unsigned cores);
 
+  /// The warps then take their turns one by one.
+  void forbid_gangs() { kernel_.forms_gangs = false; }
   const vgpu::Grid& grid() const { return grid_; }
   bool has_forgotten() const { return analysing_.has_forgotten(); }
 

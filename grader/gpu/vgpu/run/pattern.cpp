@@ -3,6 +3,7 @@
 #include "gpu/vgpu/run/pattern.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 namespace warpmark::vgpu {
@@ -24,13 +25,6 @@ LaneMasks equals_of(const Deltas& keys, Mask lanes) {
   }
   for (Mask& mask : equals) mask &= lanes;
   return equals;
-}
-
-/// Unlike std::popcount, this is vectorised on any CPU.
-uint32_t bits_set_in(Mask mask) {
-  mask -= mask >> 1 & 0x5555'5555;
-  mask = (mask & 0x3333'3333) + (mask >> 2 & 0x3333'3333);
-  return ((mask + (mask >> 4)) & 0x0F0F'0F0F) * 0x0101'0101 >> 24;
 }
 
 uint8_t busiest_bank(const Deltas& words, Mask lanes) {
@@ -102,9 +96,9 @@ void Pattern::describe() {
   distinct = static_cast<uint8_t>(std::popcount(firsts_));
   ideal_sectors =
       static_cast<uint8_t>((uint64_t{distinct} * bytes + kSectorBytes - 1) / kSectorBytes);
-  uint32_t most = 0;
-  WARPMARK_VECTOR_LOOP
-  for (unsigned lane = 0; lane < kLanes; ++lane) most = std::max(most, bits_set_in(equals[lane]));
+  int most = 0;
+  WARPMARK_UNROLLED
+  for (const Mask mask : equals) most = std::max(most, std::popcount(mask));
   collisions = static_cast<uint8_t>(most);
 
   int32_t lowest = 0;
@@ -120,7 +114,7 @@ void Pattern::describe() {
   aligned = (low_bits & (bytes - 1)) == 0;
 
   Deltas before{};
-  std::copy(deltas.begin(), deltas.end() - 1, before.begin() + 1);
+  std::memcpy(&before[1], deltas.data(), sizeof deltas - sizeof deltas[0]);
   const int32_t step = bytes;
   const Mask continuing =
       lanes_where([&](unsigned lane) { return deltas[lane] == before[lane] + step; });

@@ -8,6 +8,7 @@ namespace warpmark::vgpu {
 namespace {
 
 constexpr uint64_t kMarkedSectorBytes = 32;
+constexpr uint64_t kLongestInBytes = 256;
 
 }  // namespace
 
@@ -69,8 +70,14 @@ void LaunchUses::Bitmap::list(uint64_t base, uint64_t unit, std::vector<ByteRang
 }
 
 [[gnu::always_inline]] inline void LaunchUses::Marks::mark(uint64_t begin, uint64_t end) {
-  if ((begin | end) % kMarkedSectorBytes != 0) return bytes.set(begin, end);
-  sectors.set(begin / kMarkedSectorBytes, end / kMarkedSectorBytes);
+  const uint64_t first = round_up(begin, kMarkedSectorBytes) / kMarkedSectorBytes;
+  const uint64_t last = end / kMarkedSectorBytes;
+  const bool has_edges = (begin | end) % kMarkedSectorBytes != 0;
+  if (has_edges && end - begin <= kLongestInBytes) return bytes.set(begin, end);
+  sectors.set(first, last);
+  if (!has_edges) return;
+  bytes.set(begin, first * kMarkedSectorBytes);
+  bytes.set(last * kMarkedSectorBytes, end);
 }
 
 ByteSet LaunchUses::Marks::as_set(uint64_t base) const {
@@ -103,18 +110,26 @@ void LaunchUses::on_access(Warp& /*warp*/, const Op& op, const Request& request)
   if (!request.region) return;
   Latest& latest = latest_[op.index];
   if (latest.region != request.region->index) choose_marks(op, *request.region);
-  if (queued_ > queue_.size() - kLanes) flush();
-  size_t earlier = latest.first_tile;
+  if (queued_ >= queue_.size() - kLanes) flush();
+  // A request continues its operation's last one, or in an unrolled loop that of the one before.
+  const uint32_t rows = request.step == 0 ? 1 : request.warps;
+  const auto continues = [&](size_t index, uint64_t begin) {
+    const Tile& left = queue_[index];
+    return index < queued_ && left.marks == latest.marks && left.begin + left.width == begin &&
+           left.rows == rows && left.pitch == request.step;
+  };
+  const uint64_t start = request.offset_of(first_lane(request.pattern->run_starts));
+  if (!continues(latest.first_tile, start))
+    latest.first_tile =
+        continues(latest.marks->first_tile, start) ? latest.marks->first_tile : queued_;
+  size_t next = latest.marks->first_tile = latest.first_tile;
   request.pattern->for_each_run([&](unsigned first, int64_t lanes) {
-    const uint64_t begin = request.offset_of(first);
-    Tile* const left = earlier < queued_ ? &queue_[earlier++] : nullptr;
-    if (left && left->marks == latest.marks && left->begin + left->width == begin &&
-        left->rows == request.warps && left->pitch == request.step) {
-      left->width += lanes * op.bytes;
-      return;
+    if (continues(next, request.offset_of(first))) {
+      queue_[next++].width += lanes * op.bytes;
+    } else {
+      queue_[queued_++] = {latest.marks, request.offset_of(first), lanes * op.bytes, request.step,
+                           rows};
     }
-    if (first == first_lane(request.pattern->run_starts)) latest.first_tile = queued_;
-    queue_[queued_++] = {latest.marks, begin, lanes * op.bytes, request.step, request.warps};
   });
 }
 

@@ -44,6 +44,8 @@ class LaunchUses : public Observer {
 
     Bitmap sectors;
     Bitmap bytes;
+    /// The last request starts here in the queue, unless that has been flushed.
+    size_t first_tile = 0;
   };
   struct RegionMarks {
     trace::Allocation memory;
@@ -52,7 +54,6 @@ class LaunchUses : public Observer {
   struct Latest {
     int region = -1;
     Marks* marks = nullptr;
-    /// The operation's last request starts here in the queue, unless that has been flushed.
     size_t first_tile = 0;
   };
   /// A tile has a row for each warp of a request, and widens as the next blocks continue it.
