@@ -42,6 +42,12 @@ inline uint64_t& LaunchUses::Bitmap::word(uint64_t index) {
   }
 }
 
+inline void LaunchUses::Bitmap::prefetch(uint64_t bit) const {
+  const uint64_t page = bit / 64 / kPageWords;
+  if (page < pages_.size() && pages_[page])
+    __builtin_prefetch(&(*pages_[page])[bit / 64 % kPageWords], 1);
+}
+
 bool LaunchUses::Bitmap::has(uint64_t begin, uint64_t end) const {
   while (begin < end) {
     const uint64_t page = begin / 64 / kPageWords;
@@ -57,9 +63,14 @@ bool LaunchUses::Bitmap::has(uint64_t begin, uint64_t end) const {
 void LaunchUses::Bitmap::list(uint64_t base, uint64_t unit, std::vector<ByteRange>& ranges) const {
   ByteSet runs;
   for (uint64_t page = 0; page < pages_.size(); ++page) {
-    for (uint64_t word = 0; pages_[page] && word < kPageWords; ++word) {
+    if (!pages_[page]) continue;
+    const auto& words = *pages_[page];
+    const auto next_used = [&](uint64_t from) -> uint64_t {
+      return std::find_if(words.begin() + from, words.end(), std::identity()) - words.begin();
+    };
+    for (uint64_t word = next_used(0); word < kPageWords; word = next_used(word + 1)) {
       // Adding the lowest bit carries through its run of ones, and the mask then clears that run.
-      for (uint64_t bits = (*pages_[page])[word]; bits != 0; bits &= bits + (bits & -bits)) {
+      for (uint64_t bits = words[word]; bits != 0; bits &= bits + (bits & -bits)) {
         const int first = std::countr_zero(bits);
         const uint64_t begin = base + ((page * kPageWords + word) * 64 + first) * unit;
         runs.append({begin, begin + std::countr_one(bits >> first) * unit});
@@ -92,7 +103,9 @@ ByteSet LaunchUses::Marks::as_set(uint64_t base) const {
 }
 
 [[gnu::noinline]] void LaunchUses::flush() {
-  for (const Tile& tile : std::span(queue_).first(std::exchange(queued_, 0))) {
+  const std::span tiles = std::span(queue_).first(std::exchange(queued_, 0));
+  for (const Tile& tile : tiles) tile.marks->sectors.prefetch(tile.begin / kMarkedSectorBytes);
+  for (const Tile& tile : tiles) {
     const bool is_solid = tile.pitch == tile.width;
     const uint64_t width = is_solid ? tile.width * tile.rows : tile.width;
     for (int64_t row = 0; row < (is_solid ? 1 : tile.rows); ++row)

@@ -27,6 +27,7 @@ class LaunchUses : public Observer {
   class Bitmap {
    public:
     void set(uint64_t begin, uint64_t end);
+    void prefetch(uint64_t bit) const;
     bool has(uint64_t begin, uint64_t end) const;
     void list(uint64_t base, uint64_t unit, std::vector<ByteRange>& ranges) const;
 
