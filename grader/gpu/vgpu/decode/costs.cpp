@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "gpu/vgpu/decode/known_loops.hpp"
 #include "gpu/vgpu/decode/operands.hpp"
 #include "gpu/vgpu/decode/origins.hpp"
 #include "gpu/vgpu/decode/schedule.hpp"
@@ -19,7 +20,8 @@ constexpr float kDivergentBranch = 2.5;
 
 class CostEstimator {
  public:
-  CostEstimator(const Flow& flow, const std::vector<std::vector<Decoded>>& blocks,
+  CostEstimator(const ptx::Function& function, const Flow& flow,
+                const std::vector<std::vector<Decoded>>& blocks,
                 const std::vector<RegisterUse>& uses, Kernel& kernel)
       : flow_(flow.blocks),
         blocks_(blocks),
@@ -31,19 +33,31 @@ class CostEstimator {
     for (size_t block = 0; block < flow_.size(); ++block) {
       for (const size_t next : flow_[block].successors()) {
         ++entries_[next];
-        if (next <= block) starts_loop_[next] = true;
+        if (next > block) continue;
+        starts_loop_[next] = true;
+        if (auto path = path_through_loop(function, flow, next); !path.empty())
+          unrolled_whole_[next] = std::move(path);
       }
     }
   }
 
   void run() {
     for (size_t block = 0; block < flow_.size(); ++block) {
+      if (const auto whole = unrolled_whole_.find(block); whole != unrolled_whole_.end()) {
+        add_path(whole->second, true, true);
+        block = std::ranges::max(whole->second);
+        continues_stretch_ = block + 1 < flow_.size() && entries_[block + 1] == 1;
+        continue;
+      }
       if (!continues_stretch_) begin_stretch();
-      if (starts_loop_[block]) schedule_.pass_loop_boundary();
+      if (starts_loop_[block]) {
+        schedule_.pass_loop_boundary();
+        addresses_.clear();
+      }
       const size_t arms = predicated_arms(block);
-      add_block(block, is_unrolled(block) ? kUnrolling : 1, arms > 0);
+      add_path(std::vector(is_unrolled(block) ? kUnrolling : 1, block), arms > 0, false);
       for (size_t arm = block + 1; arm <= block + arms; ++arm) {
-        add_block(arm, 1, false);
+        add_path({arm}, false, false);
         for (const Decoded& each : blocks_[arm])
           cost_of(each).issued_with = blocks_[block].back().first;
       }
@@ -56,6 +70,7 @@ class CostEstimator {
  private:
   /// An address is a number of bytes past a root, which stands for a value of a register.
   using Address = std::pair<uint64_t, int64_t>;
+  static constexpr uint64_t kNumber = 0;
 
   uint32_t main_of(const Decoded& decoded) const {
     const auto notes = kernel_.notes.begin();
@@ -119,6 +134,8 @@ class CostEstimator {
   }
 
   Address address_in(const ptx::Operand& operand) {
+    if (operand.kind == ptx::Operand::Integer)
+      return {kNumber, static_cast<int32_t>(operand.value)};
     if (operand.kind != ptx::Operand::Register)
       return {std::hash<std::string>{}(operand.name) + operand.value, 0};
     const auto [known, is_new] = addresses_.try_emplace(operand.value, roots_, 0);
@@ -127,11 +144,16 @@ class CostEstimator {
   }
 
   void follow_addresses(const ptx::Instruction& instruction) {
-    if (adds_number(instruction)) {
-      Address address = address_in(instruction.operands[1]);
-      address.second += static_cast<int32_t>(instruction.operands[2].value);
-      addresses_[instruction.operands[0].value] = address;
-      return;
+    const std::vector<ptx::Operand>& operands = instruction.operands;
+    const bool adds = instruction.opcode.starts_with("add.s") && operands.size() == 3;
+    if ((adds || instruction.opcode.starts_with("mov.u")) && !instruction.guard &&
+        operands[0].kind == ptx::Operand::Register && operands[1].kind != ptx::Operand::List) {
+      const Address one = address_in(operands[1]);
+      const Address other = adds ? address_in(operands[2]) : Address{kNumber, 0};
+      if (one.first == kNumber || other.first == kNumber) {
+        addresses_[operands[0].value] = {one.first + other.first, one.second + other.second};
+        return;
+      }
     }
     for (const size_t written : registers_written(instruction)) {
       addresses_.erase(written);
@@ -191,45 +213,67 @@ class CostEstimator {
     return expansion;
   }
 
-  void add_block(size_t block, int copies, bool loses_branch) {
-    const std::vector<Decoded>& code = blocks_[block];
-    std::vector<Cost> sums(code.size(), {.share_of_passes = 0});
-    std::vector<std::set<int>> depths(code.size());
-    for (int copy = 1; copy <= copies; ++copy) {
-      for (size_t i = 0; i < code.size(); ++i) {
-        const ptx::Instruction& instruction = *code[i].instruction;
-        Expansion expansion = in_context(code[i], block, copies > 1);
-        Cost& cost = expansion.cost;
-        const bool is_branch = &instruction == flow_[block].branch;
-        const bool counts_trips =
-            is_branch || is_step(instruction) ||
-            (copies > 1 &&
-             registers_written(instruction) == std::vector{flow_[block].branch->guard->value});
-        if ((counts_trips && copy < copies) || (is_branch && loses_branch)) {
-          expansion.latency = cost.instructions = cost.on_unit = 0;
-        } else if (is_branch && std::min(flow_[block].taken, flow_[block].next) > block &&
-                   spread_of_condition(block) == Spread::Varying) {
-          cost.instructions = kDivergentBranch;
-        }
-        cost.cycles = static_cast<float>(schedule_.add(
-            instruction, expansion, kernel_.ops[main_of(code[i])],
-            std::span(kernel_.ops).subspan(code[i].first, code[i].end - code[i].first)));
-        follow_addresses(instruction);
-        depths[i].insert(schedule_.depth());
-        for (const auto figure :
-             {&Cost::instructions, &Cost::on_unit, &Cost::cycles, &Cost::share_of_passes})
-          cost.*figure = sums[i].*figure + cost.*figure / static_cast<float>(copies);
-        sums[i] = cost;
-      }
+  /// A pass is one run of a block, of the `copies` that the machine code has of it.
+  struct Pass {
+    size_t block = 0;
+    size_t copies = 1;
+    bool loses_steps = false;
+    bool loses_branch = false;
+  };
+  struct Sum {
+    Cost cost{.share_of_passes = 0};
+    std::set<int> depths;
+  };
+
+  void add_instruction(const Decoded& decoded, const Pass& pass, Sum& sum) {
+    const ptx::Instruction& instruction = *decoded.instruction;
+    const Flow::Block& block = flow_[pass.block];
+    Expansion expansion = in_context(decoded, pass.block, pass.copies > 1);
+    Cost& cost = expansion.cost;
+    const bool is_branch = &instruction == block.branch;
+    const bool counts_trips =
+        is_branch || is_step(instruction) ||
+        (pass.copies > 1 && block.taken != Flow::kNone &&
+         registers_written(instruction) == std::vector{block.branch->guard->value});
+    if ((counts_trips && pass.loses_steps) || (is_branch && pass.loses_branch)) {
+      expansion.latency = cost.instructions = cost.on_unit = 0;
+    } else if (is_branch && std::min(block.taken, block.next) > pass.block &&
+               spread_of_condition(pass.block) == Spread::Varying) {
+      cost.instructions = kDivergentBranch;
     }
-    for (size_t i = 0; i < code.size(); ++i) {
-      Cost& cost = cost_of(code[i]);
-      sums[i].trip = cost.trip;
-      sums[i].is_awaited = cost.is_awaited;
-      cost = sums[i];
-      for (uint32_t op = code[i].first; op < code[i].end; ++op)
-        kernel_.notes[op].cost.executions_of_trip =
-            static_cast<float>(copies) / static_cast<float>(depths[i].size());
+    cost.cycles = static_cast<float>(
+        schedule_.add(instruction, expansion, kernel_.ops[main_of(decoded)],
+                      std::span(kernel_.ops).subspan(decoded.first, decoded.end - decoded.first)));
+    follow_addresses(instruction);
+    sum.depths.insert(schedule_.depth());
+    for (const auto figure :
+         {&Cost::instructions, &Cost::on_unit, &Cost::cycles, &Cost::share_of_passes})
+      cost.*figure = sum.cost.*figure + cost.*figure / static_cast<float>(pass.copies);
+    sum.cost = cost;
+  }
+
+  /// The path is blocks that follow each other in the machine code. Each instruction gets the mean
+  /// cost of its copies.
+  void add_path(const std::vector<size_t>& path, bool loses_branch, bool is_whole_loop) {
+    std::map<size_t, std::vector<Sum>> sums;
+    for (const size_t& block : path) {
+      const Pass pass{block, static_cast<size_t>(std::ranges::count(path, block)),
+                      is_whole_loop || &block != &path.back(), loses_branch};
+      std::vector<Sum>& own = sums.try_emplace(block, blocks_[block].size()).first->second;
+      for (size_t i = 0; i < own.size(); ++i) add_instruction(blocks_[block][i], pass, own[i]);
+    }
+    for (auto& [block, own] : sums) {
+      const auto copies = static_cast<float>(std::ranges::count(path, block));
+      for (size_t i = 0; i < own.size(); ++i) {
+        const Decoded& decoded = blocks_[block][i];
+        Cost& cost = cost_of(decoded);
+        own[i].cost.trip = cost.trip;
+        own[i].cost.is_awaited = cost.is_awaited;
+        cost = own[i].cost;
+        for (uint32_t op = decoded.first; op < decoded.end; ++op)
+          kernel_.notes[op].cost.executions_of_trip =
+              copies / static_cast<float>(own[i].depths.size());
+      }
     }
   }
 
@@ -240,9 +284,10 @@ class CostEstimator {
   Schedule schedule_;
   std::vector<int> entries_;
   std::vector<bool> starts_loop_;
+  std::map<size_t, std::vector<size_t>> unrolled_whole_;
   bool continues_stretch_ = false;
   std::map<uint64_t, Address> addresses_;
-  uint64_t roots_ = 0;
+  uint64_t roots_ = kNumber + 1;
   /// These are the stretch's loads since the last store, and its divisors.
   std::set<Address> loaded_;
   std::set<uint64_t> divisors_;
@@ -250,9 +295,10 @@ class CostEstimator {
 
 }  // namespace
 
-void estimate_costs(const Flow& flow, const std::vector<std::vector<Decoded>>& blocks,
+void estimate_costs(const ptx::Function& function, const Flow& flow,
+                    const std::vector<std::vector<Decoded>>& blocks,
                     const std::vector<RegisterUse>& uses, Kernel& kernel) {
-  CostEstimator(flow, blocks, uses, kernel).run();
+  CostEstimator(function, flow, blocks, uses, kernel).run();
 }
 
 }  // namespace warpmark::vgpu

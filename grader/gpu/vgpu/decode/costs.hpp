@@ -14,7 +14,8 @@ struct Decoded {
 
 /// Estimates what the assembler makes of a function, and puts each instruction's cost on one of its
 /// operations. Each block of the flow lists its instructions, with a guarded branch as the last.
-void estimate_costs(const Flow& flow, const std::vector<std::vector<Decoded>>& blocks,
+void estimate_costs(const ptx::Function& function, const Flow& flow,
+                    const std::vector<std::vector<Decoded>>& blocks,
                     const std::vector<RegisterUse>& uses, Kernel& kernel);
 
 }  // namespace warpmark::vgpu

@@ -31,7 +31,7 @@ class FunctionDecoder {
       Op& op = kernel_.ops[i];
       if (op.control == Control::Branch) op.immediate = placed_[op.immediate].begin;
     }
-    estimate_costs(flow_, decoded_, uses_, kernel_);
+    estimate_costs(*out_.symbol().function, flow_, decoded_, uses_, kernel_);
     if (out_.has_barrier()) find_bypasses(flow_, placed_, kernel_);
     kernel_.functions.push_back(function_);
   }

@@ -128,6 +128,7 @@ Execution execute(const Grid& grid, Memory& memory, Budget budget, const Crew& c
       worker.atomics = &dispatch.atomics;
       prepare(worker, grid, memory, crew.begin(number));
       run_blocks(worker, dispatch);
+      worker.samples.finish();
       crew.end(number);
     } catch (...) {
       // Other workers may be waiting for this one's batch.

@@ -49,7 +49,7 @@ void Samples::observe_load(const Warp& warp, const Op& op, const Request& reques
       if (touch.request != 0) state.touches[place_of(touch.sector, state.touches.size())] = touch;
     }
   }
-  bool missed = false;
+  Load& load = state.loads.emplace_back(Load{op.index, warp.first_thread / kLanes, number});
   for (const unsigned lane :
        LanesOf{request.pattern->firsts_in_pieces(request.offset, std::countr_zero(kSectorBytes))}) {
     const auto sector = static_cast<uint32_t>(request.offset_of(lane) / kSectorBytes +
@@ -62,13 +62,32 @@ void Samples::observe_load(const Warp& warp, const Op& op, const Request& reques
       ++reuse.first;
       touch.first_request = number;
     }
-    missed |= number <= touch.first_request;
+    state.sectors.push_back(sector);
+    ++load.sectors;
     touch = {sector, number, std::min(number, touch.first_request)};
   }
   ++reuse.requests;
-  Misses& of_op = misses[op.index];
-  ++of_op.requests;
-  of_op.missing += missed ? 1 : 0;
+}
+
+void Samples::finish() {
+  for (const auto& [block, state] : std::exchange(blocks_, {})) {
+    std::map<uint32_t, std::array<Misses, kLanes>> by_warp;
+    std::span rest(state.sectors);
+    for (const Load& load : state.loads) {
+      const auto is_new = [&, &touches = state.touches](uint32_t sector) {
+        const Touch& touch = touches[place_of(sector, touches.size())];
+        return touch.sector != sector || load.number <= touch.first_request;
+      };
+      Misses& own = by_warp[load.op].at(load.warp);
+      ++own.requests;
+      own.missing += std::ranges::any_of(rest.first(load.sectors), is_new) ? 1 : 0;
+      rest = rest.subspan(load.sectors);
+    }
+    for (const auto& [op, warps] : by_warp) {
+      misses[op].requests += std::ranges::max(warps, {}, &Misses::requests).requests;
+      misses[op].missing += std::ranges::max(warps, {}, &Misses::missing).missing;
+    }
+  }
 }
 
 void Samples::add(const Samples& other) {

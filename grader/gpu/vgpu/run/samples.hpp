@@ -17,7 +17,8 @@ struct Reuse {
   uint64_t requests = 0;
 };
 
-/// A load misses if it is among the first of its block to ask for some sector.
+/// A load misses if it is among the first of its block to ask for some sector. Both counts are the
+/// highest of a block's warps, since the slowest of them holds up the block.
 struct Misses {
   uint64_t requests = 0;
   uint64_t missing = 0;
@@ -41,6 +42,8 @@ class Samples {
 
   /// Returns false once enough of the block has been sampled.
   bool observe(const Warp& warp, const Op& op, const Request& request, uint64_t waste);
+  /// Counts the misses, once no more requests will come.
+  void finish();
   void add(const Samples& other);
 
   Reuse reuse;
@@ -53,8 +56,17 @@ class Samples {
     uint32_t request = 0;
     uint32_t first_request = 0;
   };
+  struct Load {
+    uint32_t op = 0;
+    uint32_t warp = 0;
+    uint32_t number = 0;
+    uint32_t sectors = 0;
+  };
   struct BlockState {
     std::vector<Touch> touches;
+    std::vector<Load> loads;
+    /// These are the sectors of one load after another.
+    std::vector<uint32_t> sectors;
     std::array<uint32_t, kLanes> requests{};
     uint32_t seen = 0;
   };
