@@ -110,6 +110,21 @@ TEST_CASE("a race with the host gives the same report on every run, and none wit
   CHECK(waits().run({"one_of_two_awaited"}, true).findings.empty());
 }
 
+TEST_CASE("a thread that a host function starts may read what came before the function") {
+  const Folder folder(Files{{"thread.cu", R"(#include <thread>
+__global__ void produce(int* a) { *a = 7; }
+int main() {
+  int* a; cudaMallocHost(&a, 4);
+  produce<<<1, 1>>>(a);
+  cudaLaunchHostFunc(0, [](void* a) { std::thread([=] { ++*(int*)a; }).join(); }, a);
+  cudaDeviceSynchronize();
+  return *a - 8;
+})"}});
+  const result::RunResult result = BuiltProgram(folder.path() / "thread.cu").run();
+  CHECK(result.findings.empty());
+  CHECK(result.exit_status == 0);
+}
+
 TEST_CASE("a refused launch names its limit") {
   const result::RunResult result = host_program().run({"limits"});
   const std::vector<std::string> reasons{

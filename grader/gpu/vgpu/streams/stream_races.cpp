@@ -104,14 +104,18 @@ void StreamRaces::keep(const std::shared_ptr<const QueuedWork>& work, const Use&
 }
 
 void StreamRaces::begin_host_function(QueuedWork work, Uses visible) {
+  // Another host thread may be in a function of its own, and this one may wake a thread at any
+  // time.
+  const Progress running = host_function_ ? host_function_->progress : Progress();
   enqueue(std::move(work), {});
+  host_function_->progress.join(running);
+  signalled_.join(host_function_->progress);
   sampled_ = std::move(visible);
   samples_left_ = touches_ < kMostTouchesOneByOne ? kSamplesOfHostFunction : 0;
   guards_are_stale_ = true;
 }
 
 void StreamRaces::end_host_function() {
-  if (host_function_) signalled_.join(host_function_->progress);
   host_function_.reset();
   samples_left_ = 0;
   guards_are_stale_ = true;
