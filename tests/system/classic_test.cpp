@@ -116,6 +116,12 @@ TEST_CASE("so have the ladders of other labs") {
   CHECK(wrong_speedups(steps) <= 3);
 }
 
+TEST_CASE("so have ladders by a writer who did not know the model") {
+  const std::vector<Step> steps = compare_with_h200({"course_labs"});
+  expect_spread("course labs", errors_of(steps), 0.12, 0.4);
+  CHECK(wrong_speedups(steps) == 0);
+}
+
 TEST_CASE("so have single units, launches by kernels, and libraries") {
   expect_spread("units", errors_of(compare_with_h200({"units"})), 0.05, 0.85);
   expect_spread("children", errors_of(compare_with_h200({"children"}, 10e-6)), 0.2, 0.4);

@@ -35,8 +35,14 @@ constexpr double kRealAtomicCost = 2.4;
 constexpr double kRampShare = 0.06;
 constexpr double kMostRampSeconds = 0.55e-6;
 constexpr double kChainShare = 0.9;
+/// A barrier waits for the slowest load, so each doubling of the warps beyond these adds this
+/// share.
+constexpr double kUsualWarps = 8;
+constexpr double kStragglerShare = 0.33;
 /// Times that overlap in part are joined by p-norms with these p.
 constexpr double kUnitsOverlap = 4.2;
+/// Barriers and shuffles part a kernel into phases, which the first wave goes through together.
+constexpr double kFirstWaveOverlap = 2.7;
 constexpr double kWarpsOverlap = 3;
 constexpr double kOnChipKnee = 3;
 
@@ -113,7 +119,9 @@ class Waves {
  public:
   Waves(const Gpu& gpu, const Work& work, const Traffic& traffic)
       : demands(gpu, work, traffic), gpu_(gpu), work_(work) {
-    const double trip = std::lerp(gpu.l2.round_trip, gpu.dram.round_trip, traffic.dram_trip_share);
+    const double doublings = std::log2(std::max(work.warps / work.blocks / kUsualWarps, 1.0));
+    const double trip = std::lerp(gpu.l2.round_trip, gpu.dram.round_trip, traffic.dram_trip_share) *
+                        (1 + kStragglerShare * work.waits.joint_share() * doublings);
     waiting_ = traffic.far_trips * trip / work.warps;
     prefetching_ = work.waits.prefetches * trip / work.warps;
     chain_ = work.waits.cycles * kChainShare / gpu.clock / work.warps + work.sleep_seconds;
@@ -143,10 +151,9 @@ class Waves {
         joined(kOnChipKnee, {waiting_ + joined(kWarpsOverlap, {chain_, one_block}), prefetching_}) +
         gpu_.block_turnover;
     const double in_step = std::pow(std::pow(alone, knee_) - std::pow(one_block, knee_), 1 / knee_);
-    const Waits& waits = work_.waits;
-    const double joint = waits.missing_trips > 0 ? waits.joint_trips / waits.missing_trips : 0;
     return joined(knee_,
-                  {std::lerp(latency(), std::fmax(in_step, latency()), joint), busy(blocks)});
+                  {std::lerp(latency(), std::fmax(in_step, latency()), work_.waits.joint_share()),
+                   busy(blocks)});
   }
 
   const Demands demands;
@@ -158,7 +165,10 @@ class Waves {
     const double memory =
         std::max({demands.l2, demands.dram, demands.atomics - demands.closing_atomics}) * blocks /
         work_.blocks;
-    return joined(kUnitsOverlap,
+    const bool has_phases = work_.on(Unit::Control) + work_.on(Unit::Shuffle) > 0;
+    const double in_first_wave =
+        has_phases ? std::min(work_.resident_blocks / work_.blocks, 1.0) : 0;
+    return joined(std::lerp(kUnitsOverlap, kFirstWaveOverlap, in_first_wave),
                   {demands.arithmetic * own * std::max(gpu_.subpartitions / warps, 1.0),
                    (demands.l1 + demands.shared + demands.shared_atomics) * own,
                    demands.other_caches * own, std::max(demands.port * own, memory)});

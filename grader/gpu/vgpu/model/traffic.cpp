@@ -90,8 +90,13 @@ Traffic estimate_traffic(const Gpu& gpu, const Work& work) {
       std::min(work.waits.trips, work.waits.missing_trips + lost_from_l1 * work.loads.requests);
   // Narrow requests of neighbouring blocks share a sector, and wait for the same fetch.
   const double sharers = 1 + ratio(work.loads.requests, work.loads.sectors);
+  // A trip for a stray sector at a tile's edge finds what the neighbouring block has loaded.
+  const double usual_sectors =
+      std::min(ratio(work.loads.sectors, work.loads.requests), kSectorsPerLine);
+  const double fullness =
+      std::min(ratio(traffic.fetched_sectors, traffic.far_trips * usual_sectors), 1.0);
   traffic.dram_trip_share =
-      traffic.dram_share *
+      traffic.dram_share * fullness *
       std::min(ratio(sharers * loaded + loaded_again, traffic.fetched_sectors * kSectorBytes), 1.0);
   return traffic;
 }

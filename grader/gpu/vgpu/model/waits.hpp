@@ -18,6 +18,8 @@ struct Waits {
   double joint_trips = 0;
   /// These further trips go beyond L1 while the warp does other work.
   double prefetches = 0;
+
+  double joint_share() const { return missing_trips > 0 ? joint_trips / missing_trips : 0; }
 };
 
 }  // namespace warpmark::vgpu
