@@ -128,21 +128,35 @@ bool Races::enter_alike(Shadow& shadow, const Op& op, const Request& request, St
   return true;
 }
 
+Stamp Races::owner_bits(Stamp stamp) const {
+  return (stamp & StampFormat::kWrites) != 0 ? format_.who() : format_.who_and_when();
+}
+
+/// This fast path takes whole warps on consecutive granules that have no page yet, if each warp's
+/// are unused or its own.
+bool Races::enter_runs(Shadow& shadow, uint64_t granule, uint32_t warps, Stamp stamp) {
+  constexpr uint64_t kTripsAhead = 4;
+  const std::span<Stamp> runs = shadow.runs_at(granule, warps);
+  const bool writes = (stamp & StampFormat::kWrites) != 0;
+  if (!writes && format_.moment_of(stamp, 0).thread == 0)
+    run_step_ = granule - std::exchange(last_run_, granule);
+  for (const uint64_t run : {0U, warps - 1}) {
+    if (!writes) shadow.prefetch_run(granule + run_step_ * kTripsAhead + run * kLanes);
+  }
+  Stamp foreign = 0;
+  for (size_t i = 0; i < runs.size(); ++i)
+    foreign |= runs[i] == 0 ? 0 : runs[i] ^ (stamp + i * kLanes);
+  if (runs.empty() || (foreign & owner_bits(stamp)) != 0) return false;
+  for (size_t i = 0; i < runs.size(); ++i)
+    runs[i] = runs[i] == 0 || writes ? stamp + i * kLanes : runs[i];
+  return true;
+}
+
 /// This fast path takes lanes on consecutive granules that are all unused or all their own.
 bool Races::enter_unshared(Shadow& shadow, uint64_t granule, unsigned lanes, Stamp stamp) {
   if (granule % kCells + lanes > kCells) return false;
+  if (lanes == kLanes && enter_runs(shadow, granule, 1, stamp)) return true;
   const bool writes = (stamp & StampFormat::kWrites) != 0;
-  const Stamp compared = writes ? format_.who() : format_.who_and_when();
-  if (Stamp* const run =
-          lanes == kLanes && granule % kLanes == 0 ? shadow.run_at(granule) : nullptr) {
-    constexpr uint64_t kTripsAhead = 4;
-    if (!writes && format_.moment_of(stamp, 0).thread == 0)
-      run_step_ = granule - std::exchange(last_run_, granule);
-    if (!writes) shadow.prefetch_run(granule + run_step_ * kTripsAhead);
-    if (*run != 0 && ((*run ^ stamp) & compared) != 0) return false;
-    if (*run == 0 || writes) *run = stamp;
-    return true;
-  }
   ShadowPage& page = shadow.page_of(granule);
   if (page.more) return false;
   Stamp* const cells = &page.cells[granule % kCells];
@@ -153,7 +167,7 @@ bool Races::enter_unshared(Shadow& shadow, uint64_t granule, unsigned lanes, Sta
     used |= cells[lane];
     foreign |= cells[lane] ^ (stamp + lane);
   }
-  if (used != 0 && (foreign & compared) != 0) return false;
+  if (used != 0 && (foreign & owner_bits(stamp)) != 0) return false;
   if (used != 0 && !writes) return true;
   WARPMARK_VECTOR_LOOP
   for (size_t lane = 0; lane < lanes; ++lane) cells[lane] = stamp + lane;
@@ -270,6 +284,10 @@ WARPMARK_WIDEST void Races::enter(Array& array, Warp& first, const Op& op, const
   const unsigned bits = array.shadow.fit(op.bytes);
   const bool fills_granules = op.bytes == 1U << bits;
   const bool has_runs = fills_granules && sites_[op.index].is_plain && pattern.collisions == 1;
+  const bool is_one_stretch = pattern.layout == Pattern::Rows32 && request.step == pattern.end;
+  if (has_runs && is_one_stretch &&
+      enter_runs(array.shadow, request.offset >> bits, request.warps, stamp))
+    return stay_within_memory();
   for_each_warp(first, request, [&](Warp& warp, const Request& own) {
     Mask rest = op.access == AccessKind::Store ? pattern.lanes : pattern.representatives;
     if (has_runs) {

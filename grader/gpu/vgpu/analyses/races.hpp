@@ -85,6 +85,8 @@ class Races final : public Observer {
   void enter_listed_loads(Array& array);
   void begin_interval(const Block& block);
   void enter_alike(Shadow& shadow, ShadowPage& page, size_t cell, Stamp stamp) const;
+  Stamp owner_bits(Stamp stamp) const;
+  bool enter_runs(Shadow& shadow, uint64_t granule, uint32_t warps, Stamp stamp);
   bool enter_unshared(Shadow& shadow, uint64_t granule, unsigned lanes, Stamp stamp);
   void enter(Array& array, Warp& first, const Op& op, const Request& request, Stamp stamp);
   bool enter_alike(Shadow& shadow, const Op& op, const Request& request, Stamp stamp);

@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "gpu/vgpu/analyses/stamp.hpp"
@@ -71,14 +72,19 @@ class Shadow {
   }
 
   /// Until a page is allocated, one stamp stands for each 32 of its granules: that of the first of
-  /// a warp's consecutive lanes. Returns null if the page exists.
-  Stamp* run_at(uint64_t granule) {
-    const uint64_t index = granule >> ShadowPage::kCellBits;
-    if (index < pages_.size() && pages_[index]) return nullptr;
+  /// a warp's consecutive lanes. Returns none if the runs are not aligned, or a page has any of
+  /// them.
+  std::span<Stamp> runs_at(uint64_t granule, uint64_t count) {
     const uint64_t run = granule / kLanes;
+    if (granule % kLanes != 0 || run % ShadowPage::kCells + count > ShadowPage::kCells) return {};
+    for (uint64_t index = granule >> ShadowPage::kCellBits;
+         index < pages_.size() && index << ShadowPage::kCellBits < granule + count * kLanes;
+         ++index) {
+      if (pages_[index]) return {};
+    }
     const uint64_t table = run >> ShadowPage::kCellBits;
-    return &(table < runs_.size() && runs_[table] ? *runs_[table] : add_runs(table))
-                .cells[run % ShadowPage::kCells];
+    ShadowPage& runs = table < runs_.size() && runs_[table] ? *runs_[table] : add_runs(table);
+    return {&runs.cells[run % ShadowPage::kCells], count};
   }
 
   void prefetch_run(uint64_t granule) const {

@@ -11,8 +11,11 @@ constexpr uint32_t kMostSampledRequests = 1 << 14;
 constexpr unsigned kFewTouchBits = 10;
 constexpr unsigned kManyTouchBits = 17;
 
+/// Neighbouring sectors get neighbouring places, which spares the CPU's cache.
 size_t place_of(uint32_t sector, size_t places) {
-  return (sector * 0x9E37'79B1 >> (32 - kManyTouchBits)) & (places - 1);
+  constexpr uint32_t kNeighbours = 32;
+  return ((sector / kNeighbours * 0x9E37'79B1 >> (32 - kManyTouchBits)) + sector % kNeighbours) &
+         (places - 1);
 }
 
 }  // namespace
