@@ -1,6 +1,7 @@
 #include "models/cuda_memory.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

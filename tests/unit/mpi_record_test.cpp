@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "marking/checks/mpi/replay.hpp"
 #include "marking/checks/mpi/rounds.hpp"

@@ -1,10 +1,13 @@
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
 
 #include <regex>
 
 #include "service/site/student/handout.hpp"
 #include "support/text.hpp"
+
+// The header that declares this includes a file that conda-forge's package lacks.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace warpmark::site {
 namespace {
