@@ -106,8 +106,8 @@ TEST_CASE("so have matrix products on tensor cores") {
 TEST_CASE("the ladders to which the model was fitted have an H200's times") {
   const std::vector<Step> steps =
       compare_with_h200({"products", "reductions", "blurs", "tensor_cores"});
-  expect_spread("fitted ladders", errors_of(steps), 0.08, 0.75);
-  CHECK(wrong_speedups(steps) <= 45);
+  expect_spread("fitted ladders", errors_of(steps), 0.08, 0.4);
+  CHECK(wrong_speedups(steps) <= 18);
 }
 
 TEST_CASE("so have the ladders of other labs") {
@@ -116,10 +116,13 @@ TEST_CASE("so have the ladders of other labs") {
   CHECK(wrong_speedups(steps) <= 3);
 }
 
-TEST_CASE("so have ladders by a writer who did not know the model") {
-  const std::vector<Step> steps = compare_with_h200({"course_labs"});
-  expect_spread("course labs", errors_of(steps), 0.12, 0.4);
-  CHECK(wrong_speedups(steps) == 0);
+TEST_CASE("so have ladders by writers who did not know the model") {
+  const std::vector<Step> course = compare_with_h200({"course_labs"});
+  expect_spread("course labs", errors_of(course), 0.12, 0.4);
+  CHECK(wrong_speedups(course) == 0);
+  const std::vector<Step> unseen = compare_with_h200({"unseen_labs"});
+  expect_spread("unseen labs", errors_of(unseen), 0.12, 0.42);
+  CHECK(wrong_speedups(unseen) <= 3);
 }
 
 TEST_CASE("so have single units, launches by kernels, and libraries") {
