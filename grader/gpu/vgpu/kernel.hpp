@@ -270,6 +270,8 @@ struct Kernel {
   bool blocks_communicate = false;
   /// Warps that print, call functions or wait for each other take their turns one by one.
   bool forms_gangs = false;
+  /// The result of an atomic shows a warp which others came before it.
+  bool sees_warp_order = false;
   /// The kernel may update global memory by atomics whose results it ignores.
   bool accumulates = false;
   bool launches_children = false;

@@ -165,7 +165,8 @@ void Emitter::finish() {
     op.takes_gangs = true;
     op.has_fixed_address = fixed_slots_.contains(op.slots[0]);
   }
-  kernel_.forms_gangs = kernel_.call_sites.empty() && std::ranges::none_of(ops, &Op::polls);
+  kernel_.forms_gangs = kernel_.call_sites.empty() && !kernel_.sees_warp_order &&
+                        std::ranges::none_of(ops, &Op::polls);
 }
 
 Slot Emitter::constant(uint64_t bits, ptx::Type type) {

@@ -214,6 +214,7 @@ void decode_atomic(Decoding& in) {
   if (address > 0) note_results(in.out, in.operand(0), notes);
   notes.only_copies = false;
   notes.uses_result = notes.used_elements != 0;
+  in.out.kernel().sees_warp_order |= notes.uses_result;
   if (space == Space::Shared || notes.uses_result || ordering.releases || ordering.within_block) {
     apply(ordering, in.out, space);
   } else {

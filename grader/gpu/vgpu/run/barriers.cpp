@@ -61,6 +61,7 @@ void open_if_complete(Worker& worker, Block& block, uint32_t id) {
     return;
   barrier = {.last_arrived = barrier.arrived, .last_votes = barrier.votes};
   block.busy_barriers &= ~lane_bit(id);
+  block.starts_round_anew = is_for_all && worker.grid->kernel->sees_warp_order;
   if (is_for_all) {
     if (!block.bypassers.empty()) check_bypassers(block);
     for (Observer* observer : worker.observers) observer->on_block_sync(block);

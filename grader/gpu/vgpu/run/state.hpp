@@ -253,6 +253,8 @@ struct Block {
   /// The index is unique among a worker's resident blocks; observers keep their state by it.
   size_t resident_index = 0;
   bool is_sampled = false;
+  /// The block's barrier has opened, and the warp that came last must not be the first to go on.
+  bool starts_round_anew = false;
   /// These observers have no more use for the accesses to the block's shared memory.
   Mask done_with_shared = 0;
   Cluster* cluster = nullptr;

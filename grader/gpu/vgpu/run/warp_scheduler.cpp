@@ -192,6 +192,7 @@ WARPMARK_VECTORIZED void run_warp(Warp& warp, uint64_t turn_end, bool until_whol
       meeting = pick_group(warp, *next);
     }
     run_group(warp, meeting, turn_end);
+    if (warp.block->starts_round_anew) return;
     if (warp.executed < warp.slice_end) continue;
     // The group may be spinning on a lock that another group holds.
     Group* const spinning = furthest_behind(warp);
