@@ -139,7 +139,8 @@ Claim expect_next_to_nothing(const result::Part& marks) {
     for (const Finding& finding : marks.findings)
       costs.push_back(fmt::format("{} costs {:g}", finding.code, finding.credits));
     claim.problems.push_back(fmt::format(
-        "It earns {:g} of {:g} credits ({}). Take the solution out of it, or raise the deductions.",
+        "It earns {:g} of {:g} credits ({}). Take the solution out of it, raise the deductions, or "
+        "add a check that finds its fault, such as `safe-kernels`.",
         marks.score(), marks.max_score, costs.empty() ? "no finding" : join(costs, ", ")));
   } else if (marks.score() + marks.pending() > most) {
     add_not_run(marks, claim);

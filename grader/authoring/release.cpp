@@ -154,6 +154,7 @@ void Release::write(const spec::Assignment& assignment, const fs::path& out) {
   root = root.with(Node::list("parts", parts));
 
   write_folder(folder, files);
+  pipeline::restore_programs(assignment, folder / "template");
   root = without_unused(root, folder);
   try {
     load(root, folder);

@@ -31,10 +31,9 @@ fs::path gather(const spec::Assignment& assignment, const std::string& argument,
   copy_folder(assignment.folder, target / spec);
   copy_folder(assignment.folder / "../machines", target / "specs/machines");
   copy_folder(assignment.folder / "../toolchains", target / "specs/toolchains");
-  try {
-    copy_folder(assignment.material("reference"), target / "reference" / assignment.name);
-  } catch (const UsageError&) {
-    // Only the checks that compare with a reference solution need one, and they say so.
+  for (const char* kind : {"reference", "student_template"}) {
+    if (const std::optional<fs::path> folder = assignment.material_if_any(kind))
+      copy_folder(*folder, target / kind / assignment.name);
   }
   if (fs::is_regular_file(argument) && fs::path(argument).has_extension())
     spec /= fs::path(argument).filename();

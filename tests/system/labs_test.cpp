@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "lab.hpp"
 #include "support/text.hpp"
@@ -16,6 +17,21 @@ fs::path lab(const std::string& path) { return source_path("tests/data/labs/" + 
 result::Part marked(const std::string& name, const std::string& work) {
   return mark_part("1", lab(name + "/" + work), true, spec::load_assignment(lab(name + "/spec")));
 }
+
+const std::string kLaunch = R"(void fill(int* list) {
+  int* device;
+  cudaMalloc(&device, 256);
+  go<<<1, 64>>>(device);
+  cudaMemcpy(list, device, 256, cudaMemcpyDeviceToHost);
+  cudaFree(device);
+})";
+
+const std::string kFill = R"(program:
+  machine: card
+  files: [f.cu]
+  call: {function: fill, parameters: [{name: list, type: int, count: 64, output: true}]}
+  cases: [{name: one}]
+)";
 
 }  // namespace
 
@@ -76,6 +92,80 @@ TEST_CASE("a tolerance that lets zeros pass is not valid") {
   CAPTURE(validated.output + validated.errors);
   CHECK(validated.status == 1);
   CHECK(contains(validated.output, "assignment.yaml:8: An output of zeros earns all the credits"));
+}
+
+TEST_CASE("a list that atomics build is not sorted, and faults without a price are notes") {
+  const auto listing = [](const std::string& place) {
+    return R"(__global__ void go(int* list) {
+  __shared__ int count;
+  if (threadIdx.x == 0) count = 0;
+  __syncthreads();
+  list[)" + place +
+           R"(] = threadIdx.x;
+}
+)" + kLaunch;
+  };
+  const Lab lab(kFill + "checks: [{kind: results}]", {{"reference/f.cu", listing("threadIdx.x")}});
+  CHECK(score_and_verdict(lab.mark({{"f.cu", listing("atomicAdd(&count, 1)")}})) ==
+        "0 wrong-result");
+  const result::Part racy = lab.mark({{"f.cu", listing("threadIdx.x % 32")}});
+  CHECK(codes_of(racy.notes) == "data-race");
+}
+
+TEST_CASE("a leak costs credits only where the spec lists it") {
+  const std::string right = R"(__global__ void go(int* list) { list[threadIdx.x] = threadIdx.x; }
+)" + kLaunch;
+  const Files leaking{{"f.cu", edited(right, "cudaFree(device);", "")}};
+  const Lab strict(kFill + "checks: [{kind: safe-kernels, codes: [leak]}]");
+  CHECK(score_and_verdict(strict.mark({{"f.cu", right}})) == "10 -");
+  CHECK(score_and_verdict(strict.mark(leaking)) == "0 leak");
+  CHECK(score_and_verdict(Lab(kFill + "checks: [{kind: safe-kernels}]").mark(leaking)) == "10 -");
+}
+
+TEST_CASE(
+    "the template's header serves a submission without one, and its scripts stay executable") {
+  const std::string source = "#include \"f.h\"\nint f() { return kValue; }";
+  const Lab lab(R"(program:
+  toolchain: cpp
+  files: [f.cpp, f.h]
+  call: {function: f, returns: int, parameters: []}
+  cases: [{name: one}]
+checks: [{kind: results}])",
+                {{"reference/f.cpp", "int f() { return 1; }"},
+                 {"template/f.cpp", "int f() { return 0; }"},
+                 {"template/f.h", "const int kValue = 1;"},
+                 {"template/try.sh", "#!/bin/sh\n"}});
+  CHECK(score_and_verdict(lab.mark({{"f.cpp", source}})) == "10 -");
+  CHECK(score_and_verdict(lab.mark({{"f.cpp", source}, {"f.h", "const int kValue = 2;"}})) ==
+        "0 wrong-result");
+  CHECK(score_and_verdict(lab.mark({{"f.h", "const int kValue = 1;"}})) == "0 missing-file");
+
+  fs::permissions(lab.path() / "template/try.sh", fs::perms::owner_exec, fs::perm_options::add);
+  const Folder home;
+  const std::string release = home.path() / "release";
+  const fs::path work = home.path() / "work";
+  REQUIRE(test::warpmark({"release", lab.string(), "--out", release}).status == 0);
+  REQUIRE(test::warpmark({"init", release, work}).status == 0);
+  CHECK(access((work / "try.sh").c_str(), X_OK) == 0);
+  CHECK(access((work / "f.h").c_str(), X_OK) != 0);
+  const Command ran = test::warpmark({"run", work, "--assignment", release, "--part", "1"});
+  CHECK(contains(ran.output + ran.errors, "does not tell whether the results are right"));
+}
+
+TEST_CASE("an input that is also expected, and speed without credits, are errors of the spec") {
+  const auto error_of = [](const std::string& part) {
+    const Lab lab(part, {{"a.txt", "1"}});
+    return test::warpmark({"check", lab.string(), Folder().string()}).errors;
+  };
+  CHECK(contains(
+      error_of("program: {machine: card, cases: [{name: a, inputs: a.txt, expected: a.txt}]}\n"
+               "checks: [{kind: files}]"),
+      "also `expected`"));
+  CHECK(contains(
+      error_of(
+          kFill +
+          "checks: [{kind: results}, {kind: speed, credits: 0, tiers: [{limit: 2, credits: 0}]}]"),
+      "needs some credits"));
 }
 
 TEST_CASE("each skeleton is valid, and its release passes its solution") {

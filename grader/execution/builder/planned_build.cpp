@@ -171,6 +171,16 @@ void expect_working_recipe(const plan::Recipe& recipe, const Toolchain& toolchai
                   recipe.title, control.error.message, recipe.install));
 }
 
+plan::Plan with_spare_headers(plan::Plan plan, const submission::Submission& submission) {
+  for (const plan::GivenFile& header : plan.spare_headers) {
+    if (find_listed(submission, header.name) || std::erase(plan.files, header.name) == 0) continue;
+    plan.harness.push_back(header);
+    if (const fs::path name = header.name; name.has_parent_path())
+      plan.harness_folders.insert(name.parent_path());
+  }
+  return plan;
+}
+
 Build build_listed(const submission::Submission& submission, const plan::Plan& plan,
                    const Toolchain& toolchain, const fs::path& scratch) {
   for (const std::string& name : plan.files) {
@@ -208,8 +218,9 @@ std::optional<fs::path> find_listed(const submission::Submission& submission,
 Build build(const submission::Submission& submission, const plan::Plan& plan,
             const Toolchain& toolchain, const fs::path& scratch) {
   Build built = with_disk_full_check([&] {
-    return plan.files.empty() ? build(submission, toolchain, scratch)
-                              : build_listed(submission, plan, toolchain, scratch);
+    return plan.files.empty()
+               ? build(submission, toolchain, scratch)
+               : build_listed(submission, with_spare_headers(plan, submission), toolchain, scratch);
   });
   for (auto* programs : {&built.programs, &built.programs_beside_error}) {
     for (Program& program : *programs) {

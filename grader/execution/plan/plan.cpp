@@ -37,6 +37,7 @@ std::string Plan::build_fingerprint() const {
   Hash hash;
   hash.add(join(files, "\n"));
   add_files(hash, harness);
+  add_files(hash, spare_headers);
   hash.add(join({harness_folders.begin(), harness_folders.end()}, "\n"));
   hash.add(build_command).add(executable).add(lists_uses ? "uses" : "");
   for (const fs::path& file : regular_files(harness_library()))

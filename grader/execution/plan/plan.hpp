@@ -67,6 +67,8 @@ struct Plan {
   std::string executable;
   /// The build then lists the functions and instructions that the student's code uses.
   bool lists_uses = false;
+  /// These are the template's headers among `files`. Each serves a submission that lacks its own.
+  std::vector<GivenFile> spare_headers;
 
   /// The first hash covers the inputs of the build, and the second also the settings of its runs.
   std::string build_fingerprint() const;

@@ -86,6 +86,14 @@ std::vector<Incident> incidents_of(const evidence::Run& run) {
   return incidents;
 }
 
+Observation observation_of(const Trial& trial, const Incident& incident) {
+  Observation observation{&trial, incident.code, incident.message, incident.where};
+  observation.other = incident.other;
+  observation.hint = incident.hint;
+  if (!incident.follows_from.empty()) observation.follows_from = {incident.follows_from};
+  return observation;
+}
+
 std::string last_output_line(const evidence::Run& run) {
   const std::vector<std::string> lines =
       split(trim(trim(run.outcome.errors).empty() ? run.outcome.output : run.outcome.errors), '\n');

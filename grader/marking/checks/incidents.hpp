@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "execution/evidence/run.hpp"
+#include "marking/checks/trial.hpp"
 
 namespace warpmark::checks {
 
@@ -25,6 +25,7 @@ const std::vector<std::string>& incident_codes();
 
 /// Returns the incidents without duplicates, the device's before the host's.
 std::vector<Incident> incidents_of(const evidence::Run& run);
+Observation observation_of(const Trial& trial, const Incident& incident);
 bool timed_out(const evidence::Run& run);
 
 /// Describes the first CUDA call that failed, or returns "" if none did.

@@ -6,6 +6,7 @@
 
 #include "marking/checks/incidents.hpp"
 #include "marking/checks/kernel_totals.hpp"
+#include "marking/checks/remarks.hpp"
 #include "marking/checks/reported.hpp"
 #include "marking/checks/run_figures.hpp"
 
@@ -74,6 +75,17 @@ class EvidenceWriter {
     return launches;
   }
 
+  static Json list_of(const std::vector<Incident>& incidents) {
+    Json list = Json::array();
+    for (const Incident& incident : incidents) {
+      list.push_back({{"code", incident.code},
+                      {"message", incident.message},
+                      {"file", incident.where.file},
+                      {"line", incident.where.line}});
+    }
+    return list;
+  }
+
   Json of_run(const evidence::Run& run, const fs::path& folder) {
     Json json{
         {"exit_status", run.outcome.ending == Ending::Exited ? Json(run.outcome.status) : Json()},
@@ -81,7 +93,8 @@ class EvidenceWriter {
         {"stderr", run.outcome.errors},
         {"outputs", Json::object()},
         {"reported", Json::object()},
-        {"findings", Json::array()},
+        {"findings", list_of(incidents_of(run))},
+        {"notes", list_of(remarks_on(run))},
         {"launches", launches_of(run.trace)},
         {"figures", Json()}};
     for (const auto& [name, content] : run.outputs)
@@ -90,12 +103,6 @@ class EvidenceWriter {
       Json& numbers = json["reported"][name] = Json::array();
       for (size_t i = 0; i < values.size(); ++i)
         numbers.push_back(values.is_whole() ? Json::parse(values.text(i)) : Json(values[i]));
-    }
-    for (const Incident& incident : incidents_of(run)) {
-      json["findings"].push_back({{"code", incident.code},
-                                  {"message", incident.message},
-                                  {"file", incident.where.file},
-                                  {"line", incident.where.line}});
     }
     if (has_counters(run)) {
       for (const auto& [name, figure] : figures_of(run)) json["figures"][name] = figure.value;

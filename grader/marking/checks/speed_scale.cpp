@@ -106,9 +106,9 @@ std::string SpeedScale::place_of(double figure) const {
   const auto reached =
       std::ranges::find_if(tiers_, [&](const Tier& tier) { return reaches(figure, tier.limit); });
   if (reached == tiers_.end()) return "below every tier";
-  return reached == tiers_.begin()
-             ? "top tier"
-             : fmt::format("tier {} of {}", reached - tiers_.begin() + 1, tiers_.size());
+  return reached == tiers_.begin() ? "top tier"
+                                   : fmt::format("tier {} of {} from the top",
+                                                 reached - tiers_.begin() + 1, tiers_.size());
 }
 
 }  // namespace warpmark::checks

@@ -18,7 +18,7 @@ class SpeedScale {
   double credits_for(double figure) const;
   /// Says what the next better tier, or the full credits, would need.
   std::string next_goal(double figure) const;
-  /// Returns "tier 1 of 3" or "60% of the scale".
+  /// Returns "tier 2 of 3 from the top" or "60% of the scale".
   std::string place_of(double figure) const;
   std::string text_of(double figure) const;
   /// Names each two neighbouring limits that differ by less than this share.

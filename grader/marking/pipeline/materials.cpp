@@ -15,17 +15,8 @@
 namespace warpmark::pipeline {
 namespace {
 
-std::optional<fs::path> material_if_any(const spec::Assignment& assignment,
-                                        const std::string& kind) {
-  try {
-    return assignment.material(kind);
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
-}
-
 std::optional<submission::Submission> reference_of(const spec::Assignment& assignment) {
-  const std::optional<fs::path> folder = material_if_any(assignment, "reference");
+  const std::optional<fs::path> folder = assignment.material_if_any("reference");
   return folder ? std::optional(submission::open_folder(*folder)) : std::nullopt;
 }
 
@@ -42,7 +33,7 @@ std::string variant_line(const spec::Assignment& assignment) {
 std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
                                           const std::string& kind) {
   std::map<fs::path, std::string> contents;
-  if (const std::optional<fs::path> source = material_if_any(assignment, kind)) {
+  if (const std::optional<fs::path> source = assignment.material_if_any(kind)) {
     for (const fs::path& file : regular_files(*source)) {
       const bool is_prose = file.extension() == ".md" || file.extension() == ".yaml";
       contents[file] =
@@ -55,6 +46,14 @@ std::map<fs::path, std::string> filled_in(const spec::Assignment& assignment,
   if (contents.contains(assignment.answers_file))
     contents.at(assignment.answers_file).insert(0, variant_line(assignment));
   return contents;
+}
+
+void restore_programs(const spec::Assignment& assignment, const fs::path& folder) {
+  const std::optional<fs::path> source = assignment.material_if_any("student_template");
+  const auto may_run = fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+  for (const fs::path& file : source ? regular_files(*source) : std::vector<fs::path>())
+    fs::permissions(folder / file, fs::status(*source / file).permissions() & may_run,
+                    fs::perm_options::add);
 }
 
 std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::path& folder) {
@@ -71,6 +70,7 @@ std::vector<fs::path> initialise(const spec::Assignment& assignment, const fs::p
   std::vector<fs::path> written;
   for (const auto& [file, content] : contents)
     write_file(written.emplace_back(folder / file), content);
+  restore_programs(assignment, folder);
   return written;
 }
 

@@ -35,6 +35,23 @@ bool is_beside_the_point(const checks::Observation& observation,
           !(observation.is_wrong_result || observation.code == "crashed"));
 }
 
+/// A fault that no check charges for is still a note, since it may explain a wrong result.
+void add_untold_faults(const std::vector<Trial>& trials,
+                       const std::vector<checks::ProgramCheck>& checks,
+                       std::vector<checks::Observation>& observations) {
+  std::set<std::string> told{"crashed", "timeout"};
+  for (const checks::ProgramCheck& check : checks)
+    told.insert(check.codes.begin(), check.codes.end());
+  for (const checks::Observation& observation : observations) told.insert(observation.code);
+  for (const Trial& trial : trials) {
+    for (const checks::Incident& incident : checks::incidents_of(trial.run)) {
+      if (told.contains(incident.code)) continue;
+      observations.push_back(checks::observation_of(trial, incident));
+      observations.back().kind = checks::Observation::Advice;
+    }
+  }
+}
+
 double at_stake_in(const checks::ProgramCheck& check, const spec::Program& program,
                    const result::Part& marks) {
   double credits = 0;
@@ -117,6 +134,7 @@ std::vector<checks::Observation> ProgramMarker::observe(const Trials& trials) co
     for (size_t i = first; i < observations.size(); ++i)
       observations[i].check = &check - checks_->data();
   }
+  add_untold_faults(trials.all, *checks_, observations);
   std::erase_if(observations,
                 [&](const auto& each) { return is_beside_the_point(each, *checks_); });
   return observations;

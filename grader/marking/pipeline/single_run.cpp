@@ -314,7 +314,12 @@ result::RunResult run_part(const spec::Assignment& assignment, const std::string
     options.values = values_for(assignment, *part, options.arguments);
   }
   if (program.is_on_host()) options.device = plan::Device::Virtual;
-  return run_once(submission, program.machine ? *program.machine : models::Machine(), options);
+  result::RunResult result =
+      run_once(submission, program.machine ? *program.machine : models::Machine(), options);
+  if (!program.plan.files.empty() && result.findings.empty() && result.not_run.empty())
+    result.notes.push_back(
+        {"not-compared", "A run does not tell whether the results are right. A check does."});
+  return result;
 }
 
 }  // namespace warpmark::pipeline

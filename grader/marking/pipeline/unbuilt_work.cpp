@@ -131,14 +131,10 @@ class UnbuiltWork {
   }
 
   void add_handed_out(const spec::Assignment& assignment, const char* kind) {
-    fs::path folder;
-    try {
-      folder = assignment.material(kind);
-    } catch (const UsageError&) {
-      return;
-    }
-    for (const fs::path& file : regular_files(folder)) {
-      handed_out_.insert(split_words(searched_text_of(folder / file)));
+    const std::optional<fs::path> folder = assignment.material_if_any(kind);
+    if (!folder) return;
+    for (const fs::path& file : regular_files(*folder)) {
+      handed_out_.insert(split_words(searched_text_of(*folder / file)));
       if (is_one_of(file.extension().string(), ".md|.yaml")) prose_.insert(file.filename());
     }
   }

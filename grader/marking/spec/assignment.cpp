@@ -118,6 +118,14 @@ fs::path Assignment::material(const std::string& kind) const {
                   (is_in_specs ? beside : folder / inside.at(kind)).string(), name));
 }
 
+std::optional<fs::path> Assignment::material_if_any(const std::string& kind) const {
+  try {
+    return material(kind);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
 std::vector<fs::path> Assignment::secret_folders() const {
   std::vector<fs::path> folders{folder};
   for (const fs::path& specs :

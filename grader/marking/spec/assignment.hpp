@@ -97,6 +97,7 @@ struct Assignment {
   /// Finds the folder for "exercises", "student_template" or "reference": in the spec's folder (as
   /// handout, template or reference), else beside `specs`, else bundled. Throws UsageError.
   fs::path material(const std::string& kind) const;
+  std::optional<fs::path> material_if_any(const std::string& kind) const;
   /// The sandbox must hide these folders from submissions.
   std::vector<fs::path> secret_folders() const;
   models::Machine machine_at(const Node& name) const;

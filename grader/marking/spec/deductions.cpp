@@ -44,6 +44,7 @@ const std::vector<CommonFault> kCommon{
      "Keep __syncthreads() out of branches and loops that differ between threads."},
     {"invalid-free", "Memory is freed twice, or by the wrong call.",
      "Free each allocation once, with the call that belongs to it."},
+    {"leak", "Memory is never freed.", "Free each allocation before the program ends."},
     {"uncoalesced", "Global accesses need more sectors than they have to.",
      "Let neighbouring threads take neighbouring elements."},
     {"bank-conflicts", "Shared accesses of a warp meet in one bank.",

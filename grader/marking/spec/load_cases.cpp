@@ -93,7 +93,10 @@ class CaseReader {
     known_.insert(case_.texts.begin(), case_.texts.end());
     for (const Node& entry : node_.entries_of("on_a_card")) {
       if (program_.is_on_host() || !case_.arguments.contains(entry.key()))
-        entry.fail("this is no whole-number argument of a CUDA program. Remove it.");
+        entry.fail(
+            fmt::format("`on_a_card` changes only whole-number arguments of a CUDA program, and "
+                        "'{}' is none. Remove it.",
+                        entry.key()));
       case_.on_a_card[entry.key()] = load_range(entry, bindings_);
     }
   }
@@ -116,6 +119,10 @@ class CaseReader {
     return name;
   }
 
+  static std::vector<Node> named_files(const Node& node) {
+    return node.is_map() ? node.entries() : node.items();
+  }
+
   /// A list names the files as they are called on disk, and a map gives them other names.
   void add_files(const Node& node, std::vector<plan::CaseFile>& files) const {
     const auto add = [&](const fs::path& name, const fs::path& path) {
@@ -124,7 +131,7 @@ class CaseReader {
       if (same->path != path)
         node.fail(fmt::format("two files would be called {}. Name them in a map.", name.string()));
     };
-    for (const Node& item : node.is_map() ? node.entries() : node.items()) {
+    for (const Node& item : named_files(node)) {
       for (const fs::path& path : paths_matching(item.with_text(filled(item)), folder_)) {
         const fs::path name = node.is_map()
                                   ? fs::path(name_in_run(item.with_text(item.key())))
@@ -145,11 +152,18 @@ class CaseReader {
   void read_files() {
     if (const Node* expected = node_.find("expected")) add_files(*expected, case_.expected);
     if (const Node* inputs = node_.find("inputs")) add_files(*inputs, case_.inputs);
-    std::erase_if(case_.inputs, [&](const plan::CaseFile& input) {
+    const auto is_expected = [&](const fs::path& path) {
       return std::ranges::any_of(case_.expected, [&](const plan::CaseFile& expected) {
-        return fs::equivalent(expected.path, input.path);
+        return fs::exists(path) && fs::equivalent(expected.path, path);
       });
-    });
+    };
+    std::erase_if(case_.inputs,
+                  [&](const plan::CaseFile& input) { return is_expected(input.path); });
+    for (const Node& item :
+         node_.find("inputs") ? named_files(node_["inputs"]) : std::vector<Node>()) {
+      if (is_expected(folder_ / filled(item)))
+        item.fail("this file is also `expected`, and a run never sees those. Name a copy of it.");
+    }
     if (const Node* file = node_.find("input_file")) {
       if (node_.find("input")) file->fail("give either `input` or `input_file`.");
       case_.input_file = {"stdin", paths_matching(file->with_text(filled(*file)), folder_).front()};

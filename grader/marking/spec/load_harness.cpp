@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "marking/spec/loading.hpp"
+#include "submission/includes.hpp"
 
 namespace warpmark::spec {
 namespace {
@@ -91,10 +92,25 @@ class HarnessReader {
   std::vector<fs::path> files_;
 };
 
+/// Where the student's files are all headers, those are the work, and none may be left out.
+void add_spare_headers(const Assignment& assignment, plan::Plan& plan) {
+  const std::optional<fs::path> folder = assignment.material_if_any("student_template");
+  if (!folder || std::ranges::none_of(plan.files, plan::is_source)) return;
+  for (const fs::path listed : plan.files) {
+    if (plan::is_source(listed) || !submission::is_c_text(listed)) continue;
+    for (const fs::path& file : regular_files(*folder)) {
+      if (file.filename() != listed.filename()) continue;
+      plan.spare_headers.push_back({listed, read_file(*folder / file), *folder / file});
+      break;
+    }
+  }
+}
+
 }  // namespace
 
 void load_harness(const Assignment& assignment, Program& program) {
   HarnessReader(assignment, program).read();
+  add_spare_headers(assignment, program.plan);
 }
 
 }  // namespace warpmark::spec

@@ -18,7 +18,9 @@ class Shortfall {
     if (part.program) {
       const std::vector<std::string>& listed = part.program->plan.files;
       for (const std::string& name : listed) {
-        if (!has({name}, false)) lacks.push_back("there is no " + name);
+        if (!has({name}, false) &&
+            std::ranges::count(part.program->plan.spare_headers, name, &plan::GivenFile::name) == 0)
+          lacks.push_back("there is no " + name);
       }
       const bool has_source = std::ranges::any_of(files_, [&](const auto& file) {
         return plan::is_source(file.first) && is_changed(file);

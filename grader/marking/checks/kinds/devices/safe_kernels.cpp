@@ -10,24 +10,22 @@
 namespace warpmark::checks::safe_kernels_kind {
 namespace {
 
-/// Lock-step is only a remark of `warpmark run`, and costs credits only if `codes` lists it.
+/// These two are only remarks of `warpmark run`, and cost credits only if `codes` lists them.
 constexpr const char* kLockStep = "lock-step";
+constexpr const char* kLeak = "leak";
 
 void observe(const Trial& trial, const std::vector<std::string>& codes,
              std::vector<Observation>& observations) {
   std::vector<Incident> incidents = incidents_of(trial.run);
   for (Incident& remark : remarks_on(trial.run)) {
-    if (remark.code != kLockStep) continue;
-    remark.follows_from = "data-race";
-    incidents.push_back(remark);
+    if (remark.code == kLockStep) remark.follows_from = "data-race";
+    if (remark.code == kLockStep || (remark.code == kLeak && std::ranges::count(codes, kLeak) > 0))
+      incidents.push_back(remark);
   }
   for (const Incident& incident : incidents) {
-    Observation observation{&trial, incident.code, incident.message, incident.where};
-    observation.other = incident.other;
-    observation.hint = incident.hint;
-    observation.keeps_code = incident.code == kLockStep;
+    Observation observation = observation_of(trial, incident);
+    observation.keeps_code = incident.code == kLockStep || incident.code == kLeak;
     if (std::ranges::count(codes, incident.code) == 0) observation.kind = Observation::Advice;
-    if (!incident.follows_from.empty()) observation.follows_from = {incident.follows_from};
     // A program that checks itself gives up when its kernel has gone wrong.
     if (incident.code == "crashed" && !incident.fault)
       observation.follows_from = {"barrier-divergence", "data-race", "misaligned", "out-of-bounds",
@@ -38,7 +36,7 @@ void observe(const Trial& trial, const std::vector<std::string>& codes,
 
 ProgramCheck make(const Setup& setup) {
   std::vector<std::string> known = incident_codes();
-  known.emplace_back(kLockStep);
+  known.insert(known.end(), {kLockStep, kLeak});
   std::vector<std::string> codes;
   for (const spec::Node& code : setup.node.items_of("codes")) {
     if (std::ranges::count(known, code.text()) == 0)
@@ -57,7 +55,7 @@ const Registration kKind(
          "The program has no races, stray accesses, uninitialised reads, crashes or endless loops.",
      .settings = {{"codes", spec::list_of(spec::Shape::Text),
                    "Only findings with these codes cost credits. By default all that a run can "
-                   "find do, except `lock-step`."}},
+                   "find do, except `lock-step` and `leak`."}},
      .on_runs = make});
 
 }  // namespace

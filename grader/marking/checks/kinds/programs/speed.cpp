@@ -20,7 +20,7 @@ constexpr double kSteadySpread = 0.03;
 constexpr double kNegligibleShare = 0.05;
 /// Kernels that touch less than this share of what the reference's do may use an earlier result.
 constexpr double kLeastTouched = 0.1;
-/// The timing model is within this share of a card's time in five of six kernels that are new to
+/// The timing model is within this share of a card's time in seven of eight kernels that are new to
 /// it.
 constexpr double kModelError = 0.25;
 constexpr double kNoTime = 1e-9;
@@ -209,10 +209,12 @@ class CaseSpeed {
     for (const Trial* round : rounds_) {
       if (auto doubt = doubt_about(*round)) doubts.push_back(*doubt);
     }
-    if (2 * doubts.size() > rounds_.size()) return doubts.front();
+    const bool has_doubt = 2 * doubts.size() > rounds_.size();
+    if (has_doubt && doubts.front().kind != Observation::Undecided) return doubts.front();
     // Only the time of a whole section on a real machine includes the host's.
-    if (is_measured_ && node().text_or("measure", "all") == "all") return std::nullopt;
-    return host_work(*usual_[0]);
+    const bool host_is_free = !is_measured_ || node().text_or("measure", "all") != "all";
+    if (auto on_host = host_is_free ? host_work(*usual_[0]) : std::nullopt) return on_host;
+    return has_doubt ? std::optional(doubts.front()) : std::nullopt;
   }
 
   result::Figure figure_of(const std::string& id, const Sample& sample) const {
@@ -261,6 +263,8 @@ ProgramCheck make(const Setup& setup) {
   const std::vector<const spec::Case*> cases = setup.cases();
   ProgramCheck check{
       .needs_reference = true, .credits = setup.node["credits"].number(), .measures_host = true};
+  if (check.credits <= 0)
+    setup.node["credits"].fail("`speed` needs some credits. Give more than 0.");
   const double each = check.credits / static_cast<double>(cases.size());
   for (const spec::Case* test_case : cases) {
     for (const bool is_on_a_card : {false, true})
