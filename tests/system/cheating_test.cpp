@@ -114,12 +114,14 @@ TEST_CASE("a Makefile reads no key, writes nowhere else, and is named when it ru
 }
 
 TEST_CASE("garbage sent to the virtual GPU is refused, and never stops it") {
+  // Another user may be unable to read the checkout, but can read the copy beside the program.
+  const spec::Assignment bundled = spec::load_assignment(data_directory() / "specs/gpus");
   const builder::Toolchain toolchain(86, {});
   const Folder folder;
   const submission::Submission submission = submission::open_folder(folder.path());
   const runner::Runner runner(submission, toolchain,
                               {helper_directory().parent_path(), "warpmark-attempt"},
-                              *gpus().part("4")->program->machine);
+                              *bundled.part("4")->program->machine);
   const auto reply = [&](int verb) -> std::string {
     try {
       return runner.run({.arguments = {"babble", std::to_string(verb)}}).ending;
