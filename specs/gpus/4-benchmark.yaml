@@ -131,7 +131,8 @@ program:
       meaning: A timer starts while another section still runs, or stops while its own work runs.
       hint: >-
         Launches and asynchronous copies return before they are done. Call cudaDeviceSynchronize()
-        before you read a host clock, and cudaEventSynchronize() before you read an event.
+        before you read a host clock. Record an event in the stream of the work that it times, and
+        call cudaEventSynchronize() before you read it.
     transfer-in-timed-region:
       credits: 6
       meaning: The array is copied inside the compute time, or a copy's time holds another section.

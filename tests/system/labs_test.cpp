@@ -112,6 +112,32 @@ TEST_CASE("a list that atomics build is not sorted, and faults without a price a
   CHECK(codes_of(racy.notes) == "data-race");
 }
 
+TEST_CASE("unwritten memory is charged once, whether a kernel or a copy reads it") {
+  const auto program = [](const std::string& first) {
+    return R"(__global__ void go(int* a) { a[threadIdx.x] += 1; }
+void steps(int* out, int n) {
+  int* a;
+  cudaMalloc(&a, 128);
+  )" + first +
+           R"(
+  for (int i = 0; i < n; ++i) go<<<1, 32>>>(a);
+  cudaMemcpy(out, a, 128, cudaMemcpyDeviceToHost);
+})";
+  };
+  const Lab lab(R"(program:
+  machine: card
+  files: [f.cu]
+  arguments: [n]
+  call:
+    function: steps
+    parameters: [{name: out, type: int, count: 32, output: true}, {name: n, type: int, value: n}]
+  cases: [{name: none, arguments: {n: 0}}, {name: two, arguments: {n: 2}}]
+  deductions: {uninitialized-read: 4, wrong-result: 4, others: 10}
+checks: [{kind: safe-kernels}, {kind: results}])",
+                {{"reference/f.cu", program("cudaMemset(a, 1, 128);")}});
+  CHECK(score_and_verdict(lab.mark({{"f.cu", program("")}})) == "6 uninitialized-read");
+}
+
 TEST_CASE("a leak costs credits only where the spec lists it") {
   const std::string right = R"(__global__ void go(int* list) { list[threadIdx.x] = threadIdx.x; }
 )" + kLaunch;

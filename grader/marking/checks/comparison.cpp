@@ -70,6 +70,9 @@ Observation observe(const Trial& trial, const Difference& difference) {
     observation.message += fmt::format(" The program {}.", run.ending);
   }
   if (trial.program.is_on_host()) return observation;
+  // Memory that no kernel reads in this case may be what one reads unwritten in another.
+  if (std::ranges::any_of(run.trace.calls, &trace::Call::unwritten_bytes))
+    observation.follows_from.emplace_back("uninitialized-read");
   if (run.trace.launches.empty()) observation.follows_from.emplace_back("no-kernel");
   const std::string failure = first_failed_call(run.trace, &observation.where);
   if (!failure.empty()) observation.message += " " + failure;

@@ -51,8 +51,8 @@ std::string hint_for(const Fault& fault) {
       return "A value must lie at a multiple of its size. Look for a pointer that is cast to a "
              "wider type.";
     case Fault::UninitializedRead:
-      return "Fresh memory holds anything on a real GPU, and zeros here. Write it first, with a "
-             "copy, cudaMemset or a store.";
+      return "Fresh memory may hold anything. Let a thread store to it first, or, if it is global "
+             "memory, fill it by a copy or cudaMemset.";
     case Fault::Deadlock:
     case Fault::BarrierDivergence:
       return "Every thread of the block that has not returned must come to the same "

@@ -317,8 +317,9 @@ result::RunResult run_part(const spec::Assignment& assignment, const std::string
   result::RunResult result =
       run_once(submission, program.machine ? *program.machine : models::Machine(), options);
   if (!program.plan.files.empty() && result.findings.empty() && result.not_run.empty())
-    result.notes.push_back(
-        {"not-compared", "A run does not tell whether the results are right. A check does."});
+    result.notes.push_back({"not-compared",
+                            "A run does not tell whether the results are right. A check does, and "
+                            "may find further faults."});
   return result;
 }
 
