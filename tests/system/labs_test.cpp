@@ -138,6 +138,12 @@ checks: [{kind: safe-kernels}, {kind: results}])",
   CHECK(score_and_verdict(lab.mark({{"f.cu", program("")}})) == "6 uninitialized-read");
 }
 
+TEST_CASE("a program without a kernel loses the credits of every case") {
+  const Lab lab(edited(kFill, "[{name: one}]", "[{name: one, weight: 1}, {name: two, weight: 4}]") +
+                "checks: [{kind: device-work}]");
+  CHECK(score_and_verdict(lab.mark({{"f.cu", "void fill(int*) {}"}})) == "0 no-kernel");
+}
+
 TEST_CASE("a leak costs credits only where the spec lists it") {
   const std::string right = R"(__global__ void go(int* list) { list[threadIdx.x] = threadIdx.x; }
 )" + kLaunch;

@@ -150,8 +150,10 @@ ProgramCheck make(const Setup& setup) {
   check.measures_host = copies.has_value();
   check.judge = [copies, host_work = HostWork(setup)](const std::vector<Trial>& trials,
                                                       std::vector<Observation>& observations) {
-    if (!trials.empty() && std::ranges::none_of(trials, may_have_worked))
-      return observe_no_kernel(trials.front(), observations);
+    if (std::ranges::none_of(trials, may_have_worked)) {
+      for (const Trial& trial : trials) observe_no_kernel(trial, observations);
+      return;
+    }
     for (const Trial& trial : trials) {
       if (auto moved = copies ? host_work(trial) : std::nullopt) {
         moved->follows_from = wrong_codes(trial);
