@@ -199,11 +199,8 @@ class Grader {
 }  // namespace
 
 std::string starter_of(const spec::Assignment& assignment) {
-  try {
-    return fs::absolute(assignment.material("student_template"));
-  } catch (const UsageError&) {
-    return "";
-  }
+  const std::optional<fs::path> folder = assignment.material_if_any("student_template");
+  return folder ? fs::absolute(*folder).string() : "";
 }
 
 uint64_t secret_number() {

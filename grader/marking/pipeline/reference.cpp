@@ -27,11 +27,7 @@ std::string why_unbuilt(const builder::BuildError& error, const plan::Plan& plan
 }  // namespace
 
 bool has_reference(const spec::Assignment& assignment) {
-  try {
-    return !assignment.material("reference").empty();
-  } catch (const UsageError&) {
-    return false;
-  }
+  return assignment.material_if_any("reference").has_value();
 }
 
 submission::Submission without_key(submission::Submission reference,

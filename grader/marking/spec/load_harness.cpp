@@ -94,15 +94,15 @@ class HarnessReader {
 
 /// Where the student's files are all headers, those are the work, and none may be left out.
 void add_spare_headers(const Assignment& assignment, plan::Plan& plan) {
-  const std::optional<fs::path> folder = assignment.material_if_any("student_template");
-  if (!folder || std::ranges::none_of(plan.files, plan::is_source)) return;
+  if (std::ranges::none_of(plan.files, plan::is_source)) return;
   for (const fs::path listed : plan.files) {
     if (plan::is_source(listed) || !submission::is_c_text(listed)) continue;
-    for (const fs::path& file : regular_files(*folder)) {
-      if (file.filename() != listed.filename()) continue;
-      plan.spare_headers.push_back({listed, read_file(*folder / file), *folder / file});
-      break;
-    }
+    const std::optional<fs::path> folder = assignment.material_if_any("student_template");
+    if (!folder) return;
+    const std::vector<fs::path> files = regular_files(*folder);
+    const auto file = std::ranges::find(files, listed.filename(), &fs::path::filename);
+    if (file != files.end())
+      plan.spare_headers.push_back({listed, read_file(*folder / *file), *folder / *file});
   }
 }
 

@@ -71,14 +71,15 @@ Spread spread_of(const ptx::Instruction& instruction, const std::vector<Register
   return spread;
 }
 
-}  // namespace
-
+/// Returns whether the instruction adds a number to a register.
 bool adds_number(const ptx::Instruction& instruction) {
   const std::vector<ptx::Operand>& operands = instruction.operands;
   return instruction.opcode.starts_with("add.s") && operands.size() == 3 && !instruction.guard &&
          operands[0].kind == ptx::Operand::Register && operands[1].kind == ptx::Operand::Register &&
          operands[2].kind == ptx::Operand::Integer;
 }
+
+}  // namespace
 
 bool is_step(const ptx::Instruction& instruction) {
   return adds_number(instruction) && instruction.operands[0].value == instruction.operands[1].value;

@@ -7,9 +7,7 @@ namespace warpmark::vgpu {
 /// Fills in what follows for each register from the instructions that write it.
 void find_origins(const ptx::Function& function, std::vector<RegisterUse>& uses);
 
-/// Returns whether the instruction adds a number to a register.
-bool adds_number(const ptx::Instruction& instruction);
-/// Returns whether it does so in place, as a loop does to its counter.
+/// Returns whether the instruction adds a number in place, as a loop does to its counter.
 bool is_step(const ptx::Instruction& instruction);
 
 }  // namespace warpmark::vgpu

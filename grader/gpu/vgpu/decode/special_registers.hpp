@@ -6,12 +6,12 @@
 
 namespace warpmark::vgpu {
 
-/// Returns null unless the name is that of a register such as %tid.x. The result has no slot.
 struct Special {
   Handler fill = nullptr;
   Varies varies = Never;
 };
 
+/// Returns null unless the name is that of a register such as %tid.x.
 const Special* find_special_register(const std::string& name);
 
 }  // namespace warpmark::vgpu

@@ -25,9 +25,9 @@ Round run_block(Worker& worker, Block& block) {
     // Short turns take a block's warps through memory side by side, which suits the host's caches;
     // but each turn must be long enough to pay for fetching the warp's registers.
     const uint64_t turn = std::max(kShortestTurn, kernel.register_bytes / 32);
-    // Atomics that came in the order of the threads would sort what a card leaves unsorted.
     block.starts_round_anew = false;
     for (size_t i = 0; i < block.warps.size() && !block.starts_round_anew; ++i) {
+      // Atomics that came in the order of the threads would sort what a card leaves unsorted.
       Warp& warp = block.warps[kernel.sees_warp_order ? block.warps.size() - 1 - i : i];
       run_warp(warp, warp.executed + turn, false);
     }

@@ -46,9 +46,7 @@ void judge(const std::vector<Trial>& trials, std::vector<Observation>& observati
     for (const checks::Incident& race : checks::incidents_of(reading.run)) {
       if (race.code != "data-race" || (race.fault && !is_in_the_work(*race.fault, reading)))
         continue;
-      Observation observation{&trial, race.code, race.message, race.where};
-      observation.other = race.other;
-      observation.hint = race.hint;
+      Observation observation = checks::observation_of(trial, race);
       // Two threads touch the same element only if their indices are wrong.
       observation.follows_from = race.fault
                                      ? std::vector<std::string>{"wrong-result", "no-grid-stride"}

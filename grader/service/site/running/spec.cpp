@@ -105,12 +105,9 @@ Response copy_spec(Visit& visit) {
     for (const auto& [kind, inside] : {std::pair("exercises", "handout"),
                                        {"student_template", "template"},
                                        {"reference", "reference"}}) {
-      try {
-        if (!fs::exists(copy / inside))
-          fs::copy(original.material(kind), copy / inside, fs::copy_options::recursive);
-      } catch (const UsageError&) {
-        // An assignment need not have each of these.
-      }
+      const std::optional<fs::path> folder = original.material_if_any(kind);
+      if (folder && !fs::exists(copy / inside))
+        fs::copy(*folder, copy / inside, fs::copy_options::recursive);
     }
     return edit_assignment(
         visit, visit.staff_path("/spec"),
